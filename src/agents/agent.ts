@@ -1,0 +1,55 @@
+import type { Usage } from '../core/review.js';
+
+/** How to reach one model, as the user's flags or own configuration give it. */
+export interface AgentSettings {
+  /** `claude[:MODEL]`, `openai:MODEL`, `cmd:COMMAND` and so on. */
+  spec: string;
+  /** For an API: the server to call in place of the provider's own. */
+  baseUrl?: string | undefined;
+  /** For an API: the variable that holds its key. */
+  keyVariable?: string | undefined;
+  /** For a CLI or a command: variables to pass on, beyond the allow-list. */
+  passVariables?: string[] | undefined;
+  /** The largest request that this model takes, in place of the backend's default. */
+  maxBytes?: number | undefined;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+/** What the model may touch. It is confined to `folder` as far as its backend can confine it. */
+export type Access = { kind: 'none' } | { kind: 'read' | 'write'; folder: string };
+
+export interface AgentRequest {
+  /** Our instructions. */
+  prompt: string;
+  /** The material, which is untrusted. */
+  packet: string;
+  /** A JSON Schema for the reply, enforced where the backend can. Every property is required, and no others allowed. */
+  schema: Record<string, unknown> | null;
+  access: Access;
+  /** An empty folder that the call may fill. The caller removes it. */
+  scratch: string;
+  /** The deadline for the whole call, retries included. */
+  timeoutSeconds: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** A failed call is a result, never an exception. `error` names the cause and, where one is known, the cure. */
+export type AgentResult =
+  | { ok: true; text: string; cutOff: boolean; usage: Usage }
+  | { ok: false; error: string; output: string; usage: Usage };
+
+/** One model behind a CLI, an API or a command. */
+export interface Agent {
+  /** The spec, safe to publish: a command's text may hold a secret, so it is just `cmd`. */
+  backend: string;
+  /** Whether it can use `read` or `write` access at all. */
+  usesFiles: boolean;
+  /** The largest prompt and packet that it takes, together. */
+  maxBytes: number;
+  /** Rejects only when `signal` aborts, and then only after every process that it started is gone. */
+  call(request: AgentRequest): Promise<AgentResult>;
+}
+
+/** Set for every process that a model controls, so that Gainsay can refuse to run inside itself. */
+export const NESTED_VARIABLE = 'GAINSAY_NESTED';

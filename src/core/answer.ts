@@ -1,0 +1,28 @@
+import * as z from 'zod';
+
+/** The four ways to answer a finding. */
+export const ANSWERS = ['addressed', 'rebutted', 'deferred', 'not-applicable'] as const;
+export const answerKindSchema = z.enum(ANSWERS);
+export type AnswerKind = z.infer<typeof answerKindSchema>;
+
+export type FindingState = 'open' | AnswerKind;
+
+/** The answer to a finding, tagged by the workflow that gave it. */
+export const dispositionSchema = z.discriminatedUnion('workflow', [
+  z.object({ workflow: z.literal('respond'), answer: answerKindSchema, text: z.string() }),
+  /** What the reviewers of a later round made of the finding. */
+  z.object({ workflow: z.literal('review'), status: z.enum(['fixed', 'stands', 'withdrawn']), text: z.string() }),
+]);
+export type Disposition = z.infer<typeof dispositionSchema>;
+
+/** The one mapping from a finding's latest disposition to its state. */
+export function stateOf(disposition: Disposition | null): FindingState {
+  switch (disposition?.workflow) {
+    case undefined:
+      return 'open';
+    case 'respond':
+      return disposition.answer;
+    case 'review':
+      return ({ fixed: 'addressed', withdrawn: 'not-applicable', stands: 'open' } as const)[disposition.status];
+  }
+}

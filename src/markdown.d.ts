@@ -1,0 +1,5 @@
+/** Prompts are Markdown files, inlined as text by the bundler. */
+declare module '*.md?raw' {
+  const text: string;
+  export default text;
+}

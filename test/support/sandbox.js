@@ -1,0 +1,110 @@
+import { execFileSync, spawn } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { inject, onTestFinished } from 'vitest';
+
+const TOOLS = ['git', 'sh', 'bash', 'cat', 'sleep', 'env', 'ls', 'rm', 'touch', 'chmod', 'sed', 'grep', 'uname'];
+
+/** A temporary folder that is removed when the test ends. */
+export function temporaryFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'gainsay-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** A machine of the test's own: an empty home, and a PATH with a few tools and no agent. */
+export function machine() {
+  const base = temporaryFolder();
+  const [home, bin, tmp] = ['home', 'bin', 'tmp'].map((name) => join(base, name));
+  for (const folder of [home, bin, tmp]) mkdirSync(folder);
+  symlinkSync(process.execPath, join(bin, 'node'));
+  for (const tool of TOOLS) {
+    const found = process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, tool)));
+    symlinkSync(join(found, tool), join(bin, tool));
+  }
+  return { base, home, bin, tmp, env: { PATH: bin, HOME: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1' } };
+}
+
+/** A folder on `host`, with the means to edit it and to run git and the built command in it. */
+export function folderOn(host, name) {
+  const dir = resolve(host.base, name);
+  mkdirSync(dir, { recursive: true });
+  const folder = {
+    ...host,
+    dir,
+    path: (file) => resolve(dir, file),
+    exists: (file) => existsSync(resolve(dir, file)),
+    read: (file) => readFileSync(resolve(dir, file), 'utf8'),
+    write(file, content, options) {
+      mkdirSync(dirname(resolve(dir, file)), { recursive: true });
+      writeFileSync(resolve(dir, file), content, options);
+      return resolve(dir, file);
+    },
+    git(...args) {
+      const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+      return execFileSync('git', [...identity, ...args], {
+        cwd: dir,
+        env: host.env,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      }).trimEnd();
+    },
+    commit(files = {}, message = 'Work') {
+      for (const [file, content] of Object.entries(files)) folder.write(file, content);
+      folder.git('add', '-A');
+      folder.git('commit', '-qm', message);
+    },
+    /** Starts the command. `done` gives its exit code, its output, and `json` if it was asked for. */
+    start(args, { env, input = '' } = {}) {
+      const child = spawn(process.execPath, [join(inject('dist'), 'cli.js'), ...args], {
+        cwd: dir,
+        env: { ...host.env, ...env },
+      });
+      const output = { stdout: '', stderr: '' };
+      for (const stream of ['stdout', 'stderr']) {
+        child[stream].setEncoding('utf8').on('data', (text) => {
+          output[stream] += text;
+        });
+      }
+      child.stdin.on('error', () => {}).end(input);
+      const done = new Promise((settle) => child.on('close', settle)).then((code) => ({
+        ...output,
+        code,
+        json: args.includes('--json') && output.stdout ? JSON.parse(output.stdout) : undefined,
+      }));
+      return { child, done };
+    },
+    run: (args, options) => folder.start(args, options).done,
+    gainsay: (...args) => folder.run(args),
+    /** Runs the command with `--json`, and gives the object with the exit code added as `code`. */
+    async json(...args) {
+      const { json, code, stderr } = await folder.run([...args, '--json']);
+      return { ...json, code, stderr };
+    },
+    at: (other) => folderOn(host, resolve(dir, other)),
+  };
+  return folder;
+}
+
+/** A folder outside any repository. */
+export function plainFolder() {
+  return folderOn(machine(), 'work');
+}
+
+/** A repository on `main`, with `files` as its first commit, or with no commit. */
+export function repository(files) {
+  const repo = plainFolder();
+  repo.git('init', '-q', '-b', 'main');
+  if (files) repo.commit(files, 'Start');
+  return repo;
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+// Most tests start the real command on a real repository, so the limits only catch hangs.
+const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...shared, name: 'product', include: ['test/**/*.test.js'], exclude: ['test/real-agents/**'] } },
+      { test: { ...shared, name: 'agents', include: ['test/real-agents/*.test.js'] } },
+    ],
+  },
+});
