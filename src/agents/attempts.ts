@@ -1,0 +1,83 @@
+import { setTimeout } from 'node:timers/promises';
+import { messageOf } from '../core/errors.js';
+import type { Usage } from '../core/review.js';
+import type { AgentRequest, AgentResult } from './agent.js';
+import { publishable, withoutSecrets } from './error-text.js';
+
+export const MIB = 1024 * 1024;
+export const MAX_REPLY_BYTES = 4 * MIB;
+export const NO_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+
+const BACK_OFF_MS = [500, 2000];
+const LONGEST_WAIT_MS = 30_000;
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Failure {
+  ok: false;
+  /** What happened, perhaps in the backend's own words, at any length. */
+  cause: string;
+  cure?: string | undefined;
+  /** Whether the same call may succeed a moment later. */
+  passing?: boolean | undefined;
+  /** How long the server asked us to wait. */
+  retryAfterMs?: number | undefined;
+  output?: string | undefined;
+  usage?: Usage | undefined;
+}
+
+/** The result of one try. */
+export type Attempt = Extract<AgentResult, { ok: true }> | Failure;
+
+export const REPLY_TOO_LARGE: Failure = {
+  ok: false,
+  cause: `the reply is larger than ${MAX_REPLY_BYTES / MIB} MiB`,
+  cure: 'Check that the reviewer prints only its review',
+};
+
+/**
+ * Keeps the contract of `Agent.call` for every backend: one deadline, retries of passing faults, and an error that
+ * is fit to publish. `attempt` must settle soon after `stop` aborts, with its processes gone.
+ */
+export async function callWithin(
+  request: AgentRequest,
+  secrets: string[],
+  attempt: (stop: AbortSignal) => Promise<Attempt>,
+): Promise<AgentResult> {
+  request.signal?.throwIfAborted();
+  const allowedMs = Math.min(Math.ceil(request.timeoutSeconds * 1000), LONGEST_TIMER_MS);
+  const endsAt = performance.now() + allowedMs;
+  const deadline = AbortSignal.timeout(allowedMs);
+  const stop = AbortSignal.any(request.signal ? [deadline, request.signal] : [deadline]);
+  let usage = NO_USAGE;
+
+  const failed = (failure: Failure): AgentResult => ({
+    ok: false,
+    error: publishable(failure.cause, failure.cure, secrets),
+    output: withoutSecrets(failure.output ?? '', secrets).slice(0, MAX_REPLY_BYTES),
+    usage,
+  });
+
+  for (let retries = 0; ; retries++) {
+    const result = await attempt(stop).catch((error): Failure => ({ ok: false, cause: messageOf(error) }));
+    request.signal?.throwIfAborted();
+    usage = addUsage(usage, result.usage ?? NO_USAGE);
+    if (deadline.aborted) {
+      const cause = `timed out after ${request.timeoutSeconds} s`;
+      return failed({ ok: false, cause, cure: 'Allow longer with --timeout', output: result.ok ? '' : result.output });
+    }
+    if (result.ok) {
+      return Buffer.byteLength(result.text) > MAX_REPLY_BYTES ? failed(REPLY_TOO_LARGE) : { ...result, usage };
+    }
+    const wait = Math.max(BACK_OFF_MS[retries] ?? Infinity, result.retryAfterMs ?? 0);
+    // After a partial run with write access, a second would start from files that the first has changed.
+    const repeatable = result.passing && request.access.kind !== 'write';
+    if (!repeatable || wait > Math.min(LONGEST_WAIT_MS, endsAt - performance.now())) return failed(result);
+    await setTimeout(wait, null, { signal: request.signal });
+  }
+}
+
+function addUsage(a: Usage, b: Usage): Usage {
+  const sum = (key: keyof Usage): number | null => (a[key] === null ? b[key] : a[key] + (b[key] ?? 0));
+  return { input_tokens: sum('input_tokens'), output_tokens: sum('output_tokens'), cost_usd: sum('cost_usd') };
+}

@@ -1,0 +1,24 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from './agent.js';
+import { pickVariables } from './child-environment.js';
+
+/** Where `name` is on the PATH. Relative entries are skipped: they would find a program in the reviewed files. */
+export function findProgram(name: string, env: Environment): string | undefined {
+  const [path = ''] = Object.values(pickVariables(env, ['PATH']));
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
+  return path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
+    .find(isExecutable);
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

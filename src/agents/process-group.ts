@@ -1,0 +1,126 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { hasCode } from '../core/errors.js';
+import type { Environment } from './agent.js';
+
+export interface Program {
+  /** The executable, or with `shell` a whole command line. */
+  file: string;
+  args: string[];
+  shell?: boolean;
+  cwd: string;
+  /** The whole environment: nothing is inherited. */
+  env: Environment;
+  input: string;
+  maxOutputBytes: number;
+}
+
+export interface Exit {
+  /** Null if it was killed, or never started. */
+  code: number | null;
+  /** How it ended, in words that follow its name. */
+  how: string;
+  stdout: string;
+  /** The end of its standard error. */
+  stderr: string;
+  overflowed: boolean;
+}
+
+const WINDOWS = process.platform === 'win32';
+const STDERR_BYTES = 64 * 1024;
+const GRACE_MS = 1000;
+
+/** Runs a program in a process group of its own, and ends that group on exit, on overflow or when `stop` aborts. */
+export async function runInGroup(program: Program, stop: AbortSignal): Promise<Exit> {
+  const { execa } = await import('execa');
+  stop.throwIfAborted();
+  const child = execa(program.file, program.args, {
+    shell: program.shell ?? false,
+    cwd: program.cwd,
+    env: program.env,
+    extendEnv: false,
+    detached: !WINDOWS,
+    buffer: false,
+    reject: false,
+  });
+  const { pid } = child;
+  if (pid === undefined) {
+    const { code } = await child;
+    return { code: null, how: `could not be started (${code})`, stdout: '', stderr: '', overflowed: false };
+  }
+  const dismissWatchdog = startWatchdog(pid);
+  const exited = once(child, 'exit');
+  const overflow = new AbortController();
+  const stdout = collect(child.stdout, program.maxOutputBytes, () => overflow.abort());
+  const stderr = collectTail(child.stderr);
+  // A program may exit without reading its input.
+  child.stdin.on('error', () => {}).end(program.input);
+
+  await Promise.race([exited, once(stop, 'abort'), once(overflow.signal, 'abort')]);
+  // An agent starts its tools in groups of their own, and ends them only if it is asked to stop.
+  if (child.exitCode === null && child.signalCode === null) signalGroup(pid, 'SIGTERM');
+  await withinGrace(exited);
+  signalGroup(pid, 'SIGKILL');
+  const [code, signal] = (await exited) as [number | null, string | null];
+  dismissWatchdog();
+  child.stdin.destroy();
+  // A process that left the group can hold the pipes open for ever.
+  await withinGrace(child);
+  child.stdout.destroy();
+  child.stderr.destroy();
+
+  const how = code === null ? `was killed by ${signal}` : `exited with code ${code}`;
+  return { code, how, stdout: stdout(), stderr: stderr(), overflowed: overflow.signal.aborted };
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  if (WINDOWS) {
+    // Windows has no groups, and a tree can be found only while its root lives.
+    if (signal === 'SIGTERM') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
+    return;
+  }
+  try {
+    process.kill(-pid, signal);
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+  }
+}
+
+/** However Gainsay dies, the system closes the watchdog's input, and the watchdog then kills the group. */
+function startWatchdog(pid: number): () => void {
+  if (WINDOWS) return () => {};
+  const watchdog = spawn('/bin/sh', ['-c', `read -r _; kill -s KILL -- -${pid}`], {
+    detached: true,
+    env: {},
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watchdog.on('error', () => {});
+  return () => watchdog.kill('SIGKILL');
+}
+
+async function withinGrace(work: Promise<unknown>): Promise<void> {
+  // The extra turn reads what is already in the pipes, should a busy machine run the timer first.
+  await Promise.race([work, setTimeout(GRACE_MS, null, { ref: false }).then(() => setImmediate())]);
+}
+
+function collect(stream: Readable, limit: number, onOverflow: () => void): () => string {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on('data', (chunk: Buffer) => {
+    size += chunk.length;
+    if (size > limit) onOverflow();
+    else chunks.push(chunk);
+  });
+  return () => Buffer.concat(chunks).toString();
+}
+
+function collectTail(stream: Readable): () => string {
+  let tail = Buffer.alloc(0);
+  stream.on('data', (chunk: Buffer) => {
+    tail = Buffer.concat([tail, chunk]).subarray(-STDERR_BYTES);
+  });
+  return () => tail.toString();
+}
