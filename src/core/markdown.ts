@@ -1,0 +1,20 @@
+import { oneLine, printable } from './text.js';
+
+/** Untrusted words on one line of Markdown. They cannot start a block, a link, an image, a comment or any HTML. */
+export function inline(text: string): string {
+  return oneLine(text)
+    .replace(/(?<!`)`[^`<|]+`(?!`)|[\\`*[\]<|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, (match) => {
+      if (match.length > 1) return match;
+      return match === '<' ? '&lt;' : `\\${match}`;
+    })
+    .replace(/^[#>+=-]/, '\\$&')
+    .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+}
+
+/** Untrusted lines in a fence that nothing inside can close. */
+export function fenced(text: string, language = 'text'): string {
+  let longest = 2;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${printable(text).replace(/\n$/, '')}\n${fence}`;
+}
