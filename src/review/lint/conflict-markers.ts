@@ -1,0 +1,46 @@
+import type { RawFinding } from '../../core/review.js';
+import { lintFinding, quoteOf } from './finding.js';
+import type { Line } from './outline.js';
+
+/** One finding per conflict. `=======` proves nothing by itself: it also underlines headings. */
+export function conflictMarkers(path: string, lines: Line[]): RawFinding[] {
+  const markers: Line[] = [];
+  let inside = false;
+  for (const line of lines) {
+    if (/^<{7}(?:\s|$)/.test(line.text)) {
+      markers.push(line);
+      inside = true;
+    } else if (/^>{7} [^\s>]/.test(line.text)) {
+      if (!inside) markers.push(line);
+      inside = false;
+    }
+  }
+  return markers.map(({ line, text }) =>
+    lintFinding({
+      title: `Unresolved merge conflict in ${path}`,
+      severity: 'blocker',
+      path,
+      line,
+      quote: quoteOf(text),
+      why: 'A conflict marker is still in the file, so a merge was left unfinished.',
+      fix: 'Keep the right version of the text and remove the markers.',
+    }),
+  );
+}
+
+/**
+ * The lines outside fenced examples. Fences are found by line, because a conflict breaks the Markdown around it
+ * and a change shows only part of a file.
+ */
+export function outsideFences(lines: Line[]): Line[] {
+  const outside: Line[] = [];
+  let fence: { mark: string; lines: Line[] } | null = null;
+  for (const line of lines) {
+    const mark = /^\s*(`{3,}|~{3,})/.exec(line.text)?.[1];
+    if (!fence && mark) fence = { mark, lines: [] };
+    else if (!fence) outside.push(line);
+    else if (mark?.startsWith(fence.mark) && line.text.trim() === mark) fence = null;
+    else fence.lines.push(line);
+  }
+  return outside.concat(fence?.lines ?? []);
+}

@@ -1,0 +1,106 @@
+import { basename, dirname, join } from 'node:path/posix';
+import type { RawFinding } from '../../core/review.js';
+import { lintFinding } from './finding.js';
+import { type Block, isUnder, textOf } from './outline.js';
+
+interface Reference {
+  target: string;
+  line: number;
+  /** What the words around it say of the file. */
+  claim: 'exists' | 'planned' | 'mentioned';
+}
+
+const WORD = /[^\s`'"()[\],;|]+/g;
+const FILE =
+  /^[\p{L}\p{N}_./-]*[\p{L}\p{N}_]\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|h|cc|cpp|hpp|cs|php|exs?|sh|sql|s?css|html|vue|svelte|mdx?|rst|json|ya?ml|toml|proto|tf)$/u;
+const OUTSIDE_THE_TREE =
+  /^\/|\.{3}|^[\w.-]+\.(?:com|org|net|io|dev)\/|(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|\.git|path\/to)\/|\b(?:foo|bar|N{3,}|X{3,})\b|\w\.\w+\/[^/]+$|^[A-Z]\w+\/[A-Z]\w+\.js$/;
+const SAID_TO_EXIST =
+  /\b(?:edit|modify|extend|refactor|patch|existing|defined in|lives in|reuse)(?: the)?(?: file)?[\s:*`]+$/i;
+const SAID_TO_BE_PLANNED =
+  /\b(?:creat|add(?:s|ed|ing)?\b|new\b|writ|generat|introduc|scaffold|mov(?:e|ing)|renam|extract|split|produc|emit|output|sav(?:e|ing)|stor(?:e|ing)|cop(?:y|ies)|implement(?:s|ing)?\b|build|put\b|deliverable|propos|delet|remov|e\.g\.|example|such as|does not exist|no longer)/i;
+const TEST_FILE = /[._](?:test|spec)\.|(?:^|\/)test_/;
+
+/** Files that the document relies on, which neither exist nor are to be created. */
+export function missingFiles(path: string, blocks: Block[], files: readonly string[]): RawFinding[] {
+  const references = referencesIn(blocks).filter(({ target }) => basename(target) !== basename(path));
+  const exists = resolver(path, files, references);
+  const relied = references.filter(({ target, claim }) => target.includes('/') || claim === 'exists');
+  const targets = [...new Set(relied.map(({ target }) => target))];
+  if (isAboutAnotherTree(targets.length, targets.filter(exists).length)) return [];
+
+  const planned = new Set(references.filter(({ claim }) => claim === 'planned').map(({ target }) => basename(target)));
+  const missing = new Map<string, Reference>();
+  for (const reference of relied) {
+    const { target, claim } = reference;
+    if (exists(target) || planned.has(basename(target))) continue;
+    const first = missing.get(target);
+    if (!first || (claim === 'exists' && first.claim !== 'exists')) missing.set(target, reference);
+  }
+  return [...missing.values()].map(({ target, line, claim }) =>
+    lintFinding({
+      title: `${target} does not exist`,
+      // A bare name or a file in a hidden folder may well be ignored by git, or belong to the user's machine.
+      severity: claim === 'exists' && /^\w.*\//.test(target) ? 'major' : 'minor',
+      path,
+      line,
+      quote: target,
+      why: 'The repository has no such file, and the document does not say that it is to be created.',
+      fix: 'Correct the path, or say that the file is new.',
+    }),
+  );
+}
+
+/** A stray match is allowed for, since names such as `src/index.ts` are in every tree. */
+function isAboutAnotherTree(references: number, resolved: number): boolean {
+  return references >= 3 && resolved * 5 < references;
+}
+
+function referencesIn(blocks: Block[]): Reference[] {
+  const planning = new Set(blocks.filter((block) => SAID_TO_BE_PLANNED.test(wordsOf(block))));
+  return blocks.flatMap((block) => {
+    const plans =
+      block.kind === 'code' ||
+      planning.has(block) ||
+      (block.lead !== null && block.lead.kind !== 'heading' && planning.has(block.lead)) ||
+      isUnder(block.section, /\b(?:new files?|to (?:create|add)|deliverables?|layout|structure)\b/i);
+    return block.lines.flatMap(({ line, text }) =>
+      [...text.matchAll(WORD)].flatMap((word): Reference[] => {
+        const target = targetOf(word[0]);
+        if (!target) return [];
+        const before = text.slice(Math.max(0, word.index - 40), word.index);
+        if (block.kind !== 'code' && SAID_TO_EXIST.test(before)) return [{ target, line, claim: 'exists' }];
+        return [{ target, line, claim: plans || TEST_FILE.test(target) ? 'planned' : 'mentioned' }];
+      }),
+    );
+  });
+}
+
+/** The text without its paths, so that `src/writer.ts` is not taken for the verb. */
+function wordsOf(block: Block): string {
+  return textOf(block).replace(WORD, (word) => (targetOf(word) ? '' : word));
+}
+
+function targetOf(word: string): string | null {
+  if (word.length > 300 || !word.includes('.')) return null;
+  const target = word.replace(/^\*\*(?=\w)|(?:#[\w-]*|:[\w:–-]*)?[.*:?!]*$/g, '');
+  return FILE.test(target) && !OUTSIDE_THE_TREE.test(target) ? target : null;
+}
+
+/** A path resolves from the root, from the document's folder, or as the tail of a longer path. */
+function resolver(path: string, files: readonly string[], references: Reference[]): (target: string) => boolean {
+  const names = new Set(references.map(({ target }) => basename(asSource(target))));
+  const tails = new Set<string>();
+  for (const file of files.map(asSource)) {
+    if (!names.has(basename(file))) continue;
+    const parts = file.split('/');
+    for (const index of parts.keys()) tails.add(parts.slice(index).join('/'));
+  }
+  return (target) =>
+    [target.replace(/^(?:\.\.?\/)+/, ''), join(dirname(path), target)].some((form) => tails.has(asSource(form)));
+}
+
+/** TypeScript imports name a `.ts` file as `.js`. */
+function asSource(path: string): string {
+  return path.replace(/\.js$/, '.ts');
+}
