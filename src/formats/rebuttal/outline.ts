@@ -1,0 +1,128 @@
+/** A stretch of the file that may be an entry or hold entries. */
+export interface Part {
+  kind: 'heading' | 'item';
+  line: number;
+  title: string;
+  /** The lines after the title, up to the first child. */
+  own: string[];
+  /** The lines after the title, children included. */
+  all: string[];
+  children: Part[];
+}
+
+interface Opening {
+  /** A part ends where one of the same or a lower rank opens. Headings rank by their level. */
+  rank: number;
+  title: string;
+  rest: string[];
+}
+
+const RANK = { labelled: 7, quote: 8, numbered: 9, bullet: 10, row: 11 };
+const ID = String.raw`F\d+(?:@\w+)?`;
+const IDS = String.raw`${ID}(?:(?:, ?| ?[&/+] ?|,? and )${ID}){0,200}`;
+const LEADING_IDS = new RegExp(String.raw`^[*\[]{0,2}(${IDS})\b[*\]]{0,2}[\s:.)—–-]*`, 'i');
+const LABELLED = new RegExp(
+  String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-])|${IDS}(?:\*\*|[:.]| [—–(-]| (?:addressed|fixed|rebutted|deferred|n/a|not.applicable)\b)))`,
+  'i',
+);
+const BARE_LABEL = /^(?:issue|concern|finding|point)(?: #?\d+)?:?$/i;
+const ANSWER_COLUMN = /status|disposition|answer|response|reply|action|resolution|decision|outcome/i;
+const REASON_COLUMN = /reason|rationale|why|note|detail|change|fix|evidence|how|comment/i;
+
+/**
+ * The file as a tree of headings, labelled paragraphs, quotes, list items and table rows. It goes by line, because
+ * authors put entries where Markdown sees none: on consecutive lines, or straight under a quote.
+ */
+export function outline(text: string): { root: Part; unclosed: number | null } {
+  const root: Part = { kind: 'heading', line: 1, title: '', own: [], all: [], children: [] };
+  const open = [{ rank: 0, part: root }];
+  const { lines, unclosed } = linesOf(text);
+  let columns: string[] | null = null;
+  for (const [index, { text: line, literal }] of lines.entries()) {
+    const isRow = !literal && line.startsWith('|');
+    const isHeader = isRow && (columns === null || !/[^\s|:-]/.test(line));
+    columns = isRow ? (columns ?? cellsOf(line)) : null;
+    const previous = lines[index - 1]?.text ?? '';
+    const opening =
+      literal || isHeader ? null : columns ? row(columns, line) : openingOf(line, previous, open.at(-1)?.rank ?? 0);
+    while (opening && (open.at(-1)?.rank ?? 0) >= opening.rank) open.pop();
+    const parent = open.at(-1)?.part ?? root;
+    for (const { part } of open) part.all.push(line);
+    if (opening) {
+      const { rank, title, rest } = opening;
+      const kind = rank < RANK.labelled ? 'heading' : 'item';
+      const part: Part = { kind, line: index + 1, title, own: [...rest], all: [...rest], children: [] };
+      parent.children.push(part);
+      open.push({ rank, part });
+    } else if (parent.children.length === 0 && !isHeader) parent.own.push(line);
+  }
+  return { root, unclosed };
+}
+
+/** Comments are blanked and fenced code is marked, so that neither can open an entry. */
+function linesOf(text: string): { lines: { text: string; literal: boolean }[]; unclosed: number | null } {
+  const lines = [];
+  let block: { end: string; line: number } | null = null;
+  for (const [index, line] of text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/)
+    .entries()) {
+    const trimmed = line.trim();
+    const fence = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(trimmed.slice(0, 200))?.[0];
+    const wasOpen = block !== null;
+    if (!block && (fence || line.startsWith('<!--'))) block = { end: fence ?? '-->', line: index + 1 };
+    const isComment = block?.end === '-->';
+    const afterComment = line.includes('-->') ? line.slice(line.indexOf('-->') + 3) : '';
+    lines.push({ text: (isComment ? afterComment : line).trimEnd(), literal: block !== null });
+    if (isComment ? line.includes('-->') : wasOpen && block && trimmed === fence && fence.startsWith(block.end)) {
+      block = null;
+    }
+  }
+  return { lines, unclosed: block?.line ?? null };
+}
+
+function openingOf(line: string, previous: string, rank: number): Opening | null {
+  const heading = /^ {0,3}(#{1,6})\s/.exec(line);
+  if (heading?.[1]) return { rank: heading[1].length, title: line.slice(heading[0].length).trim(), rest: [] };
+  if (LABELLED.test(line)) return { rank: RANK.labelled, ...split(line) };
+  if (line.startsWith('>')) {
+    const quotesAnew = !previous.startsWith('>') && (rank < RANK.labelled || rank === RANK.quote);
+    return quotesAnew ? { rank: RANK.quote, title: '', rest: [line] } : null;
+  }
+  const marker = /^ ?(?:(\d{1,4})[.)]|[-*+]) +(?:\[[ x]\] )?/.exec(line);
+  if (!marker) return null;
+  const { title, rest } = split(line.slice(marker[0].length));
+  return marker[1]
+    ? { rank: RANK.numbered, title: `${marker[1]}. ${title}`, rest }
+    : { rank: RANK.bullet, title, rest };
+}
+
+/** Where an item's first line stops naming the finding and starts to answer it. */
+function split(line: string): Omit<Opening, 'rank'> {
+  const ids = LEADING_IDS.exec(line);
+  const bold = /^\*\*(.{1,400}?)\*\*(?: \*?\([^()]{1,80}\)\*?)?/.exec(line);
+  const head = bold && !BARE_LABEL.test(bold[1] ?? '') ? bold[0] : null;
+  if (ids && ids[0].length >= (head?.length ?? 0)) return { title: ids[1] ?? '', rest: [line.slice(ids[0].length)] };
+  const label = head ?? bold?.[0] ?? /^\w+(?: #?\d+)?[:.]/.exec(LABELLED.test(line) ? line : '')?.[0] ?? '';
+  const gap = head ? 0 : line.slice(label.length + 2).search(/ (?:[—–]|--?|->|→) |[.:?] /);
+  const end = gap < 0 ? line.length : label.length + (head ? 0 : gap + 2);
+  return { title: line.slice(0, end), rest: [line.slice(end).replace(/^[\s:.?—–→-]+(?:> )?/, '')] };
+}
+
+function row(columns: string[], line: string): Opening {
+  const cells = cellsOf(line);
+  const named = [ANSWER_COLUMN, REASON_COLUMN].flatMap((name) =>
+    [...columns.keys()].filter((index) => index > 0 && name.test(columns[index] ?? '')),
+  );
+  const answering = new Set(named.length > 0 ? named : [cells.length - 1]);
+  const naming = cells.filter((_, index) => !answering.has(index));
+  const answer = [...answering].map((index) => cells[index]).filter(Boolean);
+  return { rank: RANK.row, title: naming.join(' — '), rest: [answer.join(': ')] };
+}
+
+function cellsOf(line: string): string[] {
+  return line
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim().replaceAll('\\|', '|'));
+}

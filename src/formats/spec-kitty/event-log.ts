@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { foreignId, type ImportedVerdict, overrideVerdict, textOf, timeOf } from './verdict.js';
+
+export interface LoggedVerdict {
+  verdict: ImportedVerdict;
+  /** The names of the cycle files that the event points at. */
+  pointsAt: string[];
+  /** Whether a later event took it back without giving another. */
+  withdrawn: boolean;
+}
+
+const common = { event_id: z.string(), at: z.string() };
+const transitionSchema = z.object({
+  ...common,
+  from_lane: z.string(),
+  to_lane: z.string(),
+  review_ref: z.string().nullish(),
+  review_result: z
+    .object({
+      reviewer: z.string(),
+      verdict: z.enum(['approved', 'changes_requested']),
+      reference: z.string(),
+      feedback_path: z.string().nullish(),
+    })
+    .nullish(),
+});
+const annotationSchema = z.object({
+  ...common,
+  kind: z.literal('annotation'),
+  delta: z.object({ review: z.record(z.string(), z.unknown()).nullish() }),
+});
+const eventSchema = z.union([annotationSchema, transitionSchema]);
+type Transition = z.infer<typeof transitionSchema>;
+type Event = z.infer<typeof eventSchema>;
+
+/** The verdicts and overrides that `status.events.jsonl` holds for one work package, oldest first. */
+export function readEventLog(
+  text: string,
+  folder: string,
+  wpId: string,
+): { logged: LoggedVerdict[]; problems: string[] } {
+  const { events, problems } = eventsOf(text, wpId);
+  const logged: LoggedVerdict[] = [];
+  let standing: LoggedVerdict | null = null;
+  let overrides: LoggedVerdict[] = [];
+  let rolledBackAt: string | null = null;
+  for (const event of events) {
+    if ('delta' in event) {
+      const { review } = event.delta;
+      if (!review) continue;
+      const override = overrideOf(review, folder);
+      if (override) {
+        overrides.push(override);
+        logged.push(override);
+      } else {
+        for (const cleared of overrides) cleared.withdrawn = true;
+        overrides = [];
+      }
+    } else if (isRollback(event) || event.at !== rolledBackAt) {
+      if (isRollback(event)) rolledBackAt = event.at;
+      const verdict = verdictOf(event, folder);
+      if (verdict) {
+        standing = verdict;
+        logged.push(verdict);
+      } else if (standing && event.from_lane === 'in_review') standing.withdrawn = true;
+    }
+  }
+  return { logged, problems };
+}
+
+function eventsOf(text: string, wpId: string): { events: Event[]; problems: string[] } {
+  const byId = new Map<string, Event>();
+  const problems: string[] = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const fields = objectIn(line.trim());
+    if (fields && (fields.wp_id !== wpId || 'event_type' in fields || 'type' in fields)) continue;
+    const event = eventSchema.safeParse(fields).data;
+    if (!event) problems.push(`status.events.jsonl line ${index + 1} was left out: it is not a readable event.`);
+    else if (!byId.has(event.event_id)) byId.set(event.event_id, event);
+  }
+  // As text, like Spec Kitty, which also applies annotations after transitions.
+  const key = (event: Event) => `${event.at}\0${Number('delta' in event)}${event.event_id}`;
+  return { events: [...byId.values()].sort((a, b) => (key(a) < key(b) ? -1 : 1)), problems };
+}
+
+function objectIn(line: string): Record<string, unknown> | null {
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
+/** Of two transitions at one instant, this kind wins. */
+function isRollback({ from_lane, to_lane }: Transition): boolean {
+  return to_lane === 'in_progress' && (from_lane === 'for_review' || from_lane === 'in_review');
+}
+
+function verdictOf(event: Transition, folder: string): LoggedVerdict | null {
+  const result = event.review_result;
+  if (!result) return null;
+  const pointers = [result.reference, result.feedback_path, event.review_ref];
+  return {
+    verdict: {
+      foreignId: foreignId(folder, 'event', event.event_id),
+      verdict: result.verdict === 'approved' ? 'approved' : 'rejected',
+      override: false,
+      by: result.reviewer.trim() || 'unknown',
+      at: timeOf(event.at),
+      message: result.reference,
+      file: null,
+    },
+    pointsAt: pointers.flatMap((pointer) => /(?:^|[/\\])(review-cycle-\d+\.md)$/.exec(pointer ?? '')?.[1] ?? []),
+    withdrawn: false,
+  };
+}
+
+/** Null unless all four fields are filled. */
+function overrideOf(review: Record<string, unknown>, folder: string): LoggedVerdict | null {
+  if (!['at', 'actor', 'wp_id', 'reason'].every((key) => textOf(review[key]) !== '')) return null;
+  const override = { by: textOf(review.actor), at: timeOf(review.at), message: textOf(review.reason), file: null };
+  return { verdict: overrideVerdict(folder, override), pointsAt: [], withdrawn: false };
+}

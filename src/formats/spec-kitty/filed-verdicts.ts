@@ -1,0 +1,56 @@
+import { comparableBody, cycleNumber } from './cycle-file.js';
+import { readCycle } from './read-cycle.js';
+import { foreignId, type ImportedVerdict, overrideVerdict } from './verdict.js';
+
+export interface FiledVerdict {
+  verdict: ImportedVerdict;
+  /** The file that holds it, and any copy. */
+  names: string[];
+}
+
+/** The verdicts that the cycle files give by themselves, in the order of their numbers. */
+export function filedVerdicts(
+  folder: string,
+  files: { name: string; text: string }[],
+): { filed: FiledVerdict[]; problems: string[] } {
+  const filed: FiledVerdict[] = [];
+  const problems: string[] = [];
+  /** The reviews since the verdict last changed, by body. */
+  const run = new Map<string, FiledVerdict & { wrappers: number }>();
+  const cycleFiles = files
+    .filter(({ name }) => /^review-cycle-.*\.md$/i.test(name))
+    .map((file) => ({ ...file, number: cycleNumber(file.name) ?? 0 }))
+    .sort((a, b) => a.number - b.number);
+
+  for (const { name, text, number } of cycleFiles) {
+    const cycle = number > 0 ? readCycle(text) : { problem: 'its name is not of the form review-cycle-1.md' };
+    if ('problem' in cycle) {
+      problems.push(`${name} was left out: ${cycle.problem}.`);
+      continue;
+    }
+    const { verdict, by, at, body, wrappers, override } = cycle;
+    const words = comparableBody(text);
+    if (filed.at(-1)?.verdict.verdict !== verdict) run.clear();
+    const original = run.get(words);
+    // An honest repeat has the same words too, but a copy also gains a frontmatter block.
+    if (original && original.wrappers !== wrappers) {
+      original.names.push(name);
+      original.verdict.at ??= at;
+      if (by && original.verdict.by === 'unknown') original.verdict.by = by;
+    } else {
+      const id = foreignId(folder, number, verdict, words);
+      const review = {
+        verdict: { foreignId: id, verdict, override: false, by: by ?? 'unknown', at, message: body, file: name },
+        names: [name],
+        wrappers,
+      };
+      run.set(words, review);
+      filed.push(review);
+    }
+    if (!override) continue;
+    // On an approval, the keys say how that approval came about.
+    if (verdict === 'approved') Object.assign(filed.at(-1)?.verdict ?? {}, { override: true });
+    else filed.push({ verdict: overrideVerdict(folder, { ...override, file: name }), names: [] });
+  }
+  return { filed, problems };
+}

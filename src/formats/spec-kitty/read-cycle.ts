@@ -1,0 +1,103 @@
+import { parse } from 'yaml';
+import * as z from 'zod';
+import { splitFrontmatter } from './frontmatter.js';
+import { type ImportedVerdict, textOf, timeOf } from './verdict.js';
+
+export interface Cycle {
+  verdict: ImportedVerdict['verdict'];
+  by: string | null;
+  at: string | null;
+  body: string;
+  /** The number of frontmatter blocks. Spec Kitty's copy of a file has one more than the file. */
+  wrappers: number;
+  override: Pick<ImportedVerdict, 'by' | 'at' | 'message'> | null;
+}
+
+type Fields = Record<string, unknown>;
+
+const fieldsSchema = z.record(z.string(), z.unknown());
+/** The YAML parser's time grows faster than its input. */
+const FRONTMATTER_LIMIT = 100_000;
+const OPENING_LINES = 12;
+
+const REJECTS = /\b(?:reject(?:ed|ion)?|changes[ _](?:requested|required)|request(?:ing)?[ _]changes|not approved)\b/i;
+const APPROVES = /^(?:(?:final |overall |review )?(?:verdict|status|decision|result) )?approved?(?: by .*)?$/i;
+
+/** Reads one cycle file, or says what is wrong with it. */
+export function readCycle(text: string): Cycle | { problem: string } {
+  const { blocks, body } = splitFrontmatter(text);
+  const damage = damageIn(text, blocks, body);
+  if (damage) return { problem: damage };
+  const [outer = {}, ...inner] = blocks.map(fieldsOf);
+  if (outer === null) return { problem: 'its frontmatter is not valid YAML' };
+
+  const layers = [outer, ...inner.filter((fields) => fields !== null)];
+  const word = layers.find((fields) => fields.verdict != null)?.verdict;
+  const verdict = word === undefined ? verdictInBody(body) : verdictOfWord(textOf(word));
+  if (!verdict) return { problem: `its verdict, "${textOf(word).slice(0, 60)}", is neither approved nor rejected` };
+  const names = layers.flatMap((fields) => [fields.reviewer_agent, fields.reviewer]).map(textOf);
+  return {
+    verdict,
+    by: names.find((name) => name !== '' && name !== 'unknown') ?? null,
+    at: timeOf(outer.reviewed_at),
+    body,
+    wrappers: blocks.length,
+    override: overrideIn(outer),
+  };
+}
+
+function damageIn(text: string, blocks: string[], body: string): string | null {
+  if (text.includes('\0')) return 'it is not UTF-8 text';
+  if (blocks.length === 0 && body === '') return 'it is empty';
+  if (blocks.join('').length > FRONTMATTER_LIMIT) return `its frontmatter is over ${FRONTMATTER_LIMIT} characters`;
+  // Further down, a marker may be part of what the reviewer quotes.
+  if (/^<{7} /m.test(body.split('```', 1)[0] ?? '')) return 'it has merge conflict markers';
+  if (blocks.length === 0 && /^---[ \t]*\n\w+:/.test(body)) return 'its frontmatter is damaged or has no closing ---';
+  return null;
+}
+
+function fieldsOf(block: string): Fields | null {
+  try {
+    return fieldsSchema.parse(parse(block, { logLevel: 'error' }) ?? {});
+  } catch {
+    return null;
+  }
+}
+
+function verdictOfWord(word: string): Cycle['verdict'] | null {
+  const key = word.toLowerCase().replace(/[ -]/g, '_');
+  if (/^(?:approved?|approved_(?:after|with)_\w+|arbiter_override)$/.test(key)) return 'approved';
+  return /^(?:reject|changes_requested|request_changes)/.test(key) ? 'rejected' : null;
+}
+
+/** Spec Kitty writes a rejection's feedback as it was given, so a file that does not say it approves is a rejection. */
+function verdictInBody(body: string): Cycle['verdict'] {
+  const opening = body.split('\n').filter((line) => line.trim() !== '');
+  for (const line of opening.slice(0, OPENING_LINES)) {
+    const phrases = line
+      .slice(0, 300)
+      .replace(/[*#`]|\p{Extended_Pictographic}/gu, '')
+      .split(/[:.(),—–]| - /)
+      .map((phrase) => phrase.trim());
+    if (/^Approved by /.test(line)) return 'approved';
+    if (REJECTS.test(phrases.join(' ').replace(/\(.*/, ''))) return 'rejected';
+    if (statesApproval(line, phrases)) return 'approved';
+  }
+  return 'rejected';
+}
+
+/** In the title, on a verdict line or as a line's first word; not in a list of checks, and not on a condition. */
+function statesApproval(line: string, phrases: string[]): boolean {
+  const index = phrases.findIndex((phrase) => APPROVES.test(phrase));
+  if (index < 0 || /\b(?:if|once|unless|until|pending)\b/i.test(line)) return false;
+  return index === 0 || line.startsWith('# ') || /\b(?:verdict|status|decision)$/i.test(phrases[index - 1] ?? '');
+}
+
+function overrideIn(fields: Fields): Cycle['override'] {
+  const arbiter = fieldsSchema.safeParse(fields.arbiter_override).data ?? {};
+  const forms = [
+    [fields.review_artifact_override_actor, fields.review_artifact_override_reason, fields.review_artifact_override_at],
+    [arbiter.arbiter, arbiter.explanation, arbiter.decided_at],
+  ].map(([by, message, at]) => ({ by: textOf(by), message: textOf(message), at: timeOf(at) }));
+  return forms.find(({ by, message }) => by !== '' && message !== '') ?? null;
+}

@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+
+export interface ImportedVerdict {
+  /** The same in every import of the same record, on any machine. */
+  foreignId: string;
+  verdict: 'approved' | 'rejected';
+  override: boolean;
+  by: string;
+  /** An ISO 8601 time in UTC. */
+  at: string | null;
+  message: string;
+  /** The name of the cycle file that holds it, if one does. */
+  file: string | null;
+}
+
+export function foreignId(...parts: (string | number | null)[]): string {
+  return `spec-kitty:${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)}`;
+}
+
+/** An override has one id, whether a file, the log or both record it. */
+export function overrideVerdict(
+  folder: string,
+  { by, at, message, file }: Pick<ImportedVerdict, 'by' | 'at' | 'message' | 'file'>,
+): ImportedVerdict {
+  const id = foreignId(folder, 'override', by, at?.slice(0, 19) ?? null, message);
+  return { foreignId: id, verdict: 'approved', override: true, by, at, message, file };
+}
+
+/** A time with no zone is taken as UTC, so that it does not depend on the machine. */
+export function timeOf(value: unknown): string | null {
+  const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(textOf(value));
+  const time = new Date(parts ? `${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}` : Number.NaN);
+  return Number.isNaN(time.getTime()) ? null : time.toISOString();
+}
+
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value.trim() : '';
+}
