@@ -61,3 +61,10 @@ export function worstSeverity(severities: Severity[]): Severity {
 export function noReview(error: string): Reading {
   return { verdict: 'none', rating: null, summary: '', findings: [], earlier: [], notes: [], error };
 }
+
+export const NO_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum = (key: keyof Usage): number | null => (a[key] === null ? b[key] : a[key] + (b[key] ?? 0));
+  return { input_tokens: sum('input_tokens'), output_tokens: sum('output_tokens'), cost_usd: sum('cost_usd') };
+}

@@ -1,0 +1,94 @@
+import type { Disposition, FindingState } from './answer.js';
+import { GainsayError } from './errors.js';
+import type { Claim, Event, EventOf, Outcome } from './events.js';
+import type { Run } from './run.js';
+import type { Subject } from './subject.js';
+import { sha256 } from './text.js';
+
+export interface Round extends EventOf<'round.started'> {
+  label: string;
+  reviews: EventOf<'review.received'>[];
+  /** The ids of the reviews that a closing has taken in. */
+  counted: Set<string>;
+  /** Null until it first closes. */
+  outcome: Outcome | null;
+  reason: string | null;
+}
+
+export interface Answer {
+  disposition: Disposition;
+  /** The round whose reviewers gave it, if they did. */
+  round: string | null;
+  by: string;
+  at: string;
+}
+
+export interface Finding {
+  id: string;
+  number: number;
+  label: string;
+  /** Every reviewer's words, oldest first. `round` is null for a finding from outside. */
+  claims: (Claim & { round: string | null })[];
+  /** Everything said about it since, oldest first. */
+  answers: Answer[];
+  /** The answer that decides its state. */
+  disposition: Disposition | null;
+  state: FindingState;
+  /** The author declined it, and a reviewer has since held to it. */
+  disputed: boolean;
+  /** Reviewers have let it go, so later packets leave it out. */
+  settled: boolean;
+}
+
+export interface Verdict extends EventOf<'verdict.recorded'> {
+  label: string;
+}
+
+/** An event that cannot be used. It closes its case's gate. */
+export interface Problem {
+  kind: 'damaged' | 'newer';
+  /** The event's path in the ledger. */
+  path: string;
+  message: string;
+}
+
+/** What it takes to add events to a case, which need not exist yet. */
+export interface CaseName {
+  id: string;
+  slug: string;
+}
+
+export interface Case extends CaseName {
+  label: string;
+  /** Where its subject lives, unless it was given its name. */
+  place: string | null;
+  /** The latest revision that had a round or a verdict. */
+  subject: Subject | null;
+  rounds: Round[];
+  findings: Finding[];
+  verdicts: Verdict[];
+  runs: Run[];
+  events: Event[];
+  problems: Problem[];
+}
+
+/** Names match whatever their letter case. */
+export function slugKey(slug: string): string {
+  return sha256(slug.normalize('NFC').toLowerCase()).slice(0, 32);
+}
+
+/** The id comes from the name and the subject, so two clones that open one case offline open the same one. */
+export function newCaseName(slug: string, subject: Subject | null): CaseName {
+  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._/-]{0,119}$/u.test(slug)) {
+    throw new GainsayError(
+      'bad-case-name',
+      `"${slug}" cannot name a case. Use up to 120 letters, digits and . _ / -, starting with a letter or a digit.`,
+    );
+  }
+  const anchor = subject?.kind === 'change' ? 'change' : subject ? `file:${subject.path}` : '';
+  return { id: sha256(`${slugKey(slug)}\n${anchor}`).slice(0, 32), slug };
+}
+
+export function lastActivity(kase: Case): string {
+  return kase.events.at(-1)?.at ?? '';
+}

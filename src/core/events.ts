@@ -1,0 +1,155 @@
+import * as z from 'zod';
+import { dispositionSchema } from './answer.js';
+import { followUpSchema, rawFindingSchema, readingSchema, reviewVerdictSchema, usageSchema } from './review.js';
+import { doerSchema, workflowNameSchema } from './run.js';
+import { subjectSchema } from './subject.js';
+
+/* Everything here is stored for ever. Add optional fields and new types; change nothing. See docs/ledger.md. */
+
+export const FORMAT_VERSION = 1;
+
+const groundingSchema = z.enum(['found', 'moved', 'missing', 'none']);
+export type Grounding = z.infer<typeof groundingSchema>;
+
+const outcomeSchema = z.enum(['approved', 'changes', 'inconclusive']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** One reviewer's words for a finding, with their location checked. `position` is its place in their list, from 1. */
+const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
+  reviewer: z.string(),
+  position: z.number(),
+  grounding: groundingSchema,
+});
+export type Claim = z.infer<typeof claimSchema>;
+
+/** Claims for a finding, which is new unless the case already has its id. */
+const raisedSchema = z.object({ finding: z.string(), number: z.number(), claims: z.array(claimSchema).min(1) });
+export type Raised = z.infer<typeof raisedSchema>;
+
+/** A reviewer's place on a round's panel, and what it was sent. */
+const seatSchema = z.object({
+  name: z.string(),
+  /** `lint`, `cmd`, or a spec such as `claude:opus`. A command's text is never stored: it may hold a secret. */
+  backend: z.string(),
+  /** A digest of the reviewer's settings. */
+  settings: z.string(),
+  /** One packet each. Together they cover the subject, or with `since` all that differs from that round's. */
+  parts: z.array(z.object({ packet: z.string(), bytes: z.number(), covers: z.array(z.string()) })),
+  since: z.string().nullable(),
+});
+export type Seat = z.infer<typeof seatSchema>;
+
+/** Where a round's feedback is written. */
+const feedbackTargetSchema = z.object({ path: z.string(), shape: z.enum(['inline', 'review-file']) });
+export type FeedbackTarget = z.infer<typeof feedbackTargetSchema>;
+
+const voteSchema = z.object({ reviewer: z.string(), backend: z.string(), verdict: reviewVerdictSchema });
+export type Vote = z.infer<typeof voteSchema>;
+
+const sourceSchema = z.discriminatedUnion('kind', [
+  /** `votes` are the models that reviewed the whole subject. */
+  z.object({ kind: z.literal('round'), round: z.string(), votes: z.array(voteSchema), incremental: z.boolean() }),
+  z.object({ kind: z.literal('person'), override: z.boolean() }),
+  z.object({
+    kind: z.literal('import'),
+    foreign_id: z.string(),
+    override: z.boolean(),
+    by: z.string(),
+    at: z.string().nullable(),
+  }),
+]);
+export type VerdictSource = z.infer<typeof sourceSchema>;
+
+const bodySchema = z.discriminatedUnion('type', [
+  /** `place` is null for a case that was given its name, which is then reached by that name alone. */
+  z.object({ type: z.literal('case.opened'), place: z.string().nullable() }),
+  z.object({
+    type: z.literal('round.started'),
+    number: z.number(),
+    /** A digest of all that decides whether the round can be shown again in place of a new one. */
+    key: z.string(),
+    subject: subjectSchema,
+    references: z.array(z.object({ path: z.string(), digest: z.string() })),
+    phase: z.string(),
+    blind: z.boolean(),
+    panel: z.array(seatSchema),
+    quorum: z.number(),
+    feedback: feedbackTargetSchema.nullable(),
+  }),
+  z.object({
+    type: z.literal('review.received'),
+    round: z.string(),
+    reviewer: z.string(),
+    part: z.number(),
+    reading: readingSchema,
+    /** The digest of the raw reply, which stays on the machine that received it. */
+    reply: z.string().nullable(),
+    usage: usageSchema,
+    seconds: z.number(),
+  }),
+  /** A round closes again when a reviewer that had failed answers. Each closing takes in the `reviews` it names. */
+  z.object({
+    type: z.literal('round.closed'),
+    round: z.string(),
+    reviews: z.array(z.string()),
+    raised: z.array(raisedSchema),
+    follow_ups: z.array(followUpSchema),
+    outcome: outcomeSchema,
+    /** Why an inconclusive round is so. */
+    reason: z.string().nullable(),
+  }),
+  /** Findings from outside a round, such as a report or a pull request's threads. */
+  z.object({ type: z.literal('findings.imported'), source: z.string(), raised: z.array(raisedSchema) }),
+  z.object({ type: z.literal('finding.answered'), finding: z.string(), disposition: dispositionSchema }),
+  z.object({
+    type: z.literal('verdict.recorded'),
+    cycle: z.number(),
+    verdict: z.enum(['approved', 'rejected']),
+    /** Null binds to no content. */
+    subject: subjectSchema.nullable(),
+    source: sourceSchema,
+    message: z.string(),
+    /** The rejections of the same digest that an approval saw and had the right to set aside. */
+    supersedes: z.array(z.string()),
+    /** The verdict whose feedback this one knowingly repeats. */
+    repeats: z.string().nullable(),
+    /** The approval that this one carries across a rebase. */
+    carries: z.string().nullable(),
+  }),
+  /** Text that Gainsay wrote into the user's files, and so may set aside. */
+  z.object({ type: z.literal('output.rendered'), digests: z.array(z.string()) }),
+  z.object({ type: z.literal('run.started'), number: z.number(), workflow: workflowNameSchema, input: z.unknown() }),
+  z.object({
+    type: z.literal('step.completed'),
+    run: z.string(),
+    step: z.string(),
+    result: z.unknown().optional(),
+    doer: doerSchema,
+  }),
+]);
+export type EventBody = z.infer<typeof bodySchema>;
+export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+
+const envelopeSchema = z.object({
+  v: z.number(),
+  case: z.string(),
+  slug: z.string(),
+  /** Higher than the clock of every event of the case that the writer knew. */
+  clock: z.number(),
+  /** The latest of those events. One that is named here and absent has been removed. */
+  after: z.array(z.string()),
+  at: z.string(),
+  by: z.string(),
+});
+export type Envelope = z.infer<typeof envelopeSchema>;
+
+/** `id` is the hash of the event's file. */
+export type Event = Envelope & EventBody & { id: string };
+export type EventOf<Type extends EventBody['type']> = Extract<Event, { type: Type }>;
+
+/** What this version can read of an event's JSON. An envelope with no body is the work of a later version. */
+export function parseEvent(json: unknown): { envelope: Envelope | null; body: EventBody | null } {
+  const envelope = envelopeSchema.safeParse(json, { jitless: true }).data ?? null;
+  const body = envelope?.v === FORMAT_VERSION ? bodySchema.safeParse(json, { jitless: true }).data : null;
+  return { envelope, body: body ?? null };
+}

@@ -1,0 +1,41 @@
+import type { VerdictSource, Vote } from './events.js';
+import { counted } from './text.js';
+
+/** Which approvals a repository accepts. */
+export interface Policy {
+  /** Names or specs. Only these reviewers count toward the quorum. */
+  reviewers?: string[] | undefined;
+  quorum?: number | undefined;
+  require_person?: boolean | undefined;
+  /** Whether every round must be sent the whole subject. */
+  full_rounds?: boolean | undefined;
+  /** Rounds since the last approval, past which another needs a flag. */
+  max_rounds?: number | undefined;
+}
+
+export const CLI_NAMES = ['claude', 'codex', 'gemini'];
+
+export function majorityOf(count: number): number {
+  return Math.floor(count / 2) + 1;
+}
+
+/** Why an approval from this source does not open the gate, or null if it does. */
+export function shortfallOf(source: VerdictSource, policy: Policy): string | null {
+  if (source.kind === 'import') return 'it was imported';
+  if (source.kind === 'person') return null;
+  if (policy.require_person) return "policy requires a person's approval";
+  if (policy.full_rounds && source.incremental) return 'policy requires full rounds, and this one was incremental';
+  const named = policy.reviewers;
+  const votes = source.votes.filter((vote) => named?.some((name) => isNamed(vote, name)) ?? true);
+  const quorum = policy.quorum ?? (named ? majorityOf(named.length) : 1);
+  const among = named ? ` among ${named.join(', ')}` : '';
+  if (votes.length < quorum)
+    return `policy requires ${counted(quorum, 'reviewer')}${among}, and it had ${votes.length}`;
+  return votes.some(({ verdict }) => verdict === 'approve') ? null : `nobody${among} approved`;
+}
+
+/** Calling a command "claude" does not make it Claude. */
+function isNamed({ reviewer, backend }: Vote, name: string): boolean {
+  const isSpec = CLI_NAMES.includes(name) || name.includes(':');
+  return isSpec ? backend === name || backend.startsWith(`${name}:`) : reviewer === name;
+}

@@ -1,0 +1,139 @@
+import { type Disposition, stateOf } from './answer.js';
+import type { Answer, Case, CaseName, Finding, Problem } from './case.js';
+import type { Event, EventOf, Raised } from './events.js';
+import { suffixClashes } from './labels.js';
+
+/** The state of a case. The order of `events`, and any repeats among them, make no difference. */
+export function replay(name: CaseName, events: Event[], problems: Problem[] = []): Case {
+  const ordered = [...new Map(events.map((event) => [event.id, event])).values()].sort(
+    (a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1),
+  );
+  const slug = ordered[0]?.slug ?? name.slug;
+  const kase: Case = {
+    id: name.id,
+    slug,
+    label: slug,
+    place: null,
+    subject: null,
+    rounds: [],
+    findings: [],
+    verdicts: [],
+    runs: [],
+    events: ordered,
+    problems,
+  };
+  const findings = new Map<string, Finding>();
+  for (const event of ordered) apply(kase, findings, event);
+  kase.findings = [...findings.values()];
+  for (const items of [kase.rounds, kase.findings, kase.verdicts]) suffixClashes(items);
+  return kase;
+}
+
+/** The case as it stood just before `event`. */
+export function before(kase: Case, event: { clock: number }): Case {
+  const earlier = kase.events.filter(({ clock }) => clock < event.clock);
+  return { ...replay(kase, earlier), label: kase.label };
+}
+
+/** An event that refers to one which is lost has no effect. The loss itself is among the case's problems. */
+function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
+  switch (event.type) {
+    case 'case.opened':
+      kase.place ??= event.place;
+      break;
+    case 'round.started':
+      kase.subject = event.subject;
+      kase.rounds.push({
+        ...event,
+        label: String(event.number),
+        reviews: [],
+        counted: new Set(),
+        outcome: null,
+        reason: null,
+      });
+      break;
+    case 'review.received':
+      kase.rounds.findLast(({ id }) => id === event.round)?.reviews.push(event);
+      break;
+    case 'round.closed':
+      close(kase, findings, event);
+      break;
+    case 'findings.imported':
+      for (const raised of event.raised) raise(findings, raised, null);
+      break;
+    case 'finding.answered': {
+      const finding = findings.get(event.finding);
+      if (finding) answer(finding, { disposition: event.disposition, round: null, by: event.by, at: event.at });
+      break;
+    }
+    case 'verdict.recorded':
+      kase.subject = event.subject ?? kase.subject;
+      kase.verdicts.push({ ...event, label: String(event.cycle) });
+      break;
+    case 'run.started': {
+      const { id, number, workflow, input, at } = event;
+      kase.runs.push({ id, number, workflow, input, at, steps: new Map() });
+      break;
+    }
+    case 'step.completed': {
+      const steps = kase.runs.findLast(({ id }) => id === event.run)?.steps;
+      if (!steps?.has(event.step)) steps?.set(event.step, { result: event.result, doer: event.doer, at: event.at });
+      break;
+    }
+    case 'output.rendered':
+      break;
+  }
+}
+
+function close(kase: Case, findings: Map<string, Finding>, event: EventOf<'round.closed'>): void {
+  const round = kase.rounds.findLast(({ id }) => id === event.round);
+  if (!round) return;
+  round.outcome = event.outcome;
+  round.reason = event.reason;
+  for (const id of event.reviews) round.counted.add(id);
+  for (const raised of event.raised) raise(findings, raised, round.id);
+  for (const { id, status, why } of event.follow_ups) {
+    const finding = findings.get(id);
+    const disposition: Disposition = { workflow: 'review', status, text: why };
+    if (finding) followUp(finding, { disposition, round: round.id, by: event.by, at: event.at }, status === 'stands');
+  }
+  if (event.outcome !== 'approved') return;
+  for (const finding of findings.values()) finding.settled ||= finding.state !== 'open';
+}
+
+function raise(findings: Map<string, Finding>, { finding: id, number, claims }: Raised, round: string | null): void {
+  const finding = findings.get(id) ?? {
+    id,
+    number,
+    label: `F${number}`,
+    claims: [],
+    answers: [],
+    disposition: null,
+    state: 'open',
+    disputed: false,
+    settled: false,
+  };
+  finding.claims.push(...claims.map((claim) => ({ ...claim, round })));
+  findings.set(id, finding);
+}
+
+function answer(finding: Finding, given: Answer): void {
+  finding.answers.push(given);
+  decide(finding, given.disposition);
+  finding.disputed = false;
+  finding.settled = false;
+}
+
+/** Reviewers can reopen what was said to be fixed. They cannot undo the author's refusal: that is a dispute. */
+function followUp(finding: Finding, given: Answer, stands: boolean): void {
+  finding.answers.push(given);
+  const byAuthor = finding.state !== 'open' && finding.disposition?.workflow !== 'review';
+  finding.disputed = stands && byAuthor && finding.state !== 'addressed';
+  finding.settled = !stands;
+  if (!byAuthor || (stands && !finding.disputed)) decide(finding, given.disposition);
+}
+
+function decide(finding: Finding, disposition: Disposition): void {
+  finding.disposition = disposition;
+  finding.state = stateOf(disposition);
+}

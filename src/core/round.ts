@@ -1,0 +1,56 @@
+import type { Round } from './case.js';
+import type { Seat } from './events.js';
+import { LINT } from './finding.js';
+import { addUsage, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
+
+/** One reviewer's answer to a whole round, put together from its answers to each part. */
+export interface Review extends Omit<Reading, 'findings'> {
+  seat: Seat;
+  /** The parts, by index, that have no usable answer. */
+  missing: number[];
+  /** Digests of the raw replies. */
+  replies: string[];
+  /** Of every call, failed ones too. */
+  usage: Usage;
+  seconds: number;
+}
+
+export function isModel(seat: { backend: string }): boolean {
+  return seat.backend !== LINT;
+}
+
+export function reviewsOf(round: Round): Review[] {
+  return round.panel.map((seat) => {
+    const calls = round.reviews.filter(({ reviewer }) => reviewer === seat.name);
+    const usable = calls.filter(({ reading }) => reading.verdict !== 'none');
+    const answered = new Set(usable.map(({ part }) => part));
+    const missing = [...seat.parts.keys()].filter((part) => !answered.has(part));
+    const failure = calls.findLast(({ part }) => !answered.has(part));
+    const readings = usable.map(({ reading }) => reading);
+    const ratings = readings.flatMap(({ rating }) => rating ?? []);
+    return {
+      seat,
+      missing,
+      verdict: jointVerdict(readings, missing.length === 0),
+      rating: ratings.length > 0 ? Math.min(...ratings) : null,
+      summary: [...new Set(readings.map(({ summary }) => summary))].join(' ').trim(),
+      earlier: readings.flatMap(({ earlier }) => earlier),
+      notes: readings.flatMap(({ notes }) => notes),
+      error: missing.length > 0 ? (failure?.reading.error ?? 'it has not answered yet') : null,
+      replies: [...usable, ...(failure ? [failure] : [])].flatMap(({ reply }) => reply ?? []),
+      usage: calls.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+      seconds: calls.reduce((sum, { seconds }) => sum + seconds, 0),
+    };
+  });
+}
+
+/** One part is enough to ask for changes. Approval takes them all. */
+function jointVerdict(readings: Reading[], whole: boolean): ReviewVerdict {
+  if (readings.some(({ verdict }) => verdict === 'changes')) return 'changes';
+  if (!whole || readings.length === 0) return 'none';
+  return readings.every(({ verdict }) => verdict === 'approve') ? 'approve' : 'comment';
+}
+
+export function isIncremental(round: Round): boolean {
+  return round.panel.some(({ since }) => since !== null);
+}

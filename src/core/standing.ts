@@ -1,0 +1,72 @@
+import type { Case, Problem, Round, Verdict } from './case.js';
+import type { VerdictSource } from './events.js';
+import { isHeldIn } from './finding.js';
+import { type Policy, shortfallOf } from './policy.js';
+
+export interface Cited {
+  kase: Case;
+  verdict: Verdict;
+}
+
+export type Standing =
+  | ({ state: 'approved' } & Cited)
+  | ({ state: 'rejected' } & Cited)
+  | ({ state: 'insufficient'; shortfall: string } & Cited)
+  | { state: 'inconclusive'; kase: Case; round: Round }
+  | { state: 'damaged'; kase: Case; problem: Problem }
+  | { state: 'never-reviewed' };
+
+/**
+ * Which verdict stands for a digest. `cases` are all those that have seen it. No clock or date plays a part: a
+ * rejection stands until an approval that counts has named it.
+ */
+export function standingOf(digest: string, cases: Case[], policy: Policy): Standing {
+  for (const kase of cases) {
+    const [problem] = kase.problems;
+    if (problem) return { state: 'damaged', kase, problem };
+  }
+  const approvals = verdictsOn(digest, cases, 'approved');
+  const counting = approvals.filter(({ verdict }) => shortfallOf(verdict.source, policy) === null);
+  const rejections = verdictsOn(digest, cases, 'rejected');
+  const rejection = notSuperseded(rejections, approvals).at(-1);
+  if (rejection) return { state: 'rejected', ...rejection };
+  const approval = counting.at(-1);
+  if (approval && notSuperseded(rejections, counting).length === 0) return { state: 'approved', ...approval };
+  const lesser = approvals.findLast((cited) => !counting.includes(cited));
+  if (lesser) return { state: 'insufficient', shortfall: shortfallOf(lesser.verdict.source, policy) ?? '', ...lesser };
+  for (const kase of cases) {
+    const round = kase.rounds.findLast(({ subject }) => subject.digest === digest);
+    if (round) return { state: 'inconclusive', kase, round };
+  }
+  return { state: 'never-reviewed' };
+}
+
+/**
+ * The rejections that an approval from `source` sets aside. A person may set aside any. A round may set aside only
+ * a round's, and only once its findings are answered.
+ */
+export function supersedable(digest: string, cases: Case[], source: VerdictSource): string[] {
+  const allowed = ({ kase, verdict: { source: earlier } }: Cited): boolean =>
+    source.kind === 'person' ||
+    (source.kind === 'round' && earlier.kind === 'round' && isAnswered(kase, earlier.round));
+  return verdictsOn(digest, cases, 'rejected')
+    .filter(allowed)
+    .map(({ verdict }) => verdict.id);
+}
+
+function isAnswered(kase: Case, round: string): boolean {
+  const held = kase.findings.filter((finding) => isHeldIn(finding, round));
+  return held.length > 0 && held.every(({ state }) => state !== 'open');
+}
+
+function verdictsOn(digest: string, cases: Case[], kind: Verdict['verdict']): Cited[] {
+  return cases
+    .flatMap((kase) => kase.verdicts.map((verdict) => ({ kase, verdict })))
+    .filter(({ verdict }) => verdict.verdict === kind && verdict.subject?.digest === digest)
+    .sort((a, b) => Date.parse(a.verdict.at) - Date.parse(b.verdict.at));
+}
+
+function notSuperseded(rejections: Cited[], approvals: Cited[]): Cited[] {
+  const superseded = new Set(approvals.flatMap(({ verdict }) => verdict.supersedes));
+  return rejections.filter(({ verdict }) => !superseded.has(verdict.id));
+}

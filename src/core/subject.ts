@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { normalized, sha256 } from './text.js';
+
+const objectId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
+
+/** A file in git: its mode and its blob. */
+const versionSchema = z.object({ mode: z.string(), id: objectId });
+export type Version = z.infer<typeof versionSchema>;
+
+/** One changed path. A rename is a removal and an addition. */
+const changedPathSchema = z.object({ path: z.string(), old: versionSchema.nullable(), new: versionSchema.nullable() });
+export type ChangedPath = z.infer<typeof changedPathSchema>;
+
+const documentSchema = z.object({
+  kind: z.enum(['document', 'task-spec']),
+  digest: z.string(),
+  /** From the repository's root, or absolute outside one. */
+  path: z.string(),
+});
+export type DocumentSubject = z.infer<typeof documentSchema>;
+
+const changeSchema = z.object({
+  kind: z.literal('change'),
+  digest: z.string(),
+  form: z.enum(['work', 'staged', 'commit']),
+  /** The line of work: a branch, or what stands in for one. */
+  branch: z.string(),
+  /** What the base was taken from, and whether the user named it. */
+  base_name: z.string(),
+  base_named: z.boolean(),
+  /** Commits. Null in a repository that has none. */
+  base: objectId.nullable(),
+  head: objectId.nullable(),
+  /** The two sides, with Gainsay's own output set aside and without uncommitted secrets. */
+  old_tree: objectId,
+  new_tree: objectId,
+  paths: z.array(changedPathSchema),
+});
+export type ChangeSubject = z.infer<typeof changeSchema>;
+
+export const subjectSchema = z.discriminatedUnion('kind', [documentSchema, changeSchema]);
+export type Subject = z.infer<typeof subjectSchema>;
+
+export function documentDigest(text: string): string {
+  return `doc-v1:${sha256(normalized(text))}`;
+}
+
+export function changeDigest(paths: ChangedPath[]): string {
+  const rows = paths.map((entry) => JSON.stringify([entry.path, versionKey(entry.old), versionKey(entry.new)]));
+  return `change-v1:${sha256(rows.sort().join('\n'))}`;
+}
+
+export function versionKey(version: Version | null | undefined): string {
+  return version ? `${version.mode} ${version.id}` : '';
+}
+
+export function shortDigest(digest: string): string {
+  return digest.slice(digest.indexOf(':') + 1).slice(0, 10);
+}
+
+/** Where a subject lives. Its later revisions are looked for there. */
+export function placeOf(subject: Subject): string {
+  return subject.kind === 'change' ? `branch:${subject.branch}` : `file:${subject.path}`;
+}
+
+/** The paths that two revisions of a change treat differently. */
+export function differingPaths(one: ChangeSubject, other: ChangeSubject): string[] {
+  const [a, b] = [one, other].map(
+    ({ paths }) => new Map(paths.map((entry) => [entry.path, `${versionKey(entry.old)}>${versionKey(entry.new)}`])),
+  ) as [Map<string, string>, Map<string, string>];
+  return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path)).sort();
+}

@@ -1,0 +1,21 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { gitBytes, withEnv } from './git.js';
+import { type Bench, indexOfTree, listTree, NO_USER_ATTRIBUTES, SUBMODULE_MODE, withoutAttributes } from './trees.js';
+
+/** Writes a tree into `folder` as read-only plain files. A link becomes a file, so nothing leads out of the copy. */
+export function copyOut(bench: Bench, tree: string, folder: string, leaveOut: (path: string) => boolean): void {
+  mkdirSync(folder, { recursive: true });
+  const entries = [...listTree(bench, tree)];
+  // Attributes would run the user's filters, which may reach for the network.
+  const dropped = (path: string): boolean => leaveOut(path) || posix.basename(path) === '.gitattributes';
+  const edits = new Map(entries.filter(([path]) => dropped(path)).map(([path]) => [path, null]));
+  const index = withEnv(indexOfTree(withoutAttributes(bench), tree, edits), { GIT_WORK_TREE: folder });
+  const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
+  gitBytes({ ...index, cwd: folder }, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
+  for (const [path, { mode }] of entries) {
+    // A name that is not UTF-8 cannot be given back to the system, and its file keeps git's mode.
+    if (edits.has(path) || mode === SUBMODULE_MODE || path.includes('\uFFFD')) continue;
+    chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
+  }
+}

@@ -1,0 +1,73 @@
+import { spawnSync } from 'node:child_process';
+import { devNull } from 'node:os';
+import { GainsayError, hasCode } from '../core/errors.js';
+
+export type Variables = Record<string, string | undefined>;
+
+/** Where and how git runs. */
+export interface Git {
+  cwd: string;
+  env: Variables;
+}
+
+export interface GitResult {
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
+
+/** No hook, monitor or shared index may run or be written on our account. */
+const QUIET = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false', 'core.splitIndex=false', 'core.quotePath=false'];
+const STEADY = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
+
+export function withEnv<Place extends Git>(place: Place, env: Variables): Place {
+  return { ...place, env: { ...place.env, ...env } };
+}
+
+/** Runs git, for callers to whom a failure is an answer. */
+export function tryGit({ cwd, env }: Git, args: string[], input: string | Buffer = ''): GitResult {
+  const { status, stdout, stderr, error } = spawnSync(
+    'git',
+    [...QUIET.flatMap((setting) => ['-c', setting]), ...args],
+    {
+      cwd,
+      env: { ...env, ...STEADY },
+      input,
+      maxBuffer: MAX_OUTPUT_BYTES,
+    },
+  );
+  if (hasCode(error, 'ENOENT')) {
+    throw new GainsayError('git-missing', `git could not be started in ${cwd}. Install git 2.38 or later.`);
+  }
+  if (error && !hasCode(error, 'EPIPE')) throw new GainsayError('git-failed', `git failed: ${error.message}`);
+  return { status, stdout, stderr: stderr.toString().trim() };
+}
+
+export function gitBytes(git: Git, args: string[], input?: string | Buffer): Buffer {
+  const { status, stdout, stderr } = tryGit(git, args, input);
+  if (status === 0) return stdout;
+  const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
+  throw new GainsayError('git-failed', `git ${command} failed: ${stderr || 'it was killed'}`);
+}
+
+/** Git's output without its last line end. */
+export function gitText(git: Git, args: string[], input?: string | Buffer): string {
+  return gitBytes(git, args, input).toString().replace(/\n$/, '');
+}
+
+/** Git's output, or null if it says no. */
+export function gitAnswer(git: Git, args: string[]): string | null {
+  const { status, stdout } = tryGit(git, args);
+  return status === 0 ? stdout.toString().trim() : null;
+}
+
+/** The fields of a command that was given `-z`. */
+export function gitFields(git: Git, args: string[], input?: string): string[] {
+  return gitBytes(git, args, input).toString().split('\0').slice(0, -1);
+}
+
+export function nulTerminated(fields: string[]): string {
+  return fields.map((field) => `${field}\0`).join('');
+}

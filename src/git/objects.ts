@@ -1,0 +1,48 @@
+import { type Git, gitBytes, gitText } from './git.js';
+
+export interface GitObject {
+  id: string;
+  type: string;
+  content: Buffer;
+}
+
+/** Reads objects, named by id or as `COMMIT:PATH`, in one call. One that does not exist is null. */
+export function readObjects(git: Git, names: string[]): (GitObject | null)[] {
+  if (names.length === 0) return [];
+  const output = gitBytes(git, ['cat-file', '--batch', '--buffer'], `${names.join('\n')}\n`);
+  let at = 0;
+  return names.map(() => {
+    const end = output.indexOf('\n', at);
+    const [, id, type, size] = /^([0-9a-f]+) (\w+) (\d+)$/.exec(output.toString('utf8', at, end)) ?? [];
+    at = end + 1;
+    if (!id || !type) return null;
+    const content = output.subarray(at, at + Number(size));
+    at += content.length + 1;
+    return { id, type, content };
+  });
+}
+
+/** The size of each object that exists. */
+export function sizesOf(git: Git, ids: string[]): Map<string, number> {
+  if (ids.length === 0) return new Map();
+  const output = gitText(git, ['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'], ids.join('\n'));
+  return new Map([...output.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+}
+
+/** The names in a tree, with their object ids. */
+export function entriesOf(tree: GitObject | null): { name: string; id: string }[] {
+  if (tree?.type !== 'tree') return [];
+  const { content } = tree;
+  const entries = [];
+  for (let at = 0; at < content.length; ) {
+    const end = content.indexOf(0, at);
+    const name = content.toString('utf8', content.indexOf(' ', at) + 1, end);
+    at = end + 1 + tree.id.length / 2;
+    entries.push({ name, id: content.toString('hex', end + 1, at) });
+  }
+  return entries;
+}
+
+export function writeBlob(git: Git, content: string | Buffer): string {
+  return gitText(git, ['hash-object', '-w', '--stdin', '--no-filters'], content);
+}

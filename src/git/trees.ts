@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import type { ChangedPath, Version } from '../core/subject.js';
+import { type Git, gitBytes, gitFields, gitText, nulTerminated, withEnv } from './git.js';
+import type { Store } from './repository.js';
+
+/** A store together with a temporary folder, for index files that are not the user's. */
+export interface Bench extends Store {
+  scratch: string;
+}
+
+/** What to put at each path. Null removes it. */
+export type TreeEdits = Map<string, Version | null>;
+
+export const SUBMODULE_MODE = '160000';
+
+export function withPrivateIndex<Place extends Bench>(bench: Place): Place {
+  return withEnv(bench, { GIT_INDEX_FILE: join(bench.scratch, `index-${randomUUID()}`) });
+}
+
+/** Objects written through this go to the temporary folder, and the repository is only read. */
+export function withPrivateObjects<Place extends Bench>(bench: Place): Place {
+  const objects = join(bench.scratch, 'objects');
+  mkdirSync(objects, { recursive: true });
+  const shared = JSON.stringify(join(bench.commonDir, 'objects'));
+  return withEnv(bench, { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared });
+}
+
+/** Git as it behaves with no work tree, so that no attribute can hide a file from a diff or run a filter on it. */
+export function withoutAttributes(bench: Bench): Bench {
+  const empty = join(bench.scratch, 'empty');
+  mkdirSync(empty, { recursive: true });
+  return withEnv({ ...withPrivateIndex(bench), cwd: empty }, { GIT_WORK_TREE: empty, GIT_ATTR_NOSYSTEM: '1' });
+}
+
+export const NO_USER_ATTRIBUTES = ['-c', `core.attributesFile=${devNull}`];
+
+/** The tree of a commit, or the empty tree. */
+export function treeOf(git: Git, commit: string | null): string {
+  return gitText(git, commit ? ['rev-parse', `${commit}^{tree}`] : ['hash-object', '-w', '-t', 'tree', '--stdin']);
+}
+
+export function listTree(git: Git, tree: string): Map<string, Version> {
+  return new Map(
+    gitFields(git, ['ls-tree', '-r', '-z', '--full-tree', tree]).map((line) => {
+      const tab = line.indexOf('\t');
+      const [mode = '', , id = ''] = line.slice(0, tab).split(' ');
+      return [line.slice(tab + 1), { mode, id }];
+    }),
+  );
+}
+
+/** An index that holds `tree` with `edits` made. */
+export function indexOfTree(bench: Bench, tree: string, edits: TreeEdits): Bench {
+  const index = withPrivateIndex(bench);
+  gitBytes(index, ['-c', 'core.sparseCheckout=false', 'read-tree', tree]);
+  const absent = { mode: '0', id: '0'.repeat(tree.length) };
+  const lines = [...edits].map(([path, version]) => `${(version ?? absent).mode} ${(version ?? absent).id}\t${path}`);
+  if (lines.length > 0) gitBytes(index, ['update-index', '-z', '--index-info'], nulTerminated(lines));
+  return index;
+}
+
+export function editTree(bench: Bench, tree: string, edits: TreeEdits): string {
+  return edits.size === 0 ? tree : gitText(indexOfTree(bench, tree, edits), ['write-tree']);
+}
+
+export function changedPaths(git: Git, oldTree: string, newTree: string): ChangedPath[] {
+  const options = ['-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
+  const fields = gitFields(git, ['diff-tree', ...options, oldTree, newTree]);
+  const version = (mode = '', id = ''): Version | null => (Number(mode) === 0 ? null : { mode, id });
+  return Array.from({ length: fields.length / 2 }, (_, row) => {
+    const [oldMode, newMode, oldId, newId] = (fields[row * 2] ?? '').slice(1).split(' ');
+    return { path: fields[row * 2 + 1] ?? '', old: version(oldMode, oldId), new: version(newMode, newId) };
+  });
+}
+
+/** Keeps trees from `git gc`. The refs are local: nothing pushes them. */
+export function pinTrees(git: Git, trees: string[]): void {
+  const updates = [...new Set(trees)].map((tree) => `update refs/gainsay/pins/${tree} ${tree}\n`);
+  gitBytes(git, ['update-ref', '--stdin'], updates.join(''));
+}

@@ -1,0 +1,77 @@
+import { copyFileSync, statSync, utimesSync } from 'node:fs';
+import { GainsayError } from '../core/errors.js';
+import type { Version } from '../core/subject.js';
+import { gitBytes, gitFields, gitText, nulTerminated, tryGit } from './git.js';
+import type { Repository } from './repository.js';
+import { type Bench, withPrivateIndex } from './trees.js';
+
+export type Checkout = Repository & Bench;
+
+export interface WorkTree {
+  /** What `git add -A` would stage, less `withheld`. */
+  tree: string;
+  /** Uncommitted secrets: hashed, and kept out of the object store. */
+  withheld: Map<string, Version>;
+  untracked: string[];
+  /** Untracked repositories inside this one, which are left out. */
+  nested: string[];
+}
+
+/** The tree that the index holds. */
+export function stagedTree(checkout: Checkout): string {
+  const { status, stdout, stderr } = tryGit(copyOfIndex(checkout), ['write-tree']);
+  if (status === 0) return stdout.toString().trim();
+  const advice = /unmerged/.test(stderr) ? 'Resolve the merge conflicts and stage the result.' : stderr;
+  throw new GainsayError('git-failed', `The index cannot be read as a tree. ${advice}`);
+}
+
+export function workTree(checkout: Checkout, isSecret: (path: string) => boolean): WorkTree {
+  const index = copyOfIndex(checkout);
+  const tagged = gitFields(index, [
+    'ls-files',
+    '-z',
+    '-t',
+    '--others',
+    '--modified',
+    '--deleted',
+    '--exclude-standard',
+  ]);
+  const withTag = (tag: string): string[] => tagged.filter((line) => line[0] === tag).map((line) => line.slice(2));
+  const nested = withTag('?').filter((path) => path.endsWith('/'));
+  const untracked = withTag('?').filter((path) => !path.endsWith('/'));
+  const deleted = new Set(withTag('R'));
+  const secrets = [...new Set([...untracked, ...withTag('C')])].filter((path) => isSecret(path) && !deleted.has(path));
+  const update = (...flags: string[]): void => {
+    if (secrets.length > 0) gitBytes(index, ['update-index', ...flags, '-z', '--stdin'], nulTerminated(secrets));
+  };
+
+  update('--add', '--replace', '--info-only');
+  update('--assume-unchanged');
+  if (tagged.length > 0) {
+    const pathspecs = nulTerminated(['.', ...nested.map((path) => `:(exclude,literal)${path}`)]);
+    const add = ['add', '--all', '--sparse', '--pathspec-from-file=-', '--pathspec-file-nul'];
+    gitBytes(index, ['-c', 'core.safecrlf=false', ...add], pathspecs);
+  }
+  const staged =
+    secrets.length > 0 ? gitFields(index, ['--literal-pathspecs', 'ls-files', '-zs', '--', ...secrets]) : [];
+  const withheld = new Map(
+    staged.map((line) => {
+      const [mode = '', id = ''] = line.split(' ');
+      return [line.slice(line.indexOf('\t') + 1), { mode, id }];
+    }),
+  );
+  update('--force-remove');
+  return { tree: gitText(index, ['write-tree']), withheld, untracked, nested };
+}
+
+/** Git rewrites an index even to read it. The copy keeps its time, by which git knows which files to hash again. */
+function copyOfIndex(checkout: Checkout): Checkout {
+  const index = withPrivateIndex(checkout);
+  const copy = index.env.GIT_INDEX_FILE as string;
+  const original = statSync(checkout.indexFile, { throwIfNoEntry: false });
+  if (original) {
+    copyFileSync(checkout.indexFile, copy);
+    utimesSync(copy, original.atime, Math.floor(original.mtimeMs / 1000));
+  }
+  return index;
+}

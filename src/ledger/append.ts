@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import type { Case, CaseName } from '../core/case.js';
+import { type Event, type EventBody, FORMAT_VERSION } from '../core/events.js';
+import { nextNumber } from '../core/labels.js';
+import { replay } from '../core/replay.js';
+import { ensureStore, identityOf, type Store } from '../git/repository.js';
+import { commitToLedger } from './commit.js';
+import { eventId, filesOf, type LedgerFile, readEventFile } from './layout.js';
+import { type LedgerView, viewLedger } from './view.js';
+
+/** A case that events are being added to. `kase` is always up to date with them. */
+export interface Draft {
+  readonly kase: Case;
+  add(...bodies: EventBody[]): Event[];
+}
+
+export interface Transaction {
+  /** The ledger as it was when the transaction began. */
+  view: LedgerView;
+  /** The case, which comes into being with its first event. */
+  draft(name: CaseName): Draft;
+}
+
+/**
+ * Records all that `decide` adds as one commit, or nothing if it throws. After a lost race `decide` runs again, so it
+ * must check its rules against the transaction's own view and do nothing else.
+ */
+export function append<Result>(store: Store, decide: (transaction: Transaction) => Result): Promise<Result> {
+  ensureStore(store);
+  const author = identityOf(store);
+  const by = author.email ? `${author.name} <${author.email}>` : author.name;
+  return commitToLedger(store, () => {
+    const view = viewLedger(store);
+    const files: LedgerFile[] = [];
+    const added: Event[] = [];
+    const drafts = new Map<string, Draft>();
+
+    function open(name: CaseName): Draft {
+      const stored = view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
+      const events = [...stored.events];
+      let after = headsOf(events);
+      let clock = nextNumber(events.map((event) => event.clock));
+      let current: Case | null = stored;
+      return {
+        get kase() {
+          current ??= { ...replay(name, events, stored.problems), label: stored.label };
+          return current;
+        },
+        add: (...bodies) =>
+          bodies.map((body) => {
+            const at = new Date().toISOString();
+            const envelope = { v: FORMAT_VERSION, case: name.id, slug: stored.slug, clock: clock++, after, at, by };
+            const content = `${JSON.stringify({ ...envelope, nonce: randomBytes(8).toString('hex'), ...body })}\n`;
+            const event = readBack({ ...envelope, ...body, id: eventId(content) }, content);
+            files.push(...filesOf(event, content));
+            events.push(event);
+            added.push(event);
+            after = [event.id];
+            current = null;
+            return event;
+          }),
+      };
+    }
+
+    const result = decide({
+      view,
+      draft(name) {
+        const draft = drafts.get(name.id) ?? open(name);
+        drafts.set(name.id, draft);
+        return draft;
+      },
+    });
+    if (added.length === 0) return { commit: null, result };
+    const slugs = [...new Set(added.map(({ slug }) => slug))];
+    const parents = view.tips.slice(0, 1).map(({ commit }) => commit);
+    const message = `${slugs.join(', ')}: ${[...new Set(added.map(({ type }) => type))].join(', ')}`;
+    const adopted = slugs.flatMap((slug) => fetchedOnly(view, slug));
+    return { commit: { parents, files: [...adopted, ...files], message, author }, result };
+  });
+}
+
+/** The event as a reader will see it. One that no reader could use must never be written. */
+function readBack(event: Event, content: string): Event {
+  const file = readEventFile(filesOf(event, content)[0]?.path ?? '', Buffer.from(content));
+  if (file.state !== 'whole') throw new Error(`A ${event.type} event does not fit its schema.`);
+  return file.event;
+}
+
+function headsOf(events: Event[]): string[] {
+  const followed = new Set(events.flatMap(({ after }) => after));
+  return events.map(({ id }) => id).filter((id) => !followed.has(id));
+}
+
+/** New events follow these, so the local ledger takes them in and stays whole if the remote is forgotten. */
+function fetchedOnly(view: LedgerView, slug: string): LedgerFile[] {
+  const copies = view.copies(slug);
+  const local = new Set(copies.filter(({ commit }) => commit === view.tips[0]?.commit).map(({ path }) => path));
+  return copies.flatMap(({ path, content }) => {
+    const file = local.has(path) ? null : readEventFile(path, content);
+    return file?.state === 'whole' ? filesOf(file.event, content.toString()) : [];
+  });
+}

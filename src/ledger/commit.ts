@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises';
+import { GainsayError } from '../core/errors.js';
+import { tryGit } from '../git/git.js';
+import type { Store } from '../git/repository.js';
+import { LEDGER_REF } from './layout.js';
+import { asWriter, clearDeadLock, lockPath } from './lock.js';
+
+export interface LedgerCommit {
+  /** The first is the tree to start from. */
+  parents: string[];
+  /** By content, or by the id of a blob that git already has. */
+  files: ({ path: string; content: string | Buffer } | { path: string; blob: string })[];
+  message: string;
+  author: { name: string; email: string };
+}
+
+const LOCK_PATIENCE_MS = 10_000;
+const RACE_PATIENCE_MS = 120_000;
+
+/**
+ * Compare and swap. `prepare` reads the ledger and decides what to add; if another writer got in first, it runs again
+ * on what that writer left. The commit is on disk before this returns.
+ */
+export async function commitToLedger<Result>(
+  store: Store,
+  prepare: () => { commit: LedgerCommit | null; result: Result },
+): Promise<Result> {
+  const started = Date.now();
+  for (let attempt = 1; ; attempt++) {
+    const began = Date.now();
+    const { commit, result } = prepare();
+    if (!commit || tryCommit(store, commit)) return result;
+    const waited = Date.now() - started;
+    if (waited > RACE_PATIENCE_MS || Math.min(clearDeadLock(store), waited) > LOCK_PATIENCE_MS) {
+      throw new GainsayError(
+        'ledger-busy',
+        `Another process is holding the ledger (${lockPath(store)}), and nothing was recorded. End it, then try again.`,
+      );
+    }
+    // The wait grows with the cost of an attempt, which grows with the crowd.
+    await setTimeout(Math.random() * Math.min(3000, (Date.now() - began + 10) * Math.min(2 ** attempt, 16)));
+  }
+}
+
+/** `fast-import` moves a ref only forwards, which is the comparison. */
+function tryCommit(store: Store, { parents, files, message, author }: LedgerCommit): boolean {
+  const data = (content: string | Buffer): (string | Buffer)[] => [
+    `data ${Buffer.byteLength(content)}\n`,
+    content,
+    '\n',
+  ];
+  const stream = [
+    `commit ${LEDGER_REF}\ncommitter ${author.name} <${author.email}> now\n`,
+    ...data(message),
+    ...parents.map((parent, at) => `${at === 0 ? 'from' : 'merge'} ${parent}\n`),
+    ...files.flatMap((file) => {
+      const path = JSON.stringify(file.path);
+      return 'blob' in file
+        ? [`M 100644 ${file.blob} ${path}\n`]
+        : [`M 100644 inline ${path}\n`, ...data(file.content)];
+    }),
+    'done\n',
+  ];
+  const input = Buffer.concat(stream.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece)));
+  const durable = ['-c', 'core.fsync=committed,reference', '-c', 'core.fsyncMethod=batch'];
+  const command = [...durable, 'fast-import', '--quiet', '--done', '--date-format=now'];
+  const { status, stderr } = asWriter(store, () => tryGit(store, command, input));
+  if (status === 0) return true;
+  if (/[Nn]ot updating|File exists|but expected|reference already exists/.test(stderr)) return false;
+  const cause = stderr.split('\n')[0] || 'git was killed';
+  throw new GainsayError('ledger-unwritable', `The ledger in ${store.commonDir} could not be written: ${cause}`);
+}

@@ -1,0 +1,61 @@
+import type { Case, Problem } from '../core/case.js';
+import type { Envelope, Event } from '../core/events.js';
+import { suffixClashes } from '../core/labels.js';
+import { replay } from '../core/replay.js';
+import { type EventFile, eventPath, QUARANTINE_SUFFIX, readEventFile } from './layout.js';
+
+/** One tip's copy of a file. */
+export interface Copy {
+  path: string;
+  commit: string;
+  content: Buffer;
+}
+
+/**
+ * The cases in one slug's folder. `expected` are ids that the index says are there. A file that is damaged in every
+ * tip cannot say whose it was, so it counts against each case in the folder.
+ */
+export function casesInFolder(key: string, copies: Copy[], expected: string[]): Case[] {
+  const files = bestCopies(copies);
+  const quarantined = new Set(copies.map(({ path }) => path).filter((path) => path.endsWith(QUARANTINE_SUFFIX)));
+  const damage: Problem[] = [];
+  const damaged = (path: string, what: string): void => {
+    if (quarantined.has(path + QUARANTINE_SUFFIX)) return;
+    damage.push({ kind: 'damaged', path, message: `The event ${path} ${what}. Run "gainsay fsck --repair".` });
+  };
+  const cases = new Map<string, { slug: string; events: Event[]; problems: Problem[] }>();
+  const awaited = new Set(expected);
+  const caseOf = (envelope: Envelope): { events: Event[]; problems: Problem[] } => {
+    const found = cases.get(envelope.case) ?? { slug: envelope.slug, events: [], problems: [] };
+    cases.set(envelope.case, found);
+    for (const id of envelope.after) awaited.add(id);
+    return found;
+  };
+
+  for (const [path, file] of files) {
+    if (file.state === 'whole') caseOf(file.event).events.push(file.event);
+    else if (file.state === 'newer') {
+      const message = `The event ${path} was written by a later Gainsay. Upgrade to read it.`;
+      caseOf(file.envelope).problems.push({ kind: 'newer', path, message });
+    } else damaged(path, file.state === 'edited' ? 'was edited' : 'is unreadable');
+  }
+  for (const id of awaited) if (!files.has(eventPath(key, id))) damaged(eventPath(key, id), 'was removed');
+  if (cases.size === 0 && damage.length > 0) cases.set(key, { slug: key, events: [], problems: [] });
+
+  const replayed = [...cases]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([id, { slug, events, problems }]) => replay({ id, slug }, events, [...problems, ...damage]));
+  suffixClashes(replayed);
+  return replayed;
+}
+
+/** A sound copy in any tip makes up for a damaged one in another. */
+function bestCopies(copies: Copy[]): Map<string, EventFile> {
+  const files = new Map<string, EventFile>();
+  for (const { path, content } of copies) {
+    const state = files.get(path)?.state;
+    if (state === 'whole' || state === 'newer' || path.endsWith(QUARANTINE_SUFFIX)) continue;
+    files.set(path, readEventFile(path, content));
+  }
+  return files;
+}

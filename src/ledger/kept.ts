@@ -1,0 +1,30 @@
+import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { sha256 } from '../core/text.js';
+import type { Store } from '../git/repository.js';
+
+/* Text that stays on this machine, under its digest. Events hold only the digest. */
+
+export type KeptKind = 'packets' | 'replies' | 'revisions';
+
+export function keptPath(store: Store, kind: KeptKind, digest: string): string {
+  return join(store.commonDir, 'gainsay', kind, digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
+}
+
+export function keep(store: Store, kind: KeptKind, text: string): string {
+  const digest = sha256(text);
+  const path = keptPath(store, kind, digest);
+  if (existsSync(path)) utimesSync(path, new Date(), new Date());
+  else {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, text, { fsync: false });
+  }
+  return digest;
+}
+
+/** Null if it was never on this machine, or is no longer. */
+export function readKept(store: Store, kind: KeptKind, digest: string): string | null {
+  const path = keptPath(store, kind, digest);
+  return /[0-9a-f]{64}$/.test(path) && existsSync(path) ? readFileSync(path, 'utf8') : null;
+}

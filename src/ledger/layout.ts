@@ -1,0 +1,90 @@
+import { slugKey } from '../core/case.js';
+import { type Envelope, type Event, type EventBody, FORMAT_VERSION, parseEvent } from '../core/events.js';
+import { placeOf } from '../core/subject.js';
+import { sha256 } from '../core/text.js';
+
+/* The paths and bytes of the ledger's files, as docs/ledger.md gives them. */
+
+export const LEDGER_REF = 'refs/gainsay/ledger';
+export const REMOTE_BRANCH = 'gainsay-ledger';
+
+/** Beside an event's path, marks that `fsck --repair` gave the event up for lost. */
+export const QUARANTINE_SUFFIX = '.quarantined';
+
+/** What the index can be asked. */
+export type IndexKey = `digest:${string}` | `place:${string}` | `output:${string}`;
+
+export interface LedgerFile {
+  path: string;
+  content: string;
+}
+
+const INDEX_ENTRY = `{"v":${FORMAT_VERSION}}\n`;
+
+function sharded(hash: string): string {
+  return `${hash.slice(0, 2)}/${hash.slice(2, 32)}`;
+}
+
+/** The folder of every case with one slug, by that slug's key. */
+export function caseFolder(key: string): string {
+  return `cases/${sharded(key)}`;
+}
+
+export function indexFolder(key: IndexKey): string {
+  return `index/${sharded(sha256(key))}`;
+}
+
+export function eventId(content: string | Buffer): string {
+  return sha256(content).slice(0, 32);
+}
+
+export function eventPath(key: string, id: string): string {
+  return `${caseFolder(key)}/${id}.json`;
+}
+
+/** An index entry's name says all there is to say: which event, in which folder. */
+export function parseIndexName(name: string): { id: string; key: string } | null {
+  const [, id, key] = /^([0-9a-f]{32})-([0-9a-f]{32})\.json$/.exec(name) ?? [];
+  return id && key ? { id, key } : null;
+}
+
+/** An event's own file, and its entries in the index. */
+export function filesOf(event: Event, content: string): LedgerFile[] {
+  const key = slugKey(event.slug);
+  return [
+    { path: eventPath(key, event.id), content },
+    ...indexKeys(event).map((one) => ({ path: `${indexFolder(one)}/${event.id}-${key}.json`, content: INDEX_ENTRY })),
+  ];
+}
+
+function indexKeys(body: EventBody): IndexKey[] {
+  switch (body.type) {
+    case 'round.started':
+    case 'verdict.recorded':
+      return body.subject ? [`digest:${body.subject.digest}`, `place:${placeOf(body.subject)}`] : [];
+    case 'output.rendered':
+      return body.digests.map((digest) => `output:${digest}` as const);
+    default:
+      return [];
+  }
+}
+
+export type EventFile =
+  { state: 'whole'; event: Event } | { state: 'newer'; envelope: Envelope } | { state: 'edited' | 'unreadable' };
+
+/** Reads the file at `path`, whose name must be the hash of its bytes. */
+export function readEventFile(path: string, content: Buffer): EventFile {
+  const id = eventId(content);
+  const { envelope, body } = parseEvent(parsedJson(content));
+  if (!envelope) return { state: 'unreadable' };
+  if (path !== eventPath(slugKey(envelope.slug), id)) return { state: 'edited' };
+  return body ? { state: 'whole', event: { ...envelope, ...body, id } } : { state: 'newer', envelope };
+}
+
+function parsedJson(content: Buffer): unknown {
+  try {
+    return JSON.parse(content.toString());
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,28 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { hasCode } from '../core/errors.js';
+import { sha256 } from '../core/text.js';
+
+/** A process on another machine, or in another container, cannot be asked. It is taken for dead after a day. */
+const STRANGER_LIFE_MS = 24 * 60 * 60 * 1000;
+const PID_NAMESPACE = '/proc/self/ns/pid';
+
+function here(): string {
+  return sha256(hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : '')).slice(0, 8);
+}
+
+/** Starts the name of a file that this process must not outlive, so that a later one can tell when it has. */
+export function ownerMark(): string {
+  return `${process.pid}-${here()}`;
+}
+
+export function isOwnerGone(name: string, modifiedMs: number): boolean {
+  const [pid, place] = name.split('-');
+  if (place !== here()) return Date.now() - modifiedMs > STRANGER_LIFE_MS;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return hasCode(error, 'ESRCH');
+  }
+}

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { type Case, slugKey } from '../core/case.js';
+import { gitText } from '../git/git.js';
+import { entriesOf, readObjects } from '../git/objects.js';
+import type { Store } from '../git/repository.js';
+import { listTree } from '../git/trees.js';
+import { type Copy, casesInFolder } from './folder.js';
+import { caseFolder, type IndexKey, indexFolder, LEDGER_REF, parseIndexName, REMOTE_BRANCH } from './layout.js';
+
+export interface Tip {
+  ref: string;
+  commit: string;
+}
+
+/** The ledger at one moment: the union of the local one and every fetched one. */
+export interface LedgerView {
+  /** The local tip, if there is one, comes first. */
+  tips: Tip[];
+  /** The cases with this slug: one, unless two clones opened different ones offline. */
+  named(slug: string): Case[];
+  /** The cases that have an event under this key. */
+  indexed(key: IndexKey): Case[];
+  all(): Case[];
+  /** Which of these digests are of text that Gainsay wrote. */
+  rendered(digests: string[]): Set<string>;
+  /** Every tip's copy of every file in a slug's folder. */
+  copies(slug: string): Copy[];
+}
+
+export function tipsOf(store: Store): Tip[] {
+  if (!existsSync(store.commonDir)) return [];
+  const format = '--format=%(refname) %(objectname)';
+  const listed = gitText(store, ['for-each-ref', format, LEDGER_REF, `refs/remotes/**/${REMOTE_BRANCH}`]);
+  return [...listed.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', commit = '']) => ({ ref, commit }));
+}
+
+export function viewLedger(store: Store, tips: Tip[] = tipsOf(store)): LedgerView {
+  const commits = [...new Set(tips.map(({ commit }) => commit))];
+  const folders = new Map<string, Copy[]>();
+
+  /** The entries of each folder, across all tips. */
+  function list(paths: string[]): { name: string; id: string; commit: string }[][] {
+    const names = paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`));
+    const trees = readObjects(store, names);
+    return paths.map((_, row) =>
+      commits.flatMap((commit, column) =>
+        entriesOf(trees[row * commits.length + column] ?? null).map((entry) => ({ ...entry, commit })),
+      ),
+    );
+  }
+
+  function load(keys: string[]): void {
+    const wanted = keys.filter((key) => !folders.has(key));
+    const listings = list(wanted.map(caseFolder));
+    const ids = [...new Set(listings.flat().map(({ id }) => id))];
+    const blobs = new Map(readObjects(store, ids).map((blob, at) => [ids[at], blob?.content]));
+    wanted.forEach((key, at) => {
+      const copies = (listings[at] ?? []).map(({ name, id, commit }) => ({
+        path: `${caseFolder(key)}/${name}`,
+        commit,
+        content: blobs.get(id) ?? Buffer.alloc(0),
+      }));
+      folders.set(key, copies);
+    });
+  }
+
+  function casesIn(keys: string[], expected: { id: string; key: string }[] = []): Case[] {
+    load(keys);
+    return keys.flatMap((key) => {
+      const ids = expected.filter((entry) => entry.key === key).map(({ id }) => id);
+      return casesInFolder(key, folders.get(key) ?? [], ids);
+    });
+  }
+
+  return {
+    tips,
+    named: (slug) => casesIn([slugKey(slug)]),
+    indexed(key) {
+      const entries = (list([indexFolder(key)])[0] ?? []).flatMap(({ name }) => parseIndexName(name) ?? []);
+      const ids = new Set(entries.map(({ id }) => id));
+      return casesIn([...new Set(entries.map((entry) => entry.key))], entries).filter(
+        ({ events, problems }) => problems.length > 0 || events.some(({ id }) => ids.has(id)),
+      );
+    },
+    all() {
+      const paths = commits.flatMap((commit) => [...listTree(store, commit).keys()]);
+      const keys = paths.flatMap((path) => /^cases\/(\w{2})\/(\w{30})\//.exec(path)?.slice(1).join('') ?? []);
+      return casesIn([...new Set(keys)]);
+    },
+    rendered(digests) {
+      const listings = list(digests.map((digest) => indexFolder(`output:${digest}`)));
+      return new Set(digests.filter((_, at) => listings[at]?.length));
+    },
+    copies(slug) {
+      load([slugKey(slug)]);
+      return folders.get(slugKey(slug)) ?? [];
+    },
+  };
+}
