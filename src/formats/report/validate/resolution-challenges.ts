@@ -1,0 +1,49 @@
+import type { ChallengeCard, LedgerRow, ResolutionSheet } from '../read/resolution-sheet.js';
+import { byId, fieldIn, holds, sectionOf } from '../read/sheet.js';
+import { CHALLENGE_LABELS, CHALLENGING_VERDICTS, isOneOf } from '../vocabulary.js';
+import { noRepeatedId, type Problems, problem, shown, wrongCell, wrongField } from './problem.js';
+
+export function* challengeProblems({ sheet, ledger, challenges }: ResolutionSheet): Problems {
+  yield* noRepeatedId('D41', challenges);
+  const cards = byId(challenges);
+  for (const row of ledger.values()) yield* namesItsChallenge(row, cards);
+  const named = new Set([...ledger.values()].map(({ challenge }) => challenge));
+  const section = sectionOf(sheet, 'Challenges to Source Review');
+  for (const card of cards.values()) {
+    if (!named.has(card.id)) yield problem('D44', card, `No ledger row names ${card.id} as its challenge.`);
+    if (!holds(section, card.line)) continue;
+    yield* hasEveryLabel(card);
+    const row = ledger.get(card.target);
+    if (row) yield* effectMatchesLedger(card, row);
+    else yield problem('D45', card, `${card.id} challenges ${card.target}, which is not in the ledger.`);
+  }
+}
+
+function* namesItsChallenge(row: LedgerRow, cards: Map<string, ChallengeCard>): Problems {
+  if (row.challenge !== 'None' && cards.get(row.challenge)?.target !== row.id) {
+    const wanted = `must be "None" or the ID of one card headed "### C# - Challenge to ${row.id}"`;
+    yield wrongCell('D42', row, 'challenge', row.challenge, wanted);
+  }
+  if (row.challenge === 'None' && isOneOf(CHALLENGING_VERDICTS, row.verdict)) {
+    yield problem('D43', row, `${row.id} is ${row.verdict}, which takes a challenge card.`);
+  }
+}
+
+function* hasEveryLabel(card: ChallengeCard): Problems {
+  for (const label of CHALLENGE_LABELS) {
+    if (!card.lines.some(({ text }) => text.includes(`${label}:`))) {
+      yield problem('D45', card, `${card.id} lacks the label "${label}:".`);
+    }
+  }
+}
+
+function* effectMatchesLedger(card: ChallengeCard, row: LedgerRow): Problems {
+  for (const [name, value] of Object.entries({
+    'Re-review verdict': row.verdict,
+    'Severity/action effect': row.action,
+  })) {
+    const field = fieldIn(card, name, '- ');
+    if (field.value !== value) yield wrongField('D46', field, `be ${shown(value)}, as in the ledger row of ${row.id}`);
+    else if (!field.quoted) yield problem('D46', field, `${name} must be written in backticks.`);
+  }
+}

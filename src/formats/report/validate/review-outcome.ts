@@ -1,0 +1,84 @@
+import type { ItemRow, ReviewSheet } from '../read/review-sheet.js';
+import { cell, type Field, idsIn, sectionOf } from '../read/sheet.js';
+import { AREA_STATUSES, isBlank, isOneOf, RECOMMENDATIONS, recommendationFor } from '../vocabulary.js';
+import {
+  agrees,
+  choice,
+  hasExactly,
+  listed,
+  noFailedSelfCheck,
+  noRepeatedId,
+  type Problems,
+  problem,
+  wrongCell,
+  wrongField,
+} from './problem.js';
+
+export function* outcomeProblems(report: ReviewSheet): Problems {
+  const { sheet, contract, handoff, items, uncovered } = report;
+  yield* coverageProblems(report);
+  yield* recommendationFollowsItems(report);
+  const defects = items.filter(({ kind, severity }) => kind === 'behavior' && severity !== 'Question');
+  const gaps = items.filter(({ kind }) => kind === 'test-gap');
+  const questions = items.filter(({ severity }) => severity === 'Question');
+  yield* allAreHandedOff('R35', defects, 'F', handoff('Actionable finding IDs'), handoff('Deferred finding IDs'));
+  yield* allAreHandedOff('R36', gaps, 'T', handoff('Actionable test-gap IDs'), handoff('Deferred test-gap IDs'));
+  const [open, areas] = [handoff('Open question IDs'), handoff('Open coverage area IDs')];
+  yield* hasExactly('R37', open, { found: idsIn(open.value, 'F'), wanted: idsOf(questions) }, 'the questions');
+  yield* hasExactly(
+    'R38',
+    areas,
+    { found: idsIn(areas.value, 'A'), wanted: idsOf(uncovered) },
+    'the areas not covered',
+  );
+  yield* agrees('R39', handoff('Source report ID'), contract('Report ID'));
+  yield* agrees('R39', handoff('Scope fingerprint to recheck'), contract('Scope fingerprint'));
+  yield* noFailedSelfCheck('R40', sectionOf(sheet, 'Report Self-Check'));
+}
+
+function idsOf(rows: { id: string }[]): string[] {
+  return rows.map(({ id }) => id);
+}
+
+function* coverageProblems({ sheet, items, areas, uncovered }: ReviewSheet): Problems {
+  if (areas.length === 0) {
+    yield problem('R31', sectionOf(sheet, 'Review Coverage Ledger'), 'The coverage ledger needs at least one A# row.');
+  }
+  yield* noRepeatedId('R31', areas);
+  const findings = items.filter(({ kind }) => kind === 'behavior');
+  const statuses = new Set([...AREA_STATUSES, ...findings.map(({ id }) => `Finding ${id}`)]);
+  for (const area of areas) {
+    if (!statuses.has(cell(area, 6))) {
+      const wanted = `must be ${choice(AREA_STATUSES)}, or "Finding" and one ID from the index`;
+      yield wrongCell('R32', area, 'status', cell(area, 6), wanted);
+    }
+  }
+  for (const area of uncovered) {
+    if (isBlank(cell(area, 8)))
+      yield wrongCell('R33', area, 'next step', cell(area, 8), 'must say what would cover it');
+  }
+}
+
+function* recommendationFollowsItems({ scope, snapshot, items, uncovered }: ReviewSheet): Problems {
+  const incomplete = uncovered.length > 0 || (scope('Completion').value ?? '').startsWith('Incomplete');
+  const due = recommendationFor(
+    items.map(({ severity }) => severity),
+    incomplete,
+  );
+  const given = snapshot('Recommendation');
+  if (isOneOf(RECOMMENDATIONS, given.value) && given.value !== due) {
+    yield wrongField('R34', given, `be "${due}" for these items and this coverage`);
+  }
+}
+
+function* allAreHandedOff(rule: string, items: ItemRow[], kind: string, actionable: Field, deferred: Field): Problems {
+  const [now, later] = [idsIn(actionable.value, kind), idsIn(deferred.value, kind)];
+  const both = [...later].filter((id) => now.has(id));
+  if (both.length > 0) yield problem(rule, deferred, `${listed(both)} cannot be both actionable and deferred.`);
+  const lists = { name: `${actionable.name} and ${deferred.name} together`, line: actionable.line };
+  const meaning = kind === 'F' ? 'the findings that are not questions' : 'the test gaps';
+  yield* hasExactly(rule, lists, { found: [...now, ...later], wanted: idsOf(items) }, meaning);
+  const putOff = items.filter(({ id, severity }) => severity !== 'Minor' && later.has(id) && !now.has(id));
+  if (putOff.length > 0)
+    yield problem(rule, deferred, `A Blocker or Major must be actionable: ${listed(idsOf(putOff))}.`);
+}

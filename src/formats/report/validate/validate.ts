@@ -1,0 +1,15 @@
+import { reportKind } from '../read/kind.js';
+import { reviewSheet } from '../read/review-sheet.js';
+import type { Problem } from './problem.js';
+import type { Related } from './related.js';
+import { resolutionProblems } from './resolution.js';
+import { reviewProblems } from './review.js';
+
+export { reportKind };
+
+/** Every broken rule of a review or a resolution, by line. Text that is neither is held to the rules for a review. */
+export function validateReport(text: string, related: Related = {}): Problem[] {
+  const problems =
+    reportKind(text) === 'resolution' ? resolutionProblems(text, related) : reviewProblems(reviewSheet(text), related);
+  return [...problems].sort((one, other) => one.line - other.line);
+}
