@@ -1,0 +1,109 @@
+import type { Severity } from '../../core/review.js';
+import { shortened } from '../../core/text.js';
+import type { DraftFinding } from './draft.js';
+import { plainText } from './lines.js';
+
+const SEVERITY_WORDS: [Severity, string][] = [
+  ['blocker', 'blocker|blocking|critical|p0|p1'],
+  ['major', 'major|high|important|p2'],
+  ['minor', 'minor|medium|moderate|low|nit|nitpick|suggestion|non-blocking|optional|info|p3'],
+  ['question', 'question'],
+];
+const SEVERITY = SEVERITY_WORDS.map(([, words]) => words).join('|');
+const SEVERITY_OF = new Map(
+  SEVERITY_WORDS.flatMap(([severity, words]) => words.split('|').map((word) => [word, severity])),
+);
+
+/** `[P1] …`, `(minor) …`, `Blocker: …`, `HIGH — …`; not the first word of "Critical section is too long". */
+const TAG = new RegExp(
+  `^(?:[[(](${SEVERITY})[\\])]:?|(${SEVERITY})(?: (?:issue|bug|suggestion|severity))?(?: ?\\([^()]{0,40}\\))?(?::| ?[—–]| -))\\s*(?:[—–-] )?`,
+  'i',
+);
+const TRAILING_TAG = new RegExp(`[[(](?:severity: )?(${SEVERITY})[\\])]`, 'i');
+
+const FIELDS = {
+  severity: 'severity|priority',
+  place: 'location|file|where',
+  quote: 'quote',
+  why: 'why|problem|description|claim|impact',
+  evidence: 'evidence',
+  fix: '(?:(?:suggested|minimal|required|proposed) )?(?:fix|correction)|suggestion|recommendation',
+  decision: 'decision(?: needed| required)?|(?:needed|required|client) decision|needs decision',
+};
+type Field = keyof typeof FIELDS;
+const LABEL = new RegExp(
+  `(?:^(?:[-*] )?|(?<=[.!?"”\`)*] )|(?<=[—–] ))\\*{0,2}(?:${Object.entries(FIELDS)
+    .map(([field, words]) => `(?<${field}>${words})`)
+    .join('|')})\\*{0,2}:\\*{0,2}(?=\\s|$)`,
+  'gim',
+);
+
+const PLACE = /(?<![^\s`'"([*])((?:[\p{L}\p{N}_@.~/-]{1,300})\.[a-z]\w{0,9})(?::|#L|`?,? \(?lines? )(\d{1,7})/iu;
+const FILE = /^[`*]*([\p{L}\p{N}_@.~/-]{1,300}\.[a-z]\w{0,9})(?![\w/])/iu;
+const QUOTATION = '"([^"\\n]{4,500})"|“([^“”\\n]{4,500})”';
+const EVIDENCE = new RegExp(`${QUOTATION}|^\`([^\`\\n]{4,500})\`\\.?$`);
+const SAYS = new RegExp(`\\b(?:says|states|reads):? (?:${QUOTATION})`);
+
+export function severityOf(word: string): Severity | null {
+  return SEVERITY_OF.get(/^[\w-]*/.exec(plainText(word).toLowerCase())?.[0] ?? '') ?? null;
+}
+
+export function hasSeverityTag(plain: string): boolean {
+  return TAG.test(plain);
+}
+
+export function startsWithField(text: string): boolean {
+  return text.slice(0, 40).search(LABEL) === 0;
+}
+
+/** The text before the first label, and what follows each label. */
+function fieldsOf(text: string): Partial<Record<Field | 'lead', string>> {
+  const fields: Partial<Record<Field | 'lead', string>> = {};
+  let name: Field | 'lead' = 'lead';
+  let start = 0;
+  for (const match of text.matchAll(LABEL)) {
+    const next = (Object.keys(FIELDS) as Field[]).find((field) => match.groups?.[field]);
+    if (!next || next === name || next in fields) continue;
+    fields[name] = text.slice(start, match.index).trim();
+    name = next;
+    start = match.index + match[0].length;
+  }
+  fields[name] = text.slice(start).trim();
+  return fields;
+}
+
+function firstGroup(match: RegExpExecArray | null): string | null {
+  return match?.slice(1).find((group) => group !== undefined) ?? null;
+}
+
+/** A bold opening or the first sentence, without its severity tag or a location at its end. */
+export function titleOf(text: string): string {
+  const line = text.slice(0, 600).split('\n', 1)[0] ?? '';
+  const untagged = (words: string) => words.replaceAll('**', '').trim().replace(TAG, '');
+  const bold = untagged(/^\*\*(.+?)\*\*(?=:|$)|^\*\*(.+?[.:])\*\*/.exec(line)?.[0] ?? '');
+  const title = bold.includes(' ')
+    ? bold
+    : (untagged(line).split(/(?<=[^.\s]{2}[.?!])(?<!e\.g\.|i\.e\.|vs\.) (?=[A-Z`])/, 1)[0] ?? '');
+  return shortened(title.replace(/ [—–-] \S+:\d[\d-]*$/, '').replace(/[.:]$/, ''), 160);
+}
+
+/** Reads one item of a list. A location or a quote is taken only where it is clearly given as one. */
+export function findingFromText(text: string): DraftFinding {
+  const fields = fieldsOf(text);
+  const opening = plainText(text.slice(0, 300).split('\n', 1)[0] ?? '');
+  const why = [fields.lead, fields.why, fields.evidence].filter(Boolean).join('\n');
+  const [, path, line] = PLACE.exec(fields.place ?? '') ?? FILE.exec(fields.place ?? '') ?? PLACE.exec(why) ?? [];
+  return {
+    title: titleOf(why || fields.decision || fields.fix || text),
+    severity: severityOf(fields.severity ?? firstGroup(TAG.exec(opening) ?? TRAILING_TAG.exec(opening)) ?? ''),
+    path: path ?? null,
+    line: Number(line) || null,
+    quote:
+      fields.quote?.replace(/^["“`>] ?|["”`]\.?$/g, '') ||
+      firstGroup(EVIDENCE.exec(fields.evidence ?? '') ?? SAYS.exec(why)),
+    why: why || text,
+    fix: [fields.fix, fields.decision].filter(Boolean).join('\n'),
+    needs_person: fields.decision !== undefined && !/^\W*(?:none|no|n\/a)\b/i.test(fields.decision),
+    repeats: null,
+  };
+}

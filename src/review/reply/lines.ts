@@ -1,0 +1,60 @@
+/** One line of a text reply. Models' Markdown is too loose for a strict parser, so replies are read line by line. */
+export interface Line {
+  raw: string;
+  indent: number;
+  /** What opens the line: `-` for any bullet, `1` for any number, a heading's hashes, or nothing. */
+  marker: string;
+  /** The line after its marker. */
+  text: string;
+  /** The same without emphasis, code ticks or a leading emoji. */
+  plain: string;
+  fenced: boolean;
+}
+
+const MARKER = /^(?:(#{1,6})|([-*+•])|(?:\*\*)?\(?\d{1,3}[.)](?:\*\*)?)\s+/;
+const FENCE = /^(`{3,}|~{3,})([^`]*)$/;
+
+export function plainText(text: string): string {
+  return text
+    .replace(/[*`]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '')
+    .replace(/^[\s\p{Extended_Pictographic}\p{Variation_Selector}]+/u, '')
+    .trim();
+}
+
+export function linesOf(reply: string): Line[] {
+  let open = '';
+  return reply.split('\n').map((raw) => {
+    const trimmed = raw.trim();
+    const [, fence, language] = FENCE.exec(trimmed) ?? [];
+    const fenced = open !== '' || fence !== undefined;
+    if (fence && !open) open = fence;
+    else if (fence?.startsWith(open) && !language) open = '';
+    const [opening = '', hashes, bullet] = MARKER.exec(trimmed) ?? [];
+    const text = trimmed.slice(opening.length);
+    return {
+      raw,
+      indent: raw.length - raw.trimStart().length,
+      marker: opening && (hashes ?? (bullet ? '-' : '1')),
+      text,
+      plain: fence || !text ? '' : plainText(text),
+      fenced,
+    };
+  });
+}
+
+export function isHeading(line: Line): boolean {
+  return line.marker.startsWith('#') && !line.fenced;
+}
+
+/** A heading, or a short line that serves as one: all bold, or ending in a colon. */
+export function isTitle(line: Line): boolean {
+  if (line.marker || line.fenced) return isHeading(line);
+  return line.indent === 0 && line.plain.length < 80 && /^\*\*[^*]+\*\*$|:\**$/.test(line.text);
+}
+
+/** The index of the first line at or after `from` that says anything, or the number of lines. */
+export function nextFilled(lines: Line[], from: number): number {
+  let index = from;
+  while (lines[index]?.plain === '') index++;
+  return index;
+}

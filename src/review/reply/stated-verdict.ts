@@ -1,0 +1,129 @@
+import { isTitle, type Line, nextFilled } from './lines.js';
+import { isTemplate, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
+
+interface Statement {
+  at: number;
+  /** Null when a verdict label is followed by words that are not in the table. */
+  stance: Stance | null;
+  /** In a fence, a block quote or code ticks, and so perhaps somebody else's words. */
+  quoted: boolean;
+}
+
+export interface StatedVerdict {
+  stance: Stance | null;
+  /** The line of the verdict that counts, and the first line of its round. */
+  at: number;
+  from: number;
+}
+
+const QUALIFIER = '(?:(?:my|final|overall|review|reviewer|summary|updated|revised)[ _]){0,2}';
+const VERDICT = new RegExp(`^(?:> ?)?${QUALIFIER}verdict(?: ?\\([^()]{0,40}\\))?(?: ?[:=：—–]| -| is\\b:?|$)(.*)`, 'i');
+/** These labels also introduce ordinary prose, so they count only before a verdict word that stands alone. */
+const OTHER_LABEL = new RegExp(
+  `^${QUALIFIER}(?:overall|recommendation|decision|assessment|conclusion)(?::|$)(.*)`,
+  'i',
+);
+/** Agent CLIs join their messages with nothing between them. */
+const MID_LINE = /[.!?)] ?(?:VERDICT|Verdict|OVERALL):(.*)/;
+const TAG = /(?:^|[.!?] ?)<verdict>([^<]*)(?:<\/verdict>|$)/i;
+const TICKED = /^\[[xX✓]\] (.*)/;
+/** Words that test runners and error messages print too, which need a label to be a verdict. */
+const NEEDS_LABEL = /^(?:pass|fail|go|hold|major|minor|block|return|change\b|comment|accept|denied)/i;
+const NEW_ROUND = /\b(?:(?:round|iteration|cycle|pass|review)[ -]#?\d|re-?review|second (?:round|review|pass))/i;
+const CONTINUES = /^\(?(?:only|once|if|unless|provided|pending|assuming|subject to|as long as|on condition)\b/;
+
+/** The words that a label introduces: the rest of its line, the next line, or the box that is ticked below it. */
+function labelled(lines: Line[], at: number, rest: string): string {
+  const next = lines[at + 1]?.plain ?? '';
+  if (rest.trim()) return CONTINUES.test(next) ? `${rest} ${next}` : rest.trim();
+  const ticked: string[] = [];
+  let index = nextFilled(lines, at + 1);
+  if (!/^\[.\]/.test(lines[index]?.plain ?? '')) return lines[index]?.plain ?? '';
+  for (; /^\[.\]/.test(lines[index]?.plain ?? ''); index = nextFilled(lines, index + 1)) {
+    ticked.push(...(TICKED.exec(lines[index]?.plain ?? '')?.slice(1) ?? []));
+  }
+  return ticked.length === 1 ? ticked.join('') : '';
+}
+
+function statementAt(lines: Line[], line: Line, at: number): Statement[] {
+  const quoted = line.fenced || line.indent >= 4 || /^(?:>|`verdict[^`]{3})/i.test(line.text);
+  const [, rest] = VERDICT.exec(line.plain) ?? TAG.exec(line.plain) ?? MID_LINE.exec(line.plain) ?? [];
+  if (rest !== undefined) {
+    const words = labelled(lines, at, rest);
+    const stance = readPhrase(words)?.stance ?? null;
+    // A heading over prose, or over a labelled verdict, says nothing by itself.
+    return stance || (rest.trim() && !isTemplate(words)) ? [{ at, stance, quoted }] : [];
+  }
+  const [, other] = OTHER_LABEL.exec(line.plain) ?? [];
+  const phrase = other === undefined ? null : readPhrase(labelled(lines, at, other));
+  return phrase?.alone && phrase.stance !== 'failed' ? [{ at, stance: phrase.stance, quoted }] : [];
+}
+
+/** With no label anywhere, a verdict word may open the reply, or close it on a line of its own. */
+function bareStatements(lines: Line[]): Statement[] {
+  const first = nextFilled(lines, 0);
+  return [first, lines.findLastIndex((line) => line.plain !== '')].flatMap((at) => {
+    const line = lines[at];
+    if (!line || line.fenced || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
+    const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(labelled(lines, at, line.plain));
+    if (!phrase?.alone || phrase.stance === 'failed') return [];
+    const wholeLine = /^[\w -]+[.!]?$/.test(line.plain);
+    return wholeLine || (at === first && /^[A-Z]{2}/.test(line.plain))
+      ? [{ at, stance: phrase.stance, quoted: false }]
+      : [];
+  });
+}
+
+/** Different verdicts on adjacent lines are the choices that a prompt offered. */
+function withoutMenus(statements: Statement[]): Statement[] {
+  const offeredWith = (one: Statement, other?: Statement) =>
+    other !== undefined &&
+    Math.abs(one.at - other.at) === 1 &&
+    one.stance !== other.stance &&
+    one.stance &&
+    other.stance;
+  return statements.filter(
+    (one, index) => !offeredWith(one, statements[index - 1]) && !offeredWith(one, statements[index + 1]),
+  );
+}
+
+/** A quoted approval is the reviewer's own only as a fence around the whole reply or around a whole verdict block. */
+function isOwn(lines: Line[], { at, stance }: Statement): boolean {
+  if (stance !== 'approve') return true;
+  if (!lines[at]?.fenced) return false;
+  const last = lines.findLast((line) => line.plain !== '');
+  const block = lines
+    .slice(at, at + 4)
+    .some((line) => line.fenced && /^(?:summary|actionable comments):/i.test(line.plain));
+  return (block && last?.fenced === true) || lines.every((line) => line.fenced || line.plain === '');
+}
+
+/** Front matter is the record of a review, so no round in the body replaces its verdict. */
+function inFrontMatter(lines: Line[], { at }: Statement): boolean {
+  const end = lines.findIndex((line, index) => index > 0 && line.text === '---');
+  return lines[0]?.text === '---' && at < end && lines[at]?.raw.startsWith('verdict:') === true;
+}
+
+function opensRound(line: Line): boolean {
+  return NEW_ROUND.test(line.plain.slice(0, 80)) && (isTitle(line) || /^(?:[=-]{2}|round\b)/i.test(line.plain));
+}
+
+/** The last round counts, and within it the strictest verdict. Quoted verdicts count only if there is no other. */
+export function statedVerdict(lines: Line[]): StatedVerdict | null {
+  const all = withoutMenus(lines.flatMap((line, at) => (line.plain ? statementAt(lines, line, at) : [])));
+  let own = all.filter((statement) => !statement.quoted);
+  if (own.length === 0) own = bareStatements(lines);
+  if (own.length === 0 && new Set(all.map(({ stance }) => stance)).size === 1) {
+    own = all.slice(-1).filter((statement) => isOwn(lines, statement));
+  }
+  const [first] = own;
+  const last = own.at(-1);
+  if (!first || !last) return null;
+
+  const opening = lines.findLastIndex((line, at) => at > first.at && at <= last.at && opensRound(line));
+  const recorded = inFrontMatter(lines, first);
+  const from = recorded ? 0 : Math.max(opening, 0);
+  const stance = strictest(own.filter(({ at }) => at >= from).map((statement) => statement.stance));
+  const unclear = last.stance === null && !rejects(stance) && !recorded;
+  return { stance: unclear ? null : stance, at: last.at, from };
+}

@@ -1,0 +1,135 @@
+import type { DraftFinding } from './draft.js';
+import { findingFromText, hasSeverityTag, severityOf, startsWithField } from './finding-text.js';
+import { isHeading, isTitle, type Line, nextFilled, plainText } from './lines.js';
+
+/** The lines that a reply's blocks are made of. Each ends the list before it. */
+const BLOCK_LINE = /^(?:(?:verdict|summary|confidence|pr_summary|rating|actionable comments) ?[:=]|<verdict>|-{3,}$)/i;
+const NOTES = /^(?:(?:optional|informational|additional|other|non-blocking) ){0,2}notes?(?: ?\([^()]*\))?(?::(.*)|$)/i;
+const FINDINGS_TITLE =
+  /^(?:[\w-]+ ){0,2}(?:findings|issues|concerns|problems|blockers|required changes|review comments?)(?: found)?(?: ?\([^()]*\))?:?$/i;
+const SETTLED = /\b(?:closed|closure|resolved|fixed|addressed|prior|previous|earlier|verified|strengths)\b/i;
+const NOTHING =
+  /^\W*(?:none\b(?! of\b)|n\/a\b|nothing (?:blocking|else|to report)|no (?:[\w-]+ ){0,3}(?:issues?|blockers?|concerns?|findings?|problems?)(?: (?:found|identified|remain\w*|in|from|were)\b|\s*(?:[.:;,—–(]|$))|\[issue\b|$)/i;
+const NUMBERED = /^(?:finding|issue|comment) #?\d+[:.]\s*/i;
+
+function markerOf(line: Line): string {
+  return line.marker || (NUMBERED.test(line.plain) ? '1' : '');
+}
+
+/** Whether a line that is not the next item belongs to the item that `first` opens. */
+function continuesItem(first: Line, line: Line, previous: Line | undefined): boolean {
+  if (line.plain === '' || (line.fenced && !first.fenced)) return true;
+  if (line.indent > first.indent && !isHeading(first)) return true;
+  if (BLOCK_LINE.test(line.plain) || (line.marker !== '-' && NOTES.test(line.plain))) return false;
+  if (isHeading(line)) return isHeading(first) && line.marker.length > first.marker.length;
+  if (isHeading(first) || startsWithField(line.text)) return true;
+  if (line.marker) return first.marker === '1' || previous?.plain !== '';
+  return previous?.plain !== '' && !isTitle(line);
+}
+
+/** The item that opens at `at`, and the index of the line after it. */
+function itemAt(lines: Line[], at: number, opensNext: (line: Line) => boolean): { text: string; end: number } {
+  const first = lines[at] as Line;
+  const body = [first.text.replace(NUMBERED, '')];
+  let end = at + 1;
+  for (let line = lines[end]; line; line = lines[++end]) {
+    if (opensNext(line) || !continuesItem(first, line, lines[end - 1])) break;
+    if (line.plain || !first.fenced) body.push(line.fenced && !first.fenced ? line.raw : line.raw.trim());
+  }
+  return { text: body.join('\n').trim(), end };
+}
+
+/** The top-level items of the list that starts at or just after `from`. */
+function listAt(lines: Line[], from: number): { items: string[]; end: number } {
+  let end = nextFilled(lines, from);
+  const first = lines[end];
+  const items: string[] = [];
+  if (!first || !markerOf(first)) return { items, end: from };
+  const opensItem = (line?: Line) =>
+    line !== undefined &&
+    markerOf(line) === markerOf(first) &&
+    line.indent <= first.indent + 1 &&
+    line.fenced === first.fenced &&
+    !BLOCK_LINE.test(line.plain) &&
+    !(isHeading(line) && NOTES.test(line.plain)) &&
+    // A flat list of fields describes one finding, from its severity on.
+    !(
+      line !== first &&
+      line.marker === '-' &&
+      startsWithField(line.text) &&
+      !/^(?:severity|suggestion)/i.test(line.plain)
+    );
+  while (opensItem(lines[end])) {
+    const item = itemAt(lines, end, opensItem);
+    items.push(item.text);
+    end = item.end;
+  }
+  return { items, end };
+}
+
+function findingsOf(items: string[]): DraftFinding[] {
+  return items.filter((item) => !NOTHING.test(plainText(item.slice(0, 200)))).map(findingFromText);
+}
+
+/** The findings in the list at `from`. Headings there are taken for findings only if they are numbered. */
+export function listedFindings(lines: Line[], from: number, onLabelLine = ''): DraftFinding[] {
+  const first = lines[nextFilled(lines, from)];
+  const sections = first && isHeading(first) && !/^(?:\w+ ?)?\d/.test(first.plain);
+  const items = sections ? [] : listAt(lines, from).items;
+  if (!onLabelLine || (onLabelLine.endsWith(':') && items.length > 0)) return findingsOf(items);
+  const inline = onLabelLine.replace(/^\[(.*)\]$|^- /, '$1').split(/(?:^| )\(?\d\) |; (?=\(?\d[.)] )/);
+  return findingsOf([...inline, ...(lines[from]?.marker ? items : [])]);
+}
+
+/** Items anywhere that open with a severity, outside sections about what is already settled. */
+export function taggedFindings(lines: Line[]): DraftFinding[] {
+  const tagged = (line: Line) =>
+    !line.fenced && line.indent < 4 && hasSeverityTag(line.plain) && !startsWithField(line.text);
+  const items: string[] = [];
+  let settled = false;
+  for (let at = 0; at < lines.length; ) {
+    const line = lines[at] as Line;
+    if (!tagged(line)) {
+      if (isTitle(line)) settled = SETTLED.test(line.plain);
+      at++;
+      continue;
+    }
+    const sibling = (next: Line) => next.marker !== '' && next.marker === line.marker && next.indent <= line.indent;
+    const { text, end } = itemAt(lines, at, (next) => tagged(next) || sibling(next));
+    if (!settled) items.push(text);
+    at = end;
+  }
+  // "Critical: 0" and "Blocking: none" are tallies.
+  return findingsOf(items).filter(({ title }) => !NOTHING.test(title) && !/^\d+\b\W*(?:$|\(|\w+:)/.test(title));
+}
+
+/** The lists under titles such as "Findings" or "Blocking issues". The title's severity is its items' default. */
+export function titledFindings(lines: Line[]): DraftFinding[] {
+  const sections: DraftFinding[][] = [];
+  const namesFindings = (line?: Line) => line !== undefined && isTitle(line) && FINDINGS_TITLE.test(line.plain);
+  for (let at = 0; at < lines.length; at++) {
+    const title = lines[at] as Line;
+    if (!namesFindings(title) || SETTLED.test(title.plain) || /^no /i.test(title.plain)) continue;
+    const first = lines[nextFilled(lines, at + 1)];
+    if (!first || namesFindings(first)) continue;
+    if (isHeading(first) && first.marker.length <= (title.marker.length || 2)) continue;
+    const { items, end } = listAt(lines, at + 1);
+    const severity = severityOf(title.plain.replace(/^blockers/i, 'blocker'));
+    sections.push(findingsOf(items).map((finding) => ({ ...finding, severity: finding.severity ?? severity })));
+    at = Math.max(at, end - 1);
+  }
+  return sections.flat();
+}
+
+/** The remarks under the last "Notes" title, and the index of that title. */
+export function notesOf(lines: Line[]): { notes: string[]; at: number } {
+  const at = lines.findLastIndex(
+    (line) => !line.fenced && line.indent === 0 && !/^[-1]/.test(line.marker) && NOTES.test(line.plain),
+  );
+  if (at < 0) return { notes: [], at: lines.length };
+  const inline = NOTES.exec(lines[at]?.plain ?? '')?.[1]?.trim() ?? '';
+  const next = lines[nextFilled(lines, at + 1)];
+  const paragraph = !inline && next && !next.marker && !BLOCK_LINE.test(next.plain) ? next.text : '';
+  const items = next && isHeading(next) ? [] : listAt(lines, at + 1).items;
+  return { notes: [inline, paragraph, ...items].filter((note) => !NOTHING.test(note.slice(0, 200))), at };
+}
