@@ -1,103 +1,133 @@
 import type { AnswerKind } from '../../core/answer.js';
 
-/** `partial` and `unchanged` are said often, and are none of the four answers. */
-type Meaning = AnswerKind | 'partial' | 'unchanged';
-
 export interface Sign {
-  meaning: Meaning;
-  /** A plain answer outranks a reason, which outranks mere agreement. */
+  /** The last three are said often, and are none of the four answers. */
+  meaning: AnswerKind | 'partial' | 'unchanged' | 'noted';
   strength: number;
 }
 
+// A plain answer outranks a reason for one, which outranks mere agreement.
 const PLAIN = 3;
 const REASON = 2;
 const AGREEMENT = 1;
-/** What may follow the word, so that "Fixed timeouts are fine" is not taken for "Fixed". */
-const THEN = '(?=$| (?:and|as|at|by|for|in|it|now|per|the|this|to|until|via|with|above|below|because|since|but)\\b)';
+const NONE = 0;
+const OPENING_LENGTH = 300;
 
-const PHRASES = (
-  [
-    [
-      'partial',
-      PLAIN,
-      String.raw`(?:partial(?:ly)?|partly|mostly|half|(?:accepted|addressed|fixed) (?:in part|partially|partly))\b`,
-    ],
-    [
-      'unchanged',
-      0,
-      String.raw`(?:no (?:code )?(?:changes?|action)|not (?:yet )?(?:changed|modified|fixed|addressed|done)|(?:accepted|left|kept) as.is|will (?:fix|address))\b`,
-    ],
-    ['addressed', PLAIN, `(?:addressed|fixed|resolved|done|implemented|corrected)${THEN}`],
-    [
-      'rebutted',
-      PLAIN,
-      `(?:rebutted|disputed|rejected|declined|disagreed?|not accepted|won.?t ?fix|false positive|not an? (?:bug|defect|issue|problem))${THEN}`,
-    ],
-    ['deferred', PLAIN, `(?:deferred|deferring|defer|postponed)${THEN}`],
-    ['not-applicable', PLAIN, `(?:not.applicable|n/a|does not apply|no longer applies|moot)${THEN}`],
-    ['deferred', REASON, `(?:out.of.scope|follow.?up)${THEN}`],
-    ['rebutted', REASON, `(?:by design|intentional|incorrect|working as intended)${THEN}`],
-    ['addressed', AGREEMENT, `(?:accepted|adopted|taken|incorporated|applied|fix|changes?|changes made)${THEN}`],
-    ['addressed', AGREEMENT, String.raw`(?:added|changed|removed|updated|replaced|reworded|rewrote|clarified)\b`],
-  ] as const
-).map(([meaning, strength, phrase]) => ({
-  meaning,
-  strength,
-  pattern: new RegExp(`^(?:(?:all|both|already|now|i|we|and|but|this is|it is|points?|findings?) ){0,3}${phrase}`),
-}));
+/** What may follow the word, so that "Fixed timeouts are fine" is not taken for "Fixed". */
+const THEN = '(?=$| (?:and|as|at|by|for|in|it|now|per|the|this|to|until|via|with|above|below|because|since|both)\\b)';
+const BEFORE = '(?:(?:all|both|already|now|i|we|and|but|this is|it is|points?|findings?|status) ){0,3}';
+
+const PHRASES = [
+  phrase(
+    'partial',
+    PLAIN,
+    '(?:partial(?:ly)?|partly|mostly|(?:accepted|addressed|fixed) (?:in part|partially|partly))\\b',
+  ),
+  phrase(
+    'unchanged',
+    NONE,
+    '(?:no (?:code )?(?:changes?|action)|not (?:yet )?(?:changed|modified|fixed|addressed|done))\\b',
+  ),
+  phrase('unchanged', NONE, '(?:(?:accepted|left|kept) as.is|(?:will|to be) (?:fix|address))'),
+  phrase('noted', NONE, '(?:acknowledged|noted|confirmed|agreed)\\b'),
+  phrase('addressed', PLAIN, `(?:addressed|fixed|resolved|done|implemented|corrected)${THEN}`),
+  phrase('rebutted', PLAIN, `(?:rebutted|disputed|rejected|declined|disagreed?|not accepted|won.?t ?fix)${THEN}`),
+  phrase('rebutted', PLAIN, `(?:(?:a )?false positives?|not an? (?:bug|defect|issue|problem))${THEN}`),
+  phrase('deferred', PLAIN, `(?:deferred|deferring|defer|postponed)${THEN}`),
+  phrase('not-applicable', PLAIN, `(?:not.applicable|n/a|does not apply|no longer applies|moot)${THEN}`),
+  phrase('deferred', REASON, `(?:out.of.scope|follow.?up)${THEN}`),
+  phrase('rebutted', REASON, `(?:by design|intentional|incorrect|working as intended)${THEN}`),
+  phrase('addressed', AGREEMENT, `(?:accepted|adopted|taken|incorporated|applied)${THEN}`),
+  phrase('addressed', AGREEMENT, '(?:fix|changes?|changes made)$'),
+  phrase('addressed', AGREEMENT, '(?:added|changed|removed|updated|replaced|reworded|rewrote|clarified)\\b'),
+];
+const UNCHANGED: Sign = { meaning: 'unchanged', strength: NONE };
 
 const FIELD =
   /^[-\s*_]{0,8}(?:answer|status|action(?: taken)?|response|reply|disposition|resolution|decision|rebuttal)[*_]{0,2} ?:[*_]{0,2}\s*/i;
 const ANSWER_WORD =
-  /^[*_]{0,2}(?:addressed|fixed|rebutted|deferred|not.applicable|n\/a)[*_]{0,2}(?:[.:,]| ?[—–]| -|$)[*_]{0,2}\s*/i;
-const PUT_OFF = /\b(?:follow-?up|defer(?:red|ring)|out of scope|later (?:PR|phase|release)|will (?:fix|address|do))\b/i;
+  /^[*_]{0,2}(?:addressed|fixed|rebutted|deferred|not.applicable|n\/a)[*_]{0,2}(?:[.:,]| ?[—–]| -|$)[*_]{0,2}\s*/im;
+const BOLD_LABEL = /(?:^\s{0,8}(?:- )?|[.!:—] |\*\* )\*\*([^*]{1,120})\*\*/g;
+const NOT_DONE =
+  /\b(?:follow-?up|defer(?:red|ring)|(?:out of|not in) scope|later (?:PR|phase|release)|will (?:fix|address|do|add)|no (?:code )?changes? (?:is |was )?(?:needed|made|required))\b|\*\*:? none\b/i;
+const BARE_DISPOSITION =
+  /\b(?:addressed|fixed|done|resolved|accepted|rebutted|rejected|disputed|disagreed?|declined|deferred|not.applicable|n\/a|todo|tbd)\b/gi;
+
+function phrase(meaning: Sign['meaning'], strength: number, source: string): Sign & { pattern: RegExp } {
+  return { meaning, strength, pattern: new RegExp(`^${BEFORE}${source}`) };
+}
 
 /** The dispositions that open the clauses of a short phrase. */
-export function signsIn(phrase: string): Sign[] {
-  return phrase
-    .slice(0, 300)
+export function signsIn(text: string): Sign[] {
+  return withoutCode(text)
     .toLowerCase()
-    .replace(/`[^`]*`/g, 'code')
-    .replace(/[*_]|\p{Extended_Pictographic}|\uFE0F|[✓✔]/gu, '')
+    .replace(/[*_]|\p{Extended_Pictographic}|\uFE0F|✓/gu, '')
     .split(/[.,;:!()[\]—–→+]| - | (?=but |and )/)
     .flatMap((clause) => PHRASES.find(({ pattern }) => pattern.test(clause.trim())) ?? []);
 }
 
-/** The dispositions in a reply's first sentence, and in its bold phrases unless that sentence settles it. */
+/** The dispositions that end a title, as in "Slow start — fixed in 1a2b3c". */
+export function plainSignsIn(text: string): Sign[] {
+  return openingSigns(text).filter(({ strength }) => strength === PLAIN);
+}
+
+/** What a reply's first sentence says and, unless that settles it, its second sentence and its labels. */
 export function signsInReply(reply: string): Sign[] {
-  const opening = reply.replace(FIELD, '').slice(0, 300);
-  const word = /^(?:addressed|rebutted|deferred|not-applicable)(?= (?!in part|part))/i.exec(opening)?.[0];
-  const first = signsIn(word && /^answer/i.test(reply) ? word : (opening.split(/[.:](?:\*\*)?\s|\n/, 1)[0] ?? ''));
+  const opening = withoutCode(reply.replace(FIELD, ''));
+  const [sentence = '', second = ''] = opening.split(/[.:](?:\*\*)?\s|\n/, 2);
+  const asked = /^answer:\s*(addressed|rebutted|deferred|not-applicable) (?!in part|part)/i.exec(reply)?.[1];
+  const first = asked ? signsIn(asked) : sentence.split(/[—–;]| - /).flatMap(openingSigns);
   if (first.some(({ strength }) => strength === PLAIN)) return first;
-  const labels = reply.split('\n').flatMap((line, index) => {
-    if (index > 0 && FIELD.test(line)) return line.replace(FIELD, '').split(/[.:]\s/, 1);
-    return [...line.matchAll(/(?:^\s{0,8}(?:- )?|[.!:—] )\*\*([^*]{1,120})\*\*/g)].map((bold) => bold[1] ?? '');
-  });
-  const second = opening.split(/\.(?:\*\*)?\s/, 2)[1] ?? '';
-  const signs = [...first, ...[...labels, second.split(/[,:;(—]/, 1)[0] ?? ''].flatMap(signsIn)];
-  const onlyAgrees = signs.length > 0 && signs.every(({ strength }) => strength === AGREEMENT);
-  return onlyAgrees && PUT_OFF.test(opening) ? [...signs, { meaning: 'unchanged', strength: 0 }] : signs;
+
+  const later = [
+    ...(first.length > 0 ? openingSigns(second) : plainSignsIn(second)),
+    ...labelsIn(reply).flatMap(signsIn),
+  ];
+  const signs = [...first, ...later];
+  const meanings = new Set(signs.flatMap(({ meaning, strength }) => (strength > NONE ? meaning : [])));
+  if (meanings.has('addressed') && meanings.size > 1 && answerOf(first) !== answerOf(signs)) {
+    return [{ meaning: 'partial', strength: PLAIN }];
+  }
+  return NOT_DONE.test(opening) && !signs.some(({ strength }) => strength === PLAIN) ? [...signs, UNCHANGED] : signs;
 }
 
 /** The one answer that the signs give, or null if they give none or several. */
 export function answerOf(signs: Sign[]): AnswerKind | null {
-  const strongest = signs.reduce((most, { strength }) => Math.max(most, strength), 0);
+  const strongest = signs.reduce((most, { strength }) => Math.max(most, strength), NONE);
   const [meaning, other] = new Set(signs.filter(({ strength }) => strength === strongest).map((sign) => sign.meaning));
-  if (!meaning || other || meaning === 'partial' || meaning === 'unchanged') return null;
+  if (!meaning || other || meaning === 'partial' || meaning === 'unchanged' || meaning === 'noted') return null;
   return meaning === 'addressed' && signs.some((sign) => sign.meaning === 'unchanged') ? null : meaning;
 }
 
 /** The reply without its field name, and without an opening word that the answer's kind already carries. */
 export function wordsOf(reply: string): string {
-  const words = reply.replace(FIELD, '');
-  const word = ANSWER_WORD.exec(words)?.[0] ?? '';
-  const isBalanced = word.split('**').length % 2 === 1;
-  return (isBalanced ? words.slice(word.length) : words).trim();
+  const field = FIELD.exec(reply)?.[0] ?? '';
+  const word = ANSWER_WORD.exec(reply.slice(field.length));
+  const cuts = [field + (word?.index === 0 ? word[0] : ''), field, ''];
+  const cut = cuts.find((start) => start.split('**').length % 2 === 1) ?? '';
+  return reply
+    .slice(cut.length)
+    .replace(/^[—–] /, '')
+    .trim();
 }
 
-/** Whether the words give no reason: nothing, or a bare disposition. */
-export function saysNothing(words: string): boolean {
-  const bare =
-    /\b(?:status|addressed|fixed|done|resolved|accepted|rebutted|rejected|disputed|disagreed?|declined|deferred|not.applicable|n\/a|todo|tbd)\b/gi;
-  return !/[\p{L}\p{N}]/u.test(words.replace(bare, ''));
+/** Whether a reply gives no reason: nothing, or a bare disposition. */
+export function saysNothing(reply: string): boolean {
+  return !/[\p{L}\p{N}]/u.test(reply.replace(FIELD, '').replace(BARE_DISPOSITION, ''));
+}
+
+/** A word after a comma is a disposition only if the phrase opens with one: not in "Slow, rejected by the API". */
+function openingSigns(text: string): Sign[] {
+  return signsIn(text.split(/[,(]| and | but /, 1)[0] ?? '').length > 0 ? signsIn(text) : [];
+}
+
+function labelsIn(reply: string): string[] {
+  return reply.split('\n').flatMap((line, index) => {
+    if (index > 0 && FIELD.test(line)) return line.replace(FIELD, '').split(/[.:]\s/, 1);
+    return [...line.matchAll(BOLD_LABEL)].map((bold) => bold[1] ?? '');
+  });
+}
+
+function withoutCode(text: string): string {
+  return text.slice(0, OPENING_LENGTH).replace(/`[^`]*`/g, 'code');
 }

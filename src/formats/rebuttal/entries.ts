@@ -9,94 +9,122 @@ export interface Entry {
   title: string;
   match: Match;
   signs: Sign[];
-  /** The author's words, without the quotes that lead up to them. */
+  /** The author's words, without the reviewer's that lead up to them. */
   reply: string;
-  /** In a summary, or pointing at another entry: it counts only for a finding that nothing else answers. */
-  echo: boolean;
+  /** Set for a summary or a pointer to other entries: it is ignored once these findings are answered elsewhere. */
+  echoes: string[] | null;
 }
 
-interface Context {
-  reviewers: string[];
-  signs: Sign[];
-  inSummary: boolean;
+/** A part, read in the light of the headings above it. */
+interface Section extends Label {
+  part: Part;
+  quote: string;
+  reply: string;
+  match: Match;
+  children: Section[];
 }
 
 const SUMMARY =
-  /^(?:summary|net|overall|overview|conclusion|outcome|result|verification|verdicts?|reviewer verdicts|notes? on|nothing|no (?:issues|disputes)|next steps?|changes made|files (?:changed|modified)|test (?:results|status)|status)\b/i;
-const NO_ISSUES = /^\W*(?:no(?:ne|thing)?\b(?! longer)|approved?\b|lgtm\b|will address if\b)/i;
-const POINTER = /^\W*(?:same|see|duplicate|dup|covered|as above)\b/i;
+  /^(?:summary|net|overall|overview|conclusion|outcome|results?|verification|verdicts?|notes? on|nothing|next steps?|changes made|files (?:changed|modified)|test (?:results|status)|status)\b/i;
+const FIELD_HEADING =
+  /^\W{0,4}(?:response|answer|reply|resolution|rebuttal|fix|changes?|rationale|reason|evidence|why)\W{0,4}$/i;
+const NO_ISSUES =
+  /^\W{0,8}(?:no (?:\w+ )?(?:issues|findings|concerns|comments|disputes|changes (?:requested|required))|none\b|nothing\b|approved?\b|lgtm\b)/i;
+const POINTER = /^\W{0,8}(?:same|see|duplicate|covered|as above)\b/i;
+const RESTATEMENT = /^\W{0,4}(?:finding|concern|issue|claim)\**:\**/i;
 
 export function entriesOf(root: Part, matcher: Matcher): Entry[] {
-  function visit(part: Part, outer: Context): Entry[] {
-    const label = labelOf(part.title, matcher.reviewerNames);
-    const reviewers = label.reviewers.length > 0 ? label.reviewers : outer.reviewers;
-    const { quote, reply } = quoteAndReply(part.all);
-    const match = matcher.match({ ...label, reviewers }, [label.subject, quote].filter(Boolean));
-    const isNamed = label.ids.length > 0 || label.numbers.length > 0;
-    const isSummary = !isNamed && part.kind === 'heading' && SUMMARY.test(label.subject) && 'cause' in match;
-    const inSummary = outer.inSummary || isSummary;
+  const top = sectionOf(root, [], matcher);
+  const namesReviewers = hasReviewers(top);
 
-    if (isSummary || holdsEntries(part, label, match)) {
-      const signs = label.signs.length > 0 ? label.signs : outer.signs;
-      return part.children.flatMap((child) => visit(child, { reviewers, signs, inSummary }));
+  function visit(section: Section, inherited: Sign[], inSummary: boolean): Entry[] {
+    const { part, ids, reviewers, quote, reply, match } = section;
+    const summarises = isSummary(section);
+    if (summarises || holdsEntries(section)) {
+      const signs = section.signs.length > 0 ? section.signs : inherited;
+      return section.children.flatMap((child) => visit(child, signs, inSummary || summarises));
     }
-    const own = [...label.signs, ...signsInReply(reply)];
-    const signs = own.length > 0 ? own : outer.signs;
+    const own = [...section.signs, ...signsInReply(reply)];
+    const signs = own.length > 0 ? own : inherited;
     const entry = { line: part.line, title: part.title || quote || reply, match, signs, reply };
-    if (inSummary && label.ids.length === 0 && ('cause' in match || !answerOf(signs))) return [];
-    if (isNamed || label.subject || (quote && part.kind === 'item')) {
-      const isRemark = 'cause' in match && !isNamed && own.length === 0 && !quote && answersNothing(part, reviewers);
-      return isRemark ? [] : [{ ...entry, echo: inSummary || POINTER.test(reply) }];
+    if ('ids' in match) {
+      if (inSummary && ids.length === 0 && !answerOf(signs)) return [];
+      return [{ ...entry, echoes: inSummary || POINTER.test(reply) ? match.ids : null }];
     }
-    return wholeSection(entry, reviewers);
+    if (inSummary && ids.length === 0) return [];
+    if (isNamed(section)) return [{ ...entry, echoes: null }];
+    if (NO_ISSUES.test(reply) || NO_ISSUES.test(section.subject)) return [];
+
+    const raised = matcher.raisedBy(reviewers);
+    const isSilent = !signs.some(({ strength }) => strength > 0);
+    if (section.subject || quote) {
+      // Where entries sit under their reviewers, a stray passage that takes no position is the author's own remark.
+      const isUnattributed = !/\breviewers\b/i.test(part.title) && (namesReviewers || part.kind === 'item');
+      const isStray = reviewers.length === 0 ? isUnattributed : raised.length === 0;
+      return isSilent && isStray ? [] : [{ ...entry, echoes: null }];
+    }
+    if (reply === '' || raised.length === 0 || (isSilent && part.kind === 'item')) return [];
+    // Prose under a reviewer's name answers that reviewer's finding, if there is just one.
+    const isCertain = reviewers.length > 0 && raised.length === 1;
+    return [{ ...entry, match: isCertain ? { ids: raised } : match, echoes: raised }];
   }
 
-  /** Outside every reviewer's section, a title or a bullet with no disposition is the author's own remark. */
-  function answersNothing(part: Part, reviewers: string[]): boolean {
-    const isTitle = part === root.children[0] && part.kind === 'heading' && part.all.join('').trim() === '';
-    return isTitle || NO_ISSUES.test(part.title) || (reviewers.length === 0 && part.kind === 'item');
-  }
+  return visit(top, [], false);
+}
 
-  /** Prose under a reviewer's name answers that reviewer's finding, if there is just one. */
-  function wholeSection(entry: Omit<Entry, 'echo'>, reviewers: string[]): Entry[] {
-    const ids = matcher.raisedBy(reviewers);
-    if (ids.length === 0 || entry.reply === '' || NO_ISSUES.test(entry.reply)) return [];
-    const match = ids.length === 1 && reviewers.length > 0 ? { ids } : entry.match;
-    return [{ ...entry, match, echo: true }];
-  }
+function sectionOf(part: Part, outerReviewers: string[], matcher: Matcher): Section {
+  const label = labelOf(part.title, matcher.reviewerNames);
+  const reviewers = label.reviewers.length > 0 ? label.reviewers : outerReviewers;
+  const { quote, reply } = quoteAndReply(part.all);
+  const match = matcher.match({ ...label, reviewers }, [label.subject, quote].filter(Boolean));
+  const children = part.kind === 'heading' ? part.children.map((child) => sectionOf(child, reviewers, matcher)) : [];
+  return { ...label, reviewers, part, quote, reply, match, children };
+}
 
-  function holdsEntries(part: Part, label: Label, match: Match): boolean {
-    if (part.children.length === 0 || label.ids.length > 0) return false;
-    if (part.kind === 'item') return false;
-    const labels = part.children.map((child) => ({ child, ...labelOf(child.title, matcher.reviewerNames) }));
-    if (labels.some(({ ids }) => ids.length > 0)) return true;
-    if (label.numbers.length > 0)
-      return labels.some(({ child, numbers }) => child.kind === 'heading' && numbers.length);
-    if (!label.subject || part === root.children[0]) return true;
-    if (labels.some(({ child }) => child.kind === 'heading')) return true;
-    const answers = labels.filter(({ child }) => signsInReply(quoteAndReply(child.all).reply).length > 0);
-    const isAnswered = 'ids' in match || signsInReply(part.own.join('\n').trim()).length > 0;
-    return !isAnswered && answers.some(({ child }) => child.title !== '') && answers.length * 2 >= labels.length;
-  }
+function hasReviewers(section: Section): boolean {
+  return section.reviewers.length > 0 || section.children.some(hasReviewers);
+}
 
-  return visit(root, { reviewers: [], signs: [], inSummary: false });
+function isNamed({ ids, numbers }: Label): boolean {
+  return ids.length > 0 || numbers.length > 0;
+}
+
+function isSummary(section: Section): boolean {
+  const { part, match, reviewers } = section;
+  if (part.kind !== 'heading' || isNamed(section) || 'ids' in match) return false;
+  return SUMMARY.test(section.subject) && (reviewers.length === 0 || section.subject.split(' ').length <= 3);
+}
+
+/** Whether the lists, quotes and headings under a heading are entries, rather than the details of its own answer. */
+function holdsEntries(section: Section): boolean {
+  const { part, ids, numbers, subject, match, children } = section;
+  const headings = children.filter((child) => child.part.kind === 'heading' && !FIELD_HEADING.test(child.part.title));
+  if (children.length === 0) return false;
+  if (ids.length > 0) return headings.some((child) => child.ids.length > 0);
+  if (children.some((child) => child.ids.length > 0)) return true;
+  if (numbers.length > 0) return headings.some(isNamed);
+  if (headings.length > 0) return true;
+  if (subject && 'ids' in match) return false;
+
+  const items = subject
+    ? children.filter((child) => !RESTATEMENT.test(child.part.title) || children.length > 1)
+    : children;
+  if (items.some((child) => 'ids' in child.match)) return true;
+  const hasOwnAnswer = signsInReply(part.own.join('\n').trim()).length > 0;
+  if (!subject) return !hasOwnAnswer || items.some(isNamed);
+  const answered = items.filter((child) => child.part.title !== '' && signsInReply(child.reply).length > 0);
+  return !hasOwnAnswer && answered.length > 0 && answered.length * 2 >= items.length;
 }
 
 function quoteAndReply(lines: string[]): { quote: string; reply: string } {
-  const start = lines.findIndex((line) => line.trim() !== '' && !line.trimStart().startsWith('>'));
+  const leadsUp = (line: string) =>
+    /^\s*(?:>|$)/.test(line) ||
+    RESTATEMENT.test(line) ||
+    (line.startsWith('#') && FIELD_HEADING.test(line.replace(/^#+/, '')));
+  const first = lines.findIndex((line) => !leadsUp(line));
+  const start = first < 0 ? lines.length : first;
   const end = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3,})?$/.test(line.trim()));
-  const quoted = start < 0 ? lines : lines.slice(0, start);
-  return {
-    quote: quoted
-      .map((line) => line.replace(/^[\s>]+/, ''))
-      .join(' ')
-      .trim(),
-    reply:
-      start < 0
-        ? ''
-        : lines
-            .slice(start, end + 1)
-            .join('\n')
-            .trim(),
-  };
+  const quoted = lines.slice(0, start).map((line) => line.replace(RESTATEMENT, '').replace(/^[\s>]+|^#.*/, ''));
+  const reply = lines.slice(start, end + 1).join('\n');
+  return { quote: quoted.join(' ').trim(), reply: reply.trim() };
 }

@@ -1,4 +1,4 @@
-import { type Sign, signsIn } from './disposition.js';
+import { plainSignsIn, type Sign, signsIn } from './disposition.js';
 
 /** What a heading or an item's opening says. */
 export interface Label {
@@ -24,6 +24,8 @@ const FILLER = new Set(
   not applicable n a out scope false positive positives`.split(/\s+/),
 );
 const ID = /\bF\d+(?:@\w+)?/gi;
+/** An author's own code for an entry, such as `G-P4.1`, says nothing about the finding. */
+const CODE = /^[A-Z]{1,2}-[A-Z]?\d[\d.-]{0,10} /;
 const NUMBERS =
   /^(?:(?:issue|point|finding|concern|item)s? #?|#|[a-z]{1,2}(?=\d))?(\d{1,4}(?:(?:, ?| ?[&+] ?| and )#?\d{1,4}){0,20})(?:[.):](?=\s|$)|$)/i;
 
@@ -52,9 +54,8 @@ export function labelOf(title: string, reviewerNames: Set<string>): Label {
     } else {
       const id = isFirst ? /^F\d+(?:@\w+)?(?= )/.exec(segment)?.[0] : undefined;
       if (id) label.ids.push(id);
-      if (label.subject !== '' && words.length <= 4)
-        label.signs.push(...signsIn(segment).filter((s) => s.strength > 1));
-      label.subject += ` ${segment}`;
+      if (label.subject !== '' && words.length <= 4) label.signs.push(...plainSignsIn(segment));
+      label.subject += ` ${isFirst ? segment.replace(CODE, '') : segment}`;
     }
   }
   return { ...label, subject: label.subject.trim() };

@@ -5,9 +5,9 @@ export type Match = { ids: string[] } | { cause: string };
 
 /** The share of an entry's words that a finding must have: with its number in agreement, and on words alone. */
 const CONFIRMS = 0.25;
-const IDENTIFIES = 0.5;
-/** The runner-up may have at most this much of the best score. */
-const MARGIN = 0.7;
+const IDENTIFIES = 0.65;
+/** A score above this share of the best one is too close to tell apart from it. */
+const MARGIN = 0.6;
 const STOP_WORDS = new Set(
   `a an and are as at be been but by can did do does for from had has have if in into is it its no not of on or s should
   so t than that the their there this to was were when which will with would`.split(/\s+/),
@@ -33,33 +33,40 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
   // A word that many findings share says little about which is meant.
   const weigh = (terms: string[]) => terms.reduce((sum, term) => sum + (counts.get(term) ?? 1) ** -0.5, 0);
   const claimsBy = (finding: (typeof indexed)[number], reviewers: string[]) =>
-    finding.claims.filter(({ names }) => reviewers.length === 0 || names.some((name) => reviewers.includes(name)));
-  const raisedBy = (reviewers: string[]) =>
-    indexed.filter((finding) => reviewers.length === 0 || claimsBy(finding, reviewers).length > 0);
+    finding.claims.filter(({ names }) => names.some((name) => reviewers.includes(name)));
+  const byReviewers = new Map([['', indexed]]);
+
+  function raisedBy(reviewers: string[]): typeof indexed {
+    const raised =
+      byReviewers.get(reviewers.join()) ?? indexed.filter((finding) => claimsBy(finding, reviewers).length > 0);
+    byReviewers.set(reviewers.join(), raised);
+    return raised;
+  }
 
   /** A number means something only in one reviewer's list. */
   function numbered(reviewers: string[], numbers: number[]): string[] {
     const claims = indexed.flatMap((finding) =>
-      claimsBy(finding, reviewers).map((claim) => ({ ...claim, ...finding })),
+      claimsBy(finding, reviewers).map((claim) => ({ ...claim, id: finding.id })),
     );
-    if (reviewers.length === 0 || new Set(claims.map(({ reviewer }) => reviewer)).size !== 1) return [];
+    if (new Set(claims.map(({ reviewer }) => reviewer)).size !== 1) return [];
     const ids = numbers.flatMap((number) => claims.find(({ position }) => position === number)?.id ?? []);
     return ids.length === numbers.length ? ids : [];
   }
 
   function described(description: string, reviewers: string[], expected: string | undefined): string | null {
     const terms = [...termsOf(description)];
+    if (!terms.some((term) => counts.has(term))) return null;
     const total = weigh(terms);
     const scores = raisedBy(reviewers).map(({ id, terms: known }) => {
       const shared = terms.filter((term) => known.has(term));
-      return { id, shared: shared.length, score: total && weigh(shared) / total };
+      return { id, shared: shared.length, score: weigh(shared) / total };
     });
     const [best, second] = scores.toSorted((a, b) => b.score - a.score);
     if (!best) return null;
     const own = scores.find(({ id }) => id === expected);
-    if (own && own.score >= CONFIRMS && own.score === best.score) return own.id;
+    if (own && own.score >= CONFIRMS && own.score >= best.score * MARGIN) return own.id;
     const standsOut = best.score >= IDENTIFIES && (second?.score ?? 0) <= best.score * MARGIN;
-    return standsOut && best.shared >= 2 ? best.id : null;
+    return standsOut && best.shared >= (best.score === 1 ? 2 : 3) ? best.id : null;
   }
 
   return {
@@ -67,7 +74,7 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
     raisedBy: (reviewers) => raisedBy(reviewers).map(({ id }) => id),
     match({ ids, reviewers, numbers }, descriptions) {
       if (ids.length > 0) return named(ids, findings);
-      const expected = numbered(reviewers, numbers);
+      const expected = numbers.length > 0 ? numbered(reviewers, numbers) : [];
       if (expected.length > 1 || (expected.length === 1 && descriptions.length === 0)) return { ids: expected };
       if (numbers.length > 1) return UNCERTAIN;
       const [id, other] = new Set(descriptions.flatMap((text) => described(text, reviewers, expected[0]) ?? []));

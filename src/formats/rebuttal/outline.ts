@@ -10,6 +10,12 @@ export interface Part {
   children: Part[];
 }
 
+interface Line {
+  text: string;
+  /** In a code fence or a comment. */
+  literal: boolean;
+}
+
 interface Opening {
   /** A part ends where one of the same or a lower rank opens. Headings rank by their level. */
   rank: number;
@@ -19,7 +25,7 @@ interface Opening {
 
 const RANK = { labelled: 7, quote: 8, numbered: 9, bullet: 10, row: 11 };
 const ID = String.raw`F\d+(?:@\w+)?`;
-const IDS = String.raw`${ID}(?:(?:, ?| ?[&/+] ?|,? and )${ID}){0,200}`;
+const IDS = `${ID}(?:(?:, ?| ?[&/+] ?|,? and )${ID}){0,200}`;
 const LEADING_IDS = new RegExp(String.raw`^[*\[]{0,2}(${IDS})\b[*\]]{0,2}[\s:.)—–-]*`, 'i');
 const LABELLED = new RegExp(
   String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-])|${IDS}(?:\*\*|[:.]| [—–(-]| (?:addressed|fixed|rebutted|deferred|n/a|not.applicable)\b)))`,
@@ -60,8 +66,8 @@ export function outline(text: string): { root: Part; unclosed: number | null } {
 }
 
 /** Comments are blanked and fenced code is marked, so that neither can open an entry. */
-function linesOf(text: string): { lines: { text: string; literal: boolean }[]; unclosed: number | null } {
-  const lines = [];
+function linesOf(text: string): { lines: Line[]; unclosed: number | null } {
+  const lines: Line[] = [];
   let block: { end: string; line: number } | null = null;
   for (const [index, line] of text
     .replace(/^\uFEFF/, '')
@@ -78,7 +84,18 @@ function linesOf(text: string): { lines: { text: string; literal: boolean }[]; u
       block = null;
     }
   }
-  return { lines, unclosed: block?.line ?? null };
+  return { lines: joinWrappedTitles(lines), unclosed: block?.line ?? null };
+}
+
+/** A list item's bold title may wrap. Its second line is left empty, to keep the line numbers. */
+function joinWrappedTitles(lines: Line[]): Line[] {
+  for (const [index, line] of lines.entries()) {
+    const next = lines[index + 1];
+    if (line.literal || !/^(?:\d+[.)]|-) \*\*[^*]+$/.test(line.text) || !next?.text.includes('**')) continue;
+    line.text += ` ${next.text.trim()}`;
+    next.text = '';
+  }
+  return lines;
 }
 
 function openingOf(line: string, previous: string, rank: number): Opening | null {

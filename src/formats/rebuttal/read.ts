@@ -20,14 +20,16 @@ interface Answered {
   text: string;
 }
 
-const SIZE_LIMIT = 2_000_000;
+const SIZE_LIMIT = 1_000_000;
+const LINE_LIMIT = 10_000;
 const ENTRY_LENGTH = 100;
 const UNFILLED = /^answer:$/i;
 
 /** Reads a filled-in template or a free-form rebuttal. An entry that leaves any doubt is a problem, not an answer. */
 export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebuttals {
-  if (text.length > SIZE_LIMIT) {
-    throw new GainsayError('too_large', `The rebuttal file is over ${SIZE_LIMIT} characters. Split it into several.`);
+  if (text.length > SIZE_LIMIT || text.split(/\r\n?|\n/).length > LINE_LIMIT) {
+    const limits = `${SIZE_LIMIT} characters or ${LINE_LIMIT} lines`;
+    throw new GainsayError('too_large', `The rebuttal file is over ${limits}. Split it into several.`);
   }
   const { root, unclosed } = outline(text);
   if (unclosed !== null) {
@@ -37,14 +39,14 @@ export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebutta
   const entries = entriesOf(root, matcher(findings)).filter(({ reply }) => !UNFILLED.test(reply));
   const byFinding = new Map<string, Answered[]>();
   const problems: Rebuttals['problems'] = [];
-  for (const entry of entries.toSorted((a, b) => Number(a.echo) - Number(b.echo))) {
-    const { match, echo, signs, reply } = entry;
-    const ids = 'ids' in match ? match.ids.filter((id) => !(echo && byFinding.has(id))) : [];
+  for (const entry of entries.toSorted((a, b) => Number(a.echoes !== null) - Number(b.echoes !== null))) {
+    const { match, echoes, signs, reply } = entry;
+    if (echoes?.every((id) => byFinding.has(id))) continue;
+    const ids = 'ids' in match ? match.ids.filter((id) => !(echoes && byFinding.has(id))) : [];
     const answer = answerOf(signs);
     const words = wordsOf(reply);
     if ('cause' in match) problems.push(problem(entry, match.cause));
-    else if (ids.length === 0) continue;
-    else if (saysNothing(words)) problems.push(problem(entry, 'The answer is empty. Say what was done, or why not.'));
+    else if (saysNothing(reply)) problems.push(problem(entry, 'The answer is empty. Say what was done, or why not.'));
     else if (!answer) {
       problems.push(
         problem(entry, 'It gives no one clear answer. Start with addressed, rebutted, deferred or not-applicable.'),

@@ -1,12 +1,10 @@
 import type { RebuttalTarget } from './target.js';
 
-const INSTRUCTIONS = `<!--
-After each "Answer:" write addressed, rebutted, deferred or not-applicable, then a colon and your reason:
+const INSTRUCTIONS = `After each "Answer:" write addressed, rebutted, deferred or not-applicable, then a colon and your reason:
 
     Answer: addressed: The export now refuses to replace a file.
 
-An answer may run over several lines. Leave it blank to keep the finding open.
--->`;
+An answer may run over several lines. Leave it blank to keep the finding open.`;
 
 /** A file to fill in. Reviewers' words appear only in one-line quotes, where they cannot open an entry or answer one. */
 export function rebuttalTemplate(caseLabel: string, findings: RebuttalTarget[]): string {
@@ -14,7 +12,8 @@ export function rebuttalTemplate(caseLabel: string, findings: RebuttalTarget[]):
     const quotes = [title, ...claims.map(({ reviewer, text }) => `${reviewer}: ${text}`)];
     return `## ${id}\n\n${quotes.map((quote) => `> ${inert(quote)}`).join('\n>\n')}\n\nAnswer:`;
   });
-  return `${[`# Answers (${inert(caseLabel)})`, INSTRUCTIONS, ...entries].join('\n\n')}\n`;
+  const preface = `<!--\nCase: ${inert(caseLabel).replaceAll('-->', '-- >')}\n\n${INSTRUCTIONS}\n-->`;
+  return `${['# Answers', preface, ...entries].join('\n\n')}\n`;
 }
 
 function inert(text: string): string {

@@ -47,10 +47,10 @@ export function filedVerdicts(
       run.set(words, review);
       filed.push(review);
     }
-    if (!override) continue;
-    // On an approval, the keys say how that approval came about.
-    if (verdict === 'approved') Object.assign(filed.at(-1)?.verdict ?? {}, { override: true });
-    else filed.push({ verdict: overrideVerdict(folder, { ...override, file: name }), names: [] });
+    // An approval leaves nothing to override, whatever keys it has.
+    if (override && verdict === 'rejected') {
+      filed.push({ verdict: overrideVerdict(folder, { ...override, file: name }), names: [] });
+    }
   }
   return { filed, problems };
 }

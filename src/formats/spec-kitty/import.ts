@@ -1,6 +1,7 @@
 import { workPackageId } from './cycle-file.js';
 import { type LoggedVerdict, readEventLog } from './event-log.js';
 import { type FiledVerdict, filedVerdicts } from './filed-verdicts.js';
+import { pair } from './pair.js';
 import type { ImportedVerdict } from './verdict.js';
 
 export interface CycleFolder {
@@ -62,42 +63,6 @@ function merge(filed: FiledVerdict[], logged: LoggedVerdict[]): { history: Entry
   return logDecides
     ? { history, unlogged: late.map(({ verdict }) => verdict) }
     : { history: [...history, ...late], unlogged: [] };
-}
-
-/** Each logged verdict's place among the filed ones: the file that it points at, or else the next that agrees. */
-function pair(filed: FiledVerdict[], logged: LoggedVerdict[]): Map<LoggedVerdict, number> {
-  const byKey = new Map(
-    filed.flatMap(({ verdict, names }, place) => [verdict.foreignId, ...names].map((key) => [key, place] as const)),
-  );
-  const places = new Map<LoggedVerdict, number>();
-  const taken = new Set<number>();
-  for (const entry of logged) {
-    const place = [entry.verdict.foreignId, ...entry.pointsAt].map((key) => byKey.get(key)).find(isDefined);
-    if (place === undefined || taken.has(place)) continue;
-    // An approval may point at the rejection that it answers.
-    if (entry.verdict.verdict === 'approved' && filed[place]?.verdict.verdict === 'rejected') continue;
-    places.set(entry, place);
-    taken.add(place);
-  }
-  let from = 0;
-  for (const entry of logged) {
-    if (!places.has(entry) && !entry.verdict.override) {
-      // Files of the other verdict may be older than the log; one that a later event claims ends the search.
-      let place = from;
-      while (place < filed.length && !taken.has(place) && !agrees(filed[place], entry)) place++;
-      if (place < filed.length && !taken.has(place)) places.set(entry, place);
-    }
-    from = Math.max(from, (places.get(entry) ?? -1) + 1);
-  }
-  return places;
-}
-
-function isDefined(place: number | undefined): boolean {
-  return place !== undefined;
-}
-
-function agrees(filed: FiledVerdict | undefined, { verdict }: LoggedVerdict): boolean {
-  return filed?.verdict.verdict === verdict.verdict && filed.names.length > 0;
 }
 
 function isLater(a: ImportedVerdict, b: ImportedVerdict): boolean {

@@ -20,7 +20,8 @@ const fieldsSchema = z.record(z.string(), z.unknown());
 const FRONTMATTER_LIMIT = 100_000;
 const OPENING_LINES = 12;
 
-const REJECTS = /\b(?:reject(?:ed|ion)?|changes[ _](?:requested|required)|request(?:ing)?[ _]changes|not approved)\b/i;
+const REJECTS =
+  /(?:^|\b(?:review|verdict) )(?:reject(?:ed|ion)?|changes[ _]requ(?:est|ir)ed|request[ _]changes|not approved)$/i;
 const APPROVES = /^(?:(?:final |overall |review )?(?:verdict|status|decision|result) )?approved?(?: by .*)?$/i;
 
 /** Reads one cycle file, or says what is wrong with it. */
@@ -80,7 +81,7 @@ function verdictInBody(body: string): Cycle['verdict'] {
       .split(/[:.(),—–]| - /)
       .map((phrase) => phrase.trim());
     if (/^Approved by /.test(line)) return 'approved';
-    if (REJECTS.test(phrases.join(' ').replace(/\(.*/, ''))) return 'rejected';
+    if (phrases.some((phrase) => REJECTS.test(phrase))) return 'rejected';
     if (statesApproval(line, phrases)) return 'approved';
   }
   return 'rejected';

@@ -65,8 +65,7 @@ export function outline(text: string): Block[] {
     if (!kind || !own[0]) continue;
     if (kind === 'heading') {
       const level = Number(token.tag.slice(1));
-      let parent: Section | null = section;
-      while (parent && parent.level >= level) parent = parent.parent;
+      const parent: Section | null = above(section, level);
       section = { title: tokens[index + 1]?.content.slice(0, 200) ?? '', level, start: own[0], parent };
     }
     const before = tokens[index - 1];
@@ -74,6 +73,10 @@ export function outline(text: string): Block[] {
     blocks.push({ kind, lines: own, section, lead: leads.at(-1) ?? null, quoted: quotes > 0, opensNumberedItem });
   }
   return blocks;
+}
+
+function above(section: Section | null, level: number): Section | null {
+  return section && section.level >= level ? above(section.parent, level) : section;
 }
 
 /** Blanked rather than cut, to keep the line numbers. */

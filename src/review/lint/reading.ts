@@ -1,0 +1,23 @@
+import type { Case } from '../../core/case.js';
+import type { RawFinding, Reading } from '../../core/review.js';
+import { isDeclined } from '../closing.js';
+import { lintFindingsByKey, lintKey } from '../link.js';
+
+/** Lint's review. It never approves, and what the author has declined no longer counts. */
+export function lintReading(found: RawFinding[], kase: Case): Reading {
+  const known = lintFindingsByKey(kase.findings);
+  const findings = found.filter((finding) => {
+    const earlier = known.get(lintKey(finding));
+    return !earlier || !isDeclined(earlier);
+  });
+  const serious = findings.some(({ severity }) => severity === 'blocker' || severity === 'major');
+  return {
+    verdict: serious ? 'changes' : 'comment',
+    rating: null,
+    summary: '',
+    findings,
+    earlier: [],
+    notes: [],
+    error: null,
+  };
+}
