@@ -97,6 +97,11 @@ export function readReply(text: string): Reading {
   return { verdict, rating, summary, findings: findingsOf(draft), earlier, notes, error: null };
 }
 
+/** How many findings a reply really lists. `readReply` supplies one for a request for changes that lists none. */
+export function listedCount(text: string): number {
+  return isTooLarge(text) ? 0 : draftOf(answerIn(text)).findings.length;
+}
+
 /** How many findings a reply says that it has: its `ACTIONABLE COMMENTS`, or `actionable_comments` in JSON. */
 export function declaredCount(text: string): number | null {
   return isTooLarge(text) ? null : draftOf(answerIn(text)).declared;

@@ -1,0 +1,41 @@
+import type { Outcome } from '../../core/events.js';
+import { effectSteps } from '../step.js';
+import type { Consultation, ScoredReview } from './state.js';
+
+export interface SavedPacket {
+  /** From the consultation's folder. */
+  path: string;
+  /** The digest of each reference in it, by name. */
+  references: Record<string, string>;
+}
+
+export type PanelResult = {
+  /** Reviewers that gave no review, each with the cause. */
+  failures: string[];
+  review: (Omit<ScoredReview, 'iteration' | 'provenance'> & { round: string; reviewers: string[] }) | null;
+};
+
+export interface ConsultEffects {
+  /** Writes `consultation.md`. */
+  saveRecord(input: { text: string }): void;
+  /** The text of `plan.md` if the client has changed it from `known`. */
+  findEdit(input: { known: string }): string | null;
+  /** Writes `plan.md` and copies its references in, unless the client has changed it: then gives their text. */
+  savePlan(input: { text: string; known: string | null }): string | null;
+  /** Saves the packet, or says why each reference that keeps it from being complete cannot be included. */
+  savePacket(input: { plan: string }): SavedPacket | { problems: string[] };
+  /** One blind round on a saved packet. `attempt` differs for each dispatch, and is the same when one is resumed. */
+  runPanel(input: { plan: string; packet: SavedPacket; attempt: string }): PanelResult;
+  /** Writes the plan over the user's own file. False if that file has changed since it was read. */
+  replaceOrigin(input: { plan: string; origin: NonNullable<Consultation['origin']> }): boolean;
+  /** Copies a round, with its true outcome, to the repository's ledger. Null if there is no repository. */
+  publishRound(input: { round: string; origin: string | null }): { case: string; outcome: Outcome } | null;
+}
+
+/** What the author's results are checked against. */
+export interface ConsultSeen {
+  /** Why a reference with this name could not go into a packet, or null. */
+  referenceProblem(name: string): string | null;
+}
+
+export const { act, render } = effectSteps<ConsultEffects>();

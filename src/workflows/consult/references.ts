@@ -1,0 +1,48 @@
+import { posix } from 'node:path';
+import { sectionsOf } from './sections.js';
+
+export const REFERENCES = 'references/';
+
+/** A link's target, a path under `references/`, or the path that an entry starts with. */
+const NAME = new RegExp(
+  [
+    /(?<=\]\(<)[^<>\n]{1,500}(?=>\))/,
+    /(?<=\]\()[^\s()<>]{1,500}(?=[) ])/,
+    /(?<=(?<!\[)`)(?:\.\/)?references\/[^`\n]{1,500}(?=`)/,
+    /(?<=^ {0,8}(?:[-*+] |\d{1,3}[.)] )?`)[^`\n]{0,500}[./][^`\s()]{1,200}(?=`)/,
+    /(?<=^|\s)(?:\.\/)?references\/[^\s`]{0,500}[\p{L}\p{N}]/u,
+    /(?<=^ {0,8}(?:[-*+] |\d{1,3}[.)] ))(?:[\w.~-]{0,200}\/){1,20}[\w.-]{0,200}\.\w{1,10}/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
+
+/** The plan, with each file that its References section names renamed. Web addresses are not files. */
+export function renameReferences(plan: string, rename: (name: string) => string): string {
+  const lines = plan.split('\n');
+  const blocks = sectionsOf(plan)('References').flatMap((section) => section.blocks);
+  for (const { line, text } of blocks.flatMap((block) => (block.kind === 'prose' ? block.lines : []))) {
+    lines[line - 1] = text.replace(NAME, (match) => {
+      if (/^(?:[a-z][a-z+-]+:(?!\d)|#)/i.test(match)) return match;
+      const name = match.replace(/(?::\d+(?:-\d+)?|#[\w-]*)$/, '');
+      return rename(name) + match.slice(name.length);
+    });
+  }
+  return lines.join('\n');
+}
+
+export function namedReferences(plan: string): string[] {
+  const names = new Set<string>();
+  renameReferences(plan, (name) => {
+    names.add(name);
+    return name;
+  });
+  return [...names];
+}
+
+/** A reference's path inside `references/`, or null if the name leads anywhere else. */
+export function pathInReferences(name: string): string | null {
+  const path = posix.normalize(name);
+  return path.startsWith(REFERENCES) && !/[\\\0]/.test(path) ? path.slice(REFERENCES.length) : null;
+}
