@@ -90,7 +90,7 @@ describe('free forms', () => {
     ],
     [
       'concern and answer',
-      `#### Codex\n- **Concern**: No invoice rollback\n  - **Deferred**: Soon.
+      `#### Codex\n- **Concern**: No invoice rollback — rejected by the migration\n  - **Deferred**: Soon.
 - **Concern**: Berth fee ignores tides\n  - **Addressed**: It reads them.`,
     ],
     [

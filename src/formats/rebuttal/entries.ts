@@ -78,7 +78,9 @@ function sectionOf(part: Part, outerReviewers: string[], matcher: Matcher): Sect
   const { quote, reply } = quoteAndReply(part.all);
   const match = matcher.match({ ...label, reviewers }, [label.subject, quote].filter(Boolean));
   const children = part.kind === 'heading' ? part.children.map((child) => sectionOf(child, reviewers, matcher)) : [];
-  return { ...label, reviewers, part, quote, reply, match, children };
+  // A restated concern is in the reviewer's words, which answer nothing.
+  const signs = RESTATEMENT.test(part.title) ? [] : label.signs;
+  return { ...label, signs, reviewers, part, quote, reply, match, children };
 }
 
 function hasReviewers(section: Section): boolean {

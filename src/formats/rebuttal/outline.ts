@@ -28,7 +28,7 @@ const ID = String.raw`F\d+(?:@\w+)?`;
 const IDS = `${ID}(?:(?:, ?| ?[&/+] ?|,? and )${ID}){0,200}`;
 const LEADING_IDS = new RegExp(String.raw`^[*\[]{0,2}(${IDS})\b[*\]]{0,2}[\s:.)—–-]*`, 'i');
 const LABELLED = new RegExp(
-  String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-])|${IDS}(?:\*\*|[:.]| [—–(-]| (?:addressed|fixed|rebutted|deferred|n/a|not.applicable)\b)))`,
+  String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-]|$)|${IDS}(?:\*\*|[:.]| [—–(-]| (?:addressed|fixed|rebutted|deferred|n/a|not.applicable)\b)))`,
   'i',
 );
 const BARE_LABEL = /^(?:issue|concern|finding|point)(?: #?\d+)?:?$/i;
@@ -48,9 +48,9 @@ export function outline(text: string): { root: Part; unclosed: number | null } {
     const isRow = !literal && line.startsWith('|');
     const isHeader = isRow && (columns === null || !/[^\s|:-]/.test(line));
     columns = isRow ? (columns ?? cellsOf(line)) : null;
-    const previous = lines[index - 1]?.text ?? '';
+    const around = { previous: lines[index - 1]?.text ?? '', next: lines[index + 1]?.text ?? '' };
     const opening =
-      literal || isHeader ? null : columns ? row(columns, line) : openingOf(line, previous, open.at(-1)?.rank ?? 0);
+      literal || isHeader ? null : columns ? row(columns, line) : openingOf(line, around, open.at(-1)?.rank ?? 0);
     while (opening && (open.at(-1)?.rank ?? 0) >= opening.rank) open.pop();
     const parent = open.at(-1)?.part ?? root;
     for (const { part } of open) part.all.push(line);
@@ -98,28 +98,32 @@ function joinWrappedTitles(lines: Line[]): Line[] {
   return lines;
 }
 
-function openingOf(line: string, previous: string, rank: number): Opening | null {
+function openingOf(line: string, { previous, next }: { previous: string; next: string }, rank: number): Opening | null {
   const heading = /^ {0,3}(#{1,6})\s/.exec(line);
   if (heading?.[1]) return { rank: heading[1].length, title: line.slice(heading[0].length).trim(), rest: [] };
-  if (LABELLED.test(line)) return { rank: RANK.labelled, ...split(line) };
+  if (LABELLED.test(line)) return { rank: RANK.labelled, ...split(line, next) };
   if (line.startsWith('>')) {
     const quotesAnew = !previous.startsWith('>') && (rank < RANK.labelled || rank === RANK.quote);
     return quotesAnew ? { rank: RANK.quote, title: '', rest: [line] } : null;
   }
   const marker = /^ ?(?:(\d{1,4})[.)]|[-*+]) +(?:\[[ x]\] )?/.exec(line);
   if (!marker) return null;
-  const { title, rest } = split(line.slice(marker[0].length));
+  const { title, rest } = split(line.slice(marker[0].length), next);
   return marker[1]
     ? { rank: RANK.numbered, title: `${marker[1]}. ${title}`, rest }
     : { rank: RANK.bullet, title, rest };
 }
 
 /** Where an item's first line stops naming the finding and starts to answer it. */
-function split(line: string): Omit<Opening, 'rank'> {
+function split(line: string, next: string): Omit<Opening, 'rank'> {
   const ids = LEADING_IDS.exec(line);
   const bold = /^\*\*(.{1,400}?)\*\*(?: \*?\([^()]{1,80}\)\*?)?/.exec(line);
   const head = bold && !BARE_LABEL.test(bold[1] ?? '') ? bold[0] : null;
   if (ids && ids[0].length >= (head?.length ?? 0)) return { title: ids[1] ?? '', rest: [line.slice(ids[0].length)] };
+  // With the answer on the next line, a dash in this one is still the reviewer speaking.
+  if (bold && !head && /^\s{0,8}(?:- )?\*\*/.test(next) && !/^\W{0,8}(?:issue|concern|finding|point)/i.test(next)) {
+    return { title: line, rest: [] };
+  }
   const label = head ?? bold?.[0] ?? /^\w+(?: #?\d+)?[:.]/.exec(LABELLED.test(line) ? line : '')?.[0] ?? '';
   const gap = head ? 0 : line.slice(label.length + 2).search(/ (?:[—–]|--?|->|→) |[.:?] /);
   const end = gap < 0 ? line.length : label.length + (head ? 0 : gap + 2);

@@ -39,14 +39,14 @@ export function renderCycle(cycle: CycleToRender): string {
     mission_slug: (tasks === 'tasks' ? slugOf(mission) : null) ?? slugOf(cycle.caseLabel) ?? 'mission',
     reproduction_command: null,
     reviewed_at: at,
-    reviewer_agent: reviewer,
+    reviewer_agent: /^\w/.test(reviewer) ? reviewer : quoted(reviewer),
     verdict: cycle.verdict,
     wp_id: wpId,
     ...(override && {
       review_artifact_override_at: at,
-      review_artifact_override_actor: oneLine(override.actor),
+      review_artifact_override_actor: quoted(oneLine(override.actor)),
       review_artifact_override_wp_id: wpId,
-      review_artifact_override_reason: oneLine(override.reason),
+      review_artifact_override_reason: quoted(oneLine(override.reason)),
     }),
   };
   // YAML 1.1 loaders take a bare `no`, `1_000` or `2026-01-01` for something other than a string.
