@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
-import type { Usage } from '../core/review.js';
+import { addUsage, NO_USAGE, type Usage } from '../core/review.js';
 import type { AgentRequest, AgentResult } from './agent.js';
 import { publishable, withoutSecrets } from './error-text.js';
 
-export const MIB = 1024 * 1024;
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
 export const MAX_REPLY_BYTES = 4 * MIB;
-export const NO_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
 
 const BACK_OFF_MS = [500, 2000];
 const LONGEST_WAIT_MS = 30_000;
@@ -34,6 +34,11 @@ export const REPLY_TOO_LARGE: Failure = {
   cause: `the reply is larger than ${MAX_REPLY_BYTES / MIB} MiB`,
   cure: 'Check that the reviewer prints only its review',
 };
+
+/** The packet as a message. The first line keeps it from being empty, or from starting with a CLI's slash command. */
+export function userMessage({ packet }: AgentRequest): string {
+  return `Follow your instructions. Any material for them is below.\n\n${packet}`;
+}
 
 /**
  * Keeps the contract of `Agent.call` for every backend: one deadline, retries of passing faults, and an error that
@@ -75,9 +80,4 @@ export async function callWithin(
     if (!repeatable || wait > Math.min(LONGEST_WAIT_MS, endsAt - performance.now())) return failed(result);
     await setTimeout(wait, null, { signal: request.signal });
   }
-}
-
-function addUsage(a: Usage, b: Usage): Usage {
-  const sum = (key: keyof Usage): number | null => (a[key] === null ? b[key] : a[key] + (b[key] ?? 0));
-  return { input_tokens: sum('input_tokens'), output_tokens: sum('output_tokens'), cost_usd: sum('cost_usd') };
 }

@@ -1,5 +1,6 @@
+import { NO_USAGE } from '../core/review.js';
 import type { Agent, AgentRequest, AgentSettings, Environment } from './agent.js';
-import { type Attempt, callWithin, MAX_REPLY_BYTES, MIB, NO_USAGE, REPLY_TOO_LARGE } from './attempts.js';
+import { type Attempt, callWithin, MAX_REPLY_BYTES, MIB, REPLY_TOO_LARGE } from './attempts.js';
 import { childEnvironment } from './child-environment.js';
 import { lastWords, secretsIn } from './error-text.js';
 import { runInGroup } from './process-group.js';

@@ -1,0 +1,78 @@
+import { GainsayError } from '../../core/errors.js';
+import type { Agent, AgentRequest, AgentSettings, Environment } from '../agent.js';
+import { type Attempt, callWithin, type Failure } from '../attempts.js';
+import { diagnose } from '../diagnosis.js';
+import { secretsIn } from '../error-text.js';
+import { connectCompatible, PROVIDERS, type Provider, type ProviderName } from './providers.js';
+
+/** A model behind an HTTP API. It has no tools, so it sees the request and nothing else. */
+export function apiAgent(name: ProviderName, model: string, settings: AgentSettings, env: Environment): Agent {
+  const provider: Provider = PROVIDERS[name];
+  const backend = `${name}:${model}`;
+  const keyVariable = keyVariableFor(backend, provider, settings, env);
+  const endpoint = {
+    baseURL: baseUrlFor(backend, provider, settings, env),
+    apiKey: (keyVariable && env[keyVariable]?.trim()) ?? '',
+  };
+  const connect = name === 'openai' && settings.baseUrl ? connectCompatible : provider.connect;
+  const signIn = keyVariable ? `Check the key in ${keyVariable}` : "Name the key's variable in key_variable";
+
+  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+    const [{ generate }, connected] = await Promise.all([import('./generate.js'), connect(endpoint, model)]);
+    const result = await generate(connected, request, stop);
+    if ('message' in result) return { ...diagnose(result, signIn, env), retryAfterMs: result.retryAfterMs };
+    return (result.ok && provider.truncates && truncation(request, result.usage.input_tokens)) || result;
+  }
+
+  return {
+    backend,
+    usesFiles: false,
+    maxBytes: settings.maxBytes ?? provider.maxBytes,
+    call: (request) => callWithin(request, secretsIn(env, [keyVariable ?? '']), (stop) => attempt(request, stop)),
+  };
+}
+
+/** A provider's usual key is never sent to a server named in `base_url`: it may be somebody else's. */
+function keyVariableFor(
+  backend: string,
+  provider: Provider,
+  settings: AgentSettings,
+  env: Environment,
+): string | undefined {
+  const names = settings.keyVariable ? [settings.keyVariable] : settings.baseUrl ? [] : provider.keyVariables;
+  const found = names.find((name) => env[name]?.trim());
+  if (found || names.length === 0) return found;
+  // People paste the key itself where its variable's name belongs.
+  const advice = /^[A-Z_][A-Z\d_]*$/.test(names[0] ?? '')
+    ? `Set ${names[0]}`
+    : 'Set the environment variable that key_variable names';
+  throw new GainsayError('missing-key', `${backend} has no API key. ${advice}, or name another reviewer.`);
+}
+
+function baseUrlFor(backend: string, provider: Provider, settings: AgentSettings, env: Environment): string {
+  const given = (settings.baseUrl || (provider.urlVariable && env[provider.urlVariable]) || provider.url).trim();
+  const source = settings.baseUrl ? 'base_url' : provider.urlVariable;
+  const url = URL.parse(source === 'OLLAMA_HOST' ? ollamaUrl(given) : given);
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    throw new GainsayError('bad-base-url', `The ${source} for ${backend} must start with http:// or https://.`);
+  }
+  if (url.pathname === '/') url.pathname = provider.path;
+  return url.href;
+}
+
+/** Ollama's own tools take a bare host, with or without a port. */
+function ollamaUrl(host: string): string {
+  if (host.includes('://')) return host;
+  return /:\d+$/.test(host) ? `http://${host}` : `http://${host}:11434`;
+}
+
+/** Text has three to five bytes a token, and no context is smaller than about 2,000 tokens. */
+function truncation({ prompt, packet }: AgentRequest, tokens: number | null): Failure | undefined {
+  const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(packet);
+  if (tokens === null || tokens < 2000 || bytes <= tokens * 6) return undefined;
+  return {
+    ok: false,
+    cause: `the model read only ${tokens} tokens of a request of ${bytes} bytes`,
+    cure: 'Start Ollama with a larger OLLAMA_CONTEXT_LENGTH',
+  };
+}

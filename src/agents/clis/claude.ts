@@ -1,0 +1,126 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../agent.js';
+import { childEnvironment } from '../child-environment.js';
+import type { Exit } from '../process-group.js';
+import { type Call, ownRetries, type Report } from './driver.js';
+import { parseJsonWithComments, readSettings, userHome, writePrivate } from './files.js';
+import { jsonAs, jsonLinesAs } from './output.js';
+
+export const signIn = 'Run `claude auth login`';
+
+/** These choose a model, a provider or a login. `ANTHROPIC_API_KEY` is not among them: see `needsShellKey`. */
+const VARIABLES = [
+  ...['CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_OAUTH_TOKEN', 'CLAUDE_CODE_GIT_BASH_PATH', 'CLAUDE_CODE_CLIENT_*'],
+  ...['ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS', 'ANTHROPIC_BETAS', 'API_TIMEOUT_MS'],
+  ...['ANTHROPIC_MODEL', 'ANTHROPIC_DEFAULT_*', 'CLAUDE_CODE_MAX_OUTPUT_TOKENS', 'CLAUDE_CODE_EFFORT_LEVEL'],
+  ...['CLAUDE_CODE_DISABLE_*', 'DISABLE_TELEMETRY', 'DISABLE_ERROR_REPORTING', 'DO_NOT_TRACK'],
+];
+
+/** A cloud's credentials are passed on only when its switch is set. */
+const CLOUD_VARIABLES = {
+  CLAUDE_CODE_USE_BEDROCK: ['AWS_*', 'ANTHROPIC_BEDROCK_*', 'CLAUDE_CODE_SKIP_BEDROCK_AUTH'],
+  CLAUDE_CODE_USE_FOUNDRY: ['AZURE_*', 'ANTHROPIC_FOUNDRY_*', 'CLAUDE_CODE_SKIP_FOUNDRY_AUTH'],
+  CLAUDE_CODE_USE_VERTEX: [
+    ...['ANTHROPIC_VERTEX_*', 'CLAUDE_CODE_SKIP_VERTEX_AUTH', 'CLOUD_ML_REGION', 'VERTEX_REGION_*', 'CLOUDSDK_*'],
+    ...['GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT'],
+  ],
+};
+
+const kept = z.unknown().optional();
+const settingsSchema = z.object({
+  env: z.record(z.string(), z.coerce.string()).default({}),
+  ...{ model: kept, modelOverrides: kept, effortLevel: kept },
+  ...{ apiKeyHelper: kept, awsAuthRefresh: kept, awsCredentialExport: kept, gcpAuthRefresh: kept },
+});
+
+/** Never a shell: nothing would confine it. */
+const TOOLS = { none: '', read: 'Read,Grep,Glob', write: 'Read,Grep,Glob,Edit,Write' };
+
+export async function ask(call: Call): Promise<Report> {
+  const { access, home, model, schema } = call;
+  const folder = call.env.CLAUDE_CONFIG_DIR || join(userHome(call.env), '.claude');
+  const { env: saved, ...settings } = await readSettings(
+    join(folder, 'settings.json'),
+    parseJsonWithComments,
+    settingsSchema,
+  );
+  const env = environmentFor(call, saved);
+  if (!settings.apiKeyHelper && (await needsShellKey(call, env))) env.ANTHROPIC_API_KEY = call.env.ANTHROPIC_API_KEY;
+
+  const args = [
+    ...['--print', '--output-format', 'json', '--no-session-persistence'],
+    // `--bare` would be shorter, but it ignores the login.
+    ...['--safe-mode', '--restricted', '--setting-sources', '', '--strict-mcp-config', '--disable-slash-commands'],
+    ...['--settings', await writePrivate(home, 'settings.json', JSON.stringify(settings))],
+    ...['--system-prompt-file', await writePrivate(home, 'system.md', call.prompt)],
+    ...['--tools', TOOLS[access.kind], '--permission-mode', access.kind === 'write' ? 'acceptEdits' : 'dontAsk'],
+    ...(model ? ['--model', model] : []),
+    // Claude Code refuses a schema that names the 2020-12 draft.
+    ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
+  ];
+  return reportOf(await call.run(args, env, call.input));
+}
+
+function environmentFor(call: Call, saved: Environment): Environment {
+  const all = { ...call.env, ...saved };
+  const cloud = Object.entries(CLOUD_VARIABLES).flatMap(([name, others]) => (all[name] ? [name, ...others] : []));
+  const savedKey = saved.ANTHROPIC_API_KEY ? ['ANTHROPIC_API_KEY'] : [];
+  return {
+    ...childEnvironment(all, [...VARIABLES, ...cloud, ...savedKey, ...call.passed]),
+    // Without this, `@/any/path` in the packet sends that file, even with no tools.
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+    CLAUDE_CODE_MAX_RETRIES: String(ownRetries(call.access)),
+    DISABLE_AUTOUPDATER: '1',
+  };
+}
+
+/**
+ * A key in the shell silently wins over the login and bills another account, so it is a last resort. The exception is
+ * somebody else's gateway, which must never be sent the login in place of the key that was meant for it.
+ */
+async function needsShellKey(call: Call, env: Environment): Promise<boolean> {
+  if (!call.env.ANTHROPIC_API_KEY || env.ANTHROPIC_API_KEY) return false;
+  const host = env.ANTHROPIC_BASE_URL && URL.parse(env.ANTHROPIC_BASE_URL)?.hostname;
+  if (host && !['api.anthropic.com', 'localhost', '127.0.0.1', '[::1]'].includes(host)) return true;
+  const status = await call.run(['--setting-sources', '', 'auth', 'status'], env);
+  return jsonAs(z.object({ loggedIn: z.boolean() }), status.stdout)?.loggedIn === false;
+}
+
+const count = z.number().default(0);
+const resultSchema = z.object({
+  type: z.literal('result'),
+  subtype: z.string().optional(),
+  is_error: z.boolean().optional(),
+  api_error_status: z.number().nullish(),
+  stop_reason: z.string().nullish(),
+  result: z.string().optional(),
+  errors: z.array(z.string()).optional(),
+  structured_output: z.unknown().optional(),
+  total_cost_usd: z.number().nullish(),
+  usage: z
+    .object({
+      ...{ input_tokens: count, cache_creation_input_tokens: count, cache_read_input_tokens: count },
+      output_tokens: count,
+    })
+    .optional(),
+});
+
+function reportOf(exit: Exit): Report {
+  const result = jsonLinesAs(resultSchema, exit.stdout).at(-1);
+  if (!result) return { exit };
+  const { usage: used, structured_output: structured } = result;
+  const usage = {
+    input_tokens: used ? used.input_tokens + used.cache_creation_input_tokens + used.cache_read_input_tokens : null,
+    output_tokens: used?.output_tokens ?? null,
+    cost_usd: result.total_cost_usd ?? null,
+  };
+  // An API error has the subtype `success` too, so only `is_error` tells.
+  if (result.is_error) {
+    const message = result.result || result.errors?.join(' ') || `claude ended with ${result.subtype}`;
+    return { exit, usage, fault: { message, status: result.api_error_status } };
+  }
+  const text = structured ? JSON.stringify(structured) : result.result;
+  return { exit, usage, text, cutOff: result.stop_reason === 'max_tokens' };
+}

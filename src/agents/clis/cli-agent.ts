@@ -1,0 +1,65 @@
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GainsayError } from '../../core/errors.js';
+import { NO_USAGE } from '../../core/review.js';
+import type { Agent, AgentRequest, AgentSettings, Environment } from '../agent.js';
+import { type Attempt, callWithin, KIB, MIB, REPLY_TOO_LARGE, userMessage } from '../attempts.js';
+import { diagnose } from '../diagnosis.js';
+import { lastWords, secretsIn } from '../error-text.js';
+import { findProgram } from '../find-program.js';
+import { runInGroup } from '../process-group.js';
+import type { Driver } from './driver.js';
+
+/** `maxBytes` is about three bytes for each token of the usual model's context. */
+export const CLIS = {
+  claude: { npm: '@anthropic-ai/claude-code', maxBytes: 600 * KIB, load: () => import('./claude.js') },
+  codex: { npm: '@openai/codex', maxBytes: 800 * KIB, load: () => import('./codex.js') },
+  gemini: { npm: '@google/gemini-cli', maxBytes: 3 * MIB, load: () => import('./gemini.js') },
+} satisfies Record<string, { npm: string; maxBytes: number; load(): Promise<Driver> }>;
+export type CliName = keyof typeof CLIS;
+
+/** Far above the limit for a reply, because Codex also prints what each of its commands printed. */
+const MAX_OUTPUT_BYTES = 64 * MIB;
+
+/** The user's own agent CLI, with their login and their choice of model, and nothing else of theirs. */
+export function cliAgent(name: CliName, model: string | undefined, settings: AgentSettings, env: Environment): Agent {
+  const cli = CLIS[name];
+  const file = findProgram(name, env) ?? notInstalled(name);
+  const passed = settings.passVariables ?? [];
+
+  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+    const { prompt, schema, access } = request;
+    const driver: Driver = await cli.load();
+    const folder = await mkdtemp(join(request.scratch, `${name}-`));
+    const [home, empty] = [join(folder, 'home'), join(folder, 'empty')];
+    await Promise.all([mkdir(home), mkdir(empty)]);
+    const cwd = access.kind === 'none' ? empty : access.folder;
+    const report = await driver.ask({
+      ...{ prompt, schema, access, input: userMessage(request), model, env, passed, cwd, home },
+      run: (args, env, input = '') =>
+        runInGroup({ file, args, cwd, env, input, maxOutputBytes: MAX_OUTPUT_BYTES }, stop),
+    });
+
+    const { exit, text, cutOff = false, usage = NO_USAGE } = report;
+    if (exit.overflowed) return REPLY_TOO_LARGE;
+    if (exit.code === 0 && !report.fault && text !== undefined) return { ok: true, text, cutOff, usage };
+    const fault = report.fault ?? { message: `${name} ${exit.how} and gave no reply. ${lastWords(exit.stderr)}` };
+    const failure = diagnose(fault, driver.signIn, env);
+    const update = report.fault ? undefined : `Check that ${name} runs by itself and is up to date`;
+    return { ...failure, cure: failure.cure ?? update, usage, output: exit.stdout + exit.stderr };
+  }
+
+  return {
+    backend: model ? `${name}:${model}` : name,
+    usesFiles: true,
+    maxBytes: settings.maxBytes ?? cli.maxBytes,
+    call: (request) => callWithin(request, secretsIn(env, passed), (stop) => attempt(request, stop)),
+  };
+}
+
+function notInstalled(name: CliName): never {
+  throw new GainsayError(
+    'reviewer-not-installed',
+    `${name} is not on the PATH. Install it (npm install -g ${CLIS[name].npm}) and sign in, or name another reviewer.`,
+  );
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { readFile, symlink, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import stripJsonComments from 'strip-json-comments';
+import * as z from 'zod';
+import type { Environment } from '../agent.js';
+
+export function userHome(env: Environment): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}
+
+export function parseJsonWithComments(text: string): unknown {
+  return JSON.parse(stripJsonComments(text, { trailingCommas: true }));
+}
+
+/**
+ * The part of a CLI's own settings that `schema` names. A damaged file is an error, because going on without it could
+ * send the packet to a provider that the user did not choose. The parser's message may quote a key, so it is left out.
+ */
+export async function readSettings<T>(
+  file: string,
+  parse: (text: string) => unknown,
+  schema: z.ZodType<T>,
+): Promise<T> {
+  const text = existsSync(file) ? new TextDecoder().decode(await readFile(file)) : '';
+  try {
+    return schema.parse(text.trim() ? parse(text) : {});
+  } catch (error) {
+    const fault =
+      error instanceof z.ZodError ? `a bad value for "${error.issues[0]?.path.join('.')}"` : 'a syntax error';
+    throw new Error(`${file} has ${fault}. Correct that file.`, { cause: error });
+  }
+}
+
+/** Writes a file that only the user can read, and gives its path. */
+export async function writePrivate(folder: string, name: string, content: string): Promise<string> {
+  const file = join(folder, name);
+  await writeFile(file, content, { mode: 0o600 });
+  return file;
+}
+
+/** Links those of `names` that exist. A login is linked, never copied: a refresh replaces its token. */
+export async function linkFiles(from: string, to: string, names: string[]): Promise<void> {
+  const present = names.filter((name) => existsSync(join(from, name)));
+  await Promise.all(present.map((name) => symlink(resolve(from, name), join(to, name))));
+}

@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { stringify } from 'smol-toml';
+import * as z from 'zod';
+import type { Environment } from '../agent.js';
+import { childEnvironment } from '../child-environment.js';
+import type { Exit } from '../process-group.js';
+import { type Call, ownRetries, type Report } from './driver.js';
+import { linkFiles, parseJsonWithComments, readSettings, userHome, writePrivate } from './files.js';
+import { escapeFileMentions } from './gemini-mentions.js';
+import { jsonAs } from './output.js';
+
+export const signIn = 'Run `gemini` and sign in, or set GEMINI_API_KEY';
+
+/** The keys are safe to pass: Gemini CLI uses one only if the chosen way of signing in asks for it. */
+const VARIABLES = [
+  ...['GEMINI_API_KEY', 'GEMINI_API_KEY_AUTH_MECHANISM', 'GEMINI_CLI_CUSTOM_HEADERS', 'GEMINI_FORCE_*'],
+  ...['GOOGLE_API_KEY', 'GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_*', 'GOOGLE_GENAI_*', 'CLOUDSDK_CONFIG'],
+  ...['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', 'GEMINI_CLI_USE_COMPUTE_ADC'],
+];
+const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
+
+const settingsSchema = z.object({
+  model: z.object({ name: z.string().optional() }).optional(),
+  security: z.object({ auth: z.looseObject({ selectedType: z.string().optional() }).optional() }).optional(),
+});
+
+const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
+/** Never a shell: nothing would confine it. */
+const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'write_file', 'replace'] };
+
+export async function ask(call: Call): Promise<Report> {
+  const base = call.env.GEMINI_CLI_HOME || userHome(call.env);
+  const [theirs, ours] = [join(base, '.gemini'), join(call.home, '.gemini')];
+  const settings = await readSettings(join(theirs, 'settings.json'), parseJsonWithComments, settingsSchema);
+  const dotEnv = existsSync(join(theirs, '.env')) ? join(theirs, '.env') : join(base, '.env');
+  const all = { ...(await readSettings(dotEnv, parseEnv, z.record(z.string(), z.string()))), ...call.env };
+  const auth = { selectedType: impliedSignIn(all), ...settings.security?.auth };
+
+  await mkdir(ours);
+  await linkFiles(theirs, ours, LOGIN_FILES);
+  await writePrivate(ours, 'settings.json', JSON.stringify({ security: { auth }, ...isolation(call) }));
+  const env = {
+    ...childEnvironment(all, [...VARIABLES, ...call.passed]),
+    GEMINI_CLI_HOME: call.home,
+    GEMINI_SYSTEM_MD: await writePrivate(call.home, 'system.md', call.prompt),
+    GEMINI_CLI_NO_RELAUNCH: 'true',
+    NO_BROWSER: 'true',
+  };
+  const args = [
+    ...['--output-format', 'json', '--skip-trust', '--extensions', 'none', '--allowed-mcp-server-names', 'none'],
+    // With no model named, every call first asks a second model which to use.
+    ...['--model', call.model || all.GEMINI_MODEL || settings.model?.name || 'pro'],
+    ...['--policy', await writePrivate(call.home, 'policy.toml', policy(TOOLS[call.access.kind]))],
+  ];
+  return reportOf(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
+}
+
+/** Gemini CLI works this out by itself, except for a key with a base URL. */
+function impliedSignIn(env: Environment): string | undefined {
+  const other = env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
+  return env.GEMINI_API_KEY && !other ? 'gemini-api-key' : undefined;
+}
+
+function isolation({ access }: Call): Record<string, unknown> {
+  return {
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 + ownRetries(access) },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    context: { includeDirectoryTree: false, fileFiltering: { enableRecursiveFileSearch: false } },
+    advanced: { ignoreLocalEnv: true },
+    skills: { enabled: false },
+    hooksConfig: { enabled: false },
+    experimental: { enableAgents: false },
+  };
+}
+
+/** No approval mode is read-only when headless: the model can leave plan mode, which approves everything. */
+function policy(tools: string[]): string {
+  const allow = tools.map((toolName) => ({ toolName, decision: 'allow', priority: 950 }));
+  return stringify({ rule: [{ toolName: '*', decision: 'deny', priority: 900 }, ...allow] });
+}
+
+const tokensSchema = z.object({ prompt: z.number(), candidates: z.number(), thoughts: z.number().default(0) });
+const outputSchema = z.object({
+  response: z.string().optional(),
+  error: z.object({ message: z.string(), code: z.unknown().optional() }).optional(),
+  stats: z.object({ models: z.record(z.string(), z.object({ tokens: tokensSchema })) }).optional(),
+});
+
+function reportOf(exit: Exit): Report {
+  // On failure the object is on standard error, after the stack traces.
+  const output = lastObject(exit.stdout) ?? lastObject(exit.stderr);
+  const tokens = Object.values(output?.stats?.models ?? {}).map((model) => model.tokens);
+  const sum = (counts: number[]): number | null => (counts.length ? counts.reduce((a, b) => a + b) : null);
+  const usage = {
+    input_tokens: sum(tokens.map(({ prompt }) => prompt)),
+    output_tokens: sum(tokens.map(({ candidates, thoughts }) => candidates + thoughts)),
+    cost_usd: null,
+  };
+  if (!output?.error) return { exit, usage, text: output?.response };
+  // The code is an HTTP status, or else the CLI's own exit code, of which 41 is for a missing login.
+  const code = Number(output.error.code);
+  const status = code >= 400 ? code : code === 41 ? 401 : undefined;
+  return { exit, usage, fault: { message: output.error.message, status } };
+}
+
+/** The output is indented, so only its outer braces start a line. */
+function lastObject(text: string): z.infer<typeof outputSchema> | undefined {
+  const start = text.lastIndexOf('\n{') + 1;
+  const end = text.indexOf('\n}', start);
+  return jsonAs(outputSchema, end < 0 ? text.slice(start) : text.slice(start, end + 2));
+}
