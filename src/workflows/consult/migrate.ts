@@ -6,7 +6,8 @@ import { adopt, type Comment, type Consultation, type ScoredReview } from './sta
 
 /* A `consultation.md` that the prose process wrote. Its text is kept whole, so only what steers the loop is read. */
 
-const NOTHING = /^\W*(?:$|none\b|no\W*$|n\/a\b|null\b|0\b|not[ -](?:yet|reviewed|applicable|set|recorded))/i;
+const NOTHING =
+  /^[\p{P}\s]*(?:$|(?:none|no|n\/a|null|0|not[ -]yet[ -]\w+|not \w+)(?: yet| recorded)?[\p{P}\s]*(?:$|[(—–]))/iu;
 const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 
 /** `state`, with all that the record says of it. `plan` is the text of the `plan.md` beside the record. */
@@ -28,7 +29,7 @@ export function migrated(state: Consultation, record: string, plan: string | nul
   next.notes.brief = body('Brief');
   for (const [key, title] of Object.entries(NOTE_TITLES))
     next.notes[key as keyof typeof NOTE_TITLES] = itemsOf(body(title));
-  if (!NOTHING.test(body('Decisions'))) {
+  if (itemsOf(body('Decisions')).length > 0) {
     const title = 'Decisions from earlier sittings';
     next.answers = [
       { kind: 'decision', number: null, title, options: [], sample: null, words: body('Decisions'), choice: null },
@@ -86,15 +87,15 @@ function nextQuestionOf(text: string, field: Field): number {
 
 function itemsOf(text: string): string[] {
   const items = text.split(/\n(?=\s{0,8}(?:[-*+•]|\d+[.)])\s)|\n\n/).map((item) => item.replace(BULLET, '').trim());
-  return items.filter(
-    (item) =>
-      !/^\W*(?:$|(?:none|no|n\/a|null|0|not[ -]yet[ -]\w+|not \w+)(?: yet| recorded)?\W*(?:$|[(—–]))/i.test(item),
-  );
+  return items.filter((item) => !NOTHING.test(item.slice(0, 200)));
 }
 
 /** Values by label, from `Label: value` lines, table rows or headings, each with what is nested under it. */
 function fieldsOf(text: string): Field {
-  const lines = text.split('\n').map((line) => line.replace(/\*\*|`/g, ''));
+  const lines = text
+    .replace(/\*\*|`/g, '')
+    .split('\n')
+    .filter((line) => line.trim() !== '');
   return (label) => {
     const parts = lines.map((line) => /^([^:|]{1,80})(?:[:|](.*))?$/.exec(line.replace(/^\s*\|/, '')));
     const at = parts.findIndex((part, index) => {

@@ -180,7 +180,9 @@ export function withNewDecisions(plan: string, state: Consultation): string {
 
 /** A revision keeps what the plan had: only the client may take a section or their own words out. */
 export function reviseTask(state: Consultation, plan: string, problems: string[]): ConsultTask<typeof revisionSchema> {
-  const kept = [...quotesOf(state), ...state.edits.lines].filter((quote) => plan.includes(quote));
+  // The client has asked for references to be mended, and may have written them.
+  const edited = problems.length > 0 ? [] : state.edits.lines;
+  const kept = [...quotesOf(state), ...edited].filter((quote) => plan.includes(quote));
   const labels = decisionsOf(state).map((_, index) => `D${index + 1}`);
   return {
     ...authorTask('revise', 'Revising the plan', revisePrompt, {
