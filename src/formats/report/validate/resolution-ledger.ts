@@ -16,7 +16,16 @@ import {
   VERDICTS,
   WAITING_ACTIONS,
 } from '../vocabulary.js';
-import { cellIsAmong, hasColumns, hasExactly, noRepeatedId, type Problems, problem, wrongCell } from './problem.js';
+import {
+  cellIsAmong,
+  hasColumns,
+  hasExactly,
+  listed,
+  noRepeatedId,
+  type Problems,
+  problem,
+  wrongCell,
+} from './problem.js';
 
 const STAGE_COLUMNS = {
   trigger: 3,
@@ -91,10 +100,9 @@ function* chainsListItem(row: LedgerRow, { chains }: ResolutionSheet): Problems 
     return;
   }
   if (row.chainIds.size === 0) yield wrongCell('D29', row, 'execution chains', cell(row, 3), 'must name an EC#');
-  for (const id of row.chainIds) {
-    if (!chains.get(id)?.itemIds.has(row.id)) {
-      yield wrongCell('D29', row, 'execution chain', id, chains.has(id) ? 'must list this item' : 'must have a row');
-    }
+  const strangers = [...row.chainIds].filter((id) => !chains.get(id)?.itemIds.has(row.id));
+  if (strangers.length > 0) {
+    yield problem('D29', row, `Each chain of ${row.id} needs a row that lists it. Missing: ${listed(strangers)}.`);
   }
 }
 

@@ -103,10 +103,11 @@ function* settledIssuesStayClosed({ sheet, items }: ReviewSheet, parent: Resolut
   const settled = settledRows(parent);
   const rows = rowsIn(sectionOf(sheet, 'Prior Resolution Reconciliation')).filter(({ cells }) => cells.length >= 5);
   const reconciled = new Map(rows.map((row) => [cell(row, 2), row]));
+  const reopened = new Set(rows.filter((row) => /^reopened/i.test(cell(row, 5)) && isReopenDelta(cell(row, 4))));
   for (const item of items) {
     const row = reconciled.get(item.fingerprint);
     const verdict = settled.get(item.fingerprint)?.verdict;
-    if (verdict && !(row && /^reopened/i.test(cell(row, 5)) && isReopenDelta(cell(row, 4)))) {
+    if (verdict && !(row && reopened.has(row))) {
       const remedy =
         'a reconciliation row that says "reopened", with "kind:code|contract|evidence; ref:TEXT; change:TEXT"';
       yield problem('R22', row ?? item, `${item.id} was settled as ${verdict}. Raising it again takes ${remedy}.`);
