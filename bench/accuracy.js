@@ -92,13 +92,13 @@ function score(tallies) {
   };
 }
 
-/** Each fold of pull requests is scored at the threshold with the best F1, at the target precision, on the others. */
-function crossValidated(panels) {
+/** Each fold of pull requests is scored at the threshold with the best F1, at a least precision, on the others. */
+function crossValidated(panels, leastPrecision) {
   const folds = Array.from({ length: FOLDS }, (_, fold) => {
     const training = panels.filter((panel) => panel.fold !== fold);
     const merits = THRESHOLDS.map((_, step) => {
       const { precision, f1 } = score(training.map(({ swept }) => swept[step]));
-      return precision >= TARGETS.precision ? f1 : 0;
+      return precision >= leastPrecision ? f1 : 0;
     });
     const step = merits.indexOf(Math.max(...merits));
     return {
@@ -124,13 +124,16 @@ function measureDuplicates(file, { groupFindings, linksBetween, linkedGroups }) 
     }),
   );
   const shipped = score(panels.map((panel) => panel.shipped));
-  const validated = crossValidated(panels);
   const figures = ({ precision, recall, f1 }) =>
     `precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}, F1 ${f1.toFixed(3)}`;
 
   console.log(`Duplicates (${pulls.length} pull requests, ${panels.length} panels of three)`);
   console.log(`  as shipped       ${figures(shipped)}`);
-  console.log(`  cross-validated  ${figures(validated)} (thresholds ${validated.thresholds.join(', ')})`);
+  for (const leastPrecision of [TARGETS.precision, 0.95]) {
+    const validated = crossValidated(panels, leastPrecision);
+    const tuning = `tuned for precision ${leastPrecision}: ${validated.thresholds.join(', ')}`;
+    console.log(`  cross-validated  ${figures(validated)} (${tuning})`);
+  }
   return shipped.precision >= TARGETS.precision && shipped.f1 >= TARGETS.f1;
 }
 

@@ -61,10 +61,17 @@ function placeFactor(one: Groupable, other: Groupable): number {
   return distance <= FAR_LINES ? 1 : 0.6;
 }
 
-function cosine(one: Entry, other: Entry): number {
+/** The cosine of two findings. The same words are a full match, however few; one shared word is none. */
+function likeness(one: Entry, other: Entry): number {
   let sum = 0;
-  for (const [term, weight] of one.vector) sum += weight * (other.vector.get(term) ?? 0);
-  return sum;
+  let shared = 0;
+  for (const [term, weight] of one.vector) {
+    const product = weight * (other.vector.get(term) ?? 0);
+    sum += product;
+    if (product > 0) shared++;
+  }
+  if (shared === one.vector.size && shared === other.vector.size) return 1;
+  return shared > 1 ? sum : 0;
 }
 
 /** Other reviewers' findings that share the rarest terms with this one. A reviewer seldom says one thing twice. */
@@ -89,7 +96,7 @@ export function linksBetween(findings: Groupable[]): Link[] {
   const links: Link[] = [];
   for (const entry of entries) {
     for (const other of candidatesFor(entry, byTerm)) {
-      const strength = placeFactor(entry.finding, other.finding) * cosine(entry, other);
+      const strength = placeFactor(entry.finding, other.finding) * likeness(entry, other);
       if (strength > 0) links.push({ one: other.index, other: entry.index, strength });
     }
     for (const term of entry.vector.keys()) {

@@ -6,7 +6,7 @@ import { plainText } from './lines.js';
 const SEVERITY_WORDS: [Severity, string][] = [
   ['blocker', 'blocker|blocking|critical|p0|p1'],
   ['major', 'major|high|important|p2'],
-  ['minor', 'minor|medium|moderate|low|nit|nitpick|suggestion|non-blocking|optional|info|p3'],
+  ['minor', 'minor|medium|med|moderate|low|nit|nitpick|suggestion|non-blocking|optional|info|p3'],
   ['question', 'question'],
 ];
 const SEVERITY = SEVERITY_WORDS.map(([, words]) => words).join('|');
@@ -16,16 +16,19 @@ const SEVERITY_OF = new Map(
 
 /** `[P1] …`, `(minor) …`, `Blocker: …`, `HIGH — …`; not the first word of "Critical section is too long". */
 const TAG = new RegExp(
-  `^(?:[[(](${SEVERITY})[\\])]:?|(${SEVERITY})(?: (?:issue|bug|suggestion|severity))?(?: ?\\([^()]{0,40}\\))?(?::| ?[—–]| -))\\s*(?:[—–-] )?`,
+  `^(?:[[(](${SEVERITY})[\\])]:?|(${SEVERITY})(?: (?:issue|finding|bug|suggestion|severity)(?: \\d+)?)?(?: ?\\([^()]{0,40}\\))?(?::| ?[—–]| -))\\s*(?:[—–-] )?`,
   'i',
 );
 const TRAILING_TAG = new RegExp(`[[(](?:severity: )?(${SEVERITY})[\\])]`, 'i');
+
+/** `Issue 2:`, `Finding #1 —`. */
+export const NUMBERED = /^(?:finding|issue|comment) #?\d+(?: \([^()]{0,40}\))?(?:[:.]| [—–-])\s*/i;
 
 const FIELDS = {
   severity: 'severity|priority',
   place: 'location|file|where',
   quote: 'quote',
-  why: 'why|problem|description|claim|impact',
+  why: 'why|problem|description|claim|impact|(?:concrete )?failure(?: scenario)?',
   evidence: 'evidence',
   fix: '(?:(?:suggested|minimal|required|proposed) )?(?:fix|correction)|suggestion|recommendation',
   decision: 'decision(?: needed| required)?|(?:needed|required|client) decision|needs decision',
@@ -48,8 +51,9 @@ export function severityOf(word: string): Severity | null {
   return SEVERITY_OF.get(/^[\w-]*/.exec(plainText(word).toLowerCase())?.[0] ?? '') ?? null;
 }
 
-export function hasSeverityTag(plain: string): boolean {
-  return TAG.test(plain);
+/** Whether a line opens a finding wherever it stands. */
+export function opensFinding(plain: string): boolean {
+  return TAG.test(plain) || NUMBERED.test(plain) || /^(?:severity|issue): \S/i.test(plain);
 }
 
 export function startsWithField(text: string): boolean {
@@ -76,26 +80,41 @@ function firstGroup(match: RegExpExecArray | null): string | null {
   return match?.slice(1).find((group) => group !== undefined) ?? null;
 }
 
-/** A bold opening or the first sentence, without its severity tag or a location at its end. */
+/** The severity with which a finding's first line is tagged. */
+export function taggedSeverity(text: string): Severity | null {
+  const opening = plainText(text.slice(0, 300).split('\n', 1)[0] ?? '');
+  return severityOf(firstGroup(TAG.exec(opening.replace(NUMBERED, '')) ?? TRAILING_TAG.exec(opening)) ?? '');
+}
+
+/** Words without the number, severity tag and locations that lead them. */
+function withoutLabels(words: string): string {
+  return words
+    .replaceAll('**', '')
+    .trim()
+    .replace(NUMBERED, '')
+    .replace(/^(?:\d+\.|issue:) /i, '')
+    .replace(TAG, '')
+    .replace(/^(?:`?[^\s`:]+:\d[\d,-]*`?[,;]? ?)+(?:[:—–-] |$)/, '')
+    .replace(TAG, '');
+}
+
+/** A bold opening, or else the first sentence. */
 export function titleOf(text: string): string {
-  const line = text.slice(0, 600).split('\n', 1)[0] ?? '';
-  const untagged = (words: string) => words.replaceAll('**', '').trim().replace(TAG, '');
-  const bold = untagged(/^\*\*(.+?)\*\*(?=:|$)|^\*\*(.+?[.:])\*\*/.exec(line)?.[0] ?? '');
-  const title = bold.includes(' ')
-    ? bold
-    : (untagged(line).split(/(?<=[^.\s]{2}[.?!])(?<!e\.g\.|i\.e\.|vs\.) (?=[A-Z`])/, 1)[0] ?? '');
+  const line = text.slice(0, 800).split('\n').find(withoutLabels) ?? text.slice(0, 160);
+  const bold = withoutLabels(/^\*\*.+?(?:\*\*(?=:|$)|[.:]\*\*)/.exec(line)?.[0] ?? '');
+  const [sentence = ''] = withoutLabels(line).split(/(?<=[^.\s]{2}[.?!])(?<!vs\.) (?=[A-Z`])/, 1);
+  const title = bold.includes(' ') ? bold : sentence || line;
   return shortened(title.replace(/ [—–-] \S+:\d[\d-]*$/, '').replace(/[.:]$/, ''), 160);
 }
 
 /** Reads one item of a list. A location or a quote is taken only where it is clearly given as one. */
 export function findingFromText(text: string): DraftFinding {
   const fields = fieldsOf(text);
-  const opening = plainText(text.slice(0, 300).split('\n', 1)[0] ?? '');
   const why = [fields.lead, fields.why, fields.evidence].filter(Boolean).join('\n');
   const [, path, line] = PLACE.exec(fields.place ?? '') ?? FILE.exec(fields.place ?? '') ?? PLACE.exec(why) ?? [];
   return {
-    title: titleOf(why || fields.decision || fields.fix || text),
-    severity: severityOf(fields.severity ?? firstGroup(TAG.exec(opening) ?? TRAILING_TAG.exec(opening)) ?? ''),
+    title: titleOf(why.trim() || fields.decision || fields.fix || text),
+    severity: severityOf(fields.severity ?? '') ?? taggedSeverity(text),
     path: path ?? null,
     line: Number(line) || null,
     quote:

@@ -1,16 +1,19 @@
 import { jsonrepair } from 'jsonrepair';
 import { type FollowUp, followUpSchema } from '../../core/review.js';
 import { type Draft, type DraftFinding, ratingOf } from './draft.js';
-import { findingFromText, severityOf, titleOf } from './finding-text.js';
+import { findingFromText, severityOf, taggedSeverity, titleOf } from './finding-text.js';
 import { objectSpans, type Span } from './json-spans.js';
 import { isTemplate, readPhrase, type Stance, strictest } from './verdict-words.js';
 
 type Fields = Record<string, unknown>;
 
-const VERDICT_KEY = /^(?:verdict|overall_correctness|approved|ready_(?:for|to)_(?:pr|merge))$/;
-const NAMES_VERDICT = /\b(?:verdict|overall_correctness|approved|ready_(?:for|to)_(?:pr|merge))["']?\s*:/i;
+const VERDICT_KEYS = 'verdict|overall_correctness|approved|ready_(?:for|to)_(?:pr|merge)';
+const VERDICT_KEY = new RegExp(`^(?:${VERDICT_KEYS})$`);
+const NAMES_VERDICT = new RegExp(`\\b(?:${VERDICT_KEYS})["']?\\s*:`, 'i');
 /** Repair takes more than linear time, so only the last damaged object is tried, and only up to this length. */
 const REPAIRABLE_LENGTH = 64 * 1024;
+const MAX_ENTRIES = 10_000;
+const TOO_MANY = 'has more than 10,000 findings or reviews';
 
 /** An object's fields under lower-case names. Anything else has none. */
 function fieldsOf(value: unknown): Fields {
@@ -38,13 +41,11 @@ function findingOf(value: unknown): DraftFinding {
   const [, path, lineInPath] = /^(.*?)(?::(\d+)(?:-\d+)?)?$/s.exec(textOf(fields.path, fields.file).trim()) ?? [];
   const line = Number.parseInt(textOf(fields.line, fields.lines, fields.line_start, lineInPath), 10);
   const fix = textOf(fields.fix, fields.suggestion, fields.recommendation).trim();
+  const priority = textOf(fields.priority).replace(/^p/i, '');
   const title = textOf(fields.title).trim() || titleOf(why || fix);
   return {
     title,
-    severity:
-      severityOf(textOf(fields.severity)) ??
-      severityOf(`p${textOf(fields.priority).replace(/^p/i, '')}`) ??
-      findingFromText(title).severity,
+    severity: severityOf(textOf(fields.severity)) ?? severityOf(`p${priority}`) ?? taggedSeverity(title),
     path: path || null,
     line: line > 0 && Number.isSafeInteger(line) ? line : null,
     quote: textOf(fields.quote) || null,
@@ -62,6 +63,10 @@ function followUpOf(value: unknown): FollowUp {
   return { id: textOf(id).trim(), status: known.data ?? 'stands', why: textOf(why) };
 }
 
+function unreadable(doubt: string): Draft {
+  return { stance: null, rating: null, summary: '', findings: [], earlier: [], notes: [], declared: null, doubt };
+}
+
 /** Null for an object that is not a review: it has no verdict, at the top or one level down, or it is a template. */
 function draftOf(value: unknown, doubt: string | null): Draft | null {
   const top = fieldsOf(value);
@@ -72,7 +77,9 @@ function draftOf(value: unknown, doubt: string | null): Draft | null {
   const fields = { ...top, ...holder };
   const summary = textOf(fields.summary, fields.overall_explanation).trim();
   if (isTemplate(textOf(fields.verdict)) || /^(?:…|\.\.\.)$/.test(summary)) return null;
-  const listed = [fields.findings, fields.issues, fields.key_issues].flatMap(listOf).map(findingOf);
+  const entries = [fields.findings, fields.issues, fields.key_issues].flatMap(listOf);
+  if (entries.length > MAX_ENTRIES) return unreadable(TOO_MANY);
+  const listed = entries.map(findingOf);
   const findings = listed.filter((finding) => finding.title !== '' && !/^none\.?$/i.test(finding.title));
   const stances = verdictsIn(holder).map(stanceOf);
   const count = textOf(fields.actionable_comments);
@@ -105,36 +112,44 @@ function repeatsKey(source: string): boolean {
   return [/"verdict"\s*:/g, /"findings"\s*:/g].some((key) => (source.match(key)?.length ?? 0) > 1);
 }
 
-function repaired(source: string, closed: boolean): Draft | null {
+function repaired(source: string, closed: boolean): Draft {
   const value = source.length <= REPAIRABLE_LENGTH ? parsed(() => jsonrepair(source)) : undefined;
-  const draft = draftOf(value ?? { verdict: null }, closed ? 'is not valid JSON' : 'was cut off');
+  const doubt = closed ? 'is not valid JSON' : 'was cut off';
+  const draft = draftOf(value, doubt);
   // A request for changes that broke off before its first finding gives nothing to act on.
-  return draft && !closed && draft.findings.length === 0 ? { ...draft, stance: null } : draft;
+  return draft && (closed || draft.findings.length > 0) ? draft : unreadable(doubt);
 }
 
-/** An object in the middle of a sentence, or with prose after it and nothing but a verdict in it, is being quoted. */
-function isQuoted(reply: string, { start, end }: Span, source: string): boolean {
-  const after = reply.slice(end, end + 200);
-  const inSentence = /[^\s`]`? ?$/.test(reply.slice(Math.max(start - 3, 0), start)) && /^[` ]*[^\s`]/.test(after);
-  return inSentence || (/[\p{L}]/u.test(after) && !/\b(?:summary|findings)["']?\s*:/i.test(source));
+/** An object in the middle of a sentence is being quoted. */
+function inSentence(reply: string, { start, end }: Span): boolean {
+  return (
+    /[\p{L},] ?`?$/u.test(reply.slice(Math.max(start - 3, 0), start)) && /^[` ]*[^\s`]/.test(reply.slice(end, end + 9))
+  );
+}
+
+/** So, perhaps, is an approval with nothing but a verdict in it and more words after it. */
+function isSpecimen(draft: Draft, source: string, after: string): boolean {
+  return draft.stance === 'approve' && !/"(?:summary|findings)"\s*:/i.test(source) && /\p{L}/u.test(after);
 }
 
 /** The reviews that a reply holds as JSON, in order, and the text around them. */
 export function readJson(reply: string): { drafts: Draft[]; prose: string } {
   const spans = objectSpans(reply).filter(({ start, end }) => NAMES_VERDICT.test(reply.slice(start, end)));
-  const drafts: (Draft | null)[] = [];
+  if (spans.length > MAX_ENTRIES) return { drafts: [unreadable(TOO_MANY)], prose: '' };
+  const drafts: Draft[] = [];
   const prose: string[] = [];
   let damaged: Span | undefined;
   let from = 0;
   for (const span of spans) {
     const source = reply.slice(span.start, span.end);
-    if (isQuoted(reply, span, source)) continue;
+    if (inSentence(reply, span)) continue;
     const value = parsed(() => source);
     if (value === undefined) damaged = span;
-    else drafts.push(draftOf(value, repeatsKey(source) ? 'gives its verdict or its findings twice' : null));
+    const draft = draftOf(value, repeatsKey(source) ? 'gives its verdict or its findings twice' : null);
+    if (draft && !isSpecimen(draft, source, reply.slice(span.end, span.end + 200))) drafts.push(draft);
     prose.push(reply.slice(from, span.start));
     from = span.end;
   }
   if (damaged) drafts.push(repaired(reply.slice(damaged.start, damaged.end), damaged.closed));
-  return { drafts: drafts.filter((draft) => draft !== null), prose: prose.join('') + reply.slice(from) };
+  return { drafts, prose: prose.join('') + reply.slice(from) };
 }

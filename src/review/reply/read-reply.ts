@@ -7,6 +7,7 @@ import { readText } from './text-reply.js';
 import { rejects } from './verdict-words.js';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+const MAX_LINES = 100_000;
 const NO_CONCERNS = 'No structured concerns extracted: see the raw reply';
 
 const NOT_REVIEWED = [
@@ -17,10 +18,6 @@ const NOT_REVIEWED = [
 ];
 const REFUSAL =
   /\b(?:I (?:cannot|can't|do not|don't|will not|won't) approve|(?:do not|don't|must not|should not) (?:be )?merged?)\b(?! (?:the|these|those|it with)\b)/i;
-
-function isTooLarge(text: string): boolean {
-  return text.length > MAX_REPLY_BYTES || Buffer.byteLength(text) > MAX_REPLY_BYTES;
-}
 
 /** The reply without colour codes, or the reasoning that some models put first. */
 function answerIn(text: string): string {
@@ -83,12 +80,20 @@ function findingsOf(draft: Draft): RawFinding[] {
   }));
 }
 
+/** The draft of a reply, or why it is not read at all. */
+function opened(text: string): { draft: Draft; answer: string } | { refusal: string } {
+  if (Buffer.byteLength(text) > MAX_REPLY_BYTES) return { refusal: 'is larger than 4 MiB' };
+  const answer = answerIn(text);
+  if (answer === '') return { refusal: 'is empty' };
+  if (answer.split('\n', MAX_LINES + 1).length > MAX_LINES) return { refusal: 'has more than 100,000 lines' };
+  return { draft: draftOf(answer), answer };
+}
+
 /** Reads a reviewer's reply, as JSON or as text. It never throws, and in doubt the verdict is `none`. */
 export function readReply(text: string): Reading {
-  if (isTooLarge(text)) return noReview('The reply is larger than 4 MiB');
-  const answer = answerIn(text);
-  if (answer === '') return noReview('The reply is empty');
-  const draft = draftOf(answer);
+  const reply = opened(text);
+  if ('refusal' in reply) return noReview(`The reply ${reply.refusal}`);
+  const { draft, answer } = reply;
   const changes = asksForChanges(draft);
   const fault = changes ? null : faultOf(draft, answer);
   if (fault) return noReview(`The reply ${fault}`);
@@ -104,5 +109,6 @@ export function listedCount(text: string): number {
 
 /** How many findings a reply says that it has: its `ACTIONABLE COMMENTS`, or `actionable_comments` in JSON. */
 export function declaredCount(text: string): number | null {
-  return isTooLarge(text) ? null : draftOf(answerIn(text)).declared;
+  const reply = opened(text);
+  return 'draft' in reply ? reply.draft.declared : null;
 }

@@ -1,5 +1,5 @@
 import { isTitle, type Line, nextFilled } from './lines.js';
-import { isTemplate, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
+import { isTemplate, opensWithCondition, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
 
 interface Statement {
   at: number;
@@ -16,7 +16,7 @@ export interface StatedVerdict {
   from: number;
 }
 
-const QUALIFIER = '(?:(?:my|final|overall|review|reviewer|summary|updated|revised)[ _]){0,2}';
+const QUALIFIER = '(?:(?:my|final|overall|review|reviewer|summary|updated|revised|round \\d+)[ _]){0,2}';
 const VERDICT = new RegExp(`^(?:> ?)?${QUALIFIER}verdict(?: ?\\([^()]{0,40}\\))?(?: ?[:=：—–]| -| is\\b:?|$)(.*)`, 'i');
 /** These labels also introduce ordinary prose, so they count only before a verdict word that stands alone. */
 const OTHER_LABEL = new RegExp(
@@ -26,23 +26,29 @@ const OTHER_LABEL = new RegExp(
 /** Agent CLIs join their messages with nothing between them. */
 const MID_LINE = /[.!?)] ?(?:VERDICT|Verdict|OVERALL):(.*)/;
 const TAG = /(?:^|[.!?] ?)<verdict>([^<]*)(?:<\/verdict>|$)/i;
-const TICKED = /^\[[xX✓]\] (.*)/;
+const TICKED = /^\[[xX✓]\]/;
 /** Words that test runners and error messages print too, which need a label to be a verdict. */
 const NEEDS_LABEL = /^(?:pass|fail|go|hold|major|minor|block|return|change\b|comment|accept|denied)/i;
 const NEW_ROUND = /\b(?:(?:round|iteration|cycle|pass|review)[ -]#?\d|re-?review|second (?:round|review|pass))/i;
-const CONTINUES = /^\(?(?:only|once|if|unless|provided|pending|assuming|subject to|as long as|on condition)\b/;
+const BANNER = /={3} ?round \d/i;
+const BOX = /^\[.\]/;
 
-/** The words that a label introduces: the rest of its line, the next line, or the box that is ticked below it. */
-function labelled(lines: Line[], at: number, rest: string): string {
-  const next = lines[at + 1]?.plain ?? '';
-  if (rest.trim()) return CONTINUES.test(next) ? `${rest} ${next}` : rest.trim();
-  const ticked: string[] = [];
-  let index = nextFilled(lines, at + 1);
-  if (!/^\[.\]/.test(lines[index]?.plain ?? '')) return lines[index]?.plain ?? '';
-  for (; /^\[.\]/.test(lines[index]?.plain ?? ''); index = nextFilled(lines, index + 1)) {
-    ticked.push(...(TICKED.exec(lines[index]?.plain ?? '')?.slice(1) ?? []));
-  }
-  return ticked.length === 1 ? ticked.join('') : '';
+/** The one ticked box of the checklist at `from`. */
+function ticked(lines: Line[], from: number): string {
+  const boxes: string[] = [];
+  for (let at = from; BOX.test(lines[at]?.plain ?? ''); at = nextFilled(lines, at + 1))
+    boxes.push(lines[at]?.plain ?? '');
+  const chosen = boxes.filter((box) => TICKED.test(box));
+  return chosen.length === 1 ? chosen.join('').replace(TICKED, '') : '';
+}
+
+/** The words that a label introduces, on its own line or below it, with any condition that follows on the next. */
+function labelled(lines: Line[], label: number, rest: string): string {
+  const at = rest.trim() ? label : nextFilled(lines, label + 1);
+  const words = rest.trim() || (lines[at]?.plain ?? '');
+  if (at > label && BOX.test(words)) return ticked(lines, at);
+  const next = lines[nextFilled(lines, at + 1)]?.plain ?? '';
+  return opensWithCondition(next) ? `${words}, ${next}` : words;
 }
 
 function statementAt(lines: Line[], line: Line, at: number): Statement[] {
@@ -67,7 +73,7 @@ function bareStatements(lines: Line[]): Statement[] {
     if (!line || line.fenced || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
     const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(labelled(lines, at, line.plain));
     if (!phrase?.alone || phrase.stance === 'failed') return [];
-    const wholeLine = /^[\w -]+[.!]?$/.test(line.plain);
+    const wholeLine = /^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain;
     return wholeLine || (at === first && /^[A-Z]{2}/.test(line.plain))
       ? [{ at, stance: phrase.stance, quoted: false }]
       : [];
@@ -98,14 +104,16 @@ function isOwn(lines: Line[], { at, stance }: Statement): boolean {
   return (block && last?.fenced === true) || lines.every((line) => line.fenced || line.plain === '');
 }
 
-/** Front matter is the record of a review, so no round in the body replaces its verdict. */
+/** Front matter is the record of a review, so no later round in the body lifts its rejection. */
 function inFrontMatter(lines: Line[], { at }: Statement): boolean {
   const end = lines.findIndex((line, index) => index > 0 && line.text === '---');
   return lines[0]?.text === '---' && at < end && lines[at]?.raw.startsWith('verdict:') === true;
 }
 
-function opensRound(line: Line): boolean {
-  return NEW_ROUND.test(line.plain.slice(0, 80)) && (isTitle(line) || /^(?:[=-]{2}|round\b)/i.test(line.plain));
+/** A title that names a round, or the line after a banner, which may be glued to the end of the round before. */
+function opensRound(line: Line, previous: Line | undefined): boolean {
+  const title = isTitle(line) || /^(?:[=-]{2}|round\b)/i.test(line.plain);
+  return !line.fenced && ((title && NEW_ROUND.test(line.plain.slice(0, 80))) || BANNER.test(previous?.plain ?? ''));
 }
 
 /** The last round counts, and within it the strictest verdict. Quoted verdicts count only if there is no other. */
@@ -120,7 +128,7 @@ export function statedVerdict(lines: Line[]): StatedVerdict | null {
   const last = own.at(-1);
   if (!first || !last) return null;
 
-  const opening = lines.findLastIndex((line, at) => at > first.at && at <= last.at && opensRound(line));
+  const opening = lines.findLastIndex((line, at) => at > first.at && at <= last.at && opensRound(line, lines[at - 1]));
   const recorded = inFrontMatter(lines, first);
   const from = recorded ? 0 : Math.max(opening, 0);
   const stance = strictest(own.filter(({ at }) => at >= from).map((statement) => statement.stance));

@@ -1,5 +1,5 @@
 import type { DraftFinding } from './draft.js';
-import { findingFromText, hasSeverityTag, severityOf, startsWithField } from './finding-text.js';
+import { findingFromText, NUMBERED, opensFinding, severityOf, startsWithField } from './finding-text.js';
 import { isHeading, isTitle, type Line, nextFilled, plainText } from './lines.js';
 
 /** The lines that a reply's blocks are made of. Each ends the list before it. */
@@ -10,7 +10,7 @@ const FINDINGS_TITLE =
 const SETTLED = /\b(?:closed|closure|resolved|fixed|addressed|prior|previous|earlier|verified|strengths)\b/i;
 const NOTHING =
   /^\W*(?:none\b(?! of\b)|n\/a\b|nothing (?:blocking|else|to report)|no (?:[\w-]+ ){0,3}(?:issues?|blockers?|concerns?|findings?|problems?)(?: (?:found|identified|remain\w*|in|from|were)\b|\s*(?:[.:;,—–(]|$))|\[issue\b|$)/i;
-const NUMBERED = /^(?:finding|issue|comment) #?\d+[:.]\s*/i;
+const SEVERITY_FIELD = /^severity:/i;
 
 function markerOf(line: Line): string {
   return line.marker || (NUMBERED.test(line.plain) ? '1' : '');
@@ -30,13 +30,23 @@ function continuesItem(first: Line, line: Line, previous: Line | undefined): boo
 /** The item that opens at `at`, and the index of the line after it. */
 function itemAt(lines: Line[], at: number, opensNext: (line: Line) => boolean): { text: string; end: number } {
   const first = lines[at] as Line;
-  const body = [first.text.replace(NUMBERED, '')];
+  const body = [first.text];
   let end = at + 1;
   for (let line = lines[end]; line; line = lines[++end]) {
     if (opensNext(line) || !continuesItem(first, line, lines[end - 1])) break;
     if (line.plain || !first.fenced) body.push(line.fenced && !first.fenced ? line.raw : line.raw.trim());
   }
   return { text: body.join('\n').trim(), end };
+}
+
+/** Where a numbered list goes on after the loose paragraphs at `from`, or `from` if it does not go on. */
+function resumption(lines: Line[], from: number): number {
+  const isParagraph = (line?: Line) =>
+    line && !markerOf(line) && !BLOCK_LINE.test(line.plain) && !NOTES.test(line.plain);
+  let at = from;
+  while (isParagraph(lines[at]) && !isTitle(lines[at] as Line)) at++;
+  const next = lines[at];
+  return next && markerOf(next) === '1' && /^\D*(?:[2-9]|\d\d)/.test(next.raw) ? at : from;
 }
 
 /** The top-level items of the list that starts at or just after `from`. */
@@ -52,17 +62,12 @@ function listAt(lines: Line[], from: number): { items: string[]; end: number } {
     line.fenced === first.fenced &&
     !BLOCK_LINE.test(line.plain) &&
     !(isHeading(line) && NOTES.test(line.plain)) &&
-    // A flat list of fields describes one finding, from its severity on.
-    !(
-      line !== first &&
-      line.marker === '-' &&
-      startsWithField(line.text) &&
-      !/^(?:severity|suggestion)/i.test(line.plain)
-    );
+    // In a flat list of fields, each finding runs from one severity to the next.
+    (!SEVERITY_FIELD.test(first.plain) || SEVERITY_FIELD.test(line.plain));
   while (opensItem(lines[end])) {
     const item = itemAt(lines, end, opensItem);
-    items.push(item.text);
-    end = item.end;
+    end = markerOf(first) === '1' ? resumption(lines, item.end) : item.end;
+    items.push([item.text, ...lines.slice(item.end, end).map((line) => line.raw)].join('\n').trim());
   }
   return { items, end };
 }
@@ -71,20 +76,20 @@ function findingsOf(items: string[]): DraftFinding[] {
   return items.filter((item) => !NOTHING.test(plainText(item.slice(0, 200)))).map(findingFromText);
 }
 
-/** The findings in the list at `from`. Headings there are taken for findings only if they are numbered. */
+/** The findings in the list at `from`. A checklist is not such a list, and nor are headings without numbers. */
 export function listedFindings(lines: Line[], from: number, onLabelLine = ''): DraftFinding[] {
   const first = lines[nextFilled(lines, from)];
   const sections = first && isHeading(first) && !/^(?:\w+ ?)?\d/.test(first.plain);
-  const items = sections ? [] : listAt(lines, from).items;
+  const items = sections || /^\[[ x]\]/i.test(first?.plain ?? '') ? [] : listAt(lines, from).items;
   if (!onLabelLine || (onLabelLine.endsWith(':') && items.length > 0)) return findingsOf(items);
   const inline = onLabelLine.replace(/^\[(.*)\]$|^- /, '$1').split(/(?:^| )\(?\d\) |; (?=\(?\d[.)] )/);
   return findingsOf([...inline, ...(lines[from]?.marker ? items : [])]);
 }
 
-/** Items anywhere that open with a severity, outside sections about what is already settled. */
+/** Items anywhere that open with a severity or a number, outside sections about what is already settled. */
 export function taggedFindings(lines: Line[]): DraftFinding[] {
   const tagged = (line: Line) =>
-    !line.fenced && line.indent < 4 && hasSeverityTag(line.plain) && !startsWithField(line.text);
+    !line.fenced && line.indent < 4 && opensFinding(line.plain) && !/^suggestion:/i.test(line.plain);
   const items: string[] = [];
   let settled = false;
   for (let at = 0; at < lines.length; ) {
@@ -94,8 +99,9 @@ export function taggedFindings(lines: Line[]): DraftFinding[] {
       at++;
       continue;
     }
-    const sibling = (next: Line) => next.marker !== '' && next.marker === line.marker && next.indent <= line.indent;
-    const { text, end } = itemAt(lines, at, (next) => tagged(next) || sibling(next));
+    const isField = (next: Line) => startsWithField(next.text) && !(SEVERITY_FIELD.test(line.plain) && tagged(next));
+    const isSibling = (next: Line) => next.marker !== '' && next.marker === line.marker && next.indent <= line.indent;
+    const { text, end } = itemAt(lines, at, (next) => (tagged(next) || isSibling(next)) && !isField(next));
     if (!settled) items.push(text);
     at = end;
   }

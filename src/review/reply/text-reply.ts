@@ -36,12 +36,15 @@ function findingsOf(lines: Line[], fenced: boolean, afterVerdict: number | null)
     );
     return listedFindings(body, Math.max(start, 0));
   }
-  const shapes = [
-    titledFindings(lines),
-    taggedFindings(lines),
-    afterVerdict === null ? [] : listedFindings(lines, afterVerdict),
-  ];
-  return shapes.find((findings) => findings.length > 0) ?? [];
+  const titled = titledFindings(lines);
+  const tagged = taggedFindings(lines);
+  if (titled.length > 0) {
+    // A blocker counts even if it stands outside the list.
+    const isBlocker = (finding: DraftFinding) => finding.severity === 'blocker';
+    return titled.some(isBlocker) ? titled : [...titled, ...tagged.filter(isBlocker)];
+  }
+  const listed = afterVerdict === null ? [] : listedFindings(lines, afterVerdict);
+  return tagged.length >= listed.length ? tagged : listed;
 }
 
 /** Codex's own review has no verdict word: it lists items by priority, or says in a paragraph that it found none. */
@@ -60,7 +63,10 @@ function impliedStance(lines: Line[]): Stance | null {
 function distinct(findings: DraftFinding[]): DraftFinding[] {
   return [
     ...new Map(
-      findings.map((finding) => [`${finding.path}:${finding.line}:${finding.why.split('\n', 1)}`, finding]),
+      findings.map((finding) => [
+        `${finding.path}:${finding.line}:${finding.title}:${finding.why.split('\n', 1)}`,
+        finding,
+      ]),
     ).values(),
   ];
 }

@@ -26,8 +26,20 @@ const STRICTEST_FIRST: Stance[] = ['blockers', 'changes', 'failed', 'comment', '
 const HARMLESS =
   /^(?:[ _-]with[ _-](?:(?:minor|optional|non-blocking)[ _-])?(?:notes?|nits?|comments?|suggestions?)| as[ -]is| (?:for|to) (?:merge|implementation))/i;
 const BREAK = /^(?:\s*$|\s*[.,;:!(\])<—–\p{Extended_Pictographic}✓]|\s+-)/u;
-const CONDITION =
-  /\b(?:if|once|unless|until|provided|providing|pending|assuming|contingent|conditional(?:ly)?|conditions?|subject to|(?:as|so) long as|only (?:after|when|with)|must|before merg\w+|not yet|with (?:\w+ )?(?:changes|fixes|revisions|reservations|caveats))\b|^\W*(?:after|when|but|except|however|not)\b/i;
+const CONDITION = new RegExp(
+  [
+    '\\b(?:if|once|unless|until|provided|providing|pending|assuming|contingent|conditional(?:ly)?|subject to)\\b',
+    '\\b(?:(?:as|so) long as|only (?:after|when|with)|on (?:the )?condition|after \\w+ing|not yet|but (?:please )?fix)\\b',
+    '\\bwith (?:\\w+ )?(?:conditions|changes|fixes|revisions|reservations|caveats)\\b',
+    '(?<!\\bno )\\b(?:must|before merg\\w+)\\b',
+    '^\\W*(?:after|when|but|except|however|not)\\b',
+  ].join('|'),
+  'i',
+);
+const CONDITION_OPENS =
+  /^\W*(?:only (?:if|once|after|when)|once|unless|provided|pending|assuming|subject to|as long as|conditional on)\b/i;
+/** Words that also open ordinary sentences, such as "Changes look good". In capitals they are still verdicts. */
+const EVERYDAY = /^(?:changes?|major|minor|comments?|block(?:er|ers|ing)?|hold|return|error|none|unknown|pending)$/i;
 
 /** Long enough for any verdict and its sentence, and it bounds the work on a very long line. */
 const PHRASE_LENGTH = 1000;
@@ -38,11 +50,17 @@ export interface Phrase {
   alone: boolean;
 }
 
-function leadingWord(text: string): { stance: Stance; rest: string } | null {
+interface Word {
+  stance: Stance;
+  spelling: string;
+  rest: string;
+}
+
+function leadingWord(text: string): Word | null {
   const words = text.slice(0, PHRASE_LENGTH).replace(/^[^\p{L}\p{N}~]+/u, '');
   for (const { stance, pattern } of PATTERNS) {
     const match = pattern.exec(words);
-    if (match) return { stance, rest: words.slice(match[0].length) };
+    if (match) return { stance, spelling: match[0], rest: words.slice(match[0].length) };
   }
   return null;
 }
@@ -68,14 +86,22 @@ export function readPhrase(text: string): Phrase | null {
   if (!word || isTemplate(text)) return null;
   const rest = word.rest.replace(HARMLESS, '').replace(/^["']/, '');
   const alone = BREAK.test(rest);
-  if (word.stance !== 'approve') return alone || word.stance !== 'comment' ? { stance: word.stance, alone } : null;
-  const sentence = rest.replaceAll('_', ' ').split(/(?<=\w)[.!]\s/, 1)[0] ?? '';
-  if (CONDITION.test(sentence) || asksForChanges(leadingWord(rest))) return { stance: 'changes', alone };
+  if (!alone && EVERYDAY.test(word.spelling) && /[a-z]/.test(word.spelling)) return null;
+  if (word.stance !== 'approve') return { stance: word.stance, alone };
+  if (isQualified(rest)) return { stance: 'changes', alone };
   return alone ? { stance: 'approve', alone } : null;
 }
 
-function asksForChanges(word: { stance: Stance; rest: string } | null): boolean {
-  return word !== null && rejects(word.stance) && BREAK.test(word.rest);
+/** Whether the words after an approval put a condition on it or take it back. */
+function isQualified(rest: string): boolean {
+  const [sentence = '', next = ''] = rest.replace(/_|-(?=with\b)|(?<=\bwith)-/gi, ' ').split(/[.!]\s/, 2);
+  const second = leadingWord(rest);
+  const retracted = second !== null && rejects(second.stance) && BREAK.test(second.rest);
+  return retracted || CONDITION.test(sentence) || opensWithCondition(next);
+}
+
+export function opensWithCondition(text: string): boolean {
+  return CONDITION_OPENS.test(text) || /^\(?(?:if|but)\b/.test(text);
 }
 
 export function rejects(stance: Stance | null): boolean {
