@@ -11,8 +11,10 @@ const STATUS_IN_WORDS = /\b(?:status|code|error)[":\s]{1,4}([45]\d\d)\b/i;
 const SIGNED_OUT =
   /not logged in|log ?in again|sign in again|refresh token|api key not valid|auth(?:entication)? method/i;
 const NO_SUCH_MODEL = /model.{0,80}(?:not found|not exist|not supported|retired|deprecated|no longer available)/i;
-const NO_QUOTA = /insufficient_quota|current quota|quota exceeded|usage limit|credit balance|hit your .{0,20}limit/i;
+const NO_QUOTA =
+  /insufficient_quota|current quota|quota exceeded|usage limit reached|credit balance|hit your .{0,20}limit/i;
 const TOO_LONG = /prompt is too long|context (?:window|length)|exceeds the maximum (?:length|number of tokens)/i;
+const CUT_OFF = /output token maximum|max_output_tokens/i;
 const OVERLOADED = /overloaded|high demand|at capacity/i;
 const NO_CONNECTION =
   /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|(?:cannot|unable to) connect|connection (?:error|failed|refused)|error sending request|disconnected|terminated|other side closed/i;
@@ -36,6 +38,7 @@ export function diagnose(fault: Fault, signIn: string, env: Environment): Failur
   if (status === 413 || TOO_LONG.test(message)) {
     return failure('too large for the model', 'Review less at once, or name a model with a larger context');
   }
+  if (!status && CUT_OFF.test(message)) return failure('the reply was cut off', 'Review less at once');
   if (status === 404 || NO_SUCH_MODEL.test(message)) {
     return failure('unknown or retired model', 'Name a current model after the colon, and check any base URL');
   }

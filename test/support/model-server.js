@@ -15,7 +15,7 @@ export const USAGE = { input: 120, output: 30 };
  * - `{ json }`: structured output, in the form that the request asked for
  * - `{ tool, input }`: a tool call. A string as `input` makes one of Codex's custom tool calls
  * - `{ status, message, headers }`: an error
- * - `{ hang: true }`: no response at all
+ * - `{ hang: true }`: no response at all. The request's `closed` settles when the client has gone
  *
  * As a proxy it refuses everything. `strays` lists that, and any other request that was not for a model.
  */
@@ -31,7 +31,8 @@ export async function modelServer(script) {
       strays.push(path);
       return response.writeHead(404).end();
     }
-    const request = { protocol, path, headers, body, json: JSON.parse(body) };
+    const closed = new Promise((resolve) => response.on('close', resolve));
+    const request = { protocol, path, headers, body, json: JSON.parse(body), closed };
     const index = requests.push(request) - 1;
     const step = steps[Math.min(index, steps.length - 1)];
     respond(response, request, index, typeof step === 'function' ? await step(request, index) : step);

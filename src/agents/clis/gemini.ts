@@ -20,6 +20,7 @@ const VARIABLES = [
   ...['GOOGLE_API_KEY', 'GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_*', 'GOOGLE_GENAI_*', 'CLOUDSDK_CONFIG'],
   ...['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', 'GEMINI_CLI_USE_COMPUTE_ADC'],
 ];
+const SIGNED_OUT_EXIT_CODE = 41;
 const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
 
 const settingsSchema = z.object({
@@ -101,10 +102,14 @@ function reportOf(exit: Exit): Report {
     cost_usd: null,
   };
   if (!output?.error) return { exit, usage, text: output?.response };
-  // The code is an HTTP status, or else the CLI's own exit code, of which 41 is for a missing login.
-  const code = Number(output.error.code);
-  const status = code >= 400 ? code : code === 41 ? 401 : undefined;
-  return { exit, usage, fault: { message: output.error.message, status } };
+  return { exit, usage, fault: { message: output.error.message, status: statusOf(output.error.code, exit) } };
+}
+
+/** The code is an HTTP status, or else the CLI's own exit code. A 404 shows only in the stack trace. */
+function statusOf(code: unknown, exit: Exit): number | undefined {
+  if (typeof code === 'number' && code >= 400) return code;
+  if (code === SIGNED_OUT_EXIT_CODE) return 401;
+  return exit.stderr.includes('ModelNotFoundError') ? 404 : undefined;
 }
 
 /** The output is indented, so only its outer braces start a line. */
