@@ -31,6 +31,9 @@ describe('a report as people save it', () => {
     ['indented tables with no backticks', (text) => text.replace(/^\|.*/gm, (row) => `  ${row.replaceAll('`', '')} `)],
     ['a field with no backticks', editLine('- Review chain ID', (line) => line.replaceAll('`', ''))],
     ['a value on a later line', swap('- Review chain ID: ', '- Review chain ID:\n\n  ')],
+    ['wide spaces in card headings', (text) => text.replace(/^### .*/gm, (line) => line.replace(/ (?!to)/g, '  '))],
+    ['a wide space in a status', (text) => text.replace('Finding F1', 'Finding  F1')],
+    ["spaces after a challenge's effect", (text) => text.replace(/^- (?:Re-review verdict|Severity).*/gm, '$&  ')],
     ['an extra section', swap('## Report Contract\n', '## Report Contract\n\n## Notes\n')],
   ])('is valid with %s', (_, save) => {
     expect(validateReport(save(REVIEW))).toEqual([]);

@@ -3,6 +3,7 @@ import { type Block, byId, cardsIn, cell, fieldsUnder, idsIn, type Row, rowsIn, 
 
 export const ITEM_KINDS = 'F|T|A|I';
 export const COLUMNS = { lineage: 7, chains: 10, ledger: 10, assignments: 6, changes: 5 };
+const CARD_HEADING = /^###\s+(C\p{Nd}+)\s+-\s+Challenge to\s+([FTAI]\p{Nd}+)\s*$/u;
 
 export interface LedgerRow extends Row {
   fingerprint: string;
@@ -35,7 +36,7 @@ export function resolutionSheet(text: string) {
     chains: rowsIn(sectionOf(sheet, 'Execution Chain Reconstruction'), 'EC').map(chainRow),
     ledger: rowsIn(sectionOf(sheet, 'Disposition Ledger'), ITEM_KINDS).map(ledgerRow),
   };
-  const challenges = cardsIn(sheet, /^### (C\p{Nd}+) - Challenge to ([FTAI]\p{Nd}+)\s*$/u, /^### C\p{Nd}/u).map(
+  const challenges = cardsIn(sheet, CARD_HEADING, /^###\s+C\p{Nd}+\s+-/u).map(
     ({ heading: [id = '', target = ''], ...block }): ChallengeCard => ({ id, target, ...block }),
   );
   return {

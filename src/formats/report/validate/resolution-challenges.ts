@@ -38,11 +38,13 @@ function* hasEveryLabel(card: ChallengeCard): Problems {
 }
 
 function* effectMatchesLedger(card: ChallengeCard, row: LedgerRow): Problems {
+  // Unlike other fields, these two may end in spaces.
+  const lines = card.lines.map(({ number, text }) => ({ number, text: text.trimEnd() }));
   for (const [name, value] of Object.entries({
     'Re-review verdict': row.verdict,
     'Severity/action effect': row.action,
   })) {
-    const field = fieldIn(card, name, '- ');
+    const field = fieldIn({ ...card, lines }, name, '- ');
     if (field.value !== value) yield wrongField('D46', field, `be ${shown(value)}, as in the ledger row of ${row.id}`);
     else if (!field.quoted) yield problem('D46', field, `${name} must be written in backticks.`);
   }

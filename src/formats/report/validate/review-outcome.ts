@@ -48,7 +48,7 @@ function* coverageProblems({ sheet, items, areas, uncovered }: ReviewSheet): Pro
   const findings = items.filter(({ kind }) => kind === 'behavior');
   const statuses = new Set([...AREA_STATUSES, ...findings.map(({ id }) => `Finding ${id}`)]);
   for (const area of areas) {
-    if (!statuses.has(cell(area, 6))) {
+    if (!statuses.has(cell(area, 6).replace(/^Finding\s+/, 'Finding '))) {
       const wanted = `must be ${choice(AREA_STATUSES)}, or "Finding" and one ID from the index`;
       yield wrongCell('R32', area, 'status', cell(area, 6), wanted);
     }
