@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { proofSchema } from './proof.js';
 
 /** The four ways to answer a finding. */
 export const ANSWERS = ['addressed', 'rebutted', 'deferred', 'not-applicable'] as const;
@@ -12,6 +13,17 @@ export const dispositionSchema = z.discriminatedUnion('workflow', [
   z.object({ workflow: z.literal('respond'), answer: answerKindSchema, text: z.string() }),
   /** What the reviewers of a later round made of the finding. */
   z.object({ workflow: z.literal('review'), status: z.enum(['fixed', 'stands', 'withdrawn']), text: z.string() }),
+  /** In the words of the resolution report, where `item` is its id. `text` sums it up. */
+  z.object({
+    workflow: z.literal('receive'),
+    item: z.string(),
+    verdict: z.string(),
+    action: z.string(),
+    implementation: z.string(),
+    evidence: z.string(),
+    proof: proofSchema.nullable(),
+    text: z.string(),
+  }),
 ]);
 export type Disposition = z.infer<typeof dispositionSchema>;
 
@@ -22,6 +34,10 @@ export function stateOf(disposition: Disposition | null): FindingState {
       return 'open';
     case 'respond':
       return disposition.answer;
+    case 'receive':
+      if (disposition.proof) return 'addressed';
+      if (['Disproved', 'Intentional'].includes(disposition.verdict)) return 'rebutted';
+      return ['Stale', 'Duplicate'].includes(disposition.verdict) ? 'not-applicable' : 'open';
     case 'review':
       return ({ fixed: 'addressed', withdrawn: 'not-applicable', stands: 'open' } as const)[disposition.status];
   }
