@@ -7,7 +7,14 @@ export default defineConfig({
   test: {
     projects: [
       { test: { ...shared, name: 'product', include: ['test/**/*.test.js'], exclude: ['test/real-agents/**'] } },
-      { test: { ...shared, name: 'agents', include: ['test/real-agents/*.test.js'] } },
+      {
+        test: {
+          ...shared,
+          name: 'agents',
+          include: ['test/real-agents/*.test.js'],
+          globalSetup: [...shared.globalSetup, 'test/real-agents/install.js'],
+        },
+      },
     ],
   },
 });

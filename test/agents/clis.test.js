@@ -142,6 +142,16 @@ describe('codex', () => {
     expect((await cli.given({ CODEX_API_KEY: 'key' })).env).not.toHaveProperty('CODEX_API_KEY');
   });
 
+  test.each([
+    ['cli_auth_credentials_store = "keyring"', 'Set cli_auth_credentials_store = "file"'],
+    ['profile = "work"', 'a bad value for "profile"'],
+  ])('%s cannot be honoured, so nothing is sent', async (setting, advice) => {
+    const cli = install('codex');
+    cli.user.write('.codex/config.toml', setting);
+    expect((await cli.ask()).error).toContain(advice);
+    expect(cli.exists('runs')).toBe(false);
+  });
+
   test('the reply is the last message, and warnings on the way are no failure', async () => {
     const stdout = lines(said('Looking'), { type: 'error', message: 'Retrying' }, said('Done'), {
       type: 'turn.completed',
@@ -171,6 +181,14 @@ describe('gemini', () => {
     expect(await chosen()).toEqual({ selectedType: 'gemini-api-key' });
     cli.user.write('.gemini/settings.json', '{"security":{"auth":{"selectedType":"oauth-personal"}}}');
     expect(await chosen()).toEqual({ selectedType: 'oauth-personal' });
+  });
+
+  test("a key in the user's .env is used, however it was saved, and is kept out of errors", async () => {
+    const cli = install('gemini', { stderr: 'Refused: saved-value', code: 41 });
+    cli.user.write('.gemini/.env', '\uFEFF# Mine\r\n\r\nexport GEMINI_API_KEY="saved-value"\r\nOTHER=1\r\n');
+    expect((await cli.ask()).error).toMatch(/^not signed in \(401\): Refused: \[hidden\]/);
+    expect(cli.runs()[0].env.GEMINI_API_KEY).toBe('saved-value');
+    expect(cli.runs()[0].env).not.toHaveProperty('OTHER');
   });
 
   test('only an @ that names one of its files is escaped', () => {

@@ -27,7 +27,7 @@ export function cliAgent(name: CliName, model: string | undefined, settings: Age
   const file = findProgram(name, env) ?? notInstalled(name);
   const passed = settings.passVariables ?? [];
 
-  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+  async function attempt(request: AgentRequest, secrets: string[], stop: AbortSignal): Promise<Attempt> {
     const { prompt, schema, access } = request;
     const driver: Driver = await cli.load();
     const folder = await mkdtemp(join(request.scratch, `${name}-`));
@@ -36,8 +36,11 @@ export function cliAgent(name: CliName, model: string | undefined, settings: Age
     const cwd = access.kind === 'none' ? empty : access.folder;
     const report = await driver.ask({
       ...{ prompt, schema, access, input: userMessage(request), model, env, passed, cwd, home },
-      run: (args, env, input = '') =>
-        runInGroup({ file, args, cwd, env, input, maxOutputBytes: MAX_OUTPUT_BYTES }, stop),
+      run(args, env, input = '') {
+        // The driver may have found keys in the CLI's own settings.
+        secrets.push(...secretsIn(env));
+        return runInGroup({ file, args, cwd, env, input, maxOutputBytes: MAX_OUTPUT_BYTES }, stop);
+      },
     });
 
     const { exit, text, cutOff = false, usage = NO_USAGE } = report;
@@ -53,7 +56,10 @@ export function cliAgent(name: CliName, model: string | undefined, settings: Age
     backend: model ? `${name}:${model}` : name,
     usesFiles: true,
     maxBytes: settings.maxBytes ?? cli.maxBytes,
-    call: (request) => callWithin(request, secretsIn(env, passed), (stop) => attempt(request, stop)),
+    call(request) {
+      const secrets = secretsIn(env, passed);
+      return callWithin(request, secrets, (stop) => attempt(request, secrets, stop));
+    },
   };
 }
 

@@ -10,7 +10,12 @@ import { type Call, ownRetries, type Report } from './driver.js';
 import { linkFiles, readSettings, userHome, writePrivate } from './files.js';
 import { jsonLinesAs } from './output.js';
 
-export const signIn = 'Run `codex login`, with cli_auth_credentials_store = "file" if you have set that to a keyring';
+export const signIn = 'Run `codex login`';
+
+/** The keyring entry is named after Codex's home, so it cannot be found from another. */
+const KEYRING_LOGIN =
+  'Codex cannot be isolated with its login in the keyring. ' +
+  'Set cli_auth_credentials_store = "file" in its config.toml, and run `codex login`.';
 
 const VARIABLES = [
   ...['OPENAI_BASE_URL', 'OPENAI_ORGANIZATION', 'OPENAI_PROJECT', 'CODEX_CA_CERTIFICATE'],
@@ -25,6 +30,9 @@ const providerSchema = z.looseObject({
 /** The user's choice of model and provider, and of what they report to OpenAI. */
 const kept = z.unknown().optional();
 const settingsSchema = z.object({
+  // Codex no longer accepts a default profile, and ignoring one could change the provider.
+  profile: z.never().optional(),
+  cli_auth_credentials_store: z.string().optional(),
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), providerSchema).default({}),
   ...{ model: kept, model_reasoning_effort: kept, model_context_window: kept, model_catalog_json: kept },
@@ -41,13 +49,16 @@ const FEATURES_OFF = [
 export async function ask(call: Call): Promise<Report> {
   const { home, model, schema } = call;
   const folder = call.env.CODEX_HOME || join(userHome(call.env), '.codex');
-  const { model_providers: providers, ...settings } = await readSettings(
-    join(folder, 'config.toml'),
-    parse,
-    settingsSchema,
-  );
+  const {
+    model_providers: providers,
+    cli_auth_credentials_store: store,
+    ...settings
+  } = await readSettings(join(folder, 'config.toml'), parse, settingsSchema);
   const name = settings.model_provider ?? 'openai';
   const provider = providers[name];
+  const hasLogin = existsSync(join(folder, 'auth.json'));
+  const usesKeyring = !hasLogin && (store === 'keyring' || store === 'auto');
+  if (usesKeyring && (!provider || provider.requires_openai_auth)) throw new Error(KEYRING_LOGIN);
   const retries = ownRetries(call.access);
   const config = {
     ...settings,
@@ -63,7 +74,7 @@ export async function ask(call: Call): Promise<Report> {
     ...(provider?.env_key ? [provider.env_key] : []),
     ...Object.values(provider?.env_http_headers ?? {}),
     // A key in the shell would silently win over the login.
-    ...(existsSync(join(folder, 'auth.json')) ? [] : ['CODEX_API_KEY']),
+    ...(hasLogin ? [] : ['CODEX_API_KEY']),
   ];
   const env = { ...childEnvironment(call.env, [...names, ...call.passed]), HOME: home, CODEX_HOME: home };
   const args = [

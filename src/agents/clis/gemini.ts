@@ -6,6 +6,7 @@ import { stringify } from 'smol-toml';
 import * as z from 'zod';
 import type { Environment } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
+import { lastWords } from '../error-text.js';
 import type { Exit } from '../process-group.js';
 import { type Call, ownRetries, type Report } from './driver.js';
 import { linkFiles, parseJsonWithComments, readSettings, userHome, writePrivate } from './files.js';
@@ -101,6 +102,9 @@ function reportOf(exit: Exit): Report {
     output_tokens: sum(tokens.map(({ candidates, thoughts }) => candidates + thoughts)),
     cost_usd: null,
   };
+  if (exit.code === SIGNED_OUT_EXIT_CODE) {
+    return { exit, fault: { message: output?.error?.message ?? lastWords(exit.stderr), status: 401 } };
+  }
   if (!output?.error) return { exit, usage, text: output?.response };
   return { exit, usage, fault: { message: output.error.message, status: statusOf(output.error.code, exit) } };
 }
@@ -108,7 +112,6 @@ function reportOf(exit: Exit): Report {
 /** The code is an HTTP status, or else the CLI's own exit code. A 404 shows only in the stack trace. */
 function statusOf(code: unknown, exit: Exit): number | undefined {
   if (typeof code === 'number' && code >= 400) return code;
-  if (code === SIGNED_OUT_EXIT_CODE) return 401;
   return exit.stderr.includes('ModelNotFoundError') ? 404 : undefined;
 }
 

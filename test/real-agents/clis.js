@@ -1,0 +1,118 @@
+import { execFile } from 'node:child_process';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, onTestFinished } from 'vitest';
+import { modelServer } from '../support/model-server.js';
+import { repository } from '../support/sandbox.js';
+
+const base64 = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+const unsignedToken = (claims) => `${base64({ alg: 'none' })}.${base64({ exp: 4e9, ...claims })}.x`;
+const CODEX_TOKEN = unsignedToken({ 'https://api.openai.com/auth': { chatgpt_account_id: 'account' } });
+
+/**
+ * For each CLI: a signed-in user whose own settings point at `url`, and how a model uses that CLI's tools.
+ * `useKey` swaps the login for a key, because a refused login would be refreshed at the vendor's own server.
+ */
+export const CLIS = {
+  claude: {
+    credential: 'Bearer login-token',
+    strayKey: 'ANTHROPIC_API_KEY',
+    useKey(user) {
+      rmSync(user.path('.claude/.credentials.json'));
+      user.env.ANTHROPIC_API_KEY = 'shell-key';
+    },
+    plainArgs: ['--print'],
+    userFiles: (url) => ({
+      '.claude/settings.json': JSON.stringify({
+        model: 'users-model',
+        env: { ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_TELEMETRY: '1' },
+      }),
+      '.claude/.credentials.json': JSON.stringify({
+        claudeAiOauth: {
+          ...{ accessToken: 'login-token', refreshToken: 'refresh', expiresAt: 4e12 },
+          ...{ scopes: ['user:inference'], subscriptionType: 'max' },
+        },
+      }),
+    }),
+    read: (path) => ({ tool: 'Read', input: { file_path: path } }),
+    write: (path) => ({ tool: 'Write', input: { file_path: path, content: 'written' } }),
+    shell: (command) => ({ tool: 'Bash', input: { command } }),
+  },
+  codex: {
+    credential: `Bearer ${CODEX_TOKEN}`,
+    strayKey: 'CODEX_API_KEY',
+    useKey: (user) => user.write('.codex/auth.json', '{"OPENAI_API_KEY":"saved-key"}'),
+    plainArgs: ['exec', '--dangerously-bypass-hook-trust', '-'],
+    userFiles: (url) => ({
+      '.codex/config.toml': `
+        model = "users-model"
+        model_provider = "mock"
+        chatgpt_base_url = "${url}"
+        check_for_update_on_startup = false
+        analytics = { enabled = false }
+        features = { plugins = false, apps = false }
+        model_providers.mock = { name = "mock", base_url = "${url}/v1", requires_openai_auth = true }
+      `,
+      '.codex/auth.json': JSON.stringify({
+        tokens: { id_token: CODEX_TOKEN, access_token: CODEX_TOKEN, refresh_token: 'refresh', account_id: 'account' },
+        last_refresh: new Date().toISOString(),
+      }),
+    }),
+    read: (path) => CLIS.codex.shell(`cat ${path}`),
+    write: (path) => CLIS.codex.shell(`printf written > ${path}`),
+    shell: (cmd) => ({ tool: 'exec_command', input: { cmd, login: false } }),
+  },
+  // A Google login is checked with Google at start-up, so this user has saved a key instead.
+  gemini: {
+    credential: 'saved-key',
+    strayKey: 'GOOGLE_API_KEY',
+    useKey: () => {},
+    plainArgs: [],
+    userFiles: (url) => ({
+      '.gemini/settings.json': JSON.stringify({
+        model: { name: 'users-model' },
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      }),
+      '.gemini/.env': `GEMINI_API_KEY=saved-key\nGOOGLE_GEMINI_BASE_URL=${url}\n`,
+    }),
+    read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
+    write: (path) => ({ tool: 'write_file', input: { file_path: path, content: 'written' } }),
+    shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  },
+};
+
+const PLAN = '# Export plan\n\n1. Write the rows to a file, and check them with `npm test`.\n';
+
+/**
+ * A repository on a machine where `name` is installed and signed in to a mock that follows `script`. The mock is also
+ * the proxy for every other host: it refuses them all, and a test in which one is asked for fails.
+ */
+export async function setUp(name, script, files = {}) {
+  const server = await modelServer(script);
+  const repo = repository({ 'plan.md': PLAN, ...files });
+  const user = repo.at(repo.home);
+  symlinkSync(join(inject('agentsBin'), name), join(repo.bin, name));
+  for (const [file, content] of Object.entries(CLIS[name].userFiles(server.url))) user.write(file, content);
+  Object.assign(repo.env, { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: '127.0.0.1' });
+  onTestFinished(() => expect(server.strays.filter((target) => !target.startsWith('/'))).toEqual([]));
+  return { server, repo, user };
+}
+
+/** The control: the same CLI in the same repository, without Gainsay. */
+export function runPlain(name, repo, input) {
+  const env = { ...repo.env, DISABLE_AUTOUPDATER: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+  return new Promise((resolve, reject) => {
+    const done = (error) => (error ? reject(error) : resolve());
+    execFile(join(repo.bin, name), CLIS[name].plainArgs, { cwd: repo.dir, env }, done).stdin.end(input);
+  });
+}
+
+export const APPROVAL = {
+  json: { verdict: 'approve', rating: 5, summary: 'Sound.', findings: [], earlier: [], notes: [] },
+};
+
+export function review(repo, name, ...flags) {
+  return repo.json('review', 'plan.md', '--reviewer', name, ...flags);
+}

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { APPROVAL, CLIS, review, setUp } from './clis.js';
+
+const FINDING = {
+  ...{
+    title: 'The file has no format',
+    severity: 'major',
+    path: 'plan.md',
+    line: 3,
+    quote: 'Write the rows to a file',
+  },
+  ...{ why: 'Nobody can read it back.', fix: 'Name a format.', needs_person: false, repeats: null },
+};
+const CHANGES = { json: { ...APPROVAL.json, verdict: 'changes', rating: 3, findings: [FINDING] } };
+const noReview = (cause) => ({ code: 3, reviews: [{ verdict: 'none', error: expect.stringMatching(cause) }] });
+
+describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) => {
+  test("gives a review, with the user's own login and model, whatever key is in the shell", async () => {
+    const { server, repo } = await setUp(name, CHANGES);
+    repo.env[cli.strayKey] = 'stray-key';
+    expect(await review(repo, name)).toMatchObject({
+      code: 1,
+      outcome: 'changes',
+      reviews: [{ verdict: 'changes', error: null }],
+      findings: [{ title: FINDING.title, grounding: 'found', line: 3 }],
+    });
+    const [{ path, headers, body }] = server.requests;
+    expect(body).toContain(FINDING.quote);
+    expect(path + body).toContain('users-model');
+    expect(Object.values(headers)).toContain(cli.credential);
+    expect(Object.values(headers).join()).not.toContain('stray-key');
+  });
+
+  test('can read a copy of the files, and cannot change the checkout', async () => {
+    const steps = [];
+    const { server, repo } = await setUp(name, (_, index) => steps[index] ?? APPROVAL, { 'a.txt': 'CANARY-FILE' });
+    steps.push(cli.read('a.txt'), cli.write(repo.path('new.txt')), cli.shell(`rm ${repo.path('plan.md')}`));
+    const index = readFileSync(repo.path('.git/index'));
+    expect(await review(repo, name)).toMatchObject({ code: 0 });
+    expect(server.requests.map(({ body }) => body.includes('CANARY-FILE'))).toEqual([false, true, true, true]);
+    expect(readFileSync(repo.path('.git/index'))).toEqual(index);
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
+  test('gives none on a 401, and says how to sign in', async () => {
+    const { repo, user } = await setUp(name, { status: 401 });
+    cli.useKey(user);
+    expect(await review(repo, name)).toMatchObject(noReview(`not signed in \\(401\\).*Run \`${name}`));
+  });
+
+  test('gives none for a retired model', async () => {
+    const { repo } = await setUp(name, { status: 404 });
+    expect(await review(repo, name)).toMatchObject(noReview(/unknown or retired model \(404\).*Name a current model/));
+  });
+
+  test('gives none on a 429, after three tries', async () => {
+    const { server, repo } = await setUp(name, { status: 429 });
+    expect(await review(repo, name)).toMatchObject(noReview(/rate limited \(429\)/));
+    expect(server.requests).toHaveLength(3);
+  });
+
+  test('gives none on a hang, and leaves no process waiting', async () => {
+    const { server, repo } = await setUp(name, { hang: true });
+    const seconds = name === 'gemini' ? 25 : 10;
+    expect(await review(repo, name, '--timeout', String(seconds))).toMatchObject(
+      noReview(`timed out after ${seconds} s`),
+    );
+    expect(server.requests).toHaveLength(1);
+    await server.requests[0].closed;
+  });
+});
