@@ -1,0 +1,103 @@
+import type { CheckRun, Proof } from '../../../core/proof.js';
+import { isActionable } from '../groups.js';
+import type { Entry, Resolution } from '../model.js';
+import { blocks, code, fields, ids, list, output, table, text } from './syntax.js';
+
+/* The sections of a resolution report that say what was changed, and how that was verified. */
+
+export function plan(resolution: Resolution): string {
+  const { coder, checks } = resolution;
+  const actionable = resolution.entries.filter(({ action }) => isActionable(action));
+  const some = actionable.length > 0;
+  const started = actionable.some(({ state }) => state !== 'Not started');
+  const fallback = `Subagent unavailable - ${started ? 'coordinator fallback' : 'coding was not started'}`;
+  const verification = checks.length > 0 ? list(checks) : 'no check was named';
+  return blocks(
+    fields({
+      'Actionable IDs': ids(actionable.map(({ item }) => item)),
+      'Coding stage': code(some ? 'Required' : 'Not required - no item is actionable'),
+      'Coding subagent': some ? (coder ? `D1 launched - ${text(coder)}` : code(fallback)) : code('Not required'),
+      'Coding mode': code(some ? 'Single coding agent' : 'Not applicable'),
+      'Allowed files or surfaces': list([...new Set(actionable.flatMap(owned))]),
+      'Affected execution chains': ids([...new Set(actionable.flatMap(({ chains }) => chains))]),
+      'Prohibited scope': 'Every other file, the index and HEAD',
+      'Regression/security/contract risk assessment': list(
+        actionable.map(({ item, plan }) => `${item.id}: ${plan?.risks}`),
+      ),
+      'Required verification': verification,
+      'Staging rule': 'What was staged stays as it is, and new changes stay unstaged.',
+    }),
+    '### Coding Assignments',
+    table(
+      'Coding agent | Actionable item IDs | File ownership | Expected result | Required verification | Status',
+      actionable.map((entry) => [
+        coderOf(resolution),
+        code(entry.item.id),
+        list(owned(entry)),
+        text(entry.plan?.expected ?? ''),
+        verification,
+        code(entry.state === 'Verified' ? 'Complete' : entry.state === 'Blocked' ? 'Failed' : 'Partial'),
+      ]),
+    ),
+  );
+}
+
+export function changes(resolution: Resolution): string {
+  const churn = resolution.churn.length > 0 ? `the run also changed ${list(resolution.churn)}` : code('clean');
+  return table(
+    'Item ID | Coding agent | Changed files | Focused change | Unrelated churn check',
+    resolution.entries.flatMap(({ item, change }) =>
+      change ? [[code(item.id), coderOf(resolution), list(change.files), text(change.summary), churn]] : [],
+    ),
+  );
+}
+
+export function verification({ entries, runs, git }: Resolution): string {
+  const failures = entries.flatMap(({ proof }) => (proof?.kind === 'proven' ? proof.failed : []));
+  const distinct = new Map(failures.map((run) => [run.command, run]));
+  return blocks(
+    '### Coordinator Verification',
+    table(
+      'Item ID / surface | Command or method | Result | Confidence | Remaining gap',
+      entries
+        .filter(({ change }) => change)
+        .map(({ item, proof, next }) => [
+          code(item.id),
+          list(runs.map(({ command }) => command)),
+          proof ? text(describeProof(proof)) : 'not verified',
+          code(proof ? (proof.kind === 'proven' ? 'high' : 'medium') : 'low'),
+          next ? text(next) : code('None'),
+        ]),
+    ),
+    ...[...distinct.values()].map((run) => transcript('Before the fixes', run)),
+    ...runs.map((run) => transcript('Last', run)),
+    '### Coding Subagent Verification',
+    'None. Only checks that Gainsay ran itself are counted.',
+    '### Git State Verification',
+    fields({
+      'Pre-existing staged paths unchanged': git.disturbed.length > 0 ? `no - ${list(git.disturbed)}` : code('yes'),
+      'New changes staged': git.leaked.length > 0 ? `Yes - ${list(git.leaked)}` : code('No'),
+      'Final unstaged changed paths': list(git.unstaged),
+      'Final untracked paths': list(git.untracked),
+    }),
+  );
+}
+
+export function describeProof(proof: Proof): string {
+  return proof.kind === 'proven'
+    ? `proven: the test in ${proof.test_files.join(', ')} failed before the fix, and passes unchanged after it`
+    : `checked: the checks pass, with no failing test before. ${proof.reason}`;
+}
+
+function transcript(when: string, { command, exit_code, output_tail, tree }: CheckRun): string {
+  const end = exit_code === null ? 'was killed' : `exited with ${exit_code}`;
+  return blocks(`${when}, on tree ${code(tree)}, ${text(command)} ${end}.`, output_tail.trim() && output(output_tail));
+}
+
+function owned({ plan }: Entry): string[] {
+  return plan ? [...new Set([...plan.files, ...plan.test_files])] : [];
+}
+
+function coderOf({ coder }: Resolution): string {
+  return code(coder ? 'D1' : 'Coordinator');
+}

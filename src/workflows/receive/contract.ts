@@ -1,0 +1,101 @@
+import type { Disposition } from '../../core/answer.js';
+import type { CheckRun } from '../../core/proof.js';
+import type {
+  Agreement,
+  Citation,
+  Entry,
+  GitFacts,
+  Item,
+  ReportFile,
+  Resolution,
+  Review,
+  Source,
+} from '../../formats/report/model.js';
+import { effectSteps } from '../step.js';
+
+/** The user's checkout at one moment. `tree` and `index` are git trees; `tree` leaves out the run's own reports. */
+export interface GitState {
+  tree: string;
+  index: string;
+  head: string | null;
+  branch: string | null;
+}
+
+/** A run's input, fixed when it starts. */
+export interface Intake extends Pick<Resolution, 'scope' | 'match'> {
+  /** Tells one source from another, so that the same command resumes an unfinished run. */
+  identity: string;
+  source: Source;
+  /** The generation 0 report to save at the source's path, unless the source is a usable report already. */
+  draft: Omit<Review, 'items'> | null;
+  items: Item[];
+  /** Free text, from which the author has still to draw the items. */
+  notes: string | null;
+  /** These four are by item id. `findings` has the id of the case's finding, for items that are one already. */
+  faults: Record<string, Agreement>;
+  settled: Record<string, Entry['settled']>;
+  findings: Record<string, string>;
+  foreign_ids: Record<string, string>;
+  /** Items that their reviewer said only a person can settle. */
+  for_person: string[];
+  resolution: ReportFile;
+  post_review: ReportFile;
+  start: GitState;
+  fix: boolean;
+  /** The commands that the user named. */
+  checks: string[];
+  /** Whether a person is at a terminal, to approve a command. */
+  terminal: boolean;
+  /** Whether there is a model other than the host to delegate to. */
+  independent: boolean;
+}
+
+/** An agent staged or committed. `undone` is whether the index and HEAD are as they were again. */
+export interface Incident {
+  what: string;
+  undone: boolean;
+}
+
+export interface ObservedRun extends CheckRun {
+  /** Those of the texts asked about that its whole output holds. */
+  printed: string[];
+}
+
+export interface ReceiveEffects {
+  /** Stops the run, with nothing recorded, for as long as the checkout differs from `state`. */
+  'require-unchanged'(state: GitState): null;
+  /** Stops the run with this cause. */
+  refuse(cause: string): null;
+  /** Makes items findings of the case, and gives the findings' ids by item id. */
+  'file-items'(input: { report: string; items: Item[] }): Record<string, string>;
+  /** Gives the findings' labels, in the same order. */
+  'answer-findings'(answers: { finding: string; disposition: Disposition }[]): string[];
+  'save-report'(report: { path: string; text: string }): null;
+  /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
+  mark(input: null): null;
+  /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
+  inspect(input: { before: GitState; driven: boolean }): {
+    state: GitState;
+    changed: string[];
+    incident: Incident | null;
+  };
+  /** `edited` is what changed since `before` ahead of the commands; `created` and `altered` are their own doing. */
+  'run-checks'(input: { before: GitState; commands: string[]; texts: string[] }): {
+    state: GitState;
+    runs: ObservedRun[];
+    edited: string[];
+    created: string[];
+    altered: string[];
+  };
+  diff(input: { from: string; to: string }): { patch: string; at: string };
+  /** The checkout at the end, and every path that differs from the start. */
+  survey(start: GitState): { tree: string; changed: string[]; git: GitFacts; at: string };
+}
+
+export const { act, render } = effectSteps<ReceiveEffects>();
+
+/** What a task's check may ask about the work tree. */
+export interface Seen {
+  holds(citation: Citation): boolean;
+  changedSince(tree: string): string[];
+}

@@ -1,0 +1,72 @@
+import type { Disposition } from '../../core/answer.js';
+import { inline } from '../../core/markdown.js';
+import { counted } from '../../core/text.js';
+import { isProtected, isUnresolved } from '../../formats/report/groups.js';
+import type { Entry, Resolution } from '../../formats/report/model.js';
+import { describeProof } from '../../formats/report/write/implementation.js';
+import type { Ending } from '../step.js';
+import type { Intake } from './contract.js';
+
+/** What is recorded on the item's finding. */
+export function dispositionOf(entry: Entry): Extract<Disposition, { workflow: 'receive' }> {
+  const { item, verdict, action, state, evidence, proof } = entry;
+  const text = `${outcomeOf(entry)}. ${evidence}`;
+  return { workflow: 'receive', item: item.id, verdict, action, implementation: state, evidence, proof, text };
+}
+
+export function endingOf(resolution: Resolution, labels: string[], intake: Intake): Ending {
+  const { completion, entries, chains, source, postReview, residuals, git } = resolution;
+  const review = typeof postReview === 'string' ? null : postReview;
+  const delegates = resolution.verifiers
+    .slice(1)
+    .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'not delegated'}`);
+  const blocked = chains.filter(({ gap }) => gap !== null).length;
+  const lines = [
+    `**${completion}:** ${counted(entries.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}.`,
+    '',
+    ...entries.flatMap((entry, index) => [
+      `- ${entry.item.id}${labels[index] === entry.item.id ? '' : ` (the case's ${labels[index]})`} ${inline(entry.item.title)}`,
+      `  ${inline(outcomeOf(entry))}.${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
+    ]),
+    ...residuals.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
+    '',
+    `Verifiers: ${['the author', ...delegates].join(', ')}.`,
+    `Review of the fixes: ${review ? inline(review.path) : `none, as ${postReview}`}.`,
+    `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
+    `Source: ${inline(source.path)}`,
+    `Resolution: ${inline(resolution.path)}`,
+  ];
+  return {
+    text: lines.join('\n').replaceAll('\n\n\n', '\n\n'),
+    ok: completion === 'Resolved',
+    data: {
+      status: completion,
+      source_report: source.path,
+      resolution_report: resolution.path,
+      post_review_report: review?.path ?? null,
+      items: entries.map((entry, index) => {
+        const { workflow: _, item: id, text: __, ...disposition } = dispositionOf(entry);
+        const { title, severity } = entry.item;
+        return {
+          id,
+          finding: labels[index],
+          foreign_id: intake.foreign_ids[id] ?? null,
+          title,
+          severity,
+          ...disposition,
+          challenge: entry.challenge,
+          next: entry.next,
+        };
+      }),
+      residual_risks: residuals,
+    },
+  };
+}
+
+function outcomeOf({ verdict, action, state, proof }: Entry): string {
+  if (proof) return `${verdict}, and ${describeProof(proof).replace(/\.$/, '')}`;
+  if (isProtected(verdict)) return verdict;
+  if (state === 'Implemented') return `${verdict}, and changed but not verified`;
+  const progress = isUnresolved(verdict) || state === action ? '' : `, ${state.toLowerCase()}`;
+  return `${verdict}: ${action.toLowerCase()}${progress}`;
+}

@@ -1,0 +1,145 @@
+import { isActionable } from '../../formats/report/groups.js';
+import type { Entry, Item, Residual, Resolution } from '../../formats/report/model.js';
+import { isUnfinished } from '../../formats/report/vocabulary.js';
+import { writeResolution } from '../../formats/report/write/resolution.js';
+import { recommendationOf, writeReview } from '../../formats/report/write/review.js';
+import type { Ending, Flow } from '../step.js';
+import { act, type Intake } from './contract.js';
+import { dispositionOf, endingOf } from './ending.js';
+import { approvedCommands, implement } from './implement.js';
+import { judge, settleWithPerson } from './judge.js';
+import { normalise } from './normalise.js';
+import { postReview } from './post-review.js';
+import { proofOf, recorded } from './proof.js';
+import { trace } from './trace.js';
+import { consultSpecialists, provisional } from './verifiers.js';
+import { newWork, type Work } from './work.js';
+
+/** Items, chains, the choice of verifiers, dispositions, and only then edits. */
+export function* receive(intake: Intake): Flow<Ending> {
+  const items = intake.notes === null ? intake.items : yield* normalise(intake.notes);
+  const { source, findings } = yield* admit(items, intake);
+
+  // Items on one file are neighbours, so that a batch tends to hold whole chains.
+  const neighbours = items.toSorted(
+    (a, b) => Number((a.path ?? '') > (b.path ?? '')) - Number((a.path ?? '') < (b.path ?? '')),
+  );
+  const chains = yield* trace(neighbours);
+  yield* act('require-unchanged', intake.start);
+  const traced = neighbours.map((item) => ({
+    item,
+    chains: chains.filter((chain) => chain.items.includes(item.id)),
+    settled: intake.settled[item.id] ?? null,
+  }));
+  const verification = yield* consultSpecialists(traced, chains);
+  const { entries, objections } = yield* judge(traced, intake, verification);
+  entries.sort((a, b) => items.indexOf(a.item) - items.indexOf(b.item));
+  const asked = yield* settleWithPerson(entries, objections, intake);
+  yield* act('require-unchanged', intake.start);
+
+  const answer = () =>
+    act(
+      'answer-findings',
+      entries.map((entry) => ({ finding: findings[entry.item.id] as string, disposition: dispositionOf(entry) })),
+    );
+  const actionable = intake.fix ? entries.filter(({ action }) => isActionable(action)) : [];
+  const work = newWork(intake.start, yield* approvedCommands(actionable, intake, asked));
+  if (actionable.length > 0) {
+    yield* answer();
+    yield* implement(actionable, work);
+  }
+  const review = yield* postReview(entries, work, intake);
+  const { tree, changed, git, at } = yield* act('survey', intake.start);
+  for (const entry of entries) verify(entry, work, tree);
+
+  const owned = new Set(actionable.flatMap(({ plan }) => (plan ? [...plan.files, ...plan.test_files] : [])));
+  const churn = changed.filter((path) => !owned.has(path) && !work.artefacts.has(path));
+  const remaining = typeof review === 'string' ? [] : review.items;
+  const leaked = git.leaked.filter((path) => owned.has(path));
+  const obstacles = obstaclesOf(work, churn, [...new Set([...git.disturbed, ...leaked])], remaining);
+  // The review of the fixes has weighed the implementer's discoveries, if there was one.
+  const noticed = typeof review === 'string' ? work.discoveries.map((one) => ({ ...one, by: 'D1' })) : [];
+  const resolution: Resolution = {
+    ...intake.resolution,
+    at,
+    source,
+    scope: intake.scope,
+    match: intake.match,
+    faults: intake.faults,
+    orchestration: verification.orchestration,
+    verifiers: verification.verifiers,
+    chains,
+    entries,
+    coder: work.coder,
+    checks: work.commands,
+    runs: work.runs.map(recorded),
+    churn,
+    git: { ...git, leaked },
+    postReview: review,
+    residuals: [...obstacles, ...provisional([...verification.discoveries, ...noticed])],
+    completion: completionOf(entries, work, obstacles),
+  };
+
+  if (typeof review !== 'string') {
+    yield* act('save-report', { path: review.path, text: writeReview(review) });
+    yield* act('file-items', { report: review.id, items: remaining });
+  }
+  const labels = yield* answer();
+  yield* act('save-report', { path: resolution.path, text: writeResolution(resolution) });
+  return endingOf(resolution, labels, intake);
+}
+
+/** Gives the items a generation 0 report, if they came without one, and a finding each. */
+function* admit(items: Item[], intake: Intake): Flow<Pick<Resolution, 'source'> & Pick<Intake, 'findings'>> {
+  const review = intake.draft && { ...intake.draft, items: items.filter(({ kind }) => kind !== 'intake') };
+  if (review) yield* act('save-report', { path: review.path, text: writeReview(review) });
+  const filed = yield* act('file-items', {
+    report: intake.source.id,
+    items: items.filter(({ id }) => !intake.findings[id]),
+  });
+  return {
+    source: review ? { ...intake.source, recommendation: recommendationOf(review) } : intake.source,
+    findings: { ...intake.findings, ...filed },
+  };
+}
+
+/** Only what Gainsay saw for itself, on the final tree, makes an item Verified. */
+function verify(entry: Entry, work: Work, tree: string): void {
+  if (entry.state !== 'Implemented') return;
+  const proof = work.incident ? 'The run was stopped before its checks.' : proofOf(entry, work, tree);
+  Object.assign(entry, typeof proof === 'string' ? { next: proof } : { state: 'Verified', proof, next: null });
+}
+
+/** What keeps a run from being Resolved, whatever became of its items. */
+function obstaclesOf({ incident }: Work, churn: string[], restaged: string[], remaining: Item[]): Residual[] {
+  const obstacles: Residual[] = remaining.map(({ id, title }) => ({
+    id: `${id} of the post-review`,
+    risk: title,
+    why: 'The review of the fixes is terminal.',
+    next: 'Decide what to do about it.',
+  }));
+  if (incident) {
+    const next = incident.undone
+      ? 'Look over the work, then receive the review again.'
+      : 'Check "git status" and "git log".';
+    obstacles.push({
+      id: 'Git state',
+      risk: incident.what,
+      why: "The index and HEAD are the user's, so the run stopped.",
+      next,
+    });
+  } else if (restaged.length > 0) {
+    const risk = `What is staged changed during the run: ${restaged.join(', ')}`;
+    obstacles.push({ id: 'Git state', risk, why: 'It is not known who did it.', next: 'Check "git diff --cached".' });
+  }
+  if (churn.length > 0) {
+    const risk = `Files that no fix owned were changed: ${churn.join(', ')}`;
+    obstacles.push({ id: 'Unrelated changes', risk, why: 'No disposition covers them.', next: 'Review or undo them.' });
+  }
+  return obstacles;
+}
+
+function completionOf(entries: Entry[], { incident }: Work, obstacles: Residual[]): Resolution['completion'] {
+  if (incident || (entries.some(({ state }) => state === 'Blocked') && entries.every(isUnfinished))) return 'Blocked';
+  return obstacles.length === 0 && !entries.some(isUnfinished) ? 'Resolved' : 'Partially resolved';
+}
