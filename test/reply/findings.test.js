@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readingSchema } from '../../src/core/review.ts';
-import { declaredCount, readReply } from '../../src/review/reply/read-reply.ts';
+import { declaredCount, isCutOff, listedCount, readReply } from '../../src/review/reply/read-reply.ts';
 import { REPLY_SCHEMA } from '../../src/review/reply/schema.ts';
 
 const titles = (reply) => readReply(reply).findings.map(({ title }) => title);
@@ -195,6 +195,21 @@ describe("the Consultant's shape", () => {
     const replies = [CONSULTANT, '{"verdict":"approve","actionable_comments":0}', CODEV];
     expect(replies.map(declaredCount)).toEqual([2, 0, null]);
   });
+});
+
+it('counts only the findings that a reply lists itself', () => {
+  expect([CONSULTANT, 'VERDICT: REVISE\nSUMMARY: Thin.', ''].map(listedCount)).toEqual([2, 0, 0]);
+});
+
+it.each([
+  ['{"verdict":"approve","findings":[', true],
+  ['{"summary":"Mostly fi', true],
+  ['VERDICT: APPROVE\nKEY_ISSUES:', true],
+  ['VERDICT: APPROVED\nACTIONABLE COMMENTS: 2', true],
+  ['{"verdict":"approve",}', false],
+  ['Looks fine.', false],
+])('knows whether %j was cut off', (reply, expected) => {
+  expect(isCutOff(readReply(reply))).toBe(expected);
 });
 
 describe('free forms', () => {

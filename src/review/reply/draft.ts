@@ -18,6 +18,9 @@ export interface Draft {
   doubt: string | null;
 }
 
+/** The doubt about a reply that stops before its end. */
+export const CUT_OFF = 'was cut off';
+
 /** `4`, `4/5` or `4 out of 5`. A score on any other scale is not a rating. */
 export function ratingOf(text: string): number | null {
   const match = /^([1-5](?:\.\d)?)(?: ?(?:\/|out of) ?5(?:\.0)?(?!\d)|$)/.exec(text);

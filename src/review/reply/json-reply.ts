@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair';
 import { type FollowUp, followUpSchema } from '../../core/review.js';
-import { type Draft, type DraftFinding, ratingOf } from './draft.js';
+import { CUT_OFF, type Draft, type DraftFinding, ratingOf } from './draft.js';
 import { findingFromText, severityOf, taggedSeverity, titleOf } from './finding-text.js';
 import { objectSpans, type Span } from './json-spans.js';
 import { isTemplate, readPhrase, type Stance, strictest } from './verdict-words.js';
@@ -26,7 +26,8 @@ function textOf(...values: unknown[]): string {
 }
 
 function listOf(value: unknown): unknown[] {
-  return [value ?? []].flat();
+  if (value === null || value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
 }
 
 function stanceOf(value: unknown): Stance | null {
@@ -77,7 +78,7 @@ function draftOf(value: unknown, doubt: string | null): Draft | null {
   const fields = { ...top, ...holder };
   const summary = textOf(fields.summary, fields.overall_explanation).trim();
   if (isTemplate(textOf(fields.verdict)) || /^(?:…|\.\.\.)$/.test(summary)) return null;
-  const entries = [fields.findings, fields.issues, fields.key_issues].flatMap(listOf);
+  const entries = listOf(fields.findings).concat(listOf(fields.issues), listOf(fields.key_issues));
   if (entries.length > MAX_ENTRIES) return unreadable(TOO_MANY);
   const listed = entries.map(findingOf);
   const findings = listed.filter((finding) => finding.title !== '' && !/^none\.?$/i.test(finding.title));
@@ -114,7 +115,7 @@ function repeatsKey(source: string): boolean {
 
 function repaired(source: string, closed: boolean): Draft {
   const value = source.length <= REPAIRABLE_LENGTH ? parsed(() => jsonrepair(source)) : undefined;
-  const doubt = closed ? 'is not valid JSON' : 'was cut off';
+  const doubt = closed ? 'is not valid JSON' : CUT_OFF;
   const draft = draftOf(value, doubt);
   // A request for changes that broke off before its first finding gives nothing to act on.
   return draft && (closed || draft.findings.length > 0) ? draft : unreadable(doubt);
@@ -134,7 +135,9 @@ function isSpecimen(draft: Draft, source: string, after: string): boolean {
 
 /** The reviews that a reply holds as JSON, in order, and the text around them. */
 export function readJson(reply: string): { drafts: Draft[]; prose: string } {
-  const spans = objectSpans(reply).filter(({ start, end }) => NAMES_VERDICT.test(reply.slice(start, end)));
+  const spans = objectSpans(reply).filter(
+    ({ start, end, closed }) => NAMES_VERDICT.test(reply.slice(start, end)) || (start === 0 && !closed),
+  );
   if (spans.length > MAX_ENTRIES) return { drafts: [unreadable(TOO_MANY)], prose: '' };
   const drafts: Draft[] = [];
   const prose: string[] = [];

@@ -12,7 +12,7 @@ export interface Line {
 }
 
 const MARKER = /^(?:(#{1,6})|([-*+•])|(?:\*\*)?\(?\d{1,3}[.)](?:\*\*)?)\s+/;
-const FENCE = /^(`{3,}|~{3,})([^`]*)$/;
+const FENCE = /^(`{3,}|~{3,}(?!~))([^`]*)$/;
 
 export function plainText(text: string): string {
   return text

@@ -1,6 +1,6 @@
 import { noReview, type RawFinding, type Reading } from '../../core/review.js';
 import { normalized, oneLine, shortened } from '../../core/text.js';
-import type { Draft, DraftFinding } from './draft.js';
+import { CUT_OFF, type Draft, type DraftFinding } from './draft.js';
 import { findingFromText } from './finding-text.js';
 import { readJson } from './json-reply.js';
 import { readText } from './text-reply.js';
@@ -62,7 +62,7 @@ function faultOf(draft: Draft, answer: string): string | null {
     return `says that no review took place: ${excerpt(draft.summary || answer)}`;
   }
   if (/^\[[^\]]*\]$/.test(draft.summary)) return 'is an unfilled template';
-  return (draft.declared ?? 0) > draft.findings.length ? 'lists fewer findings than it declares' : null;
+  return (draft.declared ?? 0) > draft.findings.length ? `${CUT_OFF}: it lists fewer findings than it declares` : null;
 }
 
 /** A request for changes always has a finding to answer: failing a list, its summary, or a pointer to the reply. */
@@ -102,9 +102,15 @@ export function readReply(text: string): Reading {
   return { verdict, rating, summary, findings: findingsOf(draft), earlier, notes, error: null };
 }
 
+/** Whether a reading is `none` because part of the reply is missing. */
+export function isCutOff(reading: Reading): boolean {
+  return reading.error?.startsWith(`The reply ${CUT_OFF}`) ?? false;
+}
+
 /** How many findings a reply really lists. `readReply` supplies one for a request for changes that lists none. */
 export function listedCount(text: string): number {
-  return isTooLarge(text) ? 0 : draftOf(answerIn(text)).findings.length;
+  const reply = opened(text);
+  return 'draft' in reply ? reply.draft.findings.length : 0;
 }
 
 /** How many findings a reply says that it has: its `ACTIONABLE COMMENTS`, or `actionable_comments` in JSON. */

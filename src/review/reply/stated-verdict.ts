@@ -31,13 +31,15 @@ const TICKED = /^\[[xX✓]\]/;
 const NEEDS_LABEL = /^(?:pass|fail|go|hold|major|minor|block|return|change\b|comment|accept|denied)/i;
 const NEW_ROUND = /\b(?:(?:round|iteration|cycle|pass|review)[ -]#?\d|re-?review|second (?:round|review|pass))/i;
 const BANNER = /={3} ?round \d/i;
+const MAX_BOXES = 10;
 const BOX = /^\[.\]/;
 
 /** The one ticked box of the checklist at `from`. */
 function ticked(lines: Line[], from: number): string {
   const boxes: string[] = [];
-  for (let at = from; BOX.test(lines[at]?.plain ?? ''); at = nextFilled(lines, at + 1))
+  for (let at = from; boxes.length < MAX_BOXES && BOX.test(lines[at]?.plain ?? ''); at = nextFilled(lines, at + 1)) {
     boxes.push(lines[at]?.plain ?? '');
+  }
   const chosen = boxes.filter((box) => TICKED.test(box));
   return chosen.length === 1 ? chosen.join('').replace(TICKED, '') : '';
 }

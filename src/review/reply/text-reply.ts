@@ -1,4 +1,4 @@
-import { type Draft, type DraftFinding, ratingOf } from './draft.js';
+import { CUT_OFF, type Draft, type DraftFinding, ratingOf } from './draft.js';
 import { isHeading, type Line, linesOf, nextFilled } from './lines.js';
 import { statedVerdict } from './stated-verdict.js';
 import { listedFindings, notesOf, taggedFindings, titledFindings } from './text-lists.js';
@@ -89,6 +89,6 @@ export function readText(reply: string): Draft {
     earlier: [],
     notes: notesOf(lines).notes,
     declared: declared ? Number(declared[0]) : null,
-    doubt: /^(?:key[_ ]issues|summary|actionable comments):$/i.test(last) ? 'was cut off' : null,
+    doubt: /^(?:key[_ ]issues|summary|actionable comments):$/i.test(last) ? CUT_OFF : null,
   };
 }
