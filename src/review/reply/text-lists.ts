@@ -10,6 +10,8 @@ const FINDINGS_TITLE =
 const SETTLED = /\b(?:closed|closure|resolved|fixed|addressed|prior|previous|earlier|verified|strengths)\b/i;
 const NOTHING =
   /^\W*(?:none\b(?! of\b)|n\/a\b|nothing (?:blocking|else|to report)|no (?:[\w-]+ ){0,3}(?:issues?|blockers?|concerns?|findings?|problems?)(?: (?:found|identified|remain\w*|in|from|were)\b|\s*(?:[.:;,—–(]|$))|\[issue\b|$)/i;
+/** A longer line is one finding, however many numbers it holds. */
+const INLINE_LIST_LENGTH = 10_000;
 const SEVERITY_FIELD = /^severity:/i;
 
 function markerOf(line: Line): string {
@@ -82,7 +84,8 @@ export function listedFindings(lines: Line[], from: number, onLabelLine = ''): D
   const sections = first && isHeading(first) && !/^(?:\w+ ?)?\d/.test(first.plain);
   const items = sections || /^\[[ x]\]/i.test(first?.plain ?? '') ? [] : listAt(lines, from).items;
   if (!onLabelLine || (onLabelLine.endsWith(':') && items.length > 0)) return findingsOf(items);
-  const inline = onLabelLine.replace(/^\[(.*)\]$|^- /, '$1').split(/(?:^| )\(?\d\) |; (?=\(?\d[.)] )/);
+  const text = onLabelLine.replace(/^\[(.*)\]$|^- /, '$1');
+  const inline = text.length <= INLINE_LIST_LENGTH ? text.split(/(?:^| )\(?\d\) |; (?=\(?\d[.)] )/) : [text];
   return findingsOf([...inline, ...(lines[from]?.marker ? items : [])]);
 }
 
