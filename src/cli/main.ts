@@ -1,1 +1,42 @@
-export {};
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { GainsayError, hasCode, messageOf } from '../core/errors.js';
+import { printable } from '../core/text.js';
+import { EXIT, interruption, jsonText } from './output.js';
+import { buildProgram } from './program.js';
+
+// A reader that has gone away must not stop the command from finishing its record.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const args = process.argv.slice(2);
+try {
+  await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
+  const { code, message } = describe(error);
+  if (args.includes('--json')) process.stdout.write(jsonText({ error: { code, message } }));
+  else if (!hasCode(error, 'commander.help')) process.stderr.write(`gainsay: ${printable(message)}\n`);
+  if (code === 'interrupted') return EXIT.interrupted;
+  return code === 'round-limit' ? EXIT.waiting : EXIT.error;
+}
+
+function describe(error: unknown): { code: string; message: string } {
+  if (interruption.signal.aborted) {
+    return {
+      code: 'interrupted',
+      message: 'Interrupted. What had arrived is recorded: run the command again to go on.',
+    };
+  }
+  if (error instanceof GainsayError) return error;
+  if (error instanceof CommanderError) {
+    const cause = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
+    return { code: 'usage', message: `${cause}\nSee "gainsay --help".` };
+  }
+  if (error instanceof Error && 'syscall' in error) return { code: 'system', message: error.message };
+  const detail = error instanceof Error && error.stack ? error.stack : messageOf(error);
+  return { code: 'internal', message: `This is a bug in Gainsay. Please report it.\n${detail}` };
+}

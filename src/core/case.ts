@@ -1,6 +1,6 @@
 import type { Disposition, FindingState } from './answer.js';
 import { GainsayError } from './errors.js';
-import type { Claim, Event, EventOf, Outcome } from './events.js';
+import type { Claim, Event, EventOf, FeedbackTarget, Outcome } from './events.js';
 import type { Run } from './run.js';
 import type { Subject } from './subject.js';
 import { sha256 } from './text.js';
@@ -13,6 +13,7 @@ export interface Round extends EventOf<'round.started'> {
   /** Null until it first closes. */
   outcome: Outcome | null;
   reason: string | null;
+  feedback: FeedbackTarget | null;
 }
 
 export interface Answer {
@@ -42,6 +43,8 @@ export interface Finding {
 
 export interface Verdict extends EventOf<'verdict.recorded'> {
   label: string;
+  /** Its cycle file, if it has one. */
+  file: string | null;
 }
 
 /** An event that cannot be used. It closes its case's gate. */

@@ -74,7 +74,6 @@ const bodySchema = z.discriminatedUnion('type', [
     blind: z.boolean(),
     panel: z.array(seatSchema),
     quorum: z.number(),
-    feedback: feedbackTargetSchema.nullable(),
   }),
   z.object({
     type: z.literal('review.received'),
@@ -116,6 +115,11 @@ const bodySchema = z.discriminatedUnion('type', [
     /** The approval that this one carries across a rebase. */
     carries: z.string().nullable(),
   }),
+  z.object({ type: z.literal('feedback.placed'), round: z.string(), target: feedbackTargetSchema }),
+  /** The cycle file that holds a verdict. */
+  z.object({ type: z.literal('cycle.filed'), verdict: z.string(), path: z.string() }),
+  /** A user's file, whole, before Gainsay deletes it. */
+  z.object({ type: z.literal('file.consumed'), digest: z.string(), text: z.string() }),
   /** Text that Gainsay wrote into the user's files, and so may set aside. */
   z.object({ type: z.literal('output.rendered'), digests: z.array(z.string()) }),
   z.object({ type: z.literal('run.started'), number: z.number(), workflow: workflowNameSchema, input: z.unknown() }),

@@ -50,6 +50,7 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
         counted: new Set(),
         outcome: null,
         reason: null,
+        feedback: null,
       });
       break;
     case 'review.received':
@@ -68,7 +69,7 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
     }
     case 'verdict.recorded':
       kase.subject = event.subject ?? kase.subject;
-      kase.verdicts.push({ ...event, label: String(event.cycle) });
+      kase.verdicts.push({ ...event, label: String(event.cycle), file: null });
       break;
     case 'run.started': {
       const { id, number, workflow, input, at } = event;
@@ -80,6 +81,17 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       if (!steps?.has(event.step)) steps?.set(event.step, { result: event.result, doer: event.doer, at: event.at });
       break;
     }
+    case 'feedback.placed': {
+      const round = kase.rounds.findLast(({ id }) => id === event.round);
+      if (round) round.feedback = event.target;
+      break;
+    }
+    case 'cycle.filed': {
+      const verdict = kase.verdicts.findLast(({ id }) => id === event.verdict);
+      if (verdict) verdict.file = event.path;
+      break;
+    }
+    case 'file.consumed':
     case 'output.rendered':
       break;
   }

@@ -8,6 +8,8 @@ export type Variables = Record<string, string | undefined>;
 export interface Git {
   cwd: string;
   env: Variables;
+  /** Only for a commit on the user's own branch. */
+  runsHooks?: boolean;
 }
 
 export interface GitResult {
@@ -27,17 +29,14 @@ export function withEnv<Place extends Git>(place: Place, env: Variables): Place 
 }
 
 /** Runs git, for callers to whom a failure is an answer. */
-export function tryGit({ cwd, env }: Git, args: string[], input: string | Buffer = ''): GitResult {
-  const { status, stdout, stderr, error } = spawnSync(
-    'git',
-    [...QUIET.flatMap((setting) => ['-c', setting]), ...args],
-    {
-      cwd,
-      env: { ...env, ...STEADY },
-      input,
-      maxBuffer: MAX_OUTPUT_BYTES,
-    },
-  );
+export function tryGit({ cwd, env, runsHooks }: Git, args: string[], input: string | Buffer = ''): GitResult {
+  const settings = runsHooks ? [] : QUIET.flatMap((setting) => ['-c', setting]);
+  const { status, stdout, stderr, error } = spawnSync('git', [...settings, ...args], {
+    cwd,
+    env: { ...env, ...STEADY },
+    input,
+    maxBuffer: MAX_OUTPUT_BYTES,
+  });
   if (hasCode(error, 'ENOENT')) {
     throw new GainsayError('git-missing', `git could not be started in ${cwd}. Install git 2.38 or later.`);
   }

@@ -88,3 +88,7 @@ function parsedJson(content: Buffer): unknown {
     return null;
   }
 }
+
+export function eventPathOf(kase: { slug: string }, id: string): string {
+  return eventPath(slugKey(kase.slug), id);
+}

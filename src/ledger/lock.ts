@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GainsayError, messageOf } from '../core/errors.js';
 import type { Store } from '../git/repository.js';
@@ -20,6 +20,7 @@ function writersFolder(store: Store): string {
 export function asWriter<Result>(store: Store, write: () => Result): Result {
   const mark = join(writersFolder(store), ownerMark());
   try {
+    for (const folder of ['objects', 'refs']) accessSync(join(store.commonDir, folder), constants.W_OK);
     mkdirSync(writersFolder(store), { recursive: true });
     writeFileSync(mark, '');
   } catch (error) {
@@ -34,6 +35,11 @@ export function asWriter<Result>(store: Store, write: () => Result): Result {
   } finally {
     rmSync(mark, { force: true });
   }
+}
+
+/** Says now, before anything is paid for, if the ledger cannot be written. */
+export function assertWritable(store: Store): void {
+  asWriter(store, () => {});
 }
 
 /** Removes the ledger's lock if no living writer can have taken it. Returns the age of a lock that stays, else 0. */

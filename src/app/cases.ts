@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import { type Case, lastActivity, newCaseName } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import { byLabel, withoutSuffix } from '../core/labels.js';
+import { type ChangeSubject, placeOf, type Subject, versionKey } from '../core/subject.js';
+import { slugOf } from '../core/text.js';
+import { isAncestor } from '../git/repository.js';
+import type { LedgerView } from '../ledger/view.js';
+import { typedPath } from './files.js';
+import type { CaseTarget } from './record.js';
+import type { Change } from './subject/change.js';
+import type { Document } from './subject/document.js';
+import { lookAt, selectorOf } from './subject/select.js';
+import type { Workspace } from './workspace.js';
+
+export function findCase(view: LedgerView, name: string): Case | null {
+  const cases = view.named(withoutSuffix(name));
+  // A case whose every event is damaged has no name left but the one that found it.
+  const lost = cases.find(
+    ({ events, problems }) => events.length === 0 && problems.every(({ kind }) => kind === 'damaged'),
+  );
+  return lost ? { ...lost, slug: name, label: name } : byLabel(cases, name);
+}
+
+export function requireCase(view: LedgerView, name: string): Case {
+  const kase = findCase(view, name);
+  if (kase) return kase;
+  throw new GainsayError('unknown-case', `There is no case "${name}" here. Run "gainsay status" to list the cases.`);
+}
+
+/** The cases that have had a subject in this one's place, the latest first. */
+export function casesAt(view: LedgerView, subject: Subject): Case[] {
+  return view.indexed(`place:${placeOf(subject)}`).sort((a, b) => lastActivity(b).localeCompare(lastActivity(a)));
+}
+
+/** The case that a subject belongs to: the one that is named, else the one that it continues, else a new one. */
+export function caseFor(
+  workspace: Workspace,
+  view: LedgerView,
+  subject: Subject,
+  options: { case?: string | undefined; new?: boolean | undefined },
+): CaseTarget {
+  if (options.case !== undefined) {
+    const named = findCase(view, options.case);
+    if (named && options.new) {
+      throw new GainsayError('case-exists', `Case ${named.label} exists already. Drop --new, or choose another name.`);
+    }
+    return named ?? { ...newCaseName(options.case, subject), place: null };
+  }
+  const place = placeOf(subject);
+  const stem = defaultSlug(workspace, subject);
+  const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
+  if (latest && !options.new && continues(workspace, latest.subject, subject)) return latest;
+  for (let number = 1; ; number++) {
+    const slug = number === 1 ? stem : `${stem}-${number}`;
+    const [taken] = view.named(slug);
+    if (!taken) return { ...newCaseName(slug, subject), place };
+    // A verdict may be given by name before anything is reviewed.
+    if (!taken.subject && !options.new && taken.verdicts.length > 0) return taken;
+  }
+}
+
+/** The case's subject as it is now. Null if it has none, or if that is gone, empty or on another branch. */
+export async function currentSubject(
+  workspace: Workspace,
+  view: LedgerView,
+  kase: Case,
+  lasting = false,
+): Promise<Document | Change | null> {
+  const last = kase.subject;
+  if (!last) return null;
+  try {
+    const current = await lookAt(workspace, view, selectorOf(workspace, last), lasting);
+    const isFixed = last.kind === 'change' && last.form === 'commit';
+    return isFixed || (placeOf(current.subject) === placeOf(last) && continues(workspace, last, current.subject))
+      ? current
+      : null;
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}
+
+function defaultSlug(workspace: Workspace, subject: Subject): string {
+  if (subject.kind === 'change') return slugOf(subject.branch) || 'change';
+  const path = posix.isAbsolute(subject.path) ? typedPath(workspace, subject.path) : subject.path;
+  const { dir, name } = posix.parse(path);
+  // A long path loses its folders before it loses its name.
+  const whole = posix.isAbsolute(path) ? '' : slugOf(`${dir}/${name}`);
+  return (whole.endsWith(slugOf(name)) ? whole : slugOf(name)) || 'document';
+}
+
+function continues(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
+  if (earlier?.kind !== 'change' || now.kind !== 'change' || earlier.digest === now.digest) return true;
+  return !isOver(workspace, earlier, now);
+}
+
+/** Whether the earlier change shares no path with this one, or has landed in its base. */
+function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject): boolean {
+  const starts = new Map(now.paths.map((entry) => [entry.path, versionKey(entry.old)]));
+  const shared = earlier.paths.filter(({ path }) => starts.has(path));
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.new))) return true;
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
+  // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
+  const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
+  return wasCommitted && earlier.head !== null && now.base !== null && isAncestor(store, earlier.head, now.base);
+}

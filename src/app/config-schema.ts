@@ -1,0 +1,71 @@
+import { parseDocument } from 'yaml';
+import * as z from 'zod';
+import { GainsayError, messageOf } from '../core/errors.js';
+import { normalized } from '../core/text.js';
+
+const count = z.int().positive();
+const names = z.array(z.string().min(1)).min(1);
+const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
+
+const reviewerSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? { spec: value } : value),
+  z.strictObject({
+    spec: z.string().min(1),
+    base_url: z.url().optional(),
+    key_variable: z.string().optional(),
+    env: z.array(z.string()).optional(),
+    max_bytes: count.optional(),
+  }),
+);
+
+/** What a repository may say. Nothing here runs a command or decides where a key goes. */
+const sharedSchema = z.strictObject({
+  panel: names.optional(),
+  timeout: z.number().positive().optional(),
+  feedback: z.preprocess(lowerCase, z.enum(['inline', 'review-file', 'off'])).optional(),
+  feedback_file: z.string().min(1).optional(),
+  policy: z
+    .strictObject({
+      reviewers: names.optional(),
+      quorum: count.optional(),
+      require_person: z.boolean().optional(),
+      full_rounds: z.boolean().optional(),
+      max_rounds: count.optional(),
+    })
+    .optional(),
+});
+
+const trustedSchema = sharedSchema.extend({
+  reviewers: z.record(z.string(), reviewerSchema).optional(),
+  author: z.string().min(1).optional(),
+  checks: z.record(z.string(), z.string().min(1)).optional(),
+  max_tokens: count.optional(),
+});
+
+export type ConfigFile = z.infer<typeof trustedSchema>;
+
+export function parseConfig(text: string, file: string, trusted: boolean): ConfigFile {
+  const fail = (problem: string): GainsayError => new GainsayError('bad-config', `${file}: ${problem}`);
+  const { data, error } = (trusted ? trustedSchema : sharedSchema).safeParse(parseYaml(text, fail) ?? {});
+  const [issue] = error?.issues ?? [];
+  if (!issue) return data as ConfigFile;
+  if (issue.code !== 'unrecognized_keys') {
+    throw fail(`${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'the top level'} is wrong. ${issue.message}.`);
+  }
+  const key = [...issue.path, issue.keys[0]].join('.');
+  if (Object.hasOwn(trustedSchema.shape, key)) {
+    throw fail(`"${key}" is not accepted from a repository. Put it in your own configuration, or give --config FILE.`);
+  }
+  throw fail(`"${key}" is not a setting. Settings are in lower case, and are listed in docs/configuration.md.`);
+}
+
+function parseYaml(text: string, fail: (problem: string) => GainsayError): unknown {
+  try {
+    const document = parseDocument(normalized(text));
+    if (document.errors[0]) throw document.errors[0];
+    // A key with nothing after it is as good as absent.
+    return document.toJS({ reviver: (_, value) => value ?? undefined });
+  } catch (error) {
+    throw fail(`this is not valid YAML. ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`);
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { GainsayError, hasCode, messageOf } from '../core/errors.js';
+import type { Workspace } from './workspace.js';
+
+const MIB = 1024 * 1024;
+export const MAX_FILE_BYTES = 16 * MIB;
+
+/** A user's text file exactly as saved, byte order mark and line ends included. `shown` is its name in messages. */
+export function readTextFile(path: string, shown = path): string {
+  const bytes = readBytes(path, shown);
+  const text = decoded(bytes);
+  if (text !== null) return text;
+  throw new GainsayError('not-text', `${shown} is binary, or is not UTF-8 text. Save it as UTF-8.`);
+}
+
+/** Null for anything but UTF-8 text. */
+export function decoded(bytes: Uint8Array): string | null {
+  try {
+    return bytes.includes(0) ? null : new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return null;
+  }
+}
+
+function readBytes(path: string, shown: string): Buffer {
+  const refuseOver = (size: number): void => {
+    if (size <= MAX_FILE_BYTES) return;
+    throw new GainsayError('too-large', `${shown} is larger than the limit of ${MAX_FILE_BYTES / MIB} MiB.`);
+  };
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new GainsayError('not-a-file', `${shown} is a folder. Name a file.`);
+    if (stats.isCharacterDevice()) throw new GainsayError('not-a-file', `${shown} is a device. Name a file.`);
+    refuseOver(stats.size);
+    const bytes = readFileSync(path);
+    refuseOver(bytes.length);
+    return bytes;
+  } catch (error) {
+    if (error instanceof GainsayError) throw error;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) throw new GainsayError('file-not-found', `${shown} does not exist.`);
+    throw new GainsayError('unreadable-file', `${shown} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** The path with links resolved, as far as it exists. */
+export function realPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** A path as the ledger holds it: from the repository's root, or absolute outside one. */
+export function storedPath({ cwd, repo }: Workspace, typed: string): string {
+  const path = realPath(resolve(cwd, typed));
+  return (repo && isInside(repo.root, path) ? relative(repo.root, path) : path).replaceAll(sep, '/');
+}
+
+export function absolutePath({ cwd, repo }: Workspace, stored: string): string {
+  return resolve(repo?.root ?? cwd, stored);
+}
+
+/** A stored path as the user would type it from here. */
+export function typedPath(workspace: Workspace, stored: string): string {
+  const path = absolutePath(workspace, stored);
+  return isInside(workspace.repo?.root ?? workspace.cwd, path) ? relative(workspace.cwd, path) : path;
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.(?:md|markdown)$/i.test(path);
+}

@@ -1,0 +1,113 @@
+import type { Case } from '../core/case.js';
+import { type Standing, standingOf } from '../core/standing.js';
+import { differingPaths, type Subject } from '../core/subject.js';
+import { counted, oneLine, shortened } from '../core/text.js';
+import { readKept } from '../ledger/kept.js';
+import { eventPathOf, LEDGER_REF } from '../ledger/layout.js';
+import { type LedgerView, viewLedger } from '../ledger/view.js';
+import { casesAt } from './cases.js';
+import { loadConfig } from './config.js';
+import type { Change } from './subject/change.js';
+import type { Document } from './subject/document.js';
+import { describe, lookAt, type Selector } from './subject/select.js';
+import { type SubjectView, subjectView, type VerdictView, verdictView } from './views.js';
+import { type Context, openWorkspace, type Workspace } from './workspace.js';
+
+export interface GateOptions extends Context, Selector {
+  /** Read the repository's policy from this commit, in place of the work tree. */
+  policyFrom?: string | undefined;
+}
+
+export interface GateResult {
+  /** Whether an approval stands for exactly this content. */
+  open: boolean;
+  state: Standing['state'] | 'edited';
+  /** Which holds, and what to do. */
+  message: string;
+  case: string | null;
+  subject: SubjectView;
+  /** What was looked at, in a line. */
+  description: string;
+  /** The verdict that decides. */
+  verdict: VerdictView | null;
+  /** Whether a fetched ledger has that verdict. Null without a verdict or a repository. */
+  synced: boolean | null;
+  /** For `edited`: the paths of a change, or the lines of a document, that differ from what was reviewed. */
+  changed: string[];
+}
+
+const CHANGES_SHOWN = 200;
+
+/** Does an approval stand for the content as it is now? It only reads. */
+export async function gate(options: GateOptions = {}): Promise<GateResult> {
+  const workspace = openWorkspace(options);
+  const { policy } = await loadConfig(workspace, options.policyFrom);
+  const view = viewLedger(workspace.store);
+  const current = await lookAt(workspace, view, options);
+  const { subject } = current;
+  const standing = standingOf(subject.digest, view.indexed(`digest:${subject.digest}`), policy);
+  const cited = 'verdict' in standing ? standing : null;
+  const result: GateResult = {
+    open: standing.state === 'approved',
+    state: standing.state,
+    message: explain(standing),
+    case: 'kase' in standing ? standing.kase.label : null,
+    subject: subjectView(subject),
+    description: describe(workspace, subject),
+    verdict: cited && verdictView(cited.kase, cited.verdict),
+    synced: cited && workspace.repo && isSynced(view, cited.kase, cited.verdict.id),
+    changed: [],
+  };
+  return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(workspace, view, current)) } : result;
+}
+
+function explain(standing: Standing): string {
+  if (standing.state === 'never-reviewed') return 'This content was never reviewed.';
+  const { label } = standing.kase;
+  if (standing.state === 'damaged') return `The record of case ${label} cannot be trusted. ${standing.problem.message}`;
+  if (standing.state === 'inconclusive') {
+    const { round } = standing;
+    return `Round ${round.label} of case ${label} was inconclusive: ${round.reason ?? 'it did not finish'}.`;
+  }
+  const { origin, message, label: cycle } = verdictView(standing.kase, standing.verdict);
+  const source = `by ${origin}, in cycle ${cycle} of case ${label}`;
+  if (standing.state === 'insufficient') return `It was approved ${source}, but ${standing.shortfall}.`;
+  const words = message ? ` "${shortened(oneLine(message), 200)}"` : '';
+  return `It was ${standing.state} ${source}.${words}`;
+}
+
+function isSynced(view: LedgerView, kase: Case, id: string): boolean {
+  const fetched = new Set(view.tips.filter(({ ref }) => ref !== LEDGER_REF).map(({ commit }) => commit));
+  return view.copies(kase.slug).some(({ path, commit }) => path === eventPathOf(kase, id) && fetched.has(commit));
+}
+
+/** If something else was reviewed in this place, what has changed since. */
+async function editedSince(
+  workspace: Workspace,
+  view: LedgerView,
+  current: Document | Change,
+): Promise<Partial<GateResult>> {
+  const [kase] = casesAt(view, current.subject);
+  const reviewed = kase?.subject;
+  if (!kase || !reviewed || !overlaps(reviewed, current.subject)) return {};
+  let changed: string[] = [];
+  let what = '';
+  if ('text' in current) {
+    const earlier = readKept(workspace.store, 'revisions', reviewed.digest);
+    changed = earlier === null ? [] : (await import('../review/changed-lines.js')).changedLines(earlier, current.text);
+    what = changed.length > 0 ? `${counted(changed.length, 'line')} added or removed` : 'its content differs';
+  } else if (reviewed.kind === 'change') {
+    changed = differingPaths(reviewed, current.subject);
+    what = counted(changed.length, 'file differs', 'files differ');
+    if (reviewed.base !== current.subject.base)
+      what += ', and the base has moved. If that is all, a review costs no call';
+  }
+  const message = `It was edited since review in case ${kase.label}: ${what}.`;
+  return { state: 'edited', case: kase.label, message, changed: changed.slice(0, CHANGES_SHOWN) };
+}
+
+function overlaps(reviewed: Subject, now: Subject): boolean {
+  if (reviewed.kind !== 'change' || now.kind !== 'change') return true;
+  const paths = new Set(reviewed.paths.map(({ path }) => path));
+  return now.paths.some(({ path }) => paths.has(path));
+}

@@ -1,0 +1,45 @@
+import { stripVTControlCharacters } from 'node:util';
+import { NESTED_VARIABLE } from '../../agents/agent.js';
+import { runInGroup } from '../../agents/process-group.js';
+import { printable } from '../../core/text.js';
+import type { ObservedRun } from '../../workflows/receive/contract.js';
+import type { Workspace } from '../workspace.js';
+
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+const TAIL_LENGTH = 2000;
+
+/** Runs one of the user's commands as they would, but with a deadline, and notes which of `texts` it prints. */
+export async function runCheck(
+  { env, signal, progress }: Workspace,
+  check: { command: string; cwd: string; seconds: number; texts: string[] },
+): Promise<Omit<ObservedRun, 'tree'>> {
+  const { command, cwd, seconds, texts } = check;
+  progress({ kind: 'note', text: `Running ${command}` });
+  const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
+  const exit = await runInGroup(
+    // It runs tests that a model wrote.
+    {
+      file: command,
+      args: [],
+      shell: true,
+      cwd,
+      env: { ...env, [NESTED_VARIABLE]: '1' },
+      input: '',
+      maxOutputBytes: MAX_OUTPUT_BYTES,
+    },
+    signal ? AbortSignal.any([signal, deadline]) : deadline,
+  );
+  signal?.throwIfAborted();
+  const streams = [exit.stdout, exit.stderr].map((text) => stripVTControlCharacters(text).trimEnd());
+  const cut = deadline.aborted
+    ? `Stopped after ${seconds} seconds.`
+    : exit.overflowed
+      ? 'Stopped: too much output.'
+      : '';
+  return {
+    command,
+    exit_code: cut ? null : exit.code,
+    output_tail: printable([...streams.map((text) => text.slice(-TAIL_LENGTH)), cut].filter(Boolean).join('\n')),
+    printed: texts.filter((text) => streams.some((stream) => stream.includes(text))),
+  };
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Access, AgentResult } from '../../agents/agent.js';
+import { addUsage, noReview, type Reading, type Usage } from '../../core/review.js';
+import { renderBlocks } from '../../review/blocks.js';
+import restate from '../../review/prompts/restate.md?raw';
+import { isIncomplete } from '../../review/reply/incomplete.js';
+import { readReply } from '../../review/reply/read-reply.js';
+import { REPLY_SCHEMA } from '../../review/reply/schema.js';
+import type { Workspace } from '../workspace.js';
+import type { Call, RoundRequest } from './plan.js';
+
+export interface Answered {
+  reading: Reading;
+  /** All that the reviewer printed. */
+  raw: string;
+  usage: Usage;
+  seconds: number;
+}
+
+const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
+
+/** One call to a reviewer, and one request to restate a reply that cannot be read. */
+export async function callReviewer(
+  { signal }: Workspace,
+  request: RoundRequest,
+  { model: { agent }, packet }: Call,
+  place: { scratch: string; access: Access },
+): Promise<Answered> {
+  const reply = request.reply ?? OWN_REPLY;
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started) / 1000;
+  const ask = (prompt: string, material: string, access: Access, timeoutSeconds: number): Promise<AgentResult> => {
+    const scratch = mkdtempSync(join(place.scratch, 'call-'));
+    return agent.call({ prompt, packet: material, schema: reply.schema, access, scratch, timeoutSeconds, signal });
+  };
+  const readingOf = (result: AgentResult): Reading => {
+    if (!result.ok) return noReview(result.error);
+    return result.cutOff ? noReview("the reply was cut off at the model's output limit") : reply.read(result.text);
+  };
+
+  const first = await ask(request.prompt, packet, place.access, request.timeoutSeconds);
+  const answered = { reading: readingOf(first), raw: textOf(first), usage: first.usage, seconds: elapsed() };
+  const left = Math.ceil(request.timeoutSeconds - elapsed());
+  if (answered.reading.verdict !== 'none' || !isWorthRestating(first) || left <= 0) return answered;
+
+  const again = renderBlocks([{ title: 'your review', text: answered.raw }]);
+  if (Buffer.byteLength(reply.restate + again) > agent.maxBytes) return answered;
+  const second = await ask(reply.restate, again, { kind: 'none' }, left);
+  const restated = readingOf(second);
+  // What was lost from a reply that was cut off may have been its worst finding.
+  const isUsable = restated.verdict === 'changes' || (restated.verdict !== 'none' && !isIncomplete(answered.reading));
+  return {
+    reading: isUsable ? restated : answered.reading,
+    raw: `${answered.raw}\n\n----- restated on request -----\n\n${textOf(second)}`,
+    usage: addUsage(first.usage, second.usage),
+    seconds: elapsed(),
+  };
+}
+
+function isWorthRestating(result: AgentResult): boolean {
+  return result.ok && !result.cutOff && result.text.trim() !== '';
+}
+
+function textOf(result: AgentResult): string {
+  return result.ok ? result.text : result.output;
+}

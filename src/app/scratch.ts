@@ -1,0 +1,35 @@
+import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isOwnerGone, ownerMark } from '../ledger/owner.js';
+import type { Workspace } from './workspace.js';
+
+const NAME = /^gainsay-(\d+-[0-9a-f]{8})-\w{6}$/;
+
+/** Lends a temporary folder. It also clears those that a killed run left behind. */
+export async function withScratch<Result>(
+  { env }: Workspace,
+  use: (scratch: string) => Result | Promise<Result>,
+): Promise<Result> {
+  const parent = realpathSync(env.TMPDIR || tmpdir());
+  for (const name of readdirSync(parent)) {
+    const mark = NAME.exec(name)?.[1];
+    const stats = mark && lstatSync(join(parent, name), { throwIfNoEntry: false });
+    if (stats && stats.uid === (process.getuid?.() ?? 0) && isOwnerGone(mark, stats.mtimeMs))
+      remove(join(parent, name));
+  }
+  const scratch = mkdtempSync(join(parent, `gainsay-${ownerMark()}-`));
+  try {
+    return await use(scratch);
+  } finally {
+    remove(scratch);
+  }
+}
+
+function remove(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
+  } catch {
+    // What a reviewer made undeletable must not cost the user the result.
+  }
+}

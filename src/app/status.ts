@@ -1,0 +1,90 @@
+import { type Case, lastActivity } from '../core/case.js';
+import { ranked } from '../core/finding.js';
+import type { Policy } from '../core/policy.js';
+import { type Standing, standingOf } from '../core/standing.js';
+import { viewLedger } from '../ledger/view.js';
+import { requireCase } from './cases.js';
+import { loadConfig } from './config.js';
+import {
+  type FindingView,
+  findingView,
+  type RoundView,
+  roundView,
+  type SubjectView,
+  subjectView,
+  type VerdictView,
+  verdictView,
+} from './views.js';
+import { type Context, openWorkspace } from './workspace.js';
+
+export interface CaseSummary {
+  case: string;
+  /** The revision that last had a round or a verdict. It may have been edited since: `gate` tells. */
+  subject: SubjectView | null;
+  /** Which verdict stands for that revision. `unbound` if the case has no content. */
+  standing: Standing['state'] | 'unbound';
+  open_findings: number;
+  last_verdict: VerdictView | null;
+  updated: string;
+}
+
+export interface CaseStatus extends CaseSummary {
+  findings: FindingView[];
+  rounds: RoundView[];
+  verdicts: VerdictView[];
+  /** Events that are damaged, or that need a later Gainsay. */
+  problems: string[];
+}
+
+export interface StatusOptions extends Context {
+  case?: string | undefined;
+}
+
+/** One case in full, or every case in brief, the latest first. */
+export function status(options: StatusOptions & { case: string }): Promise<CaseStatus>;
+export function status(options?: StatusOptions & { case?: undefined }): Promise<{ cases: CaseSummary[] }>;
+export async function status(options: StatusOptions = {}): Promise<CaseStatus | { cases: CaseSummary[] }> {
+  const workspace = openWorkspace(options);
+  const { policy } = await loadConfig(workspace);
+  const view = viewLedger(workspace.store);
+  if (options.case === undefined) return { cases: summariesOf(view.all(), policy) };
+  const kase = requireCase(view, options.case);
+  return statusOf(kase, kase.subject ? view.indexed(`digest:${kase.subject.digest}`) : [], policy);
+}
+
+/** `related` are the cases that have seen this one's latest revision. */
+export function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatus {
+  return {
+    ...summaryOf(kase, related, policy),
+    findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
+    rounds: kase.rounds.map(roundView),
+    verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),
+    problems: kase.problems.map(({ message }) => message),
+  };
+}
+
+export function summariesOf(cases: Case[], policy: Policy): CaseSummary[] {
+  const byDigest = new Map<string | undefined, Set<Case>>();
+  for (const kase of cases) {
+    for (const { subject } of [...kase.rounds, ...kase.verdicts]) {
+      byDigest.set(subject?.digest, (byDigest.get(subject?.digest) ?? new Set<Case>()).add(kase));
+    }
+  }
+  return cases
+    .map((kase) => summaryOf(kase, kase.subject ? [...(byDigest.get(kase.subject.digest) ?? [])] : [], policy))
+    .sort((a, b) => (a.updated < b.updated ? 1 : -1));
+}
+
+function summaryOf(kase: Case, related: Case[], policy: Policy): CaseSummary {
+  const { subject, problems } = kase;
+  const last = kase.verdicts.at(-1);
+  const unbound = problems.length > 0 ? 'damaged' : 'unbound';
+  return {
+    case: kase.label,
+    subject: subject && subjectView(subject),
+    standing: subject ? standingOf(subject.digest, related, policy).state : unbound,
+    open_findings: kase.findings.filter(({ state }) => state === 'open').length,
+    last_verdict: last ? verdictView(kase, last) : null,
+    updated: lastActivity(kase),
+  };
+}

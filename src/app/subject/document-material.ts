@@ -1,0 +1,64 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import type { Version } from '../../core/subject.js';
+import { copyOut } from '../../git/copy-out.js';
+import { readObjects } from '../../git/objects.js';
+import { listTree } from '../../git/trees.js';
+import { type Checkout, workTree } from '../../git/work-tree.js';
+import { keep } from '../../ledger/kept.js';
+import { isAgentFile, isSecretName, reasonByName } from '../../review/left-out.js';
+import { lintDocument } from '../../review/lint/document.js';
+import { decoded } from '../files.js';
+import type { Workspace } from '../workspace.js';
+import type { Document } from './document.js';
+import type { Material } from './material.js';
+
+/** `checkout` is the project that the document is about, if reviewers may see one. */
+export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
+  const { subject, text, numbered, hasEditedSection } = document;
+  const { path } = subject;
+  let taken: { tree: string; files: Map<string, Version>; paths: string[] } | undefined;
+  const project = (within: Checkout): NonNullable<typeof taken> => {
+    if (taken) return taken;
+    const { tree, withheld } = workTree(within, isSecretName);
+    const files = listTree(within, tree);
+    taken = { tree, files, paths: [...files.keys(), ...withheld.keys()] };
+    return taken;
+  };
+
+  function readOther(other: string): string | null {
+    const version = checkout && !isSecretName(other) && project(checkout).files.get(other);
+    const [blob] = version ? readObjects(checkout, [version.id]) : [];
+    return blob ? decoded(blob.content) : null;
+  }
+
+  return {
+    subject,
+    overview: '',
+    pieces: [{ path, title: `subject: ${isAbsolute(path) ? basename(path) : path}`, text }],
+    leftOut: [],
+    binary: [],
+    hasEditedSection,
+    snapshot: {
+      subjectPaths: [path],
+      paths: () => (checkout ? project(checkout).paths : []),
+      read: (wanted) => (wanted === path ? numbered : readOther(wanted)),
+    },
+    lint: (phase) =>
+      lintDocument({
+        path,
+        text: numbered,
+        isPlan: phase !== 'specify' && /plan/i.test(`${path} ${/^# .*/m.exec(text)?.[0] ?? ''}`),
+        files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
+      }),
+    copyTo(folder) {
+      const hidden = (other: string): boolean => isAgentFile(other) || reasonByName(other) !== null;
+      if (checkout) copyOut(checkout, project(checkout).tree, folder, hidden);
+      const copy = join(folder, isAbsolute(path) ? basename(path) : path);
+      mkdirSync(dirname(copy), { recursive: true });
+      rmSync(copy, { force: true, recursive: true });
+      if (!isAgentFile(copy.slice(folder.length))) writeFileSync(copy, text, { mode: 0o444 });
+    },
+    retain: () => void keep(workspace.store, 'revisions', text),
+  };
+}

@@ -1,0 +1,26 @@
+import type { RawFinding } from '../../core/review.js';
+import type { Subject } from '../../core/subject.js';
+import type { Coverage } from '../../review/coverage.js';
+import type { Snapshot } from '../../review/grounding.js';
+import type { LeftOut } from '../../review/left-out.js';
+import type { PacketContent } from '../../review/packet.js';
+
+export type Shown = Pick<PacketContent, 'overview' | 'pieces'>;
+
+/** All that a round needs of one revision of a subject. */
+export interface Material extends Shown {
+  subject: Subject;
+  snapshot: Snapshot;
+  leftOut: LeftOut[];
+  /** Files whose change no reviewer can read. */
+  binary: string[];
+  /** Whether what reviewers get holds a feedback section that Gainsay cannot vouch for. */
+  hasEditedSection: boolean;
+  lint(phase: string): RawFinding[];
+  /** Only what a reviewer with this coverage has not read. */
+  since?(coverage: Coverage): Shown | null;
+  /** Fills `folder` with the read-only copy that reviewers may look through. */
+  copyTo(folder: string): void;
+  /** Keeps this revision on this machine. */
+  retain(): void;
+}

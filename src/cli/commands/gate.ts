@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { type GateOptions, type GateResult, gate } from '../../app/gate.js';
+import { selectorWords } from '../../app/subject/select.js';
+import { counted, oneLine, shellWord, shortened } from '../../core/text.js';
+import { contextOf, withSubjectFlags } from '../options.js';
+import { EXIT, finish, paint } from '../output.js';
+
+const CHANGES_SHOWN = 12;
+
+export function define(command: Command): void {
+  withSubjectFlags(command)
+    .argument('[file]', 'without one, all that differs from the merge base')
+    .option('--policy-from <ref>', "read the repository's policy from this commit, in place of the work tree")
+    .addHelpText('after', '\nExit codes: 0 open, 1 closed, 2 an error.')
+    .action(async (file: string | undefined, flags: GateOptions) => {
+      const options = { ...flags, ...contextOf(command), file };
+      const result = await gate(options);
+      finish(command, result, () => gateText(result, selectorWords(options)), result.open ? EXIT.done : EXIT.no);
+    });
+}
+
+function gateText(result: GateResult, subject: string[]): string {
+  const { open, changed } = result;
+  return [
+    `${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(result.description)}`,
+    oneLine(result.message),
+    ...changed.slice(0, CHANGES_SHOWN).map((line) => `  ${shortened(oneLine(line), 160)}`),
+    changed.length > CHANGES_SHOWN && `  and ${counted(changed.length - CHANGES_SHOWN, 'other')}`,
+    nextStep(result, subject),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function nextStep({ state, synced, case: name }: GateResult, subject: string[]): string {
+  if (state === 'approved')
+    return synced === false ? 'This approval is not yet synced. Run "gainsay sync" to share it.' : '';
+  if (state === 'damaged') return '';
+  return oneLine(
+    `Next: gainsay ${state === 'rejected' ? `status ${shellWord(name ?? '')}` : ['review', ...subject].join(' ')}`,
+  );
+}

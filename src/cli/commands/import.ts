@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { type Imported, importCycles } from '../../app/import.js';
+import { counted, oneLine } from '../../core/text.js';
+import { contextOf } from '../options.js';
+import { finish, paragraphs } from '../output.js';
+import { verdictList } from '../text/findings.js';
+
+export function define(command: Command): void {
+  command
+    .argument('<path>', "a work package's folder of review-cycle-N.md files, or a folder above several")
+    .option('--case <name>', "the case to add them to (default: the folder's name)")
+    .action(async (path: string, flags: { case?: string }) => {
+      const result = await importCycles({ ...flags, ...contextOf(command), path });
+      finish(command, result, () => paragraphs(...result.cases.map(caseText), 'Imported verdicts open no gate.'));
+    });
+}
+
+function caseText({ case: name, imported, verdicts }: Imported): string {
+  return `${oneLine(name)}: ${counted(imported, 'new verdict')}\n${verdictList(verdicts)}`;
+}

@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { type RespondResult, rebuttalTemplateFor, respond } from '../../app/respond.js';
+import { GainsayError } from '../../core/errors.js';
+import { oneLine, shortened } from '../../core/text.js';
+import { contextOf } from '../options.js';
+import { EXIT, finish, paragraphs } from '../output.js';
+import { findingList } from '../text/findings.js';
+
+const FLAGS = {
+  addressed: 'addressed',
+  rebutted: 'rebutted',
+  deferred: 'deferred',
+  notApplicable: 'not-applicable',
+} as const;
+
+type Flags = Partial<Record<keyof typeof FLAGS | 'file', string>> & { template?: boolean };
+
+const EXAMPLES = `
+Examples:
+  gainsay respond plan F1 --addressed "Step 3 now takes a backup first"
+  gainsay respond plan --template > answers.md
+  gainsay respond plan --file answers.md`;
+
+export function define(command: Command): void {
+  command
+    .argument('<case>')
+    .argument('[finding]', 'a label, such as F3')
+    .option('--addressed <text>', 'it is fixed: say how')
+    .option('--rebutted <text>', 'it is wrong: say why')
+    .option('--deferred <text>', 'it is left for later: say why, and where it is tracked')
+    .option('--not-applicable <text>', 'it does not apply: say why')
+    .option('--file <file>', 'record the answers in a rebuttal file, then delete it')
+    .option('--template', 'print a rebuttal file to fill in')
+    .addHelpText('after', EXAMPLES)
+    .action(async (name: string, finding: string | undefined, flags: Flags) => {
+      const context = { ...contextOf(command), case: name };
+      const [flag, ...others] = Object.keys(flags) as (keyof Flags)[];
+      if (!flag || others.length > 0 || flag in FLAGS !== (finding !== undefined)) {
+        throw new GainsayError(
+          'usage',
+          'Name a finding with one of --addressed, --rebutted, --deferred or --not-applicable, or give --file or --template alone.',
+        );
+      }
+      if (flag === 'template') {
+        const template = await rebuttalTemplateFor(context);
+        return finish(command, { case: name, template }, () => template);
+      }
+      const text = flags[flag] ?? '';
+      const result = await respond(
+        flag === 'file'
+          ? { ...context, file: text }
+          : { ...context, finding: finding ?? '', answer: FLAGS[flag], text },
+      );
+      finish(command, result, () => respondText(result, text), result.problems.length > 0 ? EXIT.error : EXIT.done);
+    });
+}
+
+function respondText({ findings, open, problems }: RespondResult, file: string): string {
+  const entries = problems.map(
+    ({ line, entry, cause }) => `  ${oneLine(`line ${line}, "${shortened(entry, 100)}": ${cause}`)}`,
+  );
+  return paragraphs(
+    findings.length > 0 && `Recorded:\n${findingList(findings)}`,
+    entries.length > 0 &&
+      `${oneLine(file)} is kept, because these entries were not recorded. Start each with its finding's label:\n${entries.join('\n')}`,
+    open.length > 0
+      ? `Still open: ${open.join(', ')}`
+      : 'Every finding has an answer. An answer alone never approves: run the review again.',
+  );
+}

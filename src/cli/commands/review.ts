@@ -1,0 +1,61 @@
+import { type Command, Option } from 'commander';
+import { dryRun } from '../../app/dry-run.js';
+import type { ReviewOptions } from '../../app/prepare-review.js';
+import { review } from '../../app/review.js';
+import { selectorWords } from '../../app/subject/select.js';
+import { contextOf, positive, repeated, withPanelFlags, withSubjectFlags } from '../options.js';
+import { EXIT, finish, paragraphs } from '../output.js';
+import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
+
+type Flags = ReviewOptions & { reviewer?: string[]; ref?: string[]; dryRun?: boolean; exitZero?: boolean };
+
+const CODES = { approved: EXIT.done, changes: EXIT.no, inconclusive: EXIT.inconclusive };
+
+const EXAMPLES = `
+Examples:
+  gainsay review plan.md
+  gainsay review --ref plan.md                       This branch's change, against the plan
+  gainsay review --staged --reviewer codex --reviewer anthropic:claude-opus-4-5
+  gainsay review --commit HEAD --reviewer 'local=cmd:llm -m qwen3'
+  gainsay review --dry-run                           What would be sent, and to whom
+
+Exit codes: 0 approved, 1 changes, 2 an error, 3 inconclusive, 4 the round limit is reached.`;
+
+export function define(command: Command): void {
+  withPanelFlags(withSubjectFlags(command))
+    .argument('[file]', 'a plan, a spec or any text; without one, all that differs from the merge base')
+    .option('--ref <file>', 'a reference for the reviewers, such as the approved plan; repeatable', repeated)
+    .option('--case <name>', "the case's name (default: from the file or the branch)")
+    .option('--new', 'open a new case')
+    .option('--fresh', 'call every reviewer, even if nothing has changed')
+    .option('--full', 'send the whole change, even to reviewers that have read most of it')
+    .option('--blind', 'give reviewers the packet alone: no files, no earlier rounds')
+    .option('--phase <name>', 'specify, plan, review, or a phase of the plan')
+    .addOption(
+      new Option('--feedback <where>', 'where concerns and answers are written').choices([
+        'inline',
+        'review-file',
+        'off',
+      ]),
+    )
+    .option('--feedback-to <file>', 'the Markdown file to write them to')
+    .option('--another-round', 'go past the limit on rounds since the last approval')
+    .option('--max-tokens <count>', 'refuse a round that would send more', positive)
+    .option('--dry-run', 'show the packet, its size and the panel, and call nobody')
+    .option('--exit-zero', 'exit 0 whatever the outcome')
+    .addHelpText('after', EXAMPLES)
+    .action(async (file: string | undefined, { reviewer, ref, ...flags }: Flags) => {
+      const options = { ...flags, ...contextOf(command), file, reviewers: reviewer, refs: ref };
+      if (flags.dryRun) {
+        const planned = await dryRun(options);
+        return finish(command, planned, () => paragraphs(requestsText(planned).trimEnd(), dryRunSummary(planned)));
+      }
+      const result = await review(options);
+      finish(
+        command,
+        result,
+        () => reviewText(result, selectorWords(options)),
+        flags.exitZero ? EXIT.done : CODES[result.outcome],
+      );
+    });
+}

@@ -1,0 +1,43 @@
+import { Command } from 'commander';
+
+/** Each command's module fills in its own arguments, options and action. */
+type Loader = () => Promise<{ define(command: Command): void }>;
+
+/** Only the command that runs is loaded. */
+const COMMANDS: Record<string, [summary: string, load: Loader]> = {
+  review: ['Have a panel review a file or a change', () => import('./commands/review.js')],
+  respond: ['Answer findings', () => import('./commands/respond.js')],
+  verdict: ["Record a person's verdict", () => import('./commands/verdict.js')],
+  gate: ['Exit 0 only if an approval stands for this content', () => import('./commands/gate.js')],
+  import: ['Read Spec Kitty review cycles into the ledger', () => import('./commands/import.js')],
+  status: ['List the cases, or sum one up', () => import('./commands/status.js')],
+  show: ["Show a case or a finding in its reviewers' own words", () => import('./commands/show.js')],
+};
+
+const EXAMPLES = `
+Examples:
+  gainsay review plan.md                          Review a plan with the agent CLIs that you have
+  gainsay review                                  Review all that differs from the merge base
+  gainsay respond plan F2 --rebutted "By design"  Answer a finding
+  gainsay gate                                    Is exactly this change approved?
+
+Exit codes: 0 done or approved, 1 the answer is no, 2 an error, 3 inconclusive, 4 waiting for a person or the host.`;
+
+export async function buildProgram(args: string[]): Promise<Command> {
+  const program = new Command('gainsay')
+    .description(
+      'Independent model reviews of plans and code, with every finding answered and every verdict kept in git.',
+    )
+    .version(GAINSAY_VERSION)
+    .option('--json', 'print one JSON object on stdout')
+    .option('--config <file>', 'a configuration file, trusted like your own')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .addHelpText('after', EXAMPLES);
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (args.includes(name)) (await load()).define(command);
+  }
+  return program;
+}

@@ -1,0 +1,89 @@
+import type { FindingView, ReviewView, VerdictView } from '../../app/views.js';
+import { counted, oneLine, shortened } from '../../core/text.js';
+import { paint, table, wrapped } from '../output.js';
+
+const INDENT = '    ';
+const QUOTE_LENGTH = 160;
+const WHY_LENGTH = 600;
+const SEVERITY_TONES = { blocker: 'red', major: 'yellow', minor: 'cyan', question: 'cyan' } as const;
+const WORD_TONES: Record<string, 'green' | 'red' | 'yellow'> = {
+  approve: 'green',
+  approved: 'green',
+  changes: 'red',
+  rejected: 'red',
+  damaged: 'red',
+};
+
+/** A verdict, an outcome or a standing, in its colour. */
+export function painted(word: string): string {
+  return paint(WORD_TONES[word] ?? 'yellow', word);
+}
+
+export function placeText({ path, line }: Pick<FindingView, 'path' | 'line'>): string {
+  return oneLine(`${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`);
+}
+
+export function headline({ id, severity, title }: FindingView): string {
+  return `${paint('bold', id)} ${paint(SEVERITY_TONES[severity], severity)}  ${oneLine(title)}`;
+}
+
+/** A finding with its place, its quote, who agreed, and what became of it. */
+export function findingText(finding: FindingView): string {
+  const { title, quote, why, fix, grounding, state, answer } = finding;
+  const facts = [
+    placeText(finding),
+    oneLine(finding.reviewers.join(' + ')),
+    grounding === 'missing' && (quote ? 'its quote is not in the subject' : 'the place it cites does not exist'),
+    finding.needs_person && 'needs a person',
+    finding.disputed && 'disputed',
+  ];
+  return [
+    headline(finding),
+    `${INDENT}${paint('dim', facts.filter(Boolean).join(' · '))}`,
+    quote && `${INDENT}${paint('dim', `> ${shortened(oneLine(quote), QUOTE_LENGTH)}`)}`,
+    why && why !== title && wrapped(shortened(oneLine(why), WHY_LENGTH), INDENT),
+    fix && wrapped(`Fix: ${shortened(oneLine(fix), WHY_LENGTH)}`, INDENT),
+    state !== 'open' && wrapped(`${state}: ${shortened(oneLine(answer ?? ''), WHY_LENGTH)}`, INDENT),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** One line for each finding. */
+export function findingList(findings: FindingView[]): string {
+  const row = (finding: FindingView): string[] => [
+    paint('bold', finding.id),
+    paint(SEVERITY_TONES[finding.severity], finding.severity),
+    finding.disputed ? 'disputed' : finding.state,
+    `${shortened(oneLine(finding.title), 100)}  ${paint('dim', placeText(finding))}`,
+  ];
+  return table(findings.map(row), '  ');
+}
+
+export function reviewList(reviews: ReviewView[]): string {
+  const row = ({ reviewer, backend, verdict, error, rating, summary, usage }: ReviewView): string[] => {
+    const tokens = usage.input_tokens === null ? null : usage.input_tokens + (usage.output_tokens ?? 0);
+    const costs = [
+      rating !== null && `${rating}/5`,
+      tokens !== null && counted(tokens, 'token'),
+      usage.cost_usd !== null && `$${usage.cost_usd.toFixed(2)}`,
+    ];
+    const cost = costs.filter(Boolean).join(', ');
+    const words = error ? oneLine(error) : shortened(oneLine(summary), 200);
+    const word = backend === 'lint' && verdict === 'comment' ? paint('dim', 'passed') : painted(verdict);
+    return [oneLine(reviewer), word, [words, cost && paint('dim', `(${cost})`)].filter(Boolean).join(' ')];
+  };
+  return table(reviews.map(row), '  ');
+}
+
+export function verdictList(verdicts: VerdictView[]): string {
+  const row = ({ label, verdict, origin, at, message, repeats }: VerdictView): string[] => [
+    `cycle ${label}`,
+    painted(verdict),
+    oneLine(at.slice(0, 10)),
+    oneLine(
+      `by ${origin}${repeats ? `, repeating cycle ${repeats}` : ''}${message && `: ${shortened(oneLine(message), 100)}`}`,
+    ),
+  ];
+  return table(verdicts.map(row), '  ');
+}

@@ -1,0 +1,59 @@
+import { normalized, sha256 } from '../../core/text.js';
+
+/** One round's feedback in a user's file, from its first marker to the end of its last. */
+export interface Marked {
+  id: string;
+  start: number;
+  end: number;
+  /** Gainsay wrote it as it stands only if the ledger has this digest. */
+  digest: string;
+}
+
+const MARKER = /(?<=^|\n)<!-- gainsay:(?:begin ([0-9a-f]{12})|end) -->(?=\r?\n|$)/g;
+
+export function markerId(roundId: string): string {
+  return roundId.slice(0, 12);
+}
+
+export function withMarkers(id: string, body: string): string {
+  return `<!-- gainsay:begin ${id} -->\n${body}\n<!-- gainsay:end -->`;
+}
+
+/** Line ends do not count, since git and editors convert them. */
+export function outputDigest(text: string): string {
+  return sha256(normalized(text));
+}
+
+export function markedIn(text: string): Marked[] {
+  const found: Marked[] = [];
+  let open: { id: string; start: number } | null = null;
+  for (const { 0: marker, 1: id, index } of text.matchAll(MARKER)) {
+    const end = index + marker.length;
+    if (!id && open) found.push({ ...open, end, digest: outputDigest(text.slice(open.start, end)) });
+    open = id ? { id, start: index } : null;
+  }
+  return found;
+}
+
+/** The text as it would be had these sections never been inserted. */
+export function withoutSections(text: string, sections: Marked[]): string {
+  let from = 0;
+  const kept = sections.map(({ start, end }) => {
+    const lead = /(?:\r?\n){0,2}$/.exec(text.slice(Math.max(from, start - 4), start))?.[0] ?? '';
+    const piece = text.slice(from, start - lead.length);
+    from = end;
+    return piece;
+  });
+  return kept.join('') + text.slice(from);
+}
+
+/** The text with these sections emptied, so that every other line keeps its number. */
+export function withSectionsBlank(text: string, sections: Marked[]): string {
+  let from = 0;
+  const kept = sections.map(({ start, end }) => {
+    const piece = text.slice(from, start) + text.slice(start, end).replace(/[^\n]+/g, '');
+    from = end;
+    return piece;
+  });
+  return kept.join('') + text.slice(from);
+}

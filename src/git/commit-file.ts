@@ -1,0 +1,39 @@
+import { setTimeout } from 'node:timers/promises';
+import { GainsayError } from '../core/errors.js';
+import { type Git, type GitResult, gitAnswer, gitText, tryGit, withEnv } from './git.js';
+import { identityOf, type Repository } from './repository.js';
+
+const PATIENCE_MS = 10_000;
+
+/** Commits one new file on the current branch, through the user's hooks. Whatever else is staged stays staged. */
+export async function commitFile(repo: Repository, path: string, message: string): Promise<string> {
+  const git = withEnv(repo, { GIT_LITERAL_PATHSPECS: '1' });
+  const { name, email } = identityOf(repo);
+  const identity = email ? [] : ['-c', `user.name=${name}`, '-c', 'user.email=gainsay@invalid'];
+  const added = await patiently(git, ['add', '--force', '--intent-to-add', '--', path]);
+  const commit = [...identity, 'commit', '--quiet', '--only', '--message', message, '--', path];
+  const { status, stdout, stderr } = added.status === 0 ? await patiently({ ...git, runsHooks: true }, commit) : added;
+  if (status === 0) return gitText(git, ['rev-list', '-1', 'HEAD', '--', path]);
+  if (added.status === 0) await patiently(git, ['rm', '--cached', '--quiet', '--force', '--', path]);
+  throw new GainsayError(
+    'git-failed',
+    (stderr || stdout.toString() || 'a hook refused the commit').trim().split('\n')[0] ?? '',
+  );
+}
+
+export function isCommitted(repo: Repository, path: string): boolean {
+  return gitAnswer(repo, ['cat-file', '-e', `HEAD:${path}`]) !== null;
+}
+
+/** Waits its turn while others commit, for as long as they make headway. */
+async function patiently(git: Git, args: string[]): Promise<GitResult> {
+  let [head, since] = [null as string | null, Date.now()];
+  for (;;) {
+    const result = tryGit(git, args);
+    if (!/\.lock': File exists|cannot lock ref/.test(result.stderr)) return result;
+    const now = gitAnswer(git, ['rev-parse', 'HEAD']);
+    if (now !== head) [head, since] = [now, Date.now()];
+    if (Date.now() - since > PATIENCE_MS) return result;
+    await setTimeout(50 + Math.random() * 300);
+  }
+}

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+
+export type LeftOutReason = 'likely secret' | 'lock file' | 'generated';
+
+export interface LeftOut {
+  path: string;
+  reason: LeftOutReason;
+}
+
+const SECRET = [
+  /^\.env(?:\.(?!(?:.*\.)?(?:example|sample|template|dist|defaults?)$).+)?$/,
+  /^(?!(?:example|sample|template)\.).+\.env$/,
+  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$/,
+  /\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate)$/,
+  /^(?:\.envrc|\.netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/,
+];
+const LOCK = [
+  /\.lockb?$/,
+  /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|package\.resolved)$/,
+  /^(?:gradle\.lockfile|\.terraform\.lock\.hcl)$/,
+];
+const GENERATED = [
+  /\.min\.(?:js|css)$/,
+  /\.(?:js|css)\.map$/,
+  /\.pb\.(?:go|cc|h)$/,
+  /_pb2(?:_grpc)?\.pyi?$/,
+  /\.generated\.\w+$/,
+];
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{1,20}: .{1,80}\n){1,8}[A-Za-z0-9+/]{20}/;
+const GENERATED_HEADER = /^\W{1,8}(?:@generated\b|Code generated .* DO NOT EDIT)/m;
+
+/** What an agent CLI would load as orders, or run, on finding it in its working folder. */
+const AGENT_FILE =
+  /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md$|\.mcp\.json$|\.(?:claude|codex|gemini|agents)(?:\/|$))/i;
+
+/** Why a file is kept from reviewers, going by its name, or null. */
+export function reasonByName(path: string): LeftOutReason | null {
+  const name = posix.basename(path).toLowerCase();
+  const matches = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(name));
+  if (matches(SECRET)) return 'likely secret';
+  if (matches(LOCK)) return 'lock file';
+  return matches(GENERATED) || /(?:^|\/)node_modules\//.test(path) ? 'generated' : null;
+}
+
+export function reasonByContent(text: string): LeftOutReason | null {
+  if (PRIVATE_KEY.test(text)) return 'likely secret';
+  return GENERATED_HEADER.test(text.slice(0, 400)) ? 'generated' : null;
+}
+
+export function isSecretName(path: string): boolean {
+  return reasonByName(path) === 'likely secret';
+}
+
+/** These stay out of a reviewer's copy of the files. A change to one is still in the packet, as data. */
+export function isAgentFile(path: string): boolean {
+  return AGENT_FILE.test(path);
+}
