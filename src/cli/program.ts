@@ -6,10 +6,14 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 /** Only the command that runs is loaded. */
 const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   review: ['Have a panel review a file or a change', () => import('./commands/review.js')],
+  receive: ['Check each claim of a review, fix what is real, and prove it', () => import('./commands/receive.js')],
   respond: ['Answer findings', () => import('./commands/respond.js')],
   verdict: ["Record a person's verdict", () => import('./commands/verdict.js')],
   gate: ['Exit 0 only if an approval stands for this content', () => import('./commands/gate.js')],
   import: ['Read Spec Kitty review cycles into the ledger', () => import('./commands/import.js')],
+  next: ["Show a workflow's pending step again", () => import('./commands/next.js')],
+  submit: ["Give the host's result for a task", () => import('./commands/submit.js')],
+  answer: ["Give a person's answer to a question", () => import('./commands/answer.js')],
   status: ['List the cases, or sum one up', () => import('./commands/status.js')],
   show: ["Show a case or a finding in its reviewers' own words", () => import('./commands/show.js')],
 };

@@ -21,7 +21,8 @@ export interface Decision {
 export const doerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('person') }),
   z.object({ kind: z.literal('gainsay') }),
-  z.object({ kind: z.literal('host') }),
+  /** `changed` are files that changed while it had a task that may not write. */
+  z.object({ kind: z.literal('host'), changed: z.array(z.string()).optional() }),
   z.object({ kind: z.literal('agent'), name: z.string(), backend: z.string(), usage: usageSchema }),
 ]);
 export type Doer = z.infer<typeof doerSchema>;

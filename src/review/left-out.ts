@@ -56,3 +56,7 @@ export function isSecretName(path: string): boolean {
 export function isAgentFile(path: string): boolean {
   return AGENT_FILE.test(path);
 }
+
+export function isHiddenFromCopy(path: string): boolean {
+  return isAgentFile(path) || reasonByName(path) !== null;
+}

@@ -4,8 +4,7 @@ import type { Access, AgentResult } from '../../agents/agent.js';
 import { addUsage, noReview, type Reading, type Usage } from '../../core/review.js';
 import { renderBlocks } from '../../review/blocks.js';
 import restate from '../../review/prompts/restate.md?raw';
-import { isIncomplete } from '../../review/reply/incomplete.js';
-import { readReply } from '../../review/reply/read-reply.js';
+import { isCutOff, readReply } from '../../review/reply/read-reply.js';
 import { REPLY_SCHEMA } from '../../review/reply/schema.js';
 import type { Workspace } from '../workspace.js';
 import type { Call, RoundRequest } from './plan.js';
@@ -49,7 +48,7 @@ export async function callReviewer(
   const second = await ask(reply.restate, again, { kind: 'none' }, left);
   const restated = readingOf(second);
   // What was lost from a reply that was cut off may have been its worst finding.
-  const isUsable = restated.verdict === 'changes' || (restated.verdict !== 'none' && !isIncomplete(answered.reading));
+  const isUsable = restated.verdict === 'changes' || (restated.verdict !== 'none' && !isCutOff(answered.reading));
   return {
     reading: isUsable ? restated : answered.reading,
     raw: `${answered.raw}\n\n----- restated on request -----\n\n${textOf(second)}`,

@@ -9,7 +9,7 @@ import { readObjects, sizesOf } from '../../git/objects.js';
 import { editTree, listTree, pinTrees, SUBMODULE_MODE, type TreeEdits } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
 import type { Coverage } from '../../review/coverage.js';
-import { isAgentFile, type LeftOut, reasonByContent, reasonByName } from '../../review/left-out.js';
+import { isHiddenFromCopy, type LeftOut, reasonByContent, reasonByName } from '../../review/left-out.js';
 import { lintChange } from '../../review/lint/change.js';
 import type { Piece } from '../../review/packet.js';
 import { decoded, isMarkdown, MAX_FILE_BYTES } from '../files.js';
@@ -77,7 +77,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     },
     lint: () => lintChange(diffs.map(({ path, patch }) => ({ path, added: addedLines(patch) }))),
     since,
-    copyTo: (folder) => copyOut(checkout, newTree, folder, (path) => isAgentFile(path) || reasonByName(path) !== null),
+    copyTo: (folder) => copyOut(checkout, newTree, folder, isHiddenFromCopy),
     retain: () => pinTrees(checkout, [subject.old_tree, subject.new_tree]),
   };
 }

@@ -6,7 +6,7 @@ import { readObjects } from '../../git/objects.js';
 import { listTree } from '../../git/trees.js';
 import { type Checkout, workTree } from '../../git/work-tree.js';
 import { keep } from '../../ledger/kept.js';
-import { isAgentFile, isSecretName, reasonByName } from '../../review/left-out.js';
+import { isAgentFile, isHiddenFromCopy, isSecretName } from '../../review/left-out.js';
 import { lintDocument } from '../../review/lint/document.js';
 import { decoded } from '../files.js';
 import type { Workspace } from '../workspace.js';
@@ -52,8 +52,7 @@ export function documentMaterial(workspace: Workspace, document: Document, check
         files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
       }),
     copyTo(folder) {
-      const hidden = (other: string): boolean => isAgentFile(other) || reasonByName(other) !== null;
-      if (checkout) copyOut(checkout, project(checkout).tree, folder, hidden);
+      if (checkout) copyOut(checkout, project(checkout).tree, folder, isHiddenFromCopy);
       const copy = join(folder, isAbsolute(path) ? basename(path) : path);
       mkdirSync(dirname(copy), { recursive: true });
       rmSync(copy, { force: true, recursive: true });

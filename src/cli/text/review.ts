@@ -48,14 +48,18 @@ function nextSteps(result: ReviewResult, subject: string[]): string {
 Next: gainsay verdict ${name} override --message "Why it may go ahead"  (or reject)`;
   }
   if (result.gate_open) return `Next: ${gate}`;
-  if (result.outcome === 'approved') {
+  if (result.outcome === 'approved' && !open) {
     return `The gate is still closed: an earlier rejection of this content stands, or policy asks for more.\nNext: ${gate}`;
   }
   if (result.outcome === 'inconclusive' && result.reviews.some(({ error }) => error)) {
     return 'Next: mend the cause and run the same command. Only the reviewers that gave none are called.';
   }
   if (!open) return hasModel(result) ? `Next: add --fresh to ask again, or gainsay verdict ${name} approve` : '';
-  return `Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
+  const lead =
+    result.outcome === 'approved'
+      ? 'The gate stays closed until every finding of the earlier rejection has an answer.\n'
+      : '';
+  return `${lead}Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
       then the same review again`;
 }
 

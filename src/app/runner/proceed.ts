@@ -1,0 +1,120 @@
+import { GainsayError } from '../../core/errors.js';
+import type { WorkflowName } from '../../core/run.js';
+import { shellWord } from '../../core/text.js';
+import type { PendingStep } from '../../workflows/advance.js';
+import { decide, renderQuestion } from '../../workflows/question.js';
+import { inParallel } from '../in-parallel.js';
+import type { EffectContext } from './driver.js';
+import { filesNow } from './host-writes.js';
+import type { Session } from './session.js';
+import { dispatch, schemaOf, taskText } from './task.js';
+
+export interface StepView {
+  id: string;
+  kind: 'question' | 'task' | 'done';
+  /** Markdown. */
+  text: string;
+  /** For a task, the JSON Schema of its result. */
+  schema: Record<string, unknown> | null;
+}
+
+/** Where a run has stopped. A finished one also has whatever its workflow reports. */
+export interface StepResult {
+  case: string;
+  workflow: WorkflowName;
+  step: StepView;
+  /** Whether it ended well. Null until it ends. */
+  ok: boolean | null;
+  /** Markdown for the person, such as a diff, to be shown before the step. */
+  notices: string[];
+  warnings: string[];
+}
+
+type Pending<Kind> = Extract<PendingStep, { kind: Kind }>;
+
+const TASKS_AT_ONCE = 4;
+
+/** Carries a run on until it ends, or needs the host, or needs a person who is not there. */
+export async function proceed(session: Session): Promise<StepResult> {
+  const notices: string[] = [];
+  const stop = (step: StepView, ok: boolean | null = null): StepResult => {
+    const { run, workspace } = session.context;
+    return { case: session.label, workflow: run.workflow, step, ok, notices, warnings: workspace.warnings };
+  };
+
+  for (;;) {
+    session.context.workspace.signal?.throwIfAborted();
+    const { asides, pending, ending } = session.position();
+    for (const aside of asides) {
+      if (aside.kind === 'render') await perform(session, aside);
+      else if (session.person?.tell) session.person.tell(aside.text);
+      else notices.push(aside.text);
+    }
+    if (ending)
+      return { ...ending.data, ...stop({ id: 'done', kind: 'done', text: ending.text, schema: null }, ending.ok) };
+
+    const step = pending[0] as PendingStep;
+    if (step.kind === 'action') await perform(session, step);
+    else if (step.kind === 'question') {
+      const text = renderQuestion(step.question);
+      if (!(await askPerson(session, step, text))) return stop({ id: step.id, kind: 'question', text, schema: null });
+    } else {
+      const task = await dispatchAll(session, pending as Pending<'task'>[]);
+      if (task) return stop({ id: task.id, kind: 'task', text: taskText(task), schema: schemaOf(task) });
+    }
+  }
+}
+
+/** An action's result is recorded. A rendering has none, and no id. */
+async function perform(session: Session, step: { id?: string; name: string; input: unknown }): Promise<void> {
+  const effect = session.driver.effects[step.name];
+  if (!effect) throw new Error(`The driver has no effect "${step.name}".`);
+  const more: Parameters<EffectContext['alongside']>[0][] = [];
+  const result = await effect(step.input as never, { ...session.context, alongside: (add) => more.push(add) });
+  if (step.id) await session.complete(step.id, result, { kind: 'gainsay' }, more);
+}
+
+async function askPerson(session: Session, { id, question }: Pending<'question'>, text: string): Promise<boolean> {
+  const { person } = session;
+  for (let problem: string | null = null; person; ) {
+    const words = await person.ask(text, problem);
+    if (words === null) break;
+    try {
+      await session.complete(id, decide(question, words, person.via), { kind: 'person' });
+      return true;
+    } catch (error) {
+      if (!(error instanceof GainsayError && error.code === 'bad-answer')) throw error;
+      problem = error.message;
+    }
+  }
+  return false;
+}
+
+/** Has models do every task that they can, and gives the first that is left for the host. */
+async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<Pending<'task'> | undefined> {
+  const { roles, driver, label } = session;
+  const { workspace, settings } = session.context;
+  const left = new Set(tasks);
+  await inParallel(tasks, tasks.some(({ access }) => access === 'write') ? 1 : TASKS_AT_ONCE, async (task) => {
+    const model = roles[task.role];
+    if (!model || (!roles.author && settings.handed?.step === task.id)) return;
+    try {
+      const { result, doer } = await dispatch(task, model, { driver, context: session.context });
+      await session.complete(task.id, result, doer);
+      left.delete(task);
+    } catch (error) {
+      if (!(error instanceof GainsayError && error.code === 'author-failed')) throw error;
+      if (roles.author)
+        throw new GainsayError(
+          error.code,
+          `${error.message}\nNothing is lost. Go on with: gainsay next ${shellWord(label)}`,
+        );
+      workspace.warn(`${error.message} It falls to the host, and is recorded as not independent.`);
+    }
+  });
+  const [task] = left;
+  if (task && settings.handed?.step !== task.id) {
+    session.change({ handed: { step: task.id, files: task.access === 'write' ? {} : filesNow(session.context) } });
+  }
+  return task;
+}

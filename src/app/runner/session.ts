@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import type { Case, CaseName } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import type { Channel, Doer, Run } from '../../core/run.js';
+import { findRepository } from '../../git/repository.js';
+import type { Draft, Transaction } from '../../ledger/append.js';
+import { advance, type Position } from '../../workflows/advance.js';
+import { loadConfig } from '../config.js';
+import { record } from '../record.js';
+import type { Context, Workspace } from '../workspace.js';
+import type { Driver, RunContext } from './driver.js';
+import { driverOf } from './drivers.js';
+import { defaultAuthor, HOST, type Roles, rolesOf } from './roles.js';
+import { loadSettings, type RunSettings, saveSettings } from './settings.js';
+
+/** Someone who can be asked directly. */
+export interface Person {
+  via: Channel;
+  /** Their words, or null if they give none, which leaves the question pending. `problem` is why the last were refused. */
+  ask(markdown: string, problem: string | null): Promise<string | null>;
+  /** Shows Markdown at once. Without this, it comes back in the result. */
+  tell?(markdown: string): void;
+}
+
+export interface RunOptions extends Context {
+  /** `host`, or a model. What is not given here stays as the run last had it. */
+  author?: string | undefined;
+  reviewers?: string[] | undefined;
+  timeout?: number | undefined;
+  checks?: string[] | undefined;
+  person?: Person | undefined;
+}
+
+/** Where a run is kept. `label` is all that `next`, `submit` and `answer` need to find it again. */
+export interface RunPlace {
+  workspace: Workspace;
+  label: string;
+}
+
+/** One call of the runner on one run. */
+export interface Session {
+  label: string;
+  driver: Driver;
+  roles: Roles;
+  person: Person | undefined;
+  /** Always up to date with what this session has recorded. */
+  readonly context: RunContext;
+  position(): Position;
+  /** Records a step's result. False if another process has recorded that step first. */
+  complete(
+    step: string,
+    result: unknown,
+    doer: Doer,
+    more?: ((draft: Draft, transaction: Transaction) => void)[],
+  ): Promise<boolean>;
+  change(settings: Partial<RunSettings>): void;
+}
+
+/** The settings for a run: what this call gives, over what the run had. Whatever is wrong with them is refused now. */
+export async function settle(
+  workspace: Workspace,
+  options: RunOptions,
+  saved: RunSettings | null,
+): Promise<Pick<RunContext, 'workspace' | 'config' | 'settings'> & { roles: Roles }> {
+  const cwd = saved && existsSync(saved.cwd) ? saved.cwd : workspace.cwd;
+  const configFile = workspace.configFile ?? saved?.config;
+  const repo = cwd === workspace.cwd ? workspace.repo : findRepository(cwd, workspace.env);
+  const there = { ...workspace, cwd, repo, configFile };
+  const config = await loadConfig(there);
+  const settings: RunSettings = {
+    ...saved,
+    cwd,
+    config: configFile,
+    author: options.author ?? saved?.author ?? defaultAuthor(there, config, options.person?.via === 'terminal'),
+    reviewers: options.reviewers ?? saved?.reviewers,
+    timeout: options.timeout ?? saved?.timeout,
+    checks: options.checks ?? saved?.checks,
+  };
+  return { workspace: there, config, settings, roles: rolesOf(there, config, settings) };
+}
+
+export async function openSession(
+  { workspace: here, label }: RunPlace,
+  start: { kase: Case; run: Run; scratch: string },
+  options: RunOptions,
+): Promise<Session> {
+  const {
+    scratch,
+    run: { id, workflow },
+  } = start;
+  const saved = loadSettings(here.store, id);
+  // A run that came by `sync` could say that a command was approved. A consultation runs none, and may travel.
+  if (!saved && workflow !== 'consult') {
+    throw new GainsayError(
+      'foreign-run',
+      `That ${workflow} run was started in another clone, and can go on only there.`,
+    );
+  }
+  const { roles, ...settled } = await settle(here, options, saved);
+  const driver = await driverOf(workflow);
+  const { workspace, config } = settled;
+  let { settings } = settled;
+  let { kase } = start;
+  const runIn = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
+  const name: CaseName = kase;
+  if (JSON.stringify(settings) !== JSON.stringify(saved)) saveSettings(workspace.store, id, settings);
+
+  return {
+    label,
+    driver,
+    roles,
+    person: options.person,
+    get context() {
+      const doers = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
+      const atTerminal = options.person?.via === 'terminal';
+      return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...doers };
+    },
+    position: () => advance(driver.flow(structuredClone(runIn(kase).input)), runIn(kase)),
+    async complete(step, result, doer, more = []) {
+      return record(workspace, (transaction) => {
+        const draft = transaction.draft(name);
+        const isFirst = !runIn(draft.kase).steps.has(step);
+        if (isFirst) {
+          for (const add of more) add(draft, transaction);
+          draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer });
+        }
+        return { isFirst, now: draft.kase };
+      }).then(({ isFirst, now }) => {
+        if (now.events.length > kase.events.length) kase = now;
+        return isFirst;
+      });
+    },
+    change(changes) {
+      settings = { ...settings, ...changes };
+      saveSettings(workspace.store, id, settings);
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { answer } from '../../app/runner/run.js';
+import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+
+export function define(command: Command): void {
+  withRunFlags(command)
+    .argument('<case>', 'as the workflow printed it')
+    .argument('<text>', "an option's number, or the person's own words")
+    .requiredOption('--step <id>', 'the question that it answers')
+    .action(async (name: string, text: string, { step }: { step: string }) => {
+      finishStep(command, await answer({ ...runOptionsOf(command), case: name, step, text, via: 'command' }));
+    });
+}

@@ -1,0 +1,93 @@
+import { createInterface } from 'node:readline';
+import type { Command } from 'commander';
+import type { StepResult } from '../app/runner/proceed.js';
+import type { Person, RunOptions } from '../app/runner/session.js';
+import { oneLine, printable, shellWord } from '../core/text.js';
+import { contextOf, withPanelFlags } from './options.js';
+import { EXIT, finish, interruption, paint, paragraphs } from './output.js';
+
+/** The flags of every command that runs a workflow. */
+export function withRunFlags(command: Command): Command {
+  return withPanelFlags(command).option(
+    '--author <spec>',
+    'the model that writes, or "host" for the agent that runs this command',
+  );
+}
+
+export function runOptionsOf(command: Command): RunOptions {
+  const { author, reviewer, timeout, json } = command.optsWithGlobals();
+  const isThere = process.stdin.isTTY && process.stdout.isTTY && !json && author !== 'host';
+  return {
+    ...contextOf(command),
+    author,
+    reviewers: reviewer,
+    timeout,
+    person: isThere ? personAtTerminal() : undefined,
+  };
+}
+
+/** Prints where a run has stopped, and how to go on. */
+export function finishStep(command: Command, result: StepResult): void {
+  const { step, notices, ok } = result;
+  const schema =
+    step.schema && `The result is one JSON object that fits this schema:\n\n${JSON.stringify(step.schema)}`;
+  const text = (): string => printable(paragraphs(...notices, step.text, schema, howToGoOn(result)));
+  const ended = ok ? EXIT.done : EXIT.no;
+  finish(command, { ...result, continue_with: commandFor(result) }, text, step.kind === 'done' ? ended : EXIT.waiting);
+}
+
+function commandFor({ case: name, step }: StepResult): string | null {
+  const words = { task: `submit ${shellWord(name)} -`, question: `answer ${shellWord(name)} ANSWER`, done: null }[
+    step.kind
+  ];
+  return words && `gainsay ${words} --step ${step.id}`;
+}
+
+function howToGoOn(result: StepResult): string {
+  const lead = {
+    task: 'Send it on standard input, or name a file outside the project in place of "-":',
+    question: 'This is for the person. Show it to them as it stands, and pass on their number or their exact words:',
+    done: '',
+  }[result.step.kind];
+  return lead && `${lead}\n  ${commandFor(result)}`;
+}
+
+function personAtTerminal(): Person {
+  const show = (markdown: string): void => {
+    const text = printable(markdown).replace(/^\*\*.+\*\*$/gm, (line) => paint('bold', line));
+    process.stdout.write(`\n${text}\n`);
+  };
+  return {
+    via: 'terminal',
+    tell: show,
+    async ask(markdown, problem) {
+      if (problem) process.stdout.write(`${paint('yellow', oneLine(problem))}\n`);
+      else show(markdown);
+      const words = await readAnswer();
+      interruption.signal.throwIfAborted();
+      return words;
+    },
+  };
+}
+
+/** A pause this long after a line ends the answer. Lines that are pasted together come faster, and stay together. */
+const PASTE_MS = 30;
+
+function readAnswer(): Promise<string | null> {
+  const reader = createInterface({
+    input: process.stdin,
+    output: process.stdout,
+    prompt: '> ',
+    signal: interruption.signal,
+  });
+  const lines: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  reader.on('SIGINT', () => interruption.abort());
+  reader.on('line', (line) => {
+    lines.push(line);
+    clearTimeout(timer);
+    timer = setTimeout(() => reader.line === '' && reader.close(), PASTE_MS);
+  });
+  reader.prompt();
+  return new Promise((resolve) => reader.on('close', () => resolve(lines.length > 0 ? lines.join('\n') : null)));
+}
