@@ -11,7 +11,7 @@ const INLINED = ['commander', 'yaml', 'zod'];
 /** Bundles the command and the library into `outdir`, which must be able to resolve our `node_modules`. */
 export async function bundle(outdir) {
   const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
-  await rm(outdir, { recursive: true, force: true });
+  await rm(join(outdir, 'chunks'), { recursive: true, force: true });
   await build({
     absWorkingDir: root,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
