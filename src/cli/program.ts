@@ -16,6 +16,7 @@ const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   answer: ["Give a person's answer to a question", () => import('./commands/answer.js')],
   status: ['List the cases, or sum one up', () => import('./commands/status.js')],
   show: ["Show a case or a finding in its reviewers' own words", () => import('./commands/show.js')],
+  validate: ['Check a report or a task spec', () => import('./commands/validate.js')],
 };
 
 const EXAMPLES = `
