@@ -104,7 +104,7 @@ export function readReply(text: string): Reading {
 
 /** Whether a reading is `none` because part of the reply is missing. */
 export function isCutOff(reading: Reading): boolean {
-  return [CUT_OFF, TOO_FEW].some((fault) => reading.error?.startsWith(`The reply ${fault}`));
+  return reading.error?.startsWith(`The reply ${CUT_OFF}`) ?? false;
 }
 
 /** How many findings a reply really lists. `readReply` supplies one for a request for changes that lists none. */
