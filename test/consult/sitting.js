@@ -51,7 +51,6 @@ export function sitting(input, panel) {
         review: { round, reviewers: ['a'], rating, verdict, count: titles.length, comments, notes: ['A note.'] },
       };
     },
-    replaceOrigin: () => true,
     publishRound: () => null,
   };
 

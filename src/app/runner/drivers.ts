@@ -3,6 +3,7 @@ import type { WorkflowName } from '../../core/run.js';
 import type { Driver } from './driver.js';
 
 const DRIVERS: Partial<Record<WorkflowName, () => Promise<{ driver: Driver }>>> = {
+  consult: () => import('../consult/driver.js'),
   receive: () => import('../receive/driver.js'),
 };
 

@@ -51,13 +51,14 @@ function* finish(state: Consultation): Flow<Stage> {
 /** The user's own file changes only if they say so. */
 function* replace(state: Consultation): Flow<Stage> {
   const { origin, plan } = state;
-  if (!origin || plan === null || documentDigest(plan) === origin.digest) return 'handoff';
+  if (!origin || plan === null || documentDigest(plan) === origin.copy) return 'handoff';
   const answer = yield* put(state, 'replace', replaceQuestion(origin.path));
   if (!answer) return 'replace';
   if (answer.choice === null) return keepAsAddition(state, answer);
   if (answer.choice !== 1) return 'handoff';
-  if (yield* act('replaceOrigin', { plan, origin })) {
-    origin.digest = documentDigest(plan);
+  const file = yield* act('replaceOrigin', { plan, origin });
+  if (file) {
+    state.origin = { ...origin, file, copy: documentDigest(plan) };
     yield* notice(`Replaced ${inline(origin.path)}.`);
   } else yield* notice(`${inline(origin.path)} has changed since the consultation read it, so it was left alone.`);
   return 'handoff';

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../core/events.js';
 import { effectSteps } from '../step.js';
-import type { Consultation, ScoredReview } from './state.js';
+import type { Origin, ScoredReview } from './state.js';
 
 export interface SavedPacket {
   /** From the consultation's folder. */
@@ -26,8 +26,8 @@ export interface ConsultEffects {
   savePacket(input: { plan: string }): SavedPacket | { problems: string[] };
   /** One blind round on a saved packet. `attempt` differs for each dispatch, and is the same when one is resumed. */
   runPanel(input: { plan: string; packet: SavedPacket; attempt: string }): PanelResult;
-  /** Writes the plan over the user's own file. False if that file has changed since it was read. */
-  replaceOrigin(input: { plan: string; origin: NonNullable<Consultation['origin']> }): boolean;
+  /** Writes the plan over the user's own file. Gives its new digest, or null if it has changed since it was read. */
+  replaceOrigin(input: { plan: string; origin: Origin }): string | null;
   /** Copies a round, with its true outcome, to the repository's ledger. Null if there is no repository. */
   publishRound(input: { round: string; origin: string | null }): { case: string; outcome: Outcome } | null;
 }

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { fenced, inline } from '../../core/markdown.js';
-import { counted, normalized, oneLine, shortened } from '../../core/text.js';
+import { counted, normalized, oneLine, printable, shortened } from '../../core/text.js';
 import type { ConsultSeen } from './effects.js';
 import { namedReferences } from './references.js';
 import { sectionsOf } from './sections.js';
@@ -36,7 +36,7 @@ export function decisionQuote(decision: Answer, index: number): string {
 }
 
 export function renderPlan(title: string, bodies: Record<(typeof PLAN_SECTIONS)[number], string>): string {
-  const sections = PLAN_SECTIONS.map((name) => `## ${name}\n\n${normalized(bodies[name]).trim()}\n`);
+  const sections = PLAN_SECTIONS.map((name) => `## ${name}\n\n${printable(bodies[name]).trim()}\n`);
   return [`# ${inline(title)}\n`, ...sections].join('\n');
 }
 
@@ -95,7 +95,7 @@ export function applyEdits(
     if (at < 0) violations.push(`edits[${index}].old is not in the plan. Copy it exactly, line breaks included.`);
     else if (text.includes(old, at + 1))
       violations.push(`edits[${index}].old is in the plan more than once. Lengthen it.`);
-    else text = text.slice(0, at) + normalized(edit.new) + text.slice(at + old.length);
+    else text = text.slice(0, at) + printable(edit.new) + text.slice(at + old.length);
   }
   return { text, violations };
 }

@@ -80,6 +80,8 @@ export function* review(state: Consultation): Flow<Stage> {
   }
 
   const { round, reviewers, ...score } = result.review;
+  const earlier = state.reviews.reduce((sum, { comments }) => sum + comments.length, 0);
+  score.comments = score.comments.map((comment, index) => ({ ...comment, id: `F${earlier + index + 1}` }));
   const scored = {
     ...score,
     iteration,

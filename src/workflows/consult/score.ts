@@ -1,5 +1,5 @@
 import type { Finding, Round } from '../../core/case.js';
-import { currentGist, isHeldIn, ranked } from '../../core/finding.js';
+import { currentGist, ranked } from '../../core/finding.js';
 import { noReview, type Reading } from '../../core/review.js';
 import { reviewsOf } from '../../core/round.js';
 import { counted } from '../../core/text.js';
@@ -29,15 +29,13 @@ function disagreement({ verdict, rating }: Reading, text: string): string | null
   return rating < 4 ? `approves a plan that it rates ${rating}/5` : null;
 }
 
-/** A round as one review. It takes a quorum of the panel, and the lowest rating counts. */
+/** The only round of a case, as one review. It takes a quorum of the panel, and the lowest rating counts. */
 export function scoreOf(round: Round, findings: Finding[]): PanelResult {
   const reviews = reviewsOf(round);
   const usable = reviews.filter(({ error }) => error === null);
   const failures = reviews.flatMap(({ seat, error }) => (error === null ? [] : [`${seat.name}: ${error}`]));
   if (usable.length < round.quorum) return { failures, review: null };
-  const comments = ranked(findings.filter((finding) => isHeldIn(finding, round.id))).map((finding) =>
-    commentOf(finding, round),
-  );
+  const comments = ranked(findings).map(commentOf);
   return {
     failures,
     review: {
@@ -56,10 +54,9 @@ export function scoreOf(round: Round, findings: Finding[]): PanelResult {
   };
 }
 
-function commentOf(finding: Finding, round: Round): Comment {
+function commentOf(finding: Finding): Comment {
   const { title, needs_person } = currentGist(finding);
-  const claims = finding.claims.filter((claim) => claim.round === round.id);
-  const words = claims.flatMap(({ why, quote, fix }) => [
+  const words = finding.claims.flatMap(({ why, quote, fix }) => [
     why.startsWith(title) ? why.slice(title.length).replace(/^[.:]/, '') : why,
     quote && !why.includes(quote) ? `Evidence: "${quote}"` : '',
     fix && `Proposed: ${fix}`,

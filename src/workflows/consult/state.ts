@@ -63,13 +63,22 @@ export interface ScoredReview {
   provenance: { packet: string; digest: string; round: string; reviewers: string[] } | null;
 }
 
+/** The user's own file, where the plan came from one. */
+export interface Origin {
+  path: string;
+  /** Digests of the file and of our copy, when they last said the same. They differ in what they call references. */
+  file: string;
+  copy: string;
+  /** What the file calls each reference, by its name in our copy. */
+  names: Record<string, string>;
+}
+
 export interface Consultation extends Policy {
   folder: string;
   /** The folder that the plan is about. */
   territory: string;
   request: string | null;
-  /** The user's own file, if the plan came from one, and what it calls each reference. */
-  origin: { path: string; digest: string; names: Record<string, string> } | null;
+  origin: Origin | null;
   /** The whole text of a record that the prose process wrote. */
   earlier: string | null;
   stage: Stage;

@@ -1,0 +1,188 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { type Case, newCaseName } from '../../core/case.js';
+import { GainsayError, messageOf } from '../../core/errors.js';
+import { shellWord, slugOf } from '../../core/text.js';
+import { viewLedger } from '../../ledger/view.js';
+import { advance } from '../../workflows/advance.js';
+import { consult as consultation } from '../../workflows/consult/consult.js';
+import { migrated } from '../../workflows/consult/migrate.js';
+import { appendTo, requestQuote } from '../../workflows/consult/plan.js';
+import { type Setting, statedSettings } from '../../workflows/consult/policy.js';
+import { adopt, type Consultation, newConsultation } from '../../workflows/consult/state.js';
+import { findCase } from '../cases.js';
+import { readTextFile } from '../files.js';
+import { consultationRoot, inConsultation } from '../runner/locate.js';
+import type { StepResult } from '../runner/proceed.js';
+import { beginRun, resumeRun } from '../runner/run.js';
+import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
+import { loadSettings } from '../runner/settings.js';
+import { openWorkspace, refuseIfNested, type Workspace } from '../workspace.js';
+import { editedPlan, fileIn, folderOf, PLAN, RECORD, writeIn } from './folder.js';
+import { importPlan } from './origin.js';
+import { territoryOf } from './references.js';
+import { NO_REVIEWER, reviewersOf } from './rounds.js';
+
+export interface ConsultOptions extends RunOptions {
+  request?: string | undefined;
+  slug?: string | undefined;
+  root?: string | undefined;
+  /** A slug, or the path of a consultation's folder or of its `consultation.md`. */
+  resume?: string | undefined;
+  /** A plan to review, in place of drafting one. */
+  plan?: string | undefined;
+  /** As the user gave them. One that is not allowed is put back to them as a question. */
+  stopAt?: string | number | undefined;
+  maxReviews?: string | number | undefined;
+}
+
+/** The case that holds the runs, in the consultation's own ledger. */
+const CASE = { ...newCaseName('consultation', null), place: null };
+const MAX_REQUEST_BYTES = 64 * 1024;
+
+export function consult(options: ConsultOptions): Promise<StepResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  return options.resume === undefined ? start(workspace, options) : resume(workspace, options.resume, options);
+}
+
+async function start(here: Workspace, options: ConsultOptions): Promise<StepResult> {
+  const request = options.request?.trim() ? options.request : null;
+  if (request === null && options.plan === undefined) {
+    throw new GainsayError(
+      'usage',
+      'Say what you want, as in: gainsay consult "add CSV export". Or give --plan or --resume.',
+    );
+  }
+  if (Buffer.byteLength(request ?? '') > MAX_REQUEST_BYTES) {
+    throw new GainsayError(
+      'too-large',
+      'The request is over the limit of 64 KB. Put the detail in a file, and name it.',
+    );
+  }
+  const place = placeOf(here, join(rootOf(here, options), slugFor(request, options)));
+  const folder = folderOf(place.workspace);
+  const own = options.plan === undefined ? null : importPlan(here, options.plan);
+  if (reviewersOf(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
+
+  const state = newConsultation({ folder, territory: territoryOf(here), request });
+  adopt(state, [...statedSettings(request ?? '').settings, ...settingsOf(options)]);
+  if (own) {
+    const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
+    Object.assign(state, { plan, origin: own.origin, stage: 'gate' });
+  }
+  claim(place);
+  for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
+  return beginAfter(0, place, state, options);
+}
+
+function rootOf(workspace: Workspace, { root }: ConsultOptions): string {
+  return root === undefined ? consultationRoot(workspace) : resolve(workspace.cwd, root);
+}
+
+/** `next`, `submit` and `answer` look for a slug under the default root alone. */
+function placeOf(workspace: Workspace, folder: string): RunPlace {
+  const label = dirname(folder) === consultationRoot(workspace) ? basename(folder) : folder;
+  return { workspace: inConsultation(workspace, folder), label };
+}
+
+function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): string {
+  const made =
+    slug === undefined
+      ? slugOf(request ?? parse(plan).name)
+          .split('-')
+          .slice(0, 8)
+          .join('-')
+      : slugOf(slug);
+  if (made !== '' && (slug === undefined || slug === made)) return made;
+  const cause = slug === undefined ? 'No slug can be made from that request' : `"${slug}" is not a slug`;
+  throw new GainsayError(
+    'bad-slug',
+    `${cause}. Give lower-case words joined by hyphens: --slug ${made || 'csv-export'}`,
+  );
+}
+
+function settingsOf({ stopAt, maxReviews }: ConsultOptions): Setting[] {
+  const settings: Setting[] = stopAt === undefined ? [] : [{ kind: 'target', given: String(stopAt) }];
+  return maxReviews === undefined ? settings : [...settings, { kind: 'maximum', given: String(maxReviews) }];
+}
+
+function caseIn({ workspace }: RunPlace): Case | null {
+  return findCase(viewLedger(workspace.store), CASE.slug);
+}
+
+/** Looks at this one folder, never at the root. What a start that was killed left behind does not make it taken. */
+function claim(place: RunPlace): void {
+  const folder = folderOf(place.workspace);
+  const isLeftOver = (name: string): boolean => name.startsWith('ledger.git') || name === 'references';
+  const stats = existsSync(folder) ? statSync(folder) : null;
+  if (stats && (!stats.isDirectory() || !readdirSync(folder).every(isLeftOver) || caseIn(place))) {
+    throw new GainsayError(
+      'slug-taken',
+      `${folder} exists, and was left as it is. Continue it with "gainsay consult --resume ${shellWord(place.label)}", ` +
+        'or start another with --slug NAME.',
+    );
+  }
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new GainsayError('bad-folder', `Cannot create ${folder}: ${messageOf(error)}. Choose another --root.`);
+  }
+}
+
+/** Starts a run from `state`, unless another command has just started one. */
+function beginAfter(runs: number, place: RunPlace, state: Consultation, options: RunOptions): Promise<StepResult> {
+  const input = ({ kase }: { kase: Case }): Consultation => {
+    if (kase.runs.length === runs) return state;
+    throw new GainsayError(
+      'slug-taken',
+      `Another command has just started in ${state.folder}. Use --resume to join it.`,
+    );
+  };
+  return beginRun(place, { target: CASE, workflow: 'consult', input }, options);
+}
+
+async function resume(here: Workspace, name: string, options: ConsultOptions): Promise<StepResult> {
+  if (options.request !== undefined || options.plan !== undefined || options.slug !== undefined) {
+    throw new GainsayError(
+      'usage',
+      '--resume takes no request, --plan or --slug. Add what you want in your next answer.',
+    );
+  }
+  const folder = folderNamed(here, name, options);
+  const place = placeOf(here, folder);
+  const kase = caseIn(place);
+  const run = kase?.runs.at(-1);
+  if (!kase || !run) return beginAfter(0, place, fromProse(here, folder, options), options);
+
+  const state = structuredClone(run.input) as Consultation;
+  const { ending } = advance(consultation(state), run);
+  const reopens = ending !== null && (state.exited || editedPlan(folder, state.plan) !== null);
+  const settings = settingsOf(options);
+  if (!reopens && settings.length === 0 && state.folder === folder) return resumeRun({ place, kase, run }, options);
+
+  // A run's input never changes, so a change is a new run from where the last one stands.
+  adopt(Object.assign(state, { folder, exited: false }), settings);
+  const { workspace, settings: kept } = await settle(
+    place.workspace,
+    options,
+    loadSettings(place.workspace.store, run.id),
+  );
+  const { author, reviewers, timeout } = kept;
+  return beginAfter(kase.runs.length, { ...place, workspace }, state, { ...options, author, reviewers, timeout });
+}
+
+function folderNamed(workspace: Workspace, name: string, options: ConsultOptions): string {
+  const isSlug = /^[^\\/.]+$/.test(name);
+  const path = resolve(isSlug ? rootOf(workspace, options) : workspace.cwd, name);
+  const folder = [RECORD, PLAN].includes(basename(path)) ? dirname(path) : path;
+  if (existsSync(join(folder, RECORD)) || caseIn(placeOf(workspace, folder))) return folder;
+  throw new GainsayError('unknown-consultation', `There is no consultation in ${folder}. Check the slug and --root.`);
+}
+
+function fromProse(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
+  const fresh = newConsultation({ folder, territory: territoryOf(workspace), request: null });
+  const state = migrated(fresh, readTextFile(fileIn(folder, RECORD)), editedPlan(folder));
+  adopt(state, settingsOf(options));
+  return state;
+}

@@ -1,0 +1,38 @@
+import { consult } from '../../workflows/consult/consult.js';
+import type { ConsultEffects, ConsultSeen } from '../../workflows/consult/effects.js';
+import type { Consultation } from '../../workflows/consult/state.js';
+import type { Driver, Performers } from '../runner/driver.js';
+import { editedPlan, folderOf, PLAN, readPlan, writeIn, writeRecord } from './folder.js';
+import { replaceOrigin } from './origin.js';
+import { gatherReferences, readReference } from './references.js';
+import { publishRound, runPanel, savePacket } from './rounds.js';
+
+const effects: Performers<ConsultEffects> = {
+  saveRecord({ text }, { workspace, run }) {
+    const aside = writeRecord(folderOf(workspace), text, (run.input as Consultation).earlier);
+    if (aside) workspace.warn(`consultation.md was edited, which has no effect. Your version is now ${aside}.`);
+  },
+  findEdit({ known }, { workspace }) {
+    const folder = folderOf(workspace);
+    if (readPlan(folder) === null) writeIn(folder, PLAN, known);
+    return editedPlan(folder, known);
+  },
+  savePlan({ text, known }, { workspace }) {
+    const folder = folderOf(workspace);
+    const edited = editedPlan(folder, known, text);
+    if (edited !== null) return edited;
+    gatherReferences(workspace, text);
+    writeIn(folder, PLAN, text);
+    return null;
+  },
+  savePacket,
+  runPanel,
+  replaceOrigin: ({ plan, origin }, { workspace }) => replaceOrigin(workspace, plan, origin),
+  publishRound,
+};
+
+export const driver: Driver = {
+  flow: (input) => consult(input as Consultation),
+  effects,
+  see: ({ workspace }): ConsultSeen => ({ referenceProblem: (name) => readReference(workspace, name).problem }),
+};

@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { GainsayError } from '../../core/errors.js';
+import { normalized, sha256 } from '../../core/text.js';
+import { MAX_PLAN_BYTES } from '../../workflows/consult/plan.js';
+import { isInside, readTextFile, realPath } from '../files.js';
+import type { Workspace } from '../workspace.js';
+
+export const RECORD = 'consultation.md';
+export const PLAN = 'plan.md';
+
+/** The consultation's folder, for a workspace whose ledger is the one inside it. */
+export function folderOf({ store }: Workspace): string {
+  return dirname(store.commonDir);
+}
+
+/** A file of the consultation. No link may lead it out of the folder. */
+export function fileIn(folder: string, name: string): string {
+  const path = join(folder, name);
+  if (isInside(realPath(folder), realPath(path))) return path;
+  throw new GainsayError(
+    'outside-folder',
+    `${path} is a link that leads out of the consultation's folder. Put a copy there.`,
+  );
+}
+
+export function writeIn(folder: string, name: string, text: string): void {
+  const path = fileIn(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, text, { fsync: false });
+}
+
+export function refuseLargePlan(text: string, shown: string): void {
+  if (Buffer.byteLength(text) <= MAX_PLAN_BYTES) return;
+  throw new GainsayError(
+    'too-large',
+    `${shown} is over the limit of ${MAX_PLAN_BYTES / 1024} KB for a plan. Shorten it.`,
+  );
+}
+
+/** Null if there is no plan, or nothing in it. */
+export function readPlan(folder: string): string | null {
+  const path = fileIn(folder, PLAN);
+  const text = existsSync(path) ? normalized(readTextFile(path)) : '';
+  return text.trim() === '' ? null : text;
+}
+
+/** The text of `plan.md`, if it is none of those that Gainsay wrote or knows. */
+export function editedPlan(folder: string, ...known: (string | null)[]): string | null {
+  const text = readPlan(folder);
+  if (text === null || known.includes(text)) return null;
+  refuseLargePlan(text, join(folder, PLAN));
+  return text;
+}
+
+function sealed(text: string): string {
+  return `${text}\n<!-- Gainsay rewrites this file. ${sha256(text).slice(0, 16)} -->\n`;
+}
+
+/** A version that Gainsay did not write, and does not hold as `earlier`, is first set aside. Gives where to. */
+export function writeRecord(folder: string, text: string, earlier: string | null): string | null {
+  const path = fileIn(folder, RECORD);
+  const bytes = existsSync(path) ? readFileSync(path) : null;
+  const old = normalized(bytes?.toString() ?? '');
+  const isOurs = old === earlier || old === sealed(old.slice(0, old.lastIndexOf('\n<!--')));
+  const aside = bytes && !isOurs ? `consultation.edited-${sha256(bytes).slice(0, 8)}.md` : null;
+  if (bytes && aside) writeFileSync(fileIn(folder, aside), bytes);
+  if (old !== sealed(text)) writeIn(folder, RECORD, sealed(text));
+  return aside;
+}
