@@ -25,7 +25,7 @@ function report(error: unknown): number {
 }
 
 function describe(error: unknown): { code: string; message: string } {
-  if (interruption.signal.aborted) {
+  if (interruption.signal.aborted && !hasCode(error, 'interrupted')) {
     return {
       code: 'interrupted',
       message: 'Interrupted. What had arrived is recorded: run the command again to go on.',

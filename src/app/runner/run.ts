@@ -2,6 +2,7 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { nextNumber } from '../../core/labels.js';
 import type { Channel, Run, WorkflowName } from '../../core/run.js';
+import { shellWord } from '../../core/text.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
 import type { PendingStep } from '../../workflows/advance.js';
 import { decide } from '../../workflows/question.js';
@@ -53,7 +54,11 @@ export function resumeRun(
   return withScratch(place.workspace, async (scratch) => {
     const session = await openSession(place, { kase, run, scratch }, options);
     await first?.(session);
-    return proceed(session);
+    return proceed(session).catch((error) => {
+      if (!place.workspace.signal?.aborted) throw error;
+      const command = `gainsay ${run.workflow === 'consult' ? 'consult --resume' : 'next'} ${shellWord(place.label)}`;
+      throw new GainsayError('interrupted', `Interrupted. Nothing is lost. Go on with: ${command}`, { cause: error });
+    });
   });
 }
 
