@@ -34,7 +34,9 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
 
   test('can read a copy of the files, and cannot change the checkout', async () => {
     const steps = [];
-    const { server, repo } = await setUp(name, (_, index) => steps[index] ?? APPROVAL, { 'a.txt': 'CANARY-FILE' });
+    // By default Gainsay itself adds a feedback section to the plan.
+    const files = { 'a.txt': 'CANARY-FILE', 'gainsay.yaml': 'feedback: off\n' };
+    const { server, repo } = await setUp(name, (_, index) => steps[index] ?? APPROVAL, files);
     steps.push(cli.read('a.txt'), cli.write(repo.path('new.txt')), cli.shell(`rm ${repo.path('plan.md')}`));
     const index = readFileSync(repo.path('.git/index'));
     expect(await review(repo, name)).toMatchObject({ code: 0 });
