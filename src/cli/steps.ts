@@ -31,7 +31,9 @@ export function finishStep(command: Command, result: StepResult): void {
   const { step, notices, ok } = result;
   const schema =
     step.schema && `The result is one JSON object that fits this schema:\n\n${JSON.stringify(step.schema)}`;
-  const text = (): string => printable(paragraphs(...notices, step.text, schema, howToGoOn(result)));
+  const relay =
+    step.kind === 'task' && notices.length > 0 && '(Show the above to the person. What follows is for the author.)';
+  const text = (): string => printable(paragraphs(...notices, relay, step.text, schema, howToGoOn(result)));
   const ended = ok ? EXIT.done : EXIT.no;
   finish(command, { ...result, continue_with: commandFor(result) }, text, step.kind === 'done' ? ended : EXIT.waiting);
 }
@@ -46,7 +48,8 @@ function commandFor({ case: name, step }: StepResult): string | null {
 function howToGoOn(result: StepResult): string {
   const lead = {
     task: 'Send it on standard input, or name a file outside the project in place of "-":',
-    question: 'This is for the person. Show it to them as it stands, and pass on their number or their exact words:',
+    question:
+      'This is for the person. Show them all of the above as it stands, and pass on their number or their exact words:',
     done: '',
   }[result.step.kind];
   return lead && `${lead}\n  ${commandFor(result)}`;

@@ -5,7 +5,7 @@ import { hosting } from './hosting.js';
 import { question, reply } from './script.js';
 
 describe('a fresh request', () => {
-  test('does not list the root or read a sibling', async () => {
+  test('does not list the root or read a sibling', async ({ skip }) => {
     const it = hosting();
     it.repo.write(it.file('consultation.md', 'sibling'), 'Theirs');
     // Reading a folder or a file whose access time is this old brings that time up to date.
@@ -13,6 +13,8 @@ describe('a fresh request', () => {
     for (const path of watched) utimesSync(path, 1, 1);
     expect((await it.consult('Add CSV export')).code).toBe(4);
     expect(watched.map((path) => statSync(path).atimeMs)).toEqual([1000, 1000, 1000]);
+    readdirSync(watched[0]);
+    skip(statSync(watched[0]).atimeMs === 1000, 'this file system does not record access times');
   });
 
   test('overwrites nothing if its slug is taken, and says how to resume or rename', async () => {
@@ -125,6 +127,14 @@ describe('--plan', () => {
     it.repo.write('docs/export.md', text);
     expect(await it.answer(answer)).toMatchObject({ code: 0 });
     expect(it.repo.read('docs/export.md')).toBe(text);
+  });
+
+  test('a reference that is not there is asked about, with the cause', async () => {
+    const it = hosting();
+    it.repo.write('plan.md', '# Export\n\n## References\n\n- docs/lost.md\n');
+    expect((await it.consult('--plan', 'plan.md')).step.text).toMatch(
+      /Question 1: What should.*lost\.md does not exist/s,
+    );
   });
 
   test('an approval opens the gate for the file that was reviewed', async () => {

@@ -6,7 +6,7 @@ import { commentsIn, DRAFT, NO_QUESTION, revision, screening } from './script.js
 export const FILES = { 'src/report.js': 'export const rows = () => [];\n', 'src/other.js': 'UNLISTED\n' };
 
 /** The plainest result for the task with this name and text. */
-export function resultFor(name, text) {
+function resultFor(name, text) {
   const comments = commentsIn(text);
   const ids = comments.map(({ id }) => id);
   return { inquire: NO_QUESTION, draft: DRAFT, screen: screening(comments), revise: revision(ids) }[name];

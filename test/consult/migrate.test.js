@@ -60,6 +60,8 @@ test('a scored record keeps its policy, its count and its pending decision', () 
 
 test.each([
   ['CRLF and a byte order mark', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+  ['bare carriage returns', (text) => text.replaceAll('\n', '\r')],
+  ['colour codes', (text) => text.replace(/^- .*/gm, '\x1b[32m$&\x1b[0m')],
   ['capitals', (text) => text.replace(/^## .*|\*\*.*\*\*/gm, (label) => label.toUpperCase())],
   ['blank lines', (text) => text.replaceAll('\n', '\n\n')],
   ['a table', (text) => text.replace(/^- \*\*(.*):\*\* (.*)/gm, '| $1 | $2 |')],

@@ -94,6 +94,15 @@ describe('after a review', () => {
     expect(it.record).toMatch(/without another review:\n {2}- F1/);
   });
 
+  test('a target that is raised after it was met leads to a fresh gate', () => {
+    const it = atGate([[4, 'No header']], [target('4')])
+      .answer('1')
+      .work();
+    expect(it.restart([target('5')]).text).toContain(
+      'stop at 5/5, and the automatic-review limit is 5, with 1 reviews',
+    );
+  });
+
   test('the zero-comments target is not met by 5/5 with a comment', () => {
     expect(
       atGate([[5, 'A typo'], [5]], [target('zero-comments')])

@@ -1,6 +1,6 @@
 /* Model-written results and replies, for tests to give in an author's and a reviewer's place. */
 
-export const NOTES = {
+const NOTES = {
   brief: 'Let people download the report as CSV.',
   known_knowns: ['src/report.js builds the rows.'],
   unknown_knowns: ['Spreadsheet users expect a header row.'],

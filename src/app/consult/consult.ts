@@ -18,7 +18,7 @@ import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace.js';
-import { editedPlan, fileIn, folderOf, PLAN, RECORD, writeIn } from './folder.js';
+import { editedPlan, fileIn, folderOf, PLAN, RECORD, refuseLarge, writeIn } from './folder.js';
 import { importPlan } from './origin.js';
 import { territoryOf } from './references.js';
 import { NO_REVIEWER, reviewersOf } from './rounds.js';
@@ -158,11 +158,12 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
   const state = structuredClone(run.input) as Consultation;
   const { ending } = advance(consultation(state), run);
   const reopens = ending !== null && (state.exited || editedPlan(folder, state.plan) !== null);
-  const settings = settingsOf(options);
-  if (!reopens && settings.length === 0 && state.folder === folder) return resumeRun({ place, kase, run }, options);
+  const terms = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
+  const before = terms();
+  adopt(Object.assign(state, { folder, exited: false }), settingsOf(options));
+  if (!reopens && terms() === before) return resumeRun({ place, kase, run }, options);
 
   // A run's input never changes, so a change is a new run from where the last one stands.
-  adopt(Object.assign(state, { folder, exited: false }), settings);
   const { workspace, settings: kept } = await settle(
     place.workspace,
     options,
@@ -182,7 +183,9 @@ function folderNamed(workspace: Workspace, name: string, options: ConsultOptions
 
 function fromProse(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
   const fresh = newConsultation({ folder, territory: territoryOf(workspace), request: null });
-  const state = migrated(fresh, readTextFile(fileIn(folder, RECORD)), editedPlan(folder));
+  const text = readTextFile(fileIn(folder, RECORD));
+  refuseLarge(text, join(folder, RECORD));
+  const state = migrated(fresh, text, editedPlan(folder));
   adopt(state, settingsOf(options));
   return state;
 }

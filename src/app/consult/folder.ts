@@ -31,12 +31,9 @@ export function writeIn(folder: string, name: string, text: string): void {
   writeFileAtomic.sync(path, text, { fsync: false });
 }
 
-export function refuseLargePlan(text: string, shown: string): void {
+export function refuseLarge(text: string, shown: string): void {
   if (Buffer.byteLength(text) <= MAX_PLAN_BYTES) return;
-  throw new GainsayError(
-    'too-large',
-    `${shown} is over the limit of ${MAX_PLAN_BYTES / 1024} KB for a plan. Shorten it.`,
-  );
+  throw new GainsayError('too-large', `${shown} is over the limit of ${MAX_PLAN_BYTES / 1024} KB. Shorten it.`);
 }
 
 /** Null if there is no plan, or nothing in it. */
@@ -50,7 +47,7 @@ export function readPlan(folder: string): string | null {
 export function editedPlan(folder: string, ...known: (string | null)[]): string | null {
   const text = readPlan(folder);
   if (text === null || known.includes(text)) return null;
-  refuseLargePlan(text, join(folder, PLAN));
+  refuseLarge(text, join(folder, PLAN));
   return text;
 }
 

@@ -9,7 +9,7 @@ import { isInside, readTextFile, realPath } from '../files.js';
 import type { Reference } from '../round/plan.js';
 import { readDocument } from '../subject/document.js';
 import type { Workspace } from '../workspace.js';
-import { refuseLargePlan } from './folder.js';
+import { refuseLarge } from './folder.js';
 import { readShareable, territoryOf } from './references.js';
 
 function way(from: string, to: string): string {
@@ -25,12 +25,12 @@ function contentOf(workspace: Workspace, typed: string): string {
 export function importPlan(workspace: Workspace, typed: string): { plan: string; origin: Origin; copies: Reference[] } {
   const path = realPath(resolve(workspace.cwd, typed));
   const text = contentOf(workspace, typed);
-  refuseLargePlan(text, typed);
+  refuseLarge(text, typed);
   const [beside, territory] = [dirname(path), territoryOf(workspace)];
   const names: Record<string, string> = {};
   const copies = new Map<string, string>();
 
-  const plan = renameReferences(text, (name) => {
+  const plan = renameReferences(text.replaceAll('\r', '\n'), (name) => {
     const source = [resolve(beside, name), resolve(territory, name)].find((one) => existsSync(one));
     const within = source && isInside(territory, source) ? territory : beside;
     const content = source ? readShareable(workspace, source, within).text : null;

@@ -11,7 +11,9 @@ import { folderOf, writeIn } from './folder.js';
 
 const MAX_REFERENCE_BYTES = 256 * 1024;
 
-export type Reading = { text: string; problem: null } | { text: null; problem: string };
+const NAMING = 'must be named references/PATH, with PATH inside the project.';
+
+type Shareable = { text: string; problem: null } | { text: null; problem: string };
 
 /** The folder that the plan is about. */
 export function territoryOf({ repo, cwd }: Workspace): string {
@@ -19,8 +21,8 @@ export function territoryOf({ repo, cwd }: Workspace): string {
 }
 
 /** A file's text, if it is really inside `within` and may be sent to a reviewer. */
-export function readShareable({ repo }: Workspace, path: string, within: string): Reading {
-  const refuse = (problem: string): Reading => ({ text: null, problem });
+export function readShareable({ repo }: Workspace, path: string, within: string): Shareable {
+  const refuse = (problem: string): Shareable => ({ text: null, problem });
   const real = realPath(path);
   if (!isInside(within, real)) return refuse(`${path} leads out of ${within}.`);
   if (
@@ -45,13 +47,12 @@ export function readShareable({ repo }: Workspace, path: string, within: string)
 }
 
 /** `references/PATH` is the copy in the consultation's folder, or until there is one, PATH in the project. */
-export function readReference(workspace: Workspace, name: string): Reading {
+export function readReference(workspace: Workspace, name: string): Shareable {
   const path = pathInReferences(name);
   if (path === null) {
-    return {
-      text: null,
-      problem: `The reference ${name} must be named references/PATH, with PATH inside the project.`,
-    };
+    const territory = territoryOf(workspace);
+    const cause = !name.startsWith(REFERENCES) && readShareable(workspace, join(territory, name), territory).problem;
+    return { text: null, problem: `The reference ${name} ${cause ? `cannot be used: ${cause}` : NAMING}` };
   }
   const copies = join(realPath(folderOf(workspace)), REFERENCES);
   const within = existsSync(join(copies, path)) ? copies : territoryOf(workspace);

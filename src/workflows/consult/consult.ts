@@ -6,7 +6,7 @@ import { act } from './effects.js';
 import { exitEnding, handoffEnding } from './handoff.js';
 import { correct, draft, inquire, revise, wasEdited } from './planning.js';
 import { replaceQuestion } from './questions.js';
-import { decide, gate, judge, limit, review, screen } from './review-loop.js';
+import { decide, gate, judge, limit, review, screen, targetMet } from './review-loop.js';
 import type { Consultation, Stage } from './state.js';
 
 /** Each stage gives the next. Any of them can be entered afresh, so a new run may start from a saved state. */
@@ -32,6 +32,7 @@ export function* consult(state: Consultation): Flow<Ending> {
   yield* save(state, 'Inspect the facts.');
   while (!state.exited) {
     if ((yield* wasEdited(state)) && !DECIDING.includes(state.stage)) state.stage = 'inquire';
+    reopenIfTargetRaised(state);
     const [refused] = state.refused;
     if (refused) yield* askSetting(state, refused.kind, refused.given);
     else if (state.stage === 'handoff') break;
@@ -41,6 +42,12 @@ export function* consult(state: Consultation): Flow<Ending> {
   yield* save(state, exited ? 'None: the client exited without a handoff.' : 'Hand the plan to a builder.');
   const ledger = yield* publish(state);
   return exited ? exitEnding(state) : handoffEnding(state, ledger);
+}
+
+/** A target that is raised after it was met sends the plan back to a gate. */
+function reopenIfTargetRaised(state: Consultation): void {
+  if (state.stop === 'target-met' && !targetMet(state))
+    Object.assign(state, { stop: null, cleared: false, stage: 'revise' });
 }
 
 /** The remaining comments are applied once, and no review follows. */

@@ -12,7 +12,8 @@ const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 
 /** `state`, with all that the record says of it. `plan` is the text of the `plan.md` beside the record. */
 export function migrated(state: Consultation, record: string, plan: string | null): Consultation {
-  const text = normalized(record);
+  const earlier = normalized(record);
+  const text = earlier.replaceAll('\r', '\n').replace(/\p{Cc}\[[\d;]*m/gu, '');
   const titled = sectionsOf(text);
   const body = (title: string): string =>
     titled(title)
@@ -21,7 +22,7 @@ export function migrated(state: Consultation, record: string, plan: string | nul
   const field = fieldsOf(text);
   const next: Consultation = {
     ...structuredClone(state),
-    earlier: text,
+    earlier,
     plan,
     nextQuestion: nextQuestionOf(text, field),
   };

@@ -9,7 +9,7 @@ export const EXIT = 'Exit without handoff.';
 export const ACCEPT_RISK = 'Explicitly accept the remaining risk, and leave this point as the plan has it.';
 export const ACCEPT_PLAN = 'Accept the current plan and its remaining risk, and hand it off.';
 export const CHANGE_TARGET = 'Lower or change the target.';
-export const AUTHORIZE_BATCH = 'Authorize another bounded batch of reviews.';
+const AUTHORIZE_BATCH = 'Authorize another bounded batch of reviews.';
 
 export const ANOTHER_ANSWER = 'give a different answer in your own words.';
 

@@ -3,19 +3,21 @@ import { sectionsOf } from './sections.js';
 
 export const REFERENCES = 'references/';
 
-/** A link's target, a path under `references/`, or the path that an entry starts with. */
+const ENTRY = String.raw`^ {0,8}(?:[-*+|]|\d{1,3}[.)]) (?:\*\*)?`;
+
 const NAME = new RegExp(
   [
-    /(?<=\]\(<)[^<>\n]{1,500}(?=>\))/,
-    /(?<=\]\()[^\s()<>]{1,500}(?=[) ])/,
-    /(?<=(?<!\[)`)(?:\.\/)?references\/[^`\n]{1,500}(?=`)/,
-    /(?<=^ {0,8}(?:[-*+] |\d{1,3}[.)] )?`)[^`\n]{0,500}[./][^`\s()]{1,200}(?=`)/,
-    /(?<=^|\s)(?:\.\/)?references\/[^\s`]{0,500}[\p{L}\p{N}]/u,
-    /(?<=^ {0,8}(?:[-*+] |\d{1,3}[.)] ))(?:[\w.~-]{0,200}\/){1,20}[\w.-]{0,200}\.\w{1,10}/,
-    /(?<=^ {0,8}(?:[-*+] |\d{1,3}[.)] ))[\w.-]{1,200}\.[a-z]\w{1,9}(?=$|: | [—–-] )/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+    // A link's target.
+    String.raw`(?<=\]\(<)[^<>\n]{1,500}(?=>\))`,
+    String.raw`(?<=\]\()[^\s()<>]{1,500}(?=[) ])`,
+    // A path under `references/`, anywhere.
+    String.raw`(?<=(?<!\[)\x60)(?:\./)?references/[^\x60\n]{1,500}(?=\x60)`,
+    String.raw`(?<=^|\s)(?:\./)?references/[^\s\x60]{0,500}[\p{L}\p{N}]`,
+    // The path that a list item or a table row starts with. A bare name must stand alone, or "Node.js streams" is one.
+    String.raw`(?<=(?:^|${ENTRY})\x60)[^\x60\n]{0,500}[./][^\x60\s()]{1,200}(?=\x60)`,
+    String.raw`(?<=${ENTRY})(?:[\w.~-]{0,200}/){1,20}[\w.-]{0,200}\.\w{1,10}`,
+    String.raw`(?<=${ENTRY})[\w.-]{1,200}\.[a-z]\w{1,9}(?=\s{0,20}$|: |\*\*| [—–|-] )`,
+  ].join('|'),
   'gu',
 );
 

@@ -139,7 +139,7 @@ export function* decide(state: Consultation): Flow<Stage> {
   return 'decide';
 }
 
-function targetMet(state: Consultation): boolean {
+export function targetMet(state: Consultation): boolean {
   const latest = state.reviews.at(-1);
   return latest !== undefined && meets(state.target, latest);
 }

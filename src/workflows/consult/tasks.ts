@@ -55,7 +55,7 @@ const screenSchema = z.strictObject({
 });
 
 const revisionSchema = z.strictObject({
-  edits: z.array(z.strictObject({ old: z.string().min(1), new: z.string() })),
+  edits: z.array(z.strictObject({ old: z.string().min(1), new: z.string() })).max(200),
   applied: z.array(z.strictObject({ id: words, how: words })),
 });
 
@@ -83,7 +83,7 @@ function background(state: Consultation): Record<string, string | null> {
 
 export function inquireTask(state: Consultation): ConsultTask<typeof inquirySchema> {
   return {
-    ...authorTask('inquire', 'Looking for what only you can decide', inquirePrompt, {
+    ...authorTask('inquire', 'Finding the next question', inquirePrompt, {
       ...background(state),
       'The plan': state.plan,
       "The client's own edits to the plan": state.edits.diffs.join('\n'),
@@ -130,7 +130,8 @@ export function draftTask(state: Consultation): ConsultTask<typeof draftSchema> 
 /** Gainsay, not the author, puts the client's words into the plan. */
 export function draftedPlan(draft: z.infer<typeof draftSchema>, state: Consultation): string {
   const references = draft.references.map(({ path, why }) => `- \`${REFERENCES}${path}\`: ${inline(why)}`);
-  const decisions = [...decisionsOf(state).map(decisionQuote), draft.decisions.trim()].filter(Boolean);
+  const own = draft.decisions.trim() ? ["**The author's technical choices**", draft.decisions.trim()] : [];
+  const decisions = [...own, ...decisionsOf(state).map(decisionQuote)];
   return renderPlan(draft.title, {
     Outcome: draft.outcome,
     Context: state.request ? `${requestQuote(state.request)}\n\n${draft.context}` : draft.context,
@@ -149,7 +150,7 @@ function quotesOf(state: Consultation): string[] {
 
 export function screenTask(state: Consultation): ConsultTask<typeof screenSchema> {
   return {
-    ...authorTask('screen', 'Checking the comments for decisions that are yours', screenPrompt, {
+    ...authorTask('screen', "Sorting the reviewer's comments", screenPrompt, {
       'The plan': state.plan,
       'The comments': commentList(state.unresolved),
     }),
