@@ -6,7 +6,15 @@ const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, h
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: 'product', include: ['test/**/*.test.js'], exclude: ['test/real-agents/**'] } },
+      {
+        test: {
+          ...shared,
+          name: 'product',
+          include: ['test/**/*.test.js'],
+          exclude: ['test/{real-agents,browser}/**'],
+        },
+      },
+      { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },
       {
         test: {
           ...shared,
