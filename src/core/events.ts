@@ -19,6 +19,8 @@ const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
   reviewer: z.string(),
   position: z.number(),
   grounding: groundingSchema,
+  /** In a task spec, the phase or task. */
+  location: z.string().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
 

@@ -1,5 +1,5 @@
 import { gitBytes, gitFields } from './git.js';
-import { type Bench, NO_USER_ATTRIBUTES, withoutAttributes } from './trees.js';
+import { type Bench, indexOfTree, NO_USER_ATTRIBUTES, withoutAttributes } from './trees.js';
 
 /** One file's part of a diff. */
 export interface FileDiff {
@@ -32,8 +32,9 @@ export function diffTrees(bench: Bench, oldTree: string, newTree: string, contex
   return files;
 }
 
-/** The paths that `.gitattributes` marks as generated. */
-export function markedGenerated(bench: Bench, paths: string[]): Set<string> {
-  const fields = gitFields(bench, ['check-attr', '-z', '--stdin', 'linguist-generated'], paths.join('\0'));
+/** The paths that the `.gitattributes` files in `tree` mark as generated. */
+export function markedGenerated(bench: Bench, tree: string, paths: string[]): Set<string> {
+  const index = indexOfTree(bench, tree, new Map());
+  const fields = gitFields(index, ['check-attr', '--cached', '-z', '--stdin', 'linguist-generated'], paths.join('\0'));
   return new Set(fields.filter((_, at) => at % 3 === 0 && ['set', 'true'].includes(fields[at + 2] ?? '')));
 }

@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { sizesOf } from '../git/objects.js';
-import type { Store } from '../git/repository.js';
+import { ensureStore, type Store } from '../git/repository.js';
 
 /* Text that stays on this machine, under its digest. Events hold only the digest. */
 
@@ -19,6 +19,7 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
   const path = keptPath(store, kind, digest);
   if (existsSync(path)) utimesSync(path, new Date(), new Date());
   else {
+    ensureStore(store);
     mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, text, { fsync: false });
   }

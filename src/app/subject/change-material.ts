@@ -108,14 +108,19 @@ function changedTexts(checkout: Checkout, { paths }: ChangeSubject): Map<string,
   return texts;
 }
 
-function leftOutOf(checkout: Checkout, { paths }: ChangeSubject, texts: Map<string, string>): LeftOut[] {
+function leftOutOf(
+  checkout: Checkout,
+  { paths, old_tree: base }: ChangeSubject,
+  texts: Map<string, string>,
+): LeftOut[] {
   const marked = markedGenerated(
     checkout,
+    base,
     paths.map(({ path }) => path),
   );
   return paths.flatMap(({ path, old, new: now }) => {
     const [before, after] = [old, now].map((version) => reasonByContent(texts.get(version?.id ?? '') ?? ''));
-    // Adding a header must not take a file that people wrote out of review.
+    // Adding a header or an attribute must not take a file that people wrote out of review.
     const isGenerated = marked.has(path) || ((!old || before === 'generated') && (!now || after === 'generated'));
     const isSecret = before === 'likely secret' || after === 'likely secret';
     const reason = reasonByName(path) ?? (isSecret ? 'likely secret' : isGenerated ? 'generated' : null);
