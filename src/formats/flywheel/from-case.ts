@@ -1,0 +1,61 @@
+import type { Case, Finding } from '../../core/case.js';
+import { currentGist, ranked } from '../../core/finding.js';
+import type { Severity } from '../../core/review.js';
+import { oneLine } from '../../core/text.js';
+import { catalogueNameOf } from './catalogue.js';
+import type { FindingsFile, FlywheelFinding, Priority } from './findings.js';
+
+const PRIORITY_OF = { blocker: 'P1', major: 'P2', minor: 'P3', question: 'question' } as const;
+
+/** One of a case's findings in Flywheel's terms. One that needs a person is both a finding and a question. */
+export interface Translated {
+  source: Finding;
+  finding: FlywheelFinding | null;
+  question: string | null;
+  ratings: { reviewer: string; severity: Priority | 'question' }[];
+}
+
+export function openFindingsOf(kase: Case): Translated[] {
+  return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
+    const { title, severity, location, path, line, why, fix, needs_person } = currentGist(source);
+    const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
+    // Whoever's words lead, a reviewer who names a failure of structure is heard.
+    const failure = [why, ...latest.map((claim) => claim.why)].find(catalogueNameOf) ?? why;
+    const inFile = path && line !== null ? `${path}:${line}` : path;
+    const priority = priorityOf(severity);
+    const named = title.trim() || source.label;
+    return {
+      source,
+      finding:
+        priority === 'question'
+          ? null
+          : {
+              title: named,
+              severity: priority,
+              location: location || inFile || kase.label,
+              failure: failure.trim() || named,
+              fix: fix.trim() || 'The reviewer proposed no fix.',
+            },
+      question:
+        priority === 'question' || needs_person
+          ? oneLine(why.includes(named) ? why : `${named} ${why && `(${why})`}`)
+          : null,
+      ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: priorityOf(claim.severity) })),
+    };
+  });
+}
+
+function priorityOf(severity: Severity): Priority | 'question' {
+  return PRIORITY_OF[severity];
+}
+
+/** The text of `review.findings.json`: what is still waiting to be handled. */
+export function findingsFileOf(kase: Case): string {
+  const open = openFindingsOf(kase);
+  const file: FindingsFile = {
+    schema_version: 1,
+    findings: open.flatMap(({ finding }) => finding ?? []),
+    open_questions: open.flatMap(({ question }) => question ?? []),
+  };
+  return `${JSON.stringify(file, null, 2)}\n`;
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { readJson } from './json-file.js';
+
+const filled = z.string().min(1, 'must not be empty');
+const strings = z.array(z.string());
+
+const taskSchema = z.strictObject({ id: filled, description: filled, files: strings, test_scenarios: strings });
+export type SpecTask = z.infer<typeof taskSchema>;
+
+const phaseSchema = z.strictObject({
+  id: filled,
+  goal: filled,
+  files: strings,
+  tasks: z.array(taskSchema),
+  verification: filled,
+  manual_verification: z.string().nullable().optional(),
+  /** Ixion, a later version of Flywheel, only. */
+  depends_on: strings.optional(),
+});
+export type Phase = z.infer<typeof phaseSchema>;
+
+const contextSchema = z
+  .strictObject({
+    key_files: strings,
+    patterns: strings,
+    constraints: strings.optional(),
+    /** What earlier versions of Flywheel have in place of `constraints`. */
+    gotchas: strings.optional(),
+  })
+  .refine(({ constraints, gotchas }) => constraints || gotchas, { path: ['constraints'], error: 'is missing' })
+  .refine(({ constraints, gotchas }) => !(constraints && gotchas), {
+    path: ['gotchas'],
+    error: 'is the earlier name of constraints; keep only one of the two',
+  });
+
+export const specSchema = z.strictObject({
+  schema_version: z.literal(1),
+  summary: z.string().refine((summary) => {
+    const codePoints = [...summary].length;
+    return codePoints >= 100 && codePoints <= 5000;
+  }, 'must have 100 to 5000 characters'),
+  context: contextSchema,
+  phases: z.array(phaseSchema),
+  success_criteria: strings,
+  open_questions: strings.optional(),
+});
+export type Spec = z.infer<typeof specSchema>;
+
+export function readSpec(text: string, file: string): Spec {
+  return readJson(specSchema, text, file, 'task spec');
+}
+
+/** The spec's own array, under whichever name it has. */
+export function constraintsOf({ context }: Spec): string[] {
+  return context.constraints ?? context.gotchas ?? [];
+}
+
+const AUTHORITATIVE = /^[^:\n]{0,80}authoritative\):\s*/i;
+const PLANNERS_NOTE = /^(?:Considered:|Single obvious shape|Decision:|Deferred:|Prevent \(P\d\):)/;
+
+/** What the user asked for, in their own words, or null if the spec does not record it. */
+export function userWordsOf(spec: Spec): string | null {
+  const [first] = constraintsOf(spec);
+  if (first === undefined) return null;
+  if (AUTHORITATIVE.test(first)) return first.replace(AUTHORITATIVE, '');
+  return spec.context.gotchas || PLANNERS_NOTE.test(first) ? null : first;
+}

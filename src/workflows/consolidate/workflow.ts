@@ -1,0 +1,141 @@
+import { GainsayError } from '../../core/errors.js';
+import { fenced, inline } from '../../core/markdown.js';
+import type { Run } from '../../core/run.js';
+import { PRIORITIES } from '../../formats/flywheel/findings.js';
+import { rewriteJson } from '../../formats/flywheel/rewrite-json.js';
+import { readSpec } from '../../formats/flywheel/spec.js';
+import { advance } from '../advance.js';
+import { ask, type Ending, effectSteps, type Flow, notice } from '../step.js';
+import { type Choose, chooser, Rejection } from './choose.js';
+import type { Agenda } from './items.js';
+import { isEmpty, refine, type Settlement } from './refine.js';
+import { damageTo } from './refined-spec.js';
+import { specDiff } from './spec-diff.js';
+
+export interface SavedFile {
+  /** As the ledger holds paths. */
+  path: string;
+  text: string;
+}
+
+/** The refined spec's text, and what became of each finding and question. */
+export interface Refinement {
+  text: string;
+  settlements: Settlement[];
+}
+
+export interface ConsolidateInput {
+  /** The Flywheel session, or else the spec's path. */
+  name: string;
+  in_session: boolean;
+  spec: SavedFile;
+  /** Null if the findings are the case's own. */
+  findings_file: SavedFile | null;
+  agenda: Agenda;
+  recheck: boolean;
+  dry_run: boolean;
+  /** False if the spec is itself a refined one, whose original the sidecar already holds. */
+  back_up: boolean;
+  /** What an earlier run made of the same findings: a dry run, or one whose result is already in the spec. */
+  earlier: Refinement | null;
+}
+
+export interface ConsolidateEffects {
+  'back-up'(spec: SavedFile): null;
+  /** Writes the spec, then deletes the findings file, and answers the case's findings. */
+  write(work: { input: ConsolidateInput; refinement: Refinement }): null;
+}
+
+const { act } = effectSteps<ConsolidateEffects>();
+
+export function* consolidation(input: ConsolidateInput): Flow<Ending> {
+  const { choose, nextNumber } = chooser();
+  if (input.back_up && !input.dry_run) yield* act('back-up', input.spec);
+
+  const refinement = yield* refinementFor(input, choose);
+  if (refinement === null) {
+    const text = `Consolidation stopped, because you rejected every option. ${inline(input.spec.path)} is unchanged, and the findings are still waiting.`;
+    return { text, ok: false, data: { outcome: 'aborted' } };
+  }
+  const diff = checkedDiff(input.spec, refinement);
+  const counts = countsOf(refinement);
+  const report = [
+    ...(isEmpty(input.agenda) ? ['No refinements needed — spec is already work-ready.'] : []),
+    ...(diff === '' ? [] : [fenced(diff, 'diff')]),
+    ...(diff === '' && !isEmpty(input.agenda)
+      ? ['The spec already holds these findings: nothing is integrated twice.']
+      : []),
+  ];
+  if (input.dry_run) {
+    const closing = 'Run it again without --dry-run to write exactly this.';
+    const text = [...report, summary(`Dry run, nothing written — ${inline(input.name)}`, counts), closing].join('\n\n');
+    return { text, ok: true, data: { outcome: 'previewed', ...counts } };
+  }
+
+  yield* act('write', { input, refinement });
+  const refined = summary(`Spec refined — ${inline(input.name)}`, counts);
+  yield* notice([...report, refined].join('\n\n'));
+  const { next, text } = yield* whatNext(input, nextNumber());
+  return { text, ok: true, data: { outcome: 'refined', ...counts, next } };
+}
+
+/** Null if the person rejects every option of a question. */
+function* refinementFor(input: ConsolidateInput, choose: Choose): Flow<Refinement | null> {
+  if (input.earlier) return input.earlier;
+  const { path, text } = input.spec;
+  try {
+    const { spec, settlements } = yield* refine(readSpec(text, path), input.agenda, { recheck: input.recheck, choose });
+    return { text: rewriteJson(text, spec), settlements };
+  } catch (error) {
+    if (error instanceof Rejection) return null;
+    throw error;
+  }
+}
+
+/** The refinement that a run has arrived at, whether or not it was written, or null if it has none. */
+export function refinementOf(run: Run): Refinement | null {
+  let refinement: Refinement | null = null;
+  function* replay(): Flow<Ending> {
+    refinement = yield* refinementFor(run.input as ConsolidateInput, chooser().choose);
+    return { text: '', ok: true };
+  }
+  advance(replay(), run);
+  return refinement;
+}
+
+/** Validates the very text that is to be written. */
+function checkedDiff({ path, text }: SavedFile, refinement: Refinement): string {
+  const [before, after] = [readSpec(text, path), readSpec(refinement.text, `The refinement of ${path}`)];
+  const damage = damageTo(before, after);
+  if (damage.length > 0) throw new GainsayError('invalid-file', `${path} was not changed: ${damage.join(' ')}`);
+  return specDiff(before, after);
+}
+
+function countsOf({ settlements }: Refinement) {
+  const integratedAs = (priority: string) =>
+    settlements.filter((one) => one.outcome === 'integrated' && one.severity === priority).length;
+  return {
+    integrated: { p1: integratedAs('P1'), p2: integratedAs('P2'), p3: integratedAs('P3') },
+    deferred: settlements.filter(({ outcome }) => outcome === 'deferred').length,
+  };
+}
+
+function summary(heading: string, { integrated, deferred }: ReturnType<typeof countsOf>): string {
+  const each = Object.values(integrated).map((count, index) => `${count} ${PRIORITIES[index]}`);
+  return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
+}
+
+function* whatNext({ in_session, spec }: ConsolidateInput, number: number): Flow<{ next: string; text: string }> {
+  const { choice, words } = yield* ask('next', {
+    number,
+    title: 'Spec consolidated and ready. What next?',
+    context: 'Everything is written, whatever you answer.',
+    options: [in_session ? 'Start /work' : 'Start work', 'Done for now'],
+    other: 'say what should happen next',
+  });
+  const path = inline(spec.path);
+  if (choice === 1)
+    return { next: 'work', text: in_session ? `Run /work to implement ${path}.` : `Implement ${path}.` };
+  if (choice === 2) return { next: 'done', text: `Done for now. ${path} is ready for work.` };
+  return { next: 'other', text: `${path} is ready for work. Next, in the user's words: ${inline(words)}` };
+}
