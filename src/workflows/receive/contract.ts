@@ -23,6 +23,8 @@ export interface GitState {
 
 /** A run's input, fixed when it starts. */
 export interface Intake extends Pick<Resolution, 'scope' | 'match'> {
+  /** The case's label. */
+  case: string;
   /** Tells one source from another, so that the same command resumes an unfinished run. */
   identity: string;
   source: Source;

@@ -63,7 +63,7 @@ export function* postReview(entries: Entry[], work: Work, intake: Intake): Flow<
     parents: { report: { id: source.id, path: source.path }, resolution, reconciled },
     scope: {
       kind: 'working tree',
-      description: `The changes made for ${changed.map(({ item }) => item.id).join(', ')}`,
+      description: `Case ${intake.case}: the changes made for ${changed.map(({ item }) => item.id).join(', ')}`,
       baseline: `tree ${start.tree}`,
       target: `tree ${work.state.tree}`,
       fingerprint: treesFingerprint(start.tree, work.state.tree),

@@ -1,4 +1,4 @@
-import type { Case } from '../../../core/case.js';
+import type { Case, Round } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
 import { currentGist } from '../../../core/finding.js';
 import { votesOf } from '../../../review/outcome.js';
@@ -22,7 +22,7 @@ export function fromCase(kase: Case): Received {
   const items = itemsOf(findings);
   const pairs = findings.map((finding, index) => ({ finding, item: items[index]?.id ?? '' }));
   return {
-    identity: `case:${kase.id}:${round?.id}`,
+    identity: identityOf(kase, round),
     type: 'review notes',
     name: label,
     kase: label,
@@ -31,6 +31,13 @@ export function fromCase(kase: Case): Received {
     findings: Object.fromEntries(pairs.map(({ item, finding }) => [item, finding.id])),
     for_person: pairs.filter(({ finding }) => currentGist(finding).needs_person).map(({ item }) => item),
   };
+}
+
+/** Until there is another round, naming a case means the review that it last received, whatever that came from. */
+function identityOf({ runs, events }: Case, round: Round | undefined): string {
+  const run = runs.at(-1);
+  const latest = events.findLast(({ id }) => id === run?.id || id === round?.id);
+  return run?.workflow === 'receive' && latest?.id === run.id ? (run.input as Intake).identity : `round:${round?.id}`;
 }
 
 /** The report that each finding of a generation 1 review is in, by finding. They are received only on request. */
@@ -46,7 +53,7 @@ function fromPostReviews({ runs, events }: Case): Map<string, string> {
 }
 
 /** Having nothing to receive must not pass for a clean review when it is not one. */
-function refuseEmptyCase({ label, findings, rounds, runs }: Case, terminal: Map<string, string>): void {
+function refuseEmptyCase({ label, findings, rounds }: Case, terminal: Map<string, string>): void {
   const left = findings.find(({ id, state }) => state === 'open' && terminal.has(id));
   if (left) {
     throw new GainsayError(
@@ -54,11 +61,10 @@ function refuseEmptyCase({ label, findings, rounds, runs }: Case, terminal: Map<
       `What is open in case ${label} comes from the review of its fixes, which is terminal. It is in ${terminal.get(left.id)}.`,
     );
   }
-  if (
-    findings.length === 0 &&
-    !rounds.some((round) => votesOf(round).length > 0) &&
-    !runs.some(({ workflow }) => workflow === 'receive')
-  ) {
-    throw new GainsayError('not-a-review', `No model has reviewed case ${label} yet. Run "gainsay review" first.`);
+  if (findings.length === 0 && !rounds.some((round) => votesOf(round).length > 0)) {
+    throw new GainsayError(
+      'not-a-review',
+      `No model has reviewed case ${label}. Run "gainsay review", or name a file.`,
+    );
   }
 }

@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { GainsayError, messageOf } from '../../core/errors.js';
+import { oneLine, shellWord, shortened } from '../../core/text.js';
+import { diffTrees } from '../../git/diff.js';
+import { changedPaths } from '../../git/trees.js';
+import type { Checkout } from '../../git/work-tree.js';
+import { reasonByName } from '../../review/left-out.js';
+import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
+import { receive } from '../../workflows/receive/receive.js';
+import { absolutePath } from '../files.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../panel.js';
+import type { Driver, Performers, RunContext } from '../runner/driver.js';
+import { wholeFileDigest } from '../subject/own-output.js';
+import { checkoutOf } from '../subject/select.js';
+import { differences, factsOf, grounderOn, pathsBetween, stateOf } from './checkout.js';
+import { runCheck } from './checks.js';
+import { answerFindings, fileItems } from './findings.js';
+import { guardGitState } from './guard.js';
+import { reportPaths } from './intake.js';
+
+const MAX_PATCH_LENGTH = 200_000;
+
+function look({ workspace, scratch, run }: RunContext): { checkout: Checkout; intake: Intake; state: GitState } {
+  const checkout = checkoutOf(workspace, scratch, true);
+  const intake = run.input as Intake;
+  return { checkout, intake, state: stateOf(checkout, reportPaths(intake)) };
+}
+
+/** The temporary folder goes with its process, so a mark that is there was made just before the call. */
+function markPath({ scratch }: RunContext): string {
+  return join(scratch, 'mark.json');
+}
+
+const effects: Performers<ReceiveEffects> = {
+  'require-unchanged'(start, context) {
+    const { checkout, intake, state } = look(context);
+    const changed = differences(checkout, start, state);
+    if (changed.length === 0) return null;
+    throw new GainsayError(
+      'tree-changed',
+      `Nothing may change until every item has its disposition, but this has: ${shortened(oneLine(changed.join(', ')), 500)}. ` +
+        `Undo that and run "gainsay next ${shellWord(intake.case)}", or run "gainsay receive" again to start from the code as it is now.`,
+    );
+  },
+
+  refuse(cause) {
+    throw new GainsayError('not-a-review', cause);
+  },
+
+  'file-items': fileItems,
+  'answer-findings': answerFindings,
+
+  'save-report'({ path, text }, { workspace, alongside }) {
+    try {
+      mkdirSync(dirname(absolutePath(workspace, path)), { recursive: true });
+      writeFileAtomic.sync(absolutePath(workspace, path), text);
+    } catch (error) {
+      throw new GainsayError(
+        'unwritable-file',
+        `${path} cannot be written: ${messageOf(error)}. Mend that and run this again.`,
+      );
+    }
+    alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
+    return null;
+  },
+
+  mark(_, context) {
+    writeFileSync(markPath(context), JSON.stringify(look(context).state));
+    return null;
+  },
+
+  inspect({ before, driven }, context) {
+    const { checkout, intake, state: after } = look(context);
+    const watched = driven && existsSync(markPath(context));
+    const incident = guardGitState(checkout, {
+      before: watched ? JSON.parse(readFileSync(markPath(context), 'utf8')) : before,
+      after,
+      written: new Set([...pathsBetween(checkout, intake.start.tree, after.tree), ...reportPaths(intake)]),
+      watched,
+    });
+    return {
+      state: incident ? look(context).state : after,
+      changed: pathsBetween(checkout, before.tree, after.tree),
+      incident,
+    };
+  },
+
+  async 'run-checks'({ before, commands, texts }, context) {
+    const { checkout, state: start } = look(context);
+    const seconds = context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+    const runs: ObservedRun[] = [];
+    for (const command of commands) {
+      runs.push({
+        ...(await runCheck(context.workspace, { command, cwd: checkout.root, seconds, texts })),
+        tree: start.tree,
+      });
+    }
+    const { state } = look(context);
+    const own = changedPaths(checkout, start.tree, state.tree);
+    return {
+      state,
+      runs,
+      edited: pathsBetween(checkout, before.tree, start.tree),
+      created: own.filter(({ old }) => !old).map(({ path }) => path),
+      altered: own.filter(({ old }) => old).map(({ path }) => path),
+    };
+  },
+
+  diff({ from, to }, { workspace, scratch }) {
+    let room = MAX_PATCH_LENGTH;
+    const patches = diffTrees(checkoutOf(workspace, scratch, true), from, to).map(({ path, patch }) => {
+      const reason = reasonByName(path) ?? (patch.length > room ? 'too long, so read the file' : null);
+      if (!reason) room -= patch.length;
+      return reason ? `The change to ${path} is not shown: ${reason}.\n` : patch;
+    });
+    return { patch: patches.join(''), at: new Date().toISOString() };
+  },
+
+  survey(start, context) {
+    const { checkout, state } = look(context);
+    const changed = pathsBetween(checkout, start.tree, state.tree);
+    return { tree: state.tree, changed, git: factsOf(checkout, start, state), at: new Date().toISOString() };
+  },
+};
+
+function see(context: RunContext): Seen {
+  const { checkout, state } = look(context);
+  const ground = grounderOn(checkout, state.tree);
+  return {
+    holds: (citation) => ground({ ...citation, line: null }).grounding === 'found',
+    changedSince: (tree) => pathsBetween(checkout, tree, state.tree),
+  };
+}
+
+export const driver: Driver = { flow: (input) => receive(input as Intake), effects, see };

@@ -1,0 +1,97 @@
+import { parse } from 'node:path';
+import { type Case, newCaseName } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import type { Run } from '../../core/run.js';
+import { slugOf } from '../../core/text.js';
+import { currentBranch } from '../../git/repository.js';
+import type { Checkout } from '../../git/work-tree.js';
+import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import type { Intake } from '../../workflows/receive/contract.js';
+import { findCase } from '../cases.js';
+import type { CaseTarget } from '../record.js';
+import { isFinished } from '../runner/locate.js';
+import type { StepResult } from '../runner/proceed.js';
+import { beginRun, resumeRun } from '../runner/run.js';
+import { type RunOptions, settle } from '../runner/session.js';
+import { loadSettings } from '../runner/settings.js';
+import { withScratch } from '../scratch.js';
+import { checkoutOf } from '../subject/select.js';
+import { openWorkspace, refuseIfNested, requireRepository } from '../workspace.js';
+import { differences, stateOf } from './checkout.js';
+import { intakeOf, reportPaths } from './intake.js';
+import type { Received } from './sources/received.js';
+import { findReview } from './sources/sources.js';
+
+export interface ReceiveOptions extends RunOptions {
+  /** A file or a case. By default the latest case of the branch that is checked out. */
+  source?: string | undefined;
+  /** The case that the items of a file become findings of. */
+  case?: string | undefined;
+  /** False stops after the dispositions. */
+  fix?: boolean | undefined;
+  /** The explicit request to receive a generation 1 review. */
+  parentResolution?: string | undefined;
+}
+
+/** Receives a review, or goes on with the unfinished run that was started in the same way. */
+export async function receive(options: ReceiveOptions): Promise<StepResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  const repo = requireRepository(workspace, 'receiving a review');
+  const view = viewLedger(repo);
+  const received = findReview(workspace, view, { ...options, branch: currentBranch(repo) ?? 'detached' });
+  const target = caseOf(view, received, options.case);
+  const place = { workspace, label: 'label' in target ? target.label : target.slug };
+
+  return withScratch(workspace, async (scratch) => {
+    const checkout = checkoutOf(workspace, scratch, true);
+    const run = 'runs' in target ? target.runs.at(-1) : undefined;
+    const isOurs = run?.workflow === 'receive' && loadSettings(repo, run.id) !== null;
+    const { config, roles } = await settle(workspace, options, null);
+    const checks = commandsOf(options.checks, config.checks ?? {});
+    if (run && isOurs && (await canResume(checkout, run, received, { ...options, checks: options.checks && checks }))) {
+      return resumeRun({ place, kase: target as Case, run }, options);
+    }
+    const input = intakeOf(checkout, stateOf(checkout, []), received, {
+      case: place.label,
+      fix: options.fix ?? true,
+      checks,
+      terminal: options.person?.via === 'terminal',
+      independent: roles.independent !== null,
+    });
+    return beginRun(place, { target, workflow: 'receive', input }, options);
+  });
+}
+
+/** A review from outside has a case of its own, named after it, unless it is told which case it belongs to. */
+function caseOf(view: LedgerView, received: Received, named: string | undefined): Case | CaseTarget {
+  const own = received.kase === undefined ? null : findCase(view, received.kase);
+  const chosen = named === undefined ? null : findCase(view, named);
+  if (own && named !== undefined && own.id !== chosen?.id) {
+    throw new GainsayError('usage', `${received.name} belongs to case ${own.label}. Drop --case.`);
+  }
+  let slug = named ?? (slugOf(parse(received.name).name) || 'review');
+  while (named === undefined && findCase(view, slug)?.subject) slug += '-received';
+  return own ?? findCase(view, slug) ?? { ...newCaseName(slug, null), place: null };
+}
+
+/** Each check is a command or a configured name. With none given, every configured check runs. */
+function commandsOf(given: string[] | undefined, configured: Record<string, string>): string[] {
+  if (given?.some((check) => check.trim() === '')) throw new GainsayError('usage', '--check needs a command.');
+  const named = new Map(Object.entries(configured));
+  return [...new Set(given?.map((check) => named.get(check) ?? check) ?? named.values())];
+}
+
+async function canResume(checkout: Checkout, run: Run, received: Received, options: ReceiveOptions): Promise<boolean> {
+  const intake = run.input as Intake;
+  const { fix = intake.fix, checks = intake.checks } = options;
+  if (
+    received.identity !== intake.identity ||
+    fix !== intake.fix ||
+    checks.join('\0') !== intake.checks.join('\0') ||
+    (await isFinished(run))
+  )
+    return false;
+  const isDecided = [...run.steps.keys()].some((id) => id.startsWith('answer-findings'));
+  return isDecided || differences(checkout, intake.start, stateOf(checkout, reportPaths(intake))).length === 0;
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { receive } from '../../app/receive/receive.js';
+import { repeated } from '../options.js';
+import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+
+type Flags = { check?: string[]; fix: boolean; case?: string; parentResolution?: string };
+
+const EXAMPLES = `
+Examples:
+  gainsay receive --check 'npm test'                 The open findings of this branch's last review
+  gainsay receive notes.md --author claude --check 'npm test'
+  gainsay receive results.sarif --no-fix             Rule on each result, and change nothing
+
+Exit codes: 0 resolved, 1 something remains, 2 an error, 4 waiting for a person or the host.`;
+
+export function define(command: Command): void {
+  withRunFlags(command)
+    .argument('[review]', "a code-review report, a SARIF log, free notes or a case (default: this branch's case)")
+    .option(
+      '--check <command>',
+      'a command or configured check that Gainsay runs to prove the fixes; repeatable',
+      repeated,
+    )
+    .option('--no-fix', 'stop after the dispositions')
+    .option('--case <name>', "the case that a file's items become findings of (default: from the file's name)")
+    .option('--parent-resolution <file>', 'receive a generation 1 review, which follows this resolution')
+    .addHelpText('after', EXAMPLES)
+    .action(async (source: string | undefined, { check, fix, case: name, parentResolution }: Flags) => {
+      const options = { ...runOptionsOf(command), source, checks: check, fix, case: name, parentResolution };
+      finishStep(command, await receive(options));
+    });
+}
