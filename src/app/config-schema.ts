@@ -40,6 +40,7 @@ const trustedSchema = sharedSchema.extend({
   author: z.string().min(1).optional(),
   checks: z.record(z.string(), z.string().min(1)).optional(),
   max_tokens: count.optional(),
+  keep_days: count.optional(),
 });
 
 export type ConfigFile = z.infer<typeof trustedSchema>;

@@ -5,6 +5,7 @@ import { isHeldIn, ranked } from '../core/finding.js';
 import { isIncremental } from '../core/round.js';
 import { standingOf } from '../core/standing.js';
 import { counted } from '../core/text.js';
+import { expireKept } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../review/left-out.js';
@@ -51,6 +52,7 @@ export interface ReviewResult {
 
 const DEFAULT_MAX_ROUNDS = 3;
 const DEFAULT_MAX_TOKENS = 5_000_000;
+const DEFAULT_KEEP_DAYS = 30;
 
 /** Holds one round on a file or a change, and records it. */
 export async function review(options: ReviewOptions = {}): Promise<ReviewResult> {
@@ -68,6 +70,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     refusePastCeiling(plan, prepared, options);
     const held = await holdRound(workspace, { target, request, plan, scratch });
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
+    expireKept(workspace.store, prepared.config.keep_days ?? DEFAULT_KEEP_DAYS);
     return resultOf(workspace, prepared, { ...held, calls: plan.calls.length, feedback: written });
   });
 }

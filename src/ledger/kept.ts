@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Subject } from '../core/subject.js';
@@ -10,8 +10,14 @@ import { ensureStore, type Store } from '../git/repository.js';
 
 export type KeptKind = 'packets' | 'replies' | 'revisions';
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+function keptFolder(store: Store, kind: KeptKind): string {
+  return join(store.commonDir, 'gainsay', kind);
+}
+
 export function keptPath(store: Store, kind: KeptKind, digest: string): string {
-  return join(store.commonDir, 'gainsay', kind, digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
+  return join(keptFolder(store, kind), digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
 }
 
 export function keep(store: Store, kind: KeptKind, text: string): string {
@@ -30,6 +36,17 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
 export function readKept(store: Store, kind: KeptKind, digest: string): string | null {
   const path = keptPath(store, kind, digest);
   return /[0-9a-f]{64}$/.test(path) && existsSync(path) ? readFileSync(path, 'utf8') : null;
+}
+
+/** Removes the packets and raw replies that no round has used for `days`. Revisions stay: the gate compares with them. */
+export function expireKept(store: Store, days: number): void {
+  const oldest = Date.now() - days * DAY_MS;
+  for (const folder of [keptFolder(store, 'packets'), keptFolder(store, 'replies')].filter(existsSync)) {
+    for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+      const used = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? oldest;
+      if (used < oldest) rmSync(path, { force: true });
+    }
+  }
 }
 
 /** Whether this revision's bytes are on this machine. */
