@@ -126,6 +126,11 @@ export function isOneOf<Word extends string>(words: readonly Word[], value: stri
   return words.some((word) => word === value);
 }
 
+export const isProtected = (verdict: string): boolean => isOneOf(PROTECTED_VERDICTS, verdict);
+export const isUnresolved = (verdict: string): boolean => isOneOf(UNRESOLVED_VERDICTS, verdict);
+export const isActionable = (action: string): boolean => isOneOf(CODING_ACTIONS, action);
+export const isAuthoritative = (basis: string): boolean => isOneOf(AUTHORITATIVE_BASES, basis);
+
 /** Whether `id` names a review (`cr`), a review chain (`rc`) or a resolution (`rr`). */
 export function isReportId(prefix: 'cr' | 'rc' | 'rr', id: string): boolean {
   return id.startsWith(prefix) && /^..-\d{8}-[a-z0-9]{6,32}$/.test(id);
@@ -154,10 +159,10 @@ export function recommendationFor(severities: readonly string[], incomplete: boo
 /** Whether an item keeps a resolution from being `Resolved`. */
 export function isUnfinished(item: { verdict: string; action: string; state: string }): boolean {
   return (
-    isOneOf(UNRESOLVED_VERDICTS, item.verdict) ||
+    isUnresolved(item.verdict) ||
     isOneOf(WAITING_ACTIONS, item.action) ||
     isOneOf(['Not started', 'Implemented', 'Blocked', 'Carried forward'], item.state) ||
-    (isOneOf(CODING_ACTIONS, item.action) && item.state !== 'Verified')
+    (isActionable(item.action) && item.state !== 'Verified')
   );
 }
 
@@ -179,7 +184,7 @@ export function basisFault(text: string): string | null {
   if (!basis) return 'must read "kind:KIND; strength:STRENGTH; evidence:TEXT"';
   const kinds = [...AUTHORITATIVE_BASES, ...INFERRED_BASES];
   if (!isOneOf(kinds, basis.kind)) return `must have one of these kinds: ${kinds.join(', ')}`;
-  const strengths = isOneOf(AUTHORITATIVE_BASES, basis.kind) ? ['authoritative'] : ['inferred', 'unavailable'];
+  const strengths = isAuthoritative(basis.kind) ? ['authoritative'] : ['inferred', 'unavailable'];
   if (!strengths.includes(basis.strength)) return `of kind ${basis.kind} must be ${strengths.join(' or ')}`;
   return isVague(basis.evidence) ? 'needs concrete evidence, with no < or [' : null;
 }

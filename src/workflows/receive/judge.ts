@@ -1,6 +1,6 @@
 import { inline } from '../../core/markdown.js';
-import { isActionable, isProtected } from '../../formats/report/groups.js';
 import type { Challenge, Entry } from '../../formats/report/model.js';
+import { isActionable, isProtected } from '../../formats/report/vocabulary.js';
 import { ask, assign, type Flow } from '../step.js';
 import { contestAnswer, judgeAnswer, type Ruling } from './answers.js';
 import type { Intake, Seen } from './contract.js';

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { isProtected } from '../../formats/report/groups.js';
 import { keyOf, numbered, treesFingerprint } from '../../formats/report/items.js';
 import type { Entry, Item, Review } from '../../formats/report/model.js';
+import { isProtected } from '../../formats/report/vocabulary.js';
 import { assign, type Flow } from '../step.js';
 import { postReviewAnswer } from './answers.js';
 import { act, type Intake, type Seen } from './contract.js';

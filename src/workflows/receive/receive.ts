@@ -1,6 +1,5 @@
-import { isActionable } from '../../formats/report/groups.js';
 import type { Entry, Item, Residual, Resolution } from '../../formats/report/model.js';
-import { isUnfinished } from '../../formats/report/vocabulary.js';
+import { isActionable, isUnfinished } from '../../formats/report/vocabulary.js';
 import { writeResolution } from '../../formats/report/write/resolution.js';
 import { recommendationOf, writeReview } from '../../formats/report/write/review.js';
 import type { Ending, Flow } from '../step.js';

@@ -1,6 +1,6 @@
 import { SEVERITIES } from '../../core/review.js';
-import { isActionable, isAuthoritative, isProtected, isUnresolved } from '../../formats/report/groups.js';
 import type { Chain, Entry, Item } from '../../formats/report/model.js';
+import { isActionable, isAuthoritative, isProtected, isUnresolved } from '../../formats/report/vocabulary.js';
 import type { Ruling } from './answers.js';
 import type { Seen } from './contract.js';
 import { citationsExist, everyItemOnce, reopeningIsConcrete, saysSomething } from './rules.js';

@@ -1,6 +1,6 @@
 import { ITEM_KINDS, idsWhere, type LedgerRow, type ResolutionSheet } from '../read/resolution-sheet.js';
 import { givenValue, idsIn } from '../read/sheet.js';
-import { AWAITING_DECISION, COMPLETIONS, isOneOf, isUnfinished, UNRESOLVED_VERDICTS } from '../vocabulary.js';
+import { AWAITING_DECISION, COMPLETIONS, isUnfinished, isUnresolved } from '../vocabulary.js';
 import { agrees, hasExactly, isAmong, listed, type Problems, problem, wrongField } from './problem.js';
 
 const LISTS: { rule: string; name: string; meaning: string; holds: (row: LedgerRow) => boolean }[] = [
@@ -8,7 +8,7 @@ const LISTS: { rule: string; name: string; meaning: string; holds: (row: LedgerR
     rule: 'D68',
     name: 'Open',
     meaning: 'Open or Unverifiable',
-    holds: ({ verdict }) => isOneOf(UNRESOLVED_VERDICTS, verdict),
+    holds: ({ verdict }) => isUnresolved(verdict),
   },
   {
     rule: 'D69',

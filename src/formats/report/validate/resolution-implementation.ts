@@ -1,6 +1,6 @@
 import { COLUMNS, ITEM_KINDS, idsWhere, type ResolutionSheet, wholeRows } from '../read/resolution-sheet.js';
 import { byId, cell, idsIn, type Row, rowsIn, sectionOf } from '../read/sheet.js';
-import { ASSIGNMENT_STATUSES, CODING_ACTIONS, isOneOf, isPlaceholder } from '../vocabulary.js';
+import { ASSIGNMENT_STATUSES, isActionable, isPlaceholder } from '../vocabulary.js';
 import {
   cellIsAmong,
   hasColumns,
@@ -22,7 +22,7 @@ interface Assigned {
 
 export function* implementationProblems(report: ResolutionSheet): Problems {
   const { sheet, plan, verification } = report;
-  const wanted = idsWhere(report, ({ action }) => isOneOf(CODING_ACTIONS, action));
+  const wanted = idsWhere(report, ({ action }) => isActionable(action));
   const meaning = 'the items with "Fix required" or "Test required"';
   const declared = plan('Actionable IDs');
   yield* hasExactly('D47', declared, { found: idsIn(declared.value, ITEM_KINDS), wanted }, meaning);

@@ -4,14 +4,15 @@ import { cell, rowsIn, sectionOf } from '../read/sheet.js';
 import {
   ACTIONS,
   basisFault,
-  CODING_ACTIONS,
   FIXABLE_VERDICTS,
   IMPLEMENTATION_STATES,
   INQUIRY_ACTIONS,
+  isActionable,
   isBlank,
   isOneOf,
   isPlaceholder,
-  PROTECTED_VERDICTS,
+  isProtected,
+  isUnresolved,
   UNRESOLVED_VERDICTS,
   VERDICTS,
   WAITING_ACTIONS,
@@ -72,7 +73,7 @@ export function* ledgerProblems(report: ResolutionSheet, source?: ReviewSheet): 
     yield* chainsSupportVerdict(row, chains);
     yield* actionFitsVerdict(row);
     yield* stateFitsAction(row);
-    if (isOneOf(CODING_ACTIONS, row.action)) yield* mayBeFixed(row, chains);
+    if (isActionable(row.action)) yield* mayBeFixed(row, chains);
   }
 }
 
@@ -121,12 +122,11 @@ function* chainsSupportVerdict(row: LedgerRow, chains: ChainRow[]): Problems {
 
 function* actionFitsVerdict(row: LedgerRow): Problems {
   const { verdict, action, state } = row;
-  if (isOneOf(PROTECTED_VERDICTS, verdict)) {
+  if (isProtected(verdict)) {
     yield* cellIsAmong('D35', row, `action for ${verdict}`, action, ['No change needed']);
     yield* cellIsAmong('D35', row, `implementation state for ${verdict}`, state, ['Not needed']);
   }
-  if (isOneOf(UNRESOLVED_VERDICTS, verdict))
-    yield* cellIsAmong('D36', row, `action for ${verdict}`, action, WAITING_ACTIONS);
+  if (isUnresolved(verdict)) yield* cellIsAmong('D36', row, `action for ${verdict}`, action, WAITING_ACTIONS);
   if (isOneOf(FIXABLE_VERDICTS, verdict) && action === 'No change needed') {
     yield problem('D37', row, `${row.id} is ${verdict}, so it needs an action. An accepted risk is "Carried forward".`);
   }
@@ -137,7 +137,7 @@ function* stateFitsAction(row: LedgerRow): Problems {
     cellIsAmong(rule, row, `implementation state for "${row.action}"`, row.state, states);
   if (row.action === 'No change needed') yield* allow('D38', 'Not needed');
   if (row.action === 'Carried forward') yield* allow('D38', 'Carried forward');
-  if (isOneOf(CODING_ACTIONS, row.action)) yield* allow('D39', 'Not started', 'Implemented', 'Verified', 'Blocked');
+  if (isActionable(row.action)) yield* allow('D39', 'Not started', 'Implemented', 'Verified', 'Blocked');
   if (isOneOf(INQUIRY_ACTIONS, row.action))
     yield* allow('D40', 'Not started', 'Verified', 'Blocked', 'Carried forward');
 }

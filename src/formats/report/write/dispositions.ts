@@ -1,7 +1,6 @@
-import { isProtected } from '../groups.js';
 import { placeOf } from '../items.js';
 import type { Chain, Challenge, Citation, Entry, Item, Resolution } from '../model.js';
-import { issueFingerprint, NOT_COVERED } from '../vocabulary.js';
+import { isProtected, issueFingerprint, NOT_COVERED } from '../vocabulary.js';
 import { basis, blocks, bullets, code, delta, fields, ids, prose, severityOf, table, text } from './syntax.js';
 
 /* The sections of a resolution report that say what was decided. */

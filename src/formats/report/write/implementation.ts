@@ -1,6 +1,6 @@
 import type { CheckRun, Proof } from '../../../core/proof.js';
-import { isActionable } from '../groups.js';
 import type { Entry, Resolution } from '../model.js';
+import { isActionable } from '../vocabulary.js';
 import { blocks, code, fields, ids, list, output, table, text } from './syntax.js';
 
 /* The sections of a resolution report that say what was changed, and how that was verified. */

@@ -1,6 +1,13 @@
-import { isProtected, isUnresolved } from '../groups.js';
 import type { Agreement, Entry, Item, Resolution } from '../model.js';
-import { AWAITING_DECISION, GENERATIONS, isUnfinished, REPORT_TYPES, RESOLUTION_SECTIONS } from '../vocabulary.js';
+import {
+  AWAITING_DECISION,
+  GENERATIONS,
+  isProtected,
+  isUnfinished,
+  isUnresolved,
+  REPORT_TYPES,
+  RESOLUTION_SECTIONS,
+} from '../vocabulary.js';
 import { chains, challenges, ledger, lineage } from './dispositions.js';
 import { changes, plan, verification } from './implementation.js';
 import { recommendationOf } from './review.js';

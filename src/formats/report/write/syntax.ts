@@ -1,7 +1,7 @@
 import { fenced, inline } from '../../../core/markdown.js';
 import { oneLine } from '../../../core/text.js';
 import type { BasisKind, Item, Reopening } from '../model.js';
-import { AUTHORITATIVE_BASES, isOneOf, isPlaceholder } from '../vocabulary.js';
+import { isAuthoritative, isPlaceholder } from '../vocabulary.js';
 
 /*
  * The reports are read line by line, with no escapes and no fences: a `|` always ends a cell, `<` and `[` mark a
@@ -80,7 +80,7 @@ export function severityOf({ severity }: Item): string {
 }
 
 export function basis(kind: BasisKind, evidence: string): string {
-  const strength = isOneOf(AUTHORITATIVE_BASES, kind) ? 'authoritative' : 'inferred';
+  const strength = isAuthoritative(kind) ? 'authoritative' : 'inferred';
   return `kind:${kind}; strength:${strength}; evidence:${text(evidence.replaceAll('`', "'"))}`;
 }
 
