@@ -17,6 +17,8 @@ export interface FindingView {
   grounding: Grounding;
   path: string | null;
   line: number | null;
+  /** In a task spec, the phase or task, such as `phase-2/t1`. */
+  location: string | null;
   quote: string | null;
   why: string;
   fix: string;
@@ -83,10 +85,11 @@ export interface SubjectView {
 }
 
 export function findingView(kase: Case, finding: Finding): FindingView {
-  const { title, severity, reviewers, grounding, path, line, quote, why, fix, needs_person } = currentGist(finding);
+  const gist = currentGist(finding);
+  const { title, severity, reviewers, grounding, path, line, location = null, quote, why, fix, needs_person } = gist;
   return {
     id: finding.label,
-    ...{ title, severity, reviewers, grounding, path, line, quote, why, fix, needs_person },
+    ...{ title, severity, reviewers, grounding, path, line, location, quote, why, fix, needs_person },
     state: finding.state,
     answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
     disputed: finding.disputed,

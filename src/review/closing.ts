@@ -8,6 +8,7 @@ import { sha256 } from '../core/text.js';
 import { grounderFor, type Snapshot } from './grounding.js';
 import { type Group, groupAndLink, type NewClaim } from './link.js';
 import { outcomeOf } from './outcome.js';
+import { withLocations } from './task-spec.js';
 
 type Received = EventOf<'review.received'>;
 
@@ -57,7 +58,11 @@ function claimsOf(
   snapshot: Snapshot,
   named: (label: string | null) => Finding | null,
 ): NewClaim[] {
-  const ground = grounderFor(snapshot);
+  const { subject } = round;
+  const ground =
+    subject.kind === 'task-spec'
+      ? withLocations(grounderFor(snapshot), { path: subject.path, text: snapshot.read(subject.path) ?? '' })
+      : grounderFor(snapshot);
   const positions = new Map<string, number>();
   for (const claim of kase.findings.flatMap(({ claims }) => claims)) {
     if (claim.round === round.id) positions.set(claim.reviewer, (positions.get(claim.reviewer) ?? 0) + 1);

@@ -14,9 +14,9 @@ export interface Recollection {
 /** The findings that reviewers have not let go, each with the author's answer. */
 export function recollectionsOf(kase: Case): Recollection[] {
   return ranked(kase.findings.filter((finding) => !finding.settled && !isLintOnly(finding))).map((finding) => {
-    const { title, severity, path, line, quote, why } = currentGist(finding);
+    const { title, severity, path, line, location, quote, why } = currentGist(finding);
     const details = [
-      path && `Where: ${path}${line === null ? '' : `:${line}`}`,
+      path && `Where: ${location ?? `${path}${line === null ? '' : `:${line}`}`}`,
       quote && `Quote: ${quote}`,
       why !== title && why && `Why: ${why}`,
       answerOf(finding),

@@ -3,6 +3,7 @@ import code from './prompts/code.md?raw';
 import plan from './prompts/plan.md?raw';
 import reviewer from './prompts/reviewer.md?raw';
 import spec from './prompts/spec.md?raw';
+import { TASK_SPEC_PROMPT } from './task-spec.js';
 
 /** The phase of work that a subject belongs to, unless the user names one. */
 export function defaultPhase(subject: Subject): string {
@@ -16,6 +17,7 @@ export function defaultPhase(subject: Subject): string {
 
 /** The part that never varies comes first, where a provider's prompt cache finds it. */
 export function promptFor(subject: Subject, phase: string): string {
-  const focus = subject.kind === 'change' ? code : /^spec(?:ify)?$/i.test(phase) ? spec : plan;
+  const document = /^spec(?:ify)?$/i.test(phase) ? spec : plan;
+  const focus = { change: code, 'task-spec': TASK_SPEC_PROMPT, document }[subject.kind];
   return `${reviewer}\n${focus}`.trimEnd();
 }

@@ -9,16 +9,6 @@ import focus from './prompts/task-spec.md?raw';
 const names = Object.entries(CATALOGUE).map(([group, members]) => `- ${group}: ${members.join(', ')}`);
 export const TASK_SPEC_PROMPT = `${focus}\n${names.join('\n')}\n`;
 
-/** Whether a file is meant as a task spec, valid or not. Other tools have a `spec.json` too. */
-export function isTaskSpec(text: string): boolean {
-  try {
-    const { phases, context, success_criteria } = JSON.parse(text);
-    return Array.isArray(phases) && (context !== undefined || success_criteria !== undefined);
-  } catch {
-    return false;
-  }
-}
-
 /** What `lint` says of a task spec: each way in which it breaks the schema. */
 export function lintTaskSpec(path: string, text: string): RawFinding[] {
   return problemsOf(specSchema, JSON.parse(text)).map((problem) => ({

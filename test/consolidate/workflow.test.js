@@ -28,7 +28,6 @@ function start({ findings = [finding()], questions = [], ratings = [], spec = sa
     agenda,
     recheck: false,
     dry_run: false,
-    back_up: true,
     earlier: null,
     ...options,
   };

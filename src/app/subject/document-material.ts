@@ -8,6 +8,7 @@ import { type Checkout, workTree } from '../../git/work-tree.js';
 import { keep } from '../../ledger/kept.js';
 import { isAgentFile, isHiddenFromCopy, isSecretName } from '../../review/left-out.js';
 import { lintDocument } from '../../review/lint/document.js';
+import { lintTaskSpec } from '../../review/task-spec.js';
 import { decoded } from '../files.js';
 import type { Workspace } from '../workspace.js';
 import type { Document } from './document.js';
@@ -45,12 +46,14 @@ export function documentMaterial(workspace: Workspace, document: Document, check
       read: (wanted) => (wanted === path ? numbered : readOther(wanted)),
     },
     lint: (phase) =>
-      lintDocument({
-        path,
-        text: numbered,
-        isPlan: phase !== 'specify' && /plan/i.test(`${path} ${/^# .*/m.exec(text)?.[0] ?? ''}`),
-        files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
-      }),
+      subject.kind === 'task-spec'
+        ? lintTaskSpec(path, text)
+        : lintDocument({
+            path,
+            text: numbered,
+            isPlan: phase !== 'specify' && /plan/i.test(`${path} ${/^# .*/m.exec(text)?.[0] ?? ''}`),
+            files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
+          }),
     copyTo(folder) {
       if (checkout) copyOut(checkout, project(checkout).tree, folder, isHiddenFromCopy);
       const copy = join(folder, isAbsolute(path) ? basename(path) : path);

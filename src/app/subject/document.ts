@@ -3,6 +3,7 @@ import { GainsayError } from '../../core/errors.js';
 import { type DocumentSubject, documentDigest } from '../../core/subject.js';
 import { normalized } from '../../core/text.js';
 import { withoutSections, withSectionsBlank } from '../../formats/feedback/markers.js';
+import { isTaskSpec } from '../../formats/flywheel/recognise.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { readTextFile, storedPath } from '../files.js';
 import type { Workspace } from '../workspace.js';
@@ -34,7 +35,7 @@ export function readDocument(workspace: Workspace, view: LedgerView, typed: stri
 export function documentOf(path: string, content: string): Document {
   const text = normalized(content);
   return {
-    subject: { kind: 'document', digest: documentDigest(text), path },
+    subject: { kind: isTaskSpec(path, text) ? 'task-spec' : 'document', digest: documentDigest(text), path },
     text,
     numbered: text,
     hasEditedSection: false,

@@ -19,8 +19,12 @@ export function painted(word: string): string {
   return paint(WORD_TONES[word] ?? 'yellow', word);
 }
 
-export function placeText({ path, line }: Pick<FindingView, 'path' | 'line'>): string {
-  return oneLine(`${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`);
+export function placeText(
+  place: Pick<FindingView, 'path' | 'line'> & { location?: string | null | undefined },
+): string {
+  const { path, line, location } = place;
+  const inFile = `${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`;
+  return oneLine(location ? `${location} (${inFile})` : inFile);
 }
 
 export function headline({ id, severity, title }: FindingView): string {

@@ -1,5 +1,6 @@
 import type { DryRun } from '../../app/dry-run.js';
 import type { ReviewResult } from '../../app/review.js';
+import { LINT } from '../../core/finding.js';
 import { counted, oneLine, printable, shellWord } from '../../core/text.js';
 import { paint, paragraphs, table } from '../output.js';
 import { findingList, findingText, painted, reviewList } from './findings.js';
@@ -59,6 +60,9 @@ Next: gainsay verdict ${name} override --message "Why it may go ahead"  (or reje
     result.outcome === 'approved'
       ? 'The gate stays closed until every finding of the earlier rejection has an answer.\n'
       : '';
+  if (result.subject.kind === 'task-spec' && open.reviewers.some((reviewer) => reviewer !== LINT)) {
+    return `${lead}Next: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}  (works the findings into the spec)`;
+  }
   return `${lead}Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
       then the same review again`;
 }

@@ -1,4 +1,4 @@
-import type { Case, Finding } from '../../core/case.js';
+import type { Case, Finding, Round } from '../../core/case.js';
 import { currentGist, ranked } from '../../core/finding.js';
 import type { Severity } from '../../core/review.js';
 import { oneLine } from '../../core/text.js';
@@ -49,9 +49,13 @@ function priorityOf(severity: Severity): Priority | 'question' {
   return PRIORITY_OF[severity];
 }
 
-/** The text of `review.findings.json`: what is still waiting to be handled. */
-export function findingsFileOf(kase: Case): string {
-  const open = openFindingsOf(kase);
+/** Whether a round's lack of findings means anything. */
+export function isConclusive(round: Round | undefined): round is Round {
+  return round?.outcome === 'approved' || round?.outcome === 'changes';
+}
+
+/** The text of `review.findings.json`. */
+export function findingsFileOf(open: Translated[]): string {
   const file: FindingsFile = {
     schema_version: 1,
     findings: open.flatMap(({ finding }) => finding ?? []),

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { GainsayError } from '../../core/errors.js';
+import { oneLine } from '../../core/text.js';
 import { readJson } from './json-file.js';
 
 const filled = z.string().min(1, 'must not be empty');
@@ -50,18 +52,53 @@ export function readSpec(text: string, file: string): Spec {
   return readJson(specSchema, text, file, 'task spec');
 }
 
+/** Null for anything but a valid spec. */
+export function specIn(text: string): Spec | null {
+  try {
+    return readSpec(text, '');
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}
+
+/** The schema lets ids repeat, but an edit could then not say which phase or task it means. */
+export function requireDistinctIds({ phases }: Spec, file: string): void {
+  const lists = [
+    ['phases', phases] as const,
+    ...phases.map(({ tasks }, index) => [`phases[${index}].tasks`, tasks] as const),
+  ];
+  for (const [field, list] of lists) {
+    const seen = new Set<string>();
+    for (const [index, { id }] of list.entries()) {
+      if (seen.has(id)) {
+        throw new GainsayError(
+          'invalid-file',
+          `${file}: ${field}[${index}].id repeats "${oneLine(id)}", so a finding or an edit could mean either. Give it an id of its own.`,
+        );
+      }
+      seen.add(id);
+    }
+  }
+}
+
 /** The spec's own array, under whichever name it has. */
 export function constraintsOf({ context }: Spec): string[] {
   return context.constraints ?? context.gotchas ?? [];
 }
 
 const AUTHORITATIVE = /^[^:\n]{0,80}authoritative\):\s*/i;
-const PLANNERS_NOTE = /^(?:Considered:|Single obvious shape|Decision:|Deferred:|Prevent \(P\d\):)/;
+const PLANNERS_NOTE = /^(?:Considered:|Single obvious shape)/;
+
+/** Whether a constraint is of a kind that consolidation adds. */
+export function isConsolidationLine(constraint: string): boolean {
+  return /^(?:Decision|Deferred|Rejected|Prevent \(P\d\)):/.test(constraint);
+}
 
 /** What the user asked for, in their own words, or null if the spec does not record it. */
 export function userWordsOf(spec: Spec): string | null {
   const [first] = constraintsOf(spec);
   if (first === undefined) return null;
   if (AUTHORITATIVE.test(first)) return first.replace(AUTHORITATIVE, '');
-  return spec.context.gotchas || PLANNERS_NOTE.test(first) ? null : first;
+  return spec.context.gotchas || PLANNERS_NOTE.test(first) || isConsolidationLine(first) ? null : first;
 }

@@ -1,10 +1,10 @@
 import { inline } from '../../core/markdown.js';
-import type { Priority } from '../../formats/flywheel/findings.js';
 import { placeFinder } from '../../formats/flywheel/location.js';
 import type { Spec } from '../../formats/flywheel/spec.js';
 import { type Flow, notice } from '../step.js';
 import type { Choose } from './choose.js';
 import { constraintLines } from './constraint-lines.js';
+import type { Settlement } from './contract.js';
 import type { Agenda } from './items.js';
 import { type Brief, isIntegrated, judged, type Proposal } from './proposal.js';
 import { confirmDeferrals, propose } from './propose.js';
@@ -12,12 +12,6 @@ import { settleQuestions } from './questions.js';
 import { recheck } from './recheck.js';
 import { refinedSpec } from './refined-spec.js';
 import { specDiff } from './spec-diff.js';
-
-/** What became of a finding or an open question, and the line in the spec that says so. */
-export type Settlement = { id: string; line: string } & (
-  | { outcome: 'integrated' | 'deferred'; severity: Priority }
-  | { outcome: 'decided' }
-);
 
 interface Refined {
   spec: Spec;

@@ -7,50 +7,16 @@ import { readSpec } from '../../formats/flywheel/spec.js';
 import { advance } from '../advance.js';
 import { ask, type Ending, effectSteps, type Flow, notice } from '../step.js';
 import { type Choose, chooser, Rejection } from './choose.js';
-import type { Agenda } from './items.js';
-import { isEmpty, refine, type Settlement } from './refine.js';
+import type { ConsolidateEffects, ConsolidateInput, Refinement, SavedFile } from './contract.js';
+import { isEmpty, refine } from './refine.js';
 import { damageTo } from './refined-spec.js';
 import { specDiff } from './spec-diff.js';
-
-export interface SavedFile {
-  /** As the ledger holds paths. */
-  path: string;
-  text: string;
-}
-
-/** The refined spec's text, and what became of each finding and question. */
-export interface Refinement {
-  text: string;
-  settlements: Settlement[];
-}
-
-export interface ConsolidateInput {
-  /** The Flywheel session, or else the spec's path. */
-  name: string;
-  in_session: boolean;
-  spec: SavedFile;
-  /** Null if the findings are the case's own. */
-  findings_file: SavedFile | null;
-  agenda: Agenda;
-  recheck: boolean;
-  dry_run: boolean;
-  /** False if the spec is itself a refined one, whose original the sidecar already holds. */
-  back_up: boolean;
-  /** What an earlier run made of the same findings: a dry run, or one whose result is already in the spec. */
-  earlier: Refinement | null;
-}
-
-export interface ConsolidateEffects {
-  'back-up'(spec: SavedFile): null;
-  /** Writes the spec, then deletes the findings file, and answers the case's findings. */
-  write(work: { input: ConsolidateInput; refinement: Refinement }): null;
-}
 
 const { act } = effectSteps<ConsolidateEffects>();
 
 export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   const { choose, nextNumber } = chooser();
-  if (input.back_up && !input.dry_run) yield* act('back-up', input.spec);
+  if (!input.dry_run) yield* act('back-up', input.spec);
 
   const refinement = yield* refinementFor(input, choose);
   if (refinement === null) {

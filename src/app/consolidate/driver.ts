@@ -1,0 +1,111 @@
+import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { GainsayError, messageOf } from '../../core/errors.js';
+import { sha256, shellWord } from '../../core/text.js';
+import { SIDECAR_SUFFIX } from '../../formats/flywheel/session.js';
+import type {
+  ConsolidateEffects,
+  ConsolidateInput,
+  Refinement,
+  SavedFile,
+} from '../../workflows/consolidate/contract.js';
+import { holds, isRefinedFrom } from '../../workflows/consolidate/earlier.js';
+import { consolidation } from '../../workflows/consolidate/workflow.js';
+import { writeFeedback } from '../feedback.js';
+import { absolutePath, readTextFile, typedPath } from '../files.js';
+import { record } from '../record.js';
+import type { Driver, Performers, RunContext } from '../runner/driver.js';
+import type { Workspace } from '../workspace.js';
+
+const effects: Performers<ConsolidateEffects> = {
+  async 'back-up'(spec, context) {
+    const { workspace, kase } = context;
+    const path = spec.path + SIDECAR_SUFFIX;
+    // A link could lead anywhere, so it is replaced and not followed.
+    if (lstatSync(absolutePath(workspace, path), { throwIfNoEntry: false })?.isSymbolicLink()) {
+      rmSync(absolutePath(workspace, path));
+    }
+    const text = textNow(workspace, path);
+    if (text === spec.text || (text !== null && isRefinedFrom(spec.text, text))) return null;
+    if (text !== null) {
+      await record(workspace, (transaction) => {
+        transaction.draft(kase).add({ type: 'file.consumed', digest: sha256(text), text });
+      });
+    }
+    save(context, { path, text: spec.text }, spec);
+    return null;
+  },
+
+  async write({ input, refinement }, context) {
+    const { workspace, kase } = context;
+    const { spec, findings_file } = input;
+    const text = textNow(workspace, spec.path);
+    if (text === spec.text) {
+      if (text !== refinement.text) save(context, { ...spec, text: refinement.text }, spec);
+    } else if (text === null || !holds(text, input, refinement)) {
+      throw new GainsayError(
+        'spec-changed',
+        `${typedPath(workspace, spec.path)} was ${text === null ? 'deleted' : 'edited'} during consolidation, so nothing was written. ` +
+          `Undo that and run "gainsay next ${shellWord(kase.label)}", or run "gainsay consolidate" again to start from the spec as it is now.`,
+      );
+    }
+    await answerFindings(context, input, refinement);
+    if (findings_file) consume(workspace, findings_file);
+    return null;
+  },
+};
+
+function textNow(workspace: Workspace, stored: string): string | null {
+  const path = absolutePath(workspace, stored);
+  return existsSync(path) ? readTextFile(path, typedPath(workspace, stored)) : null;
+}
+
+/** The file is no easier to read than `spec`. */
+function save({ workspace, kase }: RunContext, { path, text }: SavedFile, spec: SavedFile): void {
+  try {
+    const { mode } = statSync(absolutePath(workspace, spec.path));
+    writeFileAtomic.sync(absolutePath(workspace, path), text, { mode });
+  } catch (error) {
+    throw new GainsayError(
+      'unwritable-file',
+      `${typedPath(workspace, path)} cannot be written: ${messageOf(error)}. Mend that and run "gainsay next ${shellWord(kase.label)}".`,
+    );
+  }
+}
+
+/** Each of the case's findings is answered with the line that the spec now has for it. */
+async function answerFindings(
+  context: RunContext,
+  { agenda }: ConsolidateInput,
+  { settlements }: Refinement,
+): Promise<void> {
+  const { workspace, config } = context;
+  const findings = new Map([...agenda.findings, ...agenda.questions].map(({ id, finding }) => [id, finding]));
+  const kase = await record(workspace, (transaction) => {
+    const draft = transaction.draft(context.kase);
+    const open = new Set(draft.kase.findings.filter(({ state }) => state === 'open').map(({ id }) => id));
+    for (const { id, outcome, line } of settlements) {
+      const finding = findings.get(id);
+      if (!finding || !open.delete(finding)) continue;
+      const answer = outcome === 'deferred' ? 'deferred' : 'addressed';
+      const text = outcome === 'integrated' ? `Integrated into the tasks. ${line}` : line;
+      draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'respond', answer, text } });
+    }
+    return draft.kase;
+  });
+  if (config.feedback !== 'off') await writeFeedback(workspace, kase);
+}
+
+/** The file goes only if it is still what the run's input holds. */
+function consume(workspace: Workspace, { path, text }: SavedFile): void {
+  const shown = typedPath(workspace, path);
+  try {
+    const now = textNow(workspace, path);
+    if (now === text) rmSync(absolutePath(workspace, path));
+    else if (now !== null) workspace.warn(`${shown} changed during consolidation, so it is kept. Consolidate again.`);
+  } catch (error) {
+    workspace.warn(`The spec is refined, but ${shown} was not deleted: ${messageOf(error)}`);
+  }
+}
+
+export const driver: Driver = { flow: (input) => consolidation(input as ConsolidateInput), effects, see: () => null };
