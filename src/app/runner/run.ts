@@ -54,6 +54,7 @@ export function resumeRun(
   return withScratch(place.workspace, async (scratch) => {
     const session = await openSession(place, { kase, run, scratch }, options);
     await first?.(session);
+    options.onRun?.(place.label);
     return proceed(session).catch((error) => {
       if (!place.workspace.signal?.aborted) throw error;
       const command = `gainsay ${run.workflow === 'consult' ? 'consult --resume' : 'next'} ${shellWord(place.label)}`;

@@ -29,6 +29,8 @@ export interface RunOptions extends Context {
   timeout?: number | undefined;
   checks?: string[] | undefined;
   person?: Person | undefined;
+  /** Told the run's `case` once all that this call brought is recorded. From then on, `next` can take its place. */
+  onRun?: ((label: string) => void) | undefined;
 }
 
 /** Where a run is kept. `label` is all that `next`, `submit` and `answer` need to find it again. */

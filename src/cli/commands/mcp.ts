@@ -1,0 +1,24 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { type Command, Option } from 'commander';
+import { contextOf, positive } from '../options.js';
+import { interruption } from '../output.js';
+
+/** Under the 60 seconds that Codex and the official client allow a call by default. */
+const DEFAULT_WAIT_SECONDS = 45;
+const LONGEST_WAIT_SECONDS = 24 * 60 * 60;
+
+export function define(command: Command): void {
+  command
+    .option('--wait <seconds>', 'how long a call runs before it says "still running"', positive, DEFAULT_WAIT_SECONDS)
+    .addOption(new Option('--worker').hideHelp())
+    .addHelpText('after', '\nYour agent starts this itself: "gainsay init" sets that up.')
+    .action(async ({ wait, worker }: { wait: number; worker?: boolean }) => {
+      const context = contextOf(command);
+      if (worker) return (await import('../../mcp/worker.js')).work(context);
+      const [, program = '', ...args] = process.argv;
+      const startWorker = (): ChildProcess =>
+        fork(program, [...args, '--worker'], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+      const { serve } = await import('../../mcp/server.js');
+      await serve({ startWorker, waitSeconds: Math.min(wait, LONGEST_WAIT_SECONDS), signal: interruption.signal });
+    });
+}

@@ -1,0 +1,95 @@
+import { requireCase } from '../app/cases.js';
+import { consult } from '../app/consult/consult.js';
+import { gate } from '../app/gate.js';
+import { receive } from '../app/receive/receive.js';
+import { type RespondResult, respond } from '../app/respond.js';
+import { review } from '../app/review.js';
+import { HOST } from '../app/runner/roles.js';
+import { answer, next, submit } from '../app/runner/run.js';
+import type { RunOptions } from '../app/runner/session.js';
+import { show } from '../app/show.js';
+import { status } from '../app/status.js';
+import { selectorOf } from '../app/subject/select.js';
+import { type Context, openWorkspace, type Progress, type Workspace } from '../app/workspace.js';
+import { GainsayError } from '../core/errors.js';
+import { findingNamed } from '../core/finding.js';
+import type { Channel } from '../core/run.js';
+import { viewLedger } from '../ledger/view.js';
+import type { Reply } from './reply.js';
+import { gateText, respondText, reviewText } from './text/review.js';
+import { casesText, caseText, findingDetailText } from './text/status.js';
+import { stepReply } from './text/step.js';
+import type { ArgumentsOf, Work } from './tools.js';
+import { confine, refuseUnconfigured } from './trust.js';
+
+/** A call, and how the person's words reached it if it is an answer. No argument can set that. */
+export type Order = Work & { via?: Extract<Channel, 'elicitation'> };
+
+type Caller = Context & Pick<RunOptions, 'onRun'>;
+
+/** Does what a tool was asked. */
+export async function perform({ tool, args, via }: Order, context: Caller): Promise<Reply> {
+  const workspace = openWorkspace(context);
+  const hosted = { ...context, author: HOST };
+  switch (tool) {
+    case 'review':
+      return { text: await reviewed(workspace, args, context) };
+    case 'respond':
+      return { text: await responded(workspace, args, context) };
+    case 'status':
+      return { text: await looked(args, context) };
+    case 'gate':
+      confine(workspace, [args.file]);
+      return { text: gateText(await gate({ ...args, ...context }), args) };
+    case 'consult': {
+      const { stop_at: stopAt, max_reviews: maxReviews, ...rest } = args;
+      confine(workspace, [args.plan]);
+      await refuseUnconfigured(workspace, args);
+      return stepReply(await consult({ ...rest, stopAt, maxReviews, ...hosted }));
+    }
+    case 'receive': {
+      const { parent_resolution: parentResolution, ...rest } = args;
+      confine(workspace, [args.source, parentResolution]);
+      await refuseUnconfigured(workspace, args);
+      return stepReply(await receive({ ...rest, parentResolution, ...hosted }));
+    }
+    case 'next':
+      return stepReply(await next({ ...args, ...hosted }));
+    case 'submit':
+      return stepReply(await submit({ ...args, ...hosted }));
+    case 'answer':
+      return stepReply(await answer({ ...args, via: via ?? 'relayed', ...hosted }));
+  }
+}
+
+async function reviewed(workspace: Workspace, args: ArgumentsOf<'review'>, context: Context): Promise<string> {
+  const feedback = confine(workspace, [args.file, ...(args.refs ?? [])]) ? undefined : 'off';
+  await refuseUnconfigured(workspace, args);
+  const scope: string[] = [];
+  const onProgress = (progress: Progress): void => {
+    if (progress.kind === 'note') scope.push(progress.text);
+    context.onProgress?.(progress);
+  };
+  return reviewText(await review({ ...args, ...context, feedback, onProgress }), args, scope);
+}
+
+async function responded(workspace: Workspace, args: ArgumentsOf<'respond'>, context: Context): Promise<string> {
+  const kase = requireCase(viewLedger(workspace.store), args.case);
+  // One wrong label must not leave the answers half recorded.
+  for (const { finding } of args.answers) findingNamed(kase, finding);
+  const results: RespondResult[] = [];
+  for (const one of args.answers) results.push(await respond({ case: args.case, ...one, ...context }));
+  const whole = { ...(results.at(-1) as RespondResult), findings: results.flatMap(({ findings }) => findings) };
+  return respondText(whole, kase.subject && selectorOf(workspace, kase.subject));
+}
+
+async function looked({ case: name, finding }: ArgumentsOf<'status'>, context: Context): Promise<string> {
+  if (name === undefined) {
+    if (finding !== undefined) throw new GainsayError('usage', '`finding` needs `case`.');
+    return casesText((await status(context)).cases);
+  }
+  if (finding === undefined) return caseText(await status({ ...context, case: name }));
+  return show({ ...context, case: name, finding })
+    .findings.map(findingDetailText)
+    .join('');
+}

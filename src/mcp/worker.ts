@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import type { Context, Progress } from '../app/workspace.js';
+import { paragraphs } from '../cli/output.js';
+import { oneLine } from '../core/text.js';
+import { type Order, perform } from './perform.js';
+import { failure, type Reply } from './reply.js';
+
+/** What a worker tells the server. `run` names the case with which `next` would carry its work on. */
+export type Report = Progress | { kind: 'run'; case: string } | { kind: 'reply'; reply: Reply };
+
+/** Does one order from the server. The loss of the channel, however the server ends, stops the work. */
+export async function work({ config, signal }: Context): Promise<void> {
+  const stop = new AbortController();
+  process.once('disconnect', () => stop.abort());
+  signal?.addEventListener('abort', () => process.connected && process.disconnect());
+  const report = (message: Report): void => void process.send?.(message, () => {});
+  const [order] = (await once(process, 'message', { signal: stop.signal })) as [Order];
+
+  const warnings = new Set<string>();
+  const reply = await perform(order, {
+    config,
+    signal: stop.signal,
+    onRun: (name) => report({ kind: 'run', case: name }),
+    onProgress(progress) {
+      if (progress.kind === 'warning') warnings.add(`Warning: ${oneLine(progress.text)}`);
+      report(progress);
+    },
+  }).catch(failure);
+  const warned = [...warnings].join('\n');
+  const text = reply.error ? paragraphs(reply.text, warned) : paragraphs(warned, reply.text);
+  report({ kind: 'reply', reply: { ...reply, text } });
+}
