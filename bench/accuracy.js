@@ -1,28 +1,11 @@
 // Measures reply reading and grouping on labelled data. docs/replies.md describes the data and the method.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { loadSource } from './source.js';
 
 const FOLDS = 5;
 const THRESHOLDS = Array.from({ length: 21 }, (_, step) => (5 + step) / 100);
 const TARGETS = { verdicts: 0.92, counts: 0.95, precision: 0.92, f1: 0.89 };
-
-/** The product's own source, compiled in memory. */
-async function loadProduct() {
-  const modules = ['reply/read-reply', 'grouping/group-findings', 'grouping/links'];
-  const { outputFiles } = await build({
-    stdin: {
-      contents: modules.map((name) => `export * from './${name}.ts';`).join('\n'),
-      resolveDir: fileURLToPath(new URL('../src/review', import.meta.url)),
-    },
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    write: false,
-  });
-  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);
-}
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const share = (right, all) => `${right} of ${all} (${((100 * right) / all).toFixed(1)}%)`;
@@ -145,7 +128,7 @@ if (!['replies/index.json', 'duplicates.json'].every((name) => existsSync(join(d
   );
   process.exit(2);
 }
-const product = await loadProduct();
+const product = await loadSource('review/reply/read-reply', 'review/grouping/group-findings', 'review/grouping/links');
 const met = [
   measureReplies(join(data, 'replies'), product),
   measureDuplicates(join(data, 'duplicates.json'), product),
