@@ -39,6 +39,22 @@ export type AgentResult =
   | { ok: true; text: string; cutOff: boolean; usage: Usage }
   | { ok: false; error: string; output: string; usage: Usage };
 
+/** Whether a credential is in place. Only a call can show that the service accepts it. */
+export interface Login {
+  /** Null where Gainsay cannot tell. */
+  signedIn: boolean | null;
+  /** In words that never hold the credential. */
+  how: string;
+}
+
+/** What can be known of an agent without calling its model. */
+export interface Readiness extends Login {
+  /** For a CLI: what is installed, and what Gainsay was tested with. */
+  version?: { found: string | null; tested: string; install: string };
+  /** The cure for a missing login. */
+  signIn?: string;
+}
+
 /** One model behind a CLI, an API or a command. */
 export interface Agent {
   /** The spec, safe to publish: a command's text may hold a secret, so it is just `cmd`. */
@@ -49,6 +65,8 @@ export interface Agent {
   maxBytes: number;
   /** Rejects only when `signal` aborts, and then only after every process that it started is gone. */
   call(request: AgentRequest): Promise<AgentResult>;
+  /** Calls no model. Rejects if the agent cannot run, or its own settings are damaged. */
+  examine(scratch: string, stop: AbortSignal): Promise<Readiness>;
 }
 
 /** Set for every process that a model controls, so that Gainsay can refuse to run inside itself. */

@@ -1,13 +1,17 @@
 import { type Environment, NESTED_VARIABLE } from './agent.js';
 
-/** What any program needs to start, find its own files and reach the network. A final `*` matches any ending. */
-const BASICS = [
-  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TZ', 'LANG', 'LANGUAGE', 'LC_*', 'TMPDIR', 'TMP', 'TEMP'],
+/** Where a user's files and keyring are, and how their network is reached. */
+export const SURROUNDINGS = [
   ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'XDG_RUNTIME_DIR'],
   // A Linux keyring is reached over the session bus.
   'DBUS_SESSION_BUS_ADDRESS',
   ...['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'],
   ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'],
+];
+
+/** What any program needs to start. A final `*` matches any ending. */
+export const BASICS = [
+  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TZ', 'LANG', 'LANGUAGE', 'LC_*', 'TMPDIR', 'TMP', 'TEMP'],
   ...['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'COMSPEC', 'PATHEXT', 'USERNAME', 'USERPROFILE', 'HOMEDRIVE', 'HOMEPATH'],
   ...['APPDATA', 'LOCALAPPDATA', 'PROGRAMDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'],
 ];
@@ -24,5 +28,5 @@ export function pickVariables(env: Environment, names: string[]): Environment {
 
 /** A child's whole environment: the basics, the variables in `names`, and the mark of running under Gainsay. */
 export function childEnvironment(env: Environment, names: string[]): Environment {
-  return { ...pickVariables(env, [...BASICS, ...names]), [NESTED_VARIABLE]: '1' };
+  return { ...pickVariables(env, [...BASICS, ...SURROUNDINGS, ...names]), [NESTED_VARIABLE]: '1' };
 }

@@ -38,5 +38,6 @@ export function commandAgent(command: string, settings: AgentSettings, env: Envi
     usesFiles: true,
     maxBytes: settings.maxBytes ?? 16 * MIB,
     call: (request) => callWithin(request, secretsIn(env, passed), (stop) => attempt(request, stop)),
+    examine: async () => ({ signedIn: null, how: 'a command, which is not tried' }),
   };
 }

@@ -2,7 +2,7 @@ import { GainsayError } from '../core/errors.js';
 import type { Agent, AgentSettings, Environment } from './agent.js';
 import { apiAgent } from './api/api-agent.js';
 import { PROVIDERS } from './api/providers.js';
-import { CLIS, cliAgent } from './clis/cli-agent.js';
+import { CLIS, type CliName, cliAgent } from './clis/cli-agent.js';
 import { commandAgent } from './command.js';
 import { findProgram } from './find-program.js';
 
@@ -22,8 +22,8 @@ export function resolveAgent(settings: AgentSettings, env: Environment): Agent {
   throw new GainsayError('unknown-reviewer', `"${settings.spec}" is not a reviewer. Use ${known} or cmd:COMMAND.`);
 }
 
-export function installedClis(env: Environment): string[] {
-  return Object.keys(CLIS).filter((name) => findProgram(name, env));
+export function installedClis(env: Environment): CliName[] {
+  return (Object.keys(CLIS) as CliName[]).filter((name) => findProgram(name, env));
 }
 
 export function isCliSpec(spec: string): boolean {

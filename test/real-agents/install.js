@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { CLIS } from '../../src/agents/clis/cli-agent.ts';
 
-const PINNED = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3', '@google/gemini-cli': '0.72.0' };
+const PINNED = Object.fromEntries(Object.values(CLIS).map(({ npm, tested }) => [npm, tested]));
 
 /** Installs the pinned CLIs, about 800 MB, once. They are not dependencies, so that `npm test` stays light. */
 export default function setup(project) {

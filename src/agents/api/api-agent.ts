@@ -29,6 +29,10 @@ export function apiAgent(name: ProviderName, model: string, settings: AgentSetti
     usesFiles: false,
     maxBytes: settings.maxBytes ?? provider.maxBytes,
     call: (request) => callWithin(request, secretsIn(env, [keyVariable ?? '']), (stop) => attempt(request, stop)),
+    examine: async () =>
+      keyVariable
+        ? { signedIn: true, how: `has a key in ${keyVariable}` }
+        : { signedIn: null, how: 'needs no key, and its server is not tried' },
   };
 }
 

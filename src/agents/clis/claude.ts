@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Environment } from '../agent.js';
+import type { Environment, Login } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
 import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report } from './driver.js';
-import { parseJsonWithComments, readSettings, userHome, writePrivate } from './files.js';
+import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
+import { parseJsonWithComments, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
 import { jsonAs, jsonLinesAs } from './output.js';
 
 export const signIn = 'Run `claude auth login`';
@@ -37,17 +37,29 @@ const settingsSchema = z.object({
 /** Never a shell: nothing would confine it. */
 const TOOLS = { none: '', read: 'Read,Grep,Glob', write: 'Read,Grep,Glob,Edit,Write' };
 
-export async function ask(call: Call): Promise<Report> {
-  const { access, home, model, schema } = call;
-  const folder = call.env.CLAUDE_CONFIG_DIR || join(userHome(call.env), '.claude');
+async function prepare(call: Call): Promise<{ env: Environment; settings: Record<string, unknown> }> {
   const { env: saved, ...settings } = await readSettings(
-    join(folder, 'settings.json'),
+    join(SETTINGS_FOLDERS.claude(call.env), 'settings.json'),
     parseJsonWithComments,
     settingsSchema,
   );
   const env = environmentFor(call, saved);
   if (!settings.apiKeyHelper && (await needsShellKey(call, env))) env.ANTHROPIC_API_KEY = call.env.ANTHROPIC_API_KEY;
+  return { env, settings };
+}
 
+export async function login(call: Call): Promise<Login> {
+  const { env, settings } = await prepare(call);
+  if (settings.apiKeyHelper) return { signedIn: true, how: 'takes its key from apiKeyHelper' };
+  const signedIn = await isLoggedIn(call, env);
+  if (signedIn === undefined) return { signedIn: null, how: 'did not say whether it is signed in' };
+  if (!signedIn) return SIGNED_OUT;
+  return { signedIn, how: env.ANTHROPIC_API_KEY ? 'has a key in ANTHROPIC_API_KEY' : 'signed in' };
+}
+
+export async function ask(call: Call): Promise<Report> {
+  const { access, home, model, schema } = call;
+  const { env, settings } = await prepare(call);
   const args = [
     ...['--print', '--output-format', 'json', '--no-session-persistence'],
     // `--bare` would be shorter, but it ignores the login.
@@ -84,8 +96,12 @@ async function needsShellKey(call: Call, env: Environment): Promise<boolean> {
   if (!call.env.ANTHROPIC_API_KEY || env.ANTHROPIC_API_KEY) return false;
   const host = env.ANTHROPIC_BASE_URL && URL.parse(env.ANTHROPIC_BASE_URL)?.hostname;
   if (host && !['api.anthropic.com', 'localhost', '127.0.0.1', '[::1]'].includes(host)) return true;
+  return (await isLoggedIn(call, env)) === false;
+}
+
+async function isLoggedIn(call: Call, env: Environment): Promise<boolean | undefined> {
   const status = await call.run(['--setting-sources', '', 'auth', 'status'], env);
-  return jsonAs(z.object({ loggedIn: z.boolean() }), status.stdout)?.loggedIn === false;
+  return jsonAs(z.object({ loggedIn: z.boolean() }), status.stdout)?.loggedIn;
 }
 
 const count = z.number().default(0);

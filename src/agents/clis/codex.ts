@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
 import { NO_USAGE } from '../../core/review.js';
-import { NESTED_VARIABLE } from '../agent.js';
+import { type Environment, type Login, NESTED_VARIABLE } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
 import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report } from './driver.js';
-import { linkFiles, readSettings, userHome, writePrivate } from './files.js';
+import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
+import { linkFiles, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
 import { jsonLinesAs } from './output.js';
 
 export const signIn = 'Run `codex login`';
@@ -46,9 +47,11 @@ const FEATURES_OFF = [
 ];
 
 /** Codex reads `AGENTS.md` and skills from its home whatever the flags say, so it gets a home of its own. */
-export async function ask(call: Call): Promise<Report> {
-  const { home, model, schema } = call;
-  const folder = call.env.CODEX_HOME || join(userHome(call.env), '.codex');
+async function prepare(
+  call: Call,
+): Promise<{ env: Environment; provider: z.infer<typeof providerSchema> | undefined }> {
+  const { home } = call;
+  const folder = SETTINGS_FOLDERS.codex(call.env);
   const {
     model_providers: providers,
     cli_auth_credentials_store: store,
@@ -77,6 +80,23 @@ export async function ask(call: Call): Promise<Report> {
     ...(hasLogin ? [] : ['CODEX_API_KEY']),
   ];
   const env = { ...childEnvironment(call.env, [...names, ...call.passed]), HOME: home, CODEX_HOME: home };
+  return { env, provider };
+}
+
+export async function login(call: Call): Promise<Login> {
+  const { env, provider } = await prepare(call);
+  const all = { ...(await readSettings(join(call.home, '.env'), parseEnv, z.record(z.string(), z.string()))), ...env };
+  const variable = provider?.env_key ?? 'CODEX_API_KEY';
+  if (all[variable]) return { signedIn: true, how: `has a key in ${variable}` };
+  if (provider?.env_key) throw new Error(`Its provider takes a key from ${variable}. Set that variable.`);
+  if (provider && !provider.requires_openai_auth) return { signedIn: null, how: 'its provider needs no login' };
+  // What it prints holds part of the key.
+  return (await call.run(['login', 'status'], env)).code === 0 ? { signedIn: true, how: 'signed in' } : SIGNED_OUT;
+}
+
+export async function ask(call: Call): Promise<Report> {
+  const { home, model, schema } = call;
+  const { env } = await prepare(call);
   const args = [
     ...['exec', '--json', '--ephemeral', '--ignore-rules', '--skip-git-repo-check'],
     ...['--sandbox', call.access.kind === 'write' ? 'workspace-write' : 'read-only'],

@@ -1,5 +1,5 @@
 import type { Usage } from '../../core/review.js';
-import type { Access, AgentRequest, Environment } from '../agent.js';
+import type { Access, AgentRequest, Environment, Login } from '../agent.js';
 import type { Fault } from '../diagnosis.js';
 import type { Exit } from '../process-group.js';
 
@@ -32,7 +32,11 @@ export interface Driver {
   /** The cure for a missing or refused login. */
   signIn: string;
   ask(call: Call): Promise<Report>;
+  /** The login that `ask` would use. It calls no model. */
+  login(call: Call): Promise<Login>;
 }
+
+export const SIGNED_OUT: Login = { signedIn: false, how: 'not signed in' };
 
 /** Left alone, a CLI retries even a 401 for minutes. Gainsay retries instead, except where files may have changed. */
 export function ownRetries(access: Access): number {

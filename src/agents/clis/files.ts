@@ -6,9 +6,16 @@ import stripJsonComments from 'strip-json-comments';
 import * as z from 'zod';
 import type { Environment } from '../agent.js';
 
-export function userHome(env: Environment): string {
+function userHome(env: Environment): string {
   return env.HOME || env.USERPROFILE || homedir();
 }
+
+/** Where each CLI keeps its user's settings. */
+export const SETTINGS_FOLDERS = {
+  claude: (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'),
+  codex: (env: Environment): string => env.CODEX_HOME || join(userHome(env), '.codex'),
+  gemini: (env: Environment): string => join(env.GEMINI_CLI_HOME || userHome(env), '.gemini'),
+};
 
 export function parseJsonWithComments(text: string): unknown {
   return JSON.parse(stripJsonComments(text, { trailingCommas: true }));

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { stringify } from 'smol-toml';
 import * as z from 'zod';
-import type { Environment } from '../agent.js';
+import type { Environment, Login } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
 import { lastWords } from '../error-text.js';
 import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report } from './driver.js';
-import { linkFiles, parseJsonWithComments, readSettings, userHome, writePrivate } from './files.js';
+import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
+import { linkFiles, parseJsonWithComments, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
 import { escapeFileMentions } from './gemini-mentions.js';
 import { jsonAs } from './output.js';
 
@@ -33,14 +33,37 @@ const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
 /** Never a shell: nothing would confine it. */
 const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'write_file', 'replace'] };
 
-export async function ask(call: Call): Promise<Report> {
-  const base = call.env.GEMINI_CLI_HOME || userHome(call.env);
-  const [theirs, ours] = [join(base, '.gemini'), join(call.home, '.gemini')];
+interface User {
+  theirs: string;
+  settings: z.infer<typeof settingsSchema>;
+  /** The shell's variables over those of the user's `.env`. */
+  all: Environment;
+  auth: { selectedType?: string | undefined };
+}
+
+async function readUser(call: Call): Promise<User> {
+  const theirs = SETTINGS_FOLDERS.gemini(call.env);
   const settings = await readSettings(join(theirs, 'settings.json'), parseJsonWithComments, settingsSchema);
-  const dotEnv = existsSync(join(theirs, '.env')) ? join(theirs, '.env') : join(base, '.env');
+  const dotEnv = existsSync(join(theirs, '.env')) ? join(theirs, '.env') : join(dirname(theirs), '.env');
   const all = { ...(await readSettings(dotEnv, parseEnv, z.record(z.string(), z.string()))), ...call.env };
   const auth = { selectedType: impliedSignIn(all), ...settings.security?.auth };
+  return { theirs, settings, all, auth };
+}
 
+/** Gemini CLI has no command that says, so this goes by its settings and files. */
+export async function login(call: Call): Promise<Login> {
+  const { theirs, all, auth } = await readUser(call);
+  const way = auth.selectedType;
+  if (way === 'gemini-api-key' && all.GEMINI_API_KEY) return { signedIn: true, how: 'has a key in GEMINI_API_KEY' };
+  if (way === 'oauth-personal' && existsSync(join(theirs, 'oauth_creds.json')))
+    return { signedIn: true, how: 'signed in' };
+  if (!way && !usesGoogleCloud(all)) return SIGNED_OUT;
+  return { signedIn: null, how: 'no key or login file was found, but one may be in a keychain or with Google Cloud' };
+}
+
+export async function ask(call: Call): Promise<Report> {
+  const { theirs, settings, all, auth } = await readUser(call);
+  const ours = join(call.home, '.gemini');
   await mkdir(ours);
   await linkFiles(theirs, ours, LOGIN_FILES);
   await writePrivate(ours, 'settings.json', JSON.stringify({ security: { auth }, ...isolation(call) }));
@@ -62,8 +85,11 @@ export async function ask(call: Call): Promise<Report> {
 
 /** Gemini CLI works this out by itself, except for a key with a base URL. */
 function impliedSignIn(env: Environment): string | undefined {
-  const other = env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
-  return env.GEMINI_API_KEY && !other ? 'gemini-api-key' : undefined;
+  return env.GEMINI_API_KEY && !usesGoogleCloud(env) ? 'gemini-api-key' : undefined;
+}
+
+function usesGoogleCloud(env: Environment): boolean {
+  return env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
 }
 
 function isolation({ access }: Call): Record<string, unknown> {

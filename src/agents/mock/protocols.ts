@@ -1,0 +1,72 @@
+/** One turn of a model: words, or a call of a tool. A string as `input` makes one of Codex's custom tool calls. */
+export interface Reply {
+  id: string;
+  text?: string;
+  tool?: string;
+  input?: unknown;
+  /** It ends at the token limit. */
+  cutOff?: boolean;
+  usage: { input: number; output: number };
+}
+
+type StreamEvent = Record<string, unknown>;
+
+export interface Protocol {
+  /** The requests that are in this protocol. */
+  path: RegExp;
+  events(reply: Reply, model: unknown): StreamEvent[];
+}
+
+/** The least of each streaming protocol that its agent CLI accepts. */
+export const PROTOCOLS: Record<string, Protocol> = {
+  anthropic: { path: /^\/[\w/]*messages(\?|$)/, events: anthropicEvents },
+  responses: { path: /^\/[\w/]*responses$/, events: responsesEvents },
+  gemini: { path: /^\/.*:streamGenerateContent/, events: geminiEvents },
+};
+
+function anthropicEvents({ id, text, tool, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
+  const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [] };
+  const block = tool ? { type: 'tool_use', id, name: tool, input: {} } : { type: 'text', text: '' };
+  const delta = tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text };
+  const reason = cutOff ? 'max_tokens' : tool ? 'tool_use' : 'end_turn';
+  return [
+    { type: 'message_start', message: { ...message, usage: { input_tokens: usage.input, output_tokens: 0 } } },
+    { type: 'content_block_start', index: 0, content_block: block },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: reason }, usage: { output_tokens: usage.output } },
+    { type: 'message_stop' },
+  ];
+}
+
+function responsesEvents({ id, text, tool, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
+  const call = { id, call_id: id, name: tool, status: 'completed' };
+  const item = !tool
+    ? { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] }
+    : typeof input === 'string'
+      ? { type: 'custom_tool_call', ...call, input }
+      : { type: 'function_call', ...call, arguments: JSON.stringify(input) };
+  const response = { id: `resp_${id}`, created_at: 0, model };
+  const ending = {
+    usage: { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output },
+    incomplete_details: cutOff ? { reason: 'max_output_tokens' } : null,
+  };
+  return [
+    { type: 'response.created', response },
+    { type: 'response.output_item.added', output_index: 0, item: tool ? item : { ...item, content: [] } },
+    ...(tool ? [] : [{ type: 'response.output_text.delta', item_id: id, delta: text }]),
+    { type: 'response.output_item.done', output_index: 0, item },
+    { type: cutOff ? 'response.incomplete' : 'response.completed', response: { ...response, ...ending } },
+  ];
+}
+
+function geminiEvents({ text, tool, input, cutOff, usage }: Reply): StreamEvent[] {
+  const part = tool ? { functionCall: { name: tool, args: input } } : { text };
+  return [
+    { candidates: [{ content: { role: 'model', parts: [part] } }] },
+    {
+      candidates: [{ content: { role: 'model', parts: [{ text: '' }] }, finishReason: cutOff ? 'MAX_TOKENS' : 'STOP' }],
+      usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
+    },
+  ];
+}
