@@ -14,12 +14,7 @@ import { lookAt, selectorOf } from './subject/select.js';
 import type { Workspace } from './workspace.js';
 
 export function findCase(view: LedgerView, name: string): Case | null {
-  const cases = view.named(withoutSuffix(name));
-  // A case whose every event is damaged has no name left but the one that found it.
-  const lost = cases.find(
-    ({ events, problems }) => events.length === 0 && problems.every(({ kind }) => kind === 'damaged'),
-  );
-  return lost ? { ...lost, slug: name, label: name } : byLabel(cases, name);
+  return byLabel(view.named(withoutSuffix(name)), name);
 }
 
 export function requireCase(view: LedgerView, name: string): Case {

@@ -2,7 +2,7 @@ import type { CaseName, Verdict } from '../core/case.js';
 import type { BodyOf, EventOf } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { before } from '../core/replay.js';
-import { supersedable } from '../core/standing.js';
+import { lossesSetAside, supersedable } from '../core/standing.js';
 import { append, type Draft, type Transaction } from '../ledger/append.js';
 import { refuseIfNested, type Workspace } from './workspace.js';
 
@@ -33,11 +33,13 @@ export function addVerdict({ view }: Transaction, draft: Draft, given: NewVerdic
   const { kase } = draft;
   const { verdict, subject, source, repeats = null, carries = null } = given;
   let supersedes: string[] = [];
-  if (verdict === 'approved' && subject && !carries) {
+  if (verdict === 'approved' && subject) {
     // A round has seen only what came before it started.
     const round = source.kind === 'round' ? kase.rounds.find(({ id }) => id === source.round) : undefined;
-    const others = view.indexed(`digest:${subject.digest}`).filter(({ id }) => id !== kase.id);
-    supersedes = supersedable(subject.digest, [round ? before(kase, round) : kase, ...others], source);
+    const related = view.indexed(`digest:${subject.digest}`);
+    const seen = [round ? before(kase, round) : kase, ...related.filter(({ id }) => id !== kase.id)];
+    const rejections = carries ? [] : supersedable(subject.digest, seen, source);
+    supersedes = [...rejections, ...lossesSetAside([kase, ...related], source)];
   }
   const cycle = nextNumber(kase.verdicts.map((earlier) => earlier.cycle));
   const body: Body = { type: 'verdict.recorded', cycle, ...given, supersedes, repeats, carries };

@@ -55,6 +55,13 @@ export interface Problem {
   message: string;
 }
 
+/** An event that `fsck --repair` gave up. It may have been a rejection, so only an approval that names it counts. */
+export interface Loss {
+  id: string;
+  /** Whether the index lists it under the key by which the case was found. */
+  listed: boolean;
+}
+
 /** What it takes to add events to a case, which need not exist yet. */
 export interface CaseName {
   id: string;
@@ -73,6 +80,7 @@ export interface Case extends CaseName {
   runs: Run[];
   events: Event[];
   problems: Problem[];
+  losses: Loss[];
 }
 
 /** Names match whatever their letter case. */

@@ -21,6 +21,7 @@ export function replay(name: CaseName, events: Event[], problems: Problem[] = []
     runs: [],
     events: ordered,
     problems,
+    losses: [],
   };
   const findings = new Map<string, Finding>();
   for (const event of ordered) apply(kase, findings, event);
@@ -32,7 +33,7 @@ export function replay(name: CaseName, events: Event[], problems: Problem[] = []
 /** The case as it stood just before `event`. */
 export function before(kase: Case, event: { clock: number }): Case {
   const earlier = kase.events.filter(({ clock }) => clock < event.clock);
-  return { ...replay(kase, earlier), label: kase.label };
+  return { ...replay(kase, earlier), label: kase.label, losses: kase.losses };
 }
 
 /** An event that refers to one which is lost has no effect. The loss itself is among the case's problems. */

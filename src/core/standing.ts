@@ -31,7 +31,13 @@ export function standingOf(digest: string, cases: Case[], policy: Policy): Stand
   const rejection = notSuperseded(rejections, approvals).at(-1);
   if (rejection) return { state: 'rejected', ...rejection };
   const approval = counting.at(-1);
-  if (approval && notSuperseded(rejections, counting).length === 0) return { state: 'approved', ...approval };
+  if (approval && notSuperseded(rejections, counting).length === 0) {
+    const named = supersededBy(counting);
+    const bereft = cases.find(({ losses }) => losses.some(({ id }) => !named.has(id)));
+    if (!bereft) return { state: 'approved', ...approval };
+    const shortfall = `a quarantined event of case ${bereft.label} may have been a rejection, so a person must approve it again`;
+    return { state: 'insufficient', shortfall, ...approval };
+  }
   const lesser = approvals.findLast((cited) => !counting.includes(cited));
   if (lesser) return { state: 'insufficient', shortfall: shortfallOf(lesser.verdict.source, policy) ?? '', ...lesser };
   for (const kase of cases) {
@@ -54,6 +60,13 @@ export function supersedable(digest: string, cases: Case[], source: VerdictSourc
     .map(({ verdict }) => verdict.id);
 }
 
+/** The quarantined events that an approval sets aside. One that was about this very content takes a person. */
+export function lossesSetAside(cases: Case[], source: VerdictSource): string[] {
+  const losses = cases.flatMap((kase) => kase.losses);
+  const reserved = new Set(losses.flatMap(({ id, listed }) => (listed && source.kind !== 'person' ? id : [])));
+  return [...new Set(losses.map(({ id }) => id))].filter((id) => !reserved.has(id));
+}
+
 function isAnswered(kase: Case, round: string): boolean {
   const held = kase.findings.filter((finding) => isHeldIn(finding, round));
   return held.length > 0 && held.every(({ state }) => state !== 'open');
@@ -67,6 +80,10 @@ function verdictsOn(digest: string, cases: Case[], kind: Verdict['verdict']): Ci
 }
 
 function notSuperseded(rejections: Cited[], approvals: Cited[]): Cited[] {
-  const superseded = new Set(approvals.flatMap(({ verdict }) => verdict.supersedes));
+  const superseded = supersededBy(approvals);
   return rejections.filter(({ verdict }) => !superseded.has(verdict.id));
+}
+
+function supersededBy(approvals: Cited[]): Set<string> {
+  return new Set(approvals.flatMap(({ verdict }) => verdict.supersedes));
 }

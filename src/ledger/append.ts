@@ -4,7 +4,7 @@ import { type Event, type EventBody, FORMAT_VERSION } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { ensureStore, identityOf, type Store } from '../git/repository.js';
-import { commitToLedger } from './commit.js';
+import { commitToLedger, signatureOf } from './commit.js';
 import { eventId, filesOf, type LedgerFile, readEventFile } from './layout.js';
 import { type LedgerView, viewLedger } from './view.js';
 
@@ -28,7 +28,7 @@ export interface Transaction {
 export function append<Result>(store: Store, decide: (transaction: Transaction) => Result): Promise<Result> {
   ensureStore(store);
   const author = identityOf(store);
-  const by = author.email ? `${author.name} <${author.email}>` : author.name;
+  const by = signatureOf(author);
   return commitToLedger(store, () => {
     const view = viewLedger(store);
     const files: LedgerFile[] = [];
@@ -43,7 +43,7 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
       let current: Case | null = stored;
       return {
         get kase() {
-          current ??= { ...replay(name, events, stored.problems), label: stored.label };
+          current ??= { ...replay(name, events, stored.problems), label: stored.label, losses: stored.losses };
           return current;
         },
         add: (...bodies) =>

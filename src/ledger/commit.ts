@@ -11,7 +11,19 @@ export interface LedgerCommit {
   /** By content, or by the id of a blob that git already has. */
   files: ({ path: string; content: string | Buffer } | { path: string; blob: string })[];
   message: string;
-  author: { name: string; email: string };
+  author: Author;
+}
+
+/** A commit to add, or one that already holds the whole ledger. */
+export type LedgerMove = LedgerCommit | { forwardTo: string };
+
+interface Author {
+  name: string;
+  email: string;
+}
+
+export function signatureOf({ name, email }: Author): string {
+  return email ? `${name} <${email}>` : name;
 }
 
 const LOCK_PATIENCE_MS = 10_000;
@@ -23,7 +35,7 @@ const RACE_PATIENCE_MS = 120_000;
  */
 export async function commitToLedger<Result>(
   store: Store,
-  prepare: () => { commit: LedgerCommit | null; result: Result },
+  prepare: () => { commit: LedgerMove | null; result: Result },
 ): Promise<Result> {
   const started = Date.now();
   for (let attempt = 1; ; attempt++) {
@@ -42,25 +54,30 @@ export async function commitToLedger<Result>(
   }
 }
 
-/** `fast-import` moves a ref only forwards, which is the comparison. */
-function tryCommit(store: Store, { parents, files, message, author }: LedgerCommit): boolean {
+function streamOf({ parents, files, message, author }: LedgerCommit): (string | Buffer)[] {
   const data = (content: string | Buffer): (string | Buffer)[] => [
     `data ${Buffer.byteLength(content)}\n`,
     content,
     '\n',
   ];
-  const stream = [
+  const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return [
     `commit ${LEDGER_REF}\ncommitter ${author.name} <${author.email}> now\n`,
     ...data(message),
     ...parents.map((parent, at) => `${at === 0 ? 'from' : 'merge'} ${parent}\n`),
     ...files.flatMap((file) => {
-      const path = JSON.stringify(file.path);
+      const path = `"${file.path.replace(/["\\\n]/g, octal)}"`;
       return 'blob' in file
         ? [`M 100644 ${file.blob} ${path}\n`]
         : [`M 100644 inline ${path}\n`, ...data(file.content)];
     }),
-    'done\n',
   ];
+}
+
+/** `fast-import` moves a ref only forwards, which is the comparison. */
+function tryCommit(store: Store, move: LedgerMove): boolean {
+  const body = 'forwardTo' in move ? [`reset ${LEDGER_REF}\nfrom ${move.forwardTo}\n`] : streamOf(move);
+  const stream = [...body, 'done\n'];
   const input = Buffer.concat(stream.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece)));
   const durable = ['-c', 'core.fsync=committed,reference', '-c', 'core.fsyncMethod=batch'];
   const command = [...durable, 'fast-import', '--quiet', '--done', '--date-format=now'];

@@ -1,8 +1,8 @@
-import type { Case, Problem } from '../core/case.js';
+import type { Case, Loss, Problem } from '../core/case.js';
 import type { Envelope, Event } from '../core/events.js';
 import { suffixClashes } from '../core/labels.js';
 import { replay } from '../core/replay.js';
-import { type EventFile, eventPath, QUARANTINE_SUFFIX, readEventFile } from './layout.js';
+import { type EventFile, eventPath, isUsable, QUARANTINE_SUFFIX, readEventFile } from './layout.js';
 
 /** One tip's copy of a file. */
 export interface Copy {
@@ -15,7 +15,7 @@ export interface Copy {
  * The cases in one slug's folder. `expected` are ids that the index says are there. A file that is damaged in every
  * tip cannot say whose it was, so it counts against each case in the folder.
  */
-export function casesInFolder(key: string, copies: Copy[], expected: string[]): Case[] {
+export function casesInFolder(key: string, copies: Copy[], expected: Set<string>): Case[] {
   const files = bestCopies(copies);
   const quarantined = new Set(copies.map(({ path }) => path).filter((path) => path.endsWith(QUARANTINE_SUFFIX)));
   const damage: Problem[] = [];
@@ -39,12 +39,18 @@ export function casesInFolder(key: string, copies: Copy[], expected: string[]): 
       caseOf(file.envelope).problems.push({ kind: 'newer', path, message });
     } else damaged(path, file.state === 'edited' ? 'was edited' : 'is unreadable');
   }
-  for (const id of awaited) if (!files.has(eventPath(key, id))) damaged(eventPath(key, id), 'was removed');
-  if (cases.size === 0 && damage.length > 0) cases.set(key, { slug: key, events: [], problems: [] });
+  const losses: Loss[] = [];
+  for (const id of awaited) {
+    const path = eventPath(key, id);
+    const file = files.get(path);
+    if (!file) damaged(path, 'was removed');
+    if (!isUsable(file) && quarantined.has(path + QUARANTINE_SUFFIX)) losses.push({ id, listed: expected.has(id) });
+  }
+  if (cases.size === 0 && damage.length + losses.length > 0) cases.set(key, { slug: key, events: [], problems: [] });
 
   const replayed = [...cases]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([id, { slug, events, problems }]) => replay({ id, slug }, events, [...problems, ...damage]));
+    .map(([id, { slug, events, problems }]) => ({ ...replay({ id, slug }, events, [...problems, ...damage]), losses }));
   suffixClashes(replayed);
   return replayed;
 }
@@ -53,8 +59,7 @@ export function casesInFolder(key: string, copies: Copy[], expected: string[]): 
 function bestCopies(copies: Copy[]): Map<string, EventFile> {
   const files = new Map<string, EventFile>();
   for (const { path, content } of copies) {
-    const state = files.get(path)?.state;
-    if (state === 'whole' || state === 'newer' || path.endsWith(QUARANTINE_SUFFIX)) continue;
+    if (isUsable(files.get(path)) || path.endsWith(QUARANTINE_SUFFIX)) continue;
     files.set(path, readEventFile(path, content));
   }
   return files;

@@ -8,6 +8,11 @@ import { sha256 } from '../core/text.js';
 export const LEDGER_REF = 'refs/gainsay/ledger';
 export const REMOTE_BRANCH = 'gainsay-ledger';
 
+/** Where a remote's ledger is once it has been fetched. */
+export function trackingRef(remote: string): string {
+  return `refs/remotes/${remote}/${REMOTE_BRANCH}`;
+}
+
 /** Beside an event's path, marks that `fsck --repair` gave the event up for lost. */
 export const QUARANTINE_SUFFIX = '.quarantined';
 
@@ -19,7 +24,8 @@ export interface LedgerFile {
   content: string;
 }
 
-const INDEX_ENTRY = `{"v":${FORMAT_VERSION}}\n`;
+/** The content of a file that says all by its name, so that two clones write the same one. */
+export const MARK = `{"v":${FORMAT_VERSION}}\n`;
 
 function sharded(hash: string): string {
   return `${hash.slice(0, 2)}/${hash.slice(2, 32)}`;
@@ -28,6 +34,11 @@ function sharded(hash: string): string {
 /** The folder of every case with one slug, by that slug's key. */
 export function caseFolder(key: string): string {
   return `cases/${sharded(key)}`;
+}
+
+/** The key of the case folder that a file is in, or null. */
+export function folderKey(path: string): string | null {
+  return /^cases\/([0-9a-f]{2})\/([0-9a-f]{30})\//.exec(path)?.slice(1).join('') ?? null;
 }
 
 export function indexFolder(key: IndexKey): string {
@@ -48,12 +59,21 @@ export function parseIndexName(name: string): { id: string; key: string } | null
   return id && key ? { id, key } : null;
 }
 
+/** The event that an index entry names, or null for any other path. */
+export function indexedEvent(path: string): { id: string; key: string } | null {
+  return path.startsWith('index/') ? parseIndexName(path.slice(path.lastIndexOf('/') + 1)) : null;
+}
+
+export function repairPath(content: string | Buffer): string {
+  return `repairs/${eventId(content)}.json`;
+}
+
 /** An event's own file, and its entries in the index. */
 export function filesOf(event: Event, content: string): LedgerFile[] {
   const key = slugKey(event.slug);
   return [
     { path: eventPath(key, event.id), content },
-    ...indexKeys(event).map((one) => ({ path: `${indexFolder(one)}/${event.id}-${key}.json`, content: INDEX_ENTRY })),
+    ...indexKeys(event).map((one) => ({ path: `${indexFolder(one)}/${event.id}-${key}.json`, content: MARK })),
   ];
 }
 
@@ -81,7 +101,22 @@ export function readEventFile(path: string, content: Buffer): EventFile {
   return body ? { state: 'whole', event: { ...envelope, ...body, id } } : { state: 'newer', envelope };
 }
 
-function parsedJson(content: Buffer): unknown {
+export function isUsable(file: EventFile | undefined): boolean {
+  return file?.state === 'whole' || file?.state === 'newer';
+}
+
+/** Whether the path is one that an event would have. Any file in a case's folder is taken for one. */
+export function isEventPath(path: string): boolean {
+  return folderKey(path) !== null && !path.endsWith(QUARANTINE_SUFFIX);
+}
+
+/** Whether this is one of the ledger's files as it was written. Such a file must never change or go. */
+export function isSound(path: string, content: Buffer): boolean {
+  if (isEventPath(path)) return isUsable(readEventFile(path, content));
+  return folderKey(path) !== null || indexedEvent(path) !== null || path === repairPath(content);
+}
+
+export function parsedJson(content: Buffer): unknown {
   try {
     return JSON.parse(content.toString());
   } catch {

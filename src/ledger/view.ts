@@ -5,7 +5,16 @@ import { entriesOf, readObjects } from '../git/objects.js';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
 import { type Copy, casesInFolder } from './folder.js';
-import { caseFolder, type IndexKey, indexFolder, LEDGER_REF, parseIndexName, REMOTE_BRANCH } from './layout.js';
+import {
+  caseFolder,
+  folderKey,
+  type IndexKey,
+  indexedEvent,
+  indexFolder,
+  LEDGER_REF,
+  parseIndexName,
+  trackingRef,
+} from './layout.js';
 
 export interface Tip {
   ref: string;
@@ -30,7 +39,7 @@ export interface LedgerView {
 export function tipsOf(store: Store): Tip[] {
   if (!existsSync(store.commonDir)) return [];
   const format = '--format=%(refname) %(objectname)';
-  const listed = gitText(store, ['for-each-ref', format, LEDGER_REF, `refs/remotes/**/${REMOTE_BRANCH}`]);
+  const listed = gitText(store, ['for-each-ref', format, LEDGER_REF, trackingRef('*')]);
   return [...listed.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', commit = '']) => ({ ref, commit }));
 }
 
@@ -53,12 +62,13 @@ export function viewLedger(store: Store, tips: Tip[] = tipsOf(store)): LedgerVie
     const wanted = keys.filter((key) => !folders.has(key));
     const listings = list(wanted.map(caseFolder));
     const ids = [...new Set(listings.flat().map(({ id }) => id))];
-    const blobs = new Map(readObjects(store, ids).map((blob, at) => [ids[at], blob?.content]));
+    const blobs = new Map(readObjects(store, ids).map((blob, at) => [ids[at], blob]));
     wanted.forEach((key, at) => {
-      const copies = (listings[at] ?? []).map(({ name, id, commit }) => ({
+      const files = (listings[at] ?? []).filter(({ id }) => blobs.get(id)?.type !== 'tree');
+      const copies = files.map(({ name, id, commit }) => ({
         path: `${caseFolder(key)}/${name}`,
         commit,
-        content: blobs.get(id) ?? Buffer.alloc(0),
+        content: blobs.get(id)?.content ?? Buffer.alloc(0),
       }));
       folders.set(key, copies);
     });
@@ -66,26 +76,29 @@ export function viewLedger(store: Store, tips: Tip[] = tipsOf(store)): LedgerVie
 
   function casesIn(keys: string[], expected: { id: string; key: string }[] = []): Case[] {
     load(keys);
-    return keys.flatMap((key) => {
-      const ids = expected.filter((entry) => entry.key === key).map(({ id }) => id);
-      return casesInFolder(key, folders.get(key) ?? [], ids);
-    });
+    const ids = new Map(keys.map((key) => [key, new Set<string>()]));
+    for (const { key, id } of expected) ids.get(key)?.add(id);
+    return [...ids].flatMap(([key, some]) => casesInFolder(key, folders.get(key) ?? [], some));
   }
 
   return {
     tips,
-    named: (slug) => casesIn([slugKey(slug)]),
+    named(slug) {
+      const key = slugKey(slug);
+      // A case whose every event is damaged has no name left but the one that found it.
+      return casesIn([key]).map((kase) => (kase.slug === key ? { ...kase, slug, label: slug } : kase));
+    },
     indexed(key) {
       const entries = (list([indexFolder(key)])[0] ?? []).flatMap(({ name }) => parseIndexName(name) ?? []);
       const ids = new Set(entries.map(({ id }) => id));
       return casesIn([...new Set(entries.map((entry) => entry.key))], entries).filter(
-        ({ events, problems }) => problems.length > 0 || events.some(({ id }) => ids.has(id)),
+        ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
       );
     },
     all() {
       const paths = commits.flatMap((commit) => [...listTree(store, commit).keys()]);
-      const keys = paths.flatMap((path) => /^cases\/(\w{2})\/(\w{30})\//.exec(path)?.slice(1).join('') ?? []);
-      return casesIn([...new Set(keys)]);
+      const entries = paths.flatMap((path) => indexedEvent(path) ?? []);
+      return casesIn([...new Set(paths.flatMap((path) => folderKey(path) ?? []))], entries);
     },
     rendered(digests) {
       const listings = list(digests.map((digest) => indexFolder(`output:${digest}`)));

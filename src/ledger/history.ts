@@ -1,0 +1,54 @@
+import { type Git, gitBytes, gitFields } from '../git/git.js';
+import { readObjects } from '../git/objects.js';
+import { isSound } from './layout.js';
+
+/** One version of a file. */
+export interface Blob {
+  path: string;
+  blob: string;
+}
+
+/** A commit that changed or removed a file, which nothing in a ledger should. */
+export interface Alteration {
+  commit: string;
+  path: string;
+  old: string;
+  /** Null if the file was removed. */
+  new: string | null;
+}
+
+const BLOBS_AT_ONCE = 2000;
+
+/** Every alteration behind these commits, against each parent, newest first. Two processes, however long the history. */
+export function alterationsBehind(git: Git, commits: string[]): Alteration[] {
+  if (commits.length === 0) return [];
+  const history = gitBytes(git, ['rev-list', ...commits, '--']).toString();
+  const options = ['--stdin', '-r', '-m', '-z', '--raw', '--no-renames', '--no-abbrev', '--diff-filter=DMT'];
+  const fields = gitFields(git, ['diff-tree', ...options], history).values();
+  const alterations: Alteration[] = [];
+  let commit = '';
+  for (const field of fields) {
+    const [, , old, now = '', status] = field.split(' ');
+    if (old) alterations.push({ commit, path: fields.next().value ?? '', old, new: status === 'D' ? null : now });
+    else commit = field;
+  }
+  return alterations;
+}
+
+/** Each file with its bytes, a batch in memory at a time. One that git has lost is empty. */
+export function* withContents<File extends Blob>(git: Git, files: File[]): Generator<[File, Buffer]> {
+  for (let from = 0; from < files.length; from += BLOBS_AT_ONCE) {
+    const batch = files.slice(from, from + BLOBS_AT_ONCE);
+    const objects = readObjects(
+      git,
+      batch.map(({ blob }) => blob),
+    );
+    for (const [at, file] of batch.entries()) yield [file, objects[at]?.content ?? Buffer.alloc(0)];
+  }
+}
+
+export function soundAmong<File extends Blob>(git: Git, files: File[]): File[] {
+  const sound: File[] = [];
+  for (const [file, content] of withContents(git, files)) if (isSound(file.path, content)) sound.push(file);
+  return sound;
+}

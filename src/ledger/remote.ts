@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises';
+import { GainsayError } from '../core/errors.js';
+import { gitText, tryGit } from '../git/git.js';
+import { commitOf, isAncestor, type Store } from '../git/repository.js';
+import { changedPaths } from '../git/trees.js';
+import { soundAmong } from './history.js';
+import { isEventPath, REMOTE_BRANCH, trackingRef } from './layout.js';
+import { mergeIntoLedger, side } from './merge.js';
+
+export interface Fetched {
+  /** The remote's tip. Null if the remote answered, and has no ledger. */
+  tip: string | null;
+  /** Events that it had at the last fetch and has lost to a forced push. The local ledger keeps them. */
+  dropped: string[];
+}
+
+const FETCH_ATTEMPTS = 5;
+
+/** The remote that is named, else `origin`, else the only one. */
+export function chooseRemote(store: Store, named: string | undefined): string {
+  const remotes = gitText(store, ['remote']).split('\n').filter(Boolean);
+  const remote = named ?? (remotes.length === 1 ? remotes[0] : 'origin');
+  if (remote && remotes.includes(remote)) return remote;
+  const cure = remotes.length > 0 ? `Name one of: ${remotes.join(', ')}.` : 'Add one with "git remote add".';
+  throw new GainsayError('unknown-remote', `This repository has no remote named "${remote}". ${cure}`);
+}
+
+/** Fetches a remote's ledger and merges it into the local one. A fetch that fails throws `fetch-failed`. */
+export async function fetchAndMerge(store: Store, remote: string): Promise<Fetched> {
+  const last = commitOf(store, trackingRef(remote));
+  // The fetch may replace this, and it may be the only copy.
+  if (last) await mergeIntoLedger(store, last);
+  const tip = await fetchTip(store, remote);
+  if (!tip || tip === last) return { tip, dropped: [] };
+  await mergeIntoLedger(store, tip);
+  if (!last || isAncestor(store, last, tip)) return { tip, dropped: [] };
+  const gone = changedPaths(store, last, tip).filter((entry) => !entry.new && isEventPath(entry.path));
+  return { tip, dropped: soundAmong(store, side(gone, 'old')).map(({ path }) => path) };
+}
+
+async function fetchTip(store: Store, remote: string): Promise<string | null> {
+  const ref = trackingRef(remote);
+  const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+  for (let attempt = 1; ; attempt++) {
+    const { status, stderr } = tryGit(store, ['fetch', ...quiet, '--', remote, `+refs/heads/${REMOTE_BRANCH}:${ref}`]);
+    if (status === 0) return commitOf(store, ref);
+    if (stderr.includes(`couldn't find remote ref refs/heads/${REMOTE_BRANCH}`)) {
+      tryGit(store, ['update-ref', '-d', ref]);
+      return null;
+    }
+    if (attempt === FETCH_ATTEMPTS || !stderr.includes('cannot lock ref')) {
+      throw new GainsayError('fetch-failed', `The ledger could not be fetched from ${remote}: ${causeIn(stderr)}`);
+    }
+    await setTimeout(100 * attempt);
+  }
+}
+
+/** Pushes a commit as the remote's ledger, never by force. Gives null, or why it was refused. */
+export function push(store: Store, remote: string, commit: string): string | null {
+  const quiet = ['--quiet', '--no-follow-tags', '--recurse-submodules=no'];
+  const { status, stderr } = tryGit(store, ['push', ...quiet, '--', remote, `${commit}:refs/heads/${REMOTE_BRANCH}`]);
+  if (status !== 0) return causeIn(stderr);
+  // Git does this itself, except in a clone of a single branch.
+  tryGit(store, ['update-ref', trackingRef(remote), commit]);
+  return null;
+}
+
+/** Git's complaint, without its hints or the password of a URL. */
+function causeIn(stderr: string): string {
+  const lines = stderr.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('hint:'));
+  return lines.join('\n').replace(/(?<=:\/\/)[^/@\s]+@/g, '') || 'git was killed';
+}

@@ -1,0 +1,37 @@
+import { FORMAT_VERSION } from '../core/events.js';
+import { counted } from '../core/text.js';
+import { identityOf, type Store } from '../git/repository.js';
+import type { Fault } from './audit.js';
+import { commitToLedger, signatureOf } from './commit.js';
+import { MARK, QUARANTINE_SUFFIX, repairPath } from './layout.js';
+import { tipsOf } from './view.js';
+
+export type Remedy = 'restored' | 'quarantined';
+
+export function remedyFor({ original }: Fault): Remedy {
+  return original ? 'restored' : 'quarantined';
+}
+
+/** Restores or quarantines each damaged file, in one commit with a record of what was done. */
+export function repair(store: Store, faults: Fault[]): Promise<void> {
+  const author = identityOf(store);
+  const repaired = faults.map((fault) => {
+    const { path, kind, commits } = fault;
+    return { path, kind, commits, remedy: remedyFor(fault) };
+  });
+  const record = { v: FORMAT_VERSION, at: new Date().toISOString(), by: signatureOf(author), repaired };
+  const content = `${JSON.stringify(record)}\n`;
+  const files = [
+    ...faults.map(({ path, original }) =>
+      original ? { path, ...original } : { path: path + QUARANTINE_SUFFIX, content: MARK },
+    ),
+    { path: repairPath(content), content },
+  ];
+  const message = `Repair ${counted(faults.length, 'file')}`;
+  return commitToLedger(store, () => {
+    const parents = tipsOf(store)
+      .slice(0, 1)
+      .map(({ commit }) => commit);
+    return { commit: { parents, files, message, author }, result: undefined };
+  });
+}
