@@ -75,6 +75,13 @@ describe('rulings', () => {
     expect(traced({}, more).violations(judged(ruling))).toEqual([expect.stringContaining(message)]);
   });
 
+  test('the traced code shows no intent for an item that names no file', () => {
+    const run = traced({ path: null }, basis('requirement', CODE));
+    expect(run.violations(judged(dismissed('F1', 'Intentional')))).toEqual([
+      expect.stringContaining('Intentional needs'),
+    ]);
+  });
+
   test('every item has exactly one', () => {
     expect(traced().violations(judged())).toEqual(['F1 needs exactly one answer, and has 0.']);
     expect(traced().violations(judged(open('F1'), open('F1')))).toEqual(['F1 needs exactly one answer, and has 2.']);
@@ -172,6 +179,7 @@ describe('verifiers', () => {
     const run = simulate(itemsOf({}, {})).submit('trace', { chains: [chain(['F1']), chain(['F2'])] });
     const split = (...lists) => ({ ...alone, specialists: lists.map((items) => ({ angle: 'money', items })) });
     expect(run.violations(split(['F1', 'F2'], ['F1', 'F2']))).toEqual([expect.stringContaining('Divide')]);
+    expect(JSON.stringify(run.step.material)).toContain('description: the cart');
     run.submit('orchestrate', split(['F1'], ['F2']));
     expect(run.pending.map(({ role, access }) => [role, access])).toEqual(Array(2).fill(['independent', 'read']));
     for (const item of ['F1', 'F2']) {

@@ -87,7 +87,7 @@ test('a check that hangs is stopped at its deadline, and verifies nothing', asyn
   for (const answer of [...RULING_STEPS, untested]) result = await submit(repo, result, answer);
   repo.write('src/cart.js', FIXED_CART);
   result = await submit(repo, result, ANSWERS.fix);
-  expect(result.step.text).toContain('Stopped after 0.2 seconds');
+  expect(result).toMatchObject({ step: { text: expect.stringContaining('Stopped after 0.2 seconds') } });
   expect(await submit(repo, result, ANSWERS.fix)).toMatchObject({ code: 1, status: 'Partially resolved' });
 });
 
@@ -107,13 +107,36 @@ test('a run that is killed while fixing resumes, and what the user staged meanwh
   expect(result.residual_risks).toMatchObject([{ id: 'Unrelated changes' }]);
 });
 
+test('a run that is killed while tracing, and again during a check, repeats no answered call', async () => {
+  const repo = await reviewedShop();
+  const before = gitState(repo);
+  const author = model(repo, 'author', shell('sleep 600'), ...RULING_STEPS, TEST_STEP, fixStep());
+  const check = model(repo, 'check', shell('sleep 600'), shell('node check.js'));
+  const args = ['receive', '--author', author.spec, '--check', check.command.replace('cmd:', '')];
+  for (const busy of [author, check]) {
+    const { child, done } = repo.start(args);
+    await vi.waitUntil(busy.wasCalled, { timeout: 60_000, interval: 100 });
+    child.kill('SIGKILL');
+    await done;
+  }
+  const result = await repo.json('next', 'cart');
+  expect([result.code, outcomes(result), gitState(repo), author.calls().length]).toEqual([
+    0,
+    ONE_FIX_TWO_CHALLENGES,
+    before,
+    6,
+  ]);
+});
+
 describe('an implementer that touches git', () => {
   const COMMIT = 'git -c user.name=Agent -c user.email=agent@example.com commit -q';
 
-  test.each(['git add src/cart.js', 'git add -A', `${COMMIT} -am Fix`])(
+  test.each(['git add src/cart.js', 'git add -N test/cart.js', 'git add -A', `${COMMIT} -am Fix`])(
     '"%s" is undone and disclosed, and all work is kept',
     async (command) => {
       const repo = await reviewedShop();
+      repo.write('draft.js', '// Not staged yet.\n');
+      repo.git('add', '-N', 'draft.js');
       const before = gitState(repo);
       const result = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep(command)));
       expect(result).toMatchObject({
@@ -128,6 +151,7 @@ describe('an implementer that touches git', () => {
   test('staging that may be the user’s is left, and disclosed', async () => {
     const repo = await reviewedShop();
     const pending = await hostedUntilTests(repo);
+    repo.write('src/name.js', "// The user's own edit.\n");
     repo.git('add', 'test/cart.js', 'src/name.js');
     const result = await submit(repo, pending, ANSWERS['add-tests']);
     expect(result.residual_risks[0].risk).toMatch(
@@ -170,10 +194,13 @@ test('the review of a fixed blocker is terminal, and on request inherits what wa
   expect(second.calls()[0]).toContain('price, 0)');
 
   const { post_review_report: report, resolution_report: parent } = first;
-  for (const name of [report, 'cart'])
+  repo.write('../damaged.md', repo.read(report).replace('- Review generation: `1`', '- Review generation: `1` '));
+  for (const name of [report, '../damaged.md', 'cart'])
     expect(await repo.json('receive', name)).toMatchObject({ code: 2, error: { code: 'terminal-review' } });
   expect((await repo.json('receive', report, '--parent-resolution', 'gone.md')).error.code).toBe('file-not-found');
   expect((await repo.json('receive', report, '--parent-resolution', 'README.md')).error.code).toBe('wrong-parent');
+
+  expect((await repo.json('receive', first.source_report, '--parent-resolution', parent)).error.code).toBe('usage');
 
   const tracing = await repo.json('receive', report, '--parent-resolution', parent);
   const judging = await submit(repo, tracing, { chains: [chain(['F1'])] });

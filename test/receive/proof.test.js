@@ -106,6 +106,24 @@ describe('proof', () => {
     });
   });
 
+  test('a commit that nothing watched is disclosed, and blocks Resolved', () => {
+    const run = Object.assign(red(), { git: { head: 'later' } }).submit('fix', fixed(['F1']), { edits: FIX });
+    expect(run.ending.data).toMatchObject({
+      status: 'Partially resolved',
+      residual_risks: [{ risk: 'HEAD moved from head to later during the run.' }],
+    });
+  });
+
+  test('the plan is shown before anything is changed', () => {
+    expect(ruled().asides[0].text).toMatch(/F1 An empty cart costs 0 \(src\/cart.js, test\/cart.js\)[\s\S]*run-tests/);
+  });
+
+  test('a fix for a review of what is staged is recorded as drift', () => {
+    const scope = { ...simulate([]).intake.scope, kind: 'staged diff' };
+    const run = red({ scope }).submit('fix', fixed(['F1']), { edits: FIX });
+    expect(run.ending.data).toMatchObject({ status: 'Resolved', residual_risks: [{ id: 'Scope drift' }] });
+  });
+
   test('staging stops the run', () => {
     const run = red({ incident: { what: 'It staged a file', undone: true } });
     expect(run.ending.data).toMatchObject({ status: 'Blocked', residual_risks: [{ risk: 'It staged a file' }] });
@@ -175,6 +193,14 @@ describe('the review of the fixes', () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
     const run = red({ independent: false }).submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
     expect(run.ending.data.residual_risks).toMatchObject([{ id: 'D1-N1' }]);
+  });
+
+  test("weighs the implementer's discoveries, and cannot make one vanish", () => {
+    const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
+    const run = red().submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
+    expect(JSON.stringify(run.step.material)).toContain('A leak');
+    run.submit('post-review', { findings: [] }, { doer: AGENT });
+    expect([run.ending.data.residual_risks, run.problems()]).toMatchObject([[{ id: 'D1-N1' }], []]);
   });
 
   test('is not available to a generation 1 source', () => {

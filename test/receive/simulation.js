@@ -43,7 +43,7 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
   const snapshot = () => {
     const tree = sha256(JSON.stringify(files)).slice(0, 40);
     trees.set(tree, { ...files });
-    return { tree, index: 'index', head: 'head', branch: 'main' };
+    return { tree, index: 'index', intended: [], head: 'head', branch: 'main' };
   };
   const changedSince = (tree) =>
     Object.keys({ ...files, ...trees.get(tree) }).filter((path) => files[path] !== trees.get(tree)[path]);
@@ -118,7 +118,7 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     diff: () => ({ patch: 'the patch', at: AT }),
     survey: ({ tree }) => {
       const git = { staged: [], disturbed: [], leaked: [], unstaged: changedSince(tree), untracked: [] };
-      return { tree: snapshot().tree, changed: changedSince(tree), git, at: AT };
+      return { state: { ...snapshot(), ...run.git }, changed: changedSince(tree), git, at: AT };
     },
   };
   const seen = { holds: ({ path, quote }) => files[path]?.includes(quote) ?? false, changedSince };

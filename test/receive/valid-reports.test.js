@@ -77,7 +77,10 @@ function play(dice) {
     independent: pick(true, false),
   });
   const discoveries = () => some(() => ({ title: `On ${say()}`, evidence: `See ${say()}` }), 1);
-  const asked = () => [...run.step.material[0].text.matchAll(/^- id: (\w+)$/gm)].map(([, id]) => id);
+  const asked = () =>
+    [...run.step.material.find(({ title }) => title.startsWith('Items')).text.matchAll(/^- id: (\w+)$/gm)].map(
+      ([, id]) => id,
+    );
   const accepted = (make, plain, whole) => {
     for (let turn = 0; turn < 40; turn++) {
       const candidate = make();

@@ -1,4 +1,5 @@
 import type { GitFacts } from '../../formats/report/model.js';
+import { gitFields } from '../../git/git.js';
 import { readObjects } from '../../git/objects.js';
 import { commitOf, currentBranch } from '../../git/repository.js';
 import { changedPaths, editTree, listTree, pinTrees, SUBMODULE_MODE, treeOf } from '../../git/trees.js';
@@ -14,18 +15,29 @@ export function stateOf(checkout: Checkout, reports: string[]): GitState {
   const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
   const index = stagedTree(checkout);
   pinTrees(checkout, [tree, index]);
-  return { tree, index, head: commitOf(checkout, 'HEAD'), branch: currentBranch(checkout) };
+  const intended = gitFields(checkout, [
+    'diff-files',
+    '--ita-invisible-in-index',
+    '--diff-filter=A',
+    '--name-only',
+    '-z',
+  ]);
+  return { tree, index, intended, head: commitOf(checkout, 'HEAD'), branch: currentBranch(checkout) };
 }
 
 export function pathsBetween(checkout: Checkout, oldTree: string, newTree: string): string[] {
   return oldTree === newTree ? [] : changedPaths(checkout, oldTree, newTree).map(({ path }) => path);
 }
 
+export function isSameIndex(before: GitState, now: GitState): boolean {
+  return before.index === now.index && before.intended.join('\0') === now.intended.join('\0');
+}
+
 /** What differs between two states, in words. */
 export function differences(checkout: Checkout, before: GitState, now: GitState): string[] {
   return [
     ...pathsBetween(checkout, before.tree, now.tree),
-    ...(before.index === now.index ? [] : ['what is staged']),
+    ...(isSameIndex(before, now) ? [] : ['what is staged']),
     ...(before.head === now.head ? [] : ['HEAD']),
   ];
 }

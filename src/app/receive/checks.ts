@@ -17,18 +17,22 @@ export async function runCheck(
   progress({ kind: 'note', text: `Running ${command}` });
   const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
   const exit = await runInGroup(
-    // It runs tests that a model wrote.
     {
-      file: command,
+      // Only the end of standard error is kept, and that is where many test runners report.
+      file: process.platform === 'win32' ? `(${command}) 2>&1` : `exec 2>&1\n${command}`,
       args: [],
       shell: true,
       cwd,
+      // The tests that it runs were written by a model.
       env: { ...env, [NESTED_VARIABLE]: '1' },
       input: '',
       maxOutputBytes: MAX_OUTPUT_BYTES,
     },
     signal ? AbortSignal.any([signal, deadline]) : deadline,
-  );
+  ).catch((error) => {
+    if (error !== deadline.reason) throw error;
+    return { code: null, stdout: '', stderr: '', overflowed: false };
+  });
   signal?.throwIfAborted();
   const streams = [exit.stdout, exit.stderr].map((text) => stripVTControlCharacters(text).trimEnd());
   const cut = deadline.aborted

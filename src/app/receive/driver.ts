@@ -71,13 +71,14 @@ const effects: Performers<ReceiveEffects> = {
     return null;
   },
 
-  inspect({ before, driven }, context) {
+  inspect({ before, driven, owned }, context) {
     const { checkout, intake, state: after } = look(context);
     const watched = driven && existsSync(markPath(context));
+    const edited = pathsBetween(checkout, intake.start.tree, after.tree).filter((path) => owned.includes(path));
     const incident = guardGitState(checkout, {
       before: watched ? JSON.parse(readFileSync(markPath(context), 'utf8')) : before,
       after,
-      written: new Set([...pathsBetween(checkout, intake.start.tree, after.tree), ...reportPaths(intake)]),
+      written: new Set([...edited, ...reportPaths(intake)]),
       watched,
     });
     return {
@@ -121,7 +122,7 @@ const effects: Performers<ReceiveEffects> = {
   survey(start, context) {
     const { checkout, state } = look(context);
     const changed = pathsBetween(checkout, start.tree, state.tree);
-    return { tree: state.tree, changed, git: factsOf(checkout, start, state), at: new Date().toISOString() };
+    return { state, changed, git: factsOf(checkout, start, state), at: new Date().toISOString() };
   },
 };
 

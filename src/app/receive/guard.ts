@@ -2,12 +2,12 @@ import { gitBytes, nulTerminated, tryGit } from '../../git/git.js';
 import { changedPaths, treeOf } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
 import type { GitState, Incident } from '../../workflows/receive/contract.js';
-import { pathsBetween } from './checkout.js';
+import { isSameIndex, pathsBetween } from './checkout.js';
 
 export interface Stretch {
   before: GitState;
   after: GitState;
-  /** The files that the run has written. */
+  /** The files that the run owns and has written. Any other edit may be the user's. */
   written: Set<string>;
   /** Whether it was one call to an agent, watched by this process from start to end. */
   watched: boolean;
@@ -20,8 +20,8 @@ export interface Stretch {
 export function guardGitState(checkout: Checkout, stretch: Stretch): Incident | null {
   const { before, after } = stretch;
   const moved = before.head !== after.head || before.branch !== after.branch;
-  if (!moved && before.index === after.index) return null;
-  const advice = `Before, the index was tree ${before.index} and the work tree was tree ${before.tree}.`;
+  if (!moved && isSameIndex(before, after)) return null;
+  const advice = `To get the earlier index back, run "git read-tree ${before.index}". The earlier work tree is tree ${before.tree}.`;
   if (moved && !takeBackCommits(checkout, stretch)) {
     return {
       what: `HEAD moved from ${before.head} to ${after.head} while fixes were being made, and was left there. ${advice}`,
@@ -57,12 +57,22 @@ function takeBackStaging(
     changedPaths(checkout, after.index, after.tree).every(
       ({ path, old, new: now }) => !old || (!now && written.has(path)),
     );
-  const known = restaged.filter(({ path }) => swept || written.has(path));
+  const intended = after.intended.filter((path) => !before.intended.includes(path));
+  const all = [
+    ...restaged,
+    ...intended.filter((path) => !restaged.some((one) => one.path === path)).map((path) => ({ path, old: null })),
+  ];
+  const known = all.filter(({ path }) => swept || written.has(path));
   const absent = { mode: '0', id: '0'.repeat(before.index.length) };
   const entries = known.map(({ path, old }) => `${(old ?? absent).mode} ${(old ?? absent).id}\t${path}`);
   if (known.length > 0) gitBytes(checkout, ['update-index', '-z', '--index-info'], nulTerminated(entries));
-  return {
-    restored: known.map(({ path }) => path),
-    left: swept ? [] : restaged.map(({ path }) => path).filter((path) => !written.has(path)),
-  };
+  const restored = known.map(({ path }) => path);
+  const again = before.intended.filter((path) => restored.includes(path));
+  if (again.length > 0) {
+    const add = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+    gitBytes(checkout, ['--literal-pathspecs', ...add], nulTerminated(again));
+  }
+  const forgotten = before.intended.filter((path) => !after.intended.includes(path));
+  const changed = new Set([...all.map(({ path }) => path), ...forgotten]);
+  return { restored, left: [...changed].filter((path) => !restored.includes(path)) };
 }

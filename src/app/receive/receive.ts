@@ -40,6 +40,9 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
   const repo = requireRepository(workspace, 'receiving a review');
   const view = viewLedger(repo);
   const received = findReview(workspace, view, { ...options, branch: currentBranch(repo) ?? 'detached' });
+  if (options.parentResolution !== undefined && !received.report?.parent) {
+    throw new GainsayError('usage', `${received.name} is not a generation 1 report. Drop --parent-resolution.`);
+  }
   const target = caseOf(view, received, options.case);
   const place = { workspace, label: 'label' in target ? target.label : target.slug };
 

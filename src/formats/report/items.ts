@@ -1,6 +1,6 @@
 import type { Severity } from '../../core/review.js';
 import { sha256, shortened } from '../../core/text.js';
-import type { Item } from './model.js';
+import type { Entry, Item } from './model.js';
 import { issueKey, type KeyParts } from './vocabulary.js';
 
 /** A finding or a test gap from any source. What it lacks of an id and a key is made for it. */
@@ -57,6 +57,10 @@ export function unkeyed(item: Pick<Item, 'id' | 'title' | 'text' | 'origins'> & 
 /** The format leaves the scope fingerprint's recipe open. Ours is the hash of the git trees on either side. */
 export function treesFingerprint(oldTree: string, newTree: string): string {
   return `sha256:${sha256(`${oldTree} ${newTree}`)}`;
+}
+
+export function ownedFiles({ plan }: Entry): string[] {
+  return plan ? [...new Set([...plan.files, ...plan.test_files])] : [];
 }
 
 export function placeOf({ path, line }: Item): string {

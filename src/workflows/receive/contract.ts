@@ -17,6 +17,8 @@ import { effectSteps } from '../step.js';
 export interface GitState {
   tree: string;
   index: string;
+  /** Paths added with `git add -N`, which the index holds and its tree does not. */
+  intended: string[];
   head: string | null;
   branch: string | null;
 }
@@ -76,7 +78,7 @@ export interface ReceiveEffects {
   /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
   mark(input: null): null;
   /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
-  inspect(input: { before: GitState; driven: boolean }): {
+  inspect(input: { before: GitState; driven: boolean; owned: string[] }): {
     state: GitState;
     changed: string[];
     incident: Incident | null;
@@ -91,7 +93,7 @@ export interface ReceiveEffects {
   };
   diff(input: { from: string; to: string }): { patch: string; at: string };
   /** The checkout at the end, and every path that differs from the start. */
-  survey(start: GitState): { tree: string; changed: string[]; git: GitFacts; at: string };
+  survey(start: GitState): { state: GitState; changed: string[]; git: GitFacts; at: string };
 }
 
 export const { act, render } = effectSteps<ReceiveEffects>();

@@ -21,12 +21,13 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
     .slice(1)
     .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'not delegated'}`);
   const blocked = chains.filter(({ gap }) => gap !== null).length;
+  const tally = `${counted(entries.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
   const lines = [
-    `**${completion}:** ${counted(entries.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}.`,
+    `**${completion}:** ${entries.length > 0 ? tally : 'the review has no open item'}.`,
     '',
     ...entries.flatMap((entry, index) => [
       `- ${entry.item.id}${labels[index] === entry.item.id ? '' : ` (the case's ${labels[index]})`} ${inline(entry.item.title)}`,
-      `  ${inline(outcomeOf(entry))}.${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
+      `  ${inline(outcomeOf(entry))}.${entry.challenge ? ` Challenged: ${inline(entry.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
     ]),
     ...residuals.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
     '',

@@ -1,4 +1,6 @@
-import { fenced } from '../../core/markdown.js';
+import { fenced, inline } from '../../core/markdown.js';
+import { counted } from '../../core/text.js';
+import { ownedFiles } from '../../formats/report/items.js';
 import type { Entry } from '../../formats/report/model.js';
 import { ask, type Flow, notice } from '../step.js';
 import { addTests } from './add-tests.js';
@@ -31,7 +33,7 @@ export function* implement(actionable: Entry[], work: Work): Flow<void> {
   const start = work.state.tree;
   const checked = work.commands.length > 0;
   const defects = checked ? actionable.filter(({ action }) => action === 'Fix required') : [];
-  if (!checked) yield* notice('No check is named, so the fixes cannot be verified. Name one with `--check COMMAND`.');
+  yield* notice(planOf(actionable, work.commands));
   yield* addTests(defects, work);
   if (work.incident) return;
   const unreproduced = defects.filter(({ item }) => !work.tests.has(item.id));
@@ -50,6 +52,20 @@ export function* implement(actionable: Entry[], work: Work): Flow<void> {
     if (work.runs.every(({ exit_code }) => exit_code === 0)) return;
     wanting = wanting.filter(({ state }) => state === 'Implemented');
   }
+}
+
+function planOf(actionable: Entry[], commands: string[]): string {
+  return [
+    `**Changing the code for ${counted(actionable.length, 'item')}.** Nothing will be staged.`,
+    '',
+    ...actionable.map(
+      (entry) => `- ${entry.item.id} ${inline(`${entry.plan?.expected} (${ownedFiles(entry).join(', ')})`)}`,
+    ),
+    '',
+    commands.length > 0
+      ? `Gainsay will verify that with:\n\n${fenced(commands.join('\n'), 'sh')}`
+      : 'No check is named, so the fixes cannot be verified. To name one, run `gainsay receive` again with `--check COMMAND` before anything is changed.',
+  ].join('\n');
 }
 
 function* fix(batch: Entry[], work: Work, start: string, retry: boolean): Flow<void> {

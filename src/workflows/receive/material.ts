@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import type { Chain, Item } from '../../formats/report/model.js';
+import type { Intake } from './contract.js';
 
 /** Small enough for one careful answer, and large enough that most reviews are one batch. */
 const BATCH_SIZE = 12;
@@ -26,6 +27,12 @@ export function material(title: string, data: unknown[]): { title: string; text:
 
 export function claimOf({ id, kind, severity, title, path, line, text }: Item): Record<string, unknown> {
   return { id, kind, severity, title, path, line, claim: text === title ? null : text };
+}
+
+/** What was reviewed, and whether the code still matches it. */
+export function scopeMaterial({ scope, match }: Intake): { title: string; text: string }[] {
+  const { kind, description, baseline } = scope;
+  return material('Scope of the review', [{ kind, description, baseline, match_with_the_code_now: match }]);
 }
 
 export function chainMaterial(entries: { chains: Chain[] }[]): { title: string; text: string }[] {

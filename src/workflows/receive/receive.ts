@@ -10,8 +10,9 @@ import { judge, settleWithPerson } from './judge.js';
 import { normalise } from './normalise.js';
 import { postReview } from './post-review.js';
 import { proofOf, recorded } from './proof.js';
+import { disturbedGitState, driftFromStaged, leftByPostReview, provisional, unrelatedChanges } from './residuals.js';
 import { trace } from './trace.js';
-import { consultSpecialists, provisional } from './verifiers.js';
+import { consultSpecialists } from './verifiers.js';
 import { newWork, type Work } from './work.js';
 
 /** Items, chains, the choice of verifiers, dispositions, and only then edits. */
@@ -23,14 +24,14 @@ export function* receive(intake: Intake): Flow<Ending> {
   const neighbours = items.toSorted(
     (a, b) => Number((a.path ?? '') > (b.path ?? '')) - Number((a.path ?? '') < (b.path ?? '')),
   );
-  const chains = yield* trace(neighbours);
+  const chains = yield* trace(neighbours, intake);
   yield* act('require-unchanged', intake.start);
   const traced = neighbours.map((item) => ({
     item,
     chains: chains.filter((chain) => chain.items.includes(item.id)),
     settled: intake.settled[item.id] ?? null,
   }));
-  const verification = yield* consultSpecialists(traced, chains);
+  const verification = yield* consultSpecialists(traced, chains, intake);
   const { entries, objections } = yield* judge(traced, intake, verification);
   entries.sort((a, b) => items.indexOf(a.item) - items.indexOf(b.item));
   const asked = yield* settleWithPerson(entries, objections, intake);
@@ -42,22 +43,25 @@ export function* receive(intake: Intake): Flow<Ending> {
       entries.map((entry) => ({ finding: findings[entry.item.id] as string, disposition: dispositionOf(entry) })),
     );
   const actionable = intake.fix ? entries.filter(({ action }) => isActionable(action)) : [];
-  const work = newWork(intake.start, yield* approvedCommands(actionable, intake, asked));
+  const work = newWork(intake.start, actionable, yield* approvedCommands(actionable, intake, asked));
   if (actionable.length > 0) {
     yield* answer();
     yield* implement(actionable, work);
   }
   const review = yield* postReview(entries, work, intake);
-  const { tree, changed, git, at } = yield* act('survey', intake.start);
-  for (const entry of entries) verify(entry, work, tree);
+  const { state, changed, git, at } = yield* act('survey', intake.start);
+  for (const entry of entries) verify(entry, work, state.tree);
 
-  const owned = new Set(actionable.flatMap(({ plan }) => (plan ? [...plan.files, ...plan.test_files] : [])));
+  const owned = new Set(work.owned);
   const churn = changed.filter((path) => !owned.has(path) && !work.artefacts.has(path));
   const remaining = typeof review === 'string' ? [] : review.items;
   const leaked = git.leaked.filter((path) => owned.has(path));
-  const obstacles = obstaclesOf(work, churn, [...new Set([...git.disturbed, ...leaked])], remaining);
-  // The review of the fixes has weighed the implementer's discoveries, if there was one.
-  const noticed = typeof review === 'string' ? work.discoveries.map((one) => ({ ...one, by: 'D1' })) : [];
+  const obstacles = [
+    ...leftByPostReview(remaining),
+    ...disturbedGitState(work.incident, [...git.disturbed, ...leaked], intake.start, state),
+    ...unrelatedChanges(churn),
+  ];
+  const noticed = work.discoveries.map((one) => ({ ...one, by: 'D1' }));
   const resolution: Resolution = {
     ...intake.resolution,
     at,
@@ -75,7 +79,11 @@ export function* receive(intake: Intake): Flow<Ending> {
     churn,
     git: { ...git, leaked },
     postReview: review,
-    residuals: [...obstacles, ...provisional([...verification.discoveries, ...noticed])],
+    residuals: [
+      ...obstacles,
+      ...driftFromStaged(entries, intake.scope),
+      ...provisional([...verification.discoveries, ...noticed]),
+    ],
     completion: completionOf(entries, work, obstacles),
   };
 
@@ -109,35 +117,7 @@ function verify(entry: Entry, work: Work, tree: string): void {
   Object.assign(entry, typeof proof === 'string' ? { next: proof } : { state: 'Verified', proof, next: null });
 }
 
-/** What keeps a run from being Resolved, whatever became of its items. */
-function obstaclesOf({ incident }: Work, churn: string[], restaged: string[], remaining: Item[]): Residual[] {
-  const obstacles: Residual[] = remaining.map(({ id, title }) => ({
-    id: `${id} of the post-review`,
-    risk: title,
-    why: 'The review of the fixes is terminal.',
-    next: 'Decide what to do about it.',
-  }));
-  if (incident) {
-    const next = incident.undone
-      ? 'Look over the work, then receive the review again.'
-      : 'Check "git status" and "git log".';
-    obstacles.push({
-      id: 'Git state',
-      risk: incident.what,
-      why: "The index and HEAD are the user's, so the run stopped.",
-      next,
-    });
-  } else if (restaged.length > 0) {
-    const risk = `What is staged changed during the run: ${restaged.join(', ')}`;
-    obstacles.push({ id: 'Git state', risk, why: 'It is not known who did it.', next: 'Check "git diff --cached".' });
-  }
-  if (churn.length > 0) {
-    const risk = `Files that no fix owned were changed: ${churn.join(', ')}`;
-    obstacles.push({ id: 'Unrelated changes', risk, why: 'No disposition covers them.', next: 'Review or undo them.' });
-  }
-  return obstacles;
-}
-
+/** An obstacle keeps a run from being Resolved, whatever became of its items. */
 function completionOf(entries: Entry[], { incident }: Work, obstacles: Residual[]): Resolution['completion'] {
   if (incident || (entries.some(({ state }) => state === 'Blocked') && entries.every(isUnfinished))) return 'Blocked';
   return obstacles.length === 0 && !entries.some(isUnfinished) ? 'Resolved' : 'Partially resolved';

@@ -116,9 +116,10 @@ export function isInherited({ reopen }: Ruling, { settled }: Traced): boolean {
 }
 
 /** Whether the chain's basis is a decision that is written down somewhere other than the accused code. */
-export function showsIntent({ basis: { kind, citation } }: Chain, item: Item): boolean {
+export function showsIntent({ basis: { kind, citation }, citations }: Chain, item: Item): boolean {
   if (!citation || kind === 'hard-invariant') return false;
-  return citation.path !== item.path || /\.(?:md|rst|adoc|txt)$/i.test(citation.path);
+  const accused = item.path === null ? citations.map(({ path }) => path) : [item.path];
+  return !accused.includes(citation.path) || /\.(?:md|rst|adoc|txt)$/i.test(citation.path);
 }
 
 function duplicateIsRepresented(ruling: Ruling, traced: Traced, rulings: Ruling[], items: Item[]): string | false {

@@ -1,13 +1,13 @@
 import type { Chain, Item } from '../../formats/report/model.js';
 import { assignAll, type Flow } from '../step.js';
 import { type TracedChain, traceAnswer } from './answers.js';
-import type { Seen } from './contract.js';
-import { batches, claimOf, material } from './material.js';
+import type { Intake, Seen } from './contract.js';
+import { batches, claimOf, material, scopeMaterial } from './material.js';
 import prompt from './prompts/trace.md?raw';
 import { citationsExist, onlyKnownItems, saysSomething } from './rules.js';
 
 /** The execution chains of all the items that are about code. */
-export function* trace(items: Item[]): Flow<Chain[]> {
+export function* trace(items: Item[], intake: Intake): Flow<Chain[]> {
   const done = yield* assignAll(
     batches(items.filter(({ kind }) => kind !== 'intake')).map((batch) => ({
       name: 'trace',
@@ -15,7 +15,7 @@ export function* trace(items: Item[]): Flow<Chain[]> {
       role: 'author',
       access: 'read',
       prompt,
-      material: material('Items', batch.map(claimOf)),
+      material: [...scopeMaterial(intake), ...material('Items', batch.map(claimOf))],
       schema: traceAnswer,
       check: ({ chains }: { chains: TracedChain[] }, seen: Seen) => [
         ...everyItemHasChain(chains, batch),

@@ -1,10 +1,10 @@
 import type * as z from 'zod';
 import type { Doer } from '../../core/run.js';
-import type { Chain, Residual, Resolution, Verifier } from '../../formats/report/model.js';
+import type { Chain, Resolution, Verifier } from '../../formats/report/model.js';
 import { assign, assignAll, type Flow } from '../step.js';
 import { type Discovery, orchestrationAnswer, verifyAnswer } from './answers.js';
-import type { Seen } from './contract.js';
-import { chainMaterial, claimOf, material } from './material.js';
+import type { Intake, Seen } from './contract.js';
+import { chainMaterial, claimOf, material, scopeMaterial } from './material.js';
 import orchestratePrompt from './prompts/orchestrate.md?raw';
 import verifyPrompt from './prompts/verify.md?raw';
 import { citationsExist, everyItemOnce, onlyKnownItems, saysSomething } from './rules.js';
@@ -22,9 +22,9 @@ export interface Verification {
 }
 
 /** Has the author choose between verifying alone and specialists, and hears the specialists. */
-export function* consultSpecialists(traced: Traced[], chains: Chain[]): Flow<Verification> {
+export function* consultSpecialists(traced: Traced[], chains: Chain[], intake: Intake): Flow<Verification> {
   const items = traced.map(({ item }) => item);
-  const { rationale, specialists } = yield* orchestrate(traced, chains);
+  const { rationale, specialists } = yield* orchestrate(traced, chains, intake);
   const verification: Verification = {
     orchestration: { parallel: specialists.length > 0, rationale },
     verifiers: [
@@ -81,21 +81,7 @@ export function agentOf(doer: Doer): string | null {
   return doer.kind === 'agent' ? doer.name : null;
 }
 
-/** A discovery is returned to the user under a provisional id. It never becomes work. */
-export function provisional(discoveries: Verification['discoveries']): Residual[] {
-  const counts = new Map<string, number>();
-  return discoveries.map(({ by, title, evidence }) => {
-    counts.set(by, (counts.get(by) ?? 0) + 1);
-    return {
-      id: `${by}-N${counts.get(by)}`,
-      risk: `${title}: ${evidence}`,
-      why: 'It is not one of the items of this review.',
-      next: 'Decide whether it needs a review or a fix of its own.',
-    };
-  });
-}
-
-function* orchestrate(traced: Traced[], chains: Chain[]): Flow<z.infer<typeof orchestrationAnswer>> {
+function* orchestrate(traced: Traced[], chains: Chain[], intake: Intake): Flow<z.infer<typeof orchestrationAnswer>> {
   if (chains.length < 2) return { rationale: 'There is at most one execution chain to verify.', specialists: [] };
   const items = traced.map(({ item }) => item);
   const { result } = yield* assign({
@@ -105,6 +91,7 @@ function* orchestrate(traced: Traced[], chains: Chain[]): Flow<z.infer<typeof or
     access: 'none',
     prompt: orchestratePrompt,
     material: [
+      ...scopeMaterial(intake),
       ...material(
         'Items',
         items.map(({ id, severity, title, path }) => ({ id, severity, title, path })),

@@ -1,3 +1,4 @@
+import { ownedFiles } from '../../formats/report/items.js';
 import type { Entry } from '../../formats/report/model.js';
 import { assign, type Flow, type Task } from '../step.js';
 import type { Discovery } from './answers.js';
@@ -12,6 +13,8 @@ export const ATTEMPTS = 3;
 /** The coding stage, as it goes. */
 export interface Work extends Witnessed {
   commands: string[];
+  /** The files that the fixes may change. */
+  owned: string[];
   state: GitState;
   /** Files that the checks themselves made, such as caches. They are nobody's change. */
   artefacts: Set<string>;
@@ -21,9 +24,10 @@ export interface Work extends Witnessed {
   reviewReason: string | null;
 }
 
-export function newWork(state: GitState, commands: string[]): Work {
+export function newWork(state: GitState, actionable: Entry[], commands: string[]): Work {
   return {
     commands,
+    owned: [...new Set(actionable.flatMap(ownedFiles))],
     state,
     tests: new Map(),
     touched: new Set(),
@@ -41,7 +45,11 @@ export function* write<Result>(work: Work, task: Omit<Task<Result, Seen>, 'role'
   yield* render('mark', null);
   const { result, doer } = yield* assign({ ...task, role: 'author', access: 'write' });
   work.coder = agentOf(doer);
-  const { state, changed, incident } = yield* act('inspect', { before: work.state, driven: work.coder !== null });
+  const { state, changed, incident } = yield* act('inspect', {
+    before: work.state,
+    driven: work.coder !== null,
+    owned: work.owned,
+  });
   work.state = state;
   work.incident = incident;
   for (const path of changed) work.touched.add(path);

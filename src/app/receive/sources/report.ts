@@ -57,9 +57,14 @@ export function fromReport(file: ReviewFile): Received | null {
     faults,
     valid,
     report: source && { ...source, valid },
-    settled: report.generation === 1 ? settledBy(report, items, file, source) : {},
+    settled: isTerminal(report) ? settledBy(report, items, file, source) : {},
     findings: kase ? exportedFindings(kase, report) : {},
   };
+}
+
+/** Any one mark of generation 1 is enough, so that a damaged field cannot turn such a review into a first one. */
+function isTerminal({ generation, trigger, handoff }: ReviewReport): boolean {
+  return generation === 1 || !!trigger?.includes(GENERATIONS[1].trigger) || !!handoff?.includes(HANDOFFS.terminal);
 }
 
 function draftOf({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): ItemDraft {
@@ -144,16 +149,16 @@ function settledBy(report: ReviewReport, items: Item[], file: ReviewFile, source
       `${name} is a generation 1 review, which is terminal. If the user asks for it to be received, name its parent: --parent-resolution ${shellWord(report.parent.resolutionPath ?? 'FILE')}`,
     );
   }
-  if (!source)
+  if (!source?.parent)
     throw new GainsayError(
       'bad-report',
       `${name} has damaged ids or issue keys. Run "gainsay validate" on it, and mend them.`,
     );
   const parent = readResolutionReport(readTextFile(resolve(workspace.cwd, parentResolution), parentResolution));
-  if (!parent || parent.resolutionId !== source.parent?.id || parent.chainId !== source.chain) {
+  if (!parent || parent.resolutionId !== source.parent.id || parent.chainId !== source.chain) {
     throw new GainsayError(
       'wrong-parent',
-      `${parentResolution} is not resolution ${source.parent?.id} of chain ${source.chain}, which ${name} follows.`,
+      `${parentResolution} is not resolution ${source.parent.id} of chain ${source.chain}, which ${name} follows.`,
     );
   }
   return Object.fromEntries(

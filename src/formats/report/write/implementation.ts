@@ -1,5 +1,6 @@
 import type { CheckRun, Proof } from '../../../core/proof.js';
-import type { Entry, Resolution } from '../model.js';
+import { ownedFiles } from '../items.js';
+import type { Resolution } from '../model.js';
 import { isActionable } from '../vocabulary.js';
 import { blocks, code, fields, ids, list, output, table, text } from './syntax.js';
 
@@ -18,7 +19,7 @@ export function plan(resolution: Resolution): string {
       'Coding stage': code(some ? 'Required' : 'Not required - no item is actionable'),
       'Coding subagent': some ? (coder ? `D1 launched - ${text(coder)}` : code(fallback)) : code('Not required'),
       'Coding mode': code(some ? 'Single coding agent' : 'Not applicable'),
-      'Allowed files or surfaces': list([...new Set(actionable.flatMap(owned))]),
+      'Allowed files or surfaces': list([...new Set(actionable.flatMap(ownedFiles))]),
       'Affected execution chains': ids([...new Set(actionable.flatMap(({ chains }) => chains))]),
       'Prohibited scope': 'Every other file, the index and HEAD',
       'Regression/security/contract risk assessment': list(
@@ -33,7 +34,7 @@ export function plan(resolution: Resolution): string {
       actionable.map((entry) => [
         coderOf(resolution),
         code(entry.item.id),
-        list(owned(entry)),
+        list(ownedFiles(entry)),
         text(entry.plan?.expected ?? ''),
         verification,
         code(entry.state === 'Verified' ? 'Complete' : entry.state === 'Blocked' ? 'Failed' : 'Partial'),
@@ -92,10 +93,6 @@ export function describeProof(proof: Proof): string {
 function transcript(when: string, { command, exit_code, output_tail, tree }: CheckRun): string {
   const end = exit_code === null ? 'was killed' : `exited with ${exit_code}`;
   return blocks(`${when}, on tree ${code(tree)}, ${text(command)} ${end}.`, output_tail.trim() && output(output_tail));
-}
-
-function owned({ plan }: Entry): string[] {
-  return plan ? [...new Set([...plan.files, ...plan.test_files])] : [];
 }
 
 function coderOf({ coder }: Resolution): string {

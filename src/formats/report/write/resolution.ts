@@ -115,7 +115,8 @@ function orchestration({ orchestration: { parallel, rationale }, verifiers }: Re
       ]),
     ),
     '### Re-Review Synthesis',
-    'The coordinator gave every final verdict. Rows marked Fallback had no independent model to go to.',
+    'The coordinator gave every final verdict.',
+    verifiers.slice(1).some(({ agent }) => !agent) ? 'Rows marked Fallback had no independent model to go to.' : '',
   );
 }
 
