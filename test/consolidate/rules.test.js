@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import * as z from 'zod';
 import { rewriteJson } from '../../src/formats/flywheel/rewrite-json.js';
 import { readSpec } from '../../src/formats/flywheel/spec.js';
 import { agendaOfFile } from '../../src/workflows/consolidate/agenda.js';
@@ -113,6 +114,15 @@ describe('integrating', () => {
   });
 });
 
+test("an edit's schema suits strict backends, and names a faulty field", () => {
+  expect(JSON.stringify(z.toJSONSchema(proposalSchema))).not.toMatch(/"oneOf"|"pattern"/);
+  const faultOf = (edit) =>
+    JSON.stringify(proposalSchema.safeParse(proposal({ edits: [edit] })).error.issues[0], ['path', 'message']);
+  expect(faultOf(rewrite({ add_files: undefined }))).toContain('add_files: is missing');
+  expect(faultOf(rewrite({ description: ' ' }))).toMatch(/description.*must not be blank/);
+  expect(faultOf(rewrite({ edit: 'delete-task' }))).toContain('replace-phase');
+});
+
 describe('a failure of structure is replaced, not patched', () => {
   const racing = (location = 'phase-1/t1') =>
     brief([finding({ location, failure: 'Race Condition. A file is lost.' })]);
@@ -160,6 +170,7 @@ describe('deferring', () => {
     ],
     ['P1', 'new-what', 'pagination', 'adds pagination not requested by user'],
     ['P2', 'new-what', 'dashboard', '— adds new dashboard not described by user'],
+    ['P2', 'new-what', 'an HTML report', '— adds new HTML report not described by user'],
     ['P2', 'contradicts-spec', 'a single file', "contradicts the existing spec ('a single file')"],
     ['P3', 'contradicts-spec', 'Rows end in CRLF', "contradicts the existing spec ('Rows end in CRLF')"],
   ])('a %s that is %s leaves a line and changes no task', (severity, consistency, note, line) => {
@@ -193,6 +204,7 @@ describe('deferring', () => {
   test('a finding marked as contradicting the user is advice only', () => {
     const marked = brief([finding({ title: '[Contradicts user] Use a library' })]);
     expect(violationsOf(marked, proposal())).toEqual(only('advice only'));
+    expect(lastLine(marked, deferral('contradicts-user', 'No new dependencies'))).toMatch(/^Deferred: Use a library c/);
   });
 });
 

@@ -97,8 +97,20 @@ test('with no findings and no questions, no model is needed and the text is unch
   const run = start({ findings: [], recheck: true });
   expect(run.notices).toContain('No refinements needed — spec is already work-ready.');
   expect([...run.actions.keys()]).toEqual(['back-up', 'write']);
+  expect(run.notices).not.toContain('Spec refined');
   expect(run.actions.get('write').refinement.text).toBe(json(sampleSpec()));
   expect(run.answer('2').ending.data.next).toBe('done');
+});
+
+test('a refinement that breaks the schema is never written, and its field is named', () => {
+  const earlier = { text: json({ ...sampleSpec(), notes: [] }), settlements: [] };
+  expect(() => start({ earlier })).toThrow('notes: is not a field');
+});
+
+test('the author is shown each task under its location, and which findings call for a new shape', () => {
+  const { material } = start({ findings: [finding(), finding({ failure: 'God Class. It does everything.' })] }).step;
+  expect(material[1].text).toContain('\n  phase-2/t1: {"id":"t1","description":"Register');
+  expect(material[2].text.split('\n').map((line) => JSON.parse(line).must_replace)).toEqual([undefined, true]);
 });
 
 test('a dry run shows the diff and touches nothing', () => {
@@ -181,6 +193,11 @@ describe('a conflict of severity', () => {
     expect(run.answer('p2, as it is rare').submit(proposal()).written.context.constraints[2]).toContain(
       '→ P2. The user said: p2, as it is rare.',
     );
+  });
+
+  test('does not let a P1 be dropped by delegating its severity', () => {
+    const deferring = (words) => rating().answer(words).submit(deferral('new-what', 'quoting')).step.name;
+    expect([deferring('You pick'), deferring('1')]).toEqual(['deferral', 'next']);
   });
 
   test('does not arise when reviewers agree', () => {

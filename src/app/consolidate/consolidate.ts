@@ -52,7 +52,8 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const agenda = agendaOf(findings, kase, subject);
   const request = { spec: saved(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
 
-  const runs = kase ? runsSinceReview(workspace, kase) : [];
+  const runs =
+    kase?.runs.filter(({ id, workflow }) => workflow === 'consolidate' && loadSettings(workspace.store, id)) ?? [];
   const run = runs.at(-1);
   if (kase && run && run === kase.runs.at(-1) && !(await isFinished(run))) {
     if (isContinuedBy(run, request)) return resumeRun({ place, kase, run }, options);
@@ -69,7 +70,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     name: session ?? spec.shown,
     in_session: session !== null,
     findings_file: findings && saved(findings),
-    earlier: earlierRefinement(runs, request),
+    earlier: kase && earlierRefinement(stillCurrent(runs, kase, agenda), request),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }
@@ -96,12 +97,11 @@ function agendaOf(findings: UserFile | null, kase: Case | null, { digest }: Docu
   return open.length > 0 || isClean ? agendaOfCase(open) : null;
 }
 
-/** This clone's runs. What came before the latest round is history: a finding that still stands needs new work. */
-function runsSinceReview({ store }: Workspace, { events, runs }: Case): Run[] {
-  const since = new Set(
-    events.slice(events.findLastIndex(({ type }) => type === 'round.closed') + 1).map(({ id }) => id),
-  );
-  return runs.filter(({ id, workflow }) => workflow === 'consolidate' && since.has(id) && loadSettings(store, id));
+/** A finding that a later round says still stands needs new work, whatever a run made of it before. */
+function stillCurrent(runs: Run[], { events }: Case, { findings, questions }: Agenda): Run[] {
+  if ([...findings, ...questions].every(({ finding }) => finding === null)) return runs;
+  const since = events.slice(events.findLastIndex(({ type }) => type === 'round.closed') + 1);
+  return runs.filter((run) => since.some(({ id }) => id === run.id));
 }
 
 function nothingWaiting({ spec, session }: SpecFiles): GainsayError {

@@ -32,3 +32,7 @@ const CONTRADICTS_USER = /^(?:\[pattern cluster\]\s*)?\[contradicts user\]\s*/i;
 export function isMarkedAsContradicting({ title }: FlywheelFinding): boolean {
   return CONTRADICTS_USER.test(title);
 }
+
+export function titleWithoutMark({ title }: FlywheelFinding): string {
+  return title.replace(CONTRADICTS_USER, '') || title;
+}

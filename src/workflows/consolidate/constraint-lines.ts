@@ -1,4 +1,5 @@
 import { oneLine } from '../../core/text.js';
+import { titleWithoutMark } from '../../formats/flywheel/findings.js';
 import type { ExplainedRuling, Item } from './items.js';
 import { type Brief, type Judgement, judged, type Proposal } from './proposal.js';
 
@@ -16,14 +17,14 @@ function decisionLine({ id, topic, answer, delegated, why }: ExplainedRuling): C
 }
 
 export function findingLine(finding: Item, { consistency, note }: Judgement): string {
-  const title = oneLine(finding.title);
+  const title = oneLine(titleWithoutMark(finding));
   const said = oneLine(note);
   switch (consistency) {
     case 'new-how':
       return `Prevent (${finding.severity}): ${sentence(said)}`;
     case 'new-what':
       return finding.severity === 'P2'
-        ? `Deferred: ${title} — adds new ${said} not described by user`
+        ? `Deferred: ${title} — adds new ${said.replace(/^(?:(?:an?|the) )?(?:new )?/i, '')} not described by user`
         : `Deferred: ${title} adds ${said} not requested by user`;
     case 'contradicts-user':
       return `Deferred: ${title} contradicts user's verbatim description ('${said}')`;

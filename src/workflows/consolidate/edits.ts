@@ -1,13 +1,14 @@
 import * as z from 'zod';
+import { describeProblem, problemsOf } from '../../formats/flywheel/json-file.js';
 
-export const words = z.string().regex(/\S/, 'must not be blank');
+export const words = z.string().refine((text) => text.trim() !== '', 'must not be blank');
 
 const serves = z.array(z.string()).describe('Ids of the decisions and findings that this edit carries out');
 const files = z.array(words).describe('Paths from the root of the repository');
 const newTask = { description: words, files, test_scenarios: z.array(words) };
 
 /** All that the author can do to a spec. None can reach the user's words, the summary or the success criteria. */
-export const editSchema = z.discriminatedUnion('edit', [
+const anyEdit = z.discriminatedUnion('edit', [
   z.strictObject({
     edit: z.literal('rewrite-task'),
     for: serves,
@@ -37,4 +38,9 @@ export const editSchema = z.discriminatedUnion('edit', [
   z.strictObject({ edit: z.literal('set-verification'), for: serves, phase: words, verification: words }),
   z.strictObject({ edit: z.literal('replace-pattern'), for: serves, old: z.string(), new: words }),
 ]);
+
+/** A tagged union's JSON Schema has `oneOf`, which OpenAI refuses. A plain one has `anyOf`, but cannot name a fault. */
+export const editSchema = z.union(anyEdit.options, {
+  error: ({ input }) => problemsOf(anyEdit, input).map(describeProblem).join('; '),
+});
 export type Edit = z.infer<typeof editSchema>;

@@ -1,3 +1,5 @@
+import { oneLine } from '../../core/text.js';
+import { locationOf } from '../../formats/flywheel/location.js';
 import { type Spec, userWordsOf } from '../../formats/flywheel/spec.js';
 import type { Task } from '../step.js';
 
@@ -9,8 +11,18 @@ export function requestMaterial(spec: Spec): Material {
     : { title: "The user's request, in their own words", text: userWordsOf(spec) ?? '' };
 }
 
-export function jsonMaterial(title: string, value: unknown): Material {
-  return { title, text: JSON.stringify(value, null, 1) };
+/** One line for each phase and task, under the location that findings give it. */
+export function specMaterial({ schema_version: _, phases, ...rest }: Spec): Material {
+  const line = (label: string, value: unknown) => `${oneLine(label)}: ${JSON.stringify(value)}`;
+  const lines = phases.flatMap(({ tasks, ...phase }) => [
+    '',
+    line(phase.id, phase),
+    ...tasks.map((task) => `  ${line(locationOf({ phase: phase.id, task: task.id }), task)}`),
+  ]);
+  return {
+    title: 'The spec',
+    text: [...Object.entries(rest).map(([key, value]) => line(key, value)), ...lines].join('\n'),
+  };
 }
 
 /** One entry a line, and nothing at all for an empty list. */

@@ -6,7 +6,7 @@ import type { Choose } from './choose.js';
 import { findingLine } from './constraint-lines.js';
 import prompt from './integrate.md?raw';
 import type { Item } from './items.js';
-import { jsonMaterial, listMaterial, requestMaterial } from './material.js';
+import { listMaterial, requestMaterial, specMaterial } from './material.js';
 import { type Brief, isIntegrated, type Judgement, judged, type Proposal, proposalSchema } from './proposal.js';
 import { violationsOf } from './rules.js';
 
@@ -40,7 +40,7 @@ export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: 
     prompt: earlier ? `${prompt}\n${REVISING}` : prompt,
     material: [
       requestMaterial(brief.spec),
-      jsonMaterial('The spec', brief.spec),
+      specMaterial(brief.spec),
       ...listMaterial(
         'Decisions',
         brief.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
@@ -55,8 +55,11 @@ export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: 
   return result;
 }
 
-function needsConsent(finding: Item, judgement: Judgement): boolean {
-  return !isIntegrated(judgement) && (finding.severity === 'P1' || judgement.consistency === 'not-actionable');
+/** A P1 stays one for this purpose unless the person chose a lower severity themselves. */
+function needsConsent({ severities }: Brief, finding: Item, judgement: Judgement): boolean {
+  const isDelegated = severities.some(({ id, delegated }) => id === finding.id && delegated);
+  const isP1 = [finding, ...(isDelegated ? finding.ratings : [])].some(({ severity }) => severity === 'P1');
+  return !isIntegrated(judgement) && (isP1 || judgement.consistency === 'not-actionable');
 }
 
 /**
@@ -71,13 +74,14 @@ export function* confirmDeferrals(
 ): Flow<Instruction[]> {
   const changes: Instruction[] = [];
   for (const { finding, judgement } of judged(brief, proposal)) {
-    if (agreed.has(finding.id) || !needsConsent(finding, judgement)) continue;
+    if (agreed.has(finding.id) || !needsConsent(brief, finding, judgement)) continue;
     const choice = yield* choose('deferral', {
       title: `Deferral: may the ${finding.severity} finding "${inline(finding.title)}" be left out?`,
       context: [
         `The failure: ${inline(finding.failure)}`,
         `The reviewer's fix: ${inline(finding.fix)}`,
         `My recommendation: defer it, with this line in the spec: ${inline(findingLine(finding, judgement))}`,
+        'To have the failure prevented in some other way, say how.',
       ].join('\n\n'),
       options: ['Defer it — the failure stays possible', 'Integrate it — the fix prevails over what it conflicts with'],
     });

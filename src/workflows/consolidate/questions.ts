@@ -7,7 +7,7 @@ import type { Choose } from './choose.js';
 import { words } from './edits.js';
 import prompt from './frame-questions.md?raw';
 import type { Agenda, AnsweredQuestion, ExplainedRuling, Item, OpenQuestion } from './items.js';
-import { jsonMaterial, listMaterial, requestMaterial } from './material.js';
+import { listMaterial, requestMaterial, specMaterial } from './material.js';
 import type { Brief } from './proposal.js';
 import { eachOnce } from './rules.js';
 
@@ -50,14 +50,27 @@ export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Fl
     prompt,
     material: [
       requestMaterial(spec),
-      jsonMaterial('The spec', spec),
+      specMaterial(spec),
       ...listMaterial(
         'Open questions',
         agenda.questions.map(({ id, text }) => ({ id, text })),
       ),
       ...listMaterial(
         'Conflicts of severity',
-        conflicts.map(({ severity: _, ...finding }) => finding),
+        conflicts.map(({ id, location, title, failure, fix, ratings }) => ({
+          id,
+          location,
+          title,
+          failure,
+          fix,
+          ratings,
+        })),
+      ),
+      ...listMaterial(
+        "The review's other findings, for background",
+        agenda.findings
+          .filter((item) => !isInConflict(item))
+          .map(({ location, title, fix }) => ({ location, title, fix })),
       ),
     ],
     schema: framingSchema,

@@ -14,6 +14,9 @@ import { specDiff } from './spec-diff.js';
 
 const { act } = effectSteps<ConsolidateEffects>();
 
+const HELD_ALREADY = 'The spec already holds these findings: nothing is integrated twice.';
+const AFTER_DRY_RUN = 'Run it again without --dry-run to write exactly this, or with it to start afresh.';
+
 export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   const { choose, nextNumber } = chooser();
   if (!input.dry_run) yield* act('back-up', input.spec);
@@ -25,22 +28,17 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   }
   const diff = checkedDiff(input.spec, refinement);
   const counts = countsOf(refinement);
-  const report = [
-    ...(isEmpty(input.agenda) ? ['No refinements needed — spec is already work-ready.'] : []),
-    ...(diff === '' ? [] : [fenced(diff, 'diff')]),
-    ...(diff === '' && !isEmpty(input.agenda)
-      ? ['The spec already holds these findings: nothing is integrated twice.']
-      : []),
-  ];
+  const report = (heading: string): string =>
+    isEmpty(input.agenda)
+      ? 'No refinements needed — spec is already work-ready.'
+      : `${diff === '' ? HELD_ALREADY : fenced(diff, 'diff')}\n\n${summary(`${heading} — ${inline(input.name)}`, counts)}`;
   if (input.dry_run) {
-    const closing = 'Run it again without --dry-run to write exactly this.';
-    const text = [...report, summary(`Dry run, nothing written — ${inline(input.name)}`, counts), closing].join('\n\n');
+    const text = `${report('Dry run, nothing written')}\n\n${AFTER_DRY_RUN}`;
     return { text, ok: true, data: { outcome: 'previewed', ...counts } };
   }
 
   yield* act('write', { input, refinement });
-  const refined = summary(`Spec refined — ${inline(input.name)}`, counts);
-  yield* notice([...report, refined].join('\n\n'));
+  yield* notice(report('Spec refined'));
   const { next, text } = yield* whatNext(input, nextNumber());
   return { text, ok: true, data: { outcome: 'refined', ...counts, next } };
 }
