@@ -10,7 +10,7 @@ import { defaultPhase, promptFor } from '../review/prompt.js';
 import { caseFor } from './cases.js';
 import { type Config, loadConfig } from './config.js';
 import { type FeedbackOptions, feedbackTarget } from './feedback.js';
-import { DEFAULT_TIMEOUT_SECONDS, resolvePanel } from './panel.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
 import type { CaseTarget } from './record.js';
 import type { RoundRequest } from './round/plan.js';
 import { readChange } from './subject/change.js';
@@ -35,6 +35,10 @@ export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   full?: boolean | undefined;
   /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
   blind?: boolean | undefined;
+  /** The subject is a stranger's work, so a reviewer that cannot be confined to its copy gets no files. */
+  untrusted?: boolean | undefined;
+  /** Read the repository's configuration from this commit, in place of the work tree. */
+  policyFrom?: string | undefined;
   phase?: string | undefined;
   /** Seconds for each call. */
   timeout?: number | undefined;
@@ -67,8 +71,9 @@ export async function prepareReview(
   if (options.timeout !== undefined && !(options.timeout > 0)) {
     throw new GainsayError('usage', 'The timeout must be a number of seconds above 0.');
   }
-  const config = await loadConfig(workspace);
-  const panel = resolvePanel(workspace, config, options.reviewers);
+  const config = await loadConfig(workspace, options.policyFrom);
+  const chosen = resolvePanel(workspace, config, options.reviewers);
+  const panel = options.untrusted ? chosen.map(confined) : chosen;
   const view = viewLedger(workspace.store);
   const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
   const { material, checkout, untracked, nested } = materialOf(workspace, view, options, { scratch, lasting });
@@ -111,6 +116,13 @@ export async function prepareReview(
   for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
   for (const { message } of kase.problems) workspace.warn(message);
   return { config, view, target, kase, request, feedback, checkout, untracked };
+}
+
+/** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */
+function confined(reviewer: Reviewer): Reviewer {
+  const { agent, settings } = reviewer;
+  if (!agent?.usesFiles || /^(?:claude|gemini)(?::|$)/.test(agent.backend)) return reviewer;
+  return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
 }
 
 function materialOf(

@@ -19,6 +19,13 @@ export function withSubjectFlags(command: Command): Command {
     .option('--commit <rev>', 'one commit; with --base, all up to that commit');
 }
 
+export function withPullFlag(command: Command, purpose: string): Command {
+  return command.option('--pr <number>', purpose, (value) => {
+    if (/^#?[1-9]\d{0,8}$/.test(value)) return Number(value.replace('#', ''));
+    throw new InvalidArgumentError("Give the pull request's number.");
+  });
+}
+
 /** The flags that choose a panel. */
 export function withPanelFlags(command: Command): Command {
   return command

@@ -2,20 +2,23 @@ import type { Command } from 'commander';
 import { type GateOptions, type GateResult, gate } from '../../app/gate.js';
 import { selectorWords } from '../../app/subject/select.js';
 import { counted, oneLine, shellWord, shortened } from '../../core/text.js';
-import { contextOf, withSubjectFlags } from '../options.js';
+import { contextOf, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paint } from '../output.js';
 
 const CHANGES_SHOWN = 12;
 
 export function define(command: Command): void {
-  withSubjectFlags(command)
+  withPullFlag(withSubjectFlags(command), "a GitHub pull request's head, under the policy of its base branch")
     .argument('[file]', 'without one, all that differs from the merge base')
     .option('--policy-from <ref>', "read the repository's policy from this commit, in place of the work tree")
     .addHelpText('after', '\nExit codes: 0 open, 1 closed, 2 an error.')
-    .action(async (file: string | undefined, flags: GateOptions) => {
+    .action(async (file: string | undefined, { pr, ...flags }: GateOptions & { pr?: number }) => {
       const options = { ...flags, ...contextOf(command), file };
-      const result = await gate(options);
-      finish(command, result, () => gateText(result, selectorWords(options)), result.open ? EXIT.done : EXIT.no);
+      const result = pr
+        ? await (await import('../../app/pull/gate.js')).gatePull({ ...options, pr })
+        : await gate(options);
+      const subject = pr ? ['--pr', `${pr}`] : selectorWords(options);
+      finish(command, result, () => gateText(result, subject), result.open ? EXIT.done : EXIT.no);
     });
 }
 

@@ -1,13 +1,22 @@
 import { type Command, Option } from 'commander';
 import { dryRun } from '../../app/dry-run.js';
 import type { ReviewOptions } from '../../app/prepare-review.js';
-import { review } from '../../app/review.js';
+import { type ReviewResult, review } from '../../app/review.js';
 import { selectorWords } from '../../app/subject/select.js';
-import { contextOf, positive, repeated, withPanelFlags, withSubjectFlags } from '../options.js';
+import { GainsayError } from '../../core/errors.js';
+import { oneLine } from '../../core/text.js';
+import { contextOf, positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 
-type Flags = ReviewOptions & { reviewer?: string[]; ref?: string[]; dryRun?: boolean; exitZero?: boolean };
+type Flags = ReviewOptions & {
+  reviewer?: string[];
+  ref?: string[];
+  dryRun?: boolean;
+  exitZero?: boolean;
+  pr?: number;
+  post?: boolean;
+};
 
 const CODES = { approved: EXIT.done, changes: EXIT.no, inconclusive: EXIT.inconclusive };
 
@@ -17,12 +26,13 @@ Examples:
   gainsay review --ref plan.md                       This branch's change, against the plan
   gainsay review --staged --reviewer codex --reviewer anthropic:claude-opus-4-5
   gainsay review --commit HEAD --reviewer 'local=cmd:llm -m qwen3'
+  gainsay review --pr 12 --post                      A pull request, with the findings posted on it
   gainsay review --dry-run                           What would be sent, and to whom
 
 Exit codes: 0 approved, 1 changes, 2 an error, 3 inconclusive, 4 the round limit is reached.`;
 
 export function define(command: Command): void {
-  withPanelFlags(withSubjectFlags(command))
+  withPanelFlags(withPullFlag(withSubjectFlags(command), 'a GitHub pull request, which need not be checked out'))
     .argument('[file]', 'a plan, a spec or any text; without one, all that differs from the merge base')
     .option('--ref <file>', 'a reference for the reviewers, such as the approved plan; repeatable', repeated)
     .option('--case <name>', "the case's name (default: from the file or the branch)")
@@ -42,20 +52,27 @@ export function define(command: Command): void {
     .option('--another-round', 'go past the limit on rounds since the last approval')
     .option('--max-tokens <count>', 'refuse a round that would send more', positive)
     .option('--dry-run', 'show the packet, its size and the panel, and call nobody')
+    .addOption(new Option('--post', 'with --pr, post the round as a review with line comments').conflicts('dryRun'))
     .option('--exit-zero', 'exit 0 whatever the outcome')
     .addHelpText('after', EXAMPLES)
-    .action(async (file: string | undefined, { reviewer, ref, ...flags }: Flags) => {
+    .action(async (file: string | undefined, { reviewer, ref, pr, ...flags }: Flags) => {
+      if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
       const options = { ...flags, ...contextOf(command), file, reviewers: reviewer, refs: ref };
+      const pull = pr && { ...(await import('../../app/pull/review.js')), options: { ...options, pr } };
       if (flags.dryRun) {
-        const planned = await dryRun(options);
+        const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));
         return finish(command, planned, () => paragraphs(requestsText(planned).trimEnd(), dryRunSummary(planned)));
       }
-      const result = await review(options);
-      finish(
-        command,
-        result,
-        () => reviewText(result, selectorWords(options)),
-        flags.exitZero ? EXIT.done : CODES[result.outcome],
-      );
+      const result: ReviewResult & { posted?: string[] } = await (pull
+        ? pull.reviewPull(pull.options)
+        : review(options));
+      const subject = pr ? ['--pr', `${pr}`] : selectorWords(options);
+      const text = (): string =>
+        paragraphs(reviewText(result, subject), Boolean(flags.post) && postedText(result.posted ?? []));
+      finish(command, result, text, flags.exitZero ? EXIT.done : CODES[result.outcome]);
     });
+}
+
+function postedText([url]: string[]): string {
+  return url ? `Posted: ${oneLine(url)}` : 'The pull request has this review already, so nothing was posted.';
 }

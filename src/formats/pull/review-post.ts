@@ -1,0 +1,99 @@
+import type { Case, Finding, Round } from '../../core/case.js';
+import type { Outcome } from '../../core/events.js';
+import { currentGist, ranked } from '../../core/finding.js';
+import { fingerprintsOf } from '../../core/fingerprint.js';
+import { reviewsOf } from '../../core/round.js';
+import { counted, sha256 } from '../../core/text.js';
+import { anchorOf } from './anchor.js';
+import type { Say } from './inert.js';
+import { mark, marksIn } from './marks.js';
+import type { Conversation, LineComment, ReviewPost } from './model.js';
+
+export interface Reviewed {
+  kase: Case;
+  /** Null if an approval was carried across a rebase. */
+  round: Round | null;
+  outcome: Outcome;
+  digest: string;
+}
+
+const MAX_LINE_COMMENTS = 50;
+/** GitHub takes 65,536 characters. */
+export const MAX_BODY_LENGTH = 60_000;
+
+const HEADLINES: Record<Outcome, string> = {
+  approved: 'approved',
+  changes: 'changes needed',
+  inconclusive: 'inconclusive, so not approved',
+};
+
+/** The review to post, or null if the last one says it all. No finding is posted in full a second time. */
+export function reviewPost(
+  { kase, round, outcome, digest }: Reviewed,
+  { conversation, patches, say }: { conversation: Conversation; patches: Map<string, string>; say: Say },
+): ReviewPost | null {
+  const fingerprintOf = fingerprintsOf(kase);
+  // What came from outside a round is on the pull request already, or is not ours to publish.
+  const open = ranked(kase.findings.filter(({ state, claims }) => state === 'open' && claims[0]?.round));
+  const key = sha256([digest, outcome, ...open.map(fingerprintOf).sort()].join('\n')).slice(0, 32);
+  if (marksIn('review', ...conversation.reviews).at(-1) === key) return null;
+
+  const posted = new Set(
+    [...conversation.reviews, ...conversation.threads.flatMap(({ comments }) => comments)].flatMap((one) =>
+      marksIn('finding', one),
+    ),
+  );
+  const comments: LineComment[] = [];
+  const [inBody, repeated]: [string[], string[]] = [[], []];
+  for (const finding of open) {
+    const gist = currentGist(finding);
+    const isCurrent = finding.claims.at(-1)?.round === round?.id;
+    const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? anchorOf(gist, patches) : null;
+    const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprintOf(finding))}`;
+    if (posted.has(fingerprintOf(finding))) repeated.push(`- ${finding.label} (${gist.severity}): ${say(gist.title)}`);
+    else if (anchor) comments.push({ ...anchor, body: text });
+    else inBody.push(text);
+  }
+
+  const blocks = [
+    `## Gainsay: ${HEADLINES[outcome]}`,
+    `Case ${say(kase.label)}, ${round ? `round ${round.label}` : 'carried across a rebase'}: ${counted(open.length, 'open finding')}. The reviews are written by models.`,
+    ...(round ? [panelText(round, say)] : []),
+    ...(inBody.length > 0 ? ['### Not on a line of the diff', ...inBody] : []),
+    ...(repeated.length > 0 ? ['### Posted before, and still open', repeated.join('\n')] : []),
+  ];
+  let room = MAX_BODY_LENGTH;
+  const fitting = blocks.filter((block) => {
+    room -= block.length + 2;
+    return room >= 0;
+  });
+  if (room < 0) fitting.push(`The rest does not fit here. Run \`gainsay show ${kase.label}\`.`);
+  return { body: [...fitting, mark('review', key)].join('\n\n'), comments };
+}
+
+/** Why a reviewer failed is left out: it is about the machine that ran it. */
+function panelText(round: Round, say: Say): string {
+  const rows = reviewsOf(round).map(
+    ({ seat, verdict, summary }) => `| ${say(seat.name)} | ${verdict} | ${say(summary, 600)} |`,
+  );
+  return ['| Reviewer | Review | Summary |', '| --- | --- | --- |', ...rows].join('\n');
+}
+
+function findingText(finding: Finding, withPlace: boolean, say: Say): string {
+  const { title, severity, path, line, quote, why, fix, reviewers, grounding, needs_person } = currentGist(finding);
+  const remarks = [
+    `Raised by ${say(reviewers.join(', '))}.`,
+    grounding === 'missing' && 'What it cites is not in the reviewed files.',
+    needs_person && 'It needs a person to decide.',
+  ];
+  return [
+    `**${finding.label} (${severity}):** ${say(title)}`,
+    withPlace && path && `Where: ${say(line === null ? path : `${path}:${line}`)}`,
+    withPlace && quote && `Quote: ${say(quote)}`,
+    why && `Why: ${say(why, 2000)}`,
+    fix && `Fix: ${say(fix, 2000)}`,
+    remarks.filter(Boolean).join(' '),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
