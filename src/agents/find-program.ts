@@ -14,7 +14,7 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .find(isExecutable);
 }
 
-function isExecutable(file: string): boolean {
+export function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

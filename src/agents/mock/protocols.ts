@@ -3,6 +3,8 @@ export interface Reply {
   id: string;
   text?: string;
   tool?: string;
+  /** For Codex, the MCP server that the tool belongs to. */
+  namespace?: string;
   input?: unknown;
   /** It ends at the token limit. */
   cutOff?: boolean;
@@ -39,8 +41,8 @@ function anthropicEvents({ id, text, tool, input, cutOff, usage }: Reply, model:
   ];
 }
 
-function responsesEvents({ id, text, tool, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
-  const call = { id, call_id: id, name: tool, status: 'completed' };
+function responsesEvents({ id, text, tool, namespace, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
+  const call = { id, call_id: id, name: tool, namespace, status: 'completed' };
   const item = !tool
     ? { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] }
     : typeof input === 'string'

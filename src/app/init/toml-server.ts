@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parse, stringify, TomlError } from 'smol-toml';
+import { normalized } from '../../core/text.js';
+import { cannotEdit, type Edit, lineEndOf, theirs } from './edit.js';
+import { isOurServer, type Server } from './launcher.js';
+
+/* No TOML library keeps comments, so lines are edited, and the result is parsed to prove that nothing else changed. */
+
+const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*gainsay\s*[.\]]/;
+
+/** The table `mcp_servers.gainsay`, with `settings` as further lines. */
+export function tomlServer(path: string, what: string, server: Server, settings: string[]): Edit {
+  const lineOf = (key: keyof Server): string => stringify({ [key]: server[key] }).trim();
+  const content = ['[mcp_servers.gainsay]', lineOf('command'), lineOf('args'), ...settings].join('\n');
+  const isCurrent = (ours: unknown): boolean =>
+    Object.entries(server).every(([key, value]) => isDeepStrictEqual((ours as Record<string, unknown>)?.[key], value));
+  return {
+    ...{ path, what, content, mode: 0o600 },
+    add(saved) {
+      const text = saved ?? '';
+      const { ours } = read(text);
+      if (isCurrent(ours)) return text;
+      const edited = ours
+        ? withOurLines(text, (line) => line.replace(/^(command|args) *=.*/, (_, key) => lineOf(key)))
+        : text +
+          `${normalized(text) && '\n'}${content}${/[^\n\uFEFF]$/.test(text) ? '' : '\n'}`.replaceAll(
+            '\n',
+            lineEndOf(text),
+          );
+      return verified(text, edited, isCurrent);
+    },
+    remove(text) {
+      if (text === null || !read(text).ours) return text;
+      // The line end before the table came with it.
+      const joined = text.replace(/(?:(?<=\n)\r?\n)(?=\[mcp_servers\.gainsay\])/, '');
+      const rest = withOurLines(joined, (line) => (/^\s*(?:#|$)/.test(line) ? line : ''));
+      return verified(text, text.endsWith('\n') ? rest : rest.replace(/\r?\n$/, ''), (ours) => !ours) || null;
+    },
+  };
+}
+
+function read(text: string): { ours: unknown; others: unknown } {
+  try {
+    const { mcp_servers: servers, ...settings } = parse(normalized(text), { integersAsBigInt: 'asNeeded' });
+    const { gainsay: ours, ...others } = (servers ?? {}) as Record<string, unknown>;
+    if (ours !== undefined && !isOurServer(ours)) throw theirs('It has a "gainsay" server of your own.');
+    return { ours, others: [settings, others] };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw cannotEdit(`It is not valid TOML at line ${error.line}. Correct that, and run this again.`);
+  }
+}
+
+/** Maps each line of our table and of its sub-tables. A line comes with its line end. */
+function withOurLines(text: string, map: (line: string) => string): string {
+  let isOurs = false;
+  const lines = text.split(/(?<=\n|^\uFEFF)/).map((line) => {
+    if (/^\s*\[/.test(line)) isOurs = OUR_HEADER.test(line);
+    return isOurs ? map(line) : line;
+  });
+  return lines.join('');
+}
+
+function verified(text: string, edited: string, isRight: (ours: unknown) => boolean): string {
+  try {
+    const { ours, others } = read(edited);
+    if (isRight(ours) && isDeepStrictEqual(others, read(text).others)) return edited;
+  } catch {
+    // As below: the file's own layout is the cause.
+  }
+  throw cannotEdit('Its "mcp_servers" is laid out in a way that init cannot edit. Make this change by hand.');
+}

@@ -1,0 +1,34 @@
+import { text } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import type { PushedRef } from '../../app/hooks/pre-push.js';
+import { oneLine } from '../../core/text.js';
+import { contextOf } from '../options.js';
+import { EXIT, finish, jsonText, paint } from '../output.js';
+
+export function define(command: Command): void {
+  command
+    .command('pre-push')
+    .description('Gate the refs that git names on standard input')
+    .argument('[remote...]', "the remote's name and address, as git gives them")
+    .action(async () => {
+      const input = await text(process.stdin);
+      const { prePush } = await import('../../app/hooks/pre-push.js');
+      const { selectorWords } = await import('../../app/subject/select.js');
+      const result = await prePush(contextOf(command), input);
+      const linesOf = ({ ref, open, message, review }: PushedRef): string[] => [
+        `gainsay: ${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(`${ref}: ${message}`)}`,
+        ...(review ? [oneLine(`Next: gainsay review ${selectorWords(review).join(' ')}`)] : []),
+      ];
+      const lines = result.refs.length > 0 ? result.refs.flatMap(linesOf) : ['gainsay: nothing to gate'];
+      finish(command, result, () => lines.join('\n'), result.open ? EXIT.done : EXIT.no);
+    });
+  command
+    .command('stop')
+    .description("Read an agent's stop event on standard input, and ask it for a review if one is due")
+    .action(async () => {
+      const input = await text(process.stdin);
+      const { stopHook } = await import('../../app/hooks/stop.js');
+      const answer = await stopHook(contextOf(command), input);
+      if (answer) process.stdout.write(jsonText(answer));
+    });
+}
