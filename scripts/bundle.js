@@ -8,6 +8,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** Every command loads these, and one bundled file loads about twice as fast as their own module trees. */
 const INLINED = ['commander', 'yaml', 'zod'];
 
+/** An import that ends in `?raw` gives the file's text, as it does in Vitest. */
+const rawImports = {
+  name: 'raw',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.(?:md|css|js)$/ }, async ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : null,
+    );
+  },
+};
+
 /** Bundles the command and the library into `outdir`, which must be able to resolve our `node_modules`. */
 export async function bundle(outdir) {
   const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
@@ -22,7 +32,7 @@ export async function bundle(outdir) {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    loader: { '.md': 'text' },
+    plugins: [rawImports],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // Inlined CommonJS packages call `require` for Node's own modules.

@@ -1,5 +1,5 @@
-/** Prompts are Markdown files, inlined as text by the bundler. */
-declare module '*.md?raw' {
+/** Prompts, and the page's style and script, are inlined as text by the bundler. */
+declare module '*?raw' {
   const text: string;
   export default text;
 }

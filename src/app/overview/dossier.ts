@@ -1,0 +1,96 @@
+import type { Case } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import { ranked } from '../../core/finding.js';
+import { findCase, requireCase } from '../cases.js';
+import { loadConfig } from '../config.js';
+import { withScratch } from '../scratch.js';
+import { type FindingDetail, findingDetail } from '../show.js';
+import { type Brief, briefOf, type Source } from './brief.js';
+import { type Anchor, type Content, contentOf, MAX_LINES } from './content.js';
+import { type Listing, withinLimit } from './listing.js';
+import type { Moment } from './reader.js';
+import { type Absent, differenceOf, openRevision, type Revision, revisionsOf } from './revisions.js';
+import { type Entry, timelineOf } from './timeline.js';
+import { findingWaitsFor, type Waiting } from './waiting.js';
+
+export interface PlacedFinding extends FindingDetail {
+  waiting: Waiting | null;
+  /** Null if it is at no line of the revision that is shown. */
+  anchor: Anchor | null;
+  /** The revision that it was first raised on. */
+  revision: number | null;
+}
+
+export interface Comparison {
+  from: number;
+  to: number;
+  difference: Listing[] | Absent;
+}
+
+/** All that the page of one case shows. */
+export interface Dossier extends Brief {
+  revisions: Revision[];
+  /** The revision in `content`. Null if the case has none. */
+  shown: Revision | null;
+  content: Content;
+  findings: PlacedFinding[];
+  timeline: Entry[];
+  /** Null unless there are two revisions. */
+  comparison: Comparison | null;
+}
+
+/** Revisions by number. By default the latest is shown, and compared with the one before. */
+export type Choice = Partial<Record<'revision' | 'from' | 'to', string | undefined>>;
+
+const NO_CONTENT: Absent = { kind: 'absent', why: 'This case is bound to no content.' };
+
+/** A case whose every event is damaged is listed under its folder's key, which no other command takes for a name. */
+export function listedCase({ view, cases }: Moment, name: string): Case {
+  return findCase(view, name) ?? cases().find(({ label }) => label === name) ?? requireCase(view, name);
+}
+
+export async function dossierOf(source: Source, kase: Case, choice: Choice): Promise<Dossier> {
+  const { workspace } = source;
+  const { policy } = await loadConfig(workspace);
+  const revisions = revisionsOf(kase);
+  const chosen = (name: string | undefined): Revision | undefined =>
+    name === undefined ? undefined : revisionNamed(kase, revisions, name);
+  const shown = chosen(choice.revision) ?? revisions.find(({ subject }) => subject.digest === kase.subject?.digest);
+  const to = chosen(choice.to) ?? (shown?.number === 1 ? revisions[1] : shown);
+  const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
+
+  const { content, anchors, comparison } = await withScratch(workspace, (scratch) => {
+    const opened = shown ? openRevision(workspace, scratch, shown) : NO_CONTENT;
+    const compared = (one: Revision, other: Revision): Comparison => {
+      const found = differenceOf(workspace, scratch, one, other);
+      return {
+        from: one.number,
+        to: other.number,
+        difference: 'why' in found ? found : withinLimit(found, MAX_LINES, () => []),
+      };
+    };
+    return {
+      ...('why' in opened
+        ? { content: opened, anchors: new Map<string, Anchor>() }
+        : contentOf(shown as Revision, opened, kase.findings)),
+      comparison: from && to ? compared(from, to) : null,
+    };
+  });
+  const findings = ranked(kase.findings).map((finding) => ({
+    ...findingDetail(kase, finding),
+    waiting: findingWaitsFor(finding),
+    anchor: anchors.get(finding.id) ?? null,
+    revision: revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
+  }));
+  return {
+    ...(await briefOf(source, kase, policy)),
+    ...{ revisions, shown: shown ?? null, content, findings, comparison },
+    timeline: await timelineOf(kase),
+  };
+}
+
+function revisionNamed(kase: Case, revisions: Revision[], name: string): Revision {
+  const revision = revisions.find(({ number }) => String(number) === name);
+  if (revision) return revision;
+  throw new GainsayError('unknown-revision', `Case ${kase.label} has no revision "${name}".`);
+}

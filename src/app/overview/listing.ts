@@ -1,0 +1,135 @@
+import { structuredPatch } from 'diff';
+import parseDiff from 'parse-diff';
+
+/* Files and diffs as numbered lines. */
+
+export interface Line {
+  kind: 'same' | 'added' | 'removed';
+  old: number | null;
+  new: number | null;
+  text: string;
+}
+
+export interface Listing {
+  path: string;
+  /** What is to be said beside the lines, such as that the file is new. */
+  notes: string[];
+  added: number;
+  removed: number;
+  hunks: Line[][];
+}
+
+/** A line of one side of a listing. */
+export interface Spot {
+  side: 'old' | 'new';
+  line: number;
+}
+
+/** Past this many edits the comparison is slow, and reads no better than the two texts whole. */
+const MAX_EDITS = 2000;
+const CONTEXT = 3;
+
+export function listingOfText(path: string, text: string): Listing {
+  return listingOf(path, [], [linesOf(text).map((one, at) => ({ kind: 'same', old: null, new: at + 1, text: one }))]);
+}
+
+/** `patch` is git's for one file. */
+export function listingOfPatch(path: string, patch: string): Listing {
+  const header = patch.split(/^@@/m, 1)[0] ?? '';
+  const from = /^rename from (.*)/m.exec(header)?.[1];
+  const mode = /^new mode (\d+)/m.exec(header)?.[1];
+  const notes = [
+    /^new file/m.test(header) && 'new',
+    /^deleted file/m.test(header) && 'deleted',
+    from && `renamed from ${from}`,
+    mode && `mode is now ${mode}`,
+    /^Binary files/m.test(header) && 'binary',
+  ];
+  const hunks = parseDiff(patch)
+    .flatMap(({ chunks }) => chunks)
+    .map(({ oldStart, newStart, changes }) => {
+      const signed = changes.map(({ content }) => content);
+      return numbered({ oldStart, newStart, lines: signed });
+    });
+  return listingOf(
+    path,
+    notes.flatMap((note) => note || []),
+    hunks,
+  );
+}
+
+export function listingBetween(path: string, before: string, after: string): Listing {
+  const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT, maxEditLength: MAX_EDITS });
+  if (patch) return listingOf(path, [], patch.hunks.map(numbered));
+  const lines = [...linesOf(before).map((text) => `-${text}`), ...linesOf(after).map((text) => `+${text}`)];
+  return listingOf(path, ['too far apart to align'], [numbered({ oldStart: 1, newStart: 1, lines })]);
+}
+
+export function emptyListing(path: string, note: string): Listing {
+  return listingOf(path, [note], []);
+}
+
+/** The listing with the surroundings of each of these lines of `text`, where its hunks lack them. */
+export function withExcerpts(listing: Listing, text: string, cited: number[]): Listing {
+  const shown = new Set(listing.hunks.flat().map((line) => line.new));
+  const wanted = new Set(cited.filter((line) => !shown.has(line)).flatMap(surroundings));
+  if (wanted.size === 0) return listing;
+  const whole = listingOfText(listing.path, text).hunks.flat();
+  const excerpts = runsOf(whole, (line) => wanted.has(line.new ?? 0) && !shown.has(line.new));
+  const start = (hunk: Line[]): number => hunk.find((line) => line.new !== null)?.new ?? 0;
+  return { ...listing, hunks: [...listing.hunks, ...excerpts].sort((a, b) => start(a) - start(b)) };
+}
+
+/** At most `limit` lines in all. Past that, only the surroundings of each file's `spots` are kept. */
+export function withinLimit(listings: Listing[], limit: number, spots: (path: string) => Spot[]): Listing[] {
+  let left = limit;
+  return listings.map((listing) => {
+    const lines = listing.hunks.reduce((count, hunk) => count + hunk.length, 0);
+    const room = left;
+    left = Math.max(0, left - lines);
+    if (lines <= room) return listing;
+    const kept = new Set(spots(listing.path).flatMap(({ side, line }) => surroundings(line).map((at) => side + at)));
+    let seen = 0;
+    const hunks = listing.hunks.flatMap((hunk) =>
+      runsOf(hunk, (line) => seen++ < room || kept.has(`new${line.new}`) || kept.has(`old${line.old}`)),
+    );
+    return {
+      ...listing,
+      hunks,
+      notes: [...listing.notes, `cut short: a page shows ${limit.toLocaleString('en')} lines`],
+    };
+  });
+}
+
+function listingOf(path: string, notes: string[], hunks: Line[][]): Listing {
+  const count = (kind: Line['kind']): number => hunks.flat().filter((line) => line.kind === kind).length;
+  return { path, notes, added: count('added'), removed: count('removed'), hunks };
+}
+
+function numbered({ oldStart, newStart, lines }: { oldStart: number; newStart: number; lines: string[] }): Line[] {
+  let [old, now] = [oldStart, newStart];
+  return lines
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => {
+      const kind = line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : 'same';
+      const text = line.slice(1).replace(/\r$/, '');
+      return { kind, old: kind === 'added' ? null : old++, new: kind === 'removed' ? null : now++, text };
+    });
+}
+
+function linesOf(text: string): string[] {
+  return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
+function surroundings(line: number): number[] {
+  return Array.from({ length: 2 * CONTEXT + 1 }, (_, at) => line - CONTEXT + at);
+}
+
+function runsOf(lines: Line[], isKept: (line: Line) => boolean): Line[][] {
+  const runs: Line[][] = [[]];
+  for (const line of lines) {
+    if (isKept(line)) runs.at(-1)?.push(line);
+    else if (runs.at(-1)?.length) runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
+}

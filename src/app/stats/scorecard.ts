@@ -1,0 +1,182 @@
+import type { Case, Finding, Round } from '../../core/case.js';
+import { currentGist } from '../../core/finding.js';
+import { SEVERITIES, type Severity } from '../../core/review.js';
+import { isModel, reviewsOf } from '../../core/round.js';
+import { FIXABLE_VERDICTS } from '../../formats/report/vocabulary.js';
+import { knownSum, median, type Share, shareOf, sum } from './arithmetic.js';
+
+/* These shapes are public, and docs/ui.md defines each figure. Null is unknown, never zero. */
+
+export interface Missed {
+  case: string;
+  id: string;
+  severity: Severity;
+  title: string;
+}
+
+export interface Score {
+  reviewer: string;
+  backends: string[];
+  rounds: number;
+  findings: number;
+  /** These three are shares of the findings that have been decided. */
+  upheld: Share;
+  rebutted: Share;
+  not_applicable: Share;
+  undecided: number;
+  /** Upheld findings that nobody else raised. */
+  sole_upheld: number;
+  missing_quotes: Share;
+  failures: Share;
+  /** `calls` is the number that each of these three figures rests on. */
+  time: { median_seconds: number | null; calls: number };
+  tokens: { input: number | null; output: number | null; calls: number };
+  cost: { usd: number | null; calls: number };
+  /** Over the rounds in which each of its calls stated a cost. */
+  cost_per_upheld: { usd: number | null; rounds: number; upheld: number };
+  if_dropped: {
+    saved_usd: number | null;
+    saved_tokens: number | null;
+    /** How much longer than the next slowest reviewer it kept rounds waiting. */
+    saved_seconds: number;
+    missed: Missed[];
+    /** Rounds in which it alone asked for changes. */
+    sole_objections: number;
+  };
+}
+
+export interface Scorecard {
+  cases: number;
+  rounds: number;
+  reviewers: Score[];
+}
+
+type Fate = 'upheld' | 'rebutted' | 'not-applicable' | 'undecided';
+
+/** One reviewer's part in the rounds that count. */
+interface Service {
+  backends: Set<string>;
+  rounds: Map<string, Round>;
+  cases: Set<Case>;
+}
+
+/** Scores each reviewer over the rounds that started at `since` or later. The most useful comes first. */
+export function scorecardOf(cases: Case[], since: Date | null): Scorecard {
+  const held = cases.flatMap((kase) =>
+    kase.rounds.filter(({ at }) => since === null || new Date(at) >= since).map((round) => ({ kase, round })),
+  );
+  const services = new Map<string, Service>();
+  for (const { kase, round } of held) {
+    for (const { name, backend } of round.panel) {
+      const service = services.get(name) ?? { backends: new Set(), rounds: new Map(), cases: new Set() };
+      services.set(name, service);
+      service.backends.add(backend);
+      service.rounds.set(round.id, round);
+      service.cases.add(kase);
+    }
+  }
+  return {
+    cases: new Set(held.map(({ kase }) => kase)).size,
+    rounds: held.length,
+    reviewers: [...services]
+      .map(([name, service]) => scoreOf(name, service))
+      .sort((a, b) => b.upheld.count - a.upheld.count || a.reviewer.localeCompare(b.reviewer, 'en')),
+  };
+}
+
+/** Whether `receive` found it to be real, fixed or not. */
+export function isConfirmed({ disposition }: Finding): boolean {
+  return disposition?.workflow === 'receive' && FIXABLE_VERDICTS.some((verdict) => verdict === disposition.verdict);
+}
+
+/** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */
+function fateOf(finding: Finding): Fate {
+  const { state } = finding;
+  if (state === 'addressed' || state === 'deferred' || isConfirmed(finding)) return 'upheld';
+  return state === 'open' ? 'undecided' : state;
+}
+
+function scoreOf(name: string, service: Service): Score {
+  const raised = [...service.cases].flatMap((kase) =>
+    kase.findings.flatMap((finding) => {
+      const claims = finding.claims.filter(
+        ({ reviewer, round }) => reviewer === name && service.rounds.has(round ?? ''),
+      );
+      return claims.length > 0 ? { kase, finding, claims, fate: fateOf(finding) } : [];
+    }),
+  );
+  const decided = raised.filter(({ fate }) => fate !== 'undecided');
+  const upheld = decided.filter(({ fate }) => fate === 'upheld');
+  const sole = upheld.filter(({ finding }) => finding.claims.every(({ reviewer }) => reviewer === name));
+  const quotes = raised.flatMap(({ claims }) => claims).filter(({ quote }) => quote?.trim());
+
+  const rounds = [...service.rounds.values()];
+  const calls = rounds.flatMap((round) => callsOf(name, round));
+  const answered = calls.filter(({ reading }) => reading.verdict !== 'none');
+  const input = knownSum(calls.map(({ usage }) => usage.input_tokens));
+  const output = knownSum(calls.map(({ usage }) => usage.output_tokens));
+  const usd = knownSum(calls.map(({ usage }) => usage.cost_usd));
+  const upheldIn = upheld.map(({ claims }) => claims[0]?.round ?? '');
+
+  return {
+    reviewer: name,
+    backends: [...service.backends].sort(),
+    rounds: rounds.length,
+    findings: raised.length,
+    upheld: shareOf(decided, ({ fate }) => fate === 'upheld'),
+    rebutted: shareOf(decided, ({ fate }) => fate === 'rebutted'),
+    not_applicable: shareOf(decided, ({ fate }) => fate === 'not-applicable'),
+    undecided: raised.length - decided.length,
+    sole_upheld: sole.length,
+    missing_quotes: shareOf(quotes, ({ grounding }) => grounding === 'missing'),
+    failures: shareOf(calls, ({ reading }) => reading.verdict === 'none'),
+    time: { median_seconds: median(answered.map(({ seconds }) => seconds)), calls: answered.length },
+    tokens: { input, output, calls: calls.filter(({ usage }) => usage.input_tokens !== null).length },
+    cost: { usd, calls: calls.filter(({ usage }) => usage.cost_usd !== null).length },
+    cost_per_upheld: costPerUpheld(name, rounds, upheldIn),
+    if_dropped: {
+      saved_usd: usd,
+      saved_tokens: knownSum([input, output]),
+      saved_seconds: sum(rounds.map((round) => delayBy(name, round))),
+      missed: sole
+        .map(({ kase, finding }) => missedOf(kase, finding))
+        .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+      sole_objections: rounds.filter((round) => objectedAlone(name, round)).length,
+    },
+  };
+}
+
+/** Lint calls no model, so it is known to be free. */
+function callsOf(name: string, round: Round): Round['reviews'] {
+  const calls = round.reviews.filter(({ reviewer }) => reviewer === name);
+  const isFree = round.panel.some((seat) => seat.name === name && !isModel(seat));
+  return isFree ? calls.map((call) => ({ ...call, usage: { input_tokens: 0, output_tokens: 0, cost_usd: 0 } })) : calls;
+}
+
+/** A round of unknown cost is left out together with its findings, or they would seem to have come free. */
+function costPerUpheld(name: string, rounds: Round[], upheldIn: string[]): Score['cost_per_upheld'] {
+  const prices = new Map<string, number>();
+  for (const round of rounds) {
+    const costs = callsOf(name, round).map(({ usage }) => usage.cost_usd);
+    if (costs.length > 0 && costs.every((cost) => cost !== null)) prices.set(round.id, sum(costs));
+  }
+  const upheld = upheldIn.filter((round) => prices.has(round)).length;
+  return { usd: upheld > 0 ? sum([...prices.values()]) / upheld : null, rounds: prices.size, upheld };
+}
+
+/** Reviewers work at the same time, so only the slowest costs any. */
+function delayBy(name: string, { reviews }: Round): number {
+  const longest = (own: boolean): number =>
+    Math.max(0, ...reviews.filter(({ reviewer }) => (reviewer === name) === own).map(({ seconds }) => seconds));
+  return Math.max(0, longest(true) - longest(false));
+}
+
+function objectedAlone(name: string, round: Round): boolean {
+  const objectors = reviewsOf(round).filter(({ verdict }) => verdict === 'changes');
+  return objectors.length === 1 && objectors[0]?.seat.name === name;
+}
+
+function missedOf(kase: Case, finding: Finding): Missed {
+  const { severity, title } = currentGist(finding);
+  return { case: kase.label, id: finding.label, severity, title };
+}

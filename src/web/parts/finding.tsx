@@ -1,0 +1,147 @@
+import type { PlacedFinding } from '../../app/overview/dossier.js';
+import { stateOf } from '../../core/answer.js';
+import type { Grounding } from '../../core/events.js';
+import type { CheckRun, Proof } from '../../core/proof.js';
+import { worstSeverity } from '../../core/review.js';
+import { Badge, type Html, nameOf, Phrase, Remark, When } from './words.js';
+
+type Claim = PlacedFinding['claims'][number];
+
+const GROUNDINGS: Record<Grounding, string> = {
+  found: 'found where cited',
+  moved: 'found elsewhere, and the place corrected',
+  missing: 'not in the subject',
+  none: 'nothing cited',
+};
+
+/** The colour of a place that these findings cite: that of the worst which still waits. */
+export function toneOf(findings: PlacedFinding[]): string {
+  const waiting = findings.filter((finding) => finding.waiting);
+  return waiting.length > 0 ? worstSeverity(waiting.map(({ severity }) => severity)) : 'settled';
+}
+
+/** Labels in the text that lead to the margin. */
+export function Marks({ findings }: { findings: PlacedFinding[] }): Html {
+  return (
+    <>
+      {findings.map((finding) => (
+        <a class={`mark ${toneOf([finding])}`} href={`#${finding.id}`} tabindex={-1}>
+          {finding.id}
+        </a>
+      ))}
+    </>
+  );
+}
+
+/** `revisionLink` leads to the revision that it was raised on, if that is another. */
+export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding; revisionLink?: string | null }): Html {
+  const { id, severity, title, reviewers, grounding, state, disputed, waiting, why, answer, answers, anchor } = finding;
+  const proof = answers.findLast((one) => one.workflow === 'receive')?.proof;
+  const excerpt = answer ?? (why === title ? '' : why);
+  return (
+    <details class={`finding ${toneOf([finding])}`} id={id} data-waiting={waiting ? '' : undefined}>
+      <summary data-stop>
+        <span class="head">
+          <b>{id}</b>
+          <span class={`severity ${severity}`}>{severity}</span>
+          <span class="who">{reviewers.join(', ')}</span>
+          <Badge word={disputed ? 'disputed' : state}>
+            {state === 'addressed' && proof ? `${proof.kind} fix` : undefined}
+          </Badge>
+        </span>
+        <span class="title">
+          <Phrase text={title} />
+        </span>
+        {excerpt && (
+          <span class={answer ? 'excerpt answer' : 'excerpt'}>
+            <Phrase text={excerpt.slice(0, 240).replace(/\s+/g, ' ')} />
+          </span>
+        )}
+        {!anchor && finding.path && <span class="place">{placeOf(finding)}</span>}
+        {grounding === 'missing' && <span class="flag">What it cites is not in the subject</span>}
+        {waiting && <span class="waits">Waiting for {waiting.what}</span>}
+      </summary>
+      <ol class="thread">
+        {finding.claims.map((claim) => (
+          <ClaimItem claim={claim} title={title} />
+        ))}
+        {answers.map((one) => (
+          <li>
+            <p class="byline">
+              <b>{one.workflow === 'review' ? `Round ${one.round}` : nameOf(one.by)}</b>
+              <Badge word={one.workflow === 'review' ? one.status : stateOf(one)} />
+              <When at={one.at} />
+            </p>
+            <Remark text={one.text} />
+            {one.workflow === 'receive' && one.proof && <ProofOf proof={one.proof} />}
+          </li>
+        ))}
+        {revisionLink && (
+          <li>
+            <a href={revisionLink}>See it in revision {finding.revision}</a>
+          </li>
+        )}
+      </ol>
+    </details>
+  );
+}
+
+function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
+  const facts = [claim.round && `round ${claim.round}`, claim.severity, claim.location ?? placeOf(claim)];
+  return (
+    <li>
+      <p class="byline">
+        <b>{claim.reviewer}</b> {facts.filter(Boolean).join(' · ')}
+      </p>
+      {claim.title !== title && !claim.why.includes(claim.title) && <Remark text={claim.title} />}
+      {claim.quote && <pre class="quote">{claim.quote}</pre>}
+      <p class={`grounding ${claim.grounding}`}>Grounding: {GROUNDINGS[claim.grounding]}</p>
+      {claim.why && <Remark text={claim.why} />}
+      {claim.fix && <Remark text={`Fix: ${claim.fix}`} />}
+    </li>
+  );
+}
+
+function ProofOf({ proof }: { proof: Proof }): Html {
+  return (
+    <div class="proof">
+      {proof.kind === 'proven' ? (
+        <>
+          <p>
+            <b>Proven.</b> Gainsay saw {proof.test_files.join(', ')} fail, and then pass unchanged.
+          </p>
+          <Check run={proof.failed} when="Before" />
+        </>
+      ) : (
+        <p>
+          <b>Checked, not proven.</b> {proof.reason}
+        </p>
+      )}
+      {proof.passed.map((run) => (
+        <Check run={run} when="After" />
+      ))}
+    </div>
+  );
+}
+
+function Check({
+  run: { command, exit_code: code, output_tail: output },
+  when,
+}: {
+  run: CheckRun;
+  when: string;
+}): Html {
+  return (
+    <details class="check">
+      <summary>
+        {when}: <code>{command}</code>{' '}
+        <Badge word={code === 0 ? 'fixed' : 'stands'}>{code === null ? 'killed' : `exit ${code}`}</Badge>
+      </summary>
+      <pre>{output.trim() || 'It printed nothing.'}</pre>
+    </details>
+  );
+}
+
+function placeOf({ path, line }: Pick<Claim, 'path' | 'line'>): string {
+  return `${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`;
+}

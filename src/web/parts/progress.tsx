@@ -1,0 +1,126 @@
+import { scaleBand, scaleLinear } from 'd3-scale';
+import { line, stack } from 'd3-shape';
+import type { Child } from 'hono/jsx';
+import type { RoundEntry } from '../../app/overview/timeline.js';
+import { SEVERITIES, type Severity } from '../../core/review.js';
+import type { Html } from './words.js';
+
+/* A case's rounds, plotted. */
+
+const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [260, 104, 16, 16, 18];
+const SERIES_COLOURS = 6;
+const MAX_LABELS = 8;
+const MAX_BAR_WIDTH = 34;
+
+export function OpenChart({ rounds }: { rounds: RoundEntry[] }): Html {
+  const x = bandsOf(rounds);
+  const y = scaleLinear([0, Math.max(1, ...rounds.map(({ open }) => open?.length ?? 0))], [HEIGHT - BOTTOM, TOP]);
+  const layers = stack<RoundEntry, Severity>()
+    .keys(SEVERITIES)
+    .value(({ open }, severity) => open?.filter((one) => one === severity).length ?? 0)(rounds)
+    .filter((layer) => layer.some(([low, high]) => high > low));
+  const width = Math.min(x.width * 0.7, MAX_BAR_WIDTH);
+  const told = rounds.map(({ label, open }) => `${open?.length ?? 'unknown'} after round ${label}`).join(', ');
+  return (
+    <Chart title="Open findings" told={told} rounds={rounds} legend={layers.map(({ key }) => [key, key])}>
+      <line class="rule" x1={LEFT} x2={WIDTH} y1={y(0)} y2={y(0)} />
+      {layers.map((layer) =>
+        layer.map(({ 0: low, 1: high, data }) => (
+          <rect class={layer.key} x={x.centre(data) - width / 2} y={y(high)} width={width} height={y(low) - y(high)} />
+        )),
+      )}
+      {labelled(rounds).map((round) => (
+        <text class="value" x={x.centre(round)} y={y(round.open?.length ?? 0) - 5}>
+          {round.open?.length ?? '…'}
+        </text>
+      ))}
+    </Chart>
+  );
+}
+
+export function RatingChart({ rounds }: { rounds: RoundEntry[] }): Html {
+  const x = bandsOf(rounds);
+  const y = scaleLinear([1, 5], [HEIGHT - BOTTOM - 4, TOP - 8]).clamp(true);
+  const ratings = rounds.flatMap((round) =>
+    round.reviews.flatMap(({ reviewer, rating }) => (rating === null ? [] : { round, reviewer, rating })),
+  );
+  const names = [...new Set(ratings.map(({ reviewer }) => reviewer))];
+  const series = names.map((name, at) => ({
+    name,
+    tone: `series-${at % SERIES_COLOURS}`,
+    // Reviewers often agree, so each is set a little to one side.
+    points: ratings
+      .filter(({ reviewer }) => reviewer === name)
+      .map(({ round, rating }): [number, number] => [x.centre(round) + (at - (names.length - 1) / 2) * 7, y(rating)]),
+  }));
+  const told = ratings.map(({ round, reviewer, rating }) => `${reviewer} ${rating} in round ${round.label}`).join(', ');
+  return (
+    <Chart title="Rating" told={told || 'none'} rounds={rounds} legend={series.map(({ name, tone }) => [name, tone])}>
+      {[1, 3, 5].map((rating) => (
+        <>
+          <line class="rule" x1={LEFT} x2={WIDTH} y1={y(rating)} y2={y(rating)} />
+          <text x={4} y={y(rating) + 3.5}>
+            {rating}
+          </text>
+        </>
+      ))}
+      {series.map(({ tone, points }) => (
+        <g class={tone}>
+          <path d={line()(points) ?? ''} />
+          {points.map(([cx, cy]) => (
+            <circle cx={cx} cy={cy} r={3.5} />
+          ))}
+        </g>
+      ))}
+    </Chart>
+  );
+}
+
+export function Legend({ items }: { items: [name: string, tone: string][] }): Html {
+  return (
+    <ul class="legend">
+      {items.map(([name, tone]) => (
+        <li class={tone}>{name}</li>
+      ))}
+    </ul>
+  );
+}
+
+function Chart(props: {
+  title: string;
+  /** The same figures in words. */
+  told: string;
+  rounds: RoundEntry[];
+  legend: [string, string][];
+  children: Child;
+}): Html {
+  const { title, told, rounds, legend, children } = props;
+  const x = bandsOf(rounds);
+  return (
+    <figure class="card">
+      <figcaption class="label">{title}</figcaption>
+      <svg class="plot" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${title}: ${told}`}>
+        {children}
+        {labelled(rounds).map((round) => (
+          <text x={x.centre(round)} y={HEIGHT - 3}>
+            {rounds.length <= 4 ? `Round ${round.round}` : round.round}
+          </text>
+        ))}
+      </svg>
+      <Legend items={legend} />
+    </figure>
+  );
+}
+
+function bandsOf(rounds: RoundEntry[]): { width: number; centre(round: RoundEntry): number } {
+  const scale = scaleBand(
+    rounds.map(({ label }) => label),
+    [LEFT, WIDTH],
+  );
+  return { width: scale.bandwidth(), centre: ({ label }) => (scale(label) ?? 0) + scale.bandwidth() / 2 };
+}
+
+/** As many as there is room for, the last among them. */
+function labelled(rounds: RoundEntry[]): RoundEntry[] {
+  return rounds.filter((_, at) => (rounds.length - 1 - at) % Math.ceil(rounds.length / MAX_LABELS) === 0);
+}

@@ -1,0 +1,125 @@
+import type { Child } from 'hono/jsx';
+import type { Revision } from '../../app/overview/revisions.js';
+import type { Entry, RoundEntry } from '../../app/overview/timeline.js';
+import { dollars, duration } from '../../app/stats/words.js';
+import type { ReviewView } from '../../app/views.js';
+import { counted } from '../../core/text.js';
+import { Badge, type Html, nameOf, Remark, When } from './words.js';
+
+export function Timeline({ entries, revisions }: { entries: Entry[]; revisions: Revision[] }): Html {
+  const revisionOf = (digest: string | null): string => {
+    const revision = revisions.find(({ subject }) => subject.digest === digest);
+    return revision ? `revision ${revision.number}` : 'no content';
+  };
+  return (
+    <ol class="timeline">
+      {entries.map((entry) => {
+        const [heading, body] = wordsOf(entry, revisionOf);
+        return (
+          <li class={entry.kind}>
+            <p class="byline">
+              {heading}
+              <When at={entry.at} />
+            </p>
+            {body}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export function ReviewBadge({ review, round }: { review: ReviewView; round: RoundEntry }): Html {
+  const { reviewer, backend, verdict } = review;
+  if (round.awaited.includes(reviewer)) return <Badge word="reviewing">no reply yet</Badge>;
+  if (backend === 'lint' && verdict === 'comment') return <Badge word="passed" />;
+  return <Badge word={verdict === 'none' ? 'failed' : verdict} />;
+}
+
+function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [heading: Child, body?: Child] {
+  switch (entry.kind) {
+    case 'round': {
+      const { label, outcome, digest, phase, incremental, cycles } = entry.round;
+      const facts = [revisionOf(digest), phase, incremental && 'incremental', ...cycles.map((one) => `cycle ${one}`)];
+      return [
+        <>
+          <b>Round {label}</b>
+          <Badge word={outcome ?? 'reviewing'}>{outcome ?? 'not finished'}</Badge>
+          {facts.filter(Boolean).join(' · ')}
+        </>,
+        <Reviews round={entry.round} />,
+      ];
+    }
+    case 'answers':
+      return [
+        <b>
+          {nameOf(entry.by)} gave {counted(entry.answers.length, 'answer')}
+        </b>,
+        <p class="answers">
+          {entry.answers.map(({ id, state }) => (
+            <a href={`#${id}`}>
+              <Badge word={state}>{`${id} ${state.replace('-', ' ')}`}</Badge>
+            </a>
+          ))}
+        </p>,
+      ];
+    case 'imported':
+      return [<b>{`${counted(entry.count, 'finding')} came from ${entry.source}`}</b>];
+    case 'run':
+      return [<b>A run of {entry.workflow} began</b>];
+    case 'decision':
+      return [
+        <b>{nameOf(entry.by)} decided</b>,
+        <>
+          {entry.question && <Remark text={entry.question} />}
+          <blockquote>
+            <Remark text={entry.answer} />
+          </blockquote>
+        </>,
+      ];
+    case 'verdict': {
+      const { label, verdict, origin, digest, message, repeats } = entry.verdict;
+      return [
+        <>
+          <b>Cycle {label}</b>
+          <Badge word={verdict} />
+          {`by ${nameOf(origin)}, for ${revisionOf(digest)}${repeats ? `, repeating cycle ${repeats}` : ''}`}
+        </>,
+        message && (
+          <blockquote>
+            <Remark text={message} />
+          </blockquote>
+        ),
+      ];
+    }
+  }
+}
+
+function Reviews({ round }: { round: RoundEntry }): Html {
+  return (
+    <ul class="reviews">
+      {round.reason && <li>{`It is inconclusive: ${round.reason}.`}</li>}
+      {round.reviews.map((review) => {
+        const { reviewer, rating, summary, error, notes, usage, seconds } = review;
+        const tokens = usage.input_tokens === null ? null : usage.input_tokens + (usage.output_tokens ?? 0);
+        const facts = [
+          rating !== null && `${rating}/5`,
+          seconds > 0 && duration(seconds),
+          tokens !== null && counted(tokens, 'token'),
+          usage.cost_usd !== null && dollars(usage.cost_usd),
+        ];
+        const words = round.awaited.includes(reviewer) ? [] : [summary, error, ...notes];
+        return (
+          <li>
+            <p class="byline">
+              <b>{reviewer}</b>
+              <ReviewBadge review={review} round={round} />
+              <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
+            </p>
+            {words.map((text) => text && <Remark text={text} />)}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,98 @@
+import { basename } from 'node:path';
+import { type Context, Hono } from 'hono';
+import type { Child } from 'hono/jsx';
+import { caseList } from '../app/overview/case-list.js';
+import { dossierOf, listedCase } from '../app/overview/dossier.js';
+import { ledgerReader, type Moment } from '../app/overview/reader.js';
+import { statsOf } from '../app/stats/stats.js';
+import type { Workspace } from '../app/workspace.js';
+import { GainsayError, messageOf } from '../core/errors.js';
+import { contentPolicy, type Frame, pageOf } from './page.js';
+import { CasePage } from './pages/case.js';
+import { CasesPage } from './pages/cases.js';
+import { ReviewersPage } from './pages/reviewers.js';
+
+type Env = { Variables: { moment?: Moment } };
+type Tab = NonNullable<Frame['served']>['tab'];
+
+/** Another site can point a name of its own at this machine, but cannot make a browser send one of these. */
+const OWN_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
+
+const HEADERS = {
+  'Content-Security-Policy': contentPolicy(true),
+  'Cache-Control': 'no-store',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+const STATUSES: Record<string, 400 | 404> = {
+  'unknown-case': 404,
+  'unknown-revision': 404,
+  'ambiguous-label': 400,
+  'bad-since': 400,
+};
+
+/** Every page is made from the ledger. No address names a file, and no request changes anything. */
+export function routesFor(workspace: Workspace): Hono<Env> {
+  const read = ledgerReader(workspace);
+  const project = workspace.repo ? basename(workspace.repo.root) : 'outside any repository';
+  const momentOf = (c: Context<Env>): Moment => {
+    const moment = read();
+    c.set('moment', moment);
+    return moment;
+  };
+  const page = (c: Context<Env>, title: string, tab: Tab, content: Child): Response =>
+    c.html(pageOf({ title, served: { project, tab, version: c.var.moment?.version ?? '' } }, content));
+  const failure = (c: Context<Env>, status: 400 | 404 | 500, message: string): Response => {
+    const title = status === 404 ? 'Not found' : 'This page cannot be shown';
+    c.status(status);
+    return page(
+      c,
+      title,
+      null,
+      <div class="column empty">
+        <h1>{title}</h1>
+        <p>{message}</p>
+        <a href="/">Show all cases</a>
+      </div>,
+    );
+  };
+
+  return new Hono<Env>()
+    .use(async (c, next) => {
+      for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+      if (!OWN_HOST.test(c.req.header('host') ?? '')) return c.text('Gainsay answers only to localhost.\n', 403);
+      if (!['GET', 'HEAD'].includes(c.req.method))
+        return c.text('This page only reads.\n', 405, { Allow: 'GET, HEAD' });
+      return next();
+    })
+    .get('/version', (c) => c.text(read().version))
+    .get('/', async (c) => {
+      const list = await caseList(momentOf(c), c.req.query('q') ?? '', Number(c.req.query('page')));
+      return page(c, 'Cases', 'Cases', <CasesPage list={list} />);
+    })
+    .get('/cases/:name', async (c) => {
+      const moment = momentOf(c);
+      const dossier = await dossierOf(moment, listedCase(moment, c.req.param('name')), c.req.query());
+      return page(c, dossier.case, null, <CasePage dossier={dossier} isServed />);
+    })
+    .get('/reviewers', (c) => {
+      const since = c.req.query('since');
+      return page(
+        c,
+        'Reviewers',
+        'Reviewers',
+        <ReviewersPage stats={statsOf(momentOf(c).cases(), since)} since={since} />,
+      );
+    })
+    .notFound((c) => {
+      momentOf(c);
+      return failure(c, 404, 'There is no page at this address.');
+    })
+    .onError((error, c) => {
+      if (error instanceof GainsayError) return failure(c, STATUSES[error.code] ?? 500, error.message);
+      workspace.progress({ kind: 'warning', text: error.stack ?? messageOf(error) });
+      return failure(c, 500, 'This is a bug in Gainsay. Please report it, with what the terminal shows.');
+    });
+}
