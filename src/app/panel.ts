@@ -1,4 +1,5 @@
 import type { Agent, AgentSettings } from '../agents/agent.js';
+import { CLIS } from '../agents/clis/cli-agent.js';
 import { installedClis, isCliSpec, resolveAgent } from '../agents/resolve.js';
 import { GainsayError } from '../core/errors.js';
 import { LINT } from '../core/finding.js';
@@ -72,6 +73,25 @@ export function resolveModel({ env }: Workspace, config: Config, entry: string):
 /** Whether an entry only picks among what the user has set up, and so may come from a repository or an agent. */
 export function isNameOnly(config: Config, entry: string): boolean {
   return entry.toLowerCase() === LINT || isCliSpec(entry) || Object.hasOwn(config.reviewers ?? {}, entry);
+}
+
+/** Refuses reviewers and checks that do more than pick among what the user has set up. */
+export function refuseUnconfigured(
+  config: Config,
+  { reviewers = [], checks = [] }: { reviewers?: string[] | undefined; checks?: string[] | undefined },
+): void {
+  const refusal = (kind: string, given: string, known: string[]): GainsayError =>
+    new GainsayError(
+      'not-configured',
+      `${JSON.stringify(given)} is not the name of a configured ${kind}, and only the person can add one. ` +
+        (known.length > 0 ? `Choose from ${known.join(', ')}, or name none.` : 'There is none, so name none.'),
+    );
+  const reviewer = reviewers.find((entry) => !isNameOnly(config, entry));
+  if (reviewer !== undefined)
+    throw refusal('reviewer', reviewer, [...Object.keys(config.reviewers ?? {}), LINT, ...Object.keys(CLIS)]);
+  const known = Object.keys(config.checks ?? {});
+  const check = checks.find((name) => !known.includes(name));
+  if (check !== undefined) throw refusal('check', check, known);
 }
 
 function inFile(file: string | undefined, resolve: () => Model): Model {

@@ -49,7 +49,7 @@ export function startJob(order: Order, turn: Promise<unknown>, startWorker: Star
         idle = 'working';
         return supervise(startWorker(), order, stop.signal, hear);
       })
-      .catch(failure),
+      .catch((error) => failure(error, order.tool)),
   };
 
   function hear(report: Exclude<Report, { kind: 'reply' }>): void {

@@ -3,12 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { GainsayError } from '../core/errors.js';
 import { type Job, type StartWorker, startJob } from './job.js';
 import type { Order } from './perform.js';
-import { isToolName, parseCall, type Work } from './tools.js';
+import { parseCall, type Work } from './tools.js';
 
 export interface Jobs {
+  /** The job that is doing exactly this, if there is one. */
+  doing(order: Order): Job | undefined;
   /** Starts an order, or gives the job that is already doing exactly that. */
   take(order: Order): Job;
-  /** The job that a ticket names, if this server has it. */
+  /** The job that a ticket names, if this server has it and it was not cut short. */
   find(ticket: string): Job | undefined;
   /** Ends every job, and settles when their processes are gone. */
   close(): Promise<unknown>;
@@ -20,26 +22,33 @@ const KEPT = 100;
 export function openJobs(startWorker: StartWorker): Jobs {
   const running = new Set<Job>();
   let finished: Job[] = [];
+  const doing = (order: Order): Job | undefined =>
+    [...running].find((job) => laneOf(order) !== null && isLive(job) && isDeepStrictEqual(job.order, order));
   return {
+    doing,
     take(order) {
+      const same = doing(order);
+      if (same) return same;
       const lane = laneOf(order);
       const ahead = [...running].filter((job) => lane !== null && laneOf(job.order) === lane);
-      const same = ahead.find((job) => !job.stop.signal.aborted && isDeepStrictEqual(job.order, order));
-      if (same) return same;
       const job = startJob(order, Promise.all(ahead.map(({ done }) => done)), startWorker);
       running.add(job);
-      void job.done.then(() => {
+      void job.done.then(({ error }) => {
         running.delete(job);
-        finished = [job, ...finished].slice(0, KEPT);
+        if (error?.code !== 'interrupted') finished = [job, ...finished].slice(0, KEPT);
       });
       return job;
     },
-    find: (ticket) => [...running, ...finished].find(({ id }) => id === ticket.split('.')[0]),
+    find: (ticket) => [...running, ...finished].find((job) => isLive(job) && job.id === ticket.split('.')[0]),
     close() {
       for (const { stop } of running) stop.abort();
       return Promise.all([...running].map(({ done }) => done));
     },
   };
+}
+
+function isLive({ stop }: Job): boolean {
+  return !stop.signal.aborted;
 }
 
 /** Jobs in one lane take turns, so the later one finds in the ledger what the earlier one has paid for. */
@@ -58,8 +67,8 @@ export function ticketOf({ id, sequel }: Job): string {
 export function sequelIn(ticket: string): Work {
   const [, tool = '', encoded = ''] = ticket.split('.');
   try {
-    const call = isToolName(tool) ? parseCall(tool, JSON.parse(Buffer.from(encoded, 'base64url').toString())) : null;
-    if (call && call.tool !== 'wait') return call;
+    if (tool === 'review' || tool === 'gate' || tool === 'next')
+      return parseCall(tool, JSON.parse(Buffer.from(encoded, 'base64url').toString())) as Work;
   } catch {
     // A mistyped ticket is as unknown as any other.
   }

@@ -1,7 +1,7 @@
 import { requireCase } from '../app/cases.js';
-import { consult } from '../app/consult/consult.js';
+import { loadConfig } from '../app/config.js';
 import { gate } from '../app/gate.js';
-import { receive } from '../app/receive/receive.js';
+import { refuseUnconfigured } from '../app/panel.js';
 import { type RespondResult, respond } from '../app/respond.js';
 import { review } from '../app/review.js';
 import { HOST } from '../app/runner/roles.js';
@@ -15,12 +15,12 @@ import { GainsayError } from '../core/errors.js';
 import { findingNamed } from '../core/finding.js';
 import type { Channel } from '../core/run.js';
 import { viewLedger } from '../ledger/view.js';
+import { outside, refuseOutside, refuseUnreadable } from './paths.js';
 import type { Reply } from './reply.js';
 import { gateText, respondText, reviewText } from './text/review.js';
 import { casesText, caseText, findingDetailText } from './text/status.js';
 import { stepReply } from './text/step.js';
 import type { ArgumentsOf, Work } from './tools.js';
-import { confine, refuseUnconfigured } from './trust.js';
 
 /** A call, and how the person's words reached it if it is an answer. No argument can set that. */
 export type Order = Work & { via?: Extract<Channel, 'elicitation'> };
@@ -30,7 +30,7 @@ type Caller = Context & Pick<RunOptions, 'onRun'>;
 /** Does what a tool was asked. */
 export async function perform({ tool, args, via }: Order, context: Caller): Promise<Reply> {
   const workspace = openWorkspace(context);
-  const hosted = { ...context, author: HOST };
+  const hosted = { ...context, author: HOST, namesOnly: true };
   switch (tool) {
     case 'review':
       return { text: await reviewed(workspace, args, context) };
@@ -39,18 +39,24 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
     case 'status':
       return { text: await looked(args, context) };
     case 'gate':
-      confine(workspace, [args.file]);
+      refuseUnreadable(workspace, [args.file]);
       return { text: gateText(await gate({ ...args, ...context }), args) };
     case 'consult': {
       const { stop_at: stopAt, max_reviews: maxReviews, ...rest } = args;
-      confine(workspace, [args.plan]);
-      await refuseUnconfigured(workspace, args);
+      refuseOutside(workspace, [args.plan]);
+      const { consult } = await import('../app/consult/consult.js');
       return stepReply(await consult({ ...rest, stopAt, maxReviews, ...hosted }));
+    }
+    case 'consolidate': {
+      const { dry_run: dryRun, ...rest } = args;
+      refuseOutside(workspace, [args.spec, args.findings]);
+      const { consolidate } = await import('../app/consolidate/consolidate.js');
+      return stepReply(await consolidate({ ...rest, dryRun, ...hosted }));
     }
     case 'receive': {
       const { parent_resolution: parentResolution, ...rest } = args;
-      confine(workspace, [args.source, parentResolution]);
-      await refuseUnconfigured(workspace, args);
+      refuseUnreadable(workspace, [args.source, parentResolution]);
+      const { receive } = await import('../app/receive/receive.js');
       return stepReply(await receive({ ...rest, parentResolution, ...hosted }));
     }
     case 'next':
@@ -63,8 +69,10 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
 }
 
 async function reviewed(workspace: Workspace, args: ArgumentsOf<'review'>, context: Context): Promise<string> {
-  const feedback = confine(workspace, [args.file, ...(args.refs ?? [])]) ? undefined : 'off';
-  await refuseUnconfigured(workspace, args);
+  const files = [args.file, ...(args.refs ?? [])];
+  refuseUnreadable(workspace, files);
+  refuseUnconfigured(await loadConfig(workspace), args);
+  const feedback = outside(workspace, files).length > 0 ? 'off' : undefined;
   const scope: string[] = [];
   const onProgress = (progress: Progress): void => {
     if (progress.kind === 'note') scope.push(progress.text);

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import {
   type CallToolResult,
@@ -11,14 +10,14 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
+import { paragraphs } from '../cli/output.js';
 import { GainsayError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { attend, type Visit, visitOf } from './attend.js';
-import { type Asked, elicitation, elicitedWords, takesForms } from './elicit.js';
+import { openForms, takesForms } from './elicit.js';
 import type { StartWorker } from './job.js';
 import { type Jobs, openJobs, sequelIn } from './jobs.js';
 import { failure, type Reply } from './reply.js';
-import { callText } from './text/terms.js';
 import { type Call, INSTRUCTIONS, parseCall, TOOLS, type ToolName } from './tools.js';
 
 export interface ServeOptions {
@@ -28,10 +27,8 @@ export interface ServeOptions {
   signal: AbortSignal;
 }
 
-/** Clients give up on a call that asks too often; the SDK does after eight. */
-const QUESTIONS_IN_A_CALL = 6;
-/** Time to record an answer, however long the person took over it. */
-const AFTER_ANSWER_MS = 5000;
+/** A person may be away for a long time after starting a long call. */
+const FORM_LIFE_MS = 24 * 60 * 60 * 1000;
 
 /** Serves the tools on standard input and output, until the input ends or `signal` aborts. */
 export async function serve({ startWorker, waitSeconds, signal }: ServeOptions): Promise<void> {
@@ -45,8 +42,11 @@ export async function serve({ startWorker, waitSeconds, signal }: ServeOptions):
 }
 
 function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
-  const server = new McpServer({ name: 'gainsay', version: GAINSAY_VERSION }, { instructions: INSTRUCTIONS });
-  const asking = new Map<string, Asked>();
+  const server = new McpServer(
+    { name: 'gainsay', version: GAINSAY_VERSION },
+    { instructions: INSTRUCTIONS, inputRequired: { roundTimeoutMs: FORM_LIFE_MS } },
+  );
+  const forms = openForms(jobs);
   // Under an older protocol a question and what follows it are one request, with one deadline.
   const visits = new WeakMap<AbortSignal, Visit>();
 
@@ -54,24 +54,12 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
     const { signal, envelope, requestState } = context.mcpReq;
     const visit = visits.get(signal) ?? visitOf(context, waitSeconds);
     visits.set(signal, visit);
-    const state = requestState<string>();
-    const asked = state === undefined ? null : takeAsked(asking, state);
-    const words = elicitedWords(context);
-    if (asked && words === null) return asked.reply;
-
-    const reply = await (asked && words
-      ? answered(jobs, asked, words, visit)
-      : called(jobs, parseCall(tool, given), visit));
+    const key = requestState<string>();
+    const turn = await (key === undefined
+      ? called(jobs, parseCall(tool, given), visit)
+      : forms.take(key, context, visit));
     const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
-    const { question } = reply;
-    if (!question || !takesForms(declared ?? server.server.getClientCapabilities())) return reply;
-    const count = (asked?.count ?? 0) + 1;
-    if (count > QUESTIONS_IN_A_CALL || (asked && performance.now() > visit.deadline)) {
-      return { text: `The person has more to answer.\nNext: call ${callText('next', { case: question.case })}.` };
-    }
-    const key = randomUUID();
-    asking.set(key, { reply: { ...reply, question }, count });
-    return elicitation(key, question.markdown);
+    return takesForms(declared ?? server.server.getClientCapabilities()) ? forms.show(turn, visit) : turn;
   }
 
   for (const [name, { description, input }] of Object.entries(TOOLS)) {
@@ -79,7 +67,7 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
     const annotations = readOnlyHint ? { readOnlyHint, openWorldHint: false } : { destructiveHint: false };
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, (given, context) =>
       handle(name as ToolName, given, context)
-        .catch(failure)
+        .catch((error) => failure(error, name as ToolName))
         .then((result) => ('text' in result ? resultOf(result as Reply) : result)),
     );
   }
@@ -87,7 +75,13 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
 }
 
 async function called(jobs: Jobs, call: Call, visit: Visit): Promise<Reply> {
-  if (call.tool !== 'wait') return attend(jobs.take(call), visit);
+  if (call.tool !== 'wait') {
+    const joined = jobs.doing(call);
+    const reply = await attend(joined ?? jobs.take(call), visit);
+    if (!joined || call.tool !== 'review') return reply;
+    const caution = 'This review was already running. It covers the content as it was when it began.';
+    return { ...reply, preface: [caution, ...(reply.preface ?? [])] };
+  }
   const job = jobs.find(call.args.job);
   if (!call.args.cancel) return attend(job ?? jobs.take(sequelIn(call.args.job)), visit);
   if (!job) throw new GainsayError('unknown-job', 'No such job is running here, so nothing was stopped.');
@@ -96,31 +90,10 @@ async function called(jobs: Jobs, call: Call, visit: Visit): Promise<Reply> {
   return { text: 'It is no longer running. What had arrived is recorded.' };
 }
 
-/** Words that do not answer the question put it again, under the reason. */
-async function answered(jobs: Jobs, { reply: asked }: Asked, text: string, visit: Visit): Promise<Reply> {
-  const { markdown, ...at } = asked.question;
-  const job = jobs.take({ tool: 'answer', args: { ...at, text }, via: 'elicitation' });
-  const reply = await attend(job, {
-    ...visit,
-    deadline: Math.max(visit.deadline, performance.now() + AFTER_ANSWER_MS),
-  });
-  if (reply.error?.code !== 'bad-answer') return reply;
-  const { message } = reply.error;
-  return {
-    ...asked,
-    question: { ...at, markdown: markdown.startsWith(message) ? markdown : `${message}\n\n${markdown}` },
-  };
-}
-
-function takeAsked(asking: Map<string, Asked>, key: string): Asked {
-  const asked = asking.get(key);
-  if (asked && asking.delete(key)) return asked;
-  throw new GainsayError('stale-step', 'That question is no longer being asked, and nothing was changed. Call `next`.');
-}
-
 /** Text alone: a client that also gets structured content shows the model that instead, or both. */
-function resultOf({ text, error }: Reply): CallToolResult {
-  return { content: [{ type: 'text', text }], ...(error && { isError: true }) };
+function resultOf({ preface = [], text, error }: Reply): CallToolResult {
+  if (error) return { content: [{ type: 'text', text: paragraphs(text, ...preface) }], isError: true };
+  return { content: [{ type: 'text', text: paragraphs(...preface, text) }] };
 }
 
 /** The SDK lists the schema and lets everything through, so that bad arguments get an error with our code. */

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import type { Context, Progress } from '../app/workspace.js';
-import { paragraphs } from '../cli/output.js';
 import { oneLine } from '../core/text.js';
 import { type Order, perform } from './perform.js';
 import { failure, type Reply } from './reply.js';
@@ -10,11 +8,15 @@ export type Report = Progress | { kind: 'run'; case: string } | { kind: 'reply';
 
 /** Does one order from the server. The loss of the channel, however the server ends, stops the work. */
 export async function work({ config, signal }: Context): Promise<void> {
+  if (!process.connected) return;
   const stop = new AbortController();
   process.once('disconnect', () => stop.abort());
   signal?.addEventListener('abort', () => process.connected && process.disconnect());
   const report = (message: Report): void => void process.send?.(message, () => {});
-  const [order] = (await once(process, 'message', { signal: stop.signal })) as [Order];
+  const order = await new Promise<Order | undefined>((resolve) =>
+    process.once('message', resolve).once('disconnect', resolve),
+  );
+  if (!order) return;
 
   const warnings = new Set<string>();
   const reply = await perform(order, {
@@ -25,8 +27,6 @@ export async function work({ config, signal }: Context): Promise<void> {
       if (progress.kind === 'warning') warnings.add(`Warning: ${oneLine(progress.text)}`);
       report(progress);
     },
-  }).catch(failure);
-  const warned = [...warnings].join('\n');
-  const text = reply.error ? paragraphs(reply.text, warned) : paragraphs(warned, reply.text);
-  report({ kind: 'reply', reply: { ...reply, text } });
+  }).catch((error) => failure(error, order.tool));
+  report({ kind: 'reply', reply: { ...reply, preface: [...warnings, ...(reply.preface ?? [])] } });
 }

@@ -47,7 +47,34 @@ export async function connect(folder, { flags = [], person, modern = false } = {
   async function call(name, args = {}, options = {}) {
     const { content, isError } = await client.callTool({ name, arguments: args }, options);
     const [{ text }] = content;
-    return { text, error: isError ? /^Error \(([\w-]+)\)/.exec(text)[1] : null, next: nextCall(text) };
+    return { text, error: isError ? (/^Error \(([\w-]+)\)/.exec(text)?.[1] ?? text) : null, next: nextCall(text) };
   }
   return { client, call, pid: transport.pid };
+}
+
+/** An agent that follows results: `submit` and `answer` make the call that the last good result named. */
+export function host(server) {
+  let pending;
+  async function call(tool, args) {
+    const result = await server.call(tool, args);
+    if (!result.error) pending = result.next;
+    return result;
+  }
+  const follow = (tool, args) => {
+    expect(pending.tool).toBe(tool);
+    return call(tool, { ...pending.args, ...args });
+  };
+  return { call, submit: (result) => follow('submit', { result }), answer: (text) => follow('answer', { text }) };
+}
+
+/** The people's answers in the ledger of the repository at `folder`, sorted by their words. */
+export function decisionsIn(folder) {
+  return folder
+    .git('ls-tree', '-r', '--format=%(objectname) %(path)', 'refs/gainsay/ledger')
+    .split('\n')
+    .filter((line) => line.endsWith('.json'))
+    .map((line) => JSON.parse(folder.git('cat-file', 'blob', line.split(' ')[0])))
+    .filter(({ doer }) => doer?.kind === 'person')
+    .map(({ result }) => result)
+    .sort((a, b) => a.words.localeCompare(b.words));
 }

@@ -9,7 +9,7 @@ import { advance } from '../../workflows/advance.js';
 import { findCase } from '../cases.js';
 import { homeFolder, type Workspace } from '../workspace.js';
 import { driverOf } from './drivers.js';
-import type { RunPlace } from './session.js';
+import type { RunOptions, RunPlace } from './session.js';
 
 export interface Located {
   place: RunPlace;
@@ -32,7 +32,10 @@ export async function isFinished(run: Run): Promise<boolean> {
 }
 
 /** The run that a `case` names: of a case here, or of a consultation by slug or by path. An unfinished one comes first. */
-export async function locateRun(workspace: Workspace, name: string): Promise<Located> {
+export async function locateRun(
+  workspace: Workspace,
+  { case: name, namesOnly }: RunOptions & { case: string },
+): Promise<Located> {
   const found: Located[] = [];
   const add = (place: RunPlace, kase: Case | null | undefined): void => {
     const run = kase?.runs.at(-1);
@@ -43,7 +46,7 @@ export async function locateRun(workspace: Workspace, name: string): Promise<Loc
   const isSlug = /^[^\\/.][^\\/]*$/.test(name);
   const folder = resolve(isSlug ? consultationRoot(workspace) : workspace.cwd, name);
   const there = inConsultation(workspace, folder);
-  if (existsSync(there.store.commonDir)) {
+  if ((isSlug || !namesOnly) && existsSync(there.store.commonDir)) {
     add(
       { workspace: there, label: isSlug ? name : folder },
       viewLedger(there.store)

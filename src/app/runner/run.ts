@@ -67,7 +67,7 @@ type Named = RunOptions & { case: string };
 
 /** Shows the pending step again, having first done whatever Gainsay can do by itself. */
 export async function next(options: Named): Promise<StepResult> {
-  return resumeRun(await locateRun(openWorkspace(options), options.case), options);
+  return resumeRun(await locateRun(openWorkspace(options), options), options);
 }
 
 /** Takes the host's result for a task. `file` is where it came from, if that is a file. */
@@ -75,7 +75,7 @@ export async function submit(
   options: Named & { step: string; result: unknown; file?: string | undefined },
 ): Promise<StepResult> {
   const here = openWorkspace(options);
-  return resumeRun(await locateRun(here, options.case), options, async (session) => {
+  return resumeRun(await locateRun(here, options), options, async (session) => {
     const task = pendingStep(session, options.step, 'task');
     const { context, driver, roles } = session;
     const { handed } = context.settings;
@@ -105,7 +105,7 @@ export async function submit(
 
 /** Takes a person's answer to a question. */
 export async function answer(options: Named & { step: string; text: string; via: Channel }): Promise<StepResult> {
-  return resumeRun(await locateRun(openWorkspace(options), options.case), options, async (session) => {
+  return resumeRun(await locateRun(openWorkspace(options), options), options, async (session) => {
     const { id, question } = pendingStep(session, options.step, 'question');
     if (!(await session.complete(id, decide(question, options.text, options.via), { kind: 'person' })))
       throw stale(session, id);

@@ -5,7 +5,8 @@ import type { Channel, Doer, Run } from '../../core/run.js';
 import { findRepository } from '../../git/repository.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
 import { advance, type Position } from '../../workflows/advance.js';
-import { loadConfig } from '../config.js';
+import { type Config, loadConfig } from '../config.js';
+import { isNameOnly, refuseUnconfigured } from '../panel.js';
 import { record } from '../record.js';
 import type { Context, Workspace } from '../workspace.js';
 import type { Driver, RunContext } from './driver.js';
@@ -29,6 +30,8 @@ export interface RunOptions extends Context {
   timeout?: number | undefined;
   checks?: string[] | undefined;
   person?: Person | undefined;
+  /** For a caller that may name no command. Reviewers and checks must be configured, and a run is not found by path. */
+  namesOnly?: boolean | undefined;
   /** Told the run's `case` once all that this call brought is recorded. From then on, `next` can take its place. */
   onRun?: ((label: string) => void) | undefined;
 }
@@ -78,7 +81,24 @@ export async function settle(
     timeout: options.timeout ?? saved?.timeout,
     checks: options.checks ?? saved?.checks,
   };
+  if (options.namesOnly) {
+    refuseUnconfigured(config, options);
+    refuseIfStartedWithCommands(workspace, config, settings);
+  }
   return { workspace: there, config, settings, roles: rolesOf(there, config, settings) };
+}
+
+/** An agent can start a run from its sandbox with any flags. They must not take effect outside it. */
+function refuseIfStartedWithCommands({ configFile }: Workspace, config: Config, settings: RunSettings): void {
+  const { reviewers = [], checks = [] } = settings;
+  const isNamed =
+    reviewers.every((entry) => isNameOnly(config, entry)) &&
+    checks.every((name) => Object.hasOwn(config.checks ?? {}, name));
+  if (isNamed && settings.config === configFile) return;
+  throw new GainsayError(
+    'not-configured',
+    'That run was started with a reviewer, a check or a configuration file of its own, so it can go on only from the command line.',
+  );
 }
 
 export async function openSession(

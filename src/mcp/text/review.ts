@@ -41,7 +41,7 @@ export function reviewText(result: ReviewResult, args: ArgumentsOf<'review'>, sc
     (findings.length > IN_FULL || earlier.length > 0) && '`status` with a case and a finding gives any one in full.',
     notes.length > 0 && `Notes:\n${notes.join('\n')}`,
     result.feedback.length > 0 &&
-      `Gainsay keeps a feedback section in ${oneLine(result.feedback.join(', '))}. Do not edit it.`,
+      `Gainsay wrote a feedback section into ${oneLine(result.feedback.join(', '))}. Leave that section as it is when you edit.`,
     afterReview(result, args),
   );
 }
@@ -67,7 +67,7 @@ function afterReview(result: ReviewResult, { fresh: _, ...args }: ArgumentsOf<'r
     const theirs = open.some(({ needs_person }) => needs_person) ? ' Put those that need a person to them.' : '';
     return (
       `Next: check each open finding, and fix what is real.${theirs} ` +
-      `Answer them all in one call of ${callText('respond', { case: result.case, answers })}, then call ${again}.`
+      `Answer them all in one call of ${callText('respond', { case: result.case, answers })}, then call ${again}.${workflowFor(result, args.file)}`
     );
   }
   if (!result.carried && !hasModel(result)) {
@@ -77,6 +77,13 @@ function afterReview(result: ReviewResult, { fresh: _, ...args }: ArgumentsOf<'r
   return result.outcome === 'approved'
     ? `Next: the gate is still closed. To learn why, call ${callText('gate', { file, staged, base, commit })}.`
     : 'Next: tell the person that this is not approved, and that no finding is left to answer.';
+}
+
+function workflowFor({ subject, case: name }: ReviewResult, spec: string | undefined): string {
+  if (subject.kind === 'change')
+    return ` Or, to verify and fix step by step, call ${callText('receive', { source: name })}.`;
+  if (subject.kind !== 'task-spec') return '';
+  return ` Or, to fold them into the spec, call ${callText('consolidate', { spec, case: name })}.`;
 }
 
 /** `again` chooses the case's subject, if it has one. */

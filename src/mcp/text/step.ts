@@ -5,28 +5,37 @@ import type { Reply } from '../reply.js';
 import { callText } from './terms.js';
 
 /** Where a run has stopped, and the call that carries it on. */
-export function stepReply({ case: name, workflow, step, notices, ok }: StepResult): Reply {
+export function stepReply(result: StepResult): Reply {
+  const { case: name, workflow, step, notices, ok } = result;
   const at = { case: name, step: step.id };
-  const forPerson = printable(paragraphs(...notices, step.text));
+  const preface = notices.map(printable);
+  const body = printable(step.text);
   if (step.kind === 'done') {
-    const head = `Done: ${workflow} has ended${ok ? '' : ' short of its goal'} (case ${name}). Show the person what follows.`;
-    return { text: paragraphs(head, forPerson) };
+    const ended = `Done: ${workflow} has ended${ok ? '' : ' short of its goal'}, in case ${name}. Show the person the above.`;
+    return { preface, text: paragraphs(body, `${ended}${reopening(result)}`) };
   }
   if (step.kind === 'question') {
     const text = paragraphs(
-      forPerson,
+      body,
       'Next: show the person all of the above as it stands, as plain Markdown with no question tool, and end your turn. ' +
         `Once they have answered, call ${callText('answer', { ...at, text: '…' })}.`,
     );
     // A consultation is a conversation, which a form would cut short.
-    return workflow === 'consult' ? { text } : { text, question: { ...at, markdown: forPerson } };
+    if (workflow === 'consult') return { preface, text };
+    return { preface, text, question: { ...at, markdown: paragraphs(...preface, body) } };
   }
   const text = paragraphs(
-    ...notices,
     notices.length > 0 && '(Show the above to the person. What follows is for you.)',
-    step.text,
+    body,
     `The result's schema:\n${JSON.stringify(step.schema)}`,
     `Next: do this task yourself, then call ${callText('submit', { ...at, result: {} })}, with your result filled in.`,
   );
-  return { text: printable(text) };
+  return { preface, text };
+}
+
+/** An ending speaks to the person, so it says how to go on in the words of the command line. */
+function reopening(ending: StepResult & { stop_reason?: string; outcome?: string }): string {
+  if (ending.stop_reason === 'exited')
+    return ` If they ask to go on, call ${callText('consult', { resume: ending.case })}.`;
+  return ending.outcome === 'previewed' ? ' If they want it written, make the first call again without `dry_run`.' : '';
 }

@@ -1,31 +1,42 @@
-import type { GainsayError } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
-import type { ToolName } from '../tools.js';
+import { TOOLS, type ToolName } from '../tools.js';
 
 /** A call as a result names it, after the word "call". */
 export function callText(tool: ToolName, args: object = {}): string {
   return `\`${tool}\` with ${JSON.stringify(args)}`;
 }
 
-const COMMAND =
-  /(?:([Rr])un )?"?gainsay (review|respond|status|receive|next|consult --resume)(?: ('[^']*'|[^\s"]*[^\s".]))?(?:"|$)/gm;
-const FLAG =
-  /(?<![\w-])--(staged|base|commit|case|fresh|slug|plan|resume|findings|recheck|parent-resolution)\b(?: [A-Z]{3,}\b)?/g;
-const LEFT_FOR_THE_PERSON = /"gainsay [a-z]|(?<!"git [a-z]+) --[a-z]/;
+/** The tool that stands for each command, and the argument that stands for the word after it. */
+const COMMANDS = {
+  review: ['review', 'file'],
+  respond: ['respond', 'case'],
+  status: ['status', 'case'],
+  consolidate: ['consolidate', 'spec'],
+  receive: ['receive', 'source'],
+  next: ['next', 'case'],
+  'consult --resume': ['consult', 'resume'],
+} as const;
 
-/** Messages are written for the command line. This names tools and arguments in place of commands and flags. */
-export function inToolTerms({ code, message }: Pick<GainsayError, 'code' | 'message'>): string {
-  // A refusal quotes the host's own result.
-  if (code === 'refused') return printable(message);
+const COMMAND = new RegExp(
+  `([Rr]un )?"?gainsay (${Object.keys(COMMANDS).join('|')})(?: ('[^']*'|[^\\s"]+))?(?:"|$)`,
+  'gm',
+);
+const FLAG = /(?<=\s|^)--([a-z-]+)(?: [A-Z]{3,}\b)?/g;
+const SHELL_WORDS = /gainsay [a-z]|(?<!"git [a-z]+) --[a-z]/;
+
+/** Messages are written for the command line. This names tools, and `tool`'s arguments, in place of commands and flags. */
+export function inToolTerms(message: string, tool: ToolName): string {
   const reworded = printable(message)
-    .replace(COMMAND, (_, run: string | undefined, command: string, word: string | undefined) => {
-      const name = word?.replace(/^'|'$/g, '');
-      const lead = run ? `${run === 'R' ? 'C' : 'c'}all ` : '';
-      if (command === 'consult --resume') return lead + callText('consult', { resume: name });
-      return lead + (name ? callText(command as ToolName, { case: name }) : `\`${command}\``);
+    .replace(COMMAND, (_, run: string | undefined, command: keyof typeof COMMANDS, word: string | undefined) => {
+      const [name, argument] = COMMANDS[command];
+      const lead = run ? (run === 'Run ' ? 'Call ' : 'call ') : '';
+      return lead + (word ? callText(name, { [argument]: word.replace(/^'|'$/g, '') }) : `\`${name}\``);
     })
-    .replace(FLAG, (_, flag: string) => `\`${flag.replaceAll('-', '_')}\``);
-  return LEFT_FOR_THE_PERSON.test(reworded)
+    .replace(FLAG, (whole, flag: string) => {
+      const argument = flag.replaceAll('-', '_');
+      return Object.hasOwn(TOOLS[tool].input.shape, argument) ? `\`${argument}\`` : whole;
+    });
+  return SHELL_WORDS.test(reworded)
     ? `${reworded}\nThose commands and flags are for the person, at a terminal. Tell them; do not run them yourself.`
     : reworded;
 }

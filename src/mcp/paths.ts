@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import { isInside, isMarkdown, realPath } from '../app/files.js';
+import type { Workspace } from '../app/workspace.js';
+import { GainsayError } from '../core/errors.js';
+
+/* The server runs outside the agent's sandbox, so it must not read or write for the agent wherever it is told to. */
+
+type Given = (string | undefined)[];
+
+/** For files that may be rewritten or deleted. */
+export function refuseOutside(workspace: Workspace, files: Given): void {
+  const [path] = outside(workspace, files);
+  if (path === undefined) return;
+  throw new GainsayError(
+    'outside-project',
+    `${path} is not among the files of ${rootOf(workspace)}. Name a file in the project.`,
+  );
+}
+
+/** For files that are only read. Agents keep their plans outside the project, so Markdown may be anywhere. */
+export function refuseUnreadable(workspace: Workspace, files: Given): void {
+  refuseOutside(
+    workspace,
+    outside(workspace, files).filter((path) => !isMarkdown(path)),
+  );
+}
+
+/** The real paths of those that are not in the project, or that are git's own. */
+export function outside(workspace: Workspace, files: Given): string[] {
+  const { cwd, repo } = workspace;
+  return files
+    .flatMap((file) => (file === undefined ? [] : realPath(resolve(cwd, file))))
+    .filter(
+      (path) => !isInside(rootOf(workspace), path) || (repo !== null && isInside(resolve(repo.root, '.git'), path)),
+    );
+}
+
+function rootOf({ repo, cwd }: Workspace): string {
+  return repo?.root ?? cwd;
+}
