@@ -43,9 +43,12 @@ export function findRepository(cwd: string, env: Variables): Repository | null {
   };
 }
 
-/** The bare repository at `path`, which need not exist yet. */
+/**
+ * The bare repository at `path`, which need not exist yet. It may have come in a stranger's branch, so it is allowed no
+ * transport: its config could name a command that fetches missing objects.
+ */
 export function bareStore(path: string, env: Variables): Store {
-  return { commonDir: path, cwd: path, env: { ...env, ...LOCATION, GIT_DIR: path } };
+  return { commonDir: path, cwd: path, env: { ...env, ...LOCATION, GIT_DIR: path, GIT_ALLOW_PROTOCOL: '' } };
 }
 
 /** Creates a bare store if it is missing. It appears whole or not at all, however many try at once. */
