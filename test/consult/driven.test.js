@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { model, shell } from '../support/reviewers.js';
+import { programPath } from '../support/sandbox.js';
 import { hosting } from './hosting.js';
 import { DRAFT, NO_QUESTION, question, reply, revision } from './script.js';
 
@@ -12,11 +12,8 @@ const REVIEWS = [reply(3, 'REVISE', ['No header row']), reply(5, 'APPROVED')];
 
 /** The command on a pseudo-terminal, which util-linux `script` provides. */
 function atTerminal(repo, ...args) {
-  const script = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, 'script'))
-    .find(existsSync);
   const words = ['exec', 'node', join(inject('dist'), 'cli.js'), ...args].map((word, at) => (at ? `'${word}'` : word));
-  const child = spawn(script, ['-qec', words.join(' '), '/dev/null'], {
+  const child = spawn(programPath('script'), ['-qec', words.join(' '), '/dev/null'], {
     cwd: repo.dir,
     env: { ...repo.env, TERM: 'xterm' },
   });

@@ -22,16 +22,20 @@ export function temporaryFolder() {
   return folder;
 }
 
+/** Where a program is on the real PATH. */
+export function programPath(name) {
+  return process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
 /** A machine of the test's own: an empty home, and a PATH with a few tools and no agent. */
 export function machine() {
   const base = temporaryFolder();
   const [home, bin, tmp] = ['home', 'bin', 'tmp'].map((name) => join(base, name));
   for (const folder of [home, bin, tmp]) mkdirSync(folder);
   symlinkSync(process.execPath, join(bin, 'node'));
-  for (const tool of TOOLS) {
-    const found = process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, tool)));
-    symlinkSync(join(found, tool), join(bin, tool));
-  }
+  for (const tool of TOOLS) symlinkSync(programPath(tool), join(bin, tool));
   return { base, home, bin, tmp, env: { PATH: bin, HOME: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1' } };
 }
 
@@ -65,10 +69,11 @@ export function folderOn(host, name) {
       folder.git('commit', '-qm', message);
     },
     /** Starts the command. `done` gives its exit code, its output, and `json` if it was asked for. */
-    start(args, { env, input = '' } = {}) {
+    start(args, { env, input = '', detached = false } = {}) {
       const child = spawn(process.execPath, [join(inject('dist'), 'cli.js'), ...args], {
         cwd: dir,
         env: { ...host.env, ...env },
+        detached,
       });
       const output = { stdout: '', stderr: '' };
       for (const stream of ['stdout', 'stderr']) {
