@@ -97,6 +97,17 @@ test('exported findings are valid, and consolidating them answers the case', asy
   expect(await repo.json('validate', SPEC)).toMatchObject({ code: 0, kind: 'task-spec' });
 });
 
+test("a findings file comes before the case's own findings, and another subject's case is refused", async () => {
+  const repo = project({ 'other.json': ORIGINAL });
+  const { case: name } = await repo.json('review', SPEC, ...model(repo, 'a', changes(RACE)).flags);
+  const { step, warnings } = await repo.json('consolidate');
+  expect(step.text).not.toContain(RACE.title);
+  expect(warnings).toEqual([expect.stringContaining('leaves out 1 open finding')]);
+  expect((await repo.json('consolidate', 'other.json', '--case', name)).error.message).toContain(
+    'is not about other.json',
+  );
+});
+
 test('only a review that happened, of the spec as it is, makes it work-ready', async () => {
   const repo = repository({ 'spec.json': ORIGINAL });
   const reviewer = model(repo, 'a', shell('exit 1'));

@@ -231,6 +231,16 @@ describe('a decision', () => {
     expect(violationsOf(given, { ...deciding(null, []), decisions: [] })).toEqual(only('Q1 is unaccounted for'));
   });
 
+  test('can reach a manual verification, where the phase has that field', () => {
+    const manual = (phase) =>
+      deciding(null, [
+        { edit: 'set-manual-verification', for: ['Q1'], phase, manual_verification: 'Open the Vitest UI' },
+      ]);
+    expect(violationsOf(given, manual('phase-1'))).toEqual([]);
+    expect(refinedSpec(given, manual('phase-1')).phases[0].manual_verification).toBe('Open the Vitest UI');
+    expect(violationsOf(given, manual('phase-2'))[0]).toContain('phase-2 has no manual_verification');
+  });
+
   test("is one line of the constraints, and leaves the spec's open questions", () => {
     const spec = { ...sampleSpec(), open_questions: ['Which runner?', 'Which licence?'] };
     const refined = refinedSpec({ ...given, spec }, deciding('None', []));
@@ -284,6 +294,7 @@ describe("the user's words, the summary and the success criteria", () => {
       }),
       edit('add-test-scenarios', { phase, task: id, test_scenarios: texts }),
       edit('set-verification', { phase, verification: text }),
+      edit('set-manual-verification', { phase, manual_verification: fc.option(text) }),
       edit('replace-pattern', { old: text, new: text }),
     );
     const original = sampleSpec();

@@ -6,7 +6,7 @@ const filled = z.string().min(1, 'must not be empty');
 export const PRIORITIES = ['P1', 'P2', 'P3'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
-export const flywheelFindingSchema = z.strictObject({
+const flywheelFindingSchema = z.strictObject({
   title: filled,
   severity: z.enum(PRIORITIES),
   location: filled,

@@ -67,6 +67,9 @@ function obstacle(phase: Phase, edit: PhaseEdit, written: Set<string>): string |
     }
   }
   if (edit.edit === 'add-test-scenarios') return null;
+  if (edit.edit === 'set-manual-verification') {
+    return 'manual_verification' in phase ? null : `${phase.id} has no manual_verification to change.`;
+  }
   if (edit.edit === 'replace-phase' && new Set(edit.tasks.map(({ id }) => id)).size < edit.tasks.length) {
     return 'two of its tasks have the same id.';
   }
@@ -87,6 +90,7 @@ function editPhase(phase: Phase, edit: PhaseEdit): Effect {
   phase.tasks = editedTasks(phase.tasks, edit);
   phase.files = followTasks(phase.files, before.tasks, phase.tasks);
   if ('verification' in edit) phase.verification = edit.verification;
+  if ('manual_verification' in edit) phase.manual_verification = edit.manual_verification;
   if ('goal' in edit) phase.goal = edit.goal;
 
   const untouched = new Set(before.tasks);
@@ -99,8 +103,8 @@ function editPhase(phase: Phase, edit: PhaseEdit): Effect {
   return {
     for: edit.for,
     place: placeOf(edit),
-    changedTask: edit.edit !== 'set-verification' && contentOf(old) !== contentOf(fresh),
-    changedVerification: before.verification.trim() !== phase.verification.trim(),
+    changedTask: fresh.length > 0 && contentOf(old) !== contentOf(fresh),
+    changedVerification: checksOf(before) !== checksOf(phase),
     addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(plain(scenario)))),
     replaced: isReplacement ? old.filter((task) => !survives(task)).map(({ id }) => id) : [],
   };
@@ -134,6 +138,7 @@ function editedTasks(tasks: SpecTask[], edit: PhaseEdit): SpecTask[] {
     case 'replace-phase':
       return edit.tasks.map((task) => created(task.id, task));
     case 'set-verification':
+    case 'set-manual-verification':
       return tasks;
   }
 }
@@ -156,6 +161,10 @@ function extended(list: string[], additions: string[]): string[] {
 /** Spacing, letter case and a closing full stop are no change. */
 function plain(text: string): string {
   return oneLine(text).toLowerCase().replace(/\.$/, '');
+}
+
+function checksOf({ verification, manual_verification }: Phase): string {
+  return `${verification.trim()}\n${plain(manual_verification ?? '')}`;
 }
 
 function contentOf(tasks: SpecTask[]): string {

@@ -36,6 +36,12 @@ const anyEdit = z.discriminatedUnion('edit', [
     test_scenarios: z.array(words),
   }),
   z.strictObject({ edit: z.literal('set-verification'), for: serves, phase: words, verification: words }),
+  z.strictObject({
+    edit: z.literal('set-manual-verification'),
+    for: serves,
+    phase: words,
+    manual_verification: words.nullable(),
+  }),
   z.strictObject({ edit: z.literal('replace-pattern'), for: serves, old: z.string(), new: words }),
 ]);
 

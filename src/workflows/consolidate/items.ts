@@ -24,7 +24,7 @@ export interface Agenda {
 }
 
 /** What the person settled. */
-export interface Ruling {
+interface Ruling {
   /** The id of the question or finding that it is about. */
   id: string;
   topic: string;

@@ -19,11 +19,12 @@ export function specDiff(before: Spec, after: Spec): string {
 function sectionsOf(spec: Spec): Map<string, string[]> {
   const labelled = (label: string, texts: string[]) => texts.map((text) => `${label}: ${oneLine(text)}`);
   const sections = new Map<string, string[]>();
-  for (const { id: phase, goal, files, verification, tasks } of spec.phases) {
+  for (const { id: phase, goal, files, verification, manual_verification: manual, tasks } of spec.phases) {
     sections.set(phase, [
       ...labelled('goal', [goal]),
       ...labelled('file', files),
       ...labelled('verification', [verification]),
+      ...labelled('manual verification', manual ? [manual] : []),
     ]);
     for (const task of tasks) {
       sections.set(locationOf({ phase, task: task.id }), [
