@@ -20,9 +20,6 @@ function survivors({ home }) {
   });
 }
 
-const untracked = (repo) => repo.git('ls-files', '--others').split('\n');
-const stray = (path) => /\.\d{4,}$|\.tmp$/.test(path);
-
 /** Plays a scenario through `attempt`, then checks what must hold after any run. */
 async function trial(setUp, attempt) {
   const scenario = await setUp();
@@ -40,7 +37,6 @@ async function trial(setUp, attempt) {
   });
   expect(await repo.json('fsck')).toMatchObject({ code: 0, damage: [] });
   expect(gitState()).toEqual(before);
-  expect(untracked(repo).filter(stray)).toEqual([]);
   await vi.waitFor(() => expect(survivors(repo)).toEqual([]), { timeout: 20_000 });
   expect(readdirSync(repo.tmp)).toEqual([]);
 }

@@ -94,7 +94,8 @@ async function verdict() {
       const { verdicts } = await repo.json('status', 'plan');
       expect(verdicts.map(({ cycle }) => cycle)).toEqual(verdicts.map((_, at) => at + 1));
       expect(verdicts.map(({ message }) => message)).toEqual(expect.arrayContaining(reported));
-      expect(cycles().filter((name) => !/^review-cycle-\d+\.md$/.test(name))).toEqual([]);
+      const filed = cycles().map((name) => repo.read(`cycles/${name}`));
+      for (const reason of reported) expect(filed.join('')).toContain(reason);
     },
   };
 }
