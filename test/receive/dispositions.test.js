@@ -235,6 +235,10 @@ describe('free notes', () => {
     expect(run.saved['source.md']).toContain('test-gap; entry=total; contract=is tested; gap=empty cart');
   });
 
+  test('are shown line by line, whatever their line ends', () => {
+    expect(simulate([], { notes: 'One.\rTwo.' }).step.material[0].text).toBe('One.\nTwo.');
+  });
+
   test('that are no review are refused', () => {
     expect(() => notes().submit('normalise', { is_review: false, claims: [] })).toThrow('no code review');
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { model, shell } from '../support/reviewers.js';
-import { CODE, chain, dismissed, judged } from './answers.js';
+import { CODE, chain, dismissed, FILES, judged } from './answers.js';
 import {
   ANSWERS,
   CART_TEST,
@@ -13,6 +13,7 @@ import {
   reviewedShop,
   submit,
   TEST_STEP,
+  writing,
 } from './shop.js';
 
 const driven = (repo, author, ...flags) => repo.json('receive', '--author', author.spec, ...CHECK, ...flags);
@@ -169,6 +170,20 @@ describe('an implementer that touches git', () => {
     expect(await submit(repo, pending, ANSWERS['add-tests'])).toMatchObject({ status: 'Blocked' });
     expect(gitState(repo)).toEqual(after);
   });
+});
+
+test("a challenged blocker goes to another model, in a copy, and a dispute that remains is the person's", async () => {
+  const repo = await reviewedShop('blocker');
+  const opinions = [{ item: 'F1', challenge_holds: false, evidence: 'No start value', citations: [CODE] }];
+  const adversary = model(repo, 'adversary', writing('src/cart.js', '// Rewritten.\n', { opinions, discoveries: [] }));
+  const denial = judged(dismissed('F1'), dismissed('F2'), dismissed('F3'));
+  const author = model(repo, 'author', ANSWERS.trace, ANSWERS.orchestrate, denial);
+  const { step, code } = await driven(repo, author, ...adversary.flags);
+  expect([code, step.kind, repo.read('src/cart.js')]).toEqual([4, 'question', FILES['src/cart.js']]);
+
+  const result = await repo.json('answer', 'cart', '1', '--step', step.id);
+  expect([result.code, result.items[0].verdict, problems(repo, result)]).toEqual([1, 'Open', []]);
+  expect(repo.read(result.resolution_report)).toContain('against the challenges, by adversary');
 });
 
 test('the review of a fixed blocker is terminal, and on request inherits what was settled', async () => {

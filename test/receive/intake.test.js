@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { numbered, unkeyed } from '../../src/formats/report/items.ts';
+import { readReviewReport } from '../../src/formats/report/read/review-report.ts';
 import { validateReport } from '../../src/formats/report/validate/validate.ts';
 import { writeReview } from '../../src/formats/report/write/review.ts';
 import { approve, model, shell } from '../support/reviewers.js';
@@ -72,6 +73,11 @@ describe('a code-review report', () => {
     ['has a wrong fingerprint', REPORT.replace(/ifp-sha256:\w{8}/g, 'ifp-sha256:00000000'), 'a mended copy'],
   ])('that %s yields intake items', async (_, text, words) => {
     expect((await received('review.md', text)).resolution).toContain(words);
+  });
+
+  test('keeps the words of a card whose heading is mistyped', () => {
+    const { findings, disagreements } = readReviewReport(REPORT.replace('### F1 Major -', '### F1 Major –'));
+    expect([findings[0].card, disagreements[0].aspect]).toEqual([expect.stringContaining('It fails'), 'index-card']);
   });
 
   test('that is received twice makes its findings once', async () => {
@@ -164,6 +170,20 @@ test.each([
     error: { message: expect.stringContaining(cause) },
   });
   expect(reports(repo)).toEqual([]);
+});
+
+test('an author that cannot read files is refused before any call', async () => {
+  const repo = shop();
+  repo.write('notes.md', 'The total looks wrong.');
+  expect((await repo.json('receive', 'notes.md', '--author', 'ollama:small')).error.message).toContain(
+    'cannot read your files',
+  );
+});
+
+test('only a round on code can be exported as a report', async () => {
+  const repo = shop();
+  await repo.gainsay('review', 'README.md', '--case', 'readme', '--reviewer', 'lint');
+  expect((await repo.json('export', 'readme', '--format', 'report')).error.code).toBe('not-a-code-review');
 });
 
 test('a missing review, and a folder that is no repository, are refused', async () => {

@@ -51,6 +51,12 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
     const run = 'runs' in target ? target.runs.at(-1) : undefined;
     const isOurs = run?.workflow === 'receive' && loadSettings(repo, run.id) !== null;
     const { config, roles } = await settle(workspace, options, null);
+    if (roles.author && !roles.author.agent.usesFiles) {
+      throw new GainsayError(
+        'usage',
+        `${roles.author.name} cannot read your files, so it cannot check a claim. Give --author an agent CLI, or "host".`,
+      );
+    }
     const checks = commandsOf(options.checks, config.checks ?? {});
     if (run && isOurs && (await canResume(checkout, run, received, { ...options, checks: options.checks && checks }))) {
       return resumeRun({ place, kase: target as Case, run }, options);

@@ -15,7 +15,7 @@ export function* normalise(notes: string): Flow<Item[]> {
     role: 'author',
     access: 'read',
     prompt,
-    material: [{ title: 'Review notes', text: notes }],
+    material: [{ title: 'Review notes', text: notes.replaceAll('\r', '\n') }],
     schema: notesAnswer,
     check: ({ is_review, claims }) => [
       ...(!is_review && claims.length > 0 ? ['Text that is no review has no claims.'] : []),

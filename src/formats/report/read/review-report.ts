@@ -1,8 +1,8 @@
 import { type Disagreement, disagreementsOf } from '../validate/disagreements.js';
 import { isOneOf, type ReportSeverity, SEVERITIES } from '../vocabulary.js';
 import { reportKind } from './kind.js';
-import { type FindingCard, type ItemRow, reviewSheet } from './review-sheet.js';
-import { byId, cell, givenValue, type Row } from './sheet.js';
+import { ANY_CARD, type FindingCard, type ItemRow, reviewSheet } from './review-sheet.js';
+import { byId, cardsIn, cell, givenValue, type Row } from './sheet.js';
 
 /** A finding (`F#`) or a test gap (`T#`). Its key, fingerprint and basis are as written, right or wrong. */
 export interface ReportClaim {
@@ -59,7 +59,14 @@ export function readReviewReport(text: string): ReviewReport | null {
   if (reportKind(text) !== 'review') return null;
   const report = reviewSheet(text);
   const { contract, scope, snapshot, handoff } = report;
-  const cards = byId(report.cards);
+  // A mistyped heading is a disagreement, but the words under it are still the claim.
+  const loose = cardsIn(report.sheet, ANY_CARD, ANY_CARD).map(({ heading: [id = ''], ...block }) => ({
+    id,
+    severity: '',
+    title: '',
+    ...block,
+  }));
+  const cards = byId([...report.cards, ...loose]);
   const rows = [...report.claims.values()];
   return {
     reportId: givenValue(contract('Report ID')),

@@ -2,6 +2,7 @@ import { isOneOf, type KeyKind, NOT_COVERED, REVIEW_SECTIONS, SEVERITIES, TEST_G
 import { type Block, byId, cardsIn, cell, fieldsUnder, type Row, rowsIn, sectionOf, sheetOf } from './sheet.js';
 
 export const ITEM_COLUMNS = 10;
+export const ANY_CARD = /^###\s+(F\p{Nd}+)(?:\s|$)/u;
 const CARD_HEADING = /^###\s+(F\p{Nd}+)\s+(Blocker|Major|Minor|Question)\s+-\s(.+)$/su;
 
 /** A row of the findings index or of the test gaps. The two tables agree on these columns. */
@@ -32,7 +33,7 @@ export function reviewSheet(text: string) {
   const items = [...byId(wholeRows.filter((row) => isOneOf(severitiesOf(row.kind), row.severity))).values()];
   const areas = rowsIn(sectionOf(sheet, 'Review Coverage Ledger'), 'A');
   const uncovered = [...byId(areas.filter((row) => cell(row, 6) === NOT_COVERED)).values()];
-  const cards = cardsIn(sheet, CARD_HEADING, /^###\s+F\p{Nd}+(?:\s|$)/u).map(
+  const cards = cardsIn(sheet, CARD_HEADING, ANY_CARD).map(
     ({ heading: [id = '', severity = '', title = ''], ...block }): FindingCard => ({ id, severity, title, ...block }),
   );
   return {
