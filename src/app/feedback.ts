@@ -28,7 +28,7 @@ export interface FeedbackOptions {
 export function feedbackTarget(
   workspace: Workspace,
   config: Config,
-  options: FeedbackOptions,
+  options: FeedbackOptions & { phase?: string | undefined },
   round: { kase: Case; subject: Subject; phase: string; references: string[] },
 ): FeedbackTarget | null {
   const shape = options.feedback ?? config.feedback ?? 'inline';
@@ -43,7 +43,8 @@ export function feedbackTarget(
     return { path: storedPath(workspace, named), shape };
   }
   const project = codevProject(workspace, round);
-  if (project) return { path: codevTarget(project, phase, shape), shape };
+  const staysHere = isDocument && shape === 'inline' && options.phase === undefined;
+  if (project && !staysHere) return { path: codevTarget(project, phase, shape), shape };
   const earlier = kase.rounds.findLast(({ feedback }) => feedback?.shape === shape)?.feedback;
   if (!isDocument) return earlier ?? null;
   return shape === 'inline'
@@ -75,21 +76,21 @@ export async function placeFeedback(
     draft.add({ type: 'feedback.placed', round: round.id, target });
     return draft.kase;
   });
-  return writeFeedback(workspace, placed);
+  const isUsed = kase.rounds.some(
+    ({ feedback, subject }) => feedback?.path === target.path || ('path' in subject && subject.path === target.path),
+  );
+  return writeFeedback(workspace, placed, isUsed ? undefined : target.path);
 }
 
-/** Brings every file that holds the case's feedback up to date, and names them. A failure is only a warning. */
-export async function writeFeedback(workspace: Workspace, kase: Case): Promise<string[]> {
-  const rounds = kase.rounds.filter(({ feedback, outcome }) => feedback && outcome);
+/**
+ * Brings every file that holds the case's feedback up to date, and names them. A failure is only a warning. A missing
+ * file is made only if it is a review file, or is `newcomer`.
+ */
+export async function writeFeedback(workspace: Workspace, kase: Case, newcomer?: string): Promise<string[]> {
   const written: string[] = [];
-  for (const path of new Set(rounds.map(({ feedback }) => feedback?.path ?? ''))) {
+  for (const path of new Set(kase.rounds.flatMap(({ feedback, outcome }) => (outcome && feedback?.path) || []))) {
     try {
-      await writeSections(
-        workspace,
-        kase,
-        path,
-        rounds.filter(({ feedback }) => feedback?.path === path),
-      );
+      await writeSections(workspace, kase, path, path === newcomer);
       written.push(path);
     } catch (error) {
       const cause = messageOf(error).replace(/\.$/, '');
@@ -99,20 +100,26 @@ export async function writeFeedback(workspace: Workspace, kase: Case): Promise<s
   return written;
 }
 
-async function writeSections(workspace: Workspace, kase: Case, stored: string, rounds: Round[]): Promise<void> {
+async function writeSections(workspace: Workspace, given: Case, stored: string, isNew: boolean): Promise<void> {
   const path = absolutePath(workspace, stored);
   const shown = typedPath(workspace, stored);
-  refuseIfUnwritable(workspace, kase, stored);
-  const sections = rounds.map((round) => {
-    const shape = round.feedback?.shape ?? 'inline';
-    return { id: markerId(round.id), shape, body: renderSection(kase, round, shape) };
-  });
-  const mayCreate = sections.some(({ shape }) => shape === 'review-file') || /(?:^|\/)codev\/reviews\//.test(stored);
+  refuseIfUnwritable(workspace, given, stored);
+  const roundsOf = (kase: Case): Round[] =>
+    kase.rounds.filter(({ feedback, outcome }) => outcome && feedback?.path === stored);
+  const isGathered = roundsOf(given).some(({ feedback }) => feedback?.shape === 'review-file');
+  const mayCreate = isGathered || (codevProjectOf(stored) ? /\/reviews\/[^/]+$/.test(stored) : isNew);
   const read = (): string => (mayCreate && !existsSync(path) ? '' : readTextFile(path, shown));
 
-  // The ledger must know a section before a file holds it, and the user may save the file in between.
+  // The ledger must know a section before a file holds it. In between, the user or another command may save the file.
   for (let original = read(); ; original = read()) {
-    const { ours, edited } = sectionsIn(viewLedger(workspace.store), original);
+    const view = viewLedger(workspace.store);
+    const kase = view.named(given.slug).find(({ id }) => id === given.id) ?? given;
+    const rounds = roundsOf(kase);
+    const sections = rounds.map((round) => {
+      const shape = round.feedback?.shape ?? 'inline';
+      return { id: markerId(round.id), shape, body: renderSection(kase, round, shape) };
+    });
+    const { ours, edited } = sectionsIn(view, original);
     const known = new Set(ours.map(({ digest }) => digest));
     const text = withSections(original, sections, (digest) => known.has(digest));
     const old = new Set([...ours, ...edited].map(({ digest }) => digest));

@@ -103,9 +103,13 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
 function targetOf(view: LedgerView, stored: string, name: string, isNamed: boolean): CaseTarget {
   const missionOf = (folder: string): string | undefined => /([^/]+)\/tasks\/[^/]+$/.exec(folder)?.[1];
   const mission = missionOf(stored);
-  const isOthers = (kase: Case | null): boolean =>
-    kase?.verdicts.some(({ file }) => file && (missionOf(posix.dirname(file)) ?? mission) !== mission) ?? false;
+  // A verdict that is only in the log has no file to say whose it is.
+  const place = mission && !isNamed ? `mission:${mission}` : null;
+  const isOthers = (kase: Case): boolean =>
+    (kase.place?.startsWith('mission:') && kase.place !== place) ||
+    kase.verdicts.some(({ file }) => file && (missionOf(posix.dirname(file)) ?? mission) !== mission);
   const plain = isNamed ? name : name.replace(/[^\p{L}\p{N}._-]+/gu, '-').replace(/^[._-]+/, '');
-  const slug = !isNamed && mission && isOthers(findCase(view, plain)) ? `${mission}/${plain}` : plain;
-  return findCase(view, slug) ?? { ...newCaseName(slug, null), place: null };
+  const namesake = findCase(view, plain);
+  const slug = place && namesake && isOthers(namesake) ? `${mission}/${plain}` : plain;
+  return findCase(view, slug) ?? { ...newCaseName(slug, null), place };
 }

@@ -37,8 +37,8 @@ export function addVerdict({ view }: Transaction, draft: Draft, given: NewVerdic
     // A round has seen only what came before it started.
     const round = source.kind === 'round' ? kase.rounds.find(({ id }) => id === source.round) : undefined;
     const related = view.indexed(`digest:${subject.digest}`);
-    const seen = [round ? before(kase, round) : kase, ...related.filter(({ id }) => id !== kase.id)];
-    const rejections = carries ? [] : supersedable(subject.digest, seen, source);
+    const others = related.filter(({ id }) => id !== kase.id);
+    const rejections = carries ? [] : supersedable(subject.digest, round ? before(kase, round) : kase, others, source);
     supersedes = [...rejections, ...lossesSetAside([kase, ...related], source)];
   }
   const cycle = nextNumber(kase.verdicts.map((earlier) => earlier.cycle));

@@ -55,9 +55,8 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
     const draft = openCase(transaction, findCase(transaction.view, options.case) ?? target);
     const copied =
       options.verdict === 'reject' ? earlierCopy(workspace, draft.kase, { ...options, message, folder }) : null;
-    if (copied?.verdict && !options.repeat && isUnfinished(workspace, draft.kase, copied.verdict, options)) {
-      return { kase: draft.kase, recorded: copied.verdict };
-    }
+    const twin = !options.repeat && copied?.verdict?.subject?.digest === subject?.digest ? copied?.verdict : null;
+    if (twin && isUnfinished(workspace, draft.kase, twin, options)) return { kase: draft.kase, recorded: twin };
     if (copied && !options.repeat) {
       throw new GainsayError(
         'repeated-feedback',

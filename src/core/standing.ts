@@ -1,4 +1,4 @@
-import type { Case, Problem, Round, Verdict } from './case.js';
+import type { Case, Finding, Problem, Round, Verdict } from './case.js';
 import type { VerdictSource } from './events.js';
 import { isHeldIn } from './finding.js';
 import { type Policy, shortfallOf } from './policy.js';
@@ -48,14 +48,14 @@ export function standingOf(digest: string, cases: Case[], policy: Policy): Stand
 }
 
 /**
- * The rejections that an approval from `source` sets aside. A person may set aside any. A round may set aside only
- * a round's, and only once its findings are answered.
+ * The rejections that an approval from `source`, in the case `own`, sets aside. A person may set aside any. A round may
+ * set aside only a round's, and only once its findings are answered.
  */
-export function supersedable(digest: string, cases: Case[], source: VerdictSource): string[] {
+export function supersedable(digest: string, own: Case, others: Case[], source: VerdictSource): string[] {
   const allowed = ({ kase, verdict: { source: earlier } }: Cited): boolean =>
     source.kind === 'person' ||
-    (source.kind === 'round' && earlier.kind === 'round' && isAnswered(kase, earlier.round));
-  return verdictsOn(digest, cases, 'rejected')
+    (source.kind === 'round' && earlier.kind === 'round' && isAnswered(kase, earlier.round, kase === own));
+  return verdictsOn(digest, [own, ...others], 'rejected')
     .filter(allowed)
     .map(({ verdict }) => verdict.id);
 }
@@ -67,9 +67,15 @@ export function lossesSetAside(cases: Case[], source: VerdictSource): string[] {
   return [...new Set(losses.map(({ id }) => id))].filter((id) => !reserved.has(id));
 }
 
-function isAnswered(kase: Case, round: string): boolean {
+/**
+ * A fix belongs to a later revision, and is gone if the rejected one comes back. So "addressed" counts only while it is
+ * put to the approving reviewers to check: in their own case, and not yet let go.
+ */
+function isAnswered(kase: Case, round: string, isOwn: boolean): boolean {
   const held = kase.findings.filter((finding) => isHeldIn(finding, round));
-  return held.length > 0 && held.every(({ state }) => state !== 'open');
+  const counts = ({ state, settled }: Finding): boolean =>
+    state === 'addressed' ? isOwn && !settled : state !== 'open';
+  return held.length > 0 && held.every(counts);
 }
 
 function verdictsOn(digest: string, cases: Case[], kind: Verdict['verdict']): Cited[] {

@@ -148,7 +148,7 @@ describe("Codev's block", () => {
 
   it('falls back to the summary, then to a pointer, but only for a request for changes', () => {
     expect(titles('VERDICT: REQUEST_CHANGES\nSUMMARY: The lock leaks.')).toEqual(['The lock leaks']);
-    expect(titles('VERDICT: REQUEST_CHANGES')).toEqual([expect.stringContaining('see the raw reply')]);
+    expect(titles('VERDICT: REQUEST_CHANGES')).toEqual([expect.stringContaining('see raw review')]);
     expect(readReply('VERDICT: APPROVE\nSUMMARY: Sound.')).toMatchObject({ summary: 'Sound.', findings: [] });
   });
 });

@@ -9,7 +9,7 @@ export interface Marked {
   digest: string;
 }
 
-const MARKER = /(?<=^|\n)<!-- gainsay:(?:begin ([0-9a-f]{12})|end) -->(?=\r?\n|$)/g;
+const MARKER = /(?<=^\uFEFF?|\n)<!-- gainsay:(?:begin ([0-9a-f]{12})|end) -->(?=\r?\n|$)/g;
 
 export function markerId(roundId: string): string {
   return roundId.slice(0, 12);

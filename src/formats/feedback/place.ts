@@ -9,13 +9,14 @@ export interface Section {
 
 const GATHERED = '## Consultation Feedback';
 const GATHERED_LINE = /^\uFEFF?## Consultation Feedback[ \t]*\r?$/im;
+const FENCE_OR_HEADING = /(?:\r?\n){1,2}(?: {0,3}(`{3,}|~{3,})|(?:<!-- gainsay:begin \w+ -->\r?\n)?#{1,2} )/g;
 
 /**
  * Brings a file's sections up to date, and adds those that it lacks, in order. One that someone has edited is theirs,
  * and is left as it is. No byte outside the markers changes, and `withoutSections` undoes every insertion.
  */
 export function withSections(original: string, sections: Section[], isOurs: (digest: string) => boolean): string {
-  const eol = /\r?\n/.exec(original)?.[0] ?? '\n';
+  const eol = /^[^\n]*\r(?:\n|$)/.test(original) ? '\r\n' : '\n';
   return sections.reduce((text, { id, shape, body }, at) => {
     const present = markedIn(text);
     const own = present.find((marked) => marked.id === id);
@@ -27,7 +28,9 @@ export function withSections(original: string, sections: Section[], isOurs: (dig
     const block = withMarkers(id, lead + body).replaceAll('\n', eol);
     if (own) return text.slice(0, place) + block + text.slice(own.end);
     if (start !== null) return text.slice(0, place) + block + eol + eol + text.slice(place);
-    return text === '' ? block + eol : text.slice(0, place) + eol + eol + block + text.slice(place);
+    // A bare LF would turn the user's last CR into half of a line end of ours.
+    const gap = (text[place - 1] === '\r' ? '\r\n' : eol) + eol;
+    return text === '' ? block + eol : text.slice(0, place) + gap + block + text.slice(place);
   }, original);
 }
 
@@ -35,6 +38,10 @@ export function withSections(original: string, sections: Section[], isOurs: (dig
 function insertionPoint(text: string, shape: Section['shape']): number {
   const heading = shape === 'review-file' ? GATHERED_LINE.exec(text) : null;
   const from = heading ? heading.index + heading[0].trimEnd().length : text.length;
-  const next = /(?:\r?\n){1,2}(?:<!-- gainsay:begin \w+ -->\r?\n)?#{1,2} /.exec(text.slice(from));
-  return next ? from + next.index : text.length - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
+  let fence = '';
+  for (const { 1: run, index } of text.slice(from).matchAll(FENCE_OR_HEADING)) {
+    if (!run && !fence) return from + index;
+    if (run?.startsWith(fence)) fence = fence ? '' : run;
+  }
+  return text.length - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
 }

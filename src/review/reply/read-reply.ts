@@ -8,7 +8,7 @@ import { rejects } from './verdict-words.js';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const MAX_LINES = 100_000;
-const NO_CONCERNS = 'No structured concerns extracted: see the raw reply';
+const NO_CONCERNS = 'No structured concerns extracted — see raw review';
 
 const NOT_REVIEWED = [
   /^\W*(?:\w+ ){0,2}(?:review|reviewer|consultation|lane|model|claude|codex|gemini) (?:(?:was|is) )?(?:unavailable|skipped|timed out|failed(?! to)|not (?:run|performed))\b/i,
