@@ -8,10 +8,10 @@ import { grounderOn } from './checkout.js';
 import { compareScope } from './scope.js';
 import type { Received } from './sources/received.js';
 
-export const REPORTS_FOLDER = 'tmp/reviews';
+const REPORTS_FOLDER = 'tmp/reviews';
 const MAX_ITEMS = 500;
 
-export type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent'>;
+type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent'>;
 
 /** The whole set of items, the scope, and the ids and paths of every report that the run may write. */
 export function intakeOf(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {

@@ -15,7 +15,7 @@ import type {
  */
 
 /** A finding (F), a test gap (T), an area that was not covered (A), or a fault of the review itself (I). */
-export type ItemKind = 'finding' | 'test-gap' | 'area' | 'intake';
+type ItemKind = 'finding' | 'test-gap' | 'area' | 'intake';
 
 /** One thing to be answered, whatever source it came from. */
 export interface Item {
@@ -122,7 +122,7 @@ export interface Challenge {
   settlement: string;
 }
 
-export interface FixPlan {
+interface FixPlan {
   files: string[];
   test_files: string[];
   expected: string;

@@ -77,7 +77,7 @@ export const VERDICTS = [...FIXABLE_VERDICTS, ...PROTECTED_VERDICTS, ...UNRESOLV
 export type ReportVerdict = (typeof VERDICTS)[number];
 export type ProtectedVerdict = (typeof PROTECTED_VERDICTS)[number];
 
-export const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
+const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
 export const INQUIRY_ACTIONS = ['Evidence/answer required', 'Coverage verification required'] as const;
 export const WAITING_ACTIONS = [...INQUIRY_ACTIONS, 'Carried forward'] as const;
 export const ACTIONS = ['No change needed', ...CODING_ACTIONS, ...WAITING_ACTIONS] as const;

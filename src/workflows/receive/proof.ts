@@ -3,7 +3,7 @@ import type { Entry } from '../../formats/report/model.js';
 import type { ObservedRun } from './contract.js';
 
 /** A test that Gainsay saw fail before the fix. */
-export interface FailingTest {
+interface FailingTest {
   files: string[];
   text: string;
   failed: CheckRun;

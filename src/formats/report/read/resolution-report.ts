@@ -3,7 +3,7 @@ import { reportKind } from './kind.js';
 import { resolutionSheet, settledRows } from './resolution-sheet.js';
 import { cell, givenValue } from './sheet.js';
 
-export interface SettledDecision {
+interface SettledDecision {
   /** The item's ID in that resolution. A later review may give the same issue another. */
   id: string;
   key: string | null;

@@ -25,7 +25,7 @@ export interface ReportClaim {
 }
 
 /** An area (`A#`) that the review did not cover. */
-export interface UncoveredArea {
+interface UncoveredArea {
   id: string;
   line: number;
   area: string;

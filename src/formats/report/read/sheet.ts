@@ -1,7 +1,7 @@
 // The formats define their own line syntax, in which code fences and `\|` mean nothing. A Markdown parser would read
 // other cells and headings than the tools that exchange these reports.
 
-export interface Line {
+interface Line {
   /** Counted from 1. */
   number: number;
   text: string;

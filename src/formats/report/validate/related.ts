@@ -1,5 +1,5 @@
 /** The texts of the other files in a report's chain. */
-export interface RelatedTexts {
+interface RelatedTexts {
   /** Of a resolution: the review that it answers. */
   sourceReport?: string;
   /** Of a generation 1 review. */
@@ -11,7 +11,7 @@ export interface RelatedTexts {
 }
 
 /** A file of the chain. `report` is the one being validated. */
-export type Role = 'report' | keyof RelatedTexts;
+type Role = 'report' | keyof RelatedTexts;
 
 export interface Related extends RelatedTexts {
   /** Whether `path`, as written in the file `from`, leads to the file `to`. Without it, paths are taken on trust. */
