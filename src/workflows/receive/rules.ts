@@ -8,7 +8,7 @@ const FILLER = /^(?:|none|n\/?a|unknown|tbd|todo|placeholder|not checked|unverif
 const TEMPLATE = /^(?:checked: none\W*)?(?:<[^<>]*>|\[[^[\]]*\])$/i;
 
 /** Whether the words say nothing. `Promise<void>` in a sentence says something; `<reason>` alone does not. */
-export function saysNothing(text: string): boolean {
+function saysNothing(text: string): boolean {
   const words = text.trim();
   return TEMPLATE.test(words) || FILLER.test(words.match(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su)?.[0] ?? '');
 }

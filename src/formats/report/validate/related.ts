@@ -11,7 +11,7 @@ interface RelatedTexts {
 }
 
 /** A file of the chain. `report` is the one being validated. */
-type Role = 'report' | keyof RelatedTexts;
+export type Role = 'report' | keyof RelatedTexts;
 
 export interface Related extends RelatedTexts {
   /** Whether `path`, as written in the file `from`, leads to the file `to`. Without it, paths are taken on trust. */
