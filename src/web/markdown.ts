@@ -61,7 +61,9 @@ export function renderDocument<Item>(
   const starts = new Map([...blocks].map(([start, { notes }]) => [start, notes]));
   const ends = new Set([...blocks.values()].map(({ end }) => end));
   const annotated = tokens.flatMap((token, at) => [
-    ...(starts.has(at) ? [htmlToken(`<div class="noted"><div class="notes">${starts.get(at)}</div><div>`)] : []),
+    ...(starts.has(at)
+      ? [htmlToken(`<div class="noted"><div class="level"></div><div class="notes">${starts.get(at)}</div><div>`)]
+      : []),
     token,
     ...(ends.has(at) ? [htmlToken('</div></div>')] : []),
   ]);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
-import { printable } from '../core/text.js';
+import { printable, sha256 } from '../core/text.js';
 import base from './assets/base.css?raw';
 import charts from './assets/charts.css?raw';
 import script from './assets/client.js?raw';
@@ -38,6 +38,7 @@ export interface Frame {
 /** A whole document. No control character or change of direction in anyone's text gets through. */
 export function pageOf({ title, served }: Frame, content: Child): string {
   const icon = `data:image/svg+xml,${encodeURIComponent(ICON)}`;
+  const main = String(<main id="main">{content}</main>);
   const page = (
     <html lang="en">
       <head>
@@ -48,7 +49,7 @@ export function pageOf({ title, served }: Frame, content: Child): string {
         <link rel="icon" href={icon} />
         <style>{raw(STYLE)}</style>
       </head>
-      <body data-version={served?.version}>
+      <body data-version={served?.version} data-digest={served ? sha256(main) : undefined}>
         <header class="top">
           <a class="skip" href="#main">
             Skip to the content
@@ -59,7 +60,7 @@ export function pageOf({ title, served }: Frame, content: Child): string {
           </span>
           {served ? <Navigation {...served} /> : <Exported />}
         </header>
-        <main id="main">{content}</main>
+        {raw(main)}
         <footer>
           <kbd>/</kbd> search <kbd>j</kbd>
           <kbd>k</kbd> next and previous <kbd>Enter</kbd> open

@@ -46,7 +46,7 @@ export async function briefOf(source: Source, kase: Case, policy: Policy): Promi
     case: kase.label,
     subject: kase.subject ? subjectWords(workspace, kase.subject) : 'bound to no content',
     gate: gate.state === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate.state,
-    because: because(gate),
+    because: because(kase, gate),
     waiting,
     rounds: kase.rounds.length,
     updated: lastActivity(kase),
@@ -78,7 +78,7 @@ function subjectWords(workspace: Workspace, subject: Subject): string {
   return `${counted(subject.paths.length, 'file')} on ${subject.branch}, against ${subject.base_name}`;
 }
 
-function because(gate: Gate): string {
+function because(kase: Case, gate: Gate): string {
   switch (gate.state) {
     case 'edited':
     case 'never-reviewed':
@@ -91,7 +91,13 @@ function because(gate: Gate): string {
       return `Round ${gate.round.label}: ${gate.round.reason ?? 'it has not finished'}.`;
     default: {
       const { origin, label } = verdictView(gate.kase, gate.verdict);
-      return `By ${origin}, in cycle ${label} of ${gate.kase.label}.`;
+      const { source, verdict } = gate.verdict;
+      const isOwn = gate.kase.id === kase.id;
+      const last = kase.rounds.at(-1);
+      // An approval always names its votes. Those of the latest round's rejection are in plain view.
+      const isLatest = verdict === 'rejected' && source.kind === 'round' && source.round === last?.id;
+      const where = `cycle ${label}${isOwn ? '' : ` of case ${gate.kase.label}`}`;
+      return `It was ${verdict} by ${isLatest ? `round ${last.label}` : origin}, in ${where}.`;
     }
   }
 }

@@ -42,7 +42,7 @@ export async function caseList(moment: Moment, query: string, wantedPage: number
   for (const kase of matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)) {
     const open = ranked(kase.findings).flatMap((finding) => {
       const { id, severity, title } = findingView(kase, finding);
-      const waiting = findingWaitsFor(finding);
+      const waiting = findingWaitsFor(kase, finding);
       return waiting ? { id, severity, title, waiting } : [];
     });
     rows.push({ ...(await briefOf(moment, kase, policy)), open, findings: kase.findings.length });

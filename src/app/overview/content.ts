@@ -1,7 +1,5 @@
-import type { Finding } from '../../core/case.js';
-import { currentGist, gistOf } from '../../core/finding.js';
-import { grounderFor, type Snapshot } from '../../review/grounding.js';
 import { isMarkdown } from '../files.js';
+import type { Anchor } from './anchors.js';
 import {
   emptyListing,
   type Listing,
@@ -13,25 +11,17 @@ import {
 } from './listing.js';
 import type { Absent, Opened, Revision } from './revisions.js';
 
-/** Where a finding is in the revision that is shown. */
-export interface Anchor extends Spot {
-  path: string;
-}
-
 export type Content = { kind: 'markdown'; text: string } | { kind: 'listings'; listings: Listing[] } | Absent;
 
 export const MAX_LINES = 20_000;
 const MAX_MARKDOWN_LENGTH = 1024 * 1024;
 
-/** A revision laid out for reading, and the place in it of each finding that has one, by the finding's id. */
+/** A revision laid out for reading, with those of the anchors that are in view there. */
 export function contentOf(
-  revision: Revision,
-  opened: Opened,
-  findings: Finding[],
+  { subject }: Revision,
+  { snapshot, patches, leftOut }: Opened,
+  anchors: Map<string, Anchor>,
 ): { content: Content; anchors: Map<string, Anchor> } {
-  const { subject } = revision;
-  const { snapshot, patches, leftOut } = opened;
-  const anchors = anchorsOf(revision, snapshot, findings);
   const spots = new Map<string, Spot[]>();
   for (const anchor of anchors.values()) spots.set(anchor.path, [...(spots.get(anchor.path) ?? []), anchor]);
 
@@ -55,28 +45,6 @@ export function contentOf(
   }
   listings = withinLimit(listings, MAX_LINES, (path) => spots.get(path) ?? []);
   return { content: { kind: 'listings', listings }, anchors: shownAmong(anchors, listings) };
-}
-
-/** A quote is followed from revision to revision. A bare line number holds only for the revision that it was given for. */
-function anchorsOf({ rounds }: Revision, snapshot: Snapshot, findings: Finding[]): Map<string, Anchor> {
-  const own = new Set<string | null>(rounds.map(({ id }) => id));
-  const sides = [
-    { side: 'new', ground: grounderFor({ ...snapshot, readOld: () => null }) },
-    { side: 'old', ground: grounderFor(snapshot) },
-  ] as const;
-  const anchors = new Map<string, Anchor>();
-  for (const finding of findings) {
-    const here = finding.claims.filter(({ round }) => own.has(round));
-    const cited = here.length > 0 ? gistOf(here) : currentGist(finding);
-    if (cited.grounding === 'missing' || (here.length === 0 && !cited.quote?.trim())) continue;
-    for (const { side, ground } of sides) {
-      const { grounding, path, line } = ground(cited);
-      if (grounding === 'missing' || path === null || line === null || path !== (cited.path ?? path)) continue;
-      anchors.set(finding.id, { path, side, line });
-      break;
-    }
-  }
-  return anchors;
 }
 
 function shownAmong(anchors: Map<string, Anchor>, listings: Listing[]): Map<string, Anchor> {

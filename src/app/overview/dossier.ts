@@ -5,11 +5,12 @@ import { findCase, requireCase } from '../cases.js';
 import { loadConfig } from '../config.js';
 import { withScratch } from '../scratch.js';
 import { type FindingDetail, findingDetail } from '../show.js';
+import { type Anchor, anchorsIn } from './anchors.js';
 import { type Brief, briefOf, type Source } from './brief.js';
-import { type Anchor, type Content, contentOf, MAX_LINES } from './content.js';
+import { type Content, contentOf, MAX_LINES } from './content.js';
 import { type Listing, withinLimit } from './listing.js';
 import type { Moment } from './reader.js';
-import { type Absent, differenceOf, openRevision, type Revision, revisionsOf } from './revisions.js';
+import { type Absent, differenceOf, type Opener, openerOf, type Revision, revisionsOf } from './revisions.js';
 import { type Entry, timelineOf } from './timeline.js';
 import { findingWaitsFor, type Waiting } from './waiting.js';
 
@@ -60,25 +61,12 @@ export async function dossierOf(source: Source, kase: Case, choice: Choice): Pro
   const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
 
   const { content, anchors, comparison } = await withScratch(workspace, (scratch) => {
-    const opened = shown ? openRevision(workspace, scratch, shown) : NO_CONTENT;
-    const compared = (one: Revision, other: Revision): Comparison => {
-      const found = differenceOf(workspace, scratch, one, other);
-      return {
-        from: one.number,
-        to: other.number,
-        difference: 'why' in found ? found : withinLimit(found, MAX_LINES, () => []),
-      };
-    };
-    return {
-      ...('why' in opened
-        ? { content: opened, anchors: new Map<string, Anchor>() }
-        : contentOf(shown as Revision, opened, kase.findings)),
-      comparison: from && to ? compared(from, to) : null,
-    };
+    const open = openerOf(workspace, scratch);
+    return { ...laidOut(kase, revisions, shown, open), comparison: from && to ? compared(open, from, to) : null };
   });
   const findings = ranked(kase.findings).map((finding) => ({
     ...findingDetail(kase, finding),
-    waiting: findingWaitsFor(finding),
+    waiting: findingWaitsFor(kase, finding),
     anchor: anchors.get(finding.id) ?? null,
     revision: revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
   }));
@@ -86,6 +74,27 @@ export async function dossierOf(source: Source, kase: Case, choice: Choice): Pro
     ...(await briefOf(source, kase, policy)),
     ...{ revisions, shown: shown ?? null, content, findings, comparison },
     timeline: await timelineOf(kase),
+  };
+}
+
+function laidOut(
+  kase: Case,
+  revisions: Revision[],
+  shown: Revision | undefined,
+  open: Opener,
+): ReturnType<typeof contentOf> {
+  if (!shown) return { content: NO_CONTENT, anchors: new Map() };
+  const opened = open(shown);
+  if ('why' in opened) return { content: opened, anchors: new Map() };
+  return contentOf(shown, opened, anchorsIn(shown, revisions, open, kase.findings));
+}
+
+function compared(open: Opener, from: Revision, to: Revision): Comparison {
+  const found = differenceOf(open, from, to);
+  return {
+    from: from.number,
+    to: to.number,
+    difference: 'why' in found ? found : withinLimit(found, MAX_LINES, () => []),
   };
 }
 

@@ -65,6 +65,19 @@ export function listingBetween(path: string, before: string, after: string): Lis
   return listingOf(path, ['too far apart to align'], [numbered({ oldStart: 1, newStart: 1, lines })]);
 }
 
+/** Where each line of `before` is in `after`: the line itself, what replaced it, or the line above its removal. */
+export function lineFollower(before: string, after: string): (line: number) => number | null {
+  const patch = structuredPatch('', '', before, after, '', '', { context: 0, maxEditLength: MAX_EDITS });
+  if (!patch || after === '') return () => null;
+  return (line) => {
+    const hunk = patch.hunks.findLast(({ oldStart }) => oldStart <= line);
+    if (!hunk) return line;
+    const { oldStart, oldLines, newStart, newLines } = hunk;
+    const offset = line - oldStart;
+    return Math.max(1, newStart + (offset < oldLines ? Math.min(offset, newLines - 1) : offset - oldLines + newLines));
+  };
+}
+
 export function emptyListing(path: string, note: string): Listing {
   return listingOf(path, [note], []);
 }

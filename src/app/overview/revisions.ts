@@ -4,7 +4,6 @@ import { differingPaths, type Subject } from '../../core/subject.js';
 import { isRetained, readKept } from '../../ledger/kept.js';
 import type { Snapshot } from '../../review/grounding.js';
 import type { LeftOut } from '../../review/left-out.js';
-import { typedPath } from '../files.js';
 import { changeMaterial } from '../subject/change-material.js';
 import { checkoutOf } from '../subject/select.js';
 import type { Workspace } from '../workspace.js';
@@ -44,8 +43,20 @@ export function revisionsOf({ events, rounds }: Case): Revision[] {
   }));
 }
 
+export type Opener = (revision: Revision) => Opened | Absent;
+
+/** Opens each revision once. What it gives can be read only while `scratch` lasts. */
+export function openerOf(workspace: Workspace, scratch: string): Opener {
+  const opened = new Map<number, Opened | Absent>();
+  return (revision) => {
+    const result = opened.get(revision.number) ?? openRevision(workspace, scratch, revision);
+    opened.set(revision.number, result);
+    return result;
+  };
+}
+
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
-export function openRevision(workspace: Workspace, scratch: string, { number, subject }: Revision): Opened | Absent {
+function openRevision(workspace: Workspace, scratch: string, { number, subject }: Revision): Opened | Absent {
   const { store } = workspace;
   if (!isRetained(store, subject)) {
     const why = `The content of revision ${number} is not on this machine. The ledger holds its digest, and the bytes stay where the review was held.`;
@@ -66,14 +77,14 @@ export function openRevision(workspace: Workspace, scratch: string, { number, su
 }
 
 /** What the author changed between two revisions. For a change, only the paths that the two treat differently. */
-export function differenceOf(workspace: Workspace, scratch: string, from: Revision, to: Revision): Listing[] | Absent {
-  const [before, after] = [openRevision(workspace, scratch, from), openRevision(workspace, scratch, to)];
+export function differenceOf(open: Opener, from: Revision, to: Revision): Listing[] | Absent {
+  const [before, after] = [open(from), open(to)];
   if ('why' in before) return before;
   if ('why' in after) return after;
   const [a, b] = [from.subject, to.subject];
   if (a.kind !== 'change' && b.kind !== 'change') {
     const texts = [before.snapshot.read(a.path) ?? '', after.snapshot.read(b.path) ?? ''] as const;
-    return a.digest === b.digest ? [] : [listingBetween(typedPath(workspace, b.path), ...texts)];
+    return a.digest === b.digest ? [] : [listingBetween(b.path, ...texts)];
   }
   if (a.kind !== 'change' || b.kind !== 'change') {
     return { kind: 'absent', why: 'One of these revisions is a document and the other is a change.' };

@@ -20,14 +20,14 @@ export interface RoundEntry extends RoundView {
 
 export type Entry = { at: string } & (
   | { kind: 'round'; round: RoundEntry }
-  | { kind: 'answers'; by: string; answers: { id: string; state: FindingState }[] }
+  | { kind: 'answers'; by: string; states: Map<string, FindingState> }
   | { kind: 'imported'; source: string; count: number }
   | { kind: 'run'; workflow: WorkflowName }
   | ({ kind: 'decision'; by: string } & Decided)
   | { kind: 'verdict'; verdict: VerdictView }
 );
 
-/** What happened in a case, oldest first. Answers that one person gave in a row are one entry. */
+/** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
 export async function timelineOf(kase: Case): Promise<Entry[]> {
   const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
   const entries: Entry[] = [];
@@ -35,7 +35,7 @@ export async function timelineOf(kase: Case): Promise<Entry[]> {
     const entry = await entryOf(kase, event, labels);
     const last = entries.at(-1);
     if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
-      last.answers.push(...entry.answers);
+      for (const [label, state] of entry.states) last.states.set(label, state);
     } else if (entry) entries.push(entry);
   }
   return entries;
@@ -48,7 +48,9 @@ async function entryOf(kase: Case, event: Event, labels: Map<string, string>): P
       return { at, kind: 'round', round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round) };
     case 'finding.answered': {
       const label = labels.get(event.finding);
-      return label ? { at, kind: 'answers', by, answers: [{ id: label, state: stateOf(event.disposition) }] } : null;
+      const { disposition } = event;
+      const who = disposition.workflow === 'respond' ? by : disposition.workflow;
+      return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateOf(disposition)]]) } : null;
     }
     case 'findings.imported':
       return { at, kind: 'imported', source: event.source, count: event.raised.length };

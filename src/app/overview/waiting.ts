@@ -15,14 +15,15 @@ export interface Waiting {
 /** The gate for a case's subject as it is now. */
 export type Gate = Standing | { state: 'edited' | 'unbound' };
 
-export function findingWaitsFor(finding: Finding): Waiting | null {
-  const { state, disputed, disposition } = finding;
-  if (disputed) return { on: 'person', what: 'a person to settle the dispute' };
+export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
+  const { state, disputed, disposition, answers } = finding;
+  if (disputed && !isRuledOn(kase, finding)) return { on: 'person', what: 'a person to settle the dispute' };
   if (state !== 'open') return null;
   if (isConfirmed(finding)) return { on: 'author', what: 'a proven fix' };
   if (currentGist(finding).needs_person) return { on: 'person', what: "a person's decision" };
   if (disposition?.workflow === 'receive') return { on: 'author', what: 'evidence' };
-  return { on: 'author', what: disposition ? 'a new answer' : 'an answer' };
+  const wasAnswered = answers.some((given) => given.disposition.workflow !== 'review');
+  return { on: 'author', what: wasAnswered ? 'a new answer' : 'an answer' };
 }
 
 /** `pending` are the steps that its latest run waits on, and `review` is the command for its next round. */
@@ -55,8 +56,14 @@ export function caseWaitsFor(kase: Case, gate: Gate, pending: PendingStep[], rev
   return findingsWaitFor(kase, name) ?? roundWaitedFor(gate, review);
 }
 
-function findingsWaitFor({ findings }: Case, name: string): Waiting | null {
-  const waits = findings.flatMap((finding) => findingWaitsFor(finding) ?? []);
+/** Whether a person has given a verdict since reviewers last held to the finding. */
+function isRuledOn({ rounds, verdicts }: Case, { answers }: Finding): boolean {
+  const held = rounds.find(({ id }) => id === answers.at(-1)?.round)?.clock ?? 0;
+  return verdicts.some(({ source, clock }) => source.kind === 'person' && clock > held);
+}
+
+function findingsWaitFor(kase: Case, name: string): Waiting | null {
+  const waits = kase.findings.flatMap((finding) => findingWaitsFor(kase, finding) ?? []);
   if (waits.length === 0) return null;
   const personal = waits.filter(({ on }) => on === 'person').length;
   if (personal > 0) {

@@ -48,7 +48,10 @@ function replaceMain(main) {
   const caret = [active.selectionStart, active.selectionEnd];
   const kept = all('main :is(details, input, select)[id]');
   const position = scrollY;
+  const heights = all('.stretch').map(({ offsetHeight }) => offsetHeight);
   byId('main').replaceWith(main);
+  // Stretches out of view are not laid out, and must not change the page's length.
+  for (const [at, { style }] of all('.stretch').entries()) style.containIntrinsicBlockSize = `auto ${heights[at]}px`;
   for (const old of kept) {
     const fresh = byId(old.id);
     for (const key of ['open', 'value', 'checked']) if (fresh && key in old) fresh[key] = old[key];
@@ -60,18 +63,16 @@ function replaceMain(main) {
   scrollTo({ top: position });
 }
 
-let lastHtml = null;
 let requests = 0;
 
 async function refresh() {
   const request = ++requests;
   const html = await (await fetch(location.href)).text();
-  if (request !== requests || html === lastHtml) return;
-  lastHtml = html;
+  if (request !== requests) return;
   const page = new DOMParser().parseFromString(html, 'text/html');
-  document.body.dataset.version = page.body.dataset.version;
+  if (page.body.dataset.digest !== document.body.dataset.digest) replaceMain(page.getElementById('main'));
+  Object.assign(document.body.dataset, page.body.dataset);
   document.title = page.title;
-  replaceMain(page.getElementById('main'));
 }
 
 async function connected(work) {

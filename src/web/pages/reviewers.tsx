@@ -76,7 +76,7 @@ function Charts({ scores }: { scores: Score[] }): Html {
           ],
         }))}
         legend={[
-          ['upheld, its alone', 'sole'],
+          ['upheld, raised by no other', 'sole'],
           ['upheld, shared', 'shared'],
           ['rebutted', 'blocker'],
           ['not applicable', 'major'],
@@ -153,7 +153,7 @@ function Table({ scores }: { scores: Score[] }): Html {
               <th scope="row">{name}</th>
               {scores.map(figure).map(([value, sample]) => (
                 <td>
-                  {value} <span class="note">{sample}</span>
+                  {value} <span class="note">{sample && `(${sample})`}</span>
                 </td>
               ))}
             </tr>

@@ -47,7 +47,7 @@ export function BarChart({ title, note, bars, full, legend }: Props): Html {
               </svg>
             </dd>
             <dd>
-              <b>{value}</b> <span class="note">{sample}</span>
+              <b>{value}</b> <span class="note">{sample && `(${sample})`}</span>
             </dd>
           </div>
         ))}

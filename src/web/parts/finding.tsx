@@ -45,7 +45,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
           <b>{id}</b>
           <span class={`severity ${severity}`}>{severity}</span>
           <span class="who">{reviewers.join(', ')}</span>
-          <Badge word={disputed ? 'disputed' : state}>
+          <Badge word={disputed && waiting ? 'disputed' : state}>
             {state === 'addressed' && proof ? `${proof.kind} fix` : undefined}
           </Badge>
         </span>
@@ -68,7 +68,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
         {answers.map((one) => (
           <li>
             <p class="byline">
-              <b>{one.workflow === 'review' ? `Round ${one.round}` : nameOf(one.by)}</b>
+              <b>{speakerOf(one)}</b>
               <Badge word={one.workflow === 'review' ? one.status : stateOf(one)} />
               <When at={one.at} />
             </p>
@@ -140,6 +140,11 @@ function Check({
       <pre>{output.trim() || 'It printed nothing.'}</pre>
     </details>
   );
+}
+
+function speakerOf({ workflow, round, by }: PlacedFinding['answers'][number]): string {
+  if (workflow === 'review') return `Round ${round}`;
+  return workflow === 'respond' ? nameOf(by) : workflow;
 }
 
 function placeOf({ path, line }: Pick<Claim, 'path' | 'line'>): string {

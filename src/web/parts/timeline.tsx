@@ -53,10 +53,10 @@ function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [
     case 'answers':
       return [
         <b>
-          {nameOf(entry.by)} gave {counted(entry.answers.length, 'answer')}
+          {nameOf(entry.by)} answered {counted(entry.states.size, 'finding')}
         </b>,
-        <p class="answers">
-          {entry.answers.map(({ id, state }) => (
+        <p class="states">
+          {[...entry.states].map(([id, state]) => (
             <a href={`#${id}`}>
               <Badge word={state}>{`${id} ${state.replace('-', ' ')}`}</Badge>
             </a>

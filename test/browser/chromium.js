@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/**
+ * Starts the Chromium on PATH for a file's tests, and gives the function that opens a page. A test fails if its page
+ * logs an error, opens a dialog, or asks for anything but its own origin.
+ */
+export function useChromium() {
+  let browser;
+  beforeAll(async () => {
+    const paths = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+    const executablePath = paths.find(existsSync);
+    if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`);
+    browser = await chromium.launch({ executablePath, args: QUIET });
+  });
+  afterAll(() => browser?.close());
+  return async (url) => {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+    page.setDefaultTimeout(90_000);
+    const faults = [];
+    const own = url.startsWith('file:') ? url : `${new URL(url).origin}/`;
+    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+    page.on('request', (request) => request.url().startsWith(own) || faults.push(request.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** In light and wide, and in dark and narrow: no serious axe-core finding, and nothing wider than the window. */
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const [colorScheme, width] of [
+    ['dark', 375],
+    ['light', 1360],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+    expect(serious, `${page.url()} in ${colorScheme}`).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBeLessThanOrEqual(width);
+  }
+}
+
+export function openEverything(page) {
+  return page.evaluate(() => {
+    for (const details of document.querySelectorAll('details')) details.open = true;
+  });
+}

@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { approve, changes, finding, model } from '../support/reviewers.js';
+import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
+import { plainFolder, repository } from '../support/sandbox.js';
+import { damage, served, wordsOf } from './served.js';
+
+async function reviewedPlan(...flags) {
+  const repo = repository({ 'plan.md': PLAN, 'gainsay.yaml': 'feedback: off\n' });
+  const critic = model(repo, 'critic', changes(LOST_DATA, SHARED_FILE));
+  await repo.gainsay('review', 'plan.md', ...critic.flags, ...flags);
+  return { repo, critic };
+}
+
+test('it answers only to its own names, only reads, and serves no file', async () => {
+  const { repo } = await reviewedPlan();
+  const refs = repo.git('for-each-ref');
+  const { url, get, child, done } = await served(repo);
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  for (const host of ['example.test', 'localhost.example.test', '127.0.0.1.example.test:80']) {
+    expect(await get('/', { headers: { host } })).toMatchObject({
+      status: 403,
+      html: expect.not.stringContaining('plan'),
+    });
+  }
+  expect((await get('/', { headers: { host: 'localhost:9000' } })).status).toBe(200);
+  expect((await get('/', { method: 'POST' })).status).toBe(405);
+  for (const path of [
+    '/plan.md',
+    '/../plan.md',
+    '/.git/config',
+    '/cases/..%2Fplan.md',
+    '/cases/%',
+    '/cases/plan?revision=2',
+  ]) {
+    expect(await get(path)).toMatchObject({ status: 404, html: expect.not.stringContaining('Drop the orders') });
+  }
+  expect(await get('/reviewers?since=soon')).toMatchObject({
+    status: 400,
+    words: expect.stringContaining('not a time'),
+  });
+  const policy = (await get('/cases/plan')).headers['content-security-policy'];
+  expect(policy).toMatch(/^default-src 'none'; style-src 'sha256-[^ ]+'; script-src 'sha256-[^ ]+';/);
+  expect([repo.git('for-each-ref'), repo.git('status', '--short')]).toEqual([refs, '']);
+  child.kill('SIGINT');
+  expect((await done).code).toBe(0);
+});
+
+test('a busy port gets another, or a clear message if it was asked for', async () => {
+  const folder = plainFolder();
+  const taken = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => taken.close());
+  await once(taken, 'listening');
+  const port = String(taken.address().port);
+  expect(await folder.json('ui', '--port', port)).toMatchObject({
+    code: 2,
+    error: { code: 'port-unavailable', message: expect.stringContaining(`Port ${port} is in use`) },
+  });
+  expect((await folder.json('ui', '--port', '70000')).error.code).toBe('usage');
+  const [first, second] = [await served(folder, []), await served(folder, [])];
+  expect(second.url).not.toBe(first.url);
+  expect((await second.get('/')).words).toContain('No cases yet');
+  expect((await second.get('/reviewers')).words).toContain('No rounds yet');
+});
+
+test('the list says what a case waits for at each stage, and is searched by any word of a finding', async () => {
+  const { repo, critic } = await reviewedPlan('--case', 'team/export');
+  const { get } = await served(repo);
+  const listed = async (query = '') => (await get(`/?q=${query}`)).words;
+  const version = (await get('/version')).html;
+  expect(await listed('BACKUP+export')).toMatch(
+    /Rejected.*Waiting for the author on 2 findings F1 blocker.*needs an answer/,
+  );
+  expect(await listed('backup+unicorn')).toContain('No case matches');
+
+  await repo.gainsay('respond', 'team/export', 'F1', '--addressed', 'There is a backup');
+  await repo.gainsay('respond', 'team/export', 'F2', '--rebutted', 'One export runs at a time');
+  expect((await get('/version')).html).not.toBe(version);
+  expect((await get('/cases/team%2Fexport')).words).toMatch(
+    /another round .* gainsay review plan.md --case team\/export/,
+  );
+
+  critic.will({ ...changes(), earlier: [{ id: 'F2', status: 'stands', why: 'Nothing enforces it' }] });
+  await repo.gainsay('review', 'plan.md', '--case', 'team/export', ...critic.flags);
+  expect(await listed()).toMatch(/Waiting for a person on 1 finding F2.*settle the dispute/);
+  await repo.gainsay('verdict', 'team/export', 'override', '--message', 'Accepted');
+  expect(await listed()).toContain('Approved');
+  repo.write('plan.md', `${PLAN}4. Celebrate.\n`);
+  expect(await listed()).toMatch(/Edited since review.*a review of the edits/);
+
+  repo.write('gainsay.yaml', 'policy: [');
+  expect(await get('/')).toMatchObject({ status: 500, words: expect.stringContaining('not valid YAML') });
+});
+
+test('a ledger from elsewhere shows its findings, and says that the content is not here', async () => {
+  const { repo } = await reviewedPlan();
+  const other = repo.at('../other');
+  other.git('init', '-q');
+  other.git('fetch', '-q', repo.dir, 'refs/gainsay/ledger:refs/remotes/origin/gainsay-ledger');
+  const { words } = await (await served(other)).get('/cases/plan');
+  expect(words).toMatch(/revision 1 is not on this machine.*Step 1 destroys every order/);
+});
+
+test('a damaged event is shown as such on every page, with the rest of its case', async () => {
+  const { repo } = await reviewedPlan();
+  damage(repo, 'verdict.recorded');
+  const { get } = await served(repo);
+  expect((await get('/')).words).toMatch(/Damaged.*a repair of the ledger/);
+  expect((await get('/cases/plan')).words).toMatch(/cannot be read.*is unreadable.*Step 1 destroys every order/);
+  expect((await get('/reviewers')).words).toMatch(/cannot be read.*critic/);
+});
+
+test('an exported change has its findings at their lines, and nothing that reviewers were not shown', async () => {
+  const lines = (count) => Array.from({ length: count }, (_, at) => `step(${at + 1});\n`).join('');
+  const repo = repository({ 'a.js': `guard();\n${lines(60)}`, 'b.js': 'untouched();\n' });
+  repo.git('checkout', '-qb', 'work');
+  repo.commit({ 'a.js': lines(60), '.env': 'TOKEN=first-secret\n' });
+  const cites = [
+    ['a.js', 'guard();'],
+    ['a.js', 'step(50);'],
+    ['b.js', 'untouched();'],
+  ].map(([path, quote], at) => finding(['Nothing protects it', 'Too slow', 'Stale caller'][at], { path, quote }));
+  const critic = model(repo, 'critic', changes(...cites), approve());
+  await repo.gainsay('review', ...critic.flags);
+  repo.commit({ 'a.js': lines(60).replace('step(50)', 'leap(50)'), '.env': 'TOKEN=second-secret\n' });
+  await repo.gainsay('review', ...critic.flags);
+
+  const { stdout } = await repo.gainsay('export', 'work', '--format', 'html');
+  const stretches = stdout.split('<div class="stretch">').filter((html) => html.includes('class="finding'));
+  expect(stretches.map(wordsOf)).toEqual([
+    expect.stringMatching(/^ 1 − guard \(\);.*Nothing protects it/),
+    expect.stringMatching(/^ 51 − step \( 50 \).*Too slow/),
+    expect.stringMatching(/^ 1 untouched.*Stale caller/),
+  ]);
+  expect(wordsOf(stdout)).toMatch(/From revision 1 to 2 .env not shown: likely secret a.js .* − step \( 50 \)/);
+  expect(stdout).not.toMatch(/(?:first|second)-secret|href="\/|action=/);
+  expect(stdout).not.toContain(repo.base);
+  const first = await repo.gainsay('export', 'work', '--format', 'html', '--round', '1');
+  expect(wordsOf(first.stdout)).toMatch(/Revision 1 of 2.* 50 step \( 50 \).* 53 step \( 53 \); F2 major/);
+});
