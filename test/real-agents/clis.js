@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
+import { PLAIN_RUN } from '../../src/app/doctor/canaries.ts';
 import { modelServer } from '../support/model-server.js';
 import { repository } from '../support/sandbox.js';
 
@@ -21,7 +22,6 @@ export const CLIS = {
       rmSync(user.path('.claude/.credentials.json'));
       user.env.ANTHROPIC_API_KEY = 'shell-key';
     },
-    plainArgs: ['--print'],
     userFiles: (url) => ({
       '.claude/settings.json': JSON.stringify({
         model: 'users-model',
@@ -42,7 +42,6 @@ export const CLIS = {
     credential: `Bearer ${CODEX_TOKEN}`,
     strayKey: 'CODEX_API_KEY',
     useKey: (user) => user.write('.codex/auth.json', '{"OPENAI_API_KEY":"saved-key"}'),
-    plainArgs: ['exec', '--dangerously-bypass-hook-trust', '-'],
     userFiles: (url) => ({
       '.codex/config.toml': `
         model = "users-model"
@@ -67,7 +66,6 @@ export const CLIS = {
     credential: 'saved-key',
     strayKey: 'GOOGLE_API_KEY',
     useKey: () => {},
-    plainArgs: [],
     userFiles: (url) => ({
       '.gemini/settings.json': JSON.stringify({
         model: { name: 'users-model' },
@@ -100,12 +98,12 @@ export async function setUp(name, script, files = {}) {
   return { server, repo, user };
 }
 
-/** The control: the same CLI in the same repository, without Gainsay. */
+/** The CLI as its user would run it, with nothing turned off. */
 export function runPlain(name, repo, input) {
-  const env = { ...repo.env, DISABLE_AUTOUPDATER: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+  const env = { ...repo.env, ...PLAIN_RUN.env };
   return new Promise((resolve, reject) => {
     const done = (error) => (error ? reject(error) : resolve());
-    execFile(join(repo.bin, name), CLIS[name].plainArgs, { cwd: repo.dir, env }, done).stdin.end(input);
+    execFile(join(repo.bin, name), PLAIN_RUN.args[name], { cwd: repo.dir, env }, done).stdin.end(input);
   });
 }
 

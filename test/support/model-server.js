@@ -11,7 +11,7 @@ export const USAGE = { input: 120, output: 30 };
  * `script` is a step, a list of steps whose last repeats, or a function from a request and its index to a step:
  * - `{ text }`, with `cutOff: true` to end it at the token limit, or `drop: true` to break the connection after it
  * - `{ json }`: structured output, in the form that the request asked for
- * - `{ tool, input }`: a tool call. A string as `input` makes one of Codex's custom tool calls
+ * - `{ tool, input }`: a tool call. For Codex, a string as `input` makes a custom one, and `namespace` names a server
  * - `{ status, message, headers }`: an error
  * - `{ hang: true }`: no response at all. The request's `closed` settles when the client has gone
  *

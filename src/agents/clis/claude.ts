@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Environment, Login } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
 import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
+import { type Call, LOGIN_UNKNOWN, ownRetries, type Report, SIGNED_OUT } from './driver.js';
 import { parseJsonWithComments, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
 import { jsonAs, jsonLinesAs } from './output.js';
 
@@ -52,7 +52,7 @@ export async function login(call: Call): Promise<Login> {
   const { env, settings } = await prepare(call);
   if (settings.apiKeyHelper) return { signedIn: true, how: 'takes its key from apiKeyHelper' };
   const signedIn = await isLoggedIn(call, env);
-  if (signedIn === undefined) return { signedIn: null, how: 'did not say whether it is signed in' };
+  if (signedIn === undefined) return LOGIN_UNKNOWN;
   if (!signedIn) return SIGNED_OUT;
   return { signedIn, how: env.ANTHROPIC_API_KEY ? 'has a key in ANTHROPIC_API_KEY' : 'signed in' };
 }

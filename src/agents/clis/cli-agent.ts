@@ -53,7 +53,8 @@ export function cliAgent(name: CliName, model: string | undefined, settings: Age
 
   async function examine(scratch: string, stop: AbortSignal): Promise<Readiness> {
     const driver: Driver = await cli.load();
-    const call = await callFor({ prompt: '', schema: null, access: { kind: 'none' }, input: '', scratch }, [], stop);
+    // Codex refuses empty instructions, even where it has no use for them.
+    const call = await callFor({ prompt: '-', schema: null, access: { kind: 'none' }, input: '', scratch }, [], stop);
     const exit = await call.run(['--version'], childEnvironment(env, passed));
     if (exit.code !== 0) {
       throw new Error(

@@ -7,7 +7,7 @@ import { NO_USAGE } from '../../core/review.js';
 import { type Environment, type Login, NESTED_VARIABLE } from '../agent.js';
 import { childEnvironment } from '../child-environment.js';
 import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
+import { type Call, LOGIN_UNKNOWN, ownRetries, type Report, SIGNED_OUT } from './driver.js';
 import { linkFiles, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
 import { jsonLinesAs } from './output.js';
 
@@ -91,7 +91,9 @@ export async function login(call: Call): Promise<Login> {
   if (provider?.env_key) throw new Error(`Its provider takes a key from ${variable}. Set that variable.`);
   if (provider && !provider.requires_openai_auth) return { signedIn: null, how: 'its provider needs no login' };
   // What it prints holds part of the key.
-  return (await call.run(['login', 'status'], env)).code === 0 ? { signedIn: true, how: 'signed in' } : SIGNED_OUT;
+  const { code, stderr } = await call.run(['login', 'status'], env);
+  if (code === 0) return { signedIn: true, how: 'signed in' };
+  return /not logged in/i.test(stderr) ? SIGNED_OUT : LOGIN_UNKNOWN;
 }
 
 export async function ask(call: Call): Promise<Report> {

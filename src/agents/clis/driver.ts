@@ -36,6 +36,7 @@ export interface Driver {
   login(call: Call): Promise<Login>;
 }
 
+export const LOGIN_UNKNOWN: Login = { signedIn: null, how: 'did not say whether it is signed in' };
 export const SIGNED_OUT: Login = { signedIn: false, how: 'not signed in' };
 
 /** Left alone, a CLI retries even a 401 for minutes. Gainsay retries instead, except where files may have changed. */

@@ -8,13 +8,8 @@ import { SETTINGS_FOLDERS } from '../../agents/clis/files.js';
 import { type Edit, wholeFile } from './edit.js';
 import { jsonHook, jsonServer, jsonWords } from './json-edits.js';
 import { commandLine, type Launcher, serverOf } from './launcher.js';
-import consolidate from './skills/consolidate.md?raw';
-import consult from './skills/consult.md?raw';
-import receive from './skills/receive.md?raw';
-import review from './skills/review.md?raw';
+import { skillsIn } from './skills.js';
 import { tomlServer } from './toml-server.js';
-
-const SKILLS = { review, consult, consolidate, receive };
 
 /** The tools of a review. The workflows' tools edit files and run checks, so the agent goes on asking for those. */
 const ALLOWED_TOOLS = ['review', 'wait', 'respond', 'status', 'gate'];
@@ -49,10 +44,7 @@ export interface AgentEdits {
 export function agentEdits(name: CliName, launcher: Launcher, env: Environment): AgentEdits {
   const folder = SETTINGS_FOLDERS[name](env);
   const { setUp, stopHook } = EDITS[name](folder, launcher, env);
-  const skills = Object.entries(SKILLS).map(([skill, text]) =>
-    wholeFile(join(folder, 'skills', `gainsay-${skill}`, 'SKILL.md'), 'a skill', text),
-  );
-  return { setUp: [...setUp, ...skills], stopHook };
+  return { setUp: [...setUp, ...skillsIn(folder)], stopHook };
 }
 
 const stopCommand = (launcher: Launcher): string => commandLine(launcher, 'hook', 'stop');
@@ -71,6 +63,7 @@ const EDITS: Record<CliName, (folder: string, launcher: Launcher, env: Environme
     };
   },
   codex(folder, launcher) {
+    // Not `required`: Codex would then refuse to start on the day that Gainsay is gone.
     const settings = [
       stringify({ env_vars: CODEX_VARIABLES }).trim(),
       ...ALLOWED_TOOLS.map((tool) => `tools.${tool}.approval_mode = "approve"`),

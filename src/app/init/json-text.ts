@@ -31,13 +31,14 @@ export function withoutValue(text: string, path: JsonPath): string {
   if (!parent || !node) return text;
   const member = node.parent?.type === 'property' ? node.parent : node;
   const [before, after] = [text.slice(0, member.offset), text.slice(endOf(member))];
-  const bare = withoutComments(text);
+  // Comments become spaces, so offsets hold.
+  const bare = stripJsonComments(text);
   const hasComma = bare.slice(endOf(member)).trimStart().startsWith(',');
   const isFirst = parent.children?.[0] === member;
   const head = hasComma || isFirst ? before : withoutCharacter(before, bare.lastIndexOf(',', member.offset));
   const tail = hasComma ? withoutCharacter(after, bare.indexOf(',', endOf(member)) - endOf(member)) : after;
   // The line end after a comment must stay, unless another follows at once.
-  const endsInComment = /\/\/[^\n]*$/.test(head.trimEnd().split('\n').at(-1) ?? '');
+  const endsInComment = !stripJsonComments(`${head.trimEnd()}}`).endsWith('}');
   const edited = (endsInComment && !/^[ \t]*\r?\n/.test(tail) ? head : head.trimEnd()) + tail;
   const inside = edited.slice(parent.offset + 1, endOf(parent) - 1 - (text.length - edited.length));
   if (inside.trim() !== '') return edited;
@@ -90,13 +91,8 @@ function withMember(text: string, parent: Node, label: string, value: unknown): 
     return spliced(text, end, end, laidOut(outer + unit) + (isOneLine ? eol + outer : ''));
   }
   const member = isOneLine ? ` ${label}${JSON.stringify(value)}` : laidOut(indentAt(last.offset));
-  if (withoutComments(text).slice(endOf(last), close).includes(',')) return spliced(text, end, end, `${member},`);
+  if (stripJsonComments(text).slice(endOf(last), close).includes(',')) return spliced(text, end, end, `${member},`);
   return spliced(spliced(text, end, end, member), endOf(last), endOf(last), ',');
-}
-
-/** Comments become spaces, so offsets hold. */
-function withoutComments(text: string): string {
-  return stripJsonComments(text);
 }
 
 function endOf({ offset, length }: Node): number {
