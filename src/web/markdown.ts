@@ -35,6 +35,11 @@ export function renderInline(text: string): string {
   return remarks.renderInline(printable(text));
 }
 
+/** A line of Gainsay's own Markdown, without the escapes that kept a model's words in it as text. */
+export function unescaped(markdown: string): string {
+  return documents.utils.unescapeAll(markdown);
+}
+
 /** Each item goes with the block that holds its line, or else the nearest one above. */
 export function renderDocument<Item>(
   text: string,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { CODE, chain, dismissed, FILES, judged } from '../receive/answers.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { plainFolder, repository } from '../support/sandbox.js';
@@ -91,6 +92,20 @@ test('the list says what a case waits for at each stage, and is searched by any 
 
   repo.write('gainsay.yaml', 'policy: [');
   expect(await get('/')).toMatchObject({ status: 500, words: expect.stringContaining('not valid YAML') });
+});
+
+test('a pending question is named, and its answer is on the timeline', async () => {
+  const repo = repository({ 'README.md': FILES['README.md'] });
+  repo.write('src/cart.js', FILES['src/cart.js']);
+  const claim = finding('Is Promise<void> meant?', { ...CODE, needs_person: true });
+  await repo.gainsay('review', ...model(repo, 'critic', changes(claim)).flags);
+  const author = model(repo, 'author', { chains: [chain(['F1'])] }, judged(dismissed('F1', 'Intentional')));
+  const { step } = await repo.json('receive', '--author', author.spec);
+  const { get } = await served(repo);
+  const question = 'Is F1, "Is Promise<void> meant?", rightly ruled Intentional?';
+  expect((await get('/cases/main')).words).toContain(`Waiting for a person's decision ${question}`);
+  await repo.gainsay('answer', 'main', '2', '--step', step.id);
+  expect((await get('/cases/main')).words).toContain(`${question} Accept the ruling: Intentional`);
 });
 
 test('a ledger from elsewhere shows its findings, and says that the content is not here', async () => {

@@ -2,10 +2,11 @@ import type { Decision, Run } from '../../core/run.js';
 import { advance, type PendingStep } from '../../workflows/advance.js';
 import { driverOf } from '../runner/drivers.js';
 
-/** What a person was asked, and what they said. */
+/** What a person was asked and which option they chose, both in Markdown, and their own words. */
 export interface Decided {
   question: string | null;
-  answer: string;
+  option: string | null;
+  words: string;
 }
 
 /** The steps that a run is waiting on. One that cannot be replayed, as from a later Gainsay, waits on none that we know. */
@@ -24,5 +25,9 @@ export async function decisionAt(run: Run, step: string): Promise<Decided> {
   steps.delete(step);
   const asked = (await pendingSteps({ ...run, steps })).find(({ id }) => id === step);
   const question = asked?.kind === 'question' ? asked.question : null;
-  return { question: question?.title ?? null, answer: question?.options[(choice ?? 0) - 1] ?? String(words ?? '') };
+  return {
+    question: question?.title ?? null,
+    option: question?.options[(choice ?? 0) - 1] ?? null,
+    words: String(words ?? ''),
+  };
 }

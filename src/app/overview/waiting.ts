@@ -9,6 +9,8 @@ import { isConfirmed } from '../stats/scorecard.js';
 export interface Waiting {
   on: 'person' | 'author' | 'reviewers';
   what: string;
+  /** The question that is pending, in Markdown. */
+  question?: string;
   command?: string;
 }
 
@@ -48,7 +50,7 @@ export function caseWaitsFor(kase: Case, gate: Gate, pending: PendingStep[], rev
   if (step) {
     const command = `gainsay next ${name}`;
     return step.kind === 'question'
-      ? { on: 'person', what: `a person's decision: ${step.question.title}`, command }
+      ? { on: 'person', what: "a person's decision", question: step.question.title, command }
       : { on: 'author', what: `${kase.runs.at(-1)?.workflow} to go on`, command };
   }
   if (gate.state === 'approved') return null;

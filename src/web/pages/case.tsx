@@ -4,11 +4,12 @@ import type { RoundEntry } from '../../app/overview/timeline.js';
 import { shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { caseLink } from '../links.js';
+import { unescaped } from '../markdown.js';
 import { FindingCard } from '../parts/finding.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
 import { Difference, Subject } from '../parts/subject.js';
 import { ReviewBadge, Timeline } from '../parts/timeline.js';
-import { GateBadge, type Html, nameOf, Problems, When } from '../parts/words.js';
+import { GateBadge, type Html, nameOf, Problems, Remark, When } from '../parts/words.js';
 
 /** Unless `isServed`, it leads to no other page. */
 interface Props {
@@ -108,6 +109,7 @@ function Standing({ dossier: { waiting, gate, because }, round }: { dossier: Dos
     <div class="card standing">
       <p class="label">The gate is {gate === 'approved' ? 'open' : 'closed'}</p>
       <p class="lead">{waiting ? `Waiting for ${waiting.what}` : idle}</p>
+      {waiting?.question && <Remark text={unescaped(waiting.question)} />}
       <p class="note">{nameOf(because)}</p>
       {waiting?.command && <code class="command">{waiting.command}</code>}
       {round && (

@@ -4,6 +4,7 @@ import type { Entry, RoundEntry } from '../../app/overview/timeline.js';
 import { dollars, duration } from '../../app/stats/words.js';
 import type { ReviewView } from '../../app/views.js';
 import { counted } from '../../core/text.js';
+import { unescaped } from '../markdown.js';
 import { Badge, type Html, nameOf, Remark, When } from './words.js';
 
 export function Timeline({ entries, revisions }: { entries: Entry[]; revisions: Revision[] }): Html {
@@ -71,9 +72,9 @@ function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [
       return [
         <b>{nameOf(entry.by)} decided</b>,
         <>
-          {entry.question && <Remark text={entry.question} />}
+          {entry.question && <Remark text={unescaped(entry.question)} />}
           <blockquote>
-            <Remark text={entry.answer} />
+            <Remark text={entry.option === null ? entry.words : unescaped(entry.option)} />
           </blockquote>
         </>,
       ];
