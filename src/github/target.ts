@@ -39,7 +39,8 @@ export function findTarget(git: Git): Target {
     addresses.find(({ host }) => host === GITHUB_COM) ??
     addresses[0] ??
     addressIn(env, 'GITHUB_REPOSITORY');
-  const same = remotes.find((one) => one.address && address && fullName(one.address) === fullName(address));
+  const namesakes = remotes.filter((one) => one.address && address && fullName(one.address) === fullName(address));
+  const same = namesakes.find((one) => one.address?.host === (address?.host ?? named)) ?? namesakes[0];
   const remote = (same ?? remotes[0])?.name;
   if (!remote) {
     throw new GainsayError(

@@ -9,6 +9,7 @@ import type { Checkout } from '../../git/work-tree.js';
 import { reasonByName } from '../../review/left-out.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
 import { receive } from '../../workflows/receive/receive.js';
+import type { Ending, Flow } from '../../workflows/step.js';
 import { absolutePath } from '../files.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../panel.js';
 import type { Driver, Performers, RunContext } from '../runner/driver.js';
@@ -135,4 +136,16 @@ function see(context: RunContext): Seen {
   };
 }
 
-export const driver: Driver = { flow: (input) => receive(input as Intake), effects, see };
+/** The run may end in a call that knows nothing of `--post`, so its last words say how to reply. */
+function* flow(intake: Intake): Flow<Ending> {
+  const ending = yield* receive(intake);
+  const pull = /^pull:(\d+)$/.exec(intake.identity)?.[1];
+  if (!pull) return ending;
+  const named = intake.case === `pr-${pull}` ? '' : ` --case ${shellWord(intake.case)}`;
+  return {
+    ...ending,
+    text: `${ending.text}\nReplies on the pull request are posted by: gainsay receive --pr ${pull} --post${named}`,
+  };
+}
+
+export const driver: Driver = { flow: (input) => flow(input as Intake), effects, see };

@@ -5,12 +5,17 @@ import type { Item } from '../../formats/report/model.js';
 import type { Intake, ReceiveEffects } from '../../workflows/receive/contract.js';
 import type { Performers } from '../runner/driver.js';
 
+/** The id of the finding that an item becomes, given its foreign id, or failing that its key or its words. */
+export function outsideFindingId(key: string): string {
+  return sha256(`receive\n${key}`).slice(0, 32);
+}
+
 /** An item from outside becomes a finding once, however often its review is received. */
 export const fileItems: Performers<ReceiveEffects>['file-items'] = ({ report, items }, { run, alongside }) => {
   const { foreign_ids, post_review } = run.input as Intake;
   const idOf = ({ id, key, title, text }: Item): string => {
     const foreign = report === post_review.id ? undefined : foreign_ids[id];
-    return sha256(`receive\n${foreign ?? key ?? `${title}\n${text}`}`).slice(0, 32);
+    return outsideFindingId(foreign ?? key ?? `${title}\n${text}`);
   };
   alongside((draft) => {
     const { findings } = draft.kase;

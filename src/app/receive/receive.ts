@@ -16,7 +16,7 @@ import { type RunOptions, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { withScratch } from '../scratch.js';
 import { checkoutOf } from '../subject/select.js';
-import { openWorkspace, refuseIfNested, requireRepository } from '../workspace.js';
+import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../workspace.js';
 import { differences, stateOf } from './checkout.js';
 import { intakeOf, reportPaths } from './intake.js';
 import type { Received } from './sources/received.js';
@@ -43,13 +43,18 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
   if (options.parentResolution !== undefined && !received.report?.parent) {
     throw new GainsayError('usage', `${received.name} is not a generation 1 report. Drop --parent-resolution.`);
   }
-  const target = caseOf(view, received, options.case);
+  return receiveReview(workspace, received, options);
+}
+
+export function receiveReview(workspace: Workspace, received: Received, options: ReceiveOptions): Promise<StepResult> {
+  const { store } = workspace;
+  const target = caseOf(viewLedger(store), received, options.case);
   const place = { workspace, label: 'label' in target ? target.label : target.slug };
 
   return withScratch(workspace, async (scratch) => {
     const checkout = checkoutOf(workspace, scratch, true);
     const run = 'runs' in target ? target.runs.at(-1) : undefined;
-    const isOurs = run?.workflow === 'receive' && loadSettings(repo, run.id) !== null;
+    const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
     const { config, roles } = await settle(workspace, options, null);
     if (roles.author && !roles.author.agent.usesFiles) {
       throw new GainsayError(
@@ -57,7 +62,7 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
         `${roles.author.name} cannot read your files, so it cannot check a claim. Give --author an agent CLI, or "host".`,
       );
     }
-    const checks = commandsOf(options.checks, config.checks ?? {});
+    const checks = commandsOf(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
     if (run && isOurs && (await canResume(checkout, run, received, { ...options, checks: options.checks && checks }))) {
       return resumeRun({ place, kase: target as Case, run }, options);
     }

@@ -1,20 +1,22 @@
 import type { Command } from 'commander';
 import { receive } from '../../app/receive/receive.js';
-import { repeated } from '../options.js';
+import { GainsayError } from '../../core/errors.js';
+import { repeated, withPullFlag } from '../options.js';
 import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
 
-type Flags = { check?: string[]; fix: boolean; case?: string; parentResolution?: string };
+type Flags = { check?: string[]; fix: boolean; case?: string; parentResolution?: string; pr?: number; post?: boolean };
 
 const EXAMPLES = `
 Examples:
   gainsay receive --check 'npm test'                 The open findings of this branch's last review
   gainsay receive notes.md --author claude --check 'npm test'
   gainsay receive results.sarif --no-fix             Rule on each result, and change nothing
+  gainsay receive --pr 12 --check 'npm test' --post  A pull request's comments, with a reply to each
 
 Exit codes: 0 resolved, 1 something remains, 2 an error, 4 waiting for a person or the host.`;
 
 export function define(command: Command): void {
-  withRunFlags(command)
+  withPullFlag(withRunFlags(command), 'the threads, reviews and bot comments of a GitHub pull request')
     .argument('[review]', "a code-review report, a SARIF log, free notes or a case (default: this branch's case)")
     .option(
       '--check <command>',
@@ -24,9 +26,16 @@ export function define(command: Command): void {
     .option('--no-fix', 'stop after the dispositions')
     .option('--case <name>', "the case that a file's items become findings of (default: from the file's name)")
     .option('--parent-resolution <file>', 'receive a generation 1 review, which follows this resolution')
+    .option('--post', 'with --pr, reply to each with its disposition and the evidence')
     .addHelpText('after', EXAMPLES)
-    .action(async (source: string | undefined, { check, fix, case: name, parentResolution }: Flags) => {
+    .action(async (source: string | undefined, { check, fix, case: name, parentResolution, pr, post }: Flags) => {
+      if (post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
       const options = { ...runOptionsOf(command), source, checks: check, fix, case: name, parentResolution };
-      finishStep(command, await receive(options));
+      finishStep(
+        command,
+        pr
+          ? await (await import('../../app/pull/receive.js')).receivePull({ ...options, pr, post })
+          : await receive(options),
+      );
     });
 }

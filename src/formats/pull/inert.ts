@@ -7,7 +7,7 @@ export type Say = (text: string, length?: number) => string;
 const ZERO_WIDTH_SPACE = '\u200B';
 
 /** `@name`, `/command`, `#12`, `GH-12` and the start of a URL. */
-const LIVE = /@|(?<![\p{L}\p{N}])\/(?=\w)|(?:#|\bGH-)(?=\d)|:(?=\/\/)|\bwww(?=\.)/giu;
+const LIVE = /@|(?<![\p{L}\p{N}])\/(?=\w)|(?:#|GH-)(?=\d)|:(?=\/\/)|www(?=\.)/giu;
 
 /**
  * Words that mention nobody, link nowhere and command no bot. Bots read a comment's source, code spans included, so

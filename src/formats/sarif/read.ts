@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { GainsayError } from '../../core/errors.js';
-import type { Severity } from '../../core/review.js';
+import { type Severity, severitySchema } from '../../core/review.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { ItemDraft } from '../report/items.js';
 
@@ -108,10 +108,12 @@ function isOpen({ kind = 'fail', baselineState, suppressions }: Result): boolean
 function draftOf(result: Result, rule: Rule, run: Run): ItemDraft {
   const text = messageOf(result, rule, run);
   const place = result.locations?.[0]?.physicalLocation;
+  // Our own rules are the severities, of which SARIF has too few, and our first line is the title.
+  const own = run.tool.driver.name === 'Gainsay' ? severitySchema.safeParse(rule.id).data : undefined;
   return {
     kind: 'finding',
-    severity: severityOf(result, rule),
-    title: shortened(oneLine(text), TITLE_LENGTH),
+    severity: own ?? severityOf(result, rule),
+    title: shortened(oneLine(own ? text.replace(/\n[\s\S]*/, '') : text), TITLE_LENGTH),
     text: rule.id ? `${text}\n\nRule: ${rule.id}` : text,
     path: pathOf(place?.artifactLocation, run),
     line: place?.region?.startLine ?? null,

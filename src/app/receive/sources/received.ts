@@ -18,6 +18,8 @@ export interface Received
   kase?: string | undefined;
   /** What it says that it covered. A target that names a commit or a tree is compared with the checkout. */
   coverage?: Partial<Omit<Coverage, 'scope'> & { scope: Partial<Coverage['scope']> }>;
+  /** The code is a stranger's, so only a check that is named for this run may run it. */
+  untrusted?: boolean;
   /** Each becomes an intake item. */
   faults?: Fault[];
   /** For a canonical report. Without a `report`, a generation 0 report is saved to stand for the source. */

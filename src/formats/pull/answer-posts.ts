@@ -1,0 +1,52 @@
+import type { Finding } from '../../core/case.js';
+import { sha256 } from '../../core/text.js';
+import type { Say } from './inert.js';
+import { mark, marksIn } from './marks.js';
+import type { Conversation, Thread } from './model.js';
+import type { Remark } from './remarks.js';
+import { MAX_BODY_LENGTH } from './review-post.js';
+
+export interface AnswerPost {
+  /** Null for a comment on the pull request itself, which answers remarks that have no thread. */
+  thread: Thread | null;
+  body: string;
+}
+
+/** The answers that the pull request does not have yet. */
+export function answerPosts(
+  answered: { remark: Remark; finding: Finding }[],
+  { threads, comments }: Conversation,
+  say: Say,
+): AnswerPost[] {
+  const keys = [...comments, ...threads.flatMap((thread) => thread.comments)].flatMap((one) => marksIn('answer', one));
+  const latest = new Map(keys.map((key) => key.split('.') as [string, string]));
+  const posts: AnswerPost[] = [];
+  let gathering: AnswerPost | null = null;
+  for (const { remark, finding } of answered) {
+    const { disposition, state, label } = finding;
+    if (!disposition || (disposition.workflow === 'review' && state === 'open')) continue;
+    const [to, words] = [remark.id, `${state}\n${disposition.text}`].map((text) => sha256(text).slice(0, 16)) as [
+      string,
+      string,
+    ];
+    if (latest.get(to) === words) continue;
+    const checks = disposition.workflow === 'receive' && disposition.proof?.passed.map(({ command }) => command);
+    const { thread, author, url } = remark;
+    const body = [
+      !thread && `On [what ${say(author)} wrote](<${encodeURI(url)}>): ${say(finding.claims[0]?.title ?? '')}`,
+      `**Gainsay, ${label}: ${state === 'open' ? 'still open' : state}.** ${say(disposition.text, 4000)}`,
+      checks && `Passed in a local checkout, which may not be pushed yet: ${say(checks.join('; '))}`,
+      mark('answer', `${to}.${words}`),
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+    if (!thread && gathering && gathering.body.length + body.length < MAX_BODY_LENGTH) {
+      gathering.body += `\n\n${body}`;
+      continue;
+    }
+    const post = { thread, body };
+    posts.push(post);
+    if (!thread) gathering = post;
+  }
+  return posts;
+}

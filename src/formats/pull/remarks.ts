@@ -1,0 +1,105 @@
+import { fenced } from '../../core/markdown.js';
+import type { Severity } from '../../core/review.js';
+import { normalized, oneLine, shortened } from '../../core/text.js';
+import { marksIn } from './marks.js';
+import type { Comment, Conversation, Thread } from './model.js';
+
+/** Something said on a pull request that is owed an answer. */
+export interface Remark {
+  /** GitHub's id, which stays when the words change. */
+  id: string;
+  author: string;
+  url: string;
+  title: string;
+  severity: Severity;
+  /** All that was said, without Gainsay's own answers. */
+  said: string;
+  /** Null for a review's body and a bot's comment. */
+  thread: Thread | null;
+  /** Set if Gainsay posted it, as this finding. */
+  fingerprint: string | null;
+  /** Whether someone has spoken since it was first posted. */
+  hasReplies: boolean;
+  /** Whether an answer of Gainsay's is the thread's last word. */
+  isAnswered: boolean;
+}
+
+const MAX_SAID_LENGTH = 20_000;
+const HUNK_LINES = 12;
+
+/** The open threads, the reviews' bodies and the bots' comments. `isKnown` says if a finding is in the ledger here. */
+export function remarksIn(conversation: Conversation, isKnown: (fingerprint: string) => boolean): Remark[] {
+  const threads = conversation.threads.filter(({ isResolved }) => !isResolved);
+  const reviews = conversation.reviews.filter(({ state }) => state !== 'DISMISSED');
+  return [
+    ...threads.flatMap((thread) => remarkOf(thread.id, thread.comments, 'major', thread)),
+    ...reviews.flatMap((review) => {
+      const whole = remarkOf(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
+      if (marksIn('review', review).length === 0) return whole;
+      // A review of Gainsay's own says nothing but the findings in it.
+      const own = marksIn('finding', review);
+      if (!own.every(isKnown)) return whole.map((remark) => ({ ...remark, fingerprint: null }));
+      return own.flatMap((fingerprint) =>
+        whole.map((one) => ({ ...one, id: `${one.id}:${fingerprint}`, fingerprint })),
+      );
+    }),
+    ...conversation.comments.filter(({ isBot }) => isBot).flatMap((one) => remarkOf(one.id, [one], 'minor')),
+  ];
+}
+
+/** What the author is told about a remark's place, after what was said. */
+export function contextOf({ thread }: Remark): string {
+  if (!thread?.hunk) return thread?.isOutdated ? 'Outdated: the code has changed since this was written.' : '';
+  const lead = thread.isOutdated ? 'Outdated: the code has changed since this was written, on' : 'Written on';
+  const hunk = normalized(thread.hunk)
+    .split('\n')
+    .slice(-HUNK_LINES)
+    .map((line) => shortened(line, 300));
+  return `${lead} the last line of:\n${fenced(hunk.join('\n'), 'diff')}`;
+}
+
+function remarkOf(id: string, all: Comment[], usual: Severity, thread: Thread | null = null): Remark[] {
+  const isAnswer = (comment: Comment | undefined): boolean => !!comment && marksIn('answer', comment).length > 0;
+  const comments = all
+    .filter((comment) => !comment.isHidden && !isAnswer(comment))
+    .map((comment) => ({ comment, text: visible(comment.body) }))
+    .filter(({ text }) => text !== '');
+  const [first] = comments;
+  if (!first) return [];
+  const said = comments.map(({ comment, text }) => `${comment.author} wrote:\n${text}`).join('\n\n');
+  return [
+    {
+      id,
+      author: first.comment.author,
+      url: first.comment.url,
+      title: titleOf(first.text),
+      severity: /^\W{0,4}(?:nit(?:pick)?|minor|optional)\b/i.test(first.text) ? 'minor' : usual,
+      said: shortenedInMiddle(said),
+      thread,
+      fingerprint: marksIn('finding', first.comment)[0] ?? null,
+      hasReplies: comments.length > 1,
+      isAnswered: isAnswer(all.at(-1)),
+    },
+  ];
+}
+
+/** Without HTML comments that start a line. People do not see them, so the author must not be steered by them. */
+function visible(body: string): string {
+  return normalized(body)
+    .replace(/^ {0,3}<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm, '')
+    .replaceAll('\u200B', '')
+    .trim();
+}
+
+function titleOf(text: string): string {
+  const lines = text.split('\n').map((line) => line.slice(0, 1000).replace(/!\[[^\]]*\]\([^)]*\)|\*\*|^[#>\s]+/g, ''));
+  const isWords = (line: string): boolean => !line.startsWith('```') && /\p{L}/u.test(line.replace(/<[^<>]*>/g, ''));
+  return shortened(oneLine(lines.find(isWords) ?? text), 120);
+}
+
+/** The end of a long thread is where it stands now. */
+function shortenedInMiddle(text: string): string {
+  if (text.length <= MAX_SAID_LENGTH) return text;
+  const end = text.slice(-MAX_SAID_LENGTH / 2).replace(/^[\uDC00-\uDFFF]/, '');
+  return `${shortened(text, MAX_SAID_LENGTH / 2)}\n\n(The middle is left out.)\n\n${end}`;
+}
