@@ -11,9 +11,10 @@ export default defineConfig({
           ...shared,
           name: 'product',
           include: ['test/**/*.test.js'],
-          exclude: ['test/{real-agents,browser}/**'],
+          exclude: ['test/{real-agents,browser,package}/**'],
         },
       },
+      { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },
       {
         test: {

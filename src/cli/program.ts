@@ -7,17 +7,27 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   consult: ['Turn a request into a reviewed plan and a handoff', () => import('./commands/consult.js')],
   review: ['Have a panel review a file or a change', () => import('./commands/review.js')],
+  consolidate: ['Fold findings into a task spec', () => import('./commands/consolidate.js')],
   receive: ['Check each claim of a review, fix what is real, and prove it', () => import('./commands/receive.js')],
   respond: ['Answer findings', () => import('./commands/respond.js')],
   verdict: ["Record a person's verdict", () => import('./commands/verdict.js')],
   gate: ['Exit 0 only if an approval stands for this content', () => import('./commands/gate.js')],
-  import: ['Read Spec Kitty review cycles into the ledger', () => import('./commands/import.js')],
   next: ["Show a workflow's pending step again", () => import('./commands/next.js')],
   submit: ["Give the host's result for a task", () => import('./commands/submit.js')],
   answer: ["Give a person's answer to a question", () => import('./commands/answer.js')],
   status: ['List the cases, or sum one up', () => import('./commands/status.js')],
   show: ["Show a case or a finding in its reviewers' own words", () => import('./commands/show.js')],
+  stats: ['Say what each reviewer finds, and what it costs', () => import('./commands/stats.js')],
+  ui: ['Serve a read-only page of the ledger', () => import('./commands/ui.js')],
   validate: ['Check a report or a task spec', () => import('./commands/validate.js')],
+  import: ['Read Spec Kitty review cycles into the ledger', () => import('./commands/import.js')],
+  export: ["Write a case in another tool's format", () => import('./commands/export.js')],
+  sync: ['Fetch, merge and push the ledger', () => import('./commands/sync.js')],
+  fsck: ["Check the ledger's history", () => import('./commands/fsck.js')],
+  init: ['Set Gainsay up for your coding agents', () => import('./commands/init.js')],
+  doctor: ['Say whether each reviewer is ready', () => import('./commands/doctor.js')],
+  mcp: ['Serve coding agents over stdio', () => import('./commands/mcp.js')],
+  hook: ['Run a hook that init installed', () => import('./commands/hook.js')],
 };
 
 const EXAMPLES = `

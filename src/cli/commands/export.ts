@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import { type Exporter, exportCase } from '../../app/export/export.js';
+import { oneLine, printable } from '../../core/text.js';
+import { contextOf } from '../options.js';
+import { finish } from '../output.js';
+
+const FORMATS = {
+  markdown: () => import('../../app/export/markdown.js'),
+  html: () => import('../../web/export.js'),
+  sarif: () => import('../../app/export/sarif.js'),
+  report: () => import('../../app/export/report.js'),
+  flywheel: () => import('../../app/export/flywheel.js'),
+} satisfies Record<string, () => Promise<{ exporter: Exporter }>>;
+
+type Flags = { format: keyof typeof FORMATS; round?: string; output?: string };
+
+const EXAMPLES = `
+Examples:
+  gainsay export plan --format html --output review.html   One page to attach or send
+  gainsay export login --format sarif                      For code scanning
+  gainsay export login --format report --round 1           A code round as a code-review report`;
+
+export function define(command: Command): void {
+  command
+    .argument('<case>')
+    .addOption(new Option('--format <name>', 'what to write').choices(Object.keys(FORMATS)).makeOptionMandatory())
+    .option('--round <n>', 'the round to write about (default: the latest)')
+    .option('--output <file>', 'write this file in place of stdout')
+    .addHelpText('after', EXAMPLES)
+    .action(async (name: string, { format, ...flags }: Flags) => {
+      const { exporter } = await FORMATS[format]();
+      const result = await exportCase(exporter, { ...flags, ...contextOf(command), case: name });
+      finish(command, result, () => (result.text === null ? `Wrote ${oneLine(result.output)}.` : shown(result.text)));
+    });
+}
+
+/** A pipe gets the file as it is. */
+function shown(text: string): string {
+  return process.stdout.isTTY ? printable(text) : text;
+}
