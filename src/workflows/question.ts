@@ -12,6 +12,8 @@ export interface Question {
   options: string[];
   /** What follows "Other — " in the last option. */
   other: string;
+  /** It is about the procedure, not the product, so a mere "yes" or "no" is neither a choice nor worth recording. */
+  aboutProcess?: boolean;
 }
 
 export function renderQuestion({ number, title, context, options, other }: Question): string {
@@ -21,14 +23,34 @@ export function renderQuestion({ number, title, context, options, other }: Quest
   return `---\n**Question ${number}: ${title}**\n\n${context}\n\n${lines.join('\n')}\n---`;
 }
 
-/** A choice is a number and nothing else: "1, and also…" is an answer in the person's own words. */
-export function decide(question: Question, words: string, via: Channel): Decision {
+const FILLER =
+  /\b(?:y|yes|yep|yeah|n|no(?: comments?)?|nope|ok|okay|sure|please|thanks|lgtm|looks good|ready|go(?: ahead)?|proceed|continue|approved?|accept|retry|(?:do|run) it)\b/gi;
+
+function isMereAssent(words: string): boolean {
+  const rest = words.replace(FILLER, '');
+  return rest !== words && /^\d?$/.test(rest.replace(/[\s,.!]/g, ''));
+}
+
+/** An option's number, or its whole text as it was shown, and nothing else. */
+function choiceIn({ options }: Question, words: string): number | null {
   const digits = /^(?:option\s*)?[(#]?(\d{1,2})[.)]?$/i.exec(words.trim())?.[1];
-  const choice = digits === undefined ? null : Number(digits);
+  if (digits !== undefined) return Number(digits);
+  const plain = (text: string): string => text.toLowerCase().replace(' (recommended)', '').trim().replace(/\.$/, '');
+  const isSaid = (option: string, at: number): boolean =>
+    [option, `${at + 1}. ${option}`].some((form) => plain(form) === plain(words));
+  return options.findIndex(isSaid) + 1 || null;
+}
+
+/** "1, and also…" is no choice, but an answer in the person's own words. */
+export function decide(question: Question, words: string, via: Channel): Decision {
+  const choice = choiceIn(question, words);
   const offered = question.options.length;
   if (words.trim() === '' || (choice !== null && (choice < 1 || choice > offered))) {
     const lead = choice === offered + 1 ? 'For "Other", give' : `Choose a number from 1 to ${offered}, or give`;
     throw new GainsayError('bad-answer', `${lead} your answer in your own words.`);
+  }
+  if (choice === null && question.aboutProcess && isMereAssent(words)) {
+    throw new GainsayError('bad-answer', `Give just a number from 1 to ${offered}, or say in full what you want.`);
   }
   return { words, choice, via };
 }

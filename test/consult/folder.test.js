@@ -74,6 +74,8 @@ describe('resuming', () => {
   test('a record from the prose process is migrated in place before the first step', async () => {
     const it = hosting();
     const prose = '## Brief\nExport it.\n\n## Decisions\n- Question 4: commas\n\n## Odds and ends\nKeep this.\n';
+    it.repo.write(it.file('consultation.md'), '\n');
+    expect((await it.consult('--resume', 'add-csv-export')).error.message).toContain('is empty');
     it.repo.write(it.file('consultation.md'), `\uFEFF${prose.replaceAll('\n', '\r\n')}`);
     await it.consult('--resume', 'add-csv-export');
     expect(it.repo.read(it.file('consultation.md'))).toMatch(/Reviews completed: 0.*Earlier record/s);

@@ -103,6 +103,21 @@ describe('the stop policy', () => {
     expect(it.plan).not.toContain('D1');
   });
 
+  test.each(['No comments', 'Retry it, and stop at 3', 'Target: 2030', 'yes'])(
+    '%j, said of the product, is a decision and changes no policy',
+    (words) => {
+      const it = sitting(fresh()).submit(question()).answer(words).work();
+      expect(it.plan).toContain(words);
+      expect(it.text).toContain('policy is stop at 5/5,');
+    },
+  );
+
+  test('a change that is stated at another question is confirmed, and that question asked again', () => {
+    const it = sitting(fresh()).submit(question()).answer('stop at 4/5');
+    expect(it.notices.at(-1)).toBe('The stop policy is now stop at 4/5, with at most 5 reviews.');
+    expect(it.text).toContain('Question 2: Which separator');
+  });
+
   test.each(["don't stop at 3/5", 'the importer should stop at 3 errors', 'show 5 more reviews per page', '4/5'])(
     'only an explicit statement changes it: %j',
     (words) => expect(statedSettings(words).settings).toEqual([]),

@@ -18,7 +18,7 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
 ---`);
   });
 
-  test.each(['1, and also export the totals', 'yes, go ahead'])(
+  test.each(['1, and also export the totals', 'yes, and export the totals'])(
     '%j is an addition, and leads to a fresh gate',
     (words) => {
       const it = atGate([]).answer(words).work();
@@ -27,6 +27,22 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
       expect(it.text).toContain('Question 2: Ready to run');
     },
   );
+
+  test.each(['yes', 'No.', 'OK, go ahead!', '1 please', 'no comments'])('%j is no choice and no addition', (words) => {
+    expect(() => atGate([]).answer(words)).toThrow('Give just a number from 1 to 2');
+  });
+
+  test.each([
+    'approve and run the adversarial review now',
+    '1. Approve and run the adversarial review now. (Recommended)',
+  ])('%j is option 1', (words) => expect(atGate([[5]]).answer(words).dispatches).toHaveLength(1));
+
+  test('says which sections the plan lacks', () => {
+    const it = atGate([]);
+    expect(it.notices.at(-1)).not.toContain('lacks');
+    it.plan = it.plan.replace('## Constraints', '');
+    expect(it.answer('1').work().notices.at(-1)).toContain('it lacks: Constraints.');
+  });
 
   test('option 2 asks what to add, and the author may ask about it', () => {
     const it = atGate([]).answer('2').answer('Export totals too').submit(question('Which totals?')).answer('1').work();
@@ -138,6 +154,10 @@ describe('a comment that needs the client', () => {
     expect(it.record).toMatch(/Latest verdict: BLOCKERS.*Pending human decision:\n {2}- May the export/s);
   });
 
+  test('is saved as pending before the author sees it', () => {
+    expect(blocked().record).toContain('Pending human decision:\n  - F1: Archived rows?\n');
+  });
+
   test('the author can raise the flag but not clear it, and must look at every comment', () => {
     expect(blocked().violations({ self_resolvable: ['F1', 'F9'], decisions: [] })).toEqual([
       'List F2 exactly once.',
@@ -165,7 +185,9 @@ describe('a comment that needs the client', () => {
   });
 
   test('accepting the risk hands off, with the risk in the plan and the other comments applied', () => {
-    const it = blocked().work().answer('2').work();
+    const it = blocked().work();
+    expect(it.text).toContain('handed off with no further review');
+    it.answer('2').work();
     expect(it.ending.data).toMatchObject({ stop_reason: 'risk-accepted', applied_comments: [{ id: 'F2' }] });
     expect(it.ending.data.handoff).toContain('accepted:\n  - F1: Archived rows?');
     expect(it.plan).toContain('accept the remaining risk');

@@ -185,6 +185,12 @@ function fromProse(workspace: Workspace, folder: string, options: ConsultOptions
   const fresh = newConsultation({ folder, territory: territoryOf(workspace), request: null });
   const text = readTextFile(fileIn(folder, RECORD));
   refuseLarge(text, join(folder, RECORD));
+  if (text.trim() === '') {
+    throw new GainsayError(
+      'unknown-consultation',
+      `${join(folder, RECORD)} is empty, so there is nothing to resume. Restore it, or start again with another --slug.`,
+    );
+  }
   const state = migrated(fresh, text, editedPlan(folder));
   adopt(state, settingsOf(options));
   return state;

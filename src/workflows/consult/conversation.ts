@@ -1,7 +1,8 @@
 import { fenced } from '../../core/markdown.js';
+import { counted } from '../../core/text.js';
 import { ask, assign, type Flow, notice, type Task } from '../step.js';
 import { type ConsultSeen, render } from './effects.js';
-import { type Setting, statedSettings } from './policy.js';
+import { describeTarget, type Setting, statedSettings } from './policy.js';
 import { EXIT, settingQuestion } from './questions.js';
 import { renderRecord } from './record.js';
 import { type Answer, adopt, type Consultation, type Inquiry } from './state.js';
@@ -41,9 +42,15 @@ export function* put(state: Consultation, name: string, { sample = null, ...ques
     state.exited = true;
     return null;
   }
-  const { settings, only } = statedSettings(words);
+  const { settings, only } = statedSettings(words, question.aboutProcess);
+  const before = policyText(state);
   adopt(state, settings);
+  if (policyText(state) !== before) yield* notice(policyText(state));
   return only ? null : answer;
+}
+
+function policyText({ target, maximum }: Consultation): string {
+  return `The stop policy is now ${describeTarget(target)}, with at most ${counted(maximum, 'review')}.`;
 }
 
 export function chosen({ options, choice }: Answer): string | null {
@@ -74,6 +81,6 @@ export function* askSetting(state: Consultation, kind: Setting['kind'], refused:
   const { inquiry, values } = settingQuestion(kind, state, refused);
   const answer = yield* put(state, 'setting', inquiry);
   if (!answer) return;
-  const stated = statedSettings(answer.words).settings.some((setting) => setting.kind === kind);
+  const stated = statedSettings(answer.words, true).settings.some((setting) => setting.kind === kind);
   if (!stated) adopt(state, [{ kind, given: values[(answer.choice ?? 0) - 1] ?? answer.words }]);
 }

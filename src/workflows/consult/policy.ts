@@ -16,9 +16,10 @@ export interface Setting {
 }
 
 const NUMBER = '(-?\\d+(?:\\.\\d+)?)';
+const TARGET_IS = '(?:(?:lower|raise|change|set) )?(?:the )?target(?: to| is|:)?';
 const STATEMENTS: [Setting['kind'], RegExp][] = [
-  ['target', /^(?:stop(?: at| when)? )?(?:zero|no|0)[ -]comments(?: remain)?$/],
-  ['target', /^(?:stop[ -]at|(?:(?:lower|raise|change|set) )?(?:the )?target(?: to| is|:)?) (-?[\d.]+(?: ?\/ ?\d+)?)$/],
+  ['target', new RegExp(`^(?:stop(?:[ -]at| when)?|${TARGET_IS}) (?:zero|no|0)[ -]comments(?: remain)?$`)],
+  ['target', new RegExp(`^(?:stop[ -]at|${TARGET_IS}) (-?[\\d.]+(?: ?/ ?\\d+)?)$`)],
   ['maximum', new RegExp(`^(?:at most|up to|max(?:imum)?(?: of)?) ${NUMBER} (?:automatic )?reviews?$`)],
   [
     'maximum',
@@ -29,9 +30,10 @@ const STATEMENTS: [Setting['kind'], RegExp][] = [
 
 /**
  * The settings that words state explicitly. Each must be a whole clause, so "don't stop at 3/5" changes nothing.
+ * Where the words are about the product, "stop at 3" may be too, so a rating needs its "/5".
  * `only` is whether the words say nothing else.
  */
-export function statedSettings(words: string): { settings: Setting[]; only: boolean } {
+export function statedSettings(words: string, aboutProcess = false): { settings: Setting[]; only: boolean } {
   const clauses = words
     .toLowerCase()
     .split(/[,;\n]|[.!](?=\s|$)|\band\b/)
@@ -45,7 +47,8 @@ export function statedSettings(words: string): { settings: Setting[]; only: bool
   const settings = clauses.flatMap((clause) =>
     STATEMENTS.flatMap(([kind, pattern]) => {
       const match = pattern.exec(clause);
-      return match ? [{ kind, given: match[1] ?? 'zero-comments' }] : [];
+      const given = match?.[1] ?? 'zero-comments';
+      return match && (aboutProcess || kind !== 'target' || /comments$|\/ ?5$/.test(given)) ? [{ kind, given }] : [];
     }),
   );
   return { settings, only: settings.length > 0 && settings.length === clauses.length };

@@ -1,6 +1,7 @@
 import { inline } from '../../core/markdown.js';
 import { counted, shortened } from '../../core/text.js';
 import { describeTarget, type Setting, type Target } from './policy.js';
+import { sentence } from './record.js';
 import type { Consultation, Inquiry, ScoredReview } from './state.js';
 
 /* The questions that Gainsay words itself. */
@@ -22,6 +23,7 @@ export function gateQuestion({ target, maximum, completed }: Consultation): Inqu
       'complete plan and the references it explicitly names, so approval here controls when that isolated review begins.',
     options: ['Approve and run the adversarial review now.', 'Add something first.'],
     other: 'describe how you want to proceed.',
+    aboutProcess: true,
   };
 }
 
@@ -32,6 +34,7 @@ export const ADDITION_QUESTION: Inquiry = {
     'Either way, you are asked again before a review starts.',
   options: ['Go back to the review gate with `plan.md` as it now stands.'],
   other: 'say what to add, in your own words.',
+  aboutProcess: true,
 };
 
 export function referencesQuestion(problems: string[]): Inquiry {
@@ -40,6 +43,7 @@ export function referencesQuestion(problems: string[]): Inquiry {
     context: `A reviewer must receive every reference that the plan names, in full. ${problems.map(inline).join(' ')}`,
     options: ['Have the author correct or remove them.', 'Check again: I have mended them myself.', EXIT],
     other: ANOTHER_ANSWER,
+    aboutProcess: true,
   };
 }
 
@@ -47,11 +51,12 @@ export function failureQuestion(failures: string[], { completed, maximum }: Cons
   return {
     title: 'The plan could not be reviewed. Should the review be tried again?',
     context:
-      `${failures.map((failure) => inline(shortened(failure, 400)).replace(/\.?$/, '.')).join(' ')} Nothing was approved, and ` +
+      `${failures.map((failure) => sentence(inline(shortened(failure, 400)))).join(' ')} Nothing was approved, and ` +
       `this attempt does not count: ${completed} of ${counted(maximum, 'review')} used. To change reviewer, resume ` +
       'with `--reviewer` before you answer.',
     options: ['Run the review again.', EXIT],
     other: ANOTHER_ANSWER,
+    aboutProcess: true,
   };
 }
 
@@ -59,7 +64,9 @@ export function failureQuestion(failures: string[], { completed, maximum }: Cons
 export function decisionQuestion(content: { question: string; context: string; resolution: string }): Inquiry {
   return {
     title: inline(content.question),
-    context: inline(content.context),
+    context:
+      `${sentence(inline(content.context))} Resolving it leads to a revised plan and a fresh review. If you accept ` +
+      'every risk that this review raised, the plan is handed off with no further review.',
     options: [`Resolve the decision: ${inline(content.resolution)}`, ACCEPT_RISK, EXIT],
     other: 'resolve it another way, in your own words.',
   };
@@ -82,6 +89,7 @@ export function limitQuestion(
       'applied. No further review runs unless you authorize it, and accepting the risk is not an approval.',
     options: [...((latest?.rating ?? 0) >= 4 ? routes : routes.reverse()), EXIT],
     other: ANOTHER_ANSWER,
+    aboutProcess: true,
   };
 }
 
@@ -108,6 +116,7 @@ function targetQuestion({ reviews }: Consultation, lead: string): SettingQuestio
       context: `${lead}A target is a whole rating from 1 to 5, or zero comments. Reviews stop once it is met.${latest}`,
       options: targets.map((target) => `${describeTarget(target).replace('s', 'S')}.`),
       other: 'name a target, such as "stop at 3/5".',
+      aboutProcess: true,
     },
   };
 }
@@ -124,6 +133,7 @@ function countQuestion(kind: 'maximum' | 'batch', { completed }: Consultation, l
         `when they are used up. So far ${counted(completed, 'review is', 'reviews are')} complete.`,
       options: counts.map((count) => (batch ? `${counted(count, 'more review')}.` : `At most ${count} reviews.`)),
       other: `name a number, such as "${batch ? '4 more' : 'at most 8'} reviews".`,
+      aboutProcess: true,
     },
   };
 }
@@ -136,5 +146,6 @@ export function replaceQuestion(path: string): Inquiry {
       'replacing your file keeps the two from drifting apart.',
     options: ['Replace my file with the revised plan.', 'Leave my file as it is.'],
     other: 'say what to change in the plan first.',
+    aboutProcess: true,
   };
 }

@@ -30,6 +30,11 @@ export function stopReason({ stop, exited }: Consultation): string | null {
 
 const NOT_REVIEWED = 'not yet reviewed';
 
+/** The text with a full stop, unless it has an end already, so that more can follow it. */
+export function sentence(text: string): string {
+  return /(?:^|[.?!:]["'”)]?)$/.test(text) ? text : `${text}.`;
+}
+
 function bullets(items: string[], none: string): string {
   return items.map((item) => `- ${inline(item)}`).join('\n') || none;
 }
@@ -96,6 +101,9 @@ function loopFields(state: Consultation): string {
   const nested = (items: string[]): string => items.map((item) => `\n  - ${item}`).join('') || ` ${none}`;
   const titled = ({ id, title }: { id: string; title: string }): string => `${id}: ${inline(title)}`;
   const final = state.stop === null ? [] : state.applied;
+  // Until the author has worded the questions, the reviewer's flags stand for them.
+  const flagged = ['review', 'screen'].includes(state.stage) ? state.unresolved.filter((one) => one.needsPerson) : [];
+  const pending = [...flagged.map(titled), ...state.pending.map(({ inquiry }) => inquiry.title)];
   return [
     `- Stop policy: ${describeTarget(state.target)}`,
     `- Score target: ${state.target === 'zero-comments' ? 'not applicable' : `${state.target}/5`}`,
@@ -104,7 +112,7 @@ function loopFields(state: Consultation): string {
     `- Latest rating: ${latest ? `${latest.rating}/5` : absent}`,
     `- Latest verdict: ${latest?.verdict ?? absent}`,
     `- Unresolved actionable comments:${nested(state.unresolved.map(titled))}`,
-    `- Pending human decision:${nested(state.pending.map(({ inquiry }) => inquiry.title))}`,
+    `- Pending human decision:${nested(pending)}`,
     `- Stop reason: ${stopReason(state) ?? none}`,
     `- Final comments applied without another review:${nested(final.map(titled))}`,
   ].join('\n');

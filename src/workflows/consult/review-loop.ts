@@ -5,6 +5,7 @@ import { counted } from '../../core/text.js';
 import { type Flow, notice } from '../step.js';
 import { askSetting, chosen, consultAuthor, keepAsAddition, keepAsDecision, put, save } from './conversation.js';
 import { act, type SavedPacket } from './effects.js';
+import { PLAN_SECTIONS, soundSections } from './plan.js';
 import { correct } from './planning.js';
 import { meets } from './policy.js';
 import {
@@ -41,8 +42,11 @@ export function* gate(state: Consultation): Flow<Stage> {
 
 function gateNotice(state: Consultation, packet: SavedPacket): string {
   const references = counted(Object.keys(packet.references).length, 'reference');
+  const sound = soundSections(state.plan ?? '');
+  const lacking = PLAN_SECTIONS.filter((name) => !sound.includes(name));
   return [
     `The plan is at ${inline(join(state.folder, 'plan.md'))}. Its packet, with ${references}, is \`${packet.path}\` beside it.`,
+    ...(lacking.length > 0 ? [`Of a plan's usual sections, it lacks: ${lacking.join(', ')}.`] : []),
     ...(state.reviews.length > 0 ? [ratingsSoFar(state)] : []),
     ...(atLimit(state) ? ['The limit is used up, so approving authorizes one more review.'] : []),
   ].join(' ');

@@ -6,6 +6,7 @@ import { counted } from '../../core/text.js';
 import { readJson } from '../../review/reply/json-reply.js';
 import { declaredCount, listedCount, readReply } from '../../review/reply/read-reply.js';
 import type { PanelResult } from './effects.js';
+import { sentence } from './record.js';
 import type { Comment } from './state.js';
 
 /** A reply is a review only if its rating, verdict, count and findings agree. */
@@ -61,5 +62,13 @@ function commentOf(finding: Finding): Comment {
     quote && !why.includes(quote) ? `Evidence: "${quote}"` : '',
     fix && `Proposed: ${fix}`,
   ]);
-  return { id: finding.label, title, detail: words.join(' ').trim(), needsPerson: needs_person };
+  return {
+    id: finding.label,
+    title,
+    detail: words
+      .map((part) => sentence(part.trim()))
+      .filter(Boolean)
+      .join(' '),
+    needsPerson: needs_person,
+  };
 }
