@@ -43,6 +43,8 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
       return { text: gateText(await gate({ ...args, ...context }), args) };
     case 'consult': {
       const { stop_at: stopAt, max_reviews: maxReviews, ...rest } = args;
+      if ((args.request ?? args.plan ?? args.resume) === undefined)
+        throw new GainsayError('usage', 'Give `request`, `plan` or `resume`.');
       refuseOutside(workspace, [args.plan]);
       const { consult } = await import('../app/consult/consult.js');
       return stepReply(await consult({ ...rest, stopAt, maxReviews, ...hosted }));

@@ -7,6 +7,7 @@ import {
   McpServer,
   type ServerContext,
   type StandardSchemaWithJSON,
+  type ToolAnnotations,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
@@ -26,6 +27,14 @@ export interface ServeOptions {
   waitSeconds: number;
   signal: AbortSignal;
 }
+
+/** A tool with no hint may rewrite files, as a workflow does. */
+const HINTS: Partial<Record<ToolName, ToolAnnotations>> = {
+  review: { destructiveHint: false },
+  respond: { destructiveHint: false, openWorldHint: false },
+  status: { readOnlyHint: true, openWorldHint: false },
+  gate: { readOnlyHint: true, openWorldHint: false },
+};
 
 /** A person may be away for a long time after starting a long call. */
 const FORM_LIFE_MS = 24 * 60 * 60 * 1000;
@@ -63,8 +72,7 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
   }
 
   for (const [name, { description, input }] of Object.entries(TOOLS)) {
-    const readOnlyHint = name === 'status' || name === 'gate';
-    const annotations = readOnlyHint ? { readOnlyHint, openWorldHint: false } : { destructiveHint: false };
+    const annotations = HINTS[name as ToolName] ?? {};
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, (given, context) =>
       handle(name as ToolName, given, context)
         .catch((error) => failure(error, name as ToolName))

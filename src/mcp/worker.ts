@@ -1,10 +1,13 @@
 import type { Context, Progress } from '../app/workspace.js';
-import { oneLine } from '../core/text.js';
+import { counted, oneLine } from '../core/text.js';
 import { type Order, perform } from './perform.js';
 import { failure, type Reply } from './reply.js';
+import { inToolTerms } from './text/terms.js';
 
 /** What a worker tells the server. `run` names the case with which `next` would carry its work on. */
 export type Report = Progress | { kind: 'run'; case: string } | { kind: 'reply'; reply: Reply };
+
+const WARNINGS_SHOWN = 5;
 
 /** Does one order from the server. The loss of the channel, however the server ends, stops the work. */
 export async function work({ config, signal }: Context): Promise<void> {
@@ -24,9 +27,14 @@ export async function work({ config, signal }: Context): Promise<void> {
     signal: stop.signal,
     onRun: (name) => report({ kind: 'run', case: name }),
     onProgress(progress) {
-      if (progress.kind === 'warning') warnings.add(`Warning: ${oneLine(progress.text)}`);
+      if (progress.kind === 'warning') warnings.add(`Warning: ${inToolTerms(oneLine(progress.text), order.tool)}`);
       report(progress);
     },
   }).catch((error) => failure(error, order.tool));
-  report({ kind: 'reply', reply: { ...reply, preface: [...warnings, ...(reply.preface ?? [])] } });
+  const more = warnings.size - WARNINGS_SHOWN;
+  const warned = [
+    ...[...warnings].slice(0, WARNINGS_SHOWN),
+    ...(more > 0 ? [`And ${counted(more, 'more warning')}.`] : []),
+  ];
+  report({ kind: 'reply', reply: { ...reply, preface: [...warned, ...(reply.preface ?? [])] } });
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../consolidate/fixtures.js';
 import { FILES, hosting } from '../consult/hosting.js';
 import { commentsIn, DRAFT, NO_QUESTION, question, reply, revision, screening } from '../consult/script.js';
+import { judged } from '../receive/answers.js';
 import { ANSWERS, CART_TEST, FIXED_CART, RULING_STEPS, reviewedShop } from '../receive/shop.js';
 import { model } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
@@ -53,6 +54,27 @@ test('receive proves a fix with a configured check', async () => {
 
   expect(done.text).toMatch(/^\*\*Resolved:\*\*[\s\S]*Done: receive has ended, in case cart/);
   expect((await agent.call('status', { case: 'cart' })).text).toMatch(/F1 +major +addressed/);
+});
+
+test('a command that the agent proposes is neither offered nor run', async () => {
+  const repo = await reviewedShop();
+  const forms = [];
+  const agent = host(await connect(repo, { person: (form) => forms.push(form) && accept('2') }));
+  const [first, ...rest] = ANSWERS.judge.rulings;
+  const proposing = judged({ ...first, fix: { ...first.fix, command: 'touch ran' } }, ...rest);
+
+  let { next } = await agent.call('receive');
+  const results = { ...ANSWERS, judge: proposing };
+  while (next) {
+    const task = next.args.step.replace(/-\d+$/, '');
+    if (task === 'add-tests') repo.write('test/cart.js', CART_TEST);
+    if (task === 'fix') repo.write('src/cart.js', FIXED_CART);
+    const result = await agent.submit(results[task]);
+    expect(result.error).toBe(null);
+    next = result.next;
+  }
+  expect([forms, repo.exists('ran')]).toEqual([[], false]);
+  expect((await agent.call('status', { case: 'cart' })).text).toMatch(/F1 +major +open/);
 });
 
 describe('consolidate', () => {
