@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { ANSWERS, type AnswerKind } from '../core/answer.js';
 import type { Case, Finding } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
@@ -114,7 +115,7 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
   const raising = new Set(kase.findings.flatMap(({ claims }) => claims.map(({ round }) => round)));
   const latest = kase.rounds.findLast(({ id }) => raising.has(id))?.id;
   const { answers, problems } = readRebuttals(
-    text,
+    stripVTControlCharacters(text),
     kase.findings.map((finding) => targetOf(finding, latest)),
   );
   if (answers.length === 0 && problems.length === 0) {

@@ -92,7 +92,7 @@ function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile
   }
   const text = normalized(
     feedbackFile === undefined ? (message ?? '') : readTextFile(resolve(cwd, feedbackFile), feedbackFile),
-  );
+  ).replaceAll('\r', '\n');
   if (given !== 'approve' && comparableBody(text) === '') {
     const need = given === 'reject' ? 'A rejection needs feedback' : 'An override needs a reason';
     const cure =

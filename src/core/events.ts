@@ -110,7 +110,7 @@ const bodySchema = z.discriminatedUnion('type', [
     subject: subjectSchema.nullable(),
     source: sourceSchema,
     message: z.string(),
-    /** The rejections of the same digest that an approval saw and had the right to set aside. */
+    /** The rejections of the same digest, and the quarantined events, that an approval saw and had the right to set aside. */
     supersedes: z.array(z.string()),
     /** The verdict whose feedback this one knowingly repeats. */
     repeats: z.string().nullable(),

@@ -57,7 +57,7 @@ describe('respond', () => {
     ]);
     expect(repo.exists('answers.md')).toBe(true);
 
-    repo.write('answers.md', known);
+    repo.write('answers.md', known.replace(/^###.*/m, '\x1b[32m$&\x1b[0m'));
     expect(await respond('--file', 'answers.md')).toMatchObject({ code: 0, open: ['F1'] });
     expect(repo.exists('answers.md')).toBe(false);
     expect((await repo.json('show', 'plan', 'F2')).findings[0].answers).toHaveLength(1);

@@ -7,7 +7,7 @@ import { alter, BRANCH, eventWith, LEDGER, pathsOf, team, without } from './clon
 describe('sync', () => {
   test('publishes the ledger as one branch, and touches nothing else', async () => {
     const { first, origin, clone } = team();
-    const single = clone('single', '--single-branch');
+    const single = clone('single', '--depth', '1', '--no-local');
     expect(await first.json('sync')).toMatchObject({ code: 0, remote_had_ledger: false, sent: 0 });
     await first.gainsay('verdict', 'plan', 'approve', 'plan.md');
     first.commit({ 'unpushed.txt': 'x' });
@@ -24,7 +24,9 @@ describe('sync', () => {
 
     expect(await single.json('sync')).toMatchObject({ code: 0, remote_had_ledger: true, received: 2, sent: 0 });
     expect(single.git('rev-parse', LEDGER)).toBe(origin.git('rev-parse', BRANCH));
-    expect(await single.json('gate', 'plan.md')).toMatchObject({ open: true, synced: true });
+    await single.gainsay('verdict', 'plan', 'approve');
+    expect(await single.json('sync')).toMatchObject({ code: 0, sent: 1 });
+    expect(await single.json('gate', 'plan.md')).toMatchObject({ open: true, synced: true, verdict: { cycle: 2 } });
   });
 
   test('brings two clones that wrote offline to one state, with a suffix on each label that both took', async () => {

@@ -39,10 +39,10 @@ describe('a cycle file', () => {
   test('takes the highest number plus one, whatever state the others are in', async () => {
     const damaged = { [cycle(1)]: Buffer.from([0xff, 0xfe, 0x41]), [cycle(10)]: '<<<<<<< HEAD\n---\nverdict: [\n' };
     const { repo, give } = workPackage({ ...damaged, [cycle(3)]: 'Too slow.\n' });
-    expect(await give('reject', '--message', 'Still wrong')).toMatchObject({ code: 0, cycle_file: cycle(11) });
-    expect(await give('override', '--message', 'Not ours')).toMatchObject({ code: 0, cycle_file: cycle(12) });
+    expect(await give('override', '--message', 'Not ours')).toMatchObject({ code: 0, cycle_file: cycle(11) });
+    expect(await give('reject', '--message', 'Still wrong')).toMatchObject({ code: 0, cycle_file: cycle(12) });
     expect(repo.git('status', '--short')).toBe(`?? ${cycle(11)}\n?? ${cycle(12)}`);
-    expect(repo.read(cycle(12))).toContain("review_artifact_override_reason: 'Not ours'");
+    expect(repo.read(cycle(11))).toContain("review_artifact_override_reason: 'Not ours'");
   });
 
   test('is refused as feedback: by hand, as written or renamed', async () => {
@@ -111,6 +111,13 @@ describe('--commit-cycle', () => {
     rmSync(repo.path(MISSION));
     const retry = await give('approve', 'a.js', '--commit-cycle');
     expect(repo.git('show', '--name-only', '--format=')).toBe(retry.cycle_file);
+  });
+
+  test('is no retry once the content has changed', async () => {
+    const { repo, give } = workPackage();
+    await give('reject', 'a.js', '--message', 'Too slow');
+    repo.write('a.js', 'two\n');
+    expect((await give(...REJECT)).error.code).toBe('repeated-feedback');
   });
 
   test('from several commands at once commits a file for each', async () => {

@@ -54,13 +54,13 @@ describe('a verdict', () => {
   });
 
   test('may repeat an approval’s note freely, and a rejection’s feedback only with --repeat', async () => {
-    const repo = repository({ 'notes.md': '---\nauthor: me\n---\n\nThe export\n  overwrites files.\r\n' });
+    const repo = repository({ 'notes.md': '---\nauthor: me\n---\n\nThe cafe\u0301 export\r  overwrites files.\r\n' });
     const give = (...args) => repo.json('verdict', 'WP01', ...args);
-    await give('reject', '--feedback-file', 'notes.md');
+    expect((await give('reject', '--feedback-file', 'notes.md')).message).toContain('export\n  overwrites');
     await give('approve', '--message', 'Looks right');
     const copy = { code: 2, error: { code: 'repeated-feedback', message: expect.stringContaining('cycle 1') } };
     expect(await give('reject', '--feedback-file', 'notes.md')).toMatchObject(copy);
-    expect(await give('reject', '--message', 'The export overwrites files.')).toMatchObject(copy);
+    expect(await give('reject', '--message', 'The café export overwrites files.')).toMatchObject(copy);
     expect(await give('reject', '--feedback-file', 'notes.md', '--repeat')).toMatchObject({ cycle: 3, repeats: 1 });
     expect(await give('approve', '--message', 'Looks right')).toMatchObject({ code: 0, cycle: 4 });
   });

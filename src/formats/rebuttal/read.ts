@@ -29,7 +29,7 @@ const UNFILLED = /^answer:$/i;
 export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebuttals {
   if (text.length > SIZE_LIMIT || text.split(/\r\n?|\n/).length > LINE_LIMIT) {
     const limits = `${SIZE_LIMIT} characters or ${LINE_LIMIT} lines`;
-    throw new GainsayError('too_large', `The rebuttal file is over ${limits}. Split it into several.`);
+    throw new GainsayError('too-large', `The rebuttal file is over ${limits}. Split it into several.`);
   }
   const { root, unclosed } = outline(text);
   if (unclosed !== null) {

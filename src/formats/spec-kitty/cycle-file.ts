@@ -60,7 +60,7 @@ export function renderCycle(cycle: CycleToRender): string {
 
 /** What two texts share when one is a copy of the other. Apply it to both sides. */
 export function comparableBody(text: string): string {
-  return oneLine(splitFrontmatter(text).body);
+  return oneLine(splitFrontmatter(text).body).normalize('NFC');
 }
 
 /** Whether the text has a cycle file's frontmatter, whatever the file is called. */
@@ -86,7 +86,7 @@ function slugOf(name: string): string | null {
 function toTheSecond(at: string): string {
   const time = new Date(at);
   if (Number.isNaN(time.getTime())) {
-    throw new GainsayError('bad_time', `"${at}" is not a time. Give one such as 2026-12-01T09:30:00Z.`);
+    throw new GainsayError('bad-time', `"${at}" is not a time. Give one such as 2026-12-01T09:30:00Z.`);
   }
   return time.toISOString().replace(/\.\d+Z$/, 'Z');
 }
