@@ -62,9 +62,10 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
     return { kase: draft.kase, answered: draft.kase.findings.filter(({ id }) => ids.has(id)) };
   });
 
-  if (file?.problems.length === 0) consume(workspace, file);
   await warnIfUnchanged(workspace, view, kase, answered);
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
+  // Last, so that a command that is killed before this point can be run again.
+  if (file?.problems.length === 0) consume(workspace, file);
   return {
     case: kase.label,
     findings: answered.map((finding) => findingView(kase, finding)),

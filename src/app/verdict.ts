@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, posix, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { type Case, newCaseName, type Verdict } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
 import { type Subject, shortDigest } from '../core/subject.js';
@@ -99,7 +100,7 @@ function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile
       feedbackFile === undefined ? 'Give --message TEXT or --feedback-file FILE' : `${feedbackFile} has none`;
     throw new GainsayError('empty-feedback', `${need}. ${cure}.`);
   }
-  return (looksLikeCycle(text) ? splitFrontmatter(text).body : text).trim();
+  return (looksLikeCycle(text) ? splitFrontmatter(text).body : stripVTControlCharacters(text)).trim();
 }
 
 /** What the flags choose; else the case's subject as it is now; else as it last was. */

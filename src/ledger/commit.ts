@@ -22,8 +22,10 @@ interface Author {
   email: string;
 }
 
+/** Who wrote an event, in words that fit a sentence even where git has no identity. */
 export function signatureOf({ name, email }: Author): string {
-  return email ? `${name} <${email}>` : name;
+  if (email) return `${name} <${email}>`;
+  return name === 'unknown' ? 'unnamed user' : name;
 }
 
 const LOCK_PATIENCE_MS = 10_000;

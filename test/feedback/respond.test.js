@@ -1,8 +1,9 @@
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { eventWith } from '../ledger/clones.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
-import { repository } from '../support/sandbox.js';
+import { programPath, repository } from '../support/sandbox.js';
 
 async function rejected(...findings) {
   const repo = repository({ 'plan.md': PLAN });
@@ -44,6 +45,27 @@ describe('respond', () => {
     });
     expect(repo.exists('answers.md')).toBe(false);
     expect(JSON.parse(eventWith(repo, 'file.consumed').text).text).toBe(filled);
+  });
+
+  test('that is killed before the section is written keeps the file, and a second run finishes', async () => {
+    const { repo, respond } = await rejected(LOST_DATA);
+    repo.write('answers.md', 'F1: rebutted: It is a copy.\n');
+    // The first write to the ledger holds the answers, and the second announces the section.
+    const killer = `#!/bin/sh
+case "$*" in *fast-import*)
+  echo >> '${repo.base}/writes'
+  if [ "$(grep -c '' '${repo.base}/writes')" = 2 ]; then kill -9 $PPID; exit 1; fi
+esac
+exec '${programPath('git')}' "$@"
+`;
+    rmSync(`${repo.bin}/git`);
+    repo.write(`${repo.bin}/git`, killer, { mode: 0o755 });
+    expect((await respond('--file', 'answers.md')).code).toBe(null);
+    expect([repo.exists('answers.md'), repo.read('plan.md')]).toEqual([true, expect.stringContaining('Awaiting')]);
+
+    expect((await respond('--file', 'answers.md')).code).toBe(0);
+    expect([repo.exists('answers.md'), repo.read('plan.md')]).toEqual([false, expect.stringContaining('It is a copy')]);
+    expect((await repo.json('show', 'plan', 'F1')).findings[0].answers).toHaveLength(1);
   });
 
   test('reads a free form, and keeps the file while an entry matches no finding', async () => {

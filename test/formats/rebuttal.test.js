@@ -38,6 +38,14 @@ describe('the template', () => {
     });
   });
 
+  it('takes an answer above the blank field, and names one that is only in the heading', () => {
+    const above = template.replace(/^Answer:$/m, 'Rebutted: fees are flat.\n\nAnswer:');
+    expect(read(above).answers).toEqual([{ id: 'F1', answer: 'rebutted', text: 'fees are flat.' }]);
+    expect(read(template.replace('## F1', '## F1 rebutted: fees are flat')).problems).toMatchObject([
+      { entry: 'F1 rebutted: fees are flat', cause: expect.stringContaining('empty') },
+    ]);
+  });
+
   it('reads the same with a BOM and CRLF', () => {
     const text = fill(template, 'addressed: one\ntwo');
     expect(read(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(read(text));
@@ -64,6 +72,11 @@ describe('the template', () => {
 describe('free forms', () => {
   it.each([
     ['a line each', 'F1: fixed: reads the table\nF2 deferred - next week'],
+    ['an indented list', '  - F1: fixed: reads the table\n  - F2: deferred: next week'],
+    ['a list that slips to the right', '- F1: fixed: reads the table\n  - **F2** — Deferred. Next week.'],
+    ['a line that slips to the right', 'F1: fixed: reads the table\n F2: deferred: next week'],
+    ['a word processor’s bullets', '• F1: fixed: reads the table\n• F2: deferred: next week'],
+    ['a heading with no space', '## F1\nAnswer: fixed: reads the table\n##F2\nAnswer: deferred: next week'],
     ['labels in a list', '# Answers\n\n- **F1** — Fixed. Reads the table.\n- f2: Deferred to next week.'],
     [
       'a section per reviewer',
@@ -98,6 +111,11 @@ describe('free forms', () => {
       '| # | Finding | Why | Status |\n|---|---|---|---|\n| F1 | Tides | Read now | Fixed |\n| 2 | Invoice rollback | Soon | Deferred |',
     ],
   ])('reads %s', (_, text) => expect(gist(text)).toEqual(['F1 addressed', 'F2 deferred']));
+
+  it('tells another finding’s answer from a mention of it', () => {
+    expect(gist("F1 fixed: reads the table\nF2 won't fix: it only adds")).toEqual(['F1 addressed', 'F2 rebutted']);
+    expect(gist('- F1: fixed: the patch for\n  F2 fixed this too\n  - F3 is related')).toEqual(['F1 addressed']);
+  });
 
   it('lets one entry answer several findings', () => {
     expect(gist('## F1, F3\nRebutted: both are tested.')).toEqual(['F1 rebutted', 'F3 rebutted']);

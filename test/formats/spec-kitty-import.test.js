@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { renderCycle } from '../../src/formats/spec-kitty/cycle-file.ts';
 import { readCycles } from '../../src/formats/spec-kitty/import.ts';
 
 const cycle = (fields, body) => `---\n${fields}\n---\n\n${body}\n`;
@@ -47,6 +48,8 @@ describe('cycle files', () => {
     ['Verdict: approved, once the tide is handled', 'rejected'],
     [cycle('cycle_number: 1', 'Approved by user: the rejection is answered'), 'approved'],
     [cycle('cycle_number: 1', '# Review — REJECT\n\nApproved: nothing'), 'rejected'],
+    ['Approved: no\n\nThe tide is ignored.', 'rejected'],
+    [cycle('Verdict: Approved', 'Good.'), 'approved'],
     [cycle('verdict: REJECT', 'No.'), 'rejected'],
     [cycle('verdict: changes_requested_for_arbiter', 'No.'), 'rejected'],
     [cycle('verdict: approved_after_orchestrator_fix', 'Mended.'), 'approved'],
@@ -82,6 +85,43 @@ describe('cycle files', () => {
 
   it('read the same with a BOM and CRLF', () => {
     expect(read({ 1: `\uFEFF${REJECTED.replaceAll('\n', '\r\n')}` })).toEqual(read({ 1: REJECTED }));
+  });
+
+  it('read the same with colour codes', () => {
+    expect(read({ 1: REJECTED.replace('tide', '\x1b[31mtide\x1b[0m') })).toEqual(read({ 1: REJECTED }));
+  });
+
+  const piece = fc.constantFrom(
+    ...['---\n', '---\n', '\n', '\r\n', '\uFEFF', '\0', '  ', '- ', ': ', '[', '&a ', '*a', '```', '<<<<<<< HEAD\n'],
+    ...['verdict: ', 'verdict: rejected\n', 'approved', 'Approved by ', 'reviewed_at: ', '2026-13-04', `${OVERRIDE}\n`],
+    ...['arbiter_override: ', 'reviewer: ', 'null', REJECTED, APPROVED],
+  );
+  const anyText = fc.array(fc.oneof(piece, piece, piece, fc.string())).map((pieces) => pieces.join(''));
+
+  it('are each read or named, whatever they hold, and approve only in so many words', () => {
+    const seen = new Set();
+    fc.assert(
+      fc.property(anyText, (text) => {
+        const { verdicts, problems } = read({ 1: text });
+        const given = verdicts.filter(({ override }) => !override);
+        expect(given.length + problems.length).toBe(1);
+        if (given[0]?.verdict === 'approved') expect(text).toMatch(/approve|arbiter_override/i);
+        seen.add(given[0]?.verdict ?? 'problem');
+      }),
+      { seed: 17, numRuns: 2000 },
+    );
+    expect([...seen].sort()).toEqual(['approved', 'problem', 'rejected']);
+  });
+
+  it('give back the verdict that Gainsay wrote, whatever the feedback claims', () => {
+    const fixed = { number: 1, reviewer: 'codex', at: at(1), folder: '/WP03-tariffs', caseLabel: 'fees' };
+    fc.assert(
+      fc.property(fc.constantFrom('approved', 'rejected'), anyText, (verdict, body) => {
+        fc.pre(!/\0|<{7}/.test(body));
+        expect(story({ 1: renderCycle({ ...fixed, verdict, body }) })).toEqual([verdict]);
+      }),
+      { seed: 19, numRuns: 500 },
+    );
   });
 
   it.each([

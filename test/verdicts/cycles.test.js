@@ -102,6 +102,29 @@ describe('--commit-cycle', () => {
     expect([names(), repo.git('status', '--short')]).toEqual([['review-cycle-1.md'], '']);
   });
 
+  test('says that an approval’s file was not committed, and a retry commits one', async () => {
+    const { repo, give } = workPackage();
+    const hook = repo.write('.git/hooks/pre-commit', '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    expect(await give('approve', '--commit-cycle')).toMatchObject({
+      commit: null,
+      warnings: [expect.stringContaining('was not committed')],
+    });
+    rmSync(hook);
+    const retry = await give('approve', '--commit-cycle');
+    expect(repo.git('show', '--name-only', '--format=', retry.commit)).toBe(retry.cycle_file);
+  });
+
+  test('from a subfolder of a linked worktree makes one record, on that worktree’s branch', async () => {
+    const { repo, give } = workPackage({ [`${MISSION}/spec.md`]: '# Spec\n' });
+    repo.git('worktree', 'add', '-q', '../lane');
+    const inner = repo.at(`../lane/${MISSION}`);
+    await inner.gainsay('verdict', 'WP01', ...REJECT, '--cycles', 'tasks/WP01-export');
+    expect(repo.git('diff', '--name-only', 'main', 'lane')).toBe(cycle(1));
+    expect([repo.git('status', '--short'), inner.git('status', '--short')]).toEqual(['', '']);
+    expect((await repo.json('status', 'WP01')).verdicts).toMatchObject([{ cycle: 1, verdict: 'rejected' }]);
+    expect(await give('approve')).toMatchObject({ cycle: 2, cycle_file: cycle(2) });
+  });
+
   test('keeps an approval whose file cannot be written, and says so', async () => {
     const { repo, give } = workPackage();
     repo.write(MISSION, 'A file is in the way.\n');
@@ -111,6 +134,15 @@ describe('--commit-cycle', () => {
     rmSync(repo.path(MISSION));
     const retry = await give('approve', 'a.js', '--commit-cycle');
     expect(repo.git('show', '--name-only', '--format=')).toBe(retry.cycle_file);
+  });
+
+  test('from another worktree is refused as a copy, and files nothing twice', async () => {
+    const { repo, give } = workPackage();
+    repo.git('worktree', 'add', '-q', '../lane');
+    await give(...REJECT);
+    const lane = repo.at('../lane');
+    const again = await lane.json('verdict', 'WP01', ...REJECT, '--cycles', FOLDER);
+    expect([again.error?.code, lane.exists(FOLDER)]).toEqual(['repeated-feedback', false]);
   });
 
   test('is no retry once the content has changed', async () => {

@@ -65,6 +65,24 @@ describe('a verdict', () => {
     expect(await give('approve', '--message', 'Looks right')).toMatchObject({ code: 0, cycle: 4 });
   });
 
+  test('names its author by git’s identity, and says so plainly where there is none', async () => {
+    const repo = repository({ 'plan.md': PLAN });
+    await repo.gainsay('verdict', 'WP01', 'approve');
+    repo.git('config', 'user.name', 'Ada');
+    repo.git('config', 'user.email', 'ada@example.com');
+    await repo.gainsay('verdict', 'WP01', 'approve');
+    expect((await repo.gainsay('show', 'WP01')).stdout.match(/by a person.*/g)).toEqual([
+      'by a person (unnamed user)',
+      'by a person (Ada <ada@example.com>)',
+    ]);
+  });
+
+  test('keeps pasted terminal output without its colour codes', async () => {
+    const repo = repository({ 'log.txt': '\x1b[31m2 tests fail\x1b[0m\n' });
+    const { message } = await repo.json('verdict', 'WP01', 'reject', '--feedback-file', 'log.txt');
+    expect(message).toBe('2 tests fail');
+  });
+
   test('by override opens the gate in a fresh clone, and leaves the rejection in sight', async () => {
     const { first, clone } = team();
     await first.gainsay('verdict', 'plan', 'reject', 'plan.md', '--message', 'No backup');

@@ -99,7 +99,7 @@ export function answerOf(signs: Sign[]): AnswerKind | null {
   return meaning === 'addressed' && signs.some((sign) => sign.meaning === 'unchanged') ? null : meaning;
 }
 
-/** The reply without its field name, and without an opening word that the answer's kind already carries. */
+/** The reply without its field name, filled or not, and without an opening word that the answer's kind already carries. */
 export function wordsOf(reply: string): string {
   const field = FIELD.exec(reply)?.[0] ?? '';
   const word = ANSWER_WORD.exec(reply.slice(field.length));
@@ -107,7 +107,7 @@ export function wordsOf(reply: string): string {
   const cut = cuts.find((start) => start.split('**').length % 2 === 1) ?? '';
   return reply
     .slice(cut.length)
-    .replace(/^[—–] /, '')
+    .replace(/^[—–] |\nAnswer:$/g, '')
     .trim();
 }
 

@@ -27,8 +27,14 @@ const RANK = { labelled: 7, quote: 8, numbered: 9, bullet: 10, row: 11 };
 const ID = String.raw`F\d+(?:@\w+)?`;
 const IDS = `${ID}(?:(?:, ?| ?[&/+] ?|,? and )${ID}){0,200}`;
 const LEADING_IDS = new RegExp(String.raw`^[*\[]{0,2}(${IDS})\b[*\]]{0,2}[\s:.)—–-]*`, 'i');
+const ANSWER = String.raw`(?:addressed|fixed|rebutted|rejected|disputed|declined|won.?t fix|deferred|n/a|not.applicable)\b`;
+/** A label with its answer opens an entry even when indented, or it would pass for more of the answer above. */
+const INDENTED_ENTRY = new RegExp(
+  String.raw`^\s{1,3}(?:[-*+•] +)?\*{0,2}${IDS}[*:.\s—–-]{1,8}${ANSWER}\*{0,2}(?:[:.]| [—–-])`,
+  'i',
+);
 const LABELLED = new RegExp(
-  String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-]|$)|${IDS}(?:\*\*|[:.]| [—–(-]| (?:addressed|fixed|rebutted|deferred|n/a|not.applicable)\b)))`,
+  String.raw`^(?:\*\*(?:[a-z]{0,2}\d+[.):]? |\(?[a-z]\) )|(?:\*\*)?(?:(?:issue|concern|finding|point)(?: #?\d+)?(?:\*\*)?(?::|\.\s| [—–(-]|$)|${IDS}(?:\*\*|[:.]| [—–(-]| ${ANSWER})))`,
   'i',
 );
 const BARE_LABEL = /^(?:issue|concern|finding|point)(?: #?\d+)?:?$/i;
@@ -98,15 +104,16 @@ function joinWrappedTitles(lines: Line[]): Line[] {
   return lines;
 }
 
-function openingOf(line: string, { previous, next }: { previous: string; next: string }, rank: number): Opening | null {
-  const heading = /^ {0,3}(#{1,6})\s/.exec(line);
+function openingOf(text: string, { previous, next }: { previous: string; next: string }, rank: number): Opening | null {
+  const line = INDENTED_ENTRY.test(text) ? text.trimStart() : text;
+  const heading = /^ {0,3}(#{1,6})(?:\s|(?=F\d+$))/.exec(line);
   if (heading?.[1]) return { rank: heading[1].length, title: line.slice(heading[0].length).trim(), rest: [] };
   if (LABELLED.test(line)) return { rank: RANK.labelled, ...split(line, next) };
   if (line.startsWith('>')) {
     const quotesAnew = !previous.startsWith('>') && (rank < RANK.labelled || rank === RANK.quote);
     return quotesAnew ? { rank: RANK.quote, title: '', rest: [line] } : null;
   }
-  const marker = /^ ?(?:(\d{1,4})[.)]|[-*+]) +(?:\[[ x]\] )?/.exec(line);
+  const marker = /^ ?(?:(\d{1,4})[.)]|[-*+•]) +(?:\[[ x]\] )?/.exec(line);
   if (!marker) return null;
   const { title, rest } = split(line.slice(marker[0].length), next);
   return marker[1]

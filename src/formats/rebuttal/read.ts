@@ -36,7 +36,9 @@ export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebutta
     const cause = 'This code fence or comment is never closed, so it hides the entries after it. Close it.';
     return { answers: [], problems: [{ line: unclosed, entry: 'Unclosed block', cause }] };
   }
-  const entries = entriesOf(root, matcher(findings)).filter(({ reply }) => !UNFILLED.test(reply));
+  const entries = entriesOf(root, matcher(findings)).filter(
+    ({ reply, signs }) => signs.length > 0 || !UNFILLED.test(reply),
+  );
   const byFinding = new Map<string, Answered[]>();
   const problems: Rebuttals['problems'] = [];
   for (const entry of entries.toSorted((a, b) => Number(a.echoes !== null) - Number(b.echoes !== null))) {

@@ -1,11 +1,15 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const FENCE = /^---[ \t]*$/;
 const KEY = /^["']?[\w-]+["']?:(?:\s|$)/;
 /** What else a line of block-style YAML can be: blank, indented, a list item or a comment. */
 const CONTINUATION = /^(?:$|\s|- |#)/;
 
-/** Every leading frontmatter block, outermost first, and the text after them, with LF line ends. */
+/** Every leading frontmatter block, outermost first, and the text after them, with LF line ends and no colour codes. */
 export function splitFrontmatter(text: string): { blocks: string[]; body: string } {
-  const lines = text.replaceAll('\uFEFF', '').split(/\r\n?|\n/);
+  const lines = stripVTControlCharacters(text)
+    .replaceAll('\uFEFF', '')
+    .split(/\r\n?|\n/);
   const blocks: string[] = [];
   let start = 0;
   for (;;) {

@@ -59,7 +59,8 @@ function damageIn(text: string, blocks: string[], body: string): string | null {
 
 function fieldsOf(block: string): Fields | null {
   try {
-    return fieldsSchema.parse(parse(block, { logLevel: 'error' }) ?? {});
+    const fields = fieldsSchema.parse(parse(block, { logLevel: 'error' }) ?? {});
+    return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
   } catch {
     return null;
   }
@@ -91,6 +92,7 @@ function verdictInBody(body: string): Cycle['verdict'] {
 function statesApproval(line: string, phrases: string[]): boolean {
   const index = phrases.findIndex((phrase) => APPROVES.test(phrase));
   if (index < 0 || /\b(?:if|once|unless|until|pending)\b/i.test(line)) return false;
+  if (/^(?:no|not yet|false)$/i.test(phrases[index + 1] ?? '')) return false;
   return index === 0 || line.startsWith('# ') || /\b(?:verdict|status|decision)$/i.test(phrases[index - 1] ?? '');
 }
 
