@@ -14,7 +14,7 @@ import type { Reply } from './reply.js';
 import { callText } from './text/terms.js';
 
 /** A reply, and how many forms the call that it ends has shown. */
-export type Turn = Reply & { forms?: number };
+type Turn = Reply & { forms?: number };
 
 type Asking = Turn & Required<Pick<Reply, 'question'>>;
 

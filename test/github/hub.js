@@ -8,7 +8,7 @@ import { exampleOf, execute, replyFaults, requestFaults } from './schemas.js';
 export const TOKEN = 'token-for-the-mock';
 
 const PULL = '/repos/{owner}/{repo}/pulls/{pull_number}';
-export const ROUTES = {
+const ROUTES = {
   pull: `GET ${PULL}`,
   files: `GET ${PULL}/files`,
   review: `POST ${PULL}/reviews`,

@@ -11,7 +11,7 @@ export function configure(folder, models, more = {}) {
 }
 
 /** The first call that a result's last line names. */
-export function nextCall(text) {
+function nextCall(text) {
   const [, tool, args] = /`(\w+)` with (\{.*?\})(?=[.,:](?: |$))/.exec(text.split('\n').at(-1)) ?? [];
   return tool ? { tool, args: JSON.parse(args) } : null;
 }

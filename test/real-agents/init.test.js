@@ -1,47 +1,28 @@
 import { describe, expect, test } from 'vitest';
 import { changes, finding, model, shell } from '../support/reviewers.js';
-import { APPROVAL, CLIS, runPlain, setUp } from './clis.js';
+import { APPROVAL, runPlain, setUp } from './clis.js';
+import { CALLS, DONE, onceServed } from './hosts.js';
 
-const DONE = { text: 'Done.' };
 const REQUEST = 'has not been reviewed as it now stands';
 
-/** How each CLI's model calls one of the server's tools, and has the review skill loaded. */
-const HOSTS = {
-  claude: {
-    call: (tool, input) => ({ tool: `mcp__gainsay__${tool}`, input }),
-    skill: '/gainsay-review',
-  },
-  codex: {
-    call: (tool, input) => ({ tool, namespace: 'mcp__gainsay', input }),
-    skill: '$gainsay-review',
-  },
-  gemini: {
-    call: (tool, input) => ({ tool: `mcp_gainsay_${tool}`, input }),
-    skill: null,
-  },
-};
+/** How a person has each CLI load the review skill. */
+const SKILLS = { claude: '/gainsay-review', codex: '$gainsay-review' };
 
-/** Gives `turns` in order. Codex waits only a second for a server, and lists its tools once it is up. */
-function onceServed(name, turns) {
-  return ({ body }) =>
-    name === 'codex' && !body.includes('mcp__gainsay') ? CLIS.codex.shell('sleep 1') : (turns.shift() ?? DONE);
-}
-
-describe.each(Object.entries(HOSTS))('%s, set up by init alone', (name, host) => {
+describe.each(Object.entries(CALLS))('%s, set up by init alone', (name, call) => {
   test('finds the skills and the server, and completes a review with itself as the reviewer', async () => {
-    const turns = [host.call('review', { file: 'plan.md' }), host.call('gate', { file: 'plan.md' })];
+    const turns = [call('review', { file: 'plan.md' }), call('gate', { file: 'plan.md' })];
     const isHost = ({ body }) => body.includes('gainsay-consult');
     const { server, repo } = await setUp(name, (request) =>
       isHost(request) ? onceServed(name, turns)(request) : APPROVAL,
     );
     expect(await repo.json('init', '--yes', '--stop-hook')).toMatchObject({ code: 0, agents: [name] });
 
-    await runPlain(name, repo, `${host.skill ?? 'Review'} plan.md`);
+    await runPlain(name, repo, `${SKILLS[name] ?? 'Review'} plan.md`);
 
     const hosts = server.requests.filter(isHost);
     for (const skill of ['review', 'consult', 'consolidate', 'receive'])
       expect(hosts[0].body).toContain(`gainsay-${skill}`);
-    if (host.skill) expect(hosts[0].body).toContain('It is a claim, not an order');
+    if (SKILLS[name]) expect(hosts[0].body).toContain('It is a claim, not an order');
     expect(hosts.at(-1).body).toMatch(/approved by round 1/);
     expect(await repo.json('gate', 'plan.md')).toMatchObject({ code: 0, message: expect.stringContaining(name) });
     // The reviewer is the same CLI with the same settings, and gets none of what init put there.
@@ -52,7 +33,7 @@ describe.each(Object.entries(HOSTS))('%s, set up by init alone', (name, host) =>
 
   test("passes the shell's keys and folders on to the server, and answers a finding through it", async () => {
     const answers = [{ finding: 'F1', answer: 'rebutted', text: 'The format is CSV.' }];
-    const turns = [host.call('review', { file: 'plan.md' }), host.call('respond', { case: 'plan', answers }), DONE];
+    const turns = [call('review', { file: 'plan.md' }), call('respond', { case: 'plan', answers }), DONE];
     const { server, repo } = await setUp(name, onceServed(name, turns));
     const reply = JSON.stringify(changes(finding('No format for KEYS')));
     const critic = model(repo, 'critic', shell(`echo '${reply}' | sed "s/KEYS/$OPENAI_API_KEY.$GOOGLE_API_KEY./"`));

@@ -4,14 +4,7 @@ import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../co
 import { configure, decisionsIn } from '../mcp/client.js';
 import { approve, model, shell } from '../support/reviewers.js';
 import { runPlain, setUp } from './clis.js';
-
-const DONE = { text: 'Done.' };
-
-const CALLS = {
-  claude: (tool, input) => ({ tool: `mcp__gainsay__${tool}`, input }),
-  codex: (tool, input) => ({ tool, namespace: 'mcp__gainsay', input }),
-  gemini: (tool, input) => ({ tool: `mcp_gainsay_${tool}`, input }),
-};
+import { CALLS, DONE, onceServed } from './hosts.js';
 
 /** Init allows only the tools of a review. These are the settings of a user who has allowed the rest. */
 const ALLOW_ALL = {
@@ -42,9 +35,8 @@ test.each(Object.entries(CALLS))(
       call('answer', at('question-1', { text: '2' })),
       call('submit', at('integrate-1', { result: proposal({ decisions }) })),
       call('answer', at('next-1', { text: '2' })),
-      DONE,
     ];
-    const { server, repo, user } = await setUp(name, turns, {
+    const { server, repo, user } = await setUp(name, onceServed(name, turns), {
       'spec.json': json(sampleSpec()),
       'review.findings.json': json(findingsFile([finding()], ['Jest or Vitest?'])),
     });
@@ -66,11 +58,12 @@ test.each(Object.entries(CALLS))(
 );
 
 test('codex collects a review that outlasts its default limit on a call', { timeout: 240_000 }, async () => {
-  const { server, repo } = await setUp('codex', ({ body }, index) => {
-    if (index === 0) return CALLS.codex('review', { file: 'plan.md' });
+  const collect = ({ body }) => {
     const [job] = /\b[0-9a-f]{6}\.review\.[\w-]+/.exec(body) ?? [];
     return job && !body.includes('Outcome: ') ? CALLS.codex('wait', { job }) : DONE;
-  });
+  };
+  const turns = [CALLS.codex('review', { file: 'plan.md' })];
+  const { server, repo } = await setUp('codex', onceServed('codex', turns, collect));
   const slow = model(repo, 'slow', shell(`sleep 65; echo '${JSON.stringify(approve())}'`));
   configure(repo, { slow });
   expect(await repo.json('init', '--yes')).toMatchObject({ code: 0 });

@@ -48,12 +48,12 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
 
   const view = { ...result, pull: pullView(pull) };
   if (!options.post) return { ...view, posted: [] };
+  const command = `gainsay receive --pr ${pull.number} --post${options.case ? ` --case ${shellWord(name)}` : ''}`;
   if (result.step.kind === 'done') {
     // A run takes minutes, in which threads may have been resolved or answered.
     const now = fresh.length > 0 ? await pull.github.conversation() : conversation;
-    return { ...view, posted: await postAnswers(workspace, pull, now, name) };
+    return { ...view, posted: await postAnswers(workspace, pull, now, { name, command }) };
   }
-  const command = `gainsay receive --pr ${pull.number} --post${options.case ? ` --case ${shellWord(name)}` : ''}`;
   return {
     ...view,
     posted: [],
@@ -100,11 +100,12 @@ function nothingNew({ warnings }: Workspace, { isFork }: Pull, name: string, lin
   return { case: name, workflow: 'receive', step, ok: open.size === 0, notices: [], warnings };
 }
 
+/** `command` is what posts the rest, should this fail. */
 async function postAnswers(
   workspace: Workspace,
-  { github, number, say }: Pull,
+  { github, say }: Pull,
   conversation: Conversation,
-  name: string,
+  { name, command }: { name: string; command: string },
 ): Promise<string[]> {
   const linked = linkedRemarks(conversation, findCase(viewLedger(workspace.store), name));
   const answered = linked.flatMap(({ remark, finding }) => (finding ? { remark, finding } : []));
@@ -118,7 +119,7 @@ async function postAnswers(
       throw new GainsayError(
         error.code,
         `${error.message}\nPosted ${urls.length} of ${counted(posts.length, 'reply', 'replies')}. Every disposition is recorded, ` +
-          `and "gainsay receive --pr ${number} --post" posts the rest.`,
+          `and "${command}" posts the rest.`,
       );
     }
     workspace.progress({ kind: 'note', text: `Posted ${urls.length} of ${posts.length}: ${urls.at(-1)}` });
