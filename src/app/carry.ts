@@ -4,15 +4,16 @@ import { standingOf } from '../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../core/subject.js';
 import { isSameChange } from '../git/replay-change.js';
 import type { Bench } from '../git/trees.js';
+import { withheldPaths } from '../git/work-tree.js';
 import { isRetained } from '../ledger/kept.js';
 import type { LedgerView } from '../ledger/view.js';
-import { isSecretName } from '../review/left-out.js';
+import type { Reviewer } from './panel.js';
 
 /** The case's last verdict, if it is an approval that stands for this same change on another base. */
 export function approvalToCarry(
   bench: Bench,
   view: LedgerView,
-  { kase, subject, policy }: { kase: Case; subject: ChangeSubject; policy: Policy },
+  { kase, subject, policy, panel }: { kase: Case; subject: ChangeSubject; policy: Policy; panel: Reviewer[] },
 ): Verdict | null {
   const last = kase.verdicts.at(-1);
   const approved = last?.verdict === 'approved' ? last.subject : null;
@@ -21,7 +22,15 @@ export function approvalToCarry(
   const stateOf = ({ digest }: ChangeSubject): string =>
     standingOf(digest, view.indexed(`digest:${digest}`), policy).state;
   if (stateOf(approved) !== 'approved' || stateOf(subject) !== 'never-reviewed') return null;
+  if (hasNewcomer(panel, kase, last) || !isRetained(bench, approved)) return null;
   // An uncommitted secret is in neither tree, so the replay cannot vouch for it.
-  if (differingPaths(approved, subject).some(isSecretName) || !isRetained(bench, approved)) return null;
+  const withheld = new Set([approved, subject].flatMap((one) => withheldPaths(bench, one)));
+  if (differingPaths(approved, subject).some((path) => withheld.has(path))) return null;
   return isSameChange(bench, approved, subject) ? last : null;
+}
+
+/** Whoever names a model that was not on the approving panel wants to hear from it. */
+function hasNewcomer(panel: Reviewer[], { rounds }: Case, { source }: Verdict): boolean {
+  const seats = rounds.find(({ id }) => source.kind === 'round' && id === source.round)?.panel;
+  return panel.some(({ agent, settings }) => agent && seats?.every((seat) => seat.settings !== settings));
 }

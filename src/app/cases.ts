@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
-import { type Case, lastActivity, newCaseName } from '../core/case.js';
+import { type Case, type CaseName, lastActivity, newCaseName } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { byLabel, withoutSuffix } from '../core/labels.js';
+import { replay } from '../core/replay.js';
 import { type ChangeSubject, placeOf, type Subject, versionKey } from '../core/subject.js';
 import { slugOf } from '../core/text.js';
+import { sessionOf } from '../formats/flywheel/session.js';
 import { isAncestor } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import { typedPath } from './files.js';
@@ -21,6 +23,11 @@ export function requireCase(view: LedgerView, name: string): Case {
   const kase = findCase(view, name);
   if (kase) return kase;
   throw new GainsayError('unknown-case', `There is no case "${name}" here. Run "gainsay status" to list the cases.`);
+}
+
+/** With no events, if it is new. */
+export function caseNow(view: LedgerView, name: CaseName): Case {
+  return view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
 }
 
 /** The cases that have had a subject in this one's place, the latest first. */
@@ -50,8 +57,8 @@ export function caseFor(
     const slug = number === 1 ? stem : `${stem}-${number}`;
     const [taken] = view.named(slug);
     if (!taken) return { ...newCaseName(slug, subject), place };
-    // A verdict may be given by name before anything is reviewed.
-    if (!taken.subject && !options.new && taken.verdicts.length > 0) return taken;
+    // The index knows a case by its subjects. It has none after only a workflow, or a verdict that was given by name.
+    if (!taken.subject && !options.new && (taken.place === place || taken.verdicts.length > 0)) return taken;
   }
 }
 
@@ -78,6 +85,8 @@ export async function currentSubject(
 
 function defaultSlug(workspace: Workspace, subject: Subject): string {
   if (subject.kind === 'change') return slugOf(subject.branch) || 'change';
+  const session = slugOf(sessionOf(subject.path) ?? '');
+  if (session) return session;
   const path = posix.isAbsolute(subject.path) ? typedPath(workspace, subject.path) : subject.path;
   const { dir, name } = posix.parse(path);
   // A long path loses its folders before it loses its name.

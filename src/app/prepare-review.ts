@@ -1,13 +1,12 @@
 import type { Case } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
-import { replay } from '../core/replay.js';
 import { counted } from '../core/text.js';
 import type { Checkout } from '../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { isSecretName, reasonByContent } from '../review/left-out.js';
 import { defaultPhase, promptFor } from '../review/prompt.js';
-import { caseFor } from './cases.js';
+import { caseFor, caseNow } from './cases.js';
 import { type Config, loadConfig } from './config.js';
 import { type FeedbackOptions, feedbackTarget } from './feedback.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
@@ -87,7 +86,7 @@ export async function prepareReview(
   }
 
   const target = caseFor(workspace, view, subject, options);
-  const kase = view.named(target.slug).find(({ id }) => id === target.id) ?? replay(target, []);
+  const kase = caseNow(view, target);
   const phase = options.phase?.trim() || defaultPhase(subject);
   const request: RoundRequest = {
     material,
@@ -114,8 +113,20 @@ export async function prepareReview(
     listed('Binary, so named but not shown', material.binary),
   ];
   for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
-  for (const { message } of kase.problems) workspace.warn(message);
+  for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(request)]) workspace.warn(text);
   return { config, view, target, kase, request, feedback, checkout, untracked };
+}
+
+function cautionsFor({ material: { subject }, panel, policy: { quorum = 0 } }: RoundRequest): string[] {
+  const models = panel.filter(({ agent }) => agent !== null).length;
+  const hasNoBase =
+    subject.kind === 'change' && subject.form === 'work' && subject.base_name === 'HEAD' && !subject.base_named;
+  return [
+    hasNoBase && 'No default branch was found, so only uncommitted work is reviewed. To include commits, give --base.',
+    models > 0 &&
+      quorum > models &&
+      `Policy's quorum is ${quorum} and the panel has ${counted(models, 'model')}, so this round cannot approve.`,
+  ].filter((text) => text !== false);
 }
 
 /** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */

@@ -11,9 +11,11 @@ import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../review/left-out.js';
 import { votesOf } from '../review/outcome.js';
 import { approvalToCarry } from './carry.js';
+import { caseNow } from './cases.js';
 import { placeFeedback } from './feedback.js';
 import { type Prepared, prepareReview, type ReviewOptions } from './prepare-review.js';
 import { addVerdict, record } from './record.js';
+import { closeAbandoned } from './round/abandoned.js';
 import { holdRound } from './round/hold.js';
 import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
 import { withScratch } from './scratch.js';
@@ -60,12 +62,16 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
   refuseIfNested(workspace);
   if (workspace.repo) assertWritable(workspace.store);
   return withScratch(workspace, async (scratch) => {
-    const prepared = await prepareReview(workspace, options, scratch, true);
+    let prepared = await prepareReview(workspace, options, scratch, true);
     const { target, request, feedback } = prepared;
     const carried = options.fresh || options.full ? null : await carryApproval(workspace, prepared);
     if (carried) return resultOf(workspace, prepared, { ...carried, calls: 0, feedback: [] });
 
-    const plan = planRound(workspace, prepared.kase, request);
+    let plan = planRound(workspace, prepared.kase, request);
+    if (await closeAbandoned(workspace, prepared, { scratch, except: plan.resumes })) {
+      prepared = { ...prepared, kase: caseNow(viewLedger(workspace.store), target) };
+      plan = planRound(workspace, prepared.kase, request);
+    }
     if (!plan.resumes && !options.anotherRound) refusePastRoundLimit(prepared);
     refusePastCeiling(plan, prepared, options);
     const held = await holdRound(workspace, { target, request, plan, scratch });
@@ -87,7 +93,7 @@ async function carryApproval(
     standingOf(subject.digest, view.indexed(`digest:${subject.digest}`), request.policy).state;
   if (last?.carries && last.subject?.digest === subject.digest && standing() === 'approved')
     return { kase, carried: last };
-  const approval = approvalToCarry(checkout, view, { kase, subject, policy: request.policy });
+  const approval = approvalToCarry(checkout, view, { kase, subject, policy: request.policy, panel: request.panel });
   if (!approval) return null;
   request.material.retain();
   return record(workspace, (transaction) => {

@@ -38,6 +38,6 @@ export function slugOf(text: string): string {
     text
       .normalize('NFC')
       .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   return [...words.join('-')].slice(0, 60).join('').replace(/-$/, '');
 }

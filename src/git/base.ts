@@ -61,7 +61,8 @@ export function defaultBranch(git: Git, target: string | undefined): string | nu
       `The pull request's target, ${target}, is not here. Fetch it, or give --base.`,
     );
   }
-  return found?.replace(/^refs\/(?:remotes|heads)\//, '') ?? null;
+  // Git shortens the name only as far as no tag or other branch shadows it.
+  return found ? gitText(git, ['rev-parse', '--abbrev-ref=strict', found]) : null;
 }
 
 function isShallow(git: Git): boolean {

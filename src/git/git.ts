@@ -67,6 +67,11 @@ export function gitFields(git: Git, args: string[], input?: string): string[] {
   return gitBytes(git, args, input).toString().split('\0').slice(0, -1);
 }
 
+/** Any other name was mangled on its way here, and cannot be given back to git or the system. */
+export function isUtf8Name(path: string): boolean {
+  return !path.includes('\uFFFD');
+}
+
 export function nulTerminated(fields: string[]): string {
   return fields.map((field) => `${field}\0`).join('');
 }

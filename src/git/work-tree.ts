@@ -1,9 +1,9 @@
 import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { GainsayError } from '../core/errors.js';
-import type { Version } from '../core/subject.js';
-import { gitBytes, gitFields, gitText, nulTerminated, tryGit } from './git.js';
+import type { ChangeSubject, Version } from '../core/subject.js';
+import { type Git, gitBytes, gitFields, gitText, nulTerminated, tryGit } from './git.js';
 import type { Repository } from './repository.js';
-import { type Bench, withPrivateIndex } from './trees.js';
+import { type Bench, changedPaths, withPrivateIndex } from './trees.js';
 
 export type Checkout = Repository & Bench;
 
@@ -25,7 +25,7 @@ export function stagedTree(checkout: Checkout): string {
   throw new GainsayError('git-failed', `The index cannot be read as a tree. ${advice}`);
 }
 
-export function workTree(checkout: Checkout, isSecret: (path: string) => boolean): WorkTree {
+export function workTree(checkout: Checkout, isSecret: (path: string, isTracked: boolean) => boolean): WorkTree {
   const index = copyOfIndex(checkout);
   const tagged = gitFields(index, [
     'ls-files',
@@ -40,7 +40,10 @@ export function workTree(checkout: Checkout, isSecret: (path: string) => boolean
   const nested = withTag('?').filter((path) => path.endsWith('/'));
   const untracked = withTag('?').filter((path) => !path.endsWith('/'));
   const deleted = new Set(withTag('R'));
-  const secrets = [...new Set([...untracked, ...withTag('C')])].filter((path) => isSecret(path) && !deleted.has(path));
+  const secrets = [
+    ...untracked.filter((path) => isSecret(path, false)),
+    ...[...new Set(withTag('C'))].filter((path) => !deleted.has(path) && isSecret(path, true)),
+  ];
   const update = (...flags: string[]): void => {
     if (secrets.length > 0) gitBytes(index, ['update-index', ...flags, '-z', '--stdin'], nulTerminated(secrets));
   };
@@ -62,6 +65,13 @@ export function workTree(checkout: Checkout, isSecret: (path: string) => boolean
   );
   update('--force-remove');
   return { tree: gitText(index, ['write-tree']), withheld, untracked, nested };
+}
+
+/** The paths of a change whose new content is not in its tree: its uncommitted secrets. */
+export function withheldPaths(git: Git, { form, paths, old_tree, new_tree }: ChangeSubject): string[] {
+  if (form !== 'work') return [];
+  const stored = new Map(changedPaths(git, old_tree, new_tree).map((entry) => [entry.path, entry.new?.id]));
+  return paths.filter((entry) => entry.new && stored.get(entry.path) !== entry.new.id).map(({ path }) => path);
 }
 
 /** Git rewrites an index even to read it. The copy keeps its time, by which git knows which files to hash again. */

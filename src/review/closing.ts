@@ -67,13 +67,12 @@ function claimsOf(
   for (const claim of kase.findings.flatMap(({ claims }) => claims)) {
     if (claim.round === round.id) positions.set(claim.reviewer, (positions.get(claim.reviewer) ?? 0) + 1);
   }
-  return reviews.flatMap(({ reviewer, reading }) => {
-    const released = reading.earlier.filter(({ status }) => status !== 'stands');
-    const letGo = new Set(released.flatMap(({ id }) => named(id)?.id ?? []));
+  return reviews.flatMap(({ reviewer, reading, part }) => {
+    const said = new Map(reading.earlier.map(({ id, status }) => [named(id)?.id ?? '', status]));
     return findingsIn(reading, named).map(({ repeats, ...finding }) => {
       const position = (positions.get(reviewer) ?? 0) + 1;
       positions.set(reviewer, position);
-      return { claim: { ...finding, ...ground(finding), reviewer, position }, repeats: named(repeats), letGo };
+      return { claim: { ...finding, ...ground(finding), reviewer, position }, repeats: named(repeats), said, part };
     });
   });
 }

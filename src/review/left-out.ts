@@ -26,6 +26,8 @@ const GENERATED = [
   /_pb2(?:_grpc)?\.pyi?$/,
   /\.generated\.\w+$/,
 ];
+/** What every file that holds a private key contains, for a quick first search. */
+export const KEY_MARK = 'PRIVATE KEY';
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{1,20}: .{1,80}\n){1,8}[A-Za-z0-9+/]{20}/;
 const GENERATED_HEADER = /^\W{1,8}(?:@generated\b|Code generated .* DO NOT EDIT)/m;

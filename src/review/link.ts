@@ -1,14 +1,17 @@
 import type { Finding } from '../core/case.js';
 import type { Claim } from '../core/events.js';
 import { currentGist, gistOf, isLintOnly, LINT } from '../core/finding.js';
+import { type FollowUp, SEVERITIES } from '../core/review.js';
 import { groupFindings } from './grouping/group-findings.js';
 
 export interface NewClaim {
   claim: Claim;
   /** The earlier finding that its reviewer says it repeats. */
   repeats: Finding | null;
-  /** The earlier findings that its reviewer has let go, which it therefore is not. */
-  letGo: Set<string>;
+  /** What its reviewer said of each earlier finding, by id. One that it let go is not this one. */
+  said: Map<string, FollowUp['status']>;
+  /** Two parts of one subject are reviewed apart, so one reviewer can raise a problem in both. */
+  part: number;
 }
 
 /** Claims that describe one problem, and the finding that already does, if there is one. */
@@ -23,8 +26,8 @@ const TELLING_QUOTE_LENGTH = 12;
 export function groupAndLink(claims: NewClaim[], earlier: Finding[]): Group[] {
   const fromLint = claims.filter(({ claim }) => claim.reviewer === LINT);
   const fromModels = claims.filter(({ claim }) => claim.reviewer !== LINT);
-  const clusters = groupFindings(fromModels.map(({ claim }) => entryOf(claim.reviewer, claim))).map((indices) =>
-    indices.map((index) => fromModels[index] as NewClaim),
+  const clusters = groupFindings(fromModels.map(({ claim, part }) => entryOf(`${claim.reviewer} ${part}`, claim))).map(
+    (indices) => indices.map((index) => fromModels[index] as NewClaim),
   );
   const candidates = earlier.filter((finding) => !isLintOnly(finding));
   const alike = alikeInWords(clusters, candidates);
@@ -36,8 +39,12 @@ export function groupAndLink(claims: NewClaim[], earlier: Finding[]): Group[] {
   declined.delete('');
 
   const linked = clusters.map((members, at): Group => {
-    const sameQuote = members.map(({ claim }) => declined.get(quoteKey(claim))).filter((one) => one?.state !== 'open');
-    const guess = [alike.get(at), ...sameQuote].find((one) => one && !members.some(({ letGo }) => letGo.has(one.id)));
+    // A reviewer that spoke of a finding, and lists another on the same line, means another.
+    const sameQuote = members.flatMap(({ claim, said }) => {
+      const one = declined.get(quoteKey(claim));
+      return one && one.state !== 'open' && !said.has(one.id) ? one : [];
+    });
+    const guess = [alike.get(at), ...sameQuote].find((one) => one && mayBe(members, one));
     return {
       claims: members.map(({ claim }) => claim),
       known: members.find(({ repeats }) => repeats)?.repeats ?? guess ?? null,
@@ -48,6 +55,13 @@ export function groupAndLink(claims: NewClaim[], earlier: Finding[]): Group[] {
     ...linked,
     ...fromLint.map(({ claim }) => ({ claims: [claim], known: knownToLint.get(lintKey(claim)) ?? null })),
   ];
+}
+
+/** A guess must not file a worse claim under an answer that was given to a lesser one. */
+function mayBe(members: NewClaim[], finding: Finding): boolean {
+  if (members.some(({ said }) => (said.get(finding.id) ?? 'stands') !== 'stands')) return false;
+  const now = gistOf(members.map(({ claim }) => claim)).severity;
+  return finding.state === 'open' || SEVERITIES.indexOf(now) >= SEVERITIES.indexOf(currentGist(finding).severity);
 }
 
 /** Lint says the same thing in the same words, so its findings are matched exactly. */

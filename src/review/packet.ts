@@ -27,10 +27,11 @@ const NOTE_BYTES = 400;
 const MIN_ROOM_BYTES = 500;
 
 /** One packet if it fits in `budget` bytes, else as many as it takes. Null if what every part repeats leaves no room. */
-export function partsOf(content: PacketContent, budget: number): Part[] | null {
-  const whole = partOf(content, content.pieces, content.earlier, '');
+export function partsOf(given: PacketContent, budget: number): Part[] | null {
+  const whole = partOf(given, given.pieces, given.earlier, '');
   if (Buffer.byteLength(whole.packet) <= budget) return [whole];
 
+  const content = { ...given, overview: given.overview || outlineOf(given.pieces, budget / 20) };
   const fixed = Buffer.byteLength(partOf(content, [], content.earlier, '').packet) + NOTE_BYTES;
   const room = budget - fixed;
   if (content.pieces.length === 0 || room < Math.max(MIN_ROOM_BYTES, budget / 10)) return null;
@@ -57,6 +58,14 @@ export function partsOf(content: PacketContent, budget: number): Part[] | null {
     const note = `This is part ${at + 1} of ${bins.length}. The other parts are reviewed separately.`;
     return partOf(content, pieces, earlier, note);
   });
+}
+
+/** A document's headings, as deep as fits in `room` characters. */
+function outlineOf(pieces: Piece[], room: number): string {
+  const headings = pieces.flatMap(({ text }) => text.match(/^#{1,3} .{1,120}/gm) ?? []);
+  const outlines = [3, 2, 1].map((depth) => headings.filter((line) => line.indexOf(' ') <= depth).join('\n'));
+  const outline = outlines.find(({ length }) => length <= room);
+  return outline ? `The whole document's headings:\n${outline}` : '';
 }
 
 /** What changes least from call to call comes first, so that a provider's prompt cache can serve it. */

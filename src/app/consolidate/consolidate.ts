@@ -81,8 +81,7 @@ function saved({ path, text }: UserFile): SavedFile {
 
 function caseOf(workspace: Workspace, view: LedgerView, subject: DocumentSubject, name?: string): Case | CaseTarget {
   const target = caseFor(workspace, view, subject, { case: name }) as Case | CaseTarget;
-  // The index knows a case by its rounds and verdicts, and one that has only been consolidated has neither.
-  if (!('runs' in target)) return (target.place && view.all().find(({ place }) => place === target.place)) || target;
+  if (!('runs' in target)) return target;
   const own = target.subject;
   if (own === null || (own.kind !== 'change' && own.path === subject.path)) return target;
   throw new GainsayError('usage', `Case ${target.label} is not about ${subject.path}. Name another, or drop --case.`);

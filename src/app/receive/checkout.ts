@@ -3,15 +3,15 @@ import { gitFields } from '../../git/git.js';
 import { readObjects } from '../../git/objects.js';
 import { commitOf, currentBranch } from '../../git/repository.js';
 import { changedPaths, editTree, listTree, pinTrees, SUBMODULE_MODE, treeOf } from '../../git/trees.js';
-import { type Checkout, stagedTree, workTree } from '../../git/work-tree.js';
+import { type Checkout, stagedTree } from '../../git/work-tree.js';
 import { grounderFor } from '../../review/grounding.js';
-import { isSecretName } from '../../review/left-out.js';
 import type { GitState } from '../../workflows/receive/contract.js';
 import { decoded } from '../files.js';
+import { safeWorkTree } from '../subject/secrets.js';
 
 /** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
 export function stateOf(checkout: Checkout, reports: string[]): GitState {
-  const { tree: whole } = workTree(checkout, isSecretName);
+  const { tree: whole } = safeWorkTree(checkout);
   const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
   const index = stagedTree(checkout);
   pinTrees(checkout, [tree, index]);

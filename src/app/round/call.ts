@@ -29,9 +29,26 @@ export async function callReviewer(
   const reply = request.reply ?? OWN_REPLY;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started) / 1000;
-  const ask = (prompt: string, material: string, access: Access, timeoutSeconds: number): Promise<AgentResult> => {
+  const ask = async (
+    prompt: string,
+    material: string,
+    access: Access,
+    timeoutSeconds: number,
+  ): Promise<AgentResult> => {
     const scratch = mkdtempSync(join(place.scratch, 'call-'));
-    return agent.call({ prompt, packet: material, schema: reply.schema, access, scratch, timeoutSeconds, signal });
+    const result = await agent.call({
+      prompt,
+      packet: material,
+      schema: reply.schema,
+      access,
+      scratch,
+      timeoutSeconds,
+      signal,
+    });
+    // Some programs echo their input, and a verdict in the subject is not the reviewer's.
+    return result.ok
+      ? { ...result, text: result.text.replace(prompt.trim(), '').replace(material.trim(), '') }
+      : result;
   };
   const readingOf = (result: AgentResult): Reading => {
     if (!result.ok) return noReview(result.error);

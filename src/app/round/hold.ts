@@ -9,6 +9,7 @@ import { isIncremental } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
 import { closingOf } from '../../review/closing.js';
+import type { Snapshot } from '../../review/grounding.js';
 import { lintReading } from '../../review/lint/reading.js';
 import { votesOf } from '../../review/outcome.js';
 import { inParallel } from '../in-parallel.js';
@@ -56,7 +57,7 @@ export async function holdRound(
       });
     });
   });
-  return close(workspace, target, request, round);
+  return closeRound(workspace, target, request.material.snapshot, round);
 }
 
 /** Lint's review is recorded with the start, so no round is ever without it. */
@@ -87,10 +88,11 @@ function start(workspace: Workspace, target: CaseTarget, request: RoundRequest, 
   });
 }
 
-function close(
+/** Takes in the reviews that have arrived, and records the verdict that they come to. */
+export function closeRound(
   workspace: Workspace,
   target: CaseTarget,
-  { material }: RoundRequest,
+  snapshot: Snapshot,
   id: string,
 ): Promise<{ kase: Case; round: Round }> {
   return record(workspace, (transaction) => {
@@ -98,7 +100,7 @@ function close(
     const current = (): Round => draft.kase.rounds.find((round) => round.id === id) as Round;
     const open = current();
     if (open.outcome === null || open.reviews.some((review) => !open.counted.has(review.id))) {
-      const closing = closingOf(draft.kase, open, material.snapshot);
+      const closing = closingOf(draft.kase, open, snapshot);
       draft.add(closing);
       const verdict = ({ approved: 'approved', changes: 'rejected', inconclusive: null } as const)[closing.outcome];
       const votes = votesOf(open);

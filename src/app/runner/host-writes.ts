@@ -1,8 +1,7 @@
 import { versionKey } from '../../core/subject.js';
 import { commitOf } from '../../git/repository.js';
 import { changedPaths, treeOf } from '../../git/trees.js';
-import { workTree } from '../../git/work-tree.js';
-import { isSecretName } from '../../review/left-out.js';
+import { safeWorkTree } from '../subject/secrets.js';
 import { checkoutOf } from '../subject/select.js';
 import type { RunContext } from './driver.js';
 
@@ -13,7 +12,7 @@ export function filesNow({ workspace, scratch }: RunContext): Record<string, str
   if (!workspace.repo) return {};
   const checkout = checkoutOf(workspace, scratch, false);
   const head = commitOf(checkout, 'HEAD');
-  const { tree, withheld } = workTree(checkout, isSecretName);
+  const { tree, withheld } = safeWorkTree(checkout);
   const files = changedPaths(checkout, treeOf(checkout, head), tree).map((entry) => [entry.path, entry.new] as const);
   return Object.fromEntries([
     ['(HEAD)', head ?? ''],

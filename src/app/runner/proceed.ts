@@ -97,7 +97,7 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
   const left = new Set(tasks);
   await inParallel(tasks, tasks.some(({ access }) => access === 'write') ? 1 : TASKS_AT_ONCE, async (task) => {
     const model = roles[task.role];
-    if (!model || (!roles.author && settings.handed?.step === task.id)) return;
+    if (!model || (!roles.author && settings.fallen?.includes(task.id))) return;
     try {
       const { result, doer } = await dispatch(task, model, { driver, context: session.context });
       await session.complete(task.id, result, doer);
@@ -110,6 +110,7 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
           `${error.message}\nNothing is lost. Go on with: gainsay next ${shellWord(label)}`,
         );
       workspace.warn(`${error.message} It falls to the host, and is recorded as not independent.`);
+      session.change({ fallen: [...(session.context.settings.fallen ?? []), task.id] });
     }
   });
   const [task] = left;

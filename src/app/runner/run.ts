@@ -4,8 +4,10 @@ import { nextNumber } from '../../core/labels.js';
 import type { Channel, Run, WorkflowName } from '../../core/run.js';
 import { shellWord } from '../../core/text.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
+import { viewLedger } from '../../ledger/view.js';
 import type { PendingStep } from '../../workflows/advance.js';
 import { decide } from '../../workflows/question.js';
+import { caseNow } from '../cases.js';
 import { storedPath } from '../files.js';
 import { type CaseTarget, openCase, record } from '../record.js';
 import { withScratch } from '../scratch.js';
@@ -16,6 +18,7 @@ import { proceed, type StepResult } from './proceed.js';
 import { openSession, type RunOptions, type RunPlace, type Session, settle } from './session.js';
 import { saveSettings } from './settings.js';
 import { judged } from './task.js';
+import { inTurn } from './turn.js';
 
 export interface NewRun {
   target: CaseTarget;
@@ -51,16 +54,21 @@ export function resumeRun(
   first?: (session: Session) => Promise<void>,
 ): Promise<StepResult> {
   refuseIfNested(place.workspace);
-  return withScratch(place.workspace, async (scratch) => {
-    const session = await openSession(place, { kase, run, scratch }, options);
+  const carryOn = async (scratch: string): Promise<StepResult> => {
+    // Whoever had the turn before may have recorded steps.
+    const now = caseNow(viewLedger(place.workspace.store), kase);
+    const session = await openSession(place, { kase: now, run, scratch }, options);
     await first?.(session);
+    // What this call changed of the settings is saved only now that it has not been refused.
+    session.change({});
     options.onRun?.(place.label);
     return proceed(session).catch((error) => {
       if (!place.workspace.signal?.aborted) throw error;
       const command = `gainsay ${run.workflow === 'consult' ? 'consult --resume' : 'next'} ${shellWord(place.label)}`;
       throw new GainsayError('interrupted', `Interrupted. Nothing is lost. Go on with: ${command}`, { cause: error });
     });
-  });
+  };
+  return inTurn(place, run.id, () => withScratch(place.workspace, carryOn));
 }
 
 type Named = RunOptions & { case: string };
@@ -82,7 +90,7 @@ export async function submit(
     if (roles[task.role] && handed?.step !== task.id) {
       throw new GainsayError(
         'not-yours',
-        `Step ${task.id} is for ${roles[task.role]?.name}. Run "gainsay next" to have it done.`,
+        `Step ${task.id} is for ${roles[task.role]?.name}. Run "gainsay next ${shellWord(session.label)}" to have it done.`,
       );
     }
     const { result, violations } = await judged(task, options.result, { driver, context });
@@ -127,6 +135,6 @@ function pendingStep<Kind extends 'task' | 'question'>(
 function stale({ label }: Session, id: string): GainsayError {
   return new GainsayError(
     'stale-step',
-    `Step ${id} is not pending, and nothing was changed. "gainsay next ${label}" shows the one that is.`,
+    `Step ${id} is not pending, and nothing was changed. "gainsay next ${shellWord(label)}" shows the one that is.`,
   );
 }

@@ -68,6 +68,7 @@ export async function settle(
   saved: RunSettings | null,
 ): Promise<Pick<RunContext, 'workspace' | 'config' | 'settings'> & { roles: Roles }> {
   const cwd = saved && existsSync(saved.cwd) ? saved.cwd : workspace.cwd;
+  if (saved && cwd !== saved.cwd) workspace.warn(`The run began in ${saved.cwd}, which is gone. It goes on in ${cwd}.`);
   const configFile = workspace.configFile ?? saved?.config;
   const repo = cwd === workspace.cwd ? workspace.repo : findRepository(cwd, workspace.env);
   const there = { ...workspace, cwd, repo, configFile };
@@ -75,6 +76,7 @@ export async function settle(
   const settings: RunSettings = {
     ...saved,
     cwd,
+    linked: repo?.commonDir === workspace.store.commonDir && repo.env.GIT_DIR !== repo.commonDir,
     config: configFile,
     author: options.author ?? saved?.author ?? defaultAuthor(there, config, options.person?.via === 'terminal'),
     reviewers: options.reviewers ?? saved?.reviewers,
@@ -115,7 +117,7 @@ export async function openSession(
   if (!saved && workflow !== 'consult') {
     throw new GainsayError(
       'foreign-run',
-      `That ${workflow} run was started in another clone, and can go on only there.`,
+      `That ${workflow} run was started in another clone or in a worktree that is gone, and cannot go on here. Start a new one.`,
     );
   }
   const { roles, ...settled } = await settle(here, options, saved);
@@ -125,16 +127,18 @@ export async function openSession(
   let { kase } = start;
   const runIn = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
   const name: CaseName = kase;
-  if (JSON.stringify(settings) !== JSON.stringify(saved)) saveSettings(workspace.store, id, settings);
+  let stored = JSON.stringify(saved);
+  // A host may run its commands in a pseudo-terminal, and is no person for that.
+  const person = options.person?.via === 'terminal' && !roles.author ? undefined : options.person;
 
   return {
     label,
     driver,
     roles,
-    person: options.person,
+    person,
     get context() {
       const doers = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
-      const atTerminal = options.person?.via === 'terminal';
+      const atTerminal = person?.via === 'terminal';
       return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...doers };
     },
     position: () => advance(driver.flow(structuredClone(runIn(kase).input)), runIn(kase)),
@@ -154,7 +158,8 @@ export async function openSession(
     },
     change(changes) {
       settings = { ...settings, ...changes };
-      saveSettings(workspace.store, id, settings);
+      if (JSON.stringify(settings) !== stored) saveSettings(workspace.store, id, settings);
+      stored = JSON.stringify(settings);
     },
   };
 }

@@ -5,13 +5,11 @@ import type { Access } from '../../agents/agent.js';
 import { GainsayError } from '../../core/errors.js';
 import { addUsage, NO_USAGE } from '../../core/review.js';
 import type { Doer } from '../../core/run.js';
-import { copyOut } from '../../git/copy-out.js';
-import { workTree } from '../../git/work-tree.js';
 import { type Block, renderBlocks } from '../../review/blocks.js';
-import { isHiddenFromCopy, isSecretName } from '../../review/left-out.js';
 import { objectSpans } from '../../review/reply/json-spans.js';
 import type { Task } from '../../workflows/step.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../panel.js';
+import { safeCopy, safeWorkTree } from '../subject/secrets.js';
 import { checkoutOf } from '../subject/select.js';
 import type { Driver, RunContext } from './driver.js';
 
@@ -50,16 +48,14 @@ export async function judged(
   return { result: data, violations: task.check?.(data, await driver.see(context)) ?? [] };
 }
 
-/** The last JSON object in a reply, bare or among other words. Undefined if there is none. */
+/** The last JSON object in a reply, bare or among other words. Undefined if that is broken: an earlier one is a draft. */
 export function jsonIn(reply: string): unknown {
-  for (const { start, end } of objectSpans(reply).reverse()) {
-    try {
-      return JSON.parse(reply.slice(start, end));
-    } catch {
-      // Braces in prose are no answer, and an earlier span may be.
-    }
+  const last = objectSpans(reply).at(-1);
+  try {
+    return last && JSON.parse(reply.slice(last.start, last.end));
+  } catch {
+    return undefined;
   }
-  return undefined;
 }
 
 /** Has a model do a task. A result that breaks a rule goes back to it with the violations, a bounded number of times. */
@@ -121,6 +117,6 @@ function accessFor({ access }: Task, { workspace, scratch }: RunContext): Access
   if (access === 'none' || !workspace.repo) return { kind: 'none' };
   const checkout = checkoutOf(workspace, scratch, false);
   const folder = join(mkdtempSync(join(scratch, 'task-')), 'files');
-  copyOut(checkout, workTree(checkout, isSecretName).tree, folder, isHiddenFromCopy);
+  safeCopy(checkout, safeWorkTree(checkout).tree, folder);
   return { kind: 'read', folder };
 }

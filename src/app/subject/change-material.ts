@@ -3,20 +3,22 @@ import { GainsayError } from '../../core/errors.js';
 import { type ChangeSubject, differingPaths, versionKey } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
 import { markedIn } from '../../formats/feedback/markers.js';
-import { copyOut } from '../../git/copy-out.js';
-import { diffTrees, type FileDiff, markedGenerated } from '../../git/diff.js';
+import { diffTrees, type FileDiff, isBinary, markedGenerated } from '../../git/diff.js';
 import { readObjects, sizesOf } from '../../git/objects.js';
 import { editTree, listTree, pinTrees, SUBMODULE_MODE, type TreeEdits } from '../../git/trees.js';
-import type { Checkout } from '../../git/work-tree.js';
+import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import type { Coverage } from '../../review/coverage.js';
-import { isHiddenFromCopy, type LeftOut, reasonByContent, reasonByName } from '../../review/left-out.js';
+import { type LeftOut, reasonByContent, reasonByName } from '../../review/left-out.js';
 import { lintChange } from '../../review/lint/change.js';
 import type { Piece } from '../../review/packet.js';
 import { decoded, isMarkdown, MAX_FILE_BYTES } from '../files.js';
 import type { Material, Shown } from './material.js';
+import { safeCopy } from './secrets.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 const OVERVIEW_FILES = 200;
+/** As many as git looks at. */
+const SNIFFED_BYTES = 8000;
 
 export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Material {
   const texts = changedTexts(checkout, subject);
@@ -24,10 +26,12 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
   const hidden: TreeEdits = new Map(leftOut.map(({ path }) => [path, null]));
   const visible = (tree: string): string => editTree(checkout, tree, hidden);
   const newTree = visible(subject.new_tree);
-  const diffs = diffTrees(checkout, visible(subject.old_tree), newTree);
-  refuseIfUnfit(diffs, leftOut);
   const entries = new Map(subject.paths.map((entry) => [entry.path, entry]));
-  const binary = diffs.filter(({ patch }) => /^Binary files .* differ$/m.test(patch)).map(({ path }) => path);
+  const isText = ({ path, from }: FileDiff): boolean =>
+    [entries.get(from ?? path)?.old, entries.get(path)?.new].every((version) => !version || texts.has(version.id));
+  const diffs = diffTrees(checkout, visible(subject.old_tree), newTree, isText);
+  const binary = diffs.filter(isBinary).map(({ path }) => path);
+  refuseIfUnfit(diffs, leftOut);
   const overview = overviewOf(diffs, leftOut);
   let files: ReturnType<typeof listTree> | undefined;
   let paths: string[] | undefined;
@@ -50,7 +54,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
       if (!changed.has(diff.path)) return [];
       const edit = edits.get(diff.path);
       const sameStart = starts.get(diff.path) === versionKey(entries.get(diff.path)?.old);
-      return edit?.status === 'modified' && sameStart
+      return edit?.status === 'modified' && sameStart && !isBinary(edit)
         ? { ...pieceOf(edit), title: `edits since your review: ${diff.path}` }
         : pieceOf(diff);
     });
@@ -77,7 +81,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     },
     lint: () => lintChange(diffs.map(({ path, patch }) => ({ path, added: addedLines(patch) }))),
     since,
-    copyTo: (folder) => copyOut(checkout, newTree, folder, isHiddenFromCopy),
+    copyTo: (folder) => safeCopy(checkout, newTree, folder),
     retain: () => pinTrees(checkout, [subject.old_tree, subject.new_tree]),
   };
 }
@@ -93,7 +97,7 @@ function changedTexts(checkout: Checkout, { paths }: ChangeSubject): Map<string,
   let [batch, bytes] = [[] as string[], 0];
   const flush = (): void => {
     for (const blob of readObjects(checkout, batch)) {
-      if (blob && !blob.content.includes(0)) texts.set(blob.id, blob.content.toString());
+      if (blob && looksLikeText(blob.content)) texts.set(blob.id, blob.content.toString());
     }
     [batch, bytes] = [[], 0];
   };
@@ -108,11 +112,15 @@ function changedTexts(checkout: Checkout, { paths }: ChangeSubject): Map<string,
   return texts;
 }
 
-function leftOutOf(
-  checkout: Checkout,
-  { paths, old_tree: base }: ChangeSubject,
-  texts: Map<string, string>,
-): LeftOut[] {
+/** Git calls a file binary for one NUL, which a comment can hold. Real binaries are full of control bytes. */
+function looksLikeText(content: Buffer): boolean {
+  const start = content.subarray(0, SNIFFED_BYTES);
+  return !start.includes(0) || start.filter((byte) => byte < 9 || (byte > 13 && byte < 32)).length * 20 < start.length;
+}
+
+function leftOutOf(checkout: Checkout, subject: ChangeSubject, texts: Map<string, string>): LeftOut[] {
+  const { paths, old_tree: base } = subject;
+  const withheld = new Set(withheldPaths(checkout, subject));
   const marked = markedGenerated(
     checkout,
     base,
@@ -122,15 +130,16 @@ function leftOutOf(
     const [before, after] = [old, now].map((version) => reasonByContent(texts.get(version?.id ?? '') ?? ''));
     // Adding a header or an attribute must not take a file that people wrote out of review.
     const isGenerated = marked.has(path) || ((!old || before === 'generated') && (!now || after === 'generated'));
-    const isSecret = before === 'likely secret' || after === 'likely secret';
+    const isSecret = withheld.has(path) || before === 'likely secret' || after === 'likely secret';
     const reason = reasonByName(path) ?? (isSecret ? 'likely secret' : isGenerated ? 'generated' : null);
     return reason ? { path, reason } : [];
   });
 }
 
 function refuseIfUnfit(diffs: FileDiff[], leftOut: LeftOut[]): void {
-  if (diffs.length === 0) {
-    const names = leftOut.slice(0, 10).map(({ path, reason }) => `${path} (${reason})`);
+  if (diffs.every(isBinary)) {
+    const unseen = [...leftOut, ...diffs.map(({ path }) => ({ path, reason: 'binary' }))];
+    const names = unseen.slice(0, 10).map(({ path, reason }) => `${path} (${reason})`);
     throw new GainsayError(
       'empty-subject',
       `The change has only files that reviewers are not shown: ${names.join(', ')}. A person can approve it with "gainsay verdict".`,

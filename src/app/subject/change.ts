@@ -1,13 +1,13 @@
 import { GainsayError } from '../../core/errors.js';
 import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../../core/subject.js';
 import { type Base, defaultBranch, mergeBase, parentBase, requireCommit } from '../../git/base.js';
-import { gitAnswer } from '../../git/git.js';
+import { gitAnswer, isUtf8Name } from '../../git/git.js';
 import { commitOf, currentBranch } from '../../git/repository.js';
 import { changedPaths, editTree, treeOf } from '../../git/trees.js';
-import { type Checkout, stagedTree, type WorkTree, workTree } from '../../git/work-tree.js';
+import { type Checkout, stagedTree, type WorkTree } from '../../git/work-tree.js';
 import type { LedgerView } from '../../ledger/view.js';
-import { isSecretName } from '../../review/left-out.js';
 import { ownOutputEdits } from './own-output.js';
+import { safeWorkTree } from './secrets.js';
 
 export interface ChangeSelector {
   /** What is staged, against HEAD unless there is a `base`. */
@@ -45,6 +45,13 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
       `The change touches ${raw.length} files, and the limit is ${MAX_CHANGED_PATHS}. Check the base (${base.name}) and .gitignore.`,
     );
   }
+  const mangled = raw.find(({ path }) => !isUtf8Name(path));
+  if (mangled) {
+    throw new GainsayError(
+      'not-text',
+      `The name of ${mangled.path} is not UTF-8, so no verdict can be bound to it. Rename the file.`,
+    );
+  }
   const edits = ownOutputEdits(checkout, view, raw);
   const [oldTree, newTree] = [editTree(checkout, baseTree, edits.old), editTree(checkout, tree, edits.new)];
   const untouched = oldTree === baseTree && newTree === tree;
@@ -78,7 +85,7 @@ function baseOf(checkout: Checkout, form: ChangeSubject['form'], head: string | 
 }
 
 function newSide(checkout: Checkout, form: ChangeSubject['form'], head: string | null): WorkTree {
-  if (form === 'work') return workTree(checkout, isSecretName);
+  if (form === 'work') return safeWorkTree(checkout);
   const tree = form === 'staged' ? stagedTree(checkout) : treeOf(checkout, head);
   return { tree, withheld: new Map(), untracked: [], nested: [] };
 }

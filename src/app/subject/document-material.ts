@@ -1,18 +1,18 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Version } from '../../core/subject.js';
-import { copyOut } from '../../git/copy-out.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree } from '../../git/trees.js';
-import { type Checkout, workTree } from '../../git/work-tree.js';
+import type { Checkout } from '../../git/work-tree.js';
 import { keep } from '../../ledger/kept.js';
-import { isAgentFile, isHiddenFromCopy, isSecretName } from '../../review/left-out.js';
+import { isAgentFile, isSecretName } from '../../review/left-out.js';
 import { lintDocument } from '../../review/lint/document.js';
 import { lintTaskSpec } from '../../review/task-spec.js';
 import { decoded } from '../files.js';
 import type { Workspace } from '../workspace.js';
 import type { Document } from './document.js';
 import type { Material } from './material.js';
+import { safeCopy, safeWorkTree } from './secrets.js';
 
 /** `checkout` is the project that the document is about, if reviewers may see one. */
 export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
@@ -21,7 +21,7 @@ export function documentMaterial(workspace: Workspace, document: Document, check
   let taken: { tree: string; files: Map<string, Version>; paths: string[] } | undefined;
   const project = (within: Checkout): NonNullable<typeof taken> => {
     if (taken) return taken;
-    const { tree, withheld } = workTree(within, isSecretName);
+    const { tree, withheld } = safeWorkTree(within);
     const files = listTree(within, tree);
     taken = { tree, files, paths: [...files.keys(), ...withheld.keys()] };
     return taken;
@@ -55,7 +55,7 @@ export function documentMaterial(workspace: Workspace, document: Document, check
             files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
           }),
     copyTo(folder) {
-      if (checkout) copyOut(checkout, project(checkout).tree, folder, isHiddenFromCopy);
+      if (checkout) safeCopy(checkout, project(checkout).tree, folder);
       const copy = join(folder, isAbsolute(path) ? basename(path) : path);
       mkdirSync(dirname(copy), { recursive: true });
       rmSync(copy, { force: true, recursive: true });

@@ -49,21 +49,21 @@ function nextSteps(result: ReviewResult, subject: string[]): string {
 Next: gainsay verdict ${name} override --message "Why it may go ahead"  (or reject)`;
   }
   if (result.gate_open) return `Next: ${gate}`;
-  if (result.outcome === 'approved' && !open) {
-    return `The gate is still closed: an earlier rejection of this content stands, or policy asks for more.\nNext: ${gate}`;
+  if (result.outcome === 'approved') {
+    return `The gate is still closed: policy asks for more, or an earlier rejection of this content stands until its findings
+are answered and it is reviewed again.
+Next: ${gate}  (says which)`;
   }
   if (result.outcome === 'inconclusive' && result.reviews.some(({ error }) => error)) {
     return 'Next: mend the cause and run the same command. Only the reviewers that gave none are called.';
   }
-  if (!open) return hasModel(result) ? `Next: add --fresh to ask again, or gainsay verdict ${name} approve` : '';
-  const lead =
-    result.outcome === 'approved'
-      ? 'The gate stays closed until every finding of the earlier rejection has an answer.\n'
-      : '';
+  if (!open && !hasModel(result)) return '';
+  if (!open)
+    return `Next: add a --reviewer, ask again with --fresh, or decide yourself: gainsay verdict ${name} approve`;
   if (result.subject.kind === 'task-spec' && open.reviewers.some((reviewer) => reviewer !== LINT)) {
-    return `${lead}Next: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}  (works the findings into the spec)`;
+    return `Next: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}  (works the findings into the spec)`;
   }
-  return `${lead}Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
+  return `Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
       then the same review again`;
 }
 
