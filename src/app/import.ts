@@ -44,9 +44,10 @@ export async function importCycles(
       `${options.path} holds ${folders.length} work packages, and --case names only one.`,
     );
   }
-  const cases: Imported[] = [];
-  for (const folder of folders) cases.push(await importFolder(workspace, folder, options.case));
-  if (cases.every(({ verdicts }) => verdicts.length === 0)) {
+  const results: (Imported | null)[] = [];
+  for (const folder of folders) results.push(await importFolder(workspace, folder, options.case));
+  const cases = results.filter((result) => result !== null);
+  if (results.every((result) => result?.verdicts.length === 0)) {
     throw new GainsayError('nothing-to-import', `${options.path} holds no review-cycle-N.md that can be read.`);
   }
   const imported = cases.reduce((sum, one) => sum + one.imported, 0);
@@ -65,7 +66,8 @@ function eventLogOf(folder: string): string | undefined {
   return [folder, dirname(folder), dirname(dirname(folder))].map((one) => join(one, EVENT_LOG)).find(existsSync);
 }
 
-async function importFolder(workspace: Workspace, folder: string, name: string | undefined): Promise<Imported> {
+/** Null if the folder holds only what Gainsay wrote, which is in the ledger already. */
+async function importFolder(workspace: Workspace, folder: string, name: string | undefined): Promise<Imported | null> {
   const stored = storedPath(workspace, folder);
   const all = cycleFilesIn(folder);
   const digestOf = (file: (typeof all)[number]): string => wholeFileDigest(file.name, file.text ?? '');
@@ -81,6 +83,7 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
     events: log ? readTextFile(log) : null,
   });
   for (const problem of problems) workspace.warn(`${stored}: ${problem}`);
+  if (own.size > 0 && files.length + verdicts.length === 0) return null;
 
   return record(workspace, (transaction) => {
     const target = targetOf(transaction.view, stored, name ?? basename(folder), name !== undefined);

@@ -53,7 +53,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
 }
 
 /** `related` are the cases that have seen this one's latest revision. */
-export function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatus {
+function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatus {
   return {
     ...summaryOf(kase, related, policy),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
@@ -63,7 +63,7 @@ export function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatu
   };
 }
 
-export function summariesOf(cases: Case[], policy: Policy): CaseSummary[] {
+function summariesOf(cases: Case[], policy: Policy): CaseSummary[] {
   const byDigest = new Map<string | undefined, Set<Case>>();
   for (const kase of cases) {
     for (const { subject } of [...kase.rounds, ...kase.verdicts]) {

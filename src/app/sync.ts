@@ -31,11 +31,6 @@ export interface SyncResult {
 
 const PUSH_ATTEMPTS = 20;
 
-/** Fetches a remote's ledger, merges it into the local one and verifies the history. It pushes nothing. */
-export function fetchLedger(options: Omit<SyncOptions, 'push'> = {}): Promise<SyncResult> {
-  return sync({ ...options, push: false });
-}
-
 /** Fetches, merges, verifies and pushes. Nothing is pushed while damage waits for a repair. */
 export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
   const workspace = openWorkspace(options);

@@ -62,6 +62,19 @@ test('an author that keeps failing ends the run with the cause, and it resumes',
   expect((await it.run(['consult', '--resume', 'add-csv-export'])).step.text).toContain('Ready to run');
 });
 
+test('a second command cannot carry on a run that is moving, so no task is paid for twice', async () => {
+  const it = hosting();
+  const { repo } = it;
+  const held = `until [ -e '${repo.base}/go' ] || [ ! -d '${repo.base}' ]; do sleep 0.1; done`;
+  const author = model(repo, 'author', shell(`${held}; echo '${JSON.stringify(NO_QUESTION)}'`), DRAFT);
+  const first = it.consult('Add CSV export', '--author', author.spec);
+  await vi.waitFor(() => expect(author.wasCalled()).toBe(true), PATIENTLY);
+  expect(await it.run(['next', 'add-csv-export'])).toMatchObject({ code: 2, error: { code: 'run-busy' } });
+  repo.write('../go', '');
+  expect((await first).step.text).toContain('Ready to run');
+  expect(author.calls()).toHaveLength(2);
+});
+
 test('a kill during a round repeats no reply that had arrived', async () => {
   const it = hosting(REVIEWS[1]);
   const { repo } = it;

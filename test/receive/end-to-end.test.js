@@ -186,6 +186,21 @@ test("a challenged blocker goes to another model, in a copy, and a dispute that 
   expect(repo.read(result.resolution_report)).toContain('against the challenges, by adversary');
 });
 
+test('a verifier that fails leaves its task to the host, and is not called for it again', async () => {
+  const repo = await reviewedShop('blocker');
+  const verifier = model(repo, 'verifier', shell('exit 1'));
+  let result = await repo.json('receive', '--no-fix', ...verifier.flags);
+  const rulings = judged(dismissed('F1'), ...ANSWERS.judge.rulings.slice(1));
+  for (const answer of [ANSWERS.trace, ANSWERS.orchestrate, rulings]) result = await submit(repo, result, answer);
+  expect(result).toMatchObject({
+    step: { kind: 'task', id: expect.stringContaining('contest') },
+    warnings: [expect.stringContaining('falls to the host')],
+  });
+  const made = verifier.calls().length;
+  expect((await repo.json('next', result.case)).step.id).toBe(result.step.id);
+  expect(verifier.calls()).toHaveLength(made);
+});
+
 test('the review of a fixed blocker is terminal, and on request inherits what was settled', async () => {
   const repo = await reviewedShop('blocker');
   const again = {

@@ -153,8 +153,8 @@ export function review({
   });
 }
 
-export const fixed = (item) => ({ ...item, verdict: 'Confirmed', action: 'Fix required', state: 'Verified' });
-export const settled = (item, verdict) => ({ ...item, verdict, action: 'No change needed', state: 'Not needed' });
+const fixed = (item) => ({ ...item, verdict: 'Confirmed', action: 'Fix required', state: 'Verified' });
+const settled = (item, verdict) => ({ ...item, verdict, action: 'No change needed', state: 'Not needed' });
 const waiting = (item, verdict, action, state) => ({ ...item, verdict, action, state, unfinished: true });
 
 const ANSWERS = [

@@ -50,6 +50,15 @@ describe('a subject beyond a reviewer’s budget', () => {
     expect(await repo.json('review', ...flags)).toMatchObject({ outcome: 'approved', round: 1, calls: 1 });
   });
 
+  test('gives each part of a document its headings, and makes one finding of what two parts raise', async () => {
+    const chapters = NAMES.map((name) => `## About ${name}\n\n${code(name, 300)}`);
+    const repo = repository({ 'plan.md': `# Plan\n\n${chapters.join('\n')}` });
+    const a = model(repo, 'a', changes(finding('No step says how the values are rolled back after a failure')));
+    const { calls, findings } = await repo.json('review', 'plan.md', ...limited(repo, a, 30_000));
+    expect([calls > 2, findings.length]).toEqual([true, 1]);
+    for (const call of a.calls()) expect(call).toContain(NAMES.map((name) => `## About ${name}`).join('\n'));
+  });
+
   test('is refused if what every part repeats leaves no room', async () => {
     const repo = largeChange();
     const a = model(repo, 'a', approve());

@@ -31,6 +31,7 @@ describe('a cycle file', () => {
     expect(repo.read(cycle(2))).toMatch(/verdict: approved\n[\s\S]*---\n\nApproved by /);
     expect(await repo.json('gate')).toMatchObject({ code: 0, subject: { files: ['a.js'] } });
     expect(await repo.json('import', FOLDER, '--case', 'WP01')).toMatchObject({ code: 0, imported: 0 });
+    expect(await repo.json('import', '.')).toMatchObject({ code: 0, imported: 0 });
 
     repo.write(cycle(3), repo.read(cycle(2)));
     expect(await repo.json('gate')).toMatchObject({ code: 1, changed: [cycle(3)] });
@@ -136,13 +137,14 @@ describe('--commit-cycle', () => {
     expect(repo.git('show', '--name-only', '--format=')).toBe(retry.cycle_file);
   });
 
-  test('from another worktree is refused as a copy, and files nothing twice', async () => {
+  test('from another worktree gives that one the same file, and records no second verdict', async () => {
     const { repo, give } = workPackage();
     repo.git('worktree', 'add', '-q', '../lane');
     await give(...REJECT);
     const lane = repo.at('../lane');
     const again = await lane.json('verdict', 'WP01', ...REJECT, '--cycles', FOLDER);
-    expect([again.error?.code, lane.exists(FOLDER)]).toEqual(['repeated-feedback', false]);
+    expect([again.cycle, lane.read(cycle(1))]).toEqual([1, repo.read(cycle(1))]);
+    expect((await repo.json('status', 'WP01')).verdicts).toHaveLength(1);
   });
 
   test('is no retry once the content has changed', async () => {

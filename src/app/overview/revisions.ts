@@ -1,11 +1,9 @@
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { differingPaths, type Subject } from '../../core/subject.js';
-import { isRetained, readKept } from '../../ledger/kept.js';
 import type { Snapshot } from '../../review/grounding.js';
 import type { LeftOut } from '../../review/left-out.js';
-import { changeMaterial } from '../subject/change-material.js';
-import { checkoutOf } from '../subject/select.js';
+import { retained } from '../subject/retained.js';
 import type { Workspace } from '../workspace.js';
 import { emptyListing, type Listing, listingBetween } from './listing.js';
 
@@ -57,18 +55,13 @@ export function openerOf(workspace: Workspace, scratch: string): Opener {
 
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
 function openRevision(workspace: Workspace, scratch: string, { number, subject }: Revision): Opened | Absent {
-  const { store } = workspace;
-  if (!isRetained(store, subject)) {
-    const why = `The content of revision ${number} is not on this machine. The ledger holds its digest, and the bytes stay where the review was held.`;
-    return { kind: 'absent', why };
-  }
-  if (subject.kind !== 'change') {
-    const text = readKept(store, 'revisions', subject.digest);
-    const read = (path: string): string | null => (path === subject.path ? text : null);
-    return { snapshot: { subjectPaths: [subject.path], paths: () => [], read }, patches: [], leftOut: [] };
-  }
   try {
-    const { snapshot, pieces, leftOut } = changeMaterial(checkoutOf(workspace, scratch, false), subject);
+    const material = retained(workspace, scratch, subject);
+    if (!material) {
+      const why = `The content of revision ${number} is not on this machine. The ledger holds its digest, and the bytes stay where the review was held.`;
+      return { kind: 'absent', why };
+    }
+    const { snapshot, pieces, leftOut } = material;
     return { snapshot, leftOut, patches: pieces.map(({ path, text }) => ({ path: path ?? '', text })) };
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;

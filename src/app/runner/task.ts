@@ -49,7 +49,7 @@ export async function judged(
 }
 
 /** The last JSON object in a reply, bare or among other words. Undefined if that is broken: an earlier one is a draft. */
-export function jsonIn(reply: string): unknown {
+function jsonIn(reply: string): unknown {
   const last = objectSpans(reply).at(-1);
   try {
     return last && JSON.parse(reply.slice(last.start, last.end));

@@ -11,7 +11,11 @@ export function define(command: Command): void {
     .option('--case <name>', "the case to add them to (default: the folder's name)")
     .action(async (path: string, flags: { case?: string }) => {
       const result = await importCycles({ ...flags, ...contextOf(command), path });
-      finish(command, result, () => paragraphs(...result.cases.map(caseText), 'Imported verdicts open no gate.'));
+      finish(command, result, () =>
+        result.cases.length === 0
+          ? 'Gainsay wrote these cycle files, so the ledger has their verdicts already.'
+          : paragraphs(...result.cases.map(caseText), 'Imported verdicts open no gate.'),
+      );
     });
 }
 

@@ -15,7 +15,10 @@ function tie(one: Group, other: Group, strength: number): void {
   other.ties.set(one, sum);
 }
 
-/** Follows links from the strongest down, and joins two groups if their members are alike on average. */
+/**
+ * Follows links from the strongest down, and joins two groups if their members are alike on average.
+ * @benchmarked
+ */
 export function linkedGroups(count: number, links: Link[], threshold: number): number[][] {
   const groupOf = Array.from({ length: count }, (_, index): Group => ({ members: [index], ties: new Map() }));
   const ends = ({ one, other }: Link) => [groupOf[one], groupOf[other]] as [Group, Group];

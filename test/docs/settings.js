@@ -1,0 +1,126 @@
+import { proposal, replacement } from '../consolidate/fixtures.js';
+import { FINDINGS, ORIGINAL, project } from '../consolidate/project.js';
+import { FILES } from '../consult/hosting.js';
+import { DRAFT, NO_QUESTION, reply } from '../consult/script.js';
+import { cartPull } from '../github/samples.js';
+import { team } from '../ledger/clones.js';
+import { reviewedShop } from '../receive/shop.js';
+import { modelServer } from '../support/model-server.js';
+import { approve, changes, finding, model } from '../support/reviewers.js';
+import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
+import { repository } from '../support/sandbox.js';
+
+/* For each `sh` block of the manual, in order: the repository that its reader has, and the exit code of each line. */
+
+/** Gives scripted models these names in the user's configuration, and makes them the panel. */
+function withModels(repo, scripts) {
+  const commands = Object.entries(scripts).map(([name, steps]) => [name, model(repo, name, ...steps).command]);
+  const config = { reviewers: Object.fromEntries(commands), panel: Object.keys(scripts) };
+  repo.write(`${repo.home}/.config/gainsay/config.yaml`, JSON.stringify(config));
+  return repo;
+}
+
+function withProgram(repo, name, code) {
+  repo.write(`${repo.bin}/${name}`, `#!/bin/sh\n${code}\n`, { mode: 0o755 });
+  return repo;
+}
+
+function planned() {
+  const repo = withModels(team().first, { codex: [changes(LOST_DATA, SHARED_FILE), approve()] });
+  repo.git('checkout', '-qb', 'export');
+  repo.commit({ 'export.js': 'export const rows = [];\n', 'notes.md': 'The header row is missing.\n' });
+  return repo;
+}
+
+async function reviewed() {
+  const repo = planned();
+  await repo.gainsay('review', 'plan.md');
+  return repo;
+}
+
+async function synced() {
+  const repo = await reviewed();
+  await repo.gainsay('sync');
+  return repo;
+}
+
+async function threeBackends() {
+  const result = JSON.stringify({ type: 'result', subtype: 'success', is_error: false, structured_output: approve() });
+  const repo = withProgram(withModels(planned(), { codex: [approve()] }), 'claude', `echo '${result}'`);
+  repo.env.OLLAMA_HOST = (await modelServer({ json: approve() })).url;
+  return repo;
+}
+
+const signedIn = () =>
+  withProgram(planned(), 'claude', `[ "$1" = --version ] && echo 2.0.0 || echo '{"loggedIn":true}'`);
+
+const consulted = () =>
+  withModels(repository({ ...FILES, 'docs/export.md': PLAN }), {
+    claude: [NO_QUESTION, DRAFT],
+    codex: [reply(5, 'APPROVED')],
+  });
+
+function specified() {
+  return withModels(project({ 'spec.json': ORIGINAL }), {
+    claude: [proposal({ edits: [replacement()] })],
+    codex: [changes(finding('Two exports race for one file', { severity: 'blocker' }))],
+  });
+}
+
+async function reviewedSpec() {
+  const repo = specified();
+  await repo.gainsay('review', 'spec.json', '--reviewer', 'codex');
+  return repo;
+}
+
+function hostedSpec() {
+  const repo = specified();
+  repo.write('review.findings.json', repo.read(FINDINGS));
+  repo.write('result.json', JSON.stringify(proposal()));
+  return repo;
+}
+
+async function claimed() {
+  const repo = withModels(await reviewedShop(), { claude: [{ is_review: true, claims: [] }] });
+  repo.write('notes.md', 'I read it all, and found nothing.\n');
+  repo.write(
+    'results.sarif',
+    '{ "version": "2.1.0", "runs": [{ "tool": { "driver": { "name": "scan" } }, "results": [] }] }',
+  );
+  return withProgram(repo, 'npm', 'node check.js');
+}
+
+async function pulled() {
+  const hub = await cartPull();
+  const repo = hub.clone('developer');
+  repo.git('fetch', '-q', 'origin', 'refs/pull/7/head:cart');
+  repo.git('checkout', '-q', 'cart');
+  return withProgram(withModels(repo, { codex: [approve()] }), 'npm', 'true');
+}
+
+function mend(repo, line) {
+  if (line.includes('--addressed')) repo.write('plan.md', repo.read('plan.md').replace('Drop', 'Back up'));
+}
+
+function fillIn(repo, line) {
+  if (line.includes('--file'))
+    repo.write('answers.md', repo.read('answers.md').replace(/^Answer:$/m, 'Answer: deferred: One user only.'));
+}
+
+const on = (setUp, ...codes) => ({ setUp, codes });
+
+export const SETTINGS = {
+  'README.md': ['test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
+  'docs/consolidate.md': [on(specified, 4, 1, 4), on(reviewedSpec, 0, 0), on(hostedSpec, 4, 4, 0)],
+  'docs/consult.md': [on(consulted, 4, 4, 4)],
+  'docs/feedback.md': [{ ...on(reviewed, 0, 0, 0), between: fillIn }],
+  'docs/github.md': [on(pulled, 0, 0, 0), 'test/github/action.test.js'],
+  'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
+  'docs/library.md': [on(planned, 1)],
+  'docs/receive.md': [on(claimed, 4, 0, 0)],
+  'docs/review.md': [on(planned, 1, 0, 0, 0)],
+  'docs/reviewers.md': [on(threeBackends, 0)],
+  'docs/setup.md': [on(signedIn, 4, 0)],
+  'docs/ui.md': [on(reviewed, 0, 0, 0)],
+  'docs/verdicts.md': [on(reviewed, 0, 0, 0, 0), on(planned, 0, 0)],
+};
