@@ -5,6 +5,7 @@ const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, h
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {
