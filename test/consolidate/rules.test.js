@@ -197,6 +197,14 @@ describe('deferring', () => {
     expect([quoting('Vitest'), quoting('Jest')]).toEqual([[], only('not in the answer')]);
   });
 
+  test('a success criterion or the summary is quoted truly too', () => {
+    const quoting = (note) => violationsOf(brief(), deferral('contradicts-spec', note));
+    expect([quoting('leaves existing files alone'), quoting('one file per note')]).toEqual([
+      [],
+      only('not in the summary'),
+    ]);
+  });
+
   test('a deferred finding gets no edit', () => {
     expect(violationsOf(brief(), { ...deferral('new-what', 'x'), edits: [rewrite()] })).toEqual(only('is deferred'));
   });

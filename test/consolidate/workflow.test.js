@@ -113,6 +113,15 @@ test('the author is shown each task under its location, and which findings call 
   expect(material[2].text.split('\n').map((line) => JSON.parse(line).must_replace)).toEqual([undefined, true]);
 });
 
+test('the author may read, and never write the spec', () => {
+  const run = start({ questions: ['Jest or Vitest?'] });
+  const steps = [run.step, run.submit({ questions: [framed()], severities: [] }).answer('1').step];
+  expect(steps).toMatchObject([
+    { name: 'frame', access: 'read' },
+    { name: 'integrate', access: 'read' },
+  ]);
+});
+
 test('a dry run shows the diff and touches nothing', () => {
   const run = start({ dry_run: true }).submit(proposal());
   expect(run.ending.text).toContain('+ test: A note with a comma');
@@ -185,6 +194,11 @@ describe('a conflict of severity', () => {
     run.answer('1').submit(proposal({ edits: [rewrite({ add_test_scenarios: [] })] }));
     expect(run.notices).toContain('Integrated: 0 P1, 0 P2, 1 P3');
     expect(run.written.context.constraints[2]).toContain('Decision: Severity of "Commas break rows" → P3.');
+  });
+
+  test('may not be left out of the framing', () => {
+    const run = start({ findings: [finding({ severity: 'P1' })], ratings });
+    expect(run.violations({ questions: [], severities: [] })).toEqual([expect.stringContaining('F1 is unaccounted')]);
   });
 
   test('is asked again until the answer settles it', () => {

@@ -68,7 +68,24 @@ test('a stale or malformed submission is refused, and changes nothing', async ()
   expect((await it.run(['next', 'add-csv-export'])).step.id).toBe('inquire-2');
 });
 
+test('a file that the host changes during a task is named, since it may only read', async () => {
+  const it = hosting();
+  await it.consult('Add CSV export');
+  it.repo.write('src/report.js', 'IMPLEMENTED');
+  expect((await it.submit(question())).warnings).toEqual([expect.stringMatching(/may not write: src\/report\.js$/)]);
+});
+
 describe('reviewers', () => {
+  test('are told the shape of a reply and what each rating means, and have no file to read', async () => {
+    const it = hosting(shell(`ls -A > "$folder/files"; echo '${APPROVED}'`));
+    await it.toGate();
+    expect((await it.answer('1')).stop_reason).toBe('approved');
+    const [request] = it.reviewer.calls();
+    expect(request).toMatch(/^RATING: .*\nVERDICT: .*\nACTIONABLE COMMENTS: /m);
+    expect(request.match(/(?<=^- )\d\/5(?=: \w)/gm)).toEqual(['5/5', '4/5', '3/5', '2/5', '1/5']);
+    expect(it.repo.read('../models/a/files')).toBe('');
+  });
+
   test('a failure uses none of the limit, and another reviewer can take over', async () => {
     const it = hosting(shell('echo "quota exceeded" >&2; exit 1'));
     await it.toGate('--max-reviews', '1');

@@ -1,9 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { NO_QUESTION, question, revision, screening } from './script.js';
-import { atGate } from './sitting.js';
+import { DRAFT, NO_QUESTION, question, revision, screening } from './script.js';
+import { atGate, fresh, sitting } from './sitting.js';
 
 const target = (given) => ({ kind: 'target', given });
 const maximum = (given) => ({ kind: 'maximum', given });
+
+test('no task lets the author write', () => {
+  const it = sitting(fresh(), () => [3, 'No header']);
+  const steps = [it.step, it.submit(NO_QUESTION).step, it.submit(DRAFT).answer('1').step];
+  steps.push(it.submit(screening(it.comments())).step);
+  expect(steps.map(({ name, access }) => [name, access])).toEqual(
+    ['inquire', 'draft', 'screen', 'revise'].map((name) => [name, 'read']),
+  );
+});
 
 describe('the review gate', () => {
   test('has the fixed wording', () => {
@@ -72,6 +81,12 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
 });
 
 describe('after a review', () => {
+  test('its score, packet, comments and notes are saved before the author acts on them', () => {
+    const it = atGate([[3, 'No header']]).answer('1');
+    expect(it.step.name).toBe('screen');
+    expect(it.record).toMatch(/### Review 1: 3\/5, REVISE\n\nPacket `packets\/\w+\.md`.*by a\..*No header.*A note\./s);
+  });
+
   test('APPROVED stops at once, below the target too, and its notes are shown', () => {
     const it = atGate([[4]]).answer('1');
     expect(it.ending.data).toMatchObject({ stop_reason: 'approved', rating: 4, final_plan_reviewed: true });
@@ -175,6 +190,16 @@ describe('a comment that needs the client', () => {
     expect(it.text).toContain('limit is 5, with 1 reviews complete');
   });
 
+  test('each decision is asked alone, and one accepted risk does not hand off the rest', () => {
+    const it = atGate([[5, 'Archived rows?', 'Guests?']])
+      .answer('1')
+      .work();
+    expect(it.text).toContain('(point 1)');
+    expect(it.answer('2').text).toContain('(point 2)');
+    expect(it.answer('1').work().text).toContain('Ready to run');
+    expect(it.dispatches).toHaveLength(1);
+  });
+
   test('at the limit, the bounded stop comes before that gate', () => {
     expect(
       blocked([maximum('1')])
@@ -218,6 +243,12 @@ describe('at the limit', () => {
         .answer('1')
         .work().text,
     ).toContain('1. Accept the current plan');
+  });
+
+  test('an exit gives no handoff, and keeps the review', () => {
+    const it = stopped().choose(/^Exit/);
+    expect(it.ending).toMatchObject({ ok: false, data: { stop_reason: 'exited', handoff: null } });
+    expect(it.record).toMatch(/Reviews completed: 1.*Unresolved actionable comments:\n {2}- F1: No header/s);
   });
 
   test('accepting hands off the plan as it was reviewed, with its open comments', () => {
