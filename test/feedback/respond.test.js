@@ -102,6 +102,11 @@ exec '${programPath('git')}' "$@"
   });
 });
 
+test('a reviewer is asked for every problem at once, and for no work beyond the subject', async () => {
+  const { codex } = await rejected(LOST_DATA);
+  expect(codex.calls()[0]).toMatch(/list every real problem.*no request for work that the subject does not set out/s);
+});
+
 describe('rounds remember', () => {
   test('earlier findings and their answers, until reviewers let them go', async () => {
     const { repo, codex, review, respond } = await rejected(LOST_DATA, SHARED_FILE, finding('Nobody owns the job'));

@@ -60,6 +60,7 @@ describe('a round’s feedback', () => {
         ...flags({
           a: approve(),
           commenter: block('COMMENT', 'KEY_ISSUES:\n- The name is vague\n'),
+          musing: block('COMMENT', 'SUMMARY: The order of the steps is odd.\n---\nKEY_ISSUES: None\n'),
           broken: shell('echo "Quota exceeded" >&2; exit 1'),
         }),
       ),
@@ -75,6 +76,7 @@ describe('a round’s feedback', () => {
     expect(repo.read('plan.md')).toMatch(
       /### commenter\n- \*\*Concern\*\*: The name is vague.*\n {2}- \*\*N\/A\*\* — approved/,
     );
+    expect(repo.read('plan.md')).toContain('### musing\n- Comment: The order of the steps is odd.');
     expect(repo.read('plan.md')).toMatch(/### broken\n- Consultation failed — see raw output.*Quota exceeded/);
     expect(repo.read('other.md')).toContain('### brief\n- **Concern**: Step one loses data.');
     expect(repo.read('other.md')).toMatch(/### mute\n- .*No structured concerns extracted — see raw review/);
@@ -155,6 +157,13 @@ describe('where feedback goes', () => {
     expect(repo.read('notes/review.md').match(/^## .*/gm)).toEqual(
       [1, 2].map((n) => `## Consultation: implement (Round ${n})`),
     );
+  });
+
+  test('in a Codev layout, to the project’s review file if they are gathered', async () => {
+    const [plan, review] = ['plans', 'reviews'].map((folder) => `codev/${folder}/7-export.md`);
+    const repo = repository({ [plan]: PLAN, 'gainsay.yaml': 'feedback: review-file\n' });
+    expect((await repo.json('review', plan, ...model(repo, 'a', approve()).flags)).feedback).toEqual([review]);
+    expect([repo.read(plan), repo.read(review)]).toEqual([PLAN, expect.stringContaining('### Plan (Round 1)')]);
   });
 
   test('in a Codev layout, by phase', async () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { team } from '../ledger/clones.js';
 import { approve, model } from '../support/reviewers.js';
 import { code, PLAN } from '../support/samples.js';
+import { repository } from '../support/sandbox.js';
 
 const SOURCE = code('a', 30);
 const CHANGED = SOURCE.replace('compute(2,', 'recompute(2,');
@@ -91,6 +92,17 @@ describe('a change’s approval', () => {
     repo.write('a.js', repo.read('a.js').replace('export const a2 ', '  export const a2 '));
     expect(await review()).toMatchObject({ carried: false, calls: 1 });
   });
+});
+
+test('a change that git cannot read is an error before any call, and opens no gate', async () => {
+  const repo = repository({ 'a.js': SOURCE });
+  const blob = repo.git('rev-parse', 'HEAD:a.js');
+  repo.write('a.js', CHANGED);
+  rmSync(repo.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  const a = model(repo, 'a', approve());
+  expect(await repo.json('review', ...a.flags)).toMatchObject({ code: 2, error: { code: 'git-failed' } });
+  expect(a.wasCalled()).toBe(false);
+  expect((await repo.json('gate')).code).not.toBe(0);
 });
 
 test('a document’s approval follows its content, whatever its name and line ends, and says what changed', async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { repository } from '../support/sandbox.js';
@@ -62,6 +62,15 @@ describe('a cycle file', () => {
     expect(repo.read(cycle(3)).split('---\n').slice(2)).toEqual([
       expect.stringMatching(/review-cycle-2.md.*\n\nToo slow\n$/),
     ]);
+  });
+
+  test('is refused as feedback through a link, but another work package may be given it', async () => {
+    const { repo, give } = workPackage();
+    await give('reject', '--message', 'Too slow');
+    symlinkSync(repo.path(cycle(1)), repo.path('notes.md'));
+    expect((await give('reject', '--feedback-file', 'notes.md', '--repeat')).error?.code).toBe('own-cycle-file');
+    const other = await repo.json('verdict', 'WP02', 'reject', '--feedback-file', cycle(1));
+    expect(other).toMatchObject({ code: 0, message: 'Too slow' });
   });
 });
 
