@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { stateOf } from '../../src/core/answer.ts';
 import { unkeyed } from '../../src/formats/report/items.ts';
 import { alone, CODE, chain, challenge, confirmed, dismissed, judged, open, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
@@ -24,6 +25,13 @@ describe('execution chains', () => {
     expect(() => traced().submit('judge', judged(confirmed('F1')), { edits: { 'src/name.js': '' } })).toThrow(
       'tree-changed',
     );
+  });
+
+  test('no task may write before the dispositions are final', () => {
+    const run = simulate(itemsOf({}, {}));
+    const steps = [run.step, run.submit('trace', { chains: [chain(['F1']), chain(['F2'])] }).step];
+    steps.push(run.submit('orchestrate', alone).step);
+    expect(steps.map(({ access }) => access)).toEqual(['read', 'none', 'read']);
   });
 
   test('a large review is traced in batches, all at once', () => {
@@ -66,6 +74,25 @@ describe('rulings', () => {
       dismissed('F1', 'Disproved', { challenge: challenge({ citations: [] }) }),
       'must cite',
     ],
+    [
+      'a challenge whose evidence is not there',
+      {},
+      dismissed('F1', 'Disproved', { challenge: challenge({ citations: [{ ...CODE, quote: 'invented()' }] }) }),
+      'does not contain',
+    ],
+    [
+      'a challenge that nothing could settle',
+      {},
+      dismissed('F1', 'Disproved', { challenge: challenge({ settlement: 'N/A' }) }),
+      '`settlement` is a placeholder',
+    ],
+    ['a dismissal from a blocked chain', { gap: 'The server is private' }, dismissed('F1'), 'EC1 is blocked'],
+    [
+      'a test for an unverifiable item',
+      {},
+      open('F1', { verdict: 'Unverifiable', action: 'Test required', fix: plan() }),
+      'never fixed',
+    ],
     ['a fix that owns no file', {}, confirmed('F1', { fix: plan({ files: [] }) }), 'names its `files`'],
     ['a fix outside the repository', {}, confirmed('F1', { fix: plan({ files: ['../x'] }) }), 'is not the path'],
     ['an open item with no next step', {}, open('F1', { next: null }), 'needs `next`'],
@@ -91,6 +118,21 @@ describe('rulings', () => {
     const run = simulate(itemsOf({}, { severity: 'minor' })).submit('trace', { chains: [chain(['F1', 'F2'])] });
     const rulings = judged(dismissed('F1', 'Duplicate', { duplicate_of: 'F2' }), confirmed('F2'));
     expect(run.violations(rulings)).toEqual([expect.stringContaining('more severe')]);
+  });
+
+  test('two items cannot vanish as duplicates of each other', () => {
+    const run = simulate(itemsOf({}, {})).submit('trace', { chains: [chain(['F1', 'F2'])] });
+    const copy = (item, duplicate_of) => dismissed(item, 'Duplicate', { duplicate_of });
+    expect(run.violations(judged(copy('F1', 'F2'), copy('F2', 'F1')))).toEqual(
+      Array(2).fill(expect.stringContaining('not itself a Duplicate')),
+    );
+  });
+
+  test('a model that carries a defect forward has not accepted its risk', () => {
+    const ruling = confirmed('F1', { action: 'Carried forward', fix: null, next: 'Ask the owner' });
+    const run = traced({}, {}, { fix: true }).submit('judge', judged(ruling));
+    expect(run.ending).toMatchObject({ ok: false, data: { status: 'Partially resolved' } });
+    expect(stateOf({ workflow: 'receive', ...run.item('F1') })).toBe('open');
   });
 
   test('a fault of the review has no chain, and is never fixed', () => {
@@ -141,6 +183,24 @@ describe('verifiers', () => {
     expect(report(AGENT)).toContain('Independent adversarial verifier: `V2`');
     expect(report({ kind: 'host' })).toContain('Independent adversarial verifier: `Unavailable`');
     expect(report({ kind: 'host' })).toContain('| `yes` | `Fallback` |');
+  });
+
+  test('a second ruling cannot add a challenge that the adversary never saw', () => {
+    const run = simulate(itemsOf({ severity: 'blocker' }, { severity: 'blocker' }))
+      .submit('trace', { chains: [chain(['F1', 'F2'])] })
+      .submit('judge', judged(dismissed('F1'), confirmed('F2')))
+      .submit('contest', opinion(false));
+    expect(run.violations(judged(confirmed('F1'), dismissed('F2')))).toEqual([
+      expect.stringContaining('F2: it is too late'),
+    ]);
+  });
+
+  test("a verifier's discovery is returned under its own number, and is never work", () => {
+    const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
+    const run = traced({ severity: 'blocker' }, {}, { fix: true })
+      .submit('judge', judged(dismissed('F1')))
+      .submit('contest', { ...opinion(true), discoveries }, { doer: AGENT });
+    expect(run.ending.data).toMatchObject({ items: [{ id: 'F1' }], residual_risks: [{ id: 'V2-N1' }] });
   });
 
   test('an author who gives way to the adversary needs no person', () => {
@@ -197,6 +257,15 @@ describe('a decision that the parent resolution settled', () => {
   const settled = () =>
     traced({ severity: 'blocker' }, {}, { settled: { F1: { item: 'F4', verdict: 'Intentional' } } });
   const reopen = (change) => ({ reopen: { kind: 'contract', ref: 'README.md', change } });
+
+  test('is known when its chain is traced', () => {
+    const { step } = simulate(itemsOf({}, {}), { settled: { F2: { item: 'F4', verdict: 'Intentional' } } });
+    expect(step.material.at(-1).text.match(/id: \w+|settled: \w+/g)).toEqual([
+      'id: F1',
+      'id: F2',
+      'settled: Intentional',
+    ]);
+  });
 
   test('is inherited without a new argument', () => {
     const run = settled().submit('judge', judged(dismissed('F1', 'Intentional', { challenge: null })));

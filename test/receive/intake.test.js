@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { numbered, unkeyed } from '../../src/formats/report/items.ts';
 import { readReviewReport } from '../../src/formats/report/read/review-report.ts';
 import { validateReport } from '../../src/formats/report/validate/validate.ts';
+import { HANDOFFS } from '../../src/formats/report/vocabulary.ts';
 import { writeReview } from '../../src/formats/report/write/review.ts';
 import { approve, model, shell } from '../support/reviewers.js';
 import { plainFolder } from '../support/sandbox.js';
@@ -69,6 +70,11 @@ describe('a code-review report', () => {
       REPORT.replaceAll('](src/cart.js', '](src/gone.js'),
       'Source/current scope agreement: `no - I1`',
     ],
+    [
+      'asks to be regenerated',
+      REPORT.replace(/(?<=Handoff status: `)[^`]*/, HANDOFFS.regenerate),
+      'asks to be regenerated first',
+    ],
     ['lacks a section', REPORT.replace('## Evidence Appendix', ''), 'structurally valid: `no`'],
     ['has a wrong fingerprint', REPORT.replace(/ifp-sha256:\w{8}/g, 'ifp-sha256:00000000'), 'a mended copy'],
   ])('that %s yields intake items', async (_, text, words) => {
@@ -80,9 +86,13 @@ describe('a code-review report', () => {
     expect([findings[0].card, disagreements[0].aspect]).toEqual([expect.stringContaining('It fails'), 'index-card']);
   });
 
-  test('that is received twice makes its findings once', async () => {
-    const { repo } = await received('review.md', REPORT);
-    expect((await received('review.md', REPORT, repo)).items.map(({ finding }) => finding)).toEqual(['F1', 'F2', 'F3']);
+  test('that is received twice makes its findings once, and a fresh resolution each time', async () => {
+    const first = await received('review.md', REPORT);
+    const second = await received('review.md', REPORT, first.repo);
+    expect(second.items.map(({ finding }) => finding)).toEqual(['F1', 'F2', 'F3']);
+    expect(reports(first.repo)).toEqual(
+      Array(2).fill(expect.stringMatching(/^\d{4}-\d\d-\d\d-code-review-resolution-cr-20260301-abc123-\w+\.md$/)),
+    );
   });
 
   test("that was exported from a round is valid, and is answered on that round's findings", async () => {

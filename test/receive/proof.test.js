@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CODE, chain, confirmed, dismissed, FILES, failing, fixed, judged, plan } from './answers.js';
+import { alone, CODE, chain, confirmed, dismissed, FILES, failing, fixed, judged, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
 const TEST = { 'test/cart.js': 'F1 is still broken' };
@@ -25,6 +25,23 @@ describe('proof', () => {
 
   test('the implementer is given only actionable items', () => {
     expect(JSON.stringify(ruled().step.material)).not.toContain('A false alarm');
+  });
+
+  test('a missing test is added with no failure first, and is only checked', () => {
+    const ruling = confirmed('F1', { action: 'Test required', fix: plan({ files: [] }) });
+    const changes = [{ item: 'F1', done: true, files: ['test/cart.js'], summary: 'Test an empty cart' }];
+    const run = ruled({ check: () => ({ exit_code: 0, output: 'ok' }) }, { ruling });
+    run.submit('fix', fixed([], { changes }), { edits: TEST });
+    expect(run.item('F1')).toMatchObject({ implementation: 'Verified', proof: { kind: 'checked' } });
+    expect(run.problems()).toEqual([]);
+  });
+
+  test('the implementer must answer for each item, and one that it gives up on is blocked', () => {
+    const run = red();
+    expect(run.violations(fixed([]))).toEqual(['F1 needs exactly one answer, and has 0.']);
+    run.submit('fix', fixed([], { changes: [{ item: 'F1', done: false, files: [], summary: 'It is generated' }] }));
+    expect(run.item('F1')).toMatchObject({ implementation: 'Blocked', next: 'It is generated' });
+    expect([run.ending.ok, run.problems()]).toEqual([false, []]);
   });
 
   test('with a reason for having no test, a passing check is only checked', () => {
@@ -115,7 +132,11 @@ describe('proof', () => {
   });
 
   test('the plan is shown before anything is changed', () => {
-    expect(ruled().asides[0].text).toMatch(/F1 An empty cart costs 0 \(src\/cart.js, test\/cart.js\)[\s\S]*run-tests/);
+    const [{ text }] = ruled().asides;
+    expect(text).toMatch(
+      /Nothing will be staged.*F1 An empty cart costs 0 \(src\/cart.js, test\/cart.js\).*run-tests/s,
+    );
+    expect(text).toContain(`Risks: ${plan().risks}`);
   });
 
   test('a fix for a review of what is staged is recorded as drift', () => {
@@ -173,6 +194,17 @@ describe('the review of the fixes', () => {
     const run = reviewed(finding());
     expect(run.ending.data).toMatchObject({ status: 'Partially resolved', post_review_report: 'post.md' });
     expect(run.problems()).toEqual([]);
+  });
+
+  test('is held if the implementer asks for one, and covers only the changed chains', () => {
+    const run = simulate(itemsOf({}, {}))
+      .submit('trace', { chains: [chain(['F1']), chain(['F2'])] })
+      .submit('orchestrate', alone)
+      .submit('judge', judged(confirmed('F1'), dismissed('F2')))
+      .submit('add-tests', { tests: [failing('F1')] }, { edits: TEST })
+      .submit('fix', fixed(['F1'], { review_reason: 'Rounding is subtle' }), { edits: FIX });
+    expect(run.step).toMatchObject({ name: 'post-review', role: 'independent', access: 'read' });
+    expect(JSON.stringify(run.step.material).match(/EC\d/g)).toEqual(['EC1']);
   });
 
   test('cannot reopen a settled item without a concrete change', () => {

@@ -59,7 +59,8 @@ function planOf(actionable: Entry[], commands: string[]): string {
     `**Changing the code for ${counted(actionable.length, 'item')}.** Nothing will be staged.`,
     '',
     ...actionable.map(
-      (entry) => `- ${entry.item.id} ${inline(`${entry.plan?.expected} (${ownedFiles(entry).join(', ')})`)}`,
+      (entry) =>
+        `- ${entry.item.id} ${inline(`${entry.plan?.expected} (${ownedFiles(entry).join(', ')})`)}\n  Risks: ${inline(entry.plan?.risks ?? '')}`,
     ),
     '',
     commands.length > 0

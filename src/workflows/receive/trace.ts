@@ -15,7 +15,13 @@ export function* trace(items: Item[], intake: Intake): Flow<Chain[]> {
       role: 'author',
       access: 'read',
       prompt,
-      material: [...scopeMaterial(intake), ...material('Items', batch.map(claimOf))],
+      material: [
+        ...scopeMaterial(intake),
+        ...material(
+          'Items',
+          batch.map((item) => ({ ...claimOf(item), settled: intake.settled[item.id]?.verdict })),
+        ),
+      ],
       schema: traceAnswer,
       check: ({ chains }: { chains: TracedChain[] }, seen: Seen) => [
         ...everyItemHasChain(chains, batch),
