@@ -2,7 +2,6 @@ import type { Case } from '../core/case.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { differingPaths, type Subject } from '../core/subject.js';
 import { counted, oneLine, shortened } from '../core/text.js';
-import { readKept } from '../ledger/kept.js';
 import { eventPathOf, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { casesAt } from './cases.js';
@@ -93,6 +92,7 @@ async function editedSince(
   let changed: string[] = [];
   let what = '';
   if ('text' in current) {
+    const { readKept } = await import('../ledger/kept.js');
     const earlier = readKept(workspace.store, 'revisions', reviewed.digest);
     changed = earlier === null ? [] : (await import('../review/changed-lines.js')).changedLines(earlier, current.text);
     what = changed.length > 0 ? `${counted(changed.length, 'line')} added or removed` : 'its content differs';

@@ -13,7 +13,7 @@ const IMPATIENT = { flags: ['--wait', '0.2'] };
 const PLAN = { file: 'plan.md' };
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 50 });
 
-/** A model that answers only once it is released. `isAlive` is about its latest call. */
+/** A model that answers only once it is released. `ended` is about its latest call. */
 function held(repo, answer) {
   const [pid, gate] = ['held.pid', 'released'].map((name) => join(repo.base, name));
   const file = repo.write(join(repo.base, 'held-reply'), typeof answer === 'string' ? answer : JSON.stringify(answer));
@@ -26,7 +26,8 @@ function held(repo, answer) {
     ...scripted,
     started: () => until(() => existsSync(pid) && readFileSync(pid, 'utf8') !== ''),
     release: () => repo.write(gate, ''),
-    isAlive: () => isAlive(Number(readFileSync(pid, 'utf8'))),
+    // A killed process can still be signalled until init has reaped it.
+    ended: () => until(() => !isAlive(Number(readFileSync(pid, 'utf8')))),
   };
 }
 
@@ -81,7 +82,7 @@ test('after a kill, a new server collects it and calls only who had not answered
   const started = await killed.call('review', { ...PLAN, fresh: true });
   await halfway();
   process.kill(killed.pid, 'SIGKILL');
-  await until(() => !slow.isAlive());
+  await slow.ended();
 
   slow.release();
   expect((await collected(await connect(repo), started)).text).toContain('Outcome: approved. Case plan, round 1.');
@@ -96,7 +97,7 @@ test('cancelling ends the reviewers, and keeps what arrived', async () => {
   await halfway();
   cancel.abort();
   await cancelled;
-  await until(() => !slow.isAlive());
+  await slow.ended();
 
   slow.release();
   expect((await call('review', PLAN)).text).toContain('Outcome: approved');
@@ -109,7 +110,7 @@ test('a job that nobody is waiting for can be stopped, and taken up again', asyn
   const started = await server.call('review', PLAN);
   await halfway();
   await server.call('wait', { ...started.next.args, cancel: true });
-  expect(slow.isAlive()).toBe(false);
+  await slow.ended();
 
   slow.release();
   expect((await collected(server, started)).text).toContain('Outcome: approved');
@@ -133,7 +134,7 @@ test('closing the input ends the server and its children, and only protocol was 
 
   server.stdin.end();
   expect(await once(server, 'close')).toEqual([0, null]);
-  expect(slow.isAlive()).toBe(false);
+  await slow.ended();
   const ids = output.split('\n').flatMap((line) => (line ? JSON.parse(line).id : []));
   expect(ids).toEqual([1, 2]);
 });
@@ -169,7 +170,7 @@ test("a workflow's review is collected once, by `wait` or `next`, and across a r
   const answered = await first.call('answer', { ...gate.args, text: '1' });
   await slow.started();
   await first.client.close();
-  await until(() => !slow.isAlive());
+  await slow.ended();
 
   const second = await connect(repo, IMPATIENT);
   const waiting = await second.call('wait', answered.next.args);

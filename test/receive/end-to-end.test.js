@@ -48,6 +48,7 @@ test('a real bug, a false finding and an intended behaviour end as one proven fi
   expect(repo.read(result.resolution_report).match(/^### C\d/gm)).toHaveLength(2);
   expect(problems(repo, result)).toEqual([]);
   expect(gitState(repo)).toEqual(before);
+  expect(await driven(repo, author)).toMatchObject({ code: 0, resolution_report: result.resolution_report });
   expect(author.calls()).toHaveLength(5);
   expect((await repo.json('status', 'cart')).findings.map(({ state }) => state)).toEqual([
     'addressed',

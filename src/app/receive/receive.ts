@@ -99,13 +99,10 @@ function commandsOf(given: string[] | undefined, configured: Record<string, stri
 async function canResume(checkout: Checkout, run: Run, received: Received, options: ReceiveOptions): Promise<boolean> {
   const intake = run.input as Intake;
   const { fix = intake.fix, checks = intake.checks } = options;
-  if (
-    received.identity !== intake.identity ||
-    fix !== intake.fix ||
-    checks.join('\0') !== intake.checks.join('\0') ||
-    (await isFinished(run))
-  )
+  if (received.identity !== intake.identity || fix !== intake.fix || checks.join('\0') !== intake.checks.join('\0'))
     return false;
+  // With nothing left to receive, a new run would only report the last one's own fixes as drift.
+  if (await isFinished(run)) return received.kase !== undefined && received.items.length === 0;
   const isDecided = [...run.steps.keys()].some((id) => id.startsWith('answer-findings'));
   return isDecided || differences(checkout, intake.start, stateOf(checkout, reportPaths(intake))).length === 0;
 }
