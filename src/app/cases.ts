@@ -22,7 +22,9 @@ export function findCase(view: LedgerView, name: string): Case | null {
 export function requireCase(view: LedgerView, name: string): Case {
   const kase = findCase(view, name);
   if (kase) return kase;
-  throw new GainsayError('unknown-case', `There is no case "${name}" here. Run "gainsay status" to list the cases.`);
+  const plan = findCase(view, `plan-${name}`);
+  const cure = plan ? `That consultation's plan is case ${plan.label}.` : 'Run "gainsay status" to list the cases.';
+  throw new GainsayError('unknown-case', `There is no case "${name}" here. ${cure}`);
 }
 
 /** With no events, if it is new. */

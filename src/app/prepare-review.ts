@@ -11,6 +11,7 @@ import { type Config, loadConfig } from './config.js';
 import { type FeedbackOptions, feedbackTarget } from './feedback.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
 import type { CaseTarget } from './record.js';
+import { cautionsFor } from './round/cautions.js';
 import type { RoundRequest } from './round/plan.js';
 import { readChange } from './subject/change.js';
 import { changeMaterial } from './subject/change-material.js';
@@ -113,20 +114,9 @@ export async function prepareReview(
     listed('Binary, so named but not shown', material.binary),
   ];
   for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
-  for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(request)]) workspace.warn(text);
+  for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(workspace, kase, request)])
+    workspace.warn(text);
   return { config, view, target, kase, request, feedback, checkout, untracked };
-}
-
-function cautionsFor({ material: { subject }, panel, policy: { quorum = 0 } }: RoundRequest): string[] {
-  const models = panel.filter(({ agent }) => agent !== null).length;
-  const hasNoBase =
-    subject.kind === 'change' && subject.form === 'work' && subject.base_name === 'HEAD' && !subject.base_named;
-  return [
-    hasNoBase && 'No default branch was found, so only uncommitted work is reviewed. To include commits, give --base.',
-    models > 0 &&
-      quorum > models &&
-      `Policy's quorum is ${quorum} and the panel has ${counted(models, 'model')}, so this round cannot approve.`,
-  ].filter((text) => text !== false);
 }
 
 /** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */

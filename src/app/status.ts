@@ -1,6 +1,7 @@
 import { type Case, lastActivity } from '../core/case.js';
 import { ranked } from '../core/finding.js';
 import type { Policy } from '../core/policy.js';
+import type { WorkflowName } from '../core/run.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
 import { requireCase } from './cases.js';
@@ -25,6 +26,8 @@ export interface CaseSummary {
   standing: Standing['state'] | 'unbound';
   open_findings: number;
   last_verdict: VerdictView | null;
+  /** The workflow whose latest run has not ended. `gainsay next` goes on with it. */
+  unfinished_run: WorkflowName | null;
   updated: string;
 }
 
@@ -47,15 +50,15 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const workspace = openWorkspace(options);
   const { policy } = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
-  if (options.case === undefined) return { cases: summariesOf(view.all(), policy) };
+  if (options.case === undefined) return { cases: await summariesOf(view.all(), policy) };
   const kase = requireCase(view, options.case);
   return statusOf(kase, kase.subject ? view.indexed(`digest:${kase.subject.digest}`) : [], policy);
 }
 
 /** `related` are the cases that have seen this one's latest revision. */
-function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatus {
+async function statusOf(kase: Case, related: Case[], policy: Policy): Promise<CaseStatus> {
   return {
-    ...summaryOf(kase, related, policy),
+    ...(await summaryOf(kase, related, policy)),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
     rounds: kase.rounds.map(roundView),
     verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),
@@ -63,21 +66,24 @@ function statusOf(kase: Case, related: Case[], policy: Policy): CaseStatus {
   };
 }
 
-function summariesOf(cases: Case[], policy: Policy): CaseSummary[] {
+async function summariesOf(cases: Case[], policy: Policy): Promise<CaseSummary[]> {
   const byDigest = new Map<string | undefined, Set<Case>>();
   for (const kase of cases) {
     for (const { subject } of [...kase.rounds, ...kase.verdicts]) {
       byDigest.set(subject?.digest, (byDigest.get(subject?.digest) ?? new Set<Case>()).add(kase));
     }
   }
-  return cases
-    .map((kase) => summaryOf(kase, kase.subject ? [...(byDigest.get(kase.subject.digest) ?? [])] : [], policy))
-    .sort((a, b) => (a.updated < b.updated ? 1 : -1));
+  const summaries = await Promise.all(
+    cases.map((kase) => summaryOf(kase, kase.subject ? [...(byDigest.get(kase.subject.digest) ?? [])] : [], policy)),
+  );
+  return summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1));
 }
 
-function summaryOf(kase: Case, related: Case[], policy: Policy): CaseSummary {
+async function summaryOf(kase: Case, related: Case[], policy: Policy): Promise<CaseSummary> {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
+  const run = kase.runs.at(-1);
+  const pending = run ? await (await import('./overview/runs.js')).pendingSteps(run) : [];
   const unbound = problems.length > 0 ? 'damaged' : 'unbound';
   return {
     case: kase.label,
@@ -85,6 +91,7 @@ function summaryOf(kase: Case, related: Case[], policy: Policy): CaseSummary {
     standing: subject ? standingOf(subject.digest, related, policy).state : unbound,
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
+    unfinished_run: run && pending.length > 0 ? run.workflow : null,
     updated: lastActivity(kase),
   };
 }

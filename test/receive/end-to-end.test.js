@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { model, shell } from '../support/reviewers.js';
+import { changes, finding, model, shell } from '../support/reviewers.js';
 import { CODE, chain, dismissed, FILES, judged } from './answers.js';
 import {
   ANSWERS,
@@ -11,6 +11,7 @@ import {
   problems,
   RULING_STEPS,
   reviewedShop,
+  shop,
   submit,
   TEST_STEP,
   writing,
@@ -80,6 +81,35 @@ test('an edit before the dispositions stops the run, and a new run sees it as dr
   let again = await repo.json('receive');
   for (const answer of RULING_STEPS.slice(0, 2)) again = await submit(repo, again, answer);
   expect(again.step.text).toMatch(/id: I1[\s\S]*changed since the review: src\/cart.js/);
+});
+
+test('status names an unfinished run, and a command that cannot take it up says why it starts over', async () => {
+  const repo = await reviewedShop();
+  const warningsOf = async (...flags) => (await repo.json('receive', ...flags)).warnings;
+  expect(await warningsOf()).toEqual([expect.stringContaining('No check is named')]);
+  expect((await repo.json('status')).cases).toMatchObject([{ unfinished_run: 'receive' }]);
+  expect((await repo.gainsay('status', 'cart')).stdout).toContain('Next: gainsay next cart');
+  expect(await warningsOf(...CHECK)).toEqual([expect.stringMatching(/starts over.*other checks/)]);
+  expect(await warningsOf(...CHECK)).toEqual([]);
+  repo.git('commit', '-qm', 'Work');
+  expect(await warningsOf(...CHECK)).toEqual([expect.stringMatching(/starts over.*changed since: HEAD/)]);
+});
+
+test('a reference of the round can be cited from outside the repository, while it is as it was reviewed', async () => {
+  const repo = shop();
+  const path = repo.write('../plan.md', '# Plan\n\nAn empty cart is an error.\n');
+  const critic = model(repo, 'critic', changes(finding('An empty cart throws', { path: 'src/cart.js' })));
+  await repo.gainsay('review', '--ref', path, ...critic.flags);
+  const first = await repo.json('receive', '--no-fix');
+  expect(first.step.text).toContain(path);
+  const basis = { kind: 'approved-design', evidence: 'It must throw', citation: { path, quote: 'is an error' } };
+  const traced = { chains: [chain(['F1'], { basis })] };
+
+  repo.write(path, '# Another plan\n\nAn empty cart is an error.\n');
+  expect((await submit(repo, first, traced)).error.code).toBe('refused');
+  repo.write(path, '# Plan\n\nAn empty cart is an error.\n');
+  const result = await submit(repo, await submit(repo, first, traced), judged(dismissed('F1', 'Intentional')));
+  expect([result.status, problems(repo, result)]).toEqual(['Resolved', []]);
 });
 
 test('a check that hangs is stopped at its deadline, and verifies nothing', async () => {
@@ -200,6 +230,10 @@ test('a verifier that fails leaves its task to the host, and is not called for i
   const made = verifier.calls().length;
   expect((await repo.json('next', result.case)).step.id).toBe(result.step.id);
   expect(verifier.calls()).toHaveLength(made);
+
+  const opinions = [{ item: 'F1', challenge_holds: true, evidence: 'No caller passes none', citations: [CODE] }];
+  const retried = await repo.json('next', result.case, ...verifier.will({ opinions, discoveries: [] }).flags);
+  expect(retried.step.text).toContain('V2 by verifier');
 });
 
 test('the review of a fixed blocker is terminal, and on request inherits what was settled', async () => {

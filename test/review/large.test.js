@@ -22,6 +22,13 @@ function limited(repo, { command }, bytes) {
   ];
 }
 
+test('a diff of megabytes reaches a reviewer whole', async () => {
+  const repo = largeChange(10_000);
+  const a = model(repo, 'a', approve());
+  expect(await repo.json('review', ...a.flags)).toMatchObject({ outcome: 'approved', calls: 1 });
+  expect(a.calls()[0].match(/^\+export const/gm)).toHaveLength(40_000);
+});
+
 describe('a subject beyond a reviewer’s budget', () => {
   test('is split, with related files together and the overview in every part', async () => {
     const repo = largeChange();

@@ -6,6 +6,7 @@ import { oneLine, shellWord, shortened } from '../../core/text.js';
 import { diffTrees } from '../../git/diff.js';
 import { changedPaths } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
+import { grounderFor } from '../../review/grounding.js';
 import { reasonByName } from '../../review/left-out.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
 import { receive } from '../../workflows/receive/receive.js';
@@ -20,6 +21,7 @@ import { runCheck } from './checks.js';
 import { answerFindings, fileItems } from './findings.js';
 import { guardGitState } from './guard.js';
 import { reportPaths } from './intake.js';
+import { referencesIn } from './references.js';
 
 const MAX_PATCH_LENGTH = 200_000;
 
@@ -128,10 +130,16 @@ const effects: Performers<ReceiveEffects> = {
 };
 
 function see(context: RunContext): Seen {
-  const { checkout, state } = look(context);
-  const ground = grounderOn(checkout, state.tree);
+  const { checkout, intake, state } = look(context);
+  const texts = new Map(
+    referencesIn(context.workspace, intake.references ?? []).map((one) => [one.subject.path, one.text]),
+  );
+  const grounders = [
+    grounderOn(checkout, state.tree),
+    grounderFor({ subjectPaths: [], paths: () => [...texts.keys()], read: (path) => texts.get(path) ?? null }),
+  ];
   return {
-    holds: (citation) => ground({ ...citation, line: null }).grounding === 'found',
+    holds: (citation) => grounders.some((ground) => ground({ ...citation, line: null }).grounding === 'found'),
     changedSince: (tree) => pathsBetween(checkout, tree, state.tree),
   };
 }

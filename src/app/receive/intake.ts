@@ -11,7 +11,7 @@ import type { Received } from './sources/received.js';
 const REPORTS_FOLDER = 'tmp/reviews';
 const MAX_ITEMS = 500;
 
-type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent'>;
+type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent' | 'references'>;
 
 /** The whole set of items, the scope, and the ids and paths of every report that the run may write. */
 export function intakeOf(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
-import { slugOf } from '../../core/text.js';
+import { oneLine, shortened, slugOf } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
@@ -19,6 +19,7 @@ import { checkoutOf } from '../subject/select.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../workspace.js';
 import { differences, stateOf } from './checkout.js';
 import { intakeOf, reportPaths } from './intake.js';
+import { referencesIn } from './references.js';
 import type { Received } from './sources/received.js';
 import { findReview } from './sources/sources.js';
 
@@ -63,8 +64,13 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       );
     }
     const checks = commandsOf(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
-    if (run && isOurs && (await canResume(checkout, run, received, { ...options, checks: options.checks && checks }))) {
-      return resumeRun({ place, kase: target as Case, run }, options);
+    if (run && isOurs) {
+      const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
+      const isOver = await isFinished(run);
+      // With nothing left to receive, a new run would only report the last one's own fixes as drift.
+      const isSpent = received.kase !== undefined && received.items.length === 0;
+      if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
+      if (!isOver) workspace.warn(`This starts over. The unfinished run is set aside, because ${obstacle}.`);
     }
     const input = intakeOf(checkout, stateOf(checkout, []), received, {
       case: place.label,
@@ -72,7 +78,13 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       checks,
       terminal: options.person?.via === 'terminal',
       independent: roles.independent !== null,
+      references: referencesIn(workspace, received.references ?? []).map(({ subject: { path, digest } }) => ({
+        path,
+        digest,
+      })),
     });
+    if (input.fix && !input.terminal && checks.length === 0 && (input.items.length > 0 || input.notes !== null))
+      workspace.warn('No check is named, so no fix can be verified. To name one, start again now with --check.');
     return beginRun(place, { target, workflow: 'receive', input }, options);
   });
 }
@@ -96,13 +108,14 @@ function commandsOf(given: string[] | undefined, configured: Record<string, stri
   return [...new Set(given?.map((check) => named.get(check) ?? check) ?? named.values())];
 }
 
-async function canResume(checkout: Checkout, run: Run, received: Received, options: ReceiveOptions): Promise<boolean> {
+/** What keeps a run from being taken up by this command, or null. */
+function obstacleTo(checkout: Checkout, run: Run, received: Received, options: ReceiveOptions): string | null {
   const intake = run.input as Intake;
   const { fix = intake.fix, checks = intake.checks } = options;
-  if (received.identity !== intake.identity || fix !== intake.fix || checks.join('\0') !== intake.checks.join('\0'))
-    return false;
-  // With nothing left to receive, a new run would only report the last one's own fixes as drift.
-  if (await isFinished(run)) return received.kase !== undefined && received.items.length === 0;
-  const isDecided = [...run.steps.keys()].some((id) => id.startsWith('answer-findings'));
-  return isDecided || differences(checkout, intake.start, stateOf(checkout, reportPaths(intake))).length === 0;
+  if (received.identity !== intake.identity) return 'it received another review';
+  if (fix !== intake.fix) return `it was started ${intake.fix ? 'without' : 'with'} --no-fix`;
+  if (checks.join('\0') !== intake.checks.join('\0')) return 'it was started with other checks';
+  if ([...run.steps.keys()].some((id) => id.startsWith('answer-findings'))) return null;
+  const changed = differences(checkout, intake.start, stateOf(checkout, reportPaths(intake)));
+  return changed.length > 0 ? `this has changed since: ${shortened(oneLine(changed.join(', ')), 200)}` : null;
 }

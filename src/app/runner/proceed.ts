@@ -109,7 +109,10 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
           error.code,
           `${error.message}\nNothing is lost. Go on with: gainsay next ${shellWord(label)}`,
         );
-      workspace.warn(`${error.message} It falls to the host, and is recorded as not independent.`);
+      workspace.warn(
+        `A task falls to the host, and is recorded as not independent, unless you try a model again with ` +
+          `"gainsay next ${shellWord(label)} --reviewer SPEC". ${error.message}`,
+      );
       session.change({ fallen: [...(session.context.settings.fallen ?? []), task.id] });
     }
   });

@@ -80,6 +80,8 @@ export async function settle(
     config: configFile,
     author: options.author ?? saved?.author ?? defaultAuthor(there, config, options.person?.via === 'terminal'),
     reviewers: options.reviewers ?? saved?.reviewers,
+    // Naming a reviewer again gives it another try.
+    fallen: options.reviewers ? undefined : saved?.fallen,
     timeout: options.timeout ?? saved?.timeout,
     checks: options.checks ?? saved?.checks,
   };

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type CaseStatus, type CaseSummary, status } from '../../app/status.js';
 import { shortDigest } from '../../core/subject.js';
-import { counted, oneLine } from '../../core/text.js';
+import { counted, oneLine, shellWord } from '../../core/text.js';
 import { contextOf } from '../options.js';
 import { finish, paint, paragraphs, table } from '../output.js';
 import { findingList, painted, reviewList, verdictList } from '../text/findings.js';
@@ -23,7 +23,12 @@ function casesText(cases: CaseSummary[]): string {
   const row = (summary: CaseSummary): string[] => [
     oneLine(summary.case),
     standingText(summary),
-    summary.open_findings > 0 ? `${summary.open_findings} open` : '',
+    [
+      summary.open_findings > 0 && `${summary.open_findings} open`,
+      summary.unfinished_run && `in ${summary.unfinished_run}`,
+    ]
+      .filter(Boolean)
+      .join(', '),
     oneLine(summary.updated.slice(0, 10)),
     paint('dim', subjectText(summary)),
   ];
@@ -40,7 +45,14 @@ function caseText(result: CaseStatus): string {
       `Round ${round.round}: ${outcome}${round.reason ? `, ${oneLine(round.reason)}` : ''}\n${reviewList(round.reviews)}`,
     result.findings.length > 0 && `Findings, ${result.open_findings} open:\n${findingList(result.findings)}`,
     result.verdicts.length > 0 && `Verdicts:\n${verdictList(result.verdicts)}`,
+    nextStep(result),
   );
+}
+
+function nextStep({ case: label, unfinished_run: workflow, open_findings: open }: CaseStatus): string {
+  const name = shellWord(oneLine(label));
+  if (workflow) return `Next: gainsay next ${name}  (a run of ${workflow} is unfinished)`;
+  return open > 0 ? `Next: gainsay respond ${name} --template  (an entry to fill in for each open finding)` : '';
 }
 
 function standingText({ standing, last_verdict: last }: CaseSummary): string {

@@ -63,8 +63,9 @@ Next: ${gate}  (says which)`;
   if (result.subject.kind === 'task-spec' && open.reviewers.some((reviewer) => reviewer !== LINT)) {
     return `Next: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}  (works the findings into the spec)`;
   }
+  const receive = `or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND\n      `;
   return `Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
-      then the same review again`;
+      ${result.subject.kind === 'change' ? receive : ''}then the same review again`;
 }
 
 /** The prompt and every packet. Piped, they are byte for byte what a reviewer would get. */
@@ -87,7 +88,7 @@ export function dryRunSummary({ panel, packets, calls, estimated_tokens: tokens 
     'byte',
   );
   return `Dry run: nobody was called.
-${counted(packets.length, 'packet')}, ${size}. The round would make ${counted(calls, 'call')} and send about ${counted(tokens, 'token')}.
+${counted(packets.length, 'packet')}, ${size}. The round would make ${counted(calls, 'call')} and send about ${counted(tokens, 'token')}, prompts included.
 Panel:
 ${table(rows, '  ')}`;
 }

@@ -38,6 +38,8 @@ export function handoffEnding(state: Consultation, ledger: string[]): Ending {
       '## Handoff',
       'Nothing has been implemented. Give this prompt to the builder:',
       fenced(handoff),
+      'Once it is built, have the change reviewed against the plan:',
+      fenced(`gainsay review --ref ${shellWord(plan)}`, 'sh'),
     ].join('\n\n'),
     data: {
       plan,

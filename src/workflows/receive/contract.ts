@@ -52,6 +52,8 @@ export interface Intake extends Pick<Resolution, 'scope' | 'match'> {
   terminal: boolean;
   /** Whether there is a model other than the host to delegate to. */
   independent: boolean;
+  /** The files that the reviewers were given beside the change. They may lie outside the repository. */
+  references?: { path: string; digest: string }[];
 }
 
 /** An agent staged or committed. `undone` is whether the index and HEAD are as they were again. */

@@ -10,7 +10,8 @@ import type { Intake } from './contract.js';
 /** What is recorded on the item's finding. */
 export function dispositionOf(entry: Entry): Extract<Disposition, { workflow: 'receive' }> {
   const { item, verdict, action, state, evidence, proof } = entry;
-  const text = `${outcomeOf(entry)}. ${evidence}`;
+  const story = entry.change ? `Before: ${evidence}\nThe change: ${entry.change.summary}` : evidence;
+  const text = `${outcomeOf(entry)}. ${story}`;
   return { workflow: 'receive', item: item.id, verdict, action, implementation: state, evidence, proof, text };
 }
 
@@ -19,7 +20,7 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
   const review = typeof postReview === 'string' ? null : postReview;
   const delegates = resolution.verifiers
     .slice(1)
-    .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'not delegated'}`);
+    .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'by the author too, so not independent'}`);
   const blocked = chains.filter(({ gap }) => gap !== null).length;
   const tally = `${counted(entries.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
   const lines = [
@@ -36,6 +37,7 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
     `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
     `Source: ${inline(source.path)}`,
     `Resolution: ${inline(resolution.path)}`,
+    ...(entries.length > 0 ? ['', 'The gate opens only on an approval, so have the change reviewed again.'] : []),
   ];
   return {
     text: lines.join('\n').replaceAll('\n\n\n', '\n\n'),

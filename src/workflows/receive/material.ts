@@ -30,9 +30,15 @@ export function claimOf({ id, kind, severity, title, path, line, text }: Item): 
 }
 
 /** What was reviewed, and whether the code still matches it. */
-export function scopeMaterial({ scope, match }: Intake): { title: string; text: string }[] {
+export function scopeMaterial({ scope, match, references = [] }: Intake): { title: string; text: string }[] {
   const { kind, description, baseline } = scope;
-  return material('Scope of the review', [{ kind, description, baseline, match_with_the_code_now: match }]);
+  return [
+    ...material('Scope of the review', [{ kind, description, baseline, match_with_the_code_now: match }]),
+    ...material(
+      'References that the reviewers had, which you may read and cite by these paths',
+      references.map(({ path }) => path),
+    ),
+  ];
 }
 
 export function chainMaterial(entries: { chains: Chain[] }[]): { title: string; text: string }[] {

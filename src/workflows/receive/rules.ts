@@ -16,7 +16,9 @@ function saysNothing(text: string): boolean {
 export function saysSomething(where: string, fields: Record<string, string | null>): string[] {
   return Object.entries(fields)
     .filter(([, text]) => text !== null && saysNothing(text))
-    .map(([name]) => `${where}: \`${name}\` is a placeholder. Say what you found.`);
+    .map(
+      ([name]) => `${where}: \`${name}\` is a placeholder. Say what you found, or "Checked: none - " and the reason.`,
+    );
 }
 
 export function citationsExist(where: string, citations: Citation[], seen: Seen): string[] {
@@ -24,7 +26,7 @@ export function citationsExist(where: string, citations: Citation[], seen: Seen)
     .filter((citation) => !seen.holds(citation))
     .map(
       ({ path, quote }) =>
-        `${where}: ${path} does not contain ${JSON.stringify(shortened(quote, 80))}. Quote it exactly, with its path from the repository's root.`,
+        `${where}: ${path} does not contain ${JSON.stringify(shortened(quote, 80))}. Quote exactly, from a reference of the review or a file of the repository, named from its root.`,
     );
 }
 

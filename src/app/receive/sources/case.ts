@@ -28,6 +28,7 @@ export function fromCase(kase: Case): Received {
     kase: label,
     items: [...items, ...(round ? areasOf(round) : [])],
     coverage: round?.subject.kind === 'change' ? coverageOf(kase, round, round.subject) : {},
+    references: round?.references ?? [],
     findings: Object.fromEntries(pairs.map(({ item, finding }) => [item, finding.id])),
     for_person: pairs.filter(({ finding }) => currentGist(finding).needs_person).map(({ item }) => item),
   };

@@ -6,7 +6,7 @@ import type { Coverage } from '../round-report.js';
 
 /** A review as any source hands it over. Only the first four fields are needed. */
 export interface Received
-  extends Partial<Pick<Intake, 'notes' | 'settled' | 'findings' | 'foreign_ids' | 'for_person'>> {
+  extends Partial<Pick<Intake, 'notes' | 'settled' | 'findings' | 'foreign_ids' | 'for_person' | 'references'>> {
   /** The same for the same review. */
   identity: string;
   type: Source['type'];

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { changes, model } from '../support/reviewers.js';
+import { LOST_DATA, PLAN } from '../support/samples.js';
+import { repository } from '../support/sandbox.js';
+
+test('a round that lacks a reviewer or a reference of the last one says so', async () => {
+  const repo = repository({ 'plan.md': PLAN, 'spec.md': '# Spec\n\nKeep every order.\n' });
+  const flags = ['--ref', 'spec.md', ...model(repo, 'a', changes(LOST_DATA)).flags];
+  const warningsOf = async (...more) => (await repo.json('review', 'plan.md', ...more)).warnings;
+  expect(await warningsOf(...flags)).toEqual([]);
+  expect(await warningsOf()).toEqual([
+    expect.stringMatching(/Round 1 had a, .*--reviewer/),
+    expect.stringMatching(/Round 1 had spec.md, .*--ref/),
+  ]);
+  expect(await warningsOf(...flags)).toEqual([]);
+});
+
+test('a plan that has grown by half is pointed out, and feedback is no growth', async () => {
+  const repo = repository({ 'plan.md': PLAN });
+  const { flags } = model(repo, 'a', changes(LOST_DATA));
+  const review = () => repo.json('review', 'plan.md', '--fresh', ...flags);
+  await review();
+  expect((await review()).warnings).toEqual([]);
+  repo.write('plan.md', PLAN + PLAN);
+  expect((await review()).warnings).toEqual(['It has grown from 23 words to 46 since round 1.']);
+});
