@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
@@ -32,12 +32,19 @@ const WINDOWS = process.platform === 'win32';
 const STDERR_BYTES = 64 * 1024;
 const GRACE_MS = 1000;
 
+/**
+ * However Gainsay dies, the system closes descriptor 3, and the watchdog then kills its own group. It starts before the
+ * program does, so there is no moment at which the program is unwatched.
+ */
+const WATCHDOG = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+
 /** Runs a program in a process group of its own, and ends that group on exit, on overflow or when `stop` aborts. */
 export async function runInGroup(program: Program, stop: AbortSignal): Promise<Exit> {
   const { execa } = await import('execa');
   stop.throwIfAborted();
-  const child = execa(program.file, program.args, {
-    shell: program.shell ?? false,
+  const child = execa(...watched(program), {
+    shell: WINDOWS && (program.shell ?? false),
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     cwd: program.cwd,
     env: program.env,
     extendEnv: false,
@@ -50,7 +57,6 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
     const { code } = await child;
     return { code: null, how: `could not be started (${code})`, stdout: '', stderr: '', overflowed: false };
   }
-  const dismissWatchdog = startWatchdog(pid);
   const exited = once(child, 'exit');
   const overflow = new AbortController();
   const stdout = collect(child.stdout, program.maxOutputBytes, () => overflow.abort());
@@ -64,7 +70,6 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
   await withinGrace(exited);
   signalGroup(pid, 'SIGKILL');
   const [code, signal] = (await exited) as [number | null, string | null];
-  dismissWatchdog();
   child.stdin.destroy();
   // A process that left the group can hold the pipes open for ever.
   await withinGrace(child);
@@ -89,16 +94,10 @@ function signalGroup(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** However Gainsay dies, the system closes the watchdog's input, and the watchdog then kills the group. */
-function startWatchdog(pid: number): () => void {
-  if (WINDOWS) return () => {};
-  const watchdog = spawn('/bin/sh', ['-c', `read -r _; kill -s KILL -- -${pid}`], {
-    detached: true,
-    env: {},
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  watchdog.on('error', () => {});
-  return () => watchdog.kill('SIGKILL');
+/** Windows has no groups to watch. */
+function watched({ file, args, shell }: Program): [string, string[]] {
+  if (WINDOWS) return [file, args];
+  return ['/bin/sh', ['-c', WATCHDOG, 'sh', ...(shell ? ['/bin/sh', '-c', file] : [file, ...args])]];
 }
 
 async function withinGrace(work: Promise<unknown>): Promise<void> {
