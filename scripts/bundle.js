@@ -1,5 +1,5 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -18,6 +18,23 @@ const rawImports = {
   },
 };
 
+/**
+ * esbuild makes a chunk for each set of entry points that share a module, which cuts what `gate` and `status` need into
+ * thirty files, each a millisecond to load. Making every lazily loaded module reach all of it leaves it in one.
+ */
+const oneCoreChunk = {
+  name: 'core',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' } : null,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import './src/app/gate.js'; import './src/app/status.js'; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: root,
+    }));
+  },
+};
+
 /** Bundles the command and the library into `outdir`, which must be able to resolve our `node_modules`. */
 export async function bundle(outdir) {
   const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
@@ -32,7 +49,7 @@ export async function bundle(outdir) {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    plugins: [rawImports],
+    plugins: [rawImports, oneCoreChunk],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // Inlined CommonJS packages call `require` for Node's own modules.
