@@ -1,12 +1,12 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-/** Every command loads these, and one bundled file loads about twice as fast as their own module trees. */
-const INLINED = ['commander', 'yaml', 'zod'];
+/** Most commands load these, and one bundled file loads several times as fast as their own module trees. */
+const INLINED = ['commander', 'execa', 'yaml', 'zod'];
 
 /** An import that ends in `?raw` gives the file's text, as it does in Vitest. */
 const rawImports = {
@@ -35,11 +35,24 @@ const oneCoreChunk = {
   },
 };
 
+/** Importing one of Node's own modules runs each of its lazy getters, which loads much that we never use. */
+const lazyBuiltins = {
+  name: 'builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ kind, path }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : null,
+    );
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 /** Bundles the command and the library into `outdir`, which must be able to resolve our `node_modules`. */
 export async function bundle(outdir) {
   const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
   await rm(join(outdir, 'chunks'), { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     outdir,
@@ -49,17 +62,25 @@ export async function bundle(outdir) {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    plugins: [rawImports, oneCoreChunk],
+    plugins: [rawImports, oneCoreChunk, lazyBuiltins],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // Inlined CommonJS packages call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as __require_for } from 'node:module'; const require = __require_for(import.meta.url);",
     },
+    metafile: true,
     logLevel: 'warning',
   });
-  const notices = INLINED.map(
-    async (name) => `${name}\n\n${await readFile(join(root, 'node_modules', name, 'LICENSE'))}`,
-  );
-  await writeFile(join(outdir, 'NOTICES.txt'), (await Promise.all(notices)).join('\n\n'));
+  await writeFile(join(outdir, 'NOTICES.txt'), await licencesOf(Object.keys(metafile.inputs)));
+}
+
+/** The licence of each package that one of these files is from. */
+async function licencesOf(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const licences = [...folders].sort().map(async (folder) => {
+    const name = (await readdir(join(root, folder))).find((one) => /^licen[cs]e/i.test(one));
+    return `${folder.split('node_modules/').at(-1)}\n\n${await readFile(join(root, folder, name))}`;
+  });
+  return (await Promise.all(licences)).join('\n\n');
 }
