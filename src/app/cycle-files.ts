@@ -1,11 +1,11 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import type { Case, Verdict } from '../core/case.js';
 import { GainsayError, hasCode } from '../core/errors.js';
 import { nextNumber } from '../core/labels.js';
 import { cycleNumber, renderCycle } from '../formats/spec-kitty/cycle-file.js';
 import type { Draft } from '../ledger/append.js';
-import { ownerMark } from '../ledger/owner.js';
+import { createFile } from '../ledger/whole-file.js';
 import { absolutePath, decoded, MAX_FILE_BYTES } from './files.js';
 import { record } from './record.js';
 import { wholeFileDigest } from './subject/own-output.js';
@@ -42,16 +42,12 @@ export async function writeCycleFile(workspace: Workspace, kase: Case, verdict: 
   const stored = verdict.file ?? '';
   const path = absolutePath(workspace, stored);
   const text = textOf(workspace, kase, verdict);
-  const unfinished = join(dirname(path), `.${basename(path)}.${ownerMark()}`);
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(unfinished, text, { flush: true });
-    linkSync(unfinished, path);
+    createFile(path, text);
     return stored;
   } catch (error) {
     if (!hasCode(error, 'EEXIST')) throw error;
-  } finally {
-    rmSync(unfinished, { force: true });
   }
   if (cycleFilesIn(dirname(path)).some((file) => file.name === basename(path) && file.text === text)) return stored;
   const moved = await record(workspace, (transaction) =>

@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Case, Round } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
@@ -11,6 +10,7 @@ import { withSections } from '../formats/feedback/place.js';
 import { renderSection } from '../formats/feedback/section.js';
 import { isRetained } from '../ledger/kept.js';
 import { viewLedger } from '../ledger/view.js';
+import { replaceFile } from '../ledger/whole-file.js';
 import type { Config } from './config.js';
 import { absolutePath, isInside, isMarkdown, readTextFile, realPath, storedPath, typedPath } from './files.js';
 import { record } from './record.js';
@@ -130,7 +130,7 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
     if (read() !== original) continue;
     if (text !== original) {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, text);
+      replaceFile(path, text);
     }
     for (const round of rounds.filter(({ id }) => edited.some((section) => section.id === markerId(id)))) {
       workspace.warn(

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { sizesOf } from '../git/objects.js';
 import { ensureStore, type Store } from '../git/repository.js';
+import { replaceFile } from './whole-file.js';
 
 /* Text that stays on this machine, under its digest. Events hold only the digest. */
 
@@ -27,7 +27,7 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
   else {
     ensureStore(store);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text, { fsync: false });
+    replaceFile(path, text, { flush: false });
   }
   return digest;
 }

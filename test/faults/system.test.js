@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { changes, model } from '../support/reviewers.js';
@@ -60,6 +60,20 @@ describe.runIf(canMount)('on a real file system', () => {
     expect([codes[0], codes.at(-1)]).toEqual([2, 1]);
   });
 
+  test('a disk with room for only part of the plan leaves the plan whole', async () => {
+    const it = planned();
+    const long = PLAN + 'One more step.\n'.repeat(3000);
+    it.repo.write('docs/plan.md', long);
+    const result = withMounts(
+      { ...it, review: ['review', 'docs/plan.md', ...it.critic.flags] },
+      'cp docs/plan.md ..; mount -t tmpfs -o size=64k none docs; cp ../plan.md docs',
+      'cp -a docs ../after',
+    );
+    expect(it.repo.read('../after/plan.md').length).toBe(long.length);
+    expect(readdirSync(it.repo.path('../after'))).toEqual(['plan.md']);
+    expect(result).toMatchObject({ code: 1, warnings: [expect.stringMatching(/no space left/i)] });
+  });
+
   test('a read-only .git is refused before any call, pointing to the MCP server', async () => {
     const it = planned();
     const result = withMounts(it, readOnly('.git'));
@@ -83,6 +97,36 @@ describe.runIf(canMount)('on a real file system', () => {
     const result = withMounts(it, readOnly('"$TMPDIR"'));
     expect(result).toMatchObject({ code: 2, error: { message: expect.stringContaining(it.repo.tmp) } });
     expect(it.critic.wasCalled()).toBe(false);
+  });
+});
+
+describe('a kill just before the plan is replaced', () => {
+  const KILLER = `const fs = require('node:fs');
+    const { renameSync } = fs;
+    fs.renameSync = (from, to) => (to.endsWith('plan.md') ? process.kill(process.pid, 'SIGKILL') : renameSync(from, to));`;
+
+  function kill({ repo, review }) {
+    const command = ['--require', repo.write('../killer.cjs', KILLER), join(inject('dist'), 'cli.js'), ...review];
+    expect(spawnSync(process.execPath, command, { cwd: repo.dir, env: repo.env }).signal).toBe('SIGKILL');
+    expect(repo.read('plan.md')).toBe(PLAN);
+    expect(repo.git('ls-files', '--others')).not.toBe('');
+  }
+
+  test('leaves nothing after the next review of the plan', async () => {
+    const it = planned();
+    kill(it);
+    await expectOneWholeRound(it);
+  });
+
+  test('adds no file to the change, and so costs no second round', async () => {
+    const { repo, critic } = planned();
+    repo.write('src/export.js', 'export const rows = [];\n');
+    repo.git('add', 'src');
+    const review = ['review', '--feedback-to', 'plan.md', ...critic.flags];
+    kill({ repo, review });
+    expect(await repo.json(...review)).toMatchObject({ code: 1, round: 1 });
+    expect(critic.calls()).toHaveLength(1);
+    expect(repo.git('ls-files', '--others')).toBe('');
   });
 });
 

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { sha256, shellWord } from '../../core/text.js';
 import { SIDECAR_SUFFIX } from '../../formats/flywheel/session.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import type {
   ConsolidateEffects,
   ConsolidateInput,
@@ -64,7 +64,7 @@ function textNow(workspace: Workspace, stored: string): string | null {
 function save({ workspace, kase }: RunContext, { path, text }: SavedFile, spec: SavedFile): void {
   try {
     const { mode } = statSync(absolutePath(workspace, spec.path));
-    writeFileAtomic.sync(absolutePath(workspace, path), text, { mode });
+    replaceFile(absolutePath(workspace, path), text, { mode });
   } catch (error) {
     throw new GainsayError(
       'unwritable-file',

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { GainsayError } from '../../core/errors.js';
 import { normalized, sha256 } from '../../core/text.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { MAX_PLAN_BYTES } from '../../workflows/consult/plan.js';
 import { isInside, readTextFile, realPath } from '../files.js';
 import type { Workspace } from '../workspace.js';
@@ -28,7 +28,7 @@ export function fileIn(folder: string, name: string): string {
 export function writeIn(folder: string, name: string, text: string): void {
   const path = fileIn(folder, name);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, text, { fsync: false });
+  replaceFile(path, text, { flush: false });
 }
 
 export function refuseLarge(text: string, shown: string): void {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { documentDigest } from '../../core/subject.js';
 import { viewLedger } from '../../ledger/view.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { pathInReferences, REFERENCES, renameReferences } from '../../workflows/consult/references.js';
 import type { Origin } from '../../workflows/consult/state.js';
 import { isInside, readTextFile, realPath } from '../files.js';
@@ -62,6 +62,6 @@ export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin
   if (current !== origin.file) return null;
   const saved = readTextFile(origin.path);
   const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
-  writeFileAtomic.sync(origin.path, mark + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text));
+  replaceFile(origin.path, mark + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text));
   return digest;
 }

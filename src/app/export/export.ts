@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Case, Round } from '../../core/case.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { byLabel } from '../../core/labels.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { requireCase } from '../cases.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace.js';
 
@@ -31,9 +31,11 @@ export async function exportCase(
   const text = await exporter({ workspace, view, kase, round });
   if (options.output === undefined) return { case: kase.label, output: null, text };
   const output = resolve(workspace.cwd, options.output);
-  await writeFileAtomic(output, text).catch((error) => {
+  try {
+    replaceFile(output, text);
+  } catch (error) {
     throw new GainsayError('unwritable-file', `${options.output} cannot be written: ${messageOf(error)}`);
-  });
+  }
   return { case: kase.label, output, text: null };
 }
 

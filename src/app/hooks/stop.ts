@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
 import { jsonAs } from '../../agents/clis/output.js';
 import { GainsayError, hasCode, messageOf } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../workspace.js';
 import { switchPath } from './switches.js';
 
@@ -35,7 +35,7 @@ export async function stopHook(context: Context, input: string): Promise<StopAns
     const { state, subject } = await (await import('../gate.js')).gate(here);
     const asked = readFileSync(file, 'utf8').split('\n');
     if ((state !== 'never-reviewed' && state !== 'edited') || asked.includes(subject.digest)) return null;
-    await writeFileAtomic(file, [subject.digest, ...asked].slice(0, REVISIONS_REMEMBERED).join('\n'));
+    replaceFile(file, [subject.digest, ...asked].slice(0, REVISIONS_REMEMBERED).join('\n'));
     return { decision: 'block', reason: REQUEST };
   } catch (error) {
     if (hasCode(error, 'empty-subject')) return null;

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf } from '../../core/errors.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { readTextFile } from '../files.js';
 import { type Edit, THEIRS } from './edit.js';
 
@@ -58,7 +58,7 @@ function save(path: string, text: string | null, mode: number | undefined): void
   const folder = dirname(path);
   if (text !== null) {
     mkdirSync(folder, { recursive: true });
-    writeFileAtomic.sync(path, text, mode === undefined ? {} : { mode });
+    replaceFile(path, text, { mode });
     return;
   }
   rmSync(path);

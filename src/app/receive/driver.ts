@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { oneLine, shellWord, shortened } from '../../core/text.js';
 import { diffTrees } from '../../git/diff.js';
 import { changedPaths } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 import { grounderFor } from '../../review/grounding.js';
 import { reasonByName } from '../../review/left-out.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
@@ -58,7 +58,7 @@ const effects: Performers<ReceiveEffects> = {
   'save-report'({ path, text }, { workspace, alongside }) {
     try {
       mkdirSync(dirname(absolutePath(workspace, path)), { recursive: true });
-      writeFileAtomic.sync(absolutePath(workspace, path), text);
+      replaceFile(absolutePath(workspace, path), text);
     } catch (error) {
       throw new GainsayError(
         'unwritable-file',

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Store } from '../../git/repository.js';
+import { replaceFile } from '../../ledger/whole-file.js';
 
 /** What a run was started with. It can name commands, so it stays on this machine and out of the ledger. */
 export interface RunSettings {
@@ -32,7 +32,7 @@ function sealOf(store: Store): string {
 
 export function saveSettings(store: Store, run: string, settings: RunSettings): void {
   mkdirSync(dirname(pathOf(store, run)), { recursive: true });
-  writeFileAtomic.sync(pathOf(store, run), JSON.stringify({ v: 1, seal: sealOf(store), settings }), { mode: 0o600 });
+  replaceFile(pathOf(store, run), JSON.stringify({ v: 1, seal: sealOf(store), settings }), { mode: 0o600 });
 }
 
 /** Null if the run was not started here, or its worktree is gone: no other holds its files. */
