@@ -1,10 +1,10 @@
 import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isOwnerGone, ownerMark } from '../ledger/owner.js';
+import { isOwnerGone, OWNER_MARK, ownerMark } from '../ledger/owner.js';
 import type { Workspace } from './workspace.js';
 
-const NAME = /^gainsay-(\d+-[0-9a-f]{8})-\w{6}$/;
+const NAME = new RegExp(`^gainsay-(${OWNER_MARK})-\\w{6}$`);
 
 /** Lends a temporary folder. It also clears those that a killed run left behind. */
 export async function withScratch<Result>(

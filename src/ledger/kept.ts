@@ -27,7 +27,8 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
   else {
     ensureStore(store);
     mkdirSync(dirname(path), { recursive: true });
-    replaceFile(path, text, { flush: false });
+    // Packets and replies come many to a round, and `expireKept` clears their folders.
+    replaceFile(path, text, { flush: false, sweep: kind === 'revisions' });
   }
   return digest;
 }

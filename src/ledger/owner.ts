@@ -7,6 +7,9 @@ import { sha256 } from '../core/text.js';
 const STRANGER_LIFE_MS = 24 * 60 * 60 * 1000;
 const PID_NAMESPACE = '/proc/self/ns/pid';
 
+/** The source of a pattern that matches any process's mark. */
+export const OWNER_MARK = '\\d+-[0-9a-f]{8}';
+
 function here(): string {
   return sha256(hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : '')).slice(0, 8);
 }

@@ -14,20 +14,22 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../core/errors.js';
-import { isOwnerGone, ownerMark } from './owner.js';
+import { isOwnerGone, OWNER_MARK, ownerMark } from './owner.js';
 
 /*
  * A file is written beside its place, then moved there in one step. `write-file-atomic` will not do: when the disk fills,
  * it moves the part that fitted into place, and what it leaves after a kill cannot be told from a user's file.
  */
 
-const UNFINISHED = /^\.gainsay-(\d+-[0-9a-f]{8})-[0-9a-f]{8}\.tmp$/;
+const UNFINISHED = new RegExp(`^\\.gainsay-(${OWNER_MARK})-[0-9a-f]{8}\\.tmp$`);
 
 interface Writing {
   /** By default, that of the file that is replaced. */
   mode?: number | undefined;
   /** False for what can be written again after a power cut. */
   flush?: boolean;
+  /** False where something else clears the folder of what killed runs left. */
+  sweep?: boolean;
 }
 
 /** Writes a file whole or not at all. A link is followed, and a device or a pipe is simply written to. */
@@ -66,11 +68,11 @@ export function removeIfAbandoned(path: string): boolean {
 function withUnfinished(
   path: string,
   text: string,
-  { mode, flush = true }: Writing,
+  { mode, flush = true, sweep = true }: Writing,
   finish: (unfinished: string) => void,
 ): void {
   const folder = dirname(path);
-  for (const name of readdirSync(folder)) if (UNFINISHED.test(name)) removeIfAbandoned(join(folder, name));
+  if (sweep) for (const name of readdirSync(folder)) removeIfAbandoned(join(folder, name));
   const unfinished = join(folder, `.gainsay-${ownerMark()}-${randomBytes(4).toString('hex')}.tmp`);
   try {
     writeFileSync(unfinished, text, { flag: 'wx', mode, flush });

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
 import { model } from '../support/reviewers.js';
+import { dyingAt } from '../support/sandbox.js';
 import { proposal } from './fixtures.js';
 import { addedLines, FINDINGS, ORIGINAL, project, SIDECAR, SPEC } from './project.js';
 
-const NODE_OPTIONS = `--import=${new URL('./die.js', import.meta.url)}`;
 const LINES = ['Prevent (P2): Commas shift columns.'];
 
 async function killed(point) {
   const repo = project();
   const author = model(repo, 'author', proposal());
   const args = ['consolidate', '--author', author.spec];
-  const { code } = await repo.run(args, { env: { NODE_OPTIONS, DIE_AT: point } });
+  const { code } = await repo.run(args, { env: dyingAt(point) });
   expect(code).toBeNull();
   return { repo, author, args };
 }

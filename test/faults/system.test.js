@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { changes, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN } from '../support/samples.js';
-import { programPath, repository } from '../support/sandbox.js';
+import { dyingAt, programPath, repository } from '../support/sandbox.js';
 
 const UNSHARE = ['--map-root-user', '--mount'];
 const canMount = spawnSync('unshare', [...UNSHARE, 'true']).status === 0;
@@ -101,20 +101,17 @@ describe.runIf(canMount)('on a real file system', () => {
 });
 
 describe('a kill just before the plan is replaced', () => {
-  const KILLER = `const fs = require('node:fs');
-    const { renameSync } = fs;
-    fs.renameSync = (from, to) => (to.endsWith('plan.md') ? process.kill(process.pid, 'SIGKILL') : renameSync(from, to));`;
-
-  function kill({ repo, review }) {
-    const command = ['--require', repo.write('../killer.cjs', KILLER), join(inject('dist'), 'cli.js'), ...review];
-    expect(spawnSync(process.execPath, command, { cwd: repo.dir, env: repo.env }).signal).toBe('SIGKILL');
+  async function kill({ repo, review }) {
+    const { child, done } = repo.start(review, { env: dyingAt('before renameSync plan.md') });
+    await done;
+    expect(child.signalCode).toBe('SIGKILL');
     expect(repo.read('plan.md')).toBe(PLAN);
     expect(repo.git('ls-files', '--others')).not.toBe('');
   }
 
   test('leaves nothing after the next review of the plan', async () => {
     const it = planned();
-    kill(it);
+    await kill(it);
     await expectOneWholeRound(it);
   });
 
@@ -123,7 +120,7 @@ describe('a kill just before the plan is replaced', () => {
     repo.write('src/export.js', 'export const rows = [];\n');
     repo.git('add', 'src');
     const review = ['review', '--feedback-to', 'plan.md', ...critic.flags];
-    kill({ repo, review });
+    await kill({ repo, review });
     expect(await repo.json(...review)).toMatchObject({ code: 1, round: 1 });
     expect(critic.calls()).toHaveLength(1);
     expect(repo.git('ls-files', '--others')).toBe('');

@@ -1,6 +1,16 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { ownerMark } from '../../src/ledger/owner.js';
 import { createFile, replaceFile } from '../../src/ledger/whole-file.js';
 import { repository } from '../support/sandbox.js';
@@ -13,6 +23,15 @@ test('a replaced file keeps its mode, and a link to it stays a link', () => {
   expect(repo.read('docs/plan.md')).toBe('New.\n');
   expect(statSync(repo.path('docs/plan.md')).mode & 0o777).toBe(0o662);
   expect(lstatSync(repo.path('link.md')).isSymbolicLink()).toBe(true);
+});
+
+test('a pipe gets the text, and stays a pipe', () => {
+  const pipe = repository().path('pipe');
+  execFileSync('mkfifo', [pipe]);
+  const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
+  onTestFinished(() => closeSync(reader));
+  replaceFile(pipe, 'New.\n');
+  expect([readFileSync(reader, 'utf8'), lstatSync(pipe).isFIFO()]).toEqual(['New.\n', true]);
 });
 
 test('a new file never takes the place of another', () => {

@@ -29,6 +29,11 @@ export function programPath(name) {
     .find(existsSync);
 }
 
+/** The variables that make the command kill itself at `point`, such as "after renameSync spec.json". */
+export function dyingAt(point) {
+  return { NODE_OPTIONS: `--import=${new URL('./die.js', import.meta.url)}`, DIE_AT: point };
+}
+
 /** A machine of the test's own: an empty home, and a PATH with a few tools and no agent. */
 export function machine() {
   const base = temporaryFolder();
