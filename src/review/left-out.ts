@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isSecretName } from './credential-files.js';
 
 export type LeftOutReason = 'likely secret' | 'lock file' | 'generated';
 
@@ -7,13 +8,6 @@ export interface LeftOut {
   reason: LeftOutReason;
 }
 
-const SECRET = [
-  /^\.env(?:\.(?!(?:.*\.)?(?:example|sample|template|dist|defaults?)$).+)?$/,
-  /^(?!(?:example|sample|template)\.).+\.env$/,
-  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$/,
-  /\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate)$/,
-  /^(?:\.envrc|\.netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/,
-];
 const LOCK = [
   /\.lockb?$/,
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|package\.resolved)$/,
@@ -40,7 +34,7 @@ const AGENT_FILE =
 export function reasonByName(path: string): LeftOutReason | null {
   const name = posix.basename(path).toLowerCase();
   const matches = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(name));
-  if (matches(SECRET)) return 'likely secret';
+  if (isSecretName(path)) return 'likely secret';
   if (matches(LOCK)) return 'lock file';
   return matches(GENERATED) || /(?:^|\/)node_modules\//.test(path) ? 'generated' : null;
 }
@@ -48,10 +42,6 @@ export function reasonByName(path: string): LeftOutReason | null {
 export function reasonByContent(text: string): LeftOutReason | null {
   if (PRIVATE_KEY.test(text)) return 'likely secret';
   return GENERATED_HEADER.test(text.slice(0, 400)) ? 'generated' : null;
-}
-
-export function isSecretName(path: string): boolean {
-  return reasonByName(path) === 'likely secret';
 }
 
 /** These stay out of a reviewer's copy of the files. A change to one is still in the packet, as data. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { copyOut } from '../../git/copy-out.js';
 import { type Checkout, type WorkTree, workTree } from '../../git/work-tree.js';
 import { removeIfAbandoned } from '../../ledger/whole-file.js';
-import { isHiddenFromCopy, isSecretName, KEY_MARK, reasonByContent } from '../../review/left-out.js';
+import { isSecretName } from '../../review/credential-files.js';
+import { isHiddenFromCopy, KEY_MARK, reasonByContent } from '../../review/left-out.js';
 
 /** An untracked file larger than this is no key file, and is not read twice. */
 const KEY_FILE_BYTES = 64 * 1024;
