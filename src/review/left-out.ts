@@ -6,6 +6,8 @@ export type LeftOutReason = 'likely secret' | 'lock file' | 'generated';
 export interface LeftOut {
   path: string;
   reason: LeftOutReason;
+  /** Whether it is text that people wrote, or may have written. Only a person can then approve the change. */
+  needs_review: boolean;
 }
 
 const LOCK = [

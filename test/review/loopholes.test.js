@@ -86,7 +86,9 @@ test('a private key under any name stays out of the copy and the object store', 
   repo.write('a.js', 'two\n');
   repo.write('loose', `${KEY}2`);
   const a = model(repo, 'a', shell(`grep -rl -e CANARY -e safe . > "$folder/seen"; echo 'VERDICT: APPROVE'`));
-  expect((await repo.json('review', ...a.flags)).left_out).toEqual([{ path: 'loose', reason: 'likely secret' }]);
+  expect((await repo.json('review', ...a.flags)).left_out).toEqual([
+    { path: 'loose', reason: 'likely secret', needs_review: true },
+  ]);
   expect(repo.read(`${repo.base}/models/a/seen`)).toBe('./docs.md\n');
   expect(() => repo.git('cat-file', '-e', repo.git('hash-object', 'loose'))).toThrow();
 });

@@ -132,7 +132,8 @@ function leftOutOf(checkout: Checkout, subject: ChangeSubject, texts: Map<string
     const isGenerated = marked.has(path) || ((!old || before === 'generated') && (!now || after === 'generated'));
     const isSecret = withheld.has(path) || before === 'likely secret' || after === 'likely secret';
     const reason = reasonByName(path) ?? (isSecret ? 'likely secret' : isGenerated ? 'generated' : null);
-    return reason ? { path, reason } : [];
+    const wasGenerated = reason === 'generated' && old !== null;
+    return reason ? { path, reason, needs_review: !wasGenerated } : [];
   });
 }
 
