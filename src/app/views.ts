@@ -1,7 +1,7 @@
 import type { FindingState } from '../core/answer.js';
 import type { Case, Finding, Round, Verdict } from '../core/case.js';
 import type { Grounding, Outcome } from '../core/events.js';
-import { currentGist } from '../core/finding.js';
+import { currentGist, type OtherClaim } from '../core/finding.js';
 import type { ReviewVerdict, Severity, Usage } from '../core/review.js';
 import { isIncremental, reviewsOf } from '../core/round.js';
 import type { Subject } from '../core/subject.js';
@@ -22,6 +22,8 @@ export interface FindingView {
   quote: string | null;
   why: string;
   fix: string;
+  /** The other reports that were grouped into it, where their words differ. Each may be a second problem. */
+  also: OtherClaim[];
   needs_person: boolean;
   state: FindingState;
   /** The words that put it in that state. */
@@ -90,6 +92,7 @@ export function findingView(kase: Case, finding: Finding): FindingView {
   return {
     id: finding.label,
     ...{ title, severity, reviewers, grounding, path, line, location, quote, why, fix, needs_person },
+    also: gist.also,
     state: finding.state,
     answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
     disputed: finding.disputed,

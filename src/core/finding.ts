@@ -3,35 +3,82 @@ import { GainsayError } from './errors.js';
 import type { Claim, Grounding } from './events.js';
 import { byLabel } from './labels.js';
 import { SEVERITIES, type Severity, worstSeverity } from './review.js';
+import { oneLine, shortened } from './text.js';
 
 export const LINT = 'lint';
 
 /** A quote that is there counts for the same wherever the reviewer said it was. */
 const GROUNDING_RANK: Record<Grounding, number> = { found: 0, moved: 0, none: 1, missing: 2 };
 
-/** Several claims as one: the best-grounded words, the worst severity, and everyone who raised it. */
+/** A member of a group whose words differ from those that lead it. It may be a second problem, so it is always shown. */
+export type OtherClaim = Pick<Claim, 'reviewer' | 'severity' | 'title' | 'path' | 'line' | 'quote' | 'why' | 'fix'>;
+
+/** Several claims as one: the best-grounded words, the worst severity, everyone who raised it, and what else they said. */
 export interface Gist extends Omit<Claim, 'reviewer' | 'position'> {
   reviewers: string[];
+  also: OtherClaim[];
 }
 
-export function gistOf(claims: Claim[]): Gist {
-  const {
-    reviewer: _,
-    position: __,
-    ...lead
-  } = claims.reduce((best, claim) => ((byGrounding(claim, best) || bySeverity(claim, best)) < 0 ? claim : best));
+/** `earlier` are the claims of earlier rounds. They never lead, but they count towards how serious the finding is. */
+export function gistOf(claims: Claim[], earlier: Claim[] = []): Gist {
+  const lead = claims.reduce((best, claim) =>
+    (byGrounding(claim, best) || bySeverity(claim, best)) < 0 ? claim : best,
+  );
+  const { reviewer: _, position: __, ...words } = lead;
+  const all = [...claims, ...earlier];
   return {
-    ...lead,
-    severity: worstSeverity(claims.map(({ severity }) => severity)),
-    needs_person: claims.some((claim) => claim.needs_person),
+    ...words,
+    severity: worstSeverity(all.map(({ severity }) => severity)),
+    needs_person: all.some((claim) => claim.needs_person),
     reviewers: [...new Set(claims.map(({ reviewer }) => reviewer))],
+    also: otherClaims(lead, claims, earlier),
   };
 }
 
-/** A finding as the latest round that raised it put it. */
-export function currentGist(finding: Finding): Gist {
-  const latest = finding.claims.at(-1)?.round;
-  return gistOf(finding.claims.filter(({ round }) => round === latest));
+/** A finding in the words of the latest round that raised it, and as serious as any round held it to be. */
+export function currentGist({ claims }: Pick<Finding, 'claims'>): Gist {
+  const latest = claims.at(-1)?.round;
+  return gistOf(
+    claims.filter(({ round }) => round === latest),
+    claims.filter(({ round }) => round !== latest),
+  );
+}
+
+/** Leaves out only exact repeats, and earlier claims that their reviewer has since restated under the same title. */
+function otherClaims(lead: Claim, claims: Claim[], earlier: Claim[]): OtherClaim[] {
+  const wording = ({ title, why, fix }: Claim): string => oneLine(`${title} ${why} ${fix}`).toLowerCase();
+  const heading = ({ reviewer, title }: Claim): string => `${reviewer}\n${oneLine(title).toLowerCase()}`;
+  const shown = new Set([wording(lead)]);
+  const restated = new Set(claims.map(heading));
+  const others: OtherClaim[] = [];
+  for (const [index, claim] of [...claims, ...earlier.toReversed()].entries()) {
+    const isRepeat = shown.has(wording(claim)) || (index >= claims.length && restated.has(heading(claim)));
+    shown.add(wording(claim));
+    restated.add(heading(claim));
+    const { reviewer, severity, title, path, line, quote, why, fix } = claim;
+    if (!isRepeat) others.push({ reviewer, severity, title, path, line, quote, why, fix });
+  }
+  return others;
+}
+
+/** For lists that show titles alone: one member of the group for each title other than the lead's. */
+export function withOtherTitles({ title, also }: Pick<Gist, 'title' | 'also'>): OtherClaim[] {
+  const byTitle = new Map(also.map((other) => [other.title, other]));
+  byTitle.delete(title);
+  return [...byTitle.values()];
+}
+
+/** Another member of a group as one line of plain text. `length` limits its reason and its fix, never its title. */
+export function otherClaimText(
+  { reviewer, severity, title, path, line, why, fix }: OtherClaim,
+  length = Infinity,
+): string {
+  const place = path === null ? '' : `, ${path}${line === null ? '' : `:${line}`}`;
+  const reason = shortened(oneLine(why), length);
+  // A finding that was read from prose takes its title from the start of its reason.
+  const words = reason.includes(title.replace(/…$/, '')) ? reason : [title, reason].filter(Boolean).join(' — ');
+  const advice = fix && ` Fix: ${shortened(oneLine(fix), length)}`;
+  return oneLine(`Also from ${reviewer} (${severity}${place}): ${words}${advice}`);
 }
 
 /** Severity, then agreement, then grounding. */

@@ -1,5 +1,5 @@
 import type { Case, Finding } from '../core/case.js';
-import { currentGist, isLintOnly, ranked } from '../core/finding.js';
+import { currentGist, isLintOnly, otherClaimText, ranked } from '../core/finding.js';
 import { oneLine, shortened } from '../core/text.js';
 import { grounderFor, type Snapshot } from './grounding.js';
 
@@ -14,11 +14,12 @@ export interface Recollection {
 /** The findings that reviewers have not let go, each with the author's answer. */
 export function recollectionsOf(kase: Case): Recollection[] {
   return ranked(kase.findings.filter((finding) => !finding.settled && !isLintOnly(finding))).map((finding) => {
-    const { title, severity, path, line, location, quote, why } = currentGist(finding);
+    const { title, severity, path, line, location, quote, why, also } = currentGist(finding);
     const details = [
       path && `Where: ${location ?? `${path}${line === null ? '' : `:${line}`}`}`,
       quote && `Quote: ${quote}`,
       why !== title && why && `Why: ${why}`,
+      ...also.map((other) => otherClaimText(other)),
       answerOf(finding),
     ];
     const lines = [`${finding.label} (${severity}): ${title}`, ...details].flatMap((one) => (one ? oneLine(one) : []));

@@ -1,4 +1,5 @@
 import type { Case, Finding, Round, Verdict } from '../../core/case.js';
+import { otherClaimText } from '../../core/finding.js';
 import { fenced, inline } from '../../core/markdown.js';
 import { type Subject, shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
@@ -59,11 +60,7 @@ function findingBlocks(kase: Case, finding: Finding): string[] {
     grounding === 'missing' && 'what it cites is not there',
     rest.needs_person && 'needs a person',
   ];
-  const others = finding.claims
-    .filter((claim) => claim.title !== title || claim.why !== why)
-    .map((claim) =>
-      `- ${inline(claim.reviewer)} (${claim.severity}): ${inline(claim.title)}. ${inline(claim.why)}`.trimEnd(),
-    );
+  const others = rest.also.map((other) => `- ${inline(otherClaimText(other))}`);
   const answer = finding.disposition?.text;
   return [
     `### ${inline(id)}: ${inline(title)}`,
@@ -71,7 +68,7 @@ function findingBlocks(kase: Case, finding: Finding): string[] {
     quote && fenced(quote),
     inline(why),
     fix && `**Fix:** ${inline(fix)}`,
-    others.length > 0 && `In other words:\n\n${others.join('\n')}`,
+    others.length > 0 && others.join('\n'),
     answer && `**Answer:** ${inline(answer)}`,
   ].filter((block): block is string => Boolean(block));
 }

@@ -1,5 +1,5 @@
 import type { Case, Finding } from '../../core/case.js';
-import { currentGist } from '../../core/finding.js';
+import { currentGist, otherClaimText } from '../../core/finding.js';
 import { contextOf, type Remark } from '../../formats/pull/remarks.js';
 import { type ItemDraft, numbered } from '../../formats/report/items.js';
 import type { Intake } from '../../workflows/receive/contract.js';
@@ -73,6 +73,10 @@ function draftOf(linked: Linked): ItemDraft {
 
 /** The start of an item's text. It changes only when someone says something, and not when the code moves. */
 function wordsOf({ remark, finding }: Linked): string {
-  const [own] = finding && remark.fingerprint !== null && !remark.thread ? finding.claims : [];
-  return `${own ? `${own.title}\n\n${own.why}` : remark.said}\n\nFrom ${remark.url}\n`;
+  const [own, ...rest] = finding && remark.fingerprint !== null && !remark.thread ? finding.claims : [];
+  const others = rest.filter(
+    ({ round, title, why }) => round === own?.round && (title !== own.title || why !== own.why),
+  );
+  const said = own ? [own.title, own.why, ...others.map((other) => otherClaimText(other))].join('\n\n') : remark.said;
+  return `${said}\n\nFrom ${remark.url}\n`;
 }

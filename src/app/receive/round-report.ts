@@ -1,6 +1,6 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import { gistOf, isHeldIn } from '../../core/finding.js';
+import { currentGist, isHeldIn, otherClaimText } from '../../core/finding.js';
 import { reviewsOf } from '../../core/round.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { type ItemDraft, numbered, treesFingerprint, unkeyed } from '../../formats/report/items.js';
@@ -62,17 +62,18 @@ export function itemsOf(findings: Finding[], round?: Round): Item[] {
   const labelled = findings.every(({ label }) => /^F\d+$/.test(label));
   return numbered(
     findings.map(({ label, claims }): ItemDraft => {
-      const when = round && claims.some((claim) => claim.round === round.id) ? round.id : claims.at(-1)?.round;
-      const { severity, title, why, quote, fix, path, line, reviewers } = gistOf(
-        claims.filter((claim) => claim.round === when),
-      );
+      const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
+      const { severity, title, why, quote, fix, path, line, reviewers, also } = currentGist({
+        claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
+      });
+      const others = also.map((other) => otherClaimText(other));
       const [first] = claims;
       return {
         ...(labelled ? { id: label } : {}),
         kind: 'finding',
         severity,
         title,
-        text: [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`].filter(Boolean).join('\n'),
+        text: [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`, ...others].filter(Boolean).join('\n'),
         path,
         line,
         origins: reviewers,

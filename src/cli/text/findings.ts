@@ -1,10 +1,13 @@
 import type { FindingView, ReviewView, VerdictView } from '../../app/views.js';
+import { otherClaimText, withOtherTitles } from '../../core/finding.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
 import { paint, table, wrapped } from '../output.js';
 
 const INDENT = '    ';
 const QUOTE_LENGTH = 160;
 const WHY_LENGTH = 600;
+const OTHER_WHY_LENGTH = 300;
+const LISTED_TITLE_LENGTH = 100;
 const SEVERITY_TONES = { blocker: 'red', major: 'yellow', minor: 'cyan', question: 'cyan' } as const;
 const WORD_TONES: Record<string, 'green' | 'red' | 'yellow'> = {
   approve: 'green',
@@ -31,7 +34,7 @@ export function headline({ id, severity, title }: FindingView): string {
   return `${paint('bold', id)} ${paint(SEVERITY_TONES[severity], severity)}  ${oneLine(title)}`;
 }
 
-/** A finding with its place, its quote, who agreed, and what became of it. */
+/** A finding with its place, its quote, who raised it, what else they said, and what became of it. */
 export function findingText(finding: FindingView): string {
   const { title, quote, why, fix, grounding, state, answer } = finding;
   const facts = [
@@ -47,21 +50,27 @@ export function findingText(finding: FindingView): string {
     quote && `${INDENT}${paint('dim', `> ${shortened(oneLine(quote), QUOTE_LENGTH)}`)}`,
     why && why !== title && wrapped(shortened(oneLine(why), WHY_LENGTH), INDENT),
     fix && wrapped(`Fix: ${shortened(oneLine(fix), WHY_LENGTH)}`, INDENT),
+    ...finding.also.map((other) => wrapped(otherClaimText(other, OTHER_WHY_LENGTH), INDENT)),
     state !== 'open' && wrapped(`${state}: ${shortened(oneLine(answer ?? ''), WHY_LENGTH)}`, INDENT),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-/** One line for each finding. */
+/** One line for each finding, and one for each member of its group that has another title. */
 export function findingList(findings: FindingView[]): string {
-  const row = (finding: FindingView): string[] => [
-    paint('bold', finding.id),
-    paint(SEVERITY_TONES[finding.severity], finding.severity),
-    finding.disputed ? 'disputed' : finding.state,
-    `${shortened(oneLine(finding.title), 100)}  ${paint('dim', placeText(finding))}`,
+  const titleAndPlace = (one: Pick<FindingView, 'title' | 'path' | 'line'>): string =>
+    `${shortened(oneLine(one.title), LISTED_TITLE_LENGTH)}  ${paint('dim', placeText(one))}`;
+  const rows = (finding: FindingView): string[][] => [
+    [
+      paint('bold', finding.id),
+      paint(SEVERITY_TONES[finding.severity], finding.severity),
+      finding.disputed ? 'disputed' : finding.state,
+      titleAndPlace(finding),
+    ],
+    ...withOtherTitles(finding).map((other) => ['', '', paint('dim', 'also'), titleAndPlace(other)]),
   ];
-  return table(findings.map(row), '  ');
+  return table(findings.flatMap(rows), '  ');
 }
 
 export function reviewList(reviews: ReviewView[]): string {

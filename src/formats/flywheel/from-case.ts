@@ -1,5 +1,5 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist, ranked } from '../../core/finding.js';
+import { currentGist, otherClaimText, ranked } from '../../core/finding.js';
 import type { Severity } from '../../core/review.js';
 import { oneLine } from '../../core/text.js';
 import { catalogueNameOf } from './catalogue.js';
@@ -17,10 +17,11 @@ export interface Translated {
 
 export function openFindingsOf(kase: Case): Translated[] {
   return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
-    const { title, severity, location, path, line, why, fix, needs_person } = currentGist(source);
+    const { title, severity, location, path, line, why, fix, needs_person, also } = currentGist(source);
     const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
     // Whoever's words lead, a reviewer who names a failure of structure is heard.
     const failure = [why, ...latest.map((claim) => claim.why)].find(catalogueNameOf) ?? why;
+    const others = also.map((other) => otherClaimText(other));
     const inFile = path && line !== null ? `${path}:${line}` : path;
     const priority = priorityOf(severity);
     const named = title.trim() || source.label;
@@ -33,12 +34,12 @@ export function openFindingsOf(kase: Case): Translated[] {
               title: named,
               severity: priority,
               location: location || inFile || kase.label,
-              failure: failure.trim() || named,
+              failure: [failure.trim() || named, ...(failure === why ? [] : [why]), ...others].join('\n').trim(),
               fix: fix.trim() || 'The reviewer proposed no fix.',
             },
       question:
         priority === 'question' || needs_person
-          ? oneLine(why.includes(named) ? why : `${named} ${why && `(${why})`}`)
+          ? oneLine([why.includes(named) ? why : `${named} ${why && `(${why})`}`, ...others].join(' '))
           : null,
       ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: priorityOf(claim.severity) })),
     };

@@ -1,6 +1,6 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
-import { currentGist, ranked } from '../../core/finding.js';
+import { currentGist, type Gist, otherClaimText, ranked, withOtherTitles } from '../../core/finding.js';
 import { fingerprintsOf } from '../../core/fingerprint.js';
 import { reviewsOf } from '../../core/round.js';
 import { counted, sha256 } from '../../core/text.js';
@@ -50,7 +50,7 @@ export function reviewPost(
     const isCurrent = finding.claims.at(-1)?.round === round?.id;
     const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? anchorOf(gist, patches) : null;
     const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprintOf(finding))}`;
-    if (posted.has(fingerprintOf(finding))) repeated.push(`- ${finding.label} (${gist.severity}): ${say(gist.title)}`);
+    if (posted.has(fingerprintOf(finding))) repeated.push(reminderText(finding, gist, say));
     else if (anchor) comments.push({ ...anchor, body: text });
     else inBody.push(text);
   }
@@ -79,8 +79,15 @@ function panelText(round: Round, say: Say): string {
   return ['| Reviewer | Review | Summary |', '| --- | --- | --- |', ...rows].join('\n');
 }
 
+/** A finding that was posted before, by its title and those of its other members. */
+function reminderText({ label }: Finding, gist: Gist, say: Say): string {
+  const others = withOtherTitles(gist).map(({ reviewer, title }) => `  - Also from ${say(reviewer)}: ${say(title)}`);
+  return [`- ${label} (${gist.severity}): ${say(gist.title)}`, ...others].join('\n');
+}
+
 function findingText(finding: Finding, withPlace: boolean, say: Say): string {
-  const { title, severity, path, line, quote, why, fix, reviewers, grounding, needs_person } = currentGist(finding);
+  const { title, severity, path, line, quote, why, fix, reviewers, grounding, needs_person, also } =
+    currentGist(finding);
   const remarks = [
     `Raised by ${say(reviewers.join(', '))}.`,
     grounding === 'missing' && 'What it cites is not in the reviewed files.',
@@ -92,6 +99,7 @@ function findingText(finding: Finding, withPlace: boolean, say: Say): string {
     withPlace && quote && `Quote: ${say(quote)}`,
     why && `Why: ${say(why, 2000)}`,
     fix && `Fix: ${say(fix, 2000)}`,
+    ...also.map((other) => say(otherClaimText(other, 1000), 3000)),
     remarks.filter(Boolean).join(' '),
   ]
     .filter(Boolean)

@@ -1,5 +1,5 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist, type Gist } from '../../core/finding.js';
+import { currentGist, type Gist, otherClaimText } from '../../core/finding.js';
 import { fingerprintsOf } from '../../core/fingerprint.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
 import type { Subject } from '../../core/subject.js';
@@ -54,11 +54,12 @@ export function writeSarif(kase: Case, findings: Finding[], round: Round | undef
 }
 
 /** `[words](target)` in a message is a link, so a space goes between the two. */
-function messageOf({ title, why, fix, path, grounding }: Gist): string {
+function messageOf({ title, why, fix, path, grounding, also }: Gist): string {
   const parts = [
     oneLine(title),
     why,
     fix && `Fix: ${fix}`,
+    ...also.map((other) => otherClaimText(other)),
     path === null && 'The reviewer named no file.',
     grounding === 'missing' && 'What the reviewer cites is not in the reviewed files.',
   ];

@@ -1,6 +1,7 @@
 import type { PlacedFinding } from '../../app/overview/dossier.js';
 import { stateOf } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
+import { withOtherTitles } from '../../core/finding.js';
 import type { CheckRun, Proof } from '../../core/proof.js';
 import { worstSeverity } from '../../core/review.js';
 import { Badge, type Html, nameOf, Phrase, Remark, When } from './words.js';
@@ -57,6 +58,11 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
             <Phrase text={excerpt.slice(0, 240).replace(/\s+/g, ' ')} />
           </span>
         )}
+        {withOtherTitles(finding).map((other) => (
+          <span class="excerpt">
+            Also from {other.reviewer}: <Phrase text={other.title} />
+          </span>
+        ))}
         {!anchor && finding.path && <span class="place">{placeOf(finding)}</span>}
         {grounding === 'missing' && <span class="flag">What it cites is not in the subject</span>}
         {waiting && <span class="waits">Waiting for {waiting.what}</span>}

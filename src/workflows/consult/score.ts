@@ -57,7 +57,8 @@ export function scoreOf(round: Round, findings: Finding[]): PanelResult {
 
 function commentOf(finding: Finding): Comment {
   const { title, needs_person } = currentGist(finding);
-  const words = finding.claims.flatMap(({ why, quote, fix }) => [
+  const words = finding.claims.flatMap(({ title: own, why, quote, fix }) => [
+    own === title || why.includes(own.replace(/…$/, '')) ? '' : `Also: ${own}`,
     why.startsWith(title) ? why.slice(title.length).replace(/^[.:]/, '') : why,
     quote && !why.includes(quote) ? `Evidence: "${quote}"` : '',
     fix && `Proposed: ${fix}`,
