@@ -11,6 +11,8 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'product',
+          // Tests share no state, so a worker keeps its modules and its running command from one file to the next.
+          isolate: false,
           include: ['test/**/*.test.js'],
           exclude: ['test/{real-agents,browser,package}/**'],
         },

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -11,7 +11,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { inject, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { runReused, startFresh } from './command.js';
 
 const TOOLS = ['git', 'sh', 'bash', 'cat', 'sleep', 'env', 'ls', 'rm', 'touch', 'chmod', 'sed', 'grep', 'uname'];
 
@@ -48,6 +49,7 @@ export function machine() {
 export function folderOn(host, name) {
   const dir = resolve(host.base, name);
   mkdirSync(dir, { recursive: true });
+  const here = (options) => ({ ...options, cwd: dir, env: { ...host.env, ...options?.env } });
   const folder = {
     ...host,
     dir,
@@ -74,27 +76,14 @@ export function folderOn(host, name) {
       folder.git('commit', '-qm', message);
     },
     /** Starts the command. `done` gives its exit code, its output, and `json` if it was asked for. */
-    start(args, { env, input = '', detached = false } = {}) {
-      const child = spawn(process.execPath, [join(inject('dist'), 'cli.js'), ...args], {
-        cwd: dir,
-        env: { ...host.env, ...env },
-        detached,
-      });
-      const output = { stdout: '', stderr: '' };
-      for (const stream of ['stdout', 'stderr']) {
-        child[stream].setEncoding('utf8').on('data', (text) => {
-          output[stream] += text;
-        });
-      }
-      child.stdin.on('error', () => {}).end(input);
-      const done = new Promise((settle) => child.on('close', settle)).then((code) => ({
-        ...output,
-        code,
-        json: args.includes('--json') && output.stdout ? JSON.parse(output.stdout) : undefined,
-      }));
-      return { child, done };
+    start: (args, options) => startFresh(args, here(options)),
+    /** Runs the command to its end. */
+    run(args, options) {
+      // Node reads its own variables only as it starts, and Octokit spaces out all the writes of one process.
+      const needsFresh =
+        Object.keys(here(options).env).some((name) => name.startsWith('NODE_')) || args.includes('--pr');
+      return needsFresh ? folder.start(args, options).done : runReused(args, here(options));
     },
-    run: (args, options) => folder.start(args, options).done,
     gainsay: (...args) => folder.run(args),
     /** Runs the command with `--json`, and gives the object with the exit code added as `code`. */
     async json(...args) {
