@@ -14,11 +14,20 @@ export default defineConfig({
           // Tests share no state, so a worker keeps its modules and its running command from one file to the next.
           isolate: false,
           include: ['test/**/*.test.js'],
-          exclude: ['test/{real-agents,browser,package}/**'],
+          exclude: ['test/{real-agents,browser,github,package}/**'],
         },
       },
       { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },
+      {
+        test: {
+          ...shared,
+          name: 'github',
+          include: ['test/github/*.test.js'],
+          isolate: false,
+          globalSetup: [...shared.globalSetup, 'test/github/install.js'],
+        },
+      },
       {
         test: {
           ...shared,

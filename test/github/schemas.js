@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { schema as published } from '@octokit/graphql-schema';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
+import { inject } from 'vitest';
 
 /* GitHub's published descriptions of its two APIs, which judge both Gainsay's requests and the mock's replies. */
 
@@ -10,7 +11,7 @@ const require = createRequire(import.meta.url);
 const { buildClientSchema, graphql } = require('graphql');
 const graphSchema = buildClientSchema(published.json, { assumeValid: true });
 const { paths, components } = JSON.parse(
-  readFileSync(require.resolve('@octokit/openapi/generated/api.github.com.json'), 'utf8'),
+  readFileSync(inject('restDescription'), 'utf8'),
   // Ajv refuses OpenAPI's "nullable" where there is no type for it to widen.
   (_, part) =>
     part?.nullable === true && !part.type ? { anyOf: [{ type: 'null' }, { ...part, nullable: undefined }] } : part,
