@@ -19,8 +19,9 @@ const rawImports = {
 };
 
 /**
- * esbuild makes a chunk for each set of entry points that share a module, which cuts what `gate` and `status` need into
- * thirty files, each a millisecond to load. Making every lazily loaded module reach all of it leaves it in one.
+ * Keeps what `gate` and `status` need in one file. esbuild makes a chunk for each set of entry points that share a
+ * module, so left alone it cuts that code into about thirty files. Here every lazily loaded module imports all of it.
+ * docs/figures.md gives the time that this saves.
  */
 const oneCoreChunk = {
   name: 'core',
@@ -31,19 +32,6 @@ const oneCoreChunk = {
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `import './src/app/gate.js'; import './src/app/status.js'; export * from ${JSON.stringify(`./${path}`)};`,
       resolveDir: root,
-    }));
-  },
-};
-
-/** Importing one of Node's own modules runs each of its lazy getters, which loads much that we never use. */
-const lazyBuiltins = {
-  name: 'builtins',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:/ }, ({ kind, path }) =>
-      kind === 'import-statement' ? { path, namespace: 'builtin' } : null,
-    );
-    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}');`,
     }));
   },
 };
@@ -62,7 +50,7 @@ export async function bundle(outdir) {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    plugins: [rawImports, oneCoreChunk, lazyBuiltins],
+    plugins: [rawImports, oneCoreChunk],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // Inlined CommonJS packages call `require` for Node's own modules.

@@ -4,7 +4,10 @@ import { normalized } from '../../core/text.js';
 import { cannotEdit, type Edit, lineEndOf, theirs } from './edit.js';
 import { isOurServer, type Server } from './launcher.js';
 
-/* No TOML library keeps comments, so lines are edited, and the result is parsed to prove that nothing else changed. */
+/*
+ * Lines are edited, so that the user's comments and layout stay and the table is written just as `init` showed it. The
+ * result is parsed to prove that nothing else changed.
+ */
 
 const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*gainsay\s*[.\]]/;
 
