@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { maskCredentials } from '../credentials/mask.js';
 import type { Environment } from './agent.js';
 
 const MAX_CAUSE_LENGTH = 220;
@@ -19,10 +20,11 @@ export function secretsIn(env: Environment, others: string[] = []): string[] {
 }
 
 export function withoutSecrets(text: string, secrets: string[]): string {
-  return secrets
+  const hidden = secrets
     .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
     .replace(SECRET_SHAPE, HIDDEN)
     .replace(URL_LOGIN, HIDDEN);
+  return maskCredentials(hidden);
 }
 
 /** One short line for the shared ledger. Secrets go before the cut, which could otherwise leave half of one. */

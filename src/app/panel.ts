@@ -1,5 +1,6 @@
 import type { Agent, AgentSettings } from '../agents/agent.js';
 import { CLIS } from '../agents/clis/cli-agent.js';
+import { withMasking } from '../agents/masked.js';
 import { installedClis, isCliSpec, resolveAgent } from '../agents/resolve.js';
 import { GainsayError } from '../core/errors.js';
 import { LINT } from '../core/finding.js';
@@ -62,7 +63,7 @@ export function resolveModel({ env }: Workspace, config: Config, entry: string):
     passVariables: configured?.env,
     maxBytes: configured?.max_bytes,
   };
-  const agent = resolveAgent(settings, env);
+  const agent = withMasking(resolveAgent(settings, env));
   const name = given ?? (configured ? spec : agent.backend);
   if (name.toLowerCase() === LINT) {
     throw new GainsayError('bad-reviewer', 'The name "lint" belongs to the built-in checks. Choose another.');

@@ -2,10 +2,10 @@ import type { Case } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
 import { counted } from '../core/text.js';
+import { isKeyFile } from '../credentials/private-keys.js';
 import type { Checkout } from '../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import { isSecretName } from '../review/credential-files.js';
-import { reasonByContent } from '../review/left-out.js';
+import { isSecretNameIfUntracked } from '../review/credential-files.js';
 import { defaultPhase, promptFor } from '../review/prompt.js';
 import { caseFor, caseNow } from './cases.js';
 import { type Config, loadConfig } from './config.js';
@@ -148,10 +148,10 @@ function materialOf(
 
 function readShareable(workspace: Workspace, view: LedgerView, file: string): Document {
   const document = readDocument(workspace, view, file);
-  if (isSecretName(document.subject.path) || reasonByContent(document.text) === 'likely secret') {
+  if (isSecretNameIfUntracked(document.subject.path) || isKeyFile(document.text)) {
     throw new GainsayError(
       'secret',
-      `${file} looks like a secret or holds a private key, so it is not sent to reviewers.`,
+      `${file} looks like a secret or is a private key, so it is not sent to reviewers.`,
     );
   }
   return document;

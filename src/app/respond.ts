@@ -6,6 +6,7 @@ import type { Case, Finding } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
 import { currentGist, findingNamed, isHeldIn, ranked } from '../core/finding.js';
 import { sha256 } from '../core/text.js';
+import { maskCredentials } from '../credentials/mask.js';
 import type { RebuttalTarget } from '../formats/rebuttal/target.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { currentSubject, requireCase } from './cases.js';
@@ -47,7 +48,8 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
     const draft = transaction.draft(known);
     const named = answers.map(({ id, ...given }) => ({ finding: findingNamed(draft.kase, id), ...given }));
     const news = named.filter(
-      ({ finding, answer, text }) => finding.disputed || finding.state !== answer || finding.disposition?.text !== text,
+      ({ finding, answer, text }) =>
+        finding.disputed || finding.state !== answer || finding.disposition?.text !== maskCredentials(text),
     );
     if (
       file &&

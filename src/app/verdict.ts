@@ -5,6 +5,7 @@ import { type Case, newCaseName, type Verdict } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
 import { type Subject, shortDigest } from '../core/subject.js';
 import { normalized } from '../core/text.js';
+import { maskCredentials } from '../credentials/mask.js';
 import { comparableBody, cycleNumber, looksLikeCycle } from '../formats/spec-kitty/cycle-file.js';
 import { splitFrontmatter } from '../formats/spec-kitty/frontmatter.js';
 import { commitFile, isCommitted } from '../git/commit-file.js';
@@ -100,7 +101,7 @@ function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile
       feedbackFile === undefined ? 'Give --message TEXT or --feedback-file FILE' : `${feedbackFile} has none`;
     throw new GainsayError('empty-feedback', `${need}. ${cure}.`);
   }
-  return (looksLikeCycle(text) ? splitFrontmatter(text).body : stripVTControlCharacters(text)).trim();
+  return maskCredentials(looksLikeCycle(text) ? splitFrontmatter(text).body : stripVTControlCharacters(text)).trim();
 }
 
 /** What the flags choose; else the case's subject as it is now; else as it last was. */

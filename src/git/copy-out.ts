@@ -1,12 +1,11 @@
-import { chmodSync, mkdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { GainsayError } from '../core/errors.js';
+import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join, posix, sep } from 'node:path';
 import { gitBytes, isUtf8Name, tryGit, withEnv } from './git.js';
 import { type Bench, indexOfTree, listTree, NO_USER_ATTRIBUTES, SUBMODULE_MODE, withoutAttributes } from './trees.js';
 
 export interface Copy {
-  /** The paths of its files that contain `text`. */
-  containing(text: string): string[];
+  /** The paths of its files that may match a Perl regular expression. */
+  search(pattern: string): string[];
 }
 
 /** Writes a tree into `folder` as read-only plain files. A link becomes a file, so nothing leads out of the copy. */
@@ -19,16 +18,35 @@ export function copyOut(bench: Bench, tree: string, folder: string, leaveOut: (p
   const index = withEnv(indexOfTree(withoutAttributes(bench), tree, edits), { GIT_WORK_TREE: folder });
   const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
   gitBytes({ ...index, cwd: folder }, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
-  for (const [path, { mode }] of entries) {
-    if (edits.has(path) || mode === SUBMODULE_MODE || !isUtf8Name(path)) continue;
-    chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
-  }
+  const files = entries.filter(([path, { mode }]) => !edits.has(path) && mode !== SUBMODULE_MODE && isUtf8Name(path));
+  for (const [path, { mode }] of files) chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
+  if (entries.some(([path]) => !isUtf8Name(path))) removeUnnameable(folder);
   return {
-    containing(text) {
-      const search = ['grep', '--no-index', '--no-exclude-standard', '--no-color', '--no-textconv', '-lzF', '-e', text];
-      const { status, stdout, stderr } = tryGit({ ...index, cwd: folder }, search);
-      if (status !== 0 && status !== 1) throw new GainsayError('git-failed', `git grep failed: ${stderr}`);
-      return stdout.toString().split('\0').slice(0, -1).filter(isUtf8Name);
+    search(pattern) {
+      const grep = [
+        'grep',
+        '--no-index',
+        '--no-exclude-standard',
+        '--no-color',
+        '--no-textconv',
+        '-lzP',
+        '-e',
+        pattern,
+      ];
+      const { status, stdout } = tryGit({ ...index, cwd: folder }, grep);
+      // Git can be built without Perl expressions. Any file may then match.
+      return status === 0 || status === 1 ? stdout.toString().split('\0').slice(0, -1) : files.map(([path]) => path);
     },
   };
+}
+
+/** A file whose name is not UTF-8 could not be opened again to mask it. */
+function removeUnnameable(folder: string): void {
+  for (const name of readdirSync(folder, 'buffer')) {
+    if (isUtf8Name(name.toString())) continue;
+    rmSync(Buffer.concat([Buffer.from(folder + sep), name]), { recursive: true });
+  }
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) removeUnnameable(join(folder, entry.name));
+  }
 }

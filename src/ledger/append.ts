@@ -3,12 +3,13 @@ import type { Case, CaseName } from '../core/case.js';
 import { type Event, type EventBody, FORMAT_VERSION } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
+import { maskData } from '../credentials/mask.js';
 import { ensureStore, identityOf, type Store } from '../git/repository.js';
 import { commitToLedger, signatureOf } from './commit.js';
 import { eventId, filesOf, type LedgerFile, readEventFile } from './layout.js';
 import { type LedgerView, viewLedger } from './view.js';
 
-/** A case that events are being added to. `kase` is always up to date with them. */
+/** A case that events are being added to. `kase` is always up to date with them. Credentials in them are masked. */
 export interface Draft {
   readonly kase: Case;
   add(...bodies: EventBody[]): Event[];
@@ -47,7 +48,7 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
           return current;
         },
         add: (...bodies) =>
-          bodies.map((body) => {
+          bodies.map(maskData).map((body) => {
             const at = new Date().toISOString();
             const envelope = { v: FORMAT_VERSION, case: name.id, slug: stored.slug, clock: clock++, after, at, by };
             const content = `${JSON.stringify({ ...envelope, nonce: randomBytes(8).toString('hex'), ...body })}\n`;

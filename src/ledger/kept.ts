@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, uti
 import { dirname, join } from 'node:path';
 import type { Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
+import { maskCredentials } from '../credentials/mask.js';
 import { sizesOf } from '../git/objects.js';
 import { ensureStore, type Store } from '../git/repository.js';
 import { replaceFile } from './whole-file.js';
@@ -20,6 +21,7 @@ export function keptPath(store: Store, kind: KeptKind, digest: string): string {
   return join(keptFolder(store, kind), digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
 }
 
+/** Gives the digest of the real text. What is kept under it has its credentials masked. */
 export function keep(store: Store, kind: KeptKind, text: string): string {
   const digest = sha256(text);
   const path = keptPath(store, kind, digest);
@@ -28,7 +30,7 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
     ensureStore(store);
     mkdirSync(dirname(path), { recursive: true });
     // Packets and replies come many to a round, and `expireKept` clears their folders.
-    replaceFile(path, text, { flush: false, sweep: kind === 'revisions' });
+    replaceFile(path, maskCredentials(text), { flush: false, sweep: kind === 'revisions' });
   }
   return digest;
 }

@@ -33,7 +33,7 @@ interface Writing {
 }
 
 /** Writes a file whole or not at all. A link is followed, and a device or a pipe is simply written to. */
-export function replaceFile(path: string, text: string, writing: Writing = {}): void {
+export function replaceFile(path: string, text: string | Buffer, writing: Writing = {}): void {
   const old = statSync(path, { throwIfNoEntry: false });
   if (old && !old.isFile()) {
     writeFileSync(path, text);
@@ -49,7 +49,7 @@ export function replaceFile(path: string, text: string, writing: Writing = {}): 
 }
 
 /** Writes a new file whole or not at all. Fails with `EEXIST` if the name is taken. */
-export function createFile(path: string, text: string): void {
+export function createFile(path: string, text: string | Buffer): void {
   withUnfinished(path, text, {}, (unfinished) => linkSync(unfinished, path));
 }
 
@@ -67,7 +67,7 @@ export function removeIfAbandoned(path: string): boolean {
 
 function withUnfinished(
   path: string,
-  text: string,
+  text: string | Buffer,
   { mode, flush = true, sweep = true }: Writing,
   finish: (unfinished: string) => void,
 ): void {

@@ -1,5 +1,6 @@
 import type { Context, Progress } from '../app/workspace.js';
 import { counted, oneLine } from '../core/text.js';
+import { maskData } from '../credentials/mask.js';
 import { type Order, perform } from './perform.js';
 import { failure, type Reply } from './reply.js';
 import { inToolTerms } from './text/terms.js';
@@ -15,7 +16,8 @@ export async function work({ config, signal }: Context): Promise<void> {
   const stop = new AbortController();
   process.once('disconnect', () => stop.abort());
   signal?.addEventListener('abort', () => process.connected && process.disconnect());
-  const report = (message: Report): void => void process.send?.(message, () => {});
+  // All that is reported ends up with the host's model.
+  const report = (message: Report): void => void process.send?.(maskData(message), () => {});
   const order = await new Promise<Order | undefined>((resolve) =>
     process.once('message', resolve).once('disconnect', resolve),
   );

@@ -1,11 +1,12 @@
 import { diffLines } from 'diff';
+import { maskCredentials } from '../credentials/mask.js';
 
 /** Past this many edits the comparison is slow, and nobody would read its result. */
 const MAX_EDITS = 2000;
 
-/** The lines that were removed (`-`) and added (`+`), or none if the texts are too far apart to say. */
+/** The lines that were removed (`-`) and added (`+`), or none if the texts are too far apart to say. Credentials are masked. */
 export function changedLines(before: string, after: string): string[] {
-  return (diffLines(before, after, { maxEditLength: MAX_EDITS }) ?? [])
+  return (diffLines(maskCredentials(before), maskCredentials(after), { maxEditLength: MAX_EDITS }) ?? [])
     .filter(({ added, removed }) => added || removed)
     .flatMap(({ added, value }) =>
       value

@@ -1,4 +1,5 @@
 import type { Grounding } from '../core/events.js';
+import { maskCredentials } from '../credentials/mask.js';
 
 /** The files that were reviewed. */
 export interface Snapshot {
@@ -47,7 +48,7 @@ export function grounderFor(snapshot: Snapshot): (cited: Citation) => Grounded {
       return { grounding: line >= 1 && line <= lines ? 'found' : 'missing', ...asCited };
     }
     const candidates = [...new Set([...(path ? [path] : []), ...snapshot.subjectPaths])];
-    for (const form of formsOf(quote)) {
+    for (const form of formsOf(maskCredentials(quote))) {
       for (const side of [current, old]) {
         for (const candidate of candidates) {
           const span = nearest(side(candidate), form, line);
@@ -117,7 +118,8 @@ function lineAt({ starts }: Searchable, offset: number): number {
 
 function searchable(text: string | null): Searchable | null {
   if (text === null) return null;
-  const lines = text.replace(/\n$/, '').split('\n').map(pack);
+  // Models quote what they saw, which has its credentials masked.
+  const lines = maskCredentials(text).replace(/\n$/, '').split('\n').map(pack);
   let offset = 0;
   const starts = lines.map(({ length }) => {
     offset += length;

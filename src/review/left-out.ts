@@ -22,10 +22,6 @@ const GENERATED = [
   /_pb2(?:_grpc)?\.pyi?$/,
   /\.generated\.\w+$/,
 ];
-/** What every file that holds a private key contains, for a quick first search. */
-export const KEY_MARK = 'PRIVATE KEY';
-const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{1,20}: .{1,80}\n){1,8}[A-Za-z0-9+/]{20}/;
 const GENERATED_HEADER = /^\W{1,8}(?:@generated\b|Code generated .* DO NOT EDIT)/m;
 
 /** What an agent CLI would load as orders, or run, on finding it in its working folder. */
@@ -42,7 +38,6 @@ export function reasonByName(path: string): LeftOutReason | null {
 }
 
 export function reasonByContent(text: string): LeftOutReason | null {
-  if (PRIVATE_KEY.test(text)) return 'likely secret';
   return GENERATED_HEADER.test(text.slice(0, 400)) ? 'generated' : null;
 }
 

@@ -4,6 +4,7 @@ import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import type { DocumentSubject } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
+import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { readFindingsFile } from '../../formats/flywheel/findings.js';
 import { isConclusive, openFindingsOf } from '../../formats/flywheel/from-case.js';
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
@@ -49,7 +50,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const target = caseOf(workspace, viewLedger(workspace.store), subject, options.case);
   const kase = 'runs' in target ? target : null;
   const place = { workspace, label: kase?.label ?? target.slug };
-  const agenda = agendaOf(findings, kase, subject);
+  const agenda = maskData(agendaOf(findings, kase, subject));
   const request = { spec: saved(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
 
   const runs =
@@ -57,7 +58,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const run = runs.at(-1);
   if (kase && run && run === kase.runs.at(-1) && !(await isFinished(run))) {
     if (isContinuedBy(run, request)) return resumeRun({ place, kase, run }, options);
-    if (agenda && (run.input as ConsolidateInput).spec.text !== spec.text) {
+    if (agenda && (run.input as ConsolidateInput).spec.text !== request.spec.text) {
       workspace.warn(`${spec.shown} has changed since the last run began. This one starts from it as it is now.`);
     }
   }
@@ -75,8 +76,9 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }
 
+/** As the ledger will hold it, so that it can be compared with an earlier run's. */
 function saved({ path, text }: UserFile): SavedFile {
-  return { path, text };
+  return { path, text: maskCredentials(text) };
 }
 
 function caseOf(workspace: Workspace, view: LedgerView, subject: DocumentSubject, name?: string): Case | CaseTarget {

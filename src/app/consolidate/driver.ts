@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { sha256, shellWord } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { prepareForUserFile } from '../../credentials/restore.js';
 import { SIDECAR_SUFFIX } from '../../formats/flywheel/session.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import type {
@@ -55,16 +57,23 @@ const effects: Performers<ConsolidateEffects> = {
   },
 };
 
+/** The file's text as a run holds it, with its credentials masked. */
 function textNow(workspace: Workspace, stored: string): string | null {
+  const text = readReal(workspace, stored);
+  return text && maskCredentials(text);
+}
+
+function readReal(workspace: Workspace, stored: string): string | null {
   const path = absolutePath(workspace, stored);
   return existsSync(path) ? readTextFile(path, typedPath(workspace, stored)) : null;
 }
 
-/** The file is no easier to read than `spec`. */
+/** The file gets the real credentials of `spec`, and is no easier to read. */
 function save({ workspace, kase }: RunContext, { path, text }: SavedFile, spec: SavedFile): void {
+  const real = prepareForUserFile(text, readReal(workspace, spec.path) ?? '');
   try {
     const { mode } = statSync(absolutePath(workspace, spec.path));
-    replaceFile(absolutePath(workspace, path), text, { mode });
+    replaceFile(absolutePath(workspace, path), real, { mode });
   } catch (error) {
     throw new GainsayError(
       'unwritable-file',

@@ -3,6 +3,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { shellWord, slugOf } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
 import { advance } from '../../workflows/advance.js';
 import { consult as consultation } from '../../workflows/consult/consult.js';
@@ -89,7 +90,7 @@ function placeOf(workspace: Workspace, folder: string): RunPlace {
 function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): string {
   const made =
     slug === undefined
-      ? slugOf(request ?? parse(plan).name)
+      ? slugOf(maskCredentials(request ?? parse(plan).name))
           .split('-')
           .slice(0, 8)
           .join('-')

@@ -2,7 +2,7 @@ import { consult } from '../../workflows/consult/consult.js';
 import type { ConsultEffects, ConsultSeen } from '../../workflows/consult/effects.js';
 import type { Consultation } from '../../workflows/consult/state.js';
 import type { Driver, Performers } from '../runner/driver.js';
-import { editedPlan, folderOf, PLAN, readPlan, writeIn, writeRecord } from './folder.js';
+import { editedPlan, folderOf, PLAN, readPlan, writeIn, writePlan, writeRecord } from './folder.js';
 import { replaceOrigin } from './origin.js';
 import { gatherReferences, readReference } from './references.js';
 import { publishRound, runPanel, savePacket } from './rounds.js';
@@ -22,7 +22,7 @@ const effects: Performers<ConsultEffects> = {
     const edited = editedPlan(folder, known, text);
     if (edited !== null) return edited;
     gatherReferences(workspace, text);
-    writeIn(folder, PLAN, text);
+    writePlan(folder, text);
     return null;
   },
   savePacket,

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GainsayError } from '../../core/errors.js';
 import { normalized, sha256 } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { restoreCredentials } from '../../credentials/restore.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { MAX_PLAN_BYTES } from '../../workflows/consult/plan.js';
 import { isInside, readTextFile, realPath } from '../files.js';
@@ -36,10 +38,20 @@ export function refuseLarge(text: string, shown: string): void {
   throw new GainsayError('too-large', `${shown} is over the limit of ${MAX_PLAN_BYTES / 1024} KB. Shorten it.`);
 }
 
-/** Null if there is no plan, or nothing in it. */
-export function readPlan(folder: string): string | null {
+/** `plan.md` as it is saved, or nothing if it is absent. */
+export function readRealPlan(folder: string): string {
   const path = fileIn(folder, PLAN);
-  const text = existsSync(path) ? normalized(readTextFile(path)) : '';
+  return existsSync(path) ? normalized(readTextFile(path)) : '';
+}
+
+/** A credential that the person typed into `plan.md` stays there. */
+export function writePlan(folder: string, text: string): void {
+  writeIn(folder, PLAN, restoreCredentials(text, readRealPlan(folder)));
+}
+
+/** The plan as a run holds it, with its credentials masked. Null if there is no plan, or nothing in it. */
+export function readPlan(folder: string): string | null {
+  const text = maskCredentials(readRealPlan(folder));
   return text.trim() === '' ? null : text;
 }
 
@@ -60,7 +72,7 @@ export function writeRecord(folder: string, text: string, earlier: string | null
   const path = fileIn(folder, RECORD);
   const bytes = existsSync(path) ? readFileSync(path) : null;
   const old = normalized(bytes?.toString() ?? '');
-  const isOurs = old === earlier || old === sealed(old.slice(0, old.lastIndexOf('\n<!--')));
+  const isOurs = maskCredentials(old) === earlier || old === sealed(old.slice(0, old.lastIndexOf('\n<!--')));
   const aside = bytes && !isOurs ? `consultation.edited-${sha256(bytes).slice(0, 8)}.md` : null;
   if (bytes && aside) writeFileSync(fileIn(folder, aside), bytes);
   if (old !== sealed(text)) writeIn(folder, RECORD, sealed(text));

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { documentDigest } from '../../core/subject.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { prepareForUserFile, restoreCredentials } from '../../credentials/restore.js';
 import { viewLedger } from '../../ledger/view.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { pathInReferences, REFERENCES, renameReferences } from '../../workflows/consult/references.js';
@@ -9,7 +11,7 @@ import { isInside, readTextFile, realPath } from '../files.js';
 import type { Reference } from '../round/plan.js';
 import { readDocument } from '../subject/document.js';
 import type { Workspace } from '../workspace.js';
-import { refuseLarge } from './folder.js';
+import { folderOf, readRealPlan, refuseLarge } from './folder.js';
 import { readShareable, territoryOf } from './references.js';
 
 function way(from: string, to: string): string {
@@ -30,7 +32,7 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
   const names: Record<string, string> = {};
   const copies = new Map<string, string>();
 
-  const plan = renameReferences(text.replaceAll('\r', '\n'), (name) => {
+  const plan = renameReferences(maskCredentials(text).replaceAll('\r', '\n'), (name) => {
     const source = [resolve(beside, name), resolve(territory, name)].find((one) => existsSync(one));
     const within = source && isInside(territory, source) ? territory : beside;
     const content = source ? readShareable(workspace, source, within).text : null;
@@ -49,13 +51,22 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
   };
 }
 
+/** The plan with its real credentials, from the user's file if there is one and from `plan.md`. */
+export function unmaskPlan(workspace: Workspace, plan: string, origin: string | null): string {
+  const typedIn = (text: string): string => restoreCredentials(text, readRealPlan(folderOf(workspace)));
+  if (origin === null || !existsSync(origin)) return typedIn(plan);
+  const own = readTextFile(origin);
+  return prepareForUserFile(typedIn(restoreCredentials(plan, own)), own);
+}
+
 /** Writes the plan over the user's file, with paths that resolve from there and the file's own line ends. */
 export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin): string | null {
   const territory = territoryOf(workspace);
-  const text = renameReferences(plan, (name) => {
+  const masked = renameReferences(plan, (name) => {
     const path = pathInReferences(name);
     return path === null ? name : (origin.names[name] ?? way(dirname(origin.path), join(territory, path)));
   });
+  const text = unmaskPlan(workspace, masked, origin.path);
   const digest = documentDigest(text);
   const current = existsSync(origin.path) ? documentDigest(contentOf(workspace, origin.path)) : null;
   if (current === digest) return digest;

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { GainsayError } from '../../core/errors.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { isKeyFile } from '../../credentials/private-keys.js';
 import { tryGit } from '../../git/git.js';
-import { isSecretName } from '../../review/credential-files.js';
-import { reasonByContent } from '../../review/left-out.js';
+import { isSecretNameIfUntracked } from '../../review/credential-files.js';
 import { namedReferences, pathInReferences, REFERENCES } from '../../workflows/consult/references.js';
 import { isInside, readTextFile, realPath } from '../files.js';
 import type { Reference } from '../round/plan.js';
@@ -21,7 +22,7 @@ export function territoryOf({ repo, cwd }: Workspace): string {
   return repo?.root ?? cwd;
 }
 
-/** A file's text, if it is really inside `within` and may be sent to a reviewer. */
+/** A file's text, if it is really inside `within` and may be sent to a reviewer, with its credentials masked. */
 export function readShareable({ repo }: Workspace, path: string, within: string): Shareable {
   const refuse = (problem: string): Shareable => ({ text: null, problem });
   const real = realPath(path);
@@ -37,10 +38,10 @@ export function readShareable({ repo }: Workspace, path: string, within: string)
   }
   try {
     const text = readTextFile(real, path);
-    if (isSecretName(real) || reasonByContent(text) === 'likely secret') return refuse(`${path} looks like a secret.`);
+    if (isSecretNameIfUntracked(real) || isKeyFile(text)) return refuse(`${path} looks like a secret.`);
     if (Buffer.byteLength(text) > MAX_REFERENCE_BYTES)
       return refuse(`${path} is over ${MAX_REFERENCE_BYTES / 1024} KB.`);
-    return { text, problem: null };
+    return { text: maskCredentials(text), problem: null };
   } catch (error) {
     if (error instanceof GainsayError) return refuse(error.message);
     throw error;

@@ -23,6 +23,7 @@ import { documentOf } from '../subject/document.js';
 import { documentMaterial } from '../subject/document-material.js';
 import type { Workspace } from '../workspace.js';
 import { folderOf, PLAN, writeIn } from './folder.js';
+import { unmaskPlan } from './origin.js';
 import { gatherReferences } from './references.js';
 
 export const NO_REVIEWER = 'No model is there to review the plan. Install an agent CLI, or give --reviewer SPEC.';
@@ -118,7 +119,8 @@ export const publishRound: Performers<ConsultEffects>['publishRound'] = async ({
     .all()
     .flatMap(({ rounds }) => rounds)
     .find((round) => round.id === id) as Round;
-  const plan = keptText(own, source.subject.digest);
+  // The verdict must bind the file as it really is.
+  const plan = unmaskPlan(own, keptText(own, source.subject.digest), origin);
   const { references } = gatherReferences(own, plan);
   const request = requestFor(
     { ...context, workspace },

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Case, Round } from '../../core/case.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { byLabel } from '../../core/labels.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { requireCase } from '../cases.js';
@@ -28,7 +29,8 @@ export async function exportCase(
   const view = viewLedger(workspace.store);
   const kase = requireCase(view, options.case);
   const round = options.round === undefined ? undefined : roundNamed(kase, options.round);
-  const text = await exporter({ workspace, view, kase, round });
+  // Events that an earlier version recorded may hold credentials.
+  const text = maskCredentials(await exporter({ workspace, view, kase, round }));
   if (options.output === undefined) return { case: kase.label, output: null, text };
   const output = resolve(workspace.cwd, options.output);
   try {

@@ -9,7 +9,6 @@ import { type PullFacts, type PullRequest, pullRequest } from '../../github/pull
 import { findTarget } from '../../github/target.js';
 import { tokenFor } from '../../github/token.js';
 import type { LedgerView } from '../../ledger/view.js';
-import { credentialIn } from '../../review/lint/credentials.js';
 import { requireRepository, type Workspace } from '../workspace.js';
 
 /** A pull request whose commits are here. */
@@ -55,10 +54,7 @@ export async function openPull(workspace: Workspace, number: number): Promise<Pu
         `Otherwise check that ${target.remote} is ${target.owner}/${target.repo}.`,
     );
   }
-  const say = inert((text) => {
-    const kind = credentialIn(text);
-    return kind ? `(withheld, since it holds what looks like a credential: ${kind})` : withoutSecrets(text, secrets);
-  });
+  const say = inert((text) => withoutSecrets(text, secrets));
   return { ...facts, number, github, refs, say };
 }
 

@@ -1,20 +1,22 @@
 import { stripVTControlCharacters } from 'node:util';
-import { NESTED_VARIABLE } from '../../agents/agent.js';
+import { type Environment, NESTED_VARIABLE } from '../../agents/agent.js';
+import { secretsIn, withoutSecrets } from '../../agents/error-text.js';
 import { runInGroup } from '../../agents/process-group.js';
 import { printable } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import type { ObservedRun } from '../../workflows/receive/contract.js';
-import type { Workspace } from '../workspace.js';
+import { homeFolder, type Workspace } from '../workspace.js';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const TAIL_LENGTH = 2000;
 
-/** Runs one of the user's commands as they would, but with a deadline, and notes which of `texts` it prints. */
+/** Runs one of the user's commands as they would, but with a deadline, and notes which of `texts` it prints. Its output is made fit to share. */
 export async function runCheck(
   { env, signal, progress }: Workspace,
   check: { command: string; cwd: string; seconds: number; texts: string[] },
 ): Promise<Omit<ObservedRun, 'tree'>> {
   const { command, cwd, seconds, texts } = check;
-  progress({ kind: 'note', text: `Running ${command}` });
+  progress({ kind: 'note', text: `Running ${maskCredentials(command)}` });
   const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
   const exit = await runInGroup(
     {
@@ -35,6 +37,9 @@ export async function runCheck(
   });
   signal?.throwIfAborted();
   const streams = [exit.stdout, exit.stderr].map((text) => stripVTControlCharacters(text).trimEnd());
+  // Before the cut, which could otherwise leave half of a credential.
+  const shown = streams.map((text) => withoutHome(withoutSecrets(text, secretsIn(env)), env));
+  const searched = [...streams, ...streams.map(maskCredentials), ...shown];
   const cut = deadline.aborted
     ? `Stopped after ${seconds} seconds.`
     : exit.overflowed
@@ -43,7 +48,15 @@ export async function runCheck(
   return {
     command,
     exit_code: cut ? null : exit.code,
-    output_tail: printable([...streams.map((text) => text.slice(-TAIL_LENGTH)), cut].filter(Boolean).join('\n')),
-    printed: texts.filter((text) => streams.some((stream) => stream.includes(text))),
+    output_tail: printable([...shown.map((text) => text.slice(-TAIL_LENGTH)), cut].filter(Boolean).join('\n')),
+    printed: texts.filter((text) => searched.some((stream) => stream.includes(text))),
   };
+}
+
+/** The home folder's path names the user, and stack traces are full of it. */
+function withoutHome(text: string, env: Environment): string {
+  const home = homeFolder(env).replace(/[\\/]+$/, '');
+  if (home === '') return text;
+  const literal = home.replace(/[^\w]/g, '\\$&');
+  return text.replace(new RegExp(`(?<![\\w.-])${literal}(?![\\w-])`, 'g'), '~');
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { oneLine, shellWord, shortened } from '../../core/text.js';
-import { diffTrees } from '../../git/diff.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import { changedPaths } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { replaceFile } from '../../ledger/whole-file.js';
@@ -14,6 +14,7 @@ import type { Ending, Flow } from '../../workflows/step.js';
 import { absolutePath } from '../files.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../panel.js';
 import type { Driver, Performers, RunContext } from '../runner/driver.js';
+import { diffMasked } from '../subject/masked-diff.js';
 import { wholeFileDigest } from '../subject/own-output.js';
 import { checkoutOf } from '../subject/select.js';
 import { differences, factsOf, grounderOn, pathsBetween, stateOf } from './checkout.js';
@@ -22,6 +23,7 @@ import { answerFindings, fileItems } from './findings.js';
 import { guardGitState } from './guard.js';
 import { reportPaths } from './intake.js';
 import { referencesIn } from './references.js';
+import { unmaskEdits } from './unmask-edits.js';
 
 const MAX_PATCH_LENGTH = 200_000;
 
@@ -75,7 +77,8 @@ const effects: Performers<ReceiveEffects> = {
   },
 
   inspect({ before, driven, owned }, context) {
-    const { checkout, intake, state: after } = look(context);
+    const { checkout, intake, state } = look(context);
+    const after = unmaskEdits(checkout, before.tree, state.tree) ? look(context).state : state;
     const watched = driven && existsSync(markPath(context));
     const edited = pathsBetween(checkout, intake.start.tree, after.tree).filter((path) => owned.includes(path));
     const incident = guardGitState(checkout, {
@@ -95,7 +98,10 @@ const effects: Performers<ReceiveEffects> = {
     const { checkout, state: start } = look(context);
     const seconds = context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
     const runs: ObservedRun[] = [];
-    for (const command of commands) {
+    // The ledger has the commands masked. This machine has them as the user gave them.
+    const given = [...(context.settings.checks ?? []), ...Object.values(context.config.checks ?? {})];
+    for (const masked of commands) {
+      const command = given.find((one) => maskCredentials(one) === masked) ?? masked;
       runs.push({
         ...(await runCheck(context.workspace, { command, cwd: checkout.root, seconds, texts })),
         tree: start.tree,
@@ -114,7 +120,7 @@ const effects: Performers<ReceiveEffects> = {
 
   diff({ from, to }, { workspace, scratch }) {
     let room = MAX_PATCH_LENGTH;
-    const patches = diffTrees(checkoutOf(workspace, scratch, true), from, to).map(({ path, patch }) => {
+    const patches = diffMasked(checkoutOf(workspace, scratch, true), from, to).map(({ path, patch }) => {
       const reason = reasonByName(path) ?? (patch.length > room ? 'too long, so read the file' : null);
       if (!reason) room -= patch.length;
       return reason ? `The change to ${path} is not shown: ${reason}.\n` : patch;

@@ -3,6 +3,7 @@ import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { oneLine, shortened, slugOf } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
@@ -114,7 +115,7 @@ function obstacleTo(checkout: Checkout, run: Run, received: Received, options: R
   const { fix = intake.fix, checks = intake.checks } = options;
   if (received.identity !== intake.identity) return 'it received another review';
   if (fix !== intake.fix) return `it was started ${intake.fix ? 'without' : 'with'} --no-fix`;
-  if (checks.join('\0') !== intake.checks.join('\0')) return 'it was started with other checks';
+  if (maskCredentials(checks.join('\0')) !== intake.checks.join('\0')) return 'it was started with other checks';
   if ([...run.steps.keys()].some((id) => id.startsWith('answer-findings'))) return null;
   const changed = differences(checkout, intake.start, stateOf(checkout, reportPaths(intake)));
   return changed.length > 0 ? `this has changed since: ${shortened(oneLine(changed.join(', ')), 200)}` : null;

@@ -5,11 +5,13 @@ import type { Access } from '../../agents/agent.js';
 import { GainsayError } from '../../core/errors.js';
 import { addUsage, NO_USAGE } from '../../core/review.js';
 import type { Doer } from '../../core/run.js';
+import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { type Block, renderBlocks } from '../../review/blocks.js';
 import { objectSpans } from '../../review/reply/json-spans.js';
 import type { Task } from '../../workflows/step.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../panel.js';
-import { safeCopy, safeWorkTree } from '../subject/secrets.js';
+import { safeCopy } from '../subject/safe-copy.js';
+import { safeWorkTree } from '../subject/secrets.js';
 import { checkoutOf } from '../subject/select.js';
 import type { Driver, RunContext } from './driver.js';
 
@@ -30,7 +32,7 @@ export function taskText({ title, access, prompt, material }: Task): string {
     write: 'You may edit files as this task says. Do not stage or commit.',
   }[access];
   const data = material.length > 0 ? [DATA_NOTE, renderBlocks(material)] : [];
-  return [`# ${title}`, prompt.trim(), limit, ...data].join('\n\n').trimEnd();
+  return maskCredentials([`# ${title}`, prompt.trim(), limit, ...data].join('\n\n').trimEnd());
 }
 
 /** A result's value, or every rule that it breaks. */
@@ -39,7 +41,8 @@ export async function judged(
   given: unknown,
   { driver, context }: { driver: Driver; context: RunContext },
 ): Promise<{ result: unknown; violations: string[] }> {
-  const { data, error } = task.schema.safeParse(given);
+  // A host reads the real files. Its result is judged as the ledger will hold it.
+  const { data, error } = task.schema.safeParse(maskData(given ?? null));
   if (error)
     return {
       result: null,

@@ -3,17 +3,20 @@ import { GainsayError } from '../../core/errors.js';
 import { type ChangeSubject, differingPaths, versionKey } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
 import { markedIn } from '../../formats/feedback/markers.js';
-import { diffTrees, type FileDiff, isBinary, markedGenerated } from '../../git/diff.js';
+import { type FileDiff, isBinary, markedGenerated } from '../../git/diff.js';
 import { readObjects, sizesOf } from '../../git/objects.js';
 import { editTree, listTree, pinTrees, SUBMODULE_MODE, type TreeEdits } from '../../git/trees.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import type { Coverage } from '../../review/coverage.js';
 import { type LeftOut, reasonByContent, reasonByName } from '../../review/left-out.js';
 import { lintChange } from '../../review/lint/change.js';
+import { maskSnapshot } from '../../review/masked-snapshot.js';
 import type { Piece } from '../../review/packet.js';
 import { decoded, isMarkdown, MAX_FILE_BYTES } from '../files.js';
+import { lintAddedCredentials } from './added-credentials.js';
+import { diffMasked } from './masked-diff.js';
 import type { Material, Shown } from './material.js';
-import { safeCopy } from './secrets.js';
+import { safeCopy } from './safe-copy.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 const OVERVIEW_FILES = 200;
@@ -29,7 +32,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
   const entries = new Map(subject.paths.map((entry) => [entry.path, entry]));
   const isText = ({ path, from }: FileDiff): boolean =>
     [entries.get(from ?? path)?.old, entries.get(path)?.new].every((version) => !version || texts.has(version.id));
-  const diffs = diffTrees(checkout, visible(subject.old_tree), newTree, isText);
+  const diffs = diffMasked(checkout, visible(subject.old_tree), newTree, isText);
   const binary = diffs.filter(isBinary).map(({ path }) => path);
   refuseIfUnfit(diffs, leftOut);
   const overview = overviewOf(diffs, leftOut);
@@ -48,7 +51,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     if (readObjects(checkout, [seen.new_tree])[0] === null) return null;
     const changed = new Set(differingPaths(seen, subject));
     const starts = new Map(seen.paths.map((entry) => [entry.path, versionKey(entry.old)]));
-    const edits = new Map(diffTrees(checkout, visible(seen.new_tree), newTree).map((diff) => [diff.path, diff]));
+    const edits = new Map(diffMasked(checkout, visible(seen.new_tree), newTree).map((diff) => [diff.path, diff]));
     const pieces = diffs.flatMap((diff) => {
       if (!known.has(diff.path) || (diff.from !== null && changed.has(diff.from))) return pieceOf(diff);
       if (!changed.has(diff.path)) return [];
@@ -73,13 +76,16 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     leftOut,
     binary,
     hasEditedSection: diffs.some(({ path }) => isMarkdown(path) && markedIn(read(path) ?? '').length > 0),
-    snapshot: {
+    snapshot: maskSnapshot({
       subjectPaths: diffs.flatMap(({ path, from }) => (from === null ? [path] : [path, from])),
       paths: () => (paths ??= [...allFiles().keys()]),
       read,
       readOld: (path) => (hidden.has(path) ? null : (texts.get(entries.get(path)?.old?.id ?? '') ?? null)),
-    },
-    lint: () => lintChange(diffs.map(({ path, patch }) => ({ path, added: addedLines(patch) }))),
+    }),
+    lint: () => [
+      ...lintAddedCredentials(checkout, subject),
+      ...lintChange(diffs.map(({ path, patch }) => ({ path, added: addedLines(patch) }))),
+    ],
     since,
     copyTo: (folder) => safeCopy(checkout, newTree, folder),
     retain: () => pinTrees(checkout, [subject.old_tree, subject.new_tree]),
@@ -130,7 +136,7 @@ function leftOutOf(checkout: Checkout, subject: ChangeSubject, texts: Map<string
     const [before, after] = [old, now].map((version) => reasonByContent(texts.get(version?.id ?? '') ?? ''));
     // Adding a header or an attribute must not take a file that people wrote out of review.
     const isGenerated = marked.has(path) || ((!old || before === 'generated') && (!now || after === 'generated'));
-    const isSecret = withheld.has(path) || before === 'likely secret' || after === 'likely secret';
+    const isSecret = withheld.has(path);
     const reason = reasonByName(path) ?? (isSecret ? 'likely secret' : isGenerated ? 'generated' : null);
     const wasGenerated = reason === 'generated' && old !== null;
     return reason ? { path, reason, needs_review: !wasGenerated } : [];

@@ -1,23 +1,28 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Version } from '../../core/subject.js';
+import { maskCredentials } from '../../credentials/mask.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { keep } from '../../ledger/kept.js';
 import { isSecretName } from '../../review/credential-files.js';
 import { isAgentFile } from '../../review/left-out.js';
+import { findSuspects, reportCredentials } from '../../review/lint/credentials.js';
 import { lintDocument } from '../../review/lint/document.js';
+import { maskSnapshot } from '../../review/masked-snapshot.js';
 import { lintTaskSpec } from '../../review/task-spec.js';
 import { decoded } from '../files.js';
 import type { Workspace } from '../workspace.js';
 import type { Document } from './document.js';
 import type { Material } from './material.js';
-import { safeCopy, safeWorkTree } from './secrets.js';
+import { safeCopy } from './safe-copy.js';
+import { safeWorkTree } from './secrets.js';
 
 /** `checkout` is the project that the document is about, if reviewers may see one. */
 export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
-  const { subject, text, numbered, hasEditedSection } = document;
+  const { subject, hasEditedSection } = document;
+  const [text, numbered] = [maskCredentials(document.text), maskCredentials(document.numbered)];
   const { path } = subject;
   let taken: { tree: string; files: Map<string, Version>; paths: string[] } | undefined;
   const project = (within: Checkout): NonNullable<typeof taken> => {
@@ -41,20 +46,22 @@ export function documentMaterial(workspace: Workspace, document: Document, check
     leftOut: [],
     binary: [],
     hasEditedSection,
-    snapshot: {
+    snapshot: maskSnapshot({
       subjectPaths: [path],
       paths: () => (checkout ? project(checkout).paths : []),
       read: (wanted) => (wanted === path ? numbered : readOther(wanted)),
-    },
-    lint: (phase) =>
-      subject.kind === 'task-spec'
+    }),
+    lint: (phase) => [
+      ...reportCredentials([{ path, suspects: findSuspects(path, document.numbered) }]),
+      ...(subject.kind === 'task-spec'
         ? lintTaskSpec(path, text)
         : lintDocument({
             path,
             text: numbered,
             isPlan: phase !== 'specify' && /plan/i.test(`${path} ${/^# .*/m.exec(text)?.[0] ?? ''}`),
             files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
-          }),
+          })),
+    ],
     copyTo(folder) {
       if (checkout) safeCopy(checkout, project(checkout).tree, folder);
       const copy = join(folder, isAbsolute(path) ? basename(path) : path);
@@ -62,6 +69,6 @@ export function documentMaterial(workspace: Workspace, document: Document, check
       rmSync(copy, { force: true, recursive: true });
       if (!isAgentFile(copy.slice(folder.length))) writeFileSync(copy, text, { mode: 0o444 });
     },
-    retain: () => void keep(workspace.store, 'revisions', text),
+    retain: () => void keep(workspace.store, 'revisions', document.text),
   };
 }

@@ -1,5 +1,6 @@
 import type { Subject } from '../../core/subject.js';
 import { isRetained, readKept } from '../../ledger/kept.js';
+import { maskSnapshot } from '../../review/masked-snapshot.js';
 import type { Workspace } from '../workspace.js';
 import { changeMaterial } from './change-material.js';
 import type { Material } from './material.js';
@@ -15,5 +16,5 @@ export function retained(
   if (subject.kind === 'change') return changeMaterial(checkoutOf(workspace, scratch, false), subject);
   const text = readKept(workspace.store, 'revisions', subject.digest);
   const read = (path: string): string | null => (path === subject.path ? text : null);
-  return { snapshot: { subjectPaths: [subject.path], paths: () => [], read }, pieces: [], leftOut: [] };
+  return { snapshot: maskSnapshot({ subjectPaths: [subject.path], paths: () => [], read }), pieces: [], leftOut: [] };
 }

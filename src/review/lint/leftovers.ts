@@ -1,5 +1,4 @@
 import type { RawFinding } from '../../core/review.js';
-import { credentialIn } from './credentials.js';
 import { excerptOf, lintFinding, quoteOf } from './finding.js';
 import type { Line } from './outline.js';
 
@@ -48,10 +47,7 @@ export function breakpoints(path: string, lines: Line[]): RawFinding[] {
 
 function statements(path: string, lines: Line[], rules: [RegExp, RegExp][]): Line[] {
   const patterns = FIXTURE.test(path) ? [] : rules.filter(([file]) => file.test(path));
-  return lines.filter(
-    ({ text }) =>
-      patterns.some(([, statement]) => statement.test(text.trim())) && !isMeant(text) && !credentialIn(text),
-  );
+  return lines.filter(({ text }) => patterns.some(([, statement]) => statement.test(text.trim())) && !isMeant(text));
 }
 
 function isMeant(text: string): boolean {

@@ -1,0 +1,40 @@
+import { sha256 } from '../core/text.js';
+import type { Credential } from './credential.js';
+import { findCredentials, MASK_PREFIX } from './find.js';
+
+export const MASK = new RegExp(`${MASK_PREFIX}[0-9a-f]{8}`, 'g');
+
+/** Replaces the value of each credential with a mask. Every line keeps its number, and masking twice changes nothing. */
+export function maskCredentials(text: string): string {
+  let masked = '';
+  let from = 0;
+  for (const credential of findCredentials(text)) {
+    masked += text.slice(from, credential.start) + makeMask(text, credential);
+    from = credential.end;
+  }
+  return masked + text.slice(from);
+}
+
+/** A copy of plain JSON data with every string masked. */
+export function maskData<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data, (_, value) => (typeof value === 'string' ? maskCredentials(value) : value)));
+}
+
+/** Each mask that `text` would get, with the value behind each of its uses, in order. */
+export function listMasks(text: string): Map<string, string[]> {
+  const values = new Map<string, string[]>();
+  for (const credential of findCredentials(text)) {
+    const mask = makeMask(text, credential);
+    if (!values.has(mask)) values.set(mask, []);
+    values.get(mask)?.push(text.slice(credential.start, credential.end));
+  }
+  return values;
+}
+
+/**
+ * One value has one mask everywhere, so a quote still grounds and a reviewer can tell that a key was replaced. A
+ * password could be guessed from its digest, so its mask is made from its host.
+ */
+export function makeMask(text: string, { start, end, host }: Credential): string {
+  return MASK_PREFIX + sha256(host ?? text.slice(start, end)).slice(0, 8);
+}
