@@ -9,7 +9,8 @@ import type { Credential } from './credential.js';
 const PASSWORD = String.raw`[\w.~!$&*+,;=%^#?:@-]{4,200}`;
 
 const PATTERNS: [kind: string, pattern: RegExp][] = [
-  ['AWS access key', /A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])(?<![A-Z0-9]{21})/dg],
+  // Not at the end of a longer word in capitals, unless that starts with an escape such as `%3D`.
+  ['AWS access key', /A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])(?<!(?<!%)[A-Z0-9]{22})/dg],
   [
     'AWS secret key',
     /(?:SECRET_?ACCESS_?KEY|[Ss]ecret_?[Aa]ccess_?[Kk]ey)[\\"' \t:=>]{1,40}(?<value>[A-Za-z0-9/+]{40})(?![A-Za-z0-9(])/dg,

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { type Case, lastActivity } from '../../../core/case.js';
 import { GainsayError, messageOf } from '../../../core/errors.js';
 import { normalized, sha256 } from '../../../core/text.js';
+import { maskCredentials } from '../../../credentials/mask.js';
 import { numbered } from '../../../formats/report/items.js';
 import { reportKind } from '../../../formats/report/read/kind.js';
 import { readSarif } from '../../../formats/sarif/read.js';
@@ -33,7 +34,9 @@ export function findReview(
     name !== undefined && statSync(resolve(workspace.cwd, name), { throwIfNoEntry: false })?.isDirectory() === false;
   if (isFile) {
     const text = normalized(readTextFile(resolve(workspace.cwd, name), name));
-    const file = { workspace, view, name, text, identity: `file:${sha256(text)}`, parentResolution };
+    // Masked before it is cut into titles and excerpts, which could leave part of a credential.
+    const masked = maskCredentials(text);
+    const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
     return FILE_SOURCES.reduce<Received | null>((found, read) => found ?? read(file), null) ?? fromNotes(file);
   }
   const kase = name === undefined ? latest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
