@@ -4,6 +4,6 @@ export interface Credential {
   kind: string;
   start: number;
   end: number;
-  /** For a password in a URL, the host that it opens. */
-  host?: string | undefined;
+  /** For a password in a URL, whose it is. */
+  account?: { user: string; host: string } | undefined;
 }

@@ -25,7 +25,10 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
   ['Anthropic API key', /sk-ant-[a-z]{3,5}\d\d-[\w-]{80,200}/dg],
   ['OpenAI API key', /sk-(?:proj|svcacct|admin)-[\w-]{80,250}/dg],
   ['npm token', /(?:_authToken|:_password|:_auth)=["']?(?<value>[\w+/=-]{8,500})(?![\w.(])/dg],
-  ['Password in a URL', new RegExp(String.raw`://[\w.~%+-]{0,100}:(?<value>${PASSWORD})@(?<host>[\w.-]{1,253})`, 'dg')],
+  [
+    'Password in a URL',
+    new RegExp(String.raw`://(?<user>[\w.~%+-]{0,100}):(?<value>${PASSWORD})@(?<host>[\w.-]{1,253})`, 'dg'),
+  ],
 ];
 
 /** What documentation and templates put where a password goes. */
@@ -37,7 +40,8 @@ export function findByPattern(text: string): Credential[] {
   return PATTERNS.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].flatMap(({ indices, groups }) => {
       const [start, end] = indices?.groups?.value ?? indices?.[0] ?? [0, 0];
-      return STAND_IN.test(text.slice(start, end)) ? [] : [{ kind, start, end, host: groups?.host }];
+      const account = groups?.host ? { user: groups.user ?? '', host: groups.host } : undefined;
+      return STAND_IN.test(text.slice(start, end)) ? [] : [{ kind, start, end, account }];
     }),
   );
 }

@@ -21,17 +21,21 @@ export function restoreCredentials(text: string, original: string): string {
  */
 export function prepareForUserFile(text: string, original: string): string {
   const literal = new Set(original.match(MASK));
-  return restoreCredentials(text, original).replace(MASK, (mask) => (literal.has(mask) ? mask : '(a credential)'));
+  return restoreCredentials(text, original).replace(MASK, (mask) => (literal.has(mask) ? mask : masksAsWords(mask)));
 }
 
-/** Different passwords for one host share a mask, and can be told apart only by their order. */
+export function masksAsWords(text: string): string {
+  return text.replace(MASK, '(a credential)');
+}
+
+/** Different passwords for one account share a mask, and can be told apart only by their order. */
 function makeRestorer(mask: string, uses: number, values: string[]): () => string {
   if (new Set(values).size === 1) return () => values[0] as string;
   let next = 0;
   if (uses === values.length) return () => values[next++] as string;
   throw new GainsayError(
     'ambiguous-mask',
-    `${mask} stands for several passwords for one host, and the new text does not show which goes where. ` +
+    `${mask} stands for several passwords for one account, and the new text does not show which goes where. ` +
       'Nothing was written. Replace the passwords in the file with variables, and start again.',
   );
 }

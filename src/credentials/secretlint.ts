@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: it loads the rules on first use, and reads nothing else.
 import { createRequire } from 'node:module';
 import type { Credential } from './credential.js';
 

@@ -86,8 +86,8 @@ test("a user's file gets its own credentials back, and no mask", () => {
 });
 
 test('passwords that cannot be told apart are never guessed', () => {
-  const original = 'amqp://a:first1@mq amqp://b:second2@mq';
-  expect(() => restoreCredentials(maskCredentials('amqp://b:second2@mq'), original)).toThrow(/several passwords/);
+  const original = 'amqp://a:first1@mq amqp://a:second2@mq';
+  expect(() => restoreCredentials(maskCredentials('amqp://a:second2@mq'), original)).toThrow(/several passwords/);
 });
 
 test('a key is found at the end of a very long line of near misses', () => {

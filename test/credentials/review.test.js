@@ -117,3 +117,13 @@ test('an approval binds the real content, and a document keeps its credential', 
   expect(gate.state).toBe('edited');
   expect(JSON.stringify(gate)).not.toContain(password('three'));
 });
+
+test('gate and status do not load the rules', async () => {
+  const repo = onBranch({ 'a.js': 'one\n' });
+  repo.commit({ 'a.js': `use('${token('load')}');\n` });
+  const spy = repo.write('../spy.cjs', "process.on('exit', () => console.error(Object.keys(require.cache)));");
+  const loads = async (...args) =>
+    (await repo.run(args, { env: { NODE_OPTIONS: `--require=${spy}` } })).stderr.includes('secretlint');
+  expect(await loads('review', ...model(repo, 'a', approve()).flags)).toBe(true);
+  expect([await loads('gate'), await loads('status')]).toEqual([false, false]);
+});

@@ -35,8 +35,7 @@ export function shop() {
   return repo;
 }
 
-export async function reviewedShop(severity = 'major') {
-  const repo = shop();
+export async function reviewedShop(severity = 'major', repo = shop()) {
   const critic = model(
     repo,
     'critic',

@@ -1,6 +1,7 @@
 import { fenced } from '../../core/markdown.js';
 import type { Severity } from '../../core/review.js';
 import { normalized, oneLine, shortened } from '../../core/text.js';
+import { maskData } from '../../credentials/mask.js';
 import { marksIn } from './marks.js';
 import type { Comment, Conversation, Thread } from './model.js';
 
@@ -28,7 +29,9 @@ const MAX_SAID_LENGTH = 20_000;
 const HUNK_LINES = 12;
 
 /** The open threads, the reviews' bodies and the bots' comments. `isKnown` says if a finding is in the ledger here. */
-export function remarksIn(conversation: Conversation, isKnown: (fingerprint: string) => boolean): Remark[] {
+export function remarksIn(given: Conversation, isKnown: (fingerprint: string) => boolean): Remark[] {
+  // Masked before it is cut into titles and excerpts, which could leave part of a credential.
+  const conversation = maskData(given);
   const threads = conversation.threads.filter(({ isResolved }) => !isResolved);
   const reviews = conversation.reviews.filter(({ state }) => state !== 'DISMISSED');
   return [

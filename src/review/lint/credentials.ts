@@ -62,6 +62,6 @@ export function reportCredentials(files: { path: string; suspects: Suspect[] }[]
   );
 }
 
-function isStandIn({ kind, host }: Credential, value: string): boolean {
-  return kind !== PRIVATE_KEY && (MADE_UP.test(value) || LOCAL_HOST.test(host ?? '.'));
+function isStandIn({ kind, account }: Credential, value: string): boolean {
+  return kind !== PRIVATE_KEY && (MADE_UP.test(value) || (account !== undefined && LOCAL_HOST.test(account.host)));
 }

@@ -1,4 +1,5 @@
 import type { Run } from '../../core/run.js';
+import { masksAsWords } from '../../credentials/restore.js';
 import { constraintsOf, isConsolidationLine, type Spec, specIn } from '../../formats/flywheel/spec.js';
 import { agendaKey } from './agenda.js';
 import type { ConsolidateInput, Refinement } from './contract.js';
@@ -13,10 +14,14 @@ interface Request extends Pick<ConsolidateInput, 'spec' | 'recheck' | 'dry_run'>
 
 /** Whether `text` has what a run made of its input, even if it has been edited since. */
 export function holds(text: string, { spec }: ConsolidateInput, refinement: Refinement): boolean {
-  if (text === refinement.text) return true;
-  const [before, now] = [spec.text, text].map((one) => new Set(linesIn(specIn(one)))) as [Set<string>, Set<string>];
-  const added = refinement.settlements.filter(({ line }) => !before.has(line));
-  return added.length > 0 && added.every(({ line }) => now.has(line));
+  // The file may have words where the run has a mask.
+  if (masksAsWords(text) === masksAsWords(refinement.text)) return true;
+  const [before, now] = [spec.text, text].map((one) => new Set(linesIn(specIn(masksAsWords(one))))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const added = refinement.settlements.map(({ line }) => masksAsWords(line)).filter((line) => !before.has(line));
+  return added.length > 0 && added.every((line) => now.has(line));
 }
 
 /** Whether `text` is what consolidation has made of `original`. The user's words and the summary never change. */
