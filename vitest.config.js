@@ -5,7 +5,8 @@ const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, h
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // A worker often waits for a deadline or the disk, so more workers than cores keep the cores busy.
+    maxWorkers: '150%',
     projects: [
       {
         test: {

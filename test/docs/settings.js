@@ -2,7 +2,6 @@ import { proposal, replacement } from '../consolidate/fixtures.js';
 import { FINDINGS, ORIGINAL, project } from '../consolidate/project.js';
 import { FILES } from '../consult/hosting.js';
 import { DRAFT, NO_QUESTION, reply } from '../consult/script.js';
-import { cartPull } from '../github/samples.js';
 import { team } from '../ledger/clones.js';
 import { reviewedShop } from '../receive/shop.js';
 import { modelServer } from '../support/model-server.js';
@@ -13,14 +12,14 @@ import { repository } from '../support/sandbox.js';
 /* For each `sh` block of the manual, in order: the repository that its reader has, and the exit code of each line. */
 
 /** Gives scripted models these names in the user's configuration, and makes them the panel. */
-function withModels(repo, scripts) {
+export function withModels(repo, scripts) {
   const commands = Object.entries(scripts).map(([name, steps]) => [name, model(repo, name, ...steps).command]);
   const config = { reviewers: Object.fromEntries(commands), panel: Object.keys(scripts) };
   repo.write(`${repo.home}/.config/gainsay/config.yaml`, JSON.stringify(config));
   return repo;
 }
 
-function withProgram(repo, name, code) {
+export function withProgram(repo, name, code) {
   repo.write(`${repo.bin}/${name}`, `#!/bin/sh\n${code}\n`, { mode: 0o755 });
   return repo;
 }
@@ -90,14 +89,6 @@ async function claimed() {
   return withProgram(repo, 'npm', 'node check.js');
 }
 
-async function pulled() {
-  const hub = await cartPull();
-  const repo = hub.clone('developer');
-  repo.git('fetch', '-q', 'origin', 'refs/pull/7/head:cart');
-  repo.git('checkout', '-q', 'cart');
-  return withProgram(withModels(repo, { codex: [approve()] }), 'npm', 'true');
-}
-
 function mend(repo, line) {
   if (line.includes('--addressed')) repo.write('plan.md', repo.read('plan.md').replace('Drop', 'Back up'));
 }
@@ -114,7 +105,7 @@ export const SETTINGS = {
   'docs/consolidate.md': [on(specified, 4, 1, 4), on(reviewedSpec, 0, 0), on(hostedSpec, 4, 4, 0)],
   'docs/consult.md': [on(consulted, 4, 4, 4)],
   'docs/feedback.md': [{ ...on(reviewed, 0, 0, 0), between: fillIn }],
-  'docs/github.md': [on(pulled, 0, 0, 0), 'test/github/action.test.js'],
+  'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
   'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
   'docs/library.md': [on(planned, 1)],
   'docs/receive.md': [on(claimed, 4, 0, 0)],

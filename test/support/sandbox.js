@@ -62,8 +62,8 @@ export function folderOn(host, name) {
       return resolve(dir, file);
     },
     git(...args) {
-      const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-      return execFileSync('git', [...identity, ...args], {
+      const settings = ['user.name=Test', 'user.email=test@example.com', 'maintenance.auto=false'];
+      return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
         cwd: dir,
         env: host.env,
         encoding: 'utf8',

@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { expect, inject, onTestFinished } from 'vitest';
+import { blocksOf } from './pages.js';
+
+/** Runs one line in a shell, as a reader would. A server counts as done once it has printed its address. */
+async function typed(repo, line) {
+  const child = spawn('bash', ['-c', `exec ${line}`], { cwd: repo.dir, env: repo.env, stdio: 'pipe' });
+  onTestFinished(() => child.kill());
+  child.stdin.end();
+  if (line.startsWith('gainsay ui')) {
+    const output = String(await once(child.stdout, 'data'));
+    return { code: output.includes('http://127.0.0.1:') ? 0 : 2, output };
+  }
+  const [[code], ...streams] = await Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
+  return { code, output: streams.join('') };
+}
+
+/** Types each line of a page's `sh` block, counted from 1, and expects the exit codes of its setting. */
+export async function runBlock(page, number, { setUp, codes, between }) {
+  const lines = blocksOf(page, 'sh')[number - 1].trim().split('\n');
+  const repo = await setUp();
+  repo.write(`${repo.bin}/gainsay`, `#!/bin/sh\nexec node '${inject('dist')}/cli.js' "$@"\n`, { mode: 0o755 });
+  expect(lines).toHaveLength(codes.length);
+  for (const [at, line] of lines.entries()) {
+    between?.(repo, line);
+    const { code, output } = await typed(repo, line);
+    expect(code, `${line}\n${output}`).toBe(codes[at]);
+  }
+}
