@@ -1,14 +1,24 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { GainsayError } from '../core/errors.js';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { GainsayError, hasCode, messageOf } from '../core/errors.js';
 import type { Policy } from '../core/policy.js';
 import { requireCommit } from '../git/base.js';
-import { readObjects } from '../git/objects.js';
+import { gitBytes } from '../git/git.js';
+import { entriesOf, readObjects } from '../git/objects.js';
 import type { ConfigFile } from './config-schema.js';
 import { isInside, readTextFile, realPath } from './files.js';
 import { requireRepository, userFolder, type Workspace } from './workspace.js';
 
-export const REPOSITORY_CONFIG = 'gainsay.yaml';
+/** Each file is taken under any name that people would give it, since policy that is not read opens the gate. */
+const REPOSITORY_NAME = /^\.?gainsay\.ya?ml$/i;
+const USER_NAME = /^\.?(?:config|gainsay)\.ya?ml$/i;
+/** Not `gainsay.json`, which is as likely to be saved output. */
+const OTHER_FORMAT = /^\.?gainsay(?:rc(?:\.\w+)?|\.config\.\w+|\.(?:toml|ini|conf))$/i;
+
+interface Layer {
+  file: string;
+  text: string;
+}
 
 export interface Config extends ConfigFile {
   policy: Policy;
@@ -16,28 +26,34 @@ export interface Config extends ConfigFile {
   panelFrom: { file: string; trusted: boolean } | null;
 }
 
+/** The user's file, or where it would be created. */
 export function userConfigPath({ env }: Pick<Workspace, 'env'>): string {
-  return join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'config.yaml');
+  const folder = userFolder(env, 'XDG_CONFIG_HOME', '.config');
+  return filesNamed(folder, USER_NAME)[0] ?? join(folder, 'config.yaml');
+}
+
+/** The files that `loadConfig` reads, in order. */
+export function findConfigFiles(workspace: Workspace): string[] {
+  return [...new Set([...userFiles(workspace), ...repositoryFiles(workspace), workspace.configFile ?? []].flat())];
 }
 
 /** The user's file, then the repository's, then `--config`: the later wins. `revision` reads the repository's there. */
 export async function loadConfig(workspace: Workspace, revision?: string): Promise<Config> {
   const { repo, cwd, configFile } = workspace;
   const root = repo?.root ?? cwd;
-  const user = userConfigPath(workspace);
-  const shared = join(root, REPOSITORY_CONFIG);
-  const present = (path: string): string | null => (existsSync(path) ? readTextFile(path) : null);
+  const read = (file: string): Layer => ({ file, text: readTextFile(file) });
+  const shared = revision === undefined ? repositoryFiles(workspace).map(read) : committedFiles(workspace, revision);
   const layers = [
-    { file: user, trusted: true, text: present(user) },
-    revision === undefined
-      ? { file: shared, trusted: false, text: configFile === shared ? null : present(shared) }
-      : { file: `${revision}:${REPOSITORY_CONFIG}`, trusted: false, text: committedConfig(workspace, revision) },
-    { file: configFile ?? '', trusted: true, text: configFile ? readTextFile(configFile) : null },
+    ...atMostOne(userFiles(workspace).map(read)).map((layer) => ({ ...layer, trusted: true })),
+    ...atMostOne(shared).map((layer) => ({ ...layer, trusted: false })),
+    ...(configFile ? [{ ...read(configFile), trusted: true }] : []),
   ];
+  for (const file of strayFiles(workspace)) {
+    workspace.warn(`${file} is not read. A repository's settings go in ${join(root, 'gainsay.yaml')}.`);
+  }
 
   let config: Config = { policy: {}, panelFrom: null };
   for (const { file, trusted, text } of layers) {
-    if (text === null) continue;
     const layer = (await import('./config-schema.js')).parseConfig(text, file, trusted);
     if (!trusted && layer.feedback_file && !isInside(root, realPath(join(root, layer.feedback_file)))) {
       throw new GainsayError('bad-config', `${file}: "feedback_file" must be inside the repository.`);
@@ -54,8 +70,51 @@ export async function loadConfig(workspace: Workspace, revision?: string): Promi
   return config;
 }
 
-function committedConfig(workspace: Workspace, revision: string): string | null {
+function atMostOne(layers: Layer[]): Layer[] {
+  if (layers.length <= 1) return layers;
+  const names = layers.map(({ file }) => file).join(' and ');
+  throw new GainsayError(
+    'bad-config',
+    `${names} are the same configuration under two names. Merge them into one file.`,
+  );
+}
+
+function userFiles({ env, configFile }: Workspace): string[] {
+  return filesNamed(userFolder(env, 'XDG_CONFIG_HOME', '.config'), USER_NAME).filter((file) => file !== configFile);
+}
+
+function repositoryFiles({ repo, cwd, configFile }: Workspace): string[] {
+  return filesNamed(repo?.root ?? cwd, REPOSITORY_NAME).filter((file) => file !== configFile);
+}
+
+function committedFiles(workspace: Workspace, revision: string): Layer[] {
   const repo = requireRepository(workspace, 'reading policy from a commit');
-  const [blob] = readObjects(repo, [`${requireCommit(repo, revision)}:${REPOSITORY_CONFIG}`]);
-  return blob?.content.toString() ?? null;
+  const [tree = null] = readObjects(repo, [`${requireCommit(repo, revision)}^{tree}`]);
+  return entriesOf(tree)
+    .filter(({ name }) => REPOSITORY_NAME.test(name))
+    .map(({ name, id }) => ({
+      file: `${revision}:${name}`,
+      text: gitBytes(repo, ['cat-file', 'blob', id]).toString(),
+    }));
+}
+
+/** Files that look like settings for this run, and are in the wrong place or format. */
+function strayFiles({ repo, cwd, configFile }: Workspace): string[] {
+  const root = repo?.root ?? cwd;
+  const folders = new Set([join(root, '.github'), join(root, '.config')]);
+  for (let folder = cwd; folder !== root && isInside(root, folder); folder = dirname(folder)) folders.add(folder);
+  const misplaced = [...folders].flatMap((folder) => filesNamed(folder, REPOSITORY_NAME));
+  return [...filesNamed(root, OTHER_FORMAT), ...misplaced].filter((file) => file !== configFile);
+}
+
+function filesNamed(folder: string, pattern: RegExp): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => pattern.test(name))
+      .sort()
+      .map((name) => join(folder, name));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
+    throw new GainsayError('unreadable-file', `${folder} cannot be searched for settings: ${messageOf(error)}`);
+  }
 }

@@ -112,7 +112,6 @@ export async function prepareReview(
       ...material.leftOut.map(({ path, reason }) => `${path} (${reason})`),
       ...nested.map((path) => `${path} (another repository)`),
     ]),
-    listed('Binary, so named but not shown', material.binary),
   ];
   for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
   for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(workspace, kase, request)])

@@ -65,6 +65,12 @@ export function defaultBranch(git: Git, target: string | undefined): string | nu
   return found ? gitText(git, ['rev-parse', '--abbrev-ref=strict', found]) : null;
 }
 
+/** The repository's branch, if it has just one and knows of none on a remote. That is its trunk, whatever its name. */
+export function onlyBranch(git: Git): string | null {
+  const refs = gitText(git, ['for-each-ref', '--count=2', '--format=%(refname)', 'refs/heads', 'refs/remotes']);
+  return /^refs\/heads\/[^\n]+$/.test(refs) ? gitText(git, ['rev-parse', '--abbrev-ref=strict', refs]) : null;
+}
+
 function isShallow(git: Git): boolean {
   return gitAnswer(git, ['rev-parse', '--is-shallow-repository']) === 'true';
 }

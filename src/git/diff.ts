@@ -1,5 +1,5 @@
 import { gitBytes, gitFields } from './git.js';
-import { type Bench, editTree, indexOfTree, NO_USER_ATTRIBUTES, withoutAttributes } from './trees.js';
+import { type Bench, editTree, NO_USER_ATTRIBUTES, withoutAttributes } from './trees.js';
 
 /** One file's part of a diff. */
 export interface FileDiff {
@@ -15,7 +15,8 @@ const STATUSES: Record<string, FileDiff['status']> = { A: 'added', D: 'deleted',
 const CONTEXT_LINES = 10;
 
 export function isBinary({ patch }: FileDiff): boolean {
-  return /^Binary files .* differ$/m.test(patch);
+  // Not a multiline pattern, for which a carriage return inside a file's own line would start a line too.
+  return patch.includes('\nBinary files ');
 }
 
 /** `isText` picks the files that are shown though git calls them binary, as it does for one NUL or by local settings. */
@@ -68,11 +69,4 @@ function patchesBetween(bench: Bench, oldTree: string, newTree: string, flags: s
     files.push({ path: fields[field++] ?? '', from, status: STATUSES[letter] ?? 'modified', patch: text });
   }
   return files;
-}
-
-/** The paths that the `.gitattributes` files in `tree` mark as generated. */
-export function markedGenerated(bench: Bench, tree: string, paths: string[]): Set<string> {
-  const index = indexOfTree(bench, tree, new Map());
-  const fields = gitFields(index, ['check-attr', '--cached', '-z', '--stdin', 'linguist-generated'], paths.join('\0'));
-  return new Set(fields.filter((_, at) => at % 3 === 0 && ['set', 'true'].includes(fields[at + 2] ?? '')));
 }

@@ -13,6 +13,8 @@ export interface WorkTree {
   /** Uncommitted secrets: hashed, and kept out of the object store. */
   withheld: Map<string, Version>;
   untracked: string[];
+  /** Tracked files that differ on disk from when they were last staged. */
+  modified: string[];
   /** Untracked repositories inside this one, which are left out. */
   nested: string[];
 }
@@ -40,9 +42,10 @@ export function workTree(checkout: Checkout, isSecret: (path: string, isTracked:
   const nested = withTag('?').filter((path) => path.endsWith('/'));
   const untracked = withTag('?').filter((path) => !path.endsWith('/'));
   const deleted = new Set(withTag('R'));
+  const modified = [...new Set(withTag('C'))].filter((path) => !deleted.has(path));
   const secrets = [
     ...untracked.filter((path) => isSecret(path, false)),
-    ...[...new Set(withTag('C'))].filter((path) => !deleted.has(path) && isSecret(path, true)),
+    ...modified.filter((path) => isSecret(path, true)),
   ];
   const update = (...flags: string[]): void => {
     if (secrets.length > 0) gitBytes(index, ['update-index', ...flags, '-z', '--stdin'], nulTerminated(secrets));
@@ -64,7 +67,7 @@ export function workTree(checkout: Checkout, isSecret: (path: string, isTracked:
     }),
   );
   update('--force-remove');
-  return { tree: gitText(index, ['write-tree']), withheld, untracked, nested };
+  return { tree: gitText(index, ['write-tree']), withheld, untracked, modified, nested };
 }
 
 /** The paths of a change whose new content is not in its tree: its uncommitted secrets. */

@@ -1,8 +1,18 @@
-import { posix } from 'node:path';
 import { isSecretName } from './credential-files.js';
+import { isInstalledPackage } from './file-kinds.js';
 
-export type LeftOutReason = 'likely secret' | 'lock file' | 'generated';
+export type LeftOutReason =
+  | 'likely secret'
+  | 'lock file'
+  | 'generated'
+  | 'binary'
+  | 'not UTF-8 text'
+  | 'too large'
+  | 'submodule'
+  | 'in Git LFS'
+  | 'behind a git filter';
 
+/** A changed file that reviewers do not get in full. */
 export interface LeftOut {
   path: string;
   reason: LeftOutReason;
@@ -10,36 +20,9 @@ export interface LeftOut {
   needs_review: boolean;
 }
 
-const LOCK = [
-  /\.lockb?$/,
-  /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|package\.resolved)$/,
-  /^(?:gradle\.lockfile|\.terraform\.lock\.hcl)$/,
-];
-const GENERATED = [
-  /\.min\.(?:js|css)$/,
-  /\.(?:js|css)\.map$/,
-  /\.pb\.(?:go|cc|h)$/,
-  /_pb2(?:_grpc)?\.pyi?$/,
-  /\.generated\.\w+$/,
-];
-const GENERATED_HEADER = /^\W{1,8}(?:@generated\b|Code generated .* DO NOT EDIT)/m;
-
 /** What an agent CLI would load as orders, or run, on finding it in its working folder. */
 const AGENT_FILE =
   /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md$|\.mcp\.json$|\.(?:claude|codex|gemini|agents)(?:\/|$))/i;
-
-/** Why a file is kept from reviewers, going by its name, or null. */
-export function reasonByName(path: string): LeftOutReason | null {
-  const name = posix.basename(path).toLowerCase();
-  const matches = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(name));
-  if (isSecretName(path)) return 'likely secret';
-  if (matches(LOCK)) return 'lock file';
-  return matches(GENERATED) || /(?:^|\/)node_modules\//.test(path) ? 'generated' : null;
-}
-
-export function reasonByContent(text: string): LeftOutReason | null {
-  return GENERATED_HEADER.test(text.slice(0, 400)) ? 'generated' : null;
-}
 
 /** These stay out of a reviewer's copy of the files. A change to one is still in the packet, as data. */
 export function isAgentFile(path: string): boolean {
@@ -47,5 +30,5 @@ export function isAgentFile(path: string): boolean {
 }
 
 export function isHiddenFromCopy(path: string): boolean {
-  return isAgentFile(path) || reasonByName(path) !== null;
+  return isAgentFile(path) || isSecretName(path) || isInstalledPackage(path);
 }

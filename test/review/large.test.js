@@ -145,9 +145,23 @@ describe('a later round on a large change', () => {
     expect((await repo.json('gate', ...policy)).open).toBe(true);
   });
 
+  test('sends a lock file that alone has changed, and still lists what was left out of the whole', async () => {
+    const repo = largeChange();
+    repo.write('yarn.lock', 'one\n');
+    repo.write('wide.txt', Buffer.from('text', 'utf16le'));
+    const a = model(repo, 'a', approve());
+    await repo.gainsay('review', ...a.flags);
+    repo.write('yarn.lock', 'resolved "https://elsewhere.example/x.tgz"\n');
+    expect(await repo.json('review', ...a.flags)).toMatchObject({
+      incremental: true,
+      left_out: [{ path: 'wide.txt', needs_review: true }],
+    });
+    expect(a.calls()[1]).toContain('+resolved "https://elsewhere.example');
+  });
+
   test('sends the whole of a file that was left out before', async () => {
     const repo = largeChange();
-    repo.write('src/made.js', `// @generated\n${code('made', 50)}`);
+    repo.write('src/made.js', `// @generated\n${code('made', 20_000)}`);
     const a = model(repo, 'a', approve());
     await repo.gainsay('review', ...a.flags);
     repo.write('src/made.js', code('made', 50));

@@ -63,15 +63,15 @@ describe('what git calls binary', () => {
     repo.write('b.js', 'trapdoor\n');
     repo.write('logo.png', Buffer.of(137, 0, 2));
     const { packets, stderr } = await repo.json('review', '--dry-run');
-    expect(packets[0].text).toMatch(/\+backdoor\(\); \/\* ␀.*\+trapdoor.*Binary files a\/logo/s);
-    expect(stderr).toContain('not shown: logo.png\n');
+    expect(packets[0].text).toMatch(/not shown \(binary\): logo.*\+backdoor\(\); \/\* ␀.*\+trapdoor/s);
+    expect(stderr).toContain('Left out: logo.png (binary)\n');
   });
 
   test('cannot be approved unseen', async () => {
     const repo = repository({ 'a.js': 'one\n' });
     repo.write('a.js', Buffer.from('\uFEFFtwo\n', 'utf16le'));
     const { error } = await repo.json('review', ...model(repo, 'a', approve()).flags);
-    expect(error).toMatchObject({ code: 'empty-subject', message: expect.stringContaining('a.js (binary)') });
+    expect(error).toMatchObject({ code: 'empty-subject', message: expect.stringContaining('a.js (not UTF-8 text)') });
   });
 });
 
@@ -103,11 +103,36 @@ describe('the base', () => {
     expect((await repo.json('review', '--dry-run')).subject.files).toEqual(['hidden.js', 'shown.js']);
   });
 
-  test('is HEAD, with a warning, where there is no default branch', async () => {
+  test('is the only branch, whatever its name', async () => {
     const repo = repository({ 'a.js': 'one\n' });
     repo.git('branch', '-m', 'stable');
+    repo.git('checkout', '-q', '--detach');
+    repo.commit({ 'b.js': 'two\n' });
+    expect((await repo.json('review', '--dry-run')).subject).toMatchObject({
+      files: ['b.js'],
+      base: { name: 'stable' },
+    });
+  });
+
+  test('is not guessed among branches with unusual names, and the cure works', async () => {
+    const repo = repository({ 'a.js': 'one\n' });
+    repo.git('branch', '-m', 'stable');
+    repo.git('checkout', '-qb', 'feature');
+    repo.commit({ 'committed.js': 'one\n' });
     repo.write('a.js', 'two\n');
-    expect((await repo.json('review')).warnings).toEqual([expect.stringContaining('only uncommitted work')]);
+    for (const command of ['review', 'gate']) expect((await repo.json(command)).error.code).toBe('no-base');
+    repo.git('config', 'init.defaultBranch', 'stable');
+    expect((await repo.json('review', '--dry-run')).subject.files).toEqual(['a.js', 'committed.js']);
+  });
+
+  test('is not the branch itself in a clone of that one branch', async () => {
+    const origin = repository({ 'a.js': 'one\n' });
+    origin.git('checkout', '-qb', 'feature');
+    origin.commit({ 'committed.js': 'one\n' });
+    origin.git('checkout', '-q', 'main');
+    origin.git('clone', '-q', '--single-branch', '--branch', 'feature', '.', '../clone');
+    origin.write('../clone/a.js', 'two\n');
+    expect((await origin.at('../clone').json('review')).error.code).toBe('no-base');
   });
 });
 

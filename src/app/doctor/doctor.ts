@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Environment } from '../../agents/agent.js';
 import { secretsIn, withoutSecrets } from '../../agents/error-text.js';
 import { installedClis } from '../../agents/resolve.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { gitText } from '../../git/git.js';
-import { type Config, loadConfig, REPOSITORY_CONFIG, userConfigPath } from '../config.js';
+import { type Config, findConfigFiles, loadConfig } from '../config.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace.js';
 import type { Check } from './check.js';
 import { checkReviewers } from './reviewers.js';
@@ -56,9 +54,7 @@ function checkGit(env: Environment): Check {
 }
 
 async function checkSetUp(workspace: Workspace, chosen: string[]): Promise<Check[]> {
-  const { repo, cwd, configFile } = workspace;
-  const files = new Set([userConfigPath(workspace), join(repo?.root ?? cwd, REPOSITORY_CONFIG), configFile ?? '']);
-  const detail = [...files].filter((file) => existsSync(file)).join(', ') || 'no file, so the defaults apply';
+  const detail = findConfigFiles(workspace).join(', ') || 'no file, so the defaults apply';
   const check: Check = { kind: 'config', name: 'config', state: 'ok', detail, cure: null };
   let config: Config = { policy: {}, panelFrom: null };
   try {

@@ -62,7 +62,8 @@ function openRevision(workspace: Workspace, scratch: string, { number, subject }
       return { kind: 'absent', why };
     }
     const { snapshot, pieces, leftOut } = material;
-    return { snapshot, leftOut, patches: pieces.map(({ path, text }) => ({ path: path ?? '', text })) };
+    const hidden = new Set(leftOut.map(({ path }) => path));
+    return { snapshot, leftOut, patches: pieces.filter(({ path }) => !hidden.has(path)) };
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
     return { kind: 'absent', why: `Revision ${number} cannot be shown. ${error.message}` };

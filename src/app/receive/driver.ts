@@ -6,8 +6,8 @@ import { maskCredentials } from '../../credentials/mask.js';
 import { changedPaths } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { replaceFile } from '../../ledger/whole-file.js';
+import { isSecretName } from '../../review/credential-files.js';
 import { grounderFor } from '../../review/grounding.js';
-import { reasonByName } from '../../review/left-out.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
 import { receive } from '../../workflows/receive/receive.js';
 import type { Ending, Flow } from '../../workflows/step.js';
@@ -121,7 +121,7 @@ const effects: Performers<ReceiveEffects> = {
   diff({ from, to }, { workspace, scratch }) {
     let room = MAX_PATCH_LENGTH;
     const patches = diffMasked(checkoutOf(workspace, scratch, true), from, to).map(({ path, patch }) => {
-      const reason = reasonByName(path) ?? (patch.length > room ? 'too long, so read the file' : null);
+      const reason = isSecretName(path) ? 'likely secret' : patch.length > room && 'too long, so read the file';
       if (!reason) room -= patch.length;
       return reason ? `The change to ${path} is not shown: ${reason}.\n` : patch;
     });

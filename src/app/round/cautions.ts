@@ -8,21 +8,35 @@ import type { Workspace } from '../workspace.js';
 import type { RoundRequest } from './plan.js';
 
 const NOTABLE_GROWTH = 1.5;
+const NAMES_SHOWN = 10;
 
 /** What the user should know before a round is paid for. None of it stops the round. */
 export function cautionsFor(workspace: Workspace, kase: Case, request: RoundRequest): string[] {
   return [
-    noBase(request),
+    notUtf8(request),
+    needsPerson(request),
     noQuorum(request),
     ...dropped(workspace, kase, request),
     grown(workspace, kase, request),
   ].filter((text) => text !== null);
 }
 
-function noBase({ material: { subject } }: RoundRequest): string | null {
-  return subject.kind === 'change' && subject.form === 'work' && subject.base_name === 'HEAD' && !subject.base_named
-    ? 'No default branch was found, so only uncommitted work is reviewed. To include commits, give --base.'
+function notUtf8({ material }: RoundRequest): string | null {
+  return material.notUtf8.length > 0
+    ? `Not UTF-8: ${someNames(material.notUtf8)}. Reviewers get a replacement mark for each byte that cannot be read. Save such files as UTF-8.`
     : null;
+}
+
+function needsPerson({ material }: RoundRequest): string | null {
+  const unseen = material.leftOut.filter((file) => file.needs_review).map(({ path, reason }) => `${path} (${reason})`);
+  return unseen.length > 0
+    ? `No reviewer will see all of ${someNames(unseen)}, so the gate will need a person's approval.`
+    : null;
+}
+
+function someNames(names: string[]): string {
+  const rest = names.length - NAMES_SHOWN;
+  return `${names.slice(0, NAMES_SHOWN).join(', ')}${rest > 0 ? ` and ${counted(rest, 'other')}` : ''}`;
 }
 
 function noQuorum({ panel, policy: { quorum = 0 } }: RoundRequest): string | null {

@@ -1,6 +1,8 @@
 import { GainsayError } from '../../core/errors.js';
 import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../../core/subject.js';
-import { type Base, defaultBranch, mergeBase, parentBase, requireCommit } from '../../git/base.js';
+import { counted, shellWord } from '../../core/text.js';
+import { type Base, defaultBranch, mergeBase, onlyBranch, parentBase, requireCommit } from '../../git/base.js';
+import { type ConcealedEdit, findConcealedEdits } from '../../git/concealed-edits.js';
 import { gitAnswer, isUtf8Name } from '../../git/git.js';
 import { commitOf, currentBranch } from '../../git/repository.js';
 import { changedPaths, editTree, treeOf } from '../../git/trees.js';
@@ -22,7 +24,7 @@ export interface Change {
   subject: ChangeSubject;
   /** Untracked files that are part of it. */
   untracked: string[];
-  /** Untracked repositories, which are not. */
+  /** Worktrees and empty repositories inside this one, which are not. */
   nested: string[];
 }
 
@@ -79,15 +81,44 @@ function baseOf(checkout: Checkout, form: ChangeSubject['form'], head: string | 
   if (named !== undefined) return mergeBase(checkout, named, head);
   if (head === null) return { commit: null, name: 'the empty repository' };
   if (form === 'commit') return parentBase(checkout, head);
+  if (form === 'staged') return { commit: head, name: 'HEAD' };
   const { GITHUB_BASE_REF, CI_MERGE_REQUEST_TARGET_BRANCH_NAME } = checkout.env;
-  const branch = form === 'work' && defaultBranch(checkout, GITHUB_BASE_REF || CI_MERGE_REQUEST_TARGET_BRANCH_NAME);
-  return branch ? mergeBase(checkout, branch, head) : { commit: head, name: 'HEAD' };
+  const branch =
+    defaultBranch(checkout, GITHUB_BASE_REF || CI_MERGE_REQUEST_TARGET_BRANCH_NAME) ?? onlyBranch(checkout);
+  if (branch) return mergeBase(checkout, branch, head);
+  throw new GainsayError(
+    'no-base',
+    'No default branch was found, so there is no telling which commits belong to the change. Give --base BRANCH, or name ' +
+      'the default branch once with "git remote set-head origin --auto" or "git config init.defaultBranch BRANCH".',
+  );
 }
 
 function newSide(checkout: Checkout, form: ChangeSubject['form'], head: string | null): WorkTree {
-  if (form === 'work') return safeWorkTree(checkout);
+  if (form === 'work') {
+    const work = safeWorkTree(checkout);
+    refuseConcealed(findConcealedEdits(checkout, work));
+    return work;
+  }
   const tree = form === 'staged' ? stagedTree(checkout) : treeOf(checkout, head);
-  return { tree, withheld: new Map(), untracked: [], nested: [] };
+  return { tree, withheld: new Map(), untracked: [], modified: [], nested: [] };
+}
+
+/** An approval of the work tree would seem to cover these edits, and no reviewer could be shown them. */
+function refuseConcealed([first, ...rest]: ConcealedEdit[]): void {
+  if (!first) return;
+  const path = shellWord(first.path);
+  const problem = {
+    submodule: `The submodule ${path} has uncommitted work. Commit or stash it there.`,
+    repository: `${path} is a git repository of its own, so its files are no part of this change. Remove its .git folder, add it as a submodule, or ignore it in .gitignore.`,
+    'assume-unchanged': `${path} has edits that git is told to overlook. Run "git update-index --no-assume-unchanged ${path}".`,
+    'skip-worktree': `${path} has edits that git is told to overlook. Run "git update-index --no-skip-worktree ${path}".`,
+    filter: `${path} has edits that its clean filter keeps out of git. If they should stay out, run "git add ${path}".`,
+  }[first.by];
+  const others = rest.length > 0 ? ` Git also hides edits in ${counted(rest.length, 'other place')}.` : '';
+  throw new GainsayError(
+    'concealed-edits',
+    `${problem}${others} To take only what git holds, give --staged or --commit REV.`,
+  );
 }
 
 /** An uncommitted secret is in no tree, yet is part of the change. */

@@ -44,7 +44,7 @@ export function documentMaterial(workspace: Workspace, document: Document, check
     overview: '',
     pieces: [{ path, title: `subject: ${isAbsolute(path) ? basename(path) : path}`, text }],
     leftOut: [],
-    binary: [],
+    notUtf8: [],
     hasEditedSection,
     snapshot: maskSnapshot({
       subjectPaths: [path],

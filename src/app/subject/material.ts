@@ -11,9 +11,10 @@ export type Shown = Pick<PacketContent, 'overview' | 'pieces'>;
 export interface Material extends Shown {
   subject: Subject;
   snapshot: Snapshot;
+  /** Of the whole subject, however little of it a later round sends. */
   leftOut: LeftOut[];
-  /** Files whose change no reviewer can read. */
-  binary: string[];
+  /** Text files in another encoding, which are sent as far as they read as UTF-8. */
+  notUtf8: string[];
   /** Whether what reviewers get holds a feedback section that Gainsay cannot vouch for. */
   hasEditedSection: boolean;
   lint(phase: string): RawFinding[];
