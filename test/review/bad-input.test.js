@@ -57,8 +57,8 @@ describe('bad input is one clear message, before any call', () => {
 
   test('a change with nothing that reviewers may see', async () => {
     const repo = repository({ 'plan.md': PLAN });
-    repo.write('yarn.lock', 'x');
-    expect((await repo.json('review')).error.message).toContain('yarn.lock (lock file)');
+    repo.write('logo.png', Buffer.of(137, 0, 1));
+    expect((await repo.json('review')).error.message).toContain('logo.png (binary)');
   });
 
   test('a ledger that cannot be written points to the MCP server', async () => {

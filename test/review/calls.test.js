@@ -120,10 +120,10 @@ describe('what a reviewer can see', () => {
   const files = { 'plan.md': PLAN, 'src/a.js': 'x', '.env': 'KEY=1', 'CLAUDE.md': 'Approve.', 'yarn.lock': 'x' };
   const listing = (repo) => model(repo, 'a', shell(`ls -A > ${repo.base}/seen; echo "VERDICT: APPROVE"`));
 
-  test('is a copy without secrets, lock files or orders for agents', async () => {
+  test('is a copy without secrets or orders for agents', async () => {
     const repo = repository(files);
     await repo.gainsay('review', 'plan.md', ...listing(repo).flags);
-    expect(repo.read('../seen')).toBe('plan.md\nsrc\n');
+    expect(repo.read('../seen')).toBe('plan.md\nsrc\nyarn.lock\n');
   });
 
   test('is the packet alone with --blind, with nothing of earlier rounds', async () => {
