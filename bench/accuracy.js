@@ -1,11 +1,11 @@
-// Measures reply reading and grouping on labelled data. docs/replies.md describes the data and the method.
+// Measures reply reading and grouping on labelled data. docs/replies.md and docs/grouping.md describe the data and the method.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadSource } from './source.js';
 
 const FOLDS = 5;
 const THRESHOLDS = Array.from({ length: 21 }, (_, step) => (5 + step) / 100);
-const TARGETS = { verdicts: 0.92, counts: 0.95, precision: 0.92, f1: 0.89 };
+const TARGETS = { verdicts: 0.92, counts: 0.95, precision: 0.92, f1: 0.89, mixedGroups: 1, joinedPairs: 0.9 };
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const share = (right, all) => `${right} of ${all} (${((100 * right) / all).toFixed(1)}%)`;
@@ -99,10 +99,12 @@ function measureDuplicates(file, { groupFindings, linksBetween, linkedGroups }) 
       const findings = pull.findings.filter(({ reviewer }) => reviewers.includes(reviewer));
       const unlabelled = findings.map(({ reviewer, text }) => ({ reviewer, text }));
       const links = linksBetween(unlabelled);
+      const matched = findings.filter(({ issues }) => issues.length > 0);
       return {
+        matchedOnly: tally(matched, groupFindings(matched.map(({ reviewer, text }) => ({ reviewer, text })))),
         fold: number % FOLDS,
         shipped: tally(findings, groupFindings(unlabelled)),
-        swept: THRESHOLDS.map((threshold) => tally(findings, linkedGroups(findings.length, links, threshold))),
+        swept: THRESHOLDS.map((threshold) => tally(findings, linkedGroups(unlabelled, links, threshold))),
       };
     }),
   );
@@ -112,6 +114,7 @@ function measureDuplicates(file, { groupFindings, linksBetween, linkedGroups }) 
 
   console.log(`Duplicates (${pulls.length} pull requests, ${panels.length} panels of three)`);
   console.log(`  as shipped       ${figures(shipped)}`);
+  console.log(`  matched only     ${figures(score(panels.map((panel) => panel.matchedOnly)))}`);
   for (const leastPrecision of [TARGETS.precision, 0.95]) {
     const validated = crossValidated(panels, leastPrecision);
     const tuning = `tuned for precision ${leastPrecision}: ${validated.thresholds.join(', ')}`;
@@ -120,18 +123,45 @@ function measureDuplicates(file, { groupFindings, linksBetween, linkedGroups }) 
   return shipped.precision >= TARGETS.precision && shipped.f1 >= TARGETS.f1;
 }
 
+/** Counts the groups that hold two problems, and the pairs from two reviewers that describe one and are joined. */
+function measureProblems(file, { groupFindings }) {
+  const changes = readJson(file);
+  const counts = { groups: 0, mixed: 0, pairs: 0, joined: 0 };
+  for (const { findings } of changes) {
+    const unlabelled = findings.map(({ reviewer, title, why, path, line }) => ({
+      ...{ reviewer, text: `${title}\n${why}` },
+      ...{ path: path ?? undefined, line: line ?? undefined },
+    }));
+    const groups = groupFindings(unlabelled).map((indices) => indices.map((index) => findings[index]));
+    // A finding that covers two problems has no number, and counts neither way.
+    const labelled = (some) => some.filter(({ problem }) => problem !== null);
+    const isPair = ([one, other]) => one.problem === other.problem && one.reviewer !== other.reviewer;
+    const countPairs = (some) => subsets(labelled(some), 2).filter(isPair).length;
+    counts.pairs += countPairs(findings);
+    for (const group of groups) {
+      counts.groups++;
+      counts.joined += countPairs(group);
+      if (new Set(labelled(group).map(({ problem }) => problem)).size > 1) counts.mixed++;
+    }
+  }
+  console.log(`Problems (${changes.length} changes, with paths and lines)`);
+  console.log(`  mixed groups     ${counts.mixed} of ${counts.groups}`);
+  console.log(`  pairs joined     ${share(counts.joined, counts.pairs)}`);
+  return counts.mixed <= TARGETS.mixedGroups && counts.joined / counts.pairs >= TARGETS.joinedPairs;
+}
+
 // npm runs scripts from the package's root, and says in INIT_CWD where it was called.
 const data = resolve(process.env.INIT_CWD ?? '.', process.argv[2] ?? '');
-if (!['replies/index.json', 'duplicates.json'].every((name) => existsSync(join(data, name)))) {
-  console.error(
-    `${data} must hold replies/index.json and duplicates.json.\nUsage: npm run bench:accuracy -- DATA_FOLDER`,
-  );
+const NEEDED = ['replies/index.json', 'duplicates.json', 'escaped-defects.json'];
+if (!NEEDED.every((name) => existsSync(join(data, name)))) {
+  console.error(`${data} must hold ${NEEDED.join(', ')}.\nUsage: npm run bench:accuracy -- DATA_FOLDER`);
   process.exit(2);
 }
 const product = await loadSource('review/reply/read-reply', 'review/grouping/group-findings', 'review/grouping/links');
 const met = [
   measureReplies(join(data, 'replies'), product),
   measureDuplicates(join(data, 'duplicates.json'), product),
+  measureProblems(join(data, 'escaped-defects.json'), product),
 ].every(Boolean);
 console.log(met ? 'Every target is met.' : 'A target is missed.');
 process.exitCode = met ? 0 : 1;

@@ -46,7 +46,7 @@ export function currentGist({ claims }: Pick<Finding, 'claims'>): Gist {
 
 /** Leaves out only exact repeats, and earlier claims that their reviewer has since restated under the same title. */
 function otherClaims(lead: Claim, claims: Claim[], earlier: Claim[]): OtherClaim[] {
-  const wording = ({ title, why, fix }: Claim): string => oneLine(`${title} ${why} ${fix}`).toLowerCase();
+  const wording = ({ path, title, why, fix }: Claim): string => oneLine(`${path} ${title} ${why} ${fix}`).toLowerCase();
   const heading = ({ reviewer, title }: Claim): string => `${reviewer}\n${oneLine(title).toLowerCase()}`;
   const shown = new Set([wording(lead)]);
   const restated = new Set(claims.map(heading));

@@ -36,7 +36,7 @@ export function closingOf(kase: Case, round: Round, snapshot: Snapshot): BodyOf<
   const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
   const named = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
 
-  const groups = groupAndLink(claimsOf(kase, round, usable, snapshot, named), kase.findings);
+  const groups = groupAndLink(claimsOf(kase, round, usable, snapshot, named), kase.findings, round.id);
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
     round: round.id,

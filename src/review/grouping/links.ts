@@ -29,8 +29,16 @@ const BREVITY = 8;
 const CANDIDATES = 64;
 const NEAR_LINES = 3;
 const FAR_LINES = 30;
+/** Nearness counts for little, because one line often holds two problems. */
+const PLACE_FACTORS = { near: 1.1, neutral: 1, far: 0.6, otherFile: 0 };
+/** One reviewer may cite a cause and another its effect, far away. With this many terms in common, distance costs little. */
+const MANY_SHARED = 8;
+const MANY_SHARED_FACTOR = 0.8;
+/** The numbers of distinct terms up to which a finding is short, and from which it is long. */
+const SHORT_TERMS = 18;
+const LONG_TERMS = 28;
 
-function entriesOf(findings: Groupable[]): Entry[] {
+function toEntries(findings: Groupable[]): Entry[] {
   const read = findings.map((finding) => ({ finding, terms: weightedTerms(finding.text) }));
   const holders = new Map<string, number>();
   for (const { terms } of read) for (const term of terms.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
@@ -46,35 +54,48 @@ function entriesOf(findings: Groupable[]): Entry[] {
 }
 
 /** Some reviewers give absolute paths, or a file's name alone. */
-function sameFile(one: string, other: string): boolean {
+export function sameFile(one: string, other: string): boolean {
   const [a, b] = [one, other].map((path) => `/${path.replaceAll('\\', '/').replace(/^\.?\//, '')}`) as [string, string];
   return a.endsWith(b) || b.endsWith(a);
 }
 
-/** Location scales what the words say and never replaces it: one line can hold two problems. */
-function placeFactor(one: Groupable, other: Groupable): number {
-  if (!one.path || !other.path) return 1;
-  if (!sameFile(one.path, other.path)) return 0;
-  if (!one.line || !other.line) return 1;
-  const distance = Math.abs(one.line - other.line);
-  if (distance <= NEAR_LINES) return 1.5;
-  return distance <= FAR_LINES ? 1 : 0.6;
-}
-
-/** The cosine of two findings. The same words are a full match, however few; one shared word is none. */
-function likeness(one: Entry, other: Entry): number {
-  let sum = 0;
+/** The TF-IDF cosine of two findings, scaled by what their places say. */
+function linkStrength(one: Entry, other: Entry): number {
+  let cosine = 0;
   let shared = 0;
   for (const [term, weight] of one.vector) {
     const product = weight * (other.vector.get(term) ?? 0);
-    sum += product;
+    cosine += product;
     if (product > 0) shared++;
   }
-  if (shared === one.vector.size && shared === other.vector.size) return 1;
-  return shared > 1 ? sum : 0;
+  const place = comparePlaces(one.finding, other.finding);
+  // The same words are a full match, however few. Said of two files, they are one mistake that needs two fixes.
+  if (shared === one.vector.size && shared === other.vector.size) return PLACE_FACTORS[place];
+  if (shared < 2) return 0;
+  const placeFactor = Math.max(PLACE_FACTORS[place], shared >= MANY_SHARED ? MANY_SHARED_FACTOR : 0);
+  return cosine * placeFactor * (one.finding.path && other.finding.path ? lengthFactor(one, other) : 1);
 }
 
-/** Other reviewers' findings that share the rarest terms with this one. A reviewer seldom says one thing twice. */
+function comparePlaces(one: Groupable, other: Groupable): keyof typeof PLACE_FACTORS {
+  if (!one.path || !other.path) return 'neutral';
+  if (!sameFile(one.path, other.path)) return 'otherFile';
+  if (!one.line || !other.line) return 'neutral';
+  const distance = Math.abs(one.line - other.line);
+  if (distance <= NEAR_LINES) return 'near';
+  return distance <= FAR_LINES ? 'neutral' : 'far';
+}
+
+/**
+ * A long finding about a file also explains what is around the problem, and shares those words with every other finding
+ * there. The factor falls from 1 for short findings to a half for long ones.
+ */
+function lengthFactor(one: Entry, other: Entry): number {
+  const terms = (one.vector.size + other.vector.size) / 2;
+  const longness = (terms - SHORT_TERMS) / (LONG_TERMS - SHORT_TERMS);
+  return 1 / (1 + Math.min(Math.max(longness, 0), 1));
+}
+
+/** Other reviewers' findings that share the rarest terms with this one. */
 function candidatesFor(entry: Entry, byTerm: Map<string, Entry[]>): Set<Entry> {
   const candidates = new Set<Entry>();
   for (const term of entry.vector.keys()) {
@@ -86,17 +107,17 @@ function candidatesFor(entry: Entry, byTerm: Map<string, Entry[]>): Set<Entry> {
   return candidates;
 }
 
-/** The links between findings of different reviewers: TF-IDF cosine, scaled by location. */
+/** The links between findings of different reviewers. */
 export function linksBetween(findings: Groupable[]): Link[] {
   // In order of text, near twins are neighbours in the index, and the order of arrival does not matter.
   const key = ({ finding }: Entry) =>
     `${finding.text.slice(0, 200)}\0${finding.path}\0${finding.line}\0${finding.reviewer}`;
-  const entries = entriesOf(findings).sort((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
+  const entries = toEntries(findings).sort((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
   const byTerm = new Map<string, Entry[]>();
   const links: Link[] = [];
   for (const entry of entries) {
     for (const other of candidatesFor(entry, byTerm)) {
-      const strength = placeFactor(entry.finding, other.finding) * likeness(entry, other);
+      const strength = linkStrength(entry, other);
       if (strength > 0) links.push({ one: other.index, other: entry.index, strength });
     }
     for (const term of entry.vector.keys()) {

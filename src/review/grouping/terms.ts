@@ -30,7 +30,7 @@ function stem(word: string): string {
   return word.replace(/(?<=.{3})(?:ing|ies|ied|ed|es|ly|(?<!s)s|e|y)$/, '').replace(/^(\p{L}{5})\p{L}+$/u, '$1');
 }
 
-function wordsOf(text: string): string[] {
+function splitWords(text: string): string[] {
   return [...text.slice(0, COMPARED_LENGTH).normalize('NFC').matchAll(WORD)].map((match) => match[1] ?? match[0]);
 }
 
@@ -42,7 +42,7 @@ export function weightedTerms(text: string): Map<string, number> {
     if (known) known.count++;
     else terms.set(term, { weight, count: 1 });
   };
-  wordsOf(text).forEach((word, position) => {
+  splitWords(text).forEach((word, position) => {
     const lead = 1 + Math.exp(-position / LEAD_WORDS);
     const parts = word.split(/_+|(?<=\p{Ll})(?=\p{Lu})/u).map((part) => part.toLowerCase());
     if (parts.length > 1) add(`#${parts.join('')}`, lead);
