@@ -4,7 +4,7 @@ import type { Case, Round } from '../core/case.js';
 import { GainsayError, messageOf } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
 import type { Subject } from '../core/subject.js';
-import { type CodevProject, codevProjectOf, codevTarget } from '../formats/feedback/codev.js';
+import { type CodevProject, codevTarget, findCodevProject } from '../formats/feedback/codev.js';
 import { markedIn, markerId } from '../formats/feedback/markers.js';
 import { withSections } from '../formats/feedback/place.js';
 import { renderSection } from '../formats/feedback/section.js';
@@ -57,10 +57,10 @@ function codevProject(
   workspace: Workspace,
   { kase, subject, references }: { kase: Case; subject: Subject; references: string[] },
 ): CodevProject | null {
-  if (subject.kind !== 'change') return codevProjectOf(subject.path);
+  if (subject.kind !== 'change') return findCodevProject(subject.path);
   const plans = [kase.slug, posix.basename(subject.branch)].map((title) => `codev/plans/${title}.md`);
   const paths = [...references, ...plans.filter((path) => existsSync(absolutePath(workspace, path)))];
-  return paths.map(codevProjectOf).find(Boolean) ?? null;
+  return paths.map(findCodevProject).find(Boolean) ?? null;
 }
 
 /** Records where a round's feedback goes, so that later answers reach it too, and writes it. */
@@ -104,26 +104,28 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
   const path = absolutePath(workspace, stored);
   const shown = typedPath(workspace, stored);
   refuseIfUnwritable(workspace, given, stored);
-  const roundsOf = (kase: Case): Round[] =>
+  const roundsInFile = (kase: Case): Round[] =>
     kase.rounds.filter(({ feedback, outcome }) => outcome && feedback?.path === stored);
-  const isGathered = roundsOf(given).some(({ feedback }) => feedback?.shape === 'review-file');
-  const mayCreate = isGathered || (codevProjectOf(stored) ? /\/reviews\/[^/]+$/.test(stored) : isNew);
+  const isGathered = roundsInFile(given).some(({ feedback }) => feedback?.shape === 'review-file');
+  const mayCreate = isGathered || (findCodevProject(stored) ? /\/reviews\/[^/]+$/.test(stored) : isNew);
   const read = (): string => (mayCreate && !existsSync(path) ? '' : readTextFile(path, shown));
 
   // The ledger must know a section before a file holds it. In between, the user or another command may save the file.
   for (let original = read(); ; original = read()) {
     const view = viewLedger(workspace.store);
     const kase = view.named(given.slug).find(({ id }) => id === given.id) ?? given;
-    const rounds = roundsOf(kase);
+    const rounds = roundsInFile(kase);
     const sections = rounds.map((round) => {
       const shape = round.feedback?.shape ?? 'inline';
       return { id: markerId(round.id), shape, body: renderSection(kase, round, shape) };
     });
     const { ours, edited } = sectionsIn(view, original);
     const known = new Set(ours.map(({ digest }) => digest));
-    const text = withSections(original, sections, (digest) => known.has(digest));
-    const old = new Set([...ours, ...edited].map(({ digest }) => digest));
-    const digests = markedIn(text).flatMap(({ digest }) => (old.has(digest) ? [] : digest));
+    const text = withSections(original, sections, ({ digest }) => known.has(digest));
+    const theirs = new Set(edited.map(({ digest }) => digest));
+    const written = markedIn(text).flatMap(({ digest }) => (theirs.has(digest) ? [] : digest));
+    const recorded = view.rendered(written);
+    const digests = written.filter((digest) => !recorded.has(digest));
     if (digests.length > 0) {
       await record(workspace, (transaction) => void transaction.draft(kase).add({ type: 'output.rendered', digests }));
     }
@@ -142,7 +144,7 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
   }
 }
 
-/** The ledger may have come from someone else, so the paths in it reach only Markdown that is plainly the case's. */
+/** The ledger may have come from someone else, so a path in it is followed only to a Markdown file of this project. */
 function refuseIfUnwritable(workspace: Workspace, kase: Case, stored: string): void {
   const path = absolutePath(workspace, stored);
   const real = realPath(path);

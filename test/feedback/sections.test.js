@@ -19,16 +19,20 @@ describe('a round’s feedback', () => {
     expect((await review()).feedback).toEqual(['plan.md']);
     const section = (first, second) => `${PLAN}
 <!-- gainsay:begin ID -->
+
 ## Consultation: plan (Round 1)
 
 ### gemini
+
 - **Concern**: No backup is taken (F1, major)
   - ${first}
 - **Concern**: Nobody is told (F2, major)
   - ${second}
 
 ### codex
+
 - No concerns raised
+
 <!-- gainsay:end -->
 `;
     const written = repo.read('plan.md');
@@ -44,9 +48,9 @@ describe('a round’s feedback', () => {
     expect(repo.git('status', '--short')).toBe(' M plan.md');
 
     expect((await review()).outcome).toBe('approved');
-    const [earlier, later] = withoutIds(repo.read('plan.md')).split(/(?=\n<!-- gainsay:begin.*\n.*Round 2)/);
+    const [earlier, later] = withoutIds(repo.read('plan.md')).split(/(?=\n<!-- gainsay:begin.*\n\n.*Round 2)/);
     expect(earlier).toBe(answered);
-    expect(later).toContain('### gemini\n- No concerns raised\n\n### codex\n- No concerns raised\n');
+    expect(later).toContain('### gemini\n\n- No concerns raised\n\n### codex\n\n- No concerns raised\n');
     expect(panel[0].calls()[1]).not.toMatch(/gainsay:begin|## Consultation/);
   });
 
@@ -74,12 +78,12 @@ describe('a round’s feedback', () => {
       ),
     ]);
     expect(repo.read('plan.md')).toMatch(
-      /### commenter\n- \*\*Concern\*\*: The name is vague.*\n {2}- \*\*N\/A\*\* — approved/,
+      /### commenter\n\n- \*\*Concern\*\*: The name is vague.*\n {2}- \*\*N\/A\*\* — approved/,
     );
-    expect(repo.read('plan.md')).toContain('### musing\n- Comment: The order of the steps is odd.');
-    expect(repo.read('plan.md')).toMatch(/### broken\n- Consultation failed — see raw output.*Quota exceeded/);
-    expect(repo.read('other.md')).toContain('### brief\n- **Concern**: Step one loses data.');
-    expect(repo.read('other.md')).toMatch(/### mute\n- .*No structured concerns extracted — see raw review/);
+    expect(repo.read('plan.md')).toContain('### musing\n\n- Comment: The order of the steps is odd.');
+    expect(repo.read('plan.md')).toMatch(/### broken\n\n- Consultation failed — see raw output.*Quota exceeded/);
+    expect(repo.read('other.md')).toContain('### brief\n\n- **Concern**: Step one loses data.');
+    expect(repo.read('other.md')).toMatch(/### mute\n\n- .*No structured concerns extracted — see raw review/);
   });
 
   test('keeps a byte order mark and CRLF, and lets no reviewer or answer forge a marker or a heading', async () => {

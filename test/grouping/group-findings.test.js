@@ -52,6 +52,16 @@ describe('location', () => {
     expect(pair(INJECTION, ROLLBACK, at('a.js', 3), at('a.js', 3))).toHaveLength(2);
   });
 
+  it('joins a cause and its effect in two files, if they have much in common', () => {
+    const cause =
+      'flushQueue() ignores the deadline argument that the worker passes, so shutdown waits for every pending upload';
+    const effect =
+      'The worker passes a deadline, but flushQueue() never reads that argument: shutdown hangs on pending uploads';
+    expect(pair(cause, effect, at('queue.js', 9), at('worker.js', 70))).toHaveLength(1);
+    expect(pair(cause, cause, at('queue.js', 9), at('worker.js', 70))).toHaveLength(2);
+    expect(pair(INJECTION, REWORDED, at('queue.js', 9), at('worker.js', 70))).toHaveLength(2);
+  });
+
   it('settles a weak likeness', () => {
     const texts = [
       'The loop never sleeps between one retry and the next request',
@@ -64,6 +74,11 @@ describe('location', () => {
 
 it("does not join one reviewer's findings on their likeness alone", () => {
   expect(groupFindings([INJECTION, REWORDED].map((text) => ({ reviewer: 'a', text })))).toEqual([[0], [1]]);
+});
+
+it("does not join one reviewer's findings through another reviewer's", () => {
+  const findings = [INJECTION, REWORDED, INJECTION].map((text, at) => ({ reviewer: at < 2 ? 'a' : 'b', text }));
+  expect(groupFindings(findings)).toEqual([[0, 2], [1]]);
 });
 
 it('joins a whole panel that says the same', () => {
@@ -79,7 +94,7 @@ it('finds each twin among thousands of findings', () => {
   expect(groupFindings(findings)).toEqual(Array.from({ length: count }, (_, n) => [n, n + count]));
 });
 
-it('gives every index exactly once', () => {
+it('gives every index exactly once, and no group has a reviewer twice', () => {
   const text = fc.oneof(fc.constantFrom(INJECTION, REWORDED, ROLLBACK), fc.string({ unit: 'binary' }));
   const finding = fc.record(
     { reviewer: fc.constantFrom('a', 'b', 'c'), text, path: fc.constantFrom('a.js', 'b.js'), line: fc.nat(50) },
@@ -91,6 +106,9 @@ it('gives every index exactly once', () => {
         .flat()
         .sort((a, b) => a - b),
     ).toEqual([...findings.keys()]);
+    for (const group of groupFindings(findings)) {
+      expect(new Set(group.map((index) => findings[index].reviewer)).size).toBe(group.length);
+    }
   });
   fc.assert(property, { seed: 1 });
 });

@@ -11,14 +11,18 @@ export function wholeFileDigest(path: string, text: string): string {
   return outputDigest(`${posix.basename(path)}\n${text}`);
 }
 
-/** A text's feedback sections: those that equal what the ledger rendered, and those that do not. */
+/** A text's feedback sections: those that say what the ledger rendered, and those that do not. */
 export function sectionsIn(view: LedgerView, text: string): { ours: Marked[]; edited: Marked[] } {
   const marked = markedIn(text);
-  const rendered = view.rendered(marked.map(({ digest }) => digest));
+  const rendered = view.rendered(marked.flatMap(({ digests }) => digests));
   return {
-    ours: marked.filter(({ digest }) => rendered.has(digest)),
-    edited: marked.filter(({ digest }) => !rendered.has(digest)),
+    ours: marked.filter((section) => isRecorded(section, rendered)),
+    edited: marked.filter((section) => !isRecorded(section, rendered)),
   };
+}
+
+function isRecorded({ digests }: Marked, rendered: Set<string>): boolean {
+  return digests.some((digest) => rendered.has(digest));
 }
 
 /** The edits to each side of a change that set Gainsay's own output aside. */
@@ -40,11 +44,13 @@ export function ownOutputEdits(bench: Bench, view: LedgerView, paths: ChangedPat
     const text = decoded(blobs[at]?.content ?? new Uint8Array()) ?? '';
     return { ...file, text, whole: wholeFileDigest(file.path, text), marked: markedIn(text) };
   });
-  const rendered = view.rendered(texts.flatMap(({ whole, marked }) => [whole, ...marked.map(({ digest }) => digest)]));
+  const rendered = view.rendered(
+    texts.flatMap(({ whole, marked }) => [whole, ...marked.flatMap(({ digests }) => digests)]),
+  );
 
   const edits = { old: new Map(), new: new Map() };
   for (const { path, side, version, text, whole, marked } of texts) {
-    const ours = marked.filter(({ digest }) => rendered.has(digest));
+    const ours = marked.filter((section) => isRecorded(section, rendered));
     if (ours.length === 0 && !rendered.has(whole)) continue;
     const rest = rendered.has(whole) ? '' : withoutSections(text, ours);
     const isAllOurs = /^(?:\r?\n)?$/.test(rest) && version.mode === '100644';

@@ -7,7 +7,7 @@ export interface CodevProject {
   title: string;
 }
 
-export function codevProjectOf(path: string): CodevProject | null {
+export function findCodevProject(path: string): CodevProject | null {
   const [, folder, title] = /^((?:.*\/)?codev\/)(?:specs|plans|reviews)\/([^/]+)\.md$/.exec(path) ?? [];
   return folder && title ? { folder, title } : null;
 }

@@ -1,5 +1,5 @@
 import type { FeedbackTarget } from '../../core/events.js';
-import { markedIn, withMarkers } from './markers.js';
+import { type Marked, markedIn, withMarkers } from './markers.js';
 
 export interface Section {
   id: string;
@@ -12,20 +12,22 @@ const GATHERED_LINE = /^\uFEFF?## Consultation Feedback[ \t]*\r?$/im;
 const FENCE_OR_HEADING = /(?:\r?\n){1,2}(?: {0,3}(`{3,}|~{3,})|(?:<!-- gainsay:begin \w+ -->\r?\n)?#{1,2} )/g;
 
 /**
- * Brings a file's sections up to date, and adds those that it lacks, in order. One that someone has edited is theirs,
- * and is left as it is. No byte outside the markers changes, and `withoutSections` undoes every insertion.
+ * Brings a file's sections up to date, and adds those that it lacks, in order. A section that someone has edited is
+ * left as it is. No byte outside the markers changes, and `withoutSections` undoes every insertion.
  */
-export function withSections(original: string, sections: Section[], isOurs: (digest: string) => boolean): string {
+export function withSections(original: string, sections: Section[], isOurs: (section: Marked) => boolean): string {
   const eol = /^[^\n]*\r(?:\n|$)/.test(original) ? '\r\n' : '\n';
   return sections.reduce((text, { id, shape, body }, at) => {
     const present = markedIn(text);
     const own = present.find((marked) => marked.id === id);
-    if (own && !isOurs(own.digest)) return text;
+    if (own && !isOurs(own)) return text;
     const laterIds = new Set(sections.slice(at + 1).map((section) => section.id));
     const start = own?.start ?? present.find((marked) => laterIds.has(marked.id))?.start ?? null;
     const place = start ?? insertionPoint(text, shape);
     const lead = shape === 'review-file' && !GATHERED_LINE.test(text.slice(0, place)) ? `${GATHERED}\n\n` : '';
     const block = withMarkers(id, lead + body).replaceAll('\n', eol);
+    // A section that already says this keeps the layout that the user's formatter gave it.
+    if (own && own.digest === markedIn(block)[0]?.digest) return text;
     if (own) return text.slice(0, place) + block + text.slice(own.end);
     if (start !== null) return text.slice(0, place) + block + eol + eol + text.slice(place);
     // A bare LF would turn the user's last CR into half of a line end of ours.

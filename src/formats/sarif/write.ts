@@ -16,7 +16,7 @@ const RULES: Record<Severity, { level: string; text: string }> = {
 
 /** A SARIF 2.1.0 log. An addressed finding is left out, and any other answer becomes a suppression. */
 export function writeSarif(kase: Case, findings: Finding[], round: Round | undefined): object {
-  const fingerprintOf = fingerprintsOf(kase);
+  const fingerprint = fingerprintsOf(kase);
   const subject = round?.subject ?? kase.subject;
   const rules = SEVERITIES.map((id) => ({
     id,
@@ -34,9 +34,9 @@ export function writeSarif(kase: Case, findings: Finding[], round: Round | undef
         ruleIndex: SEVERITIES.indexOf(severity),
         kind: severity === 'question' ? 'review' : 'fail',
         level: RULES[severity].level,
-        message: { text: messageOf(gist) },
-        locations: locationsOf(gist, subject),
-        partialFingerprints: { 'gainsay/v1': fingerprintOf(finding) },
+        message: { text: resultMessage(gist) },
+        locations: resultLocations(gist, subject),
+        partialFingerprints: { 'gainsay/v1': fingerprint(finding) },
         suppressions:
           state === 'open' ? [] : [{ kind: 'external', status: 'accepted', justification: disposition?.text }],
         properties: { finding: label, severity, state, reviewers, grounding },
@@ -54,7 +54,7 @@ export function writeSarif(kase: Case, findings: Finding[], round: Round | undef
 }
 
 /** `[words](target)` in a message is a link, so a space goes between the two. */
-function messageOf({ title, why, fix, path, grounding, also }: Gist): string {
+function resultMessage({ title, why, fix, path, grounding, also }: Gist): string {
   const parts = [
     oneLine(title),
     why,
@@ -67,7 +67,7 @@ function messageOf({ title, why, fix, path, grounding, also }: Gist): string {
 }
 
 /** Code scanning refuses a result without a location, so a finding about the whole goes on the first file. */
-function locationsOf({ path, line, quote, grounding }: Gist, subject: Subject | null): object[] {
+function resultLocations({ path, line, quote, grounding }: Gist, subject: Subject | null): object[] {
   const file = path || (subject?.kind === 'change' ? subject.paths[0]?.path : subject?.path);
   if (!file) return [];
   const encoded = Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');
