@@ -127,7 +127,7 @@ export function verdictView(kase: Case, verdict: Verdict): VerdictView {
     verdict: verdict.verdict,
     digest: verdict.subject?.digest ?? null,
     source: source.kind,
-    origin: originOf(kase, verdict),
+    origin: describeOrigin(kase, verdict),
     override: source.kind !== 'round' && source.override,
     by: source.kind === 'import' ? source.by : verdict.by,
     at: (source.kind === 'import' && source.at) || verdict.at,
@@ -143,7 +143,7 @@ export function subjectView(subject: Subject): SubjectView {
   return { kind, digest, path: null, base, files: subject.paths.map(({ path }) => path) };
 }
 
-function originOf(kase: Case, { source, by, carries }: Verdict): string {
+function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {
   if (source.kind === 'import') return `an import (${source.by}${source.override ? ', override' : ''})`;
   const carried = kase.verdicts.find(({ id }) => id === carries);
   const note = carried ? `, carried across a rebase from cycle ${carried.label}` : '';

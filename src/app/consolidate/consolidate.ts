@@ -6,7 +6,7 @@ import type { DocumentSubject } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
 import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { readFindingsFile } from '../../formats/flywheel/findings.js';
-import { isConclusive, openFindingsOf } from '../../formats/flywheel/from-case.js';
+import { isConclusive, translateOpenFindings } from '../../formats/flywheel/from-case.js';
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
 import { readSpec, requireDistinctIds } from '../../formats/flywheel/spec.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
@@ -91,7 +91,7 @@ function caseOf(workspace: Workspace, view: LedgerView, subject: DocumentSubject
 
 /** Null if no review is waiting. A review that did not happen must not pass for one that found nothing. */
 function agendaOf(findings: UserFile | null, kase: Case | null, { digest }: DocumentSubject): Agenda | null {
-  const open = kase ? openFindingsOf(kase) : [];
+  const open = kase ? translateOpenFindings(kase) : [];
   if (findings) return agendaOfFile(readFindingsFile(findings.text, findings.shown), open);
   const round = kase?.rounds.at(-1);
   const isClean = isConclusive(round) && round.subject.digest === digest;

@@ -15,7 +15,7 @@ export interface Translated {
   ratings: { reviewer: string; severity: Priority | 'question' }[];
 }
 
-export function openFindingsOf(kase: Case): Translated[] {
+export function translateOpenFindings(kase: Case): Translated[] {
   return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
     const { title, severity, location, path, line, why, fix, needs_person, also } = currentGist(source);
     const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
@@ -23,7 +23,7 @@ export function openFindingsOf(kase: Case): Translated[] {
     const failure = [why, ...latest.map((claim) => claim.why)].find(catalogueNameOf) ?? why;
     const others = also.map((other) => otherClaimText(other));
     const inFile = path && line !== null ? `${path}:${line}` : path;
-    const priority = priorityOf(severity);
+    const priority = toPriority(severity);
     const named = title.trim() || source.label;
     return {
       source,
@@ -41,12 +41,12 @@ export function openFindingsOf(kase: Case): Translated[] {
         priority === 'question' || needs_person
           ? oneLine([why.includes(named) ? why : `${named} ${why && `(${why})`}`, ...others].join(' '))
           : null,
-      ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: priorityOf(claim.severity) })),
+      ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: toPriority(claim.severity) })),
     };
   });
 }
 
-function priorityOf(severity: Severity): Priority | 'question' {
+function toPriority(severity: Severity): Priority | 'question' {
   return PRIORITY_OF[severity];
 }
 
@@ -56,7 +56,7 @@ export function isConclusive(round: Round | undefined): round is Round {
 }
 
 /** The text of `review.findings.json`. */
-export function findingsFileOf(open: Translated[]): string {
+export function writeFindingsFile(open: Translated[]): string {
   const file: FindingsFile = {
     schema_version: 1,
     findings: open.flatMap(({ finding }) => finding ?? []),

@@ -4,7 +4,7 @@ import { currentGist, type Gist, otherClaimText, ranked, withOtherTitles } from 
 import { fingerprintsOf } from '../../core/fingerprint.js';
 import { reviewsOf } from '../../core/round.js';
 import { counted, sha256 } from '../../core/text.js';
-import { anchorOf } from './anchor.js';
+import { findAnchor } from './anchor.js';
 import type { Say } from './inert.js';
 import { mark, marksIn } from './marks.js';
 import type { Conversation, LineComment, ReviewPost } from './model.js';
@@ -32,10 +32,10 @@ export function reviewPost(
   { kase, round, outcome, digest }: Reviewed,
   { conversation, patches, say }: { conversation: Conversation; patches: Map<string, string>; say: Say },
 ): ReviewPost | null {
-  const fingerprintOf = fingerprintsOf(kase);
+  const fingerprint = fingerprintsOf(kase);
   // What came from outside a round is on the pull request already, or is not ours to publish.
   const open = ranked(kase.findings.filter(({ state, claims }) => state === 'open' && claims[0]?.round));
-  const key = sha256([digest, outcome, ...open.map(fingerprintOf).sort()].join('\n')).slice(0, 32);
+  const key = sha256([digest, outcome, ...open.map(fingerprint).sort()].join('\n')).slice(0, 32);
   if (marksIn('review', ...conversation.reviews).at(-1) === key) return null;
 
   const posted = new Set(
@@ -48,9 +48,9 @@ export function reviewPost(
   for (const finding of open) {
     const gist = currentGist(finding);
     const isCurrent = finding.claims.at(-1)?.round === round?.id;
-    const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? anchorOf(gist, patches) : null;
-    const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprintOf(finding))}`;
-    if (posted.has(fingerprintOf(finding))) repeated.push(reminderText(finding, gist, say));
+    const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? findAnchor(gist, patches) : null;
+    const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprint(finding))}`;
+    if (posted.has(fingerprint(finding))) repeated.push(reminderText(finding, gist, say));
     else if (anchor) comments.push({ ...anchor, body: text });
     else inBody.push(text);
   }

@@ -16,7 +16,7 @@ const GROUNDINGS: Record<Grounding, string> = {
 };
 
 /** The colour of a place that these findings cite: that of the worst which still waits. */
-export function toneOf(findings: PlacedFinding[]): string {
+export function findingsTone(findings: PlacedFinding[]): string {
   const waiting = findings.filter((finding) => finding.waiting);
   return waiting.length > 0 ? worstSeverity(waiting.map(({ severity }) => severity)) : 'settled';
 }
@@ -26,7 +26,7 @@ export function Marks({ findings }: { findings: PlacedFinding[] }): Html {
   return (
     <>
       {findings.map((finding) => (
-        <a class={`mark ${toneOf([finding])}`} href={`#${finding.id}`} tabindex={-1}>
+        <a class={`mark ${findingsTone([finding])}`} href={`#${finding.id}`} tabindex={-1}>
           {finding.id}
         </a>
       ))}
@@ -40,7 +40,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
   const proof = answers.findLast((one) => one.workflow === 'receive')?.proof;
   const excerpt = answer ?? (why === title ? '' : why);
   return (
-    <details class={`finding ${toneOf([finding])}`} id={id} data-waiting={waiting ? '' : undefined}>
+    <details class={`finding ${findingsTone([finding])}`} id={id} data-waiting={waiting ? '' : undefined}>
       <summary data-stop>
         <span class="head">
           <b>{id}</b>
@@ -63,7 +63,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
             Also from {other.reviewer}: <Phrase text={other.title} />
           </span>
         ))}
-        {!anchor && finding.path && <span class="place">{placeOf(finding)}</span>}
+        {!anchor && finding.path && <span class="place">{placeText(finding)}</span>}
         {grounding === 'missing' && <span class="flag">What it cites is not in the subject</span>}
         {waiting && <span class="waits">Waiting for {waiting.what}</span>}
       </summary>
@@ -74,12 +74,12 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
         {answers.map((one) => (
           <li>
             <p class="byline">
-              <b>{speakerOf(one)}</b>
+              <b>{speakerName(one)}</b>
               <Badge word={one.workflow === 'review' ? one.status : stateOf(one)} />
               <When at={one.at} />
             </p>
             <Remark text={one.text} />
-            {one.workflow === 'receive' && one.proof && <ProofOf proof={one.proof} />}
+            {one.workflow === 'receive' && one.proof && <ProofDetails proof={one.proof} />}
           </li>
         ))}
         {revisionLink && (
@@ -93,7 +93,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
 }
 
 function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
-  const facts = [claim.round && `round ${claim.round}`, claim.severity, claim.location ?? placeOf(claim)];
+  const facts = [claim.round && `round ${claim.round}`, claim.severity, claim.location ?? placeText(claim)];
   return (
     <li>
       <p class="byline">
@@ -108,7 +108,7 @@ function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
   );
 }
 
-function ProofOf({ proof }: { proof: Proof }): Html {
+function ProofDetails({ proof }: { proof: Proof }): Html {
   return (
     <div class="proof">
       {proof.kind === 'proven' ? (
@@ -148,11 +148,11 @@ function Check({
   );
 }
 
-function speakerOf({ workflow, round, by }: PlacedFinding['answers'][number]): string {
+function speakerName({ workflow, round, by }: PlacedFinding['answers'][number]): string {
   if (workflow === 'review') return `Round ${round}`;
   return workflow === 'respond' ? nameOf(by) : workflow;
 }
 
-function placeOf({ path, line }: Pick<Claim, 'path' | 'line'>): string {
+function placeText({ path, line }: Pick<Claim, 'path' | 'line'>): string {
   return `${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`;
 }

@@ -2,7 +2,7 @@ import { raw } from 'hono/html';
 import type { PlacedFinding } from '../../app/overview/dossier.js';
 import type { Line, Listing } from '../../app/overview/listing.js';
 import { highlightedLines, languageOf } from '../highlight.js';
-import { FindingCard, toneOf } from './finding.js';
+import { FindingCard, findingsTone } from './finding.js';
 import type { Html } from './words.js';
 
 interface Row {
@@ -77,7 +77,7 @@ export function Counts({ listing: { added, removed } }: { listing: Listing }): H
 
 function rowOf({ line, html, findings }: Row): Html {
   return (
-    <div class={findings.length > 0 ? `${line.kind} cited ${toneOf(findings)}` : line.kind}>
+    <div class={findings.length > 0 ? `${line.kind} cited ${findingsTone(findings)}` : line.kind}>
       <i>{line.old}</i>
       <i>{line.new}</i>
       <i>{SIGNS[line.kind]}</i>

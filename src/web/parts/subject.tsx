@@ -3,7 +3,7 @@ import type { Comparison, Dossier, PlacedFinding } from '../../app/overview/doss
 import type { Listing } from '../../app/overview/listing.js';
 import { counted } from '../../core/text.js';
 import { type Annotation, renderDocument } from '../markdown.js';
-import { FindingCard, Marks, toneOf } from './finding.js';
+import { FindingCard, findingsTone, Marks } from './finding.js';
 import { Counts, FileListing } from './listing.js';
 import type { Html } from './words.js';
 
@@ -70,6 +70,6 @@ function annotationOf(findings: PlacedFinding[]): Annotation {
   return {
     notes: findings.map((finding) => String(<FindingCard finding={finding} />)).join(''),
     marks: String(<Marks findings={findings} />),
-    tone: toneOf(findings),
+    tone: findingsTone(findings),
   };
 }
