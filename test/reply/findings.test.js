@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readingSchema } from '../../src/core/review.ts';
-import { declaredCount, isCutOff, listedCount, readReply } from '../../src/review/reply/read-reply.ts';
+import { declaredCount, listedCount, readReply } from '../../src/review/reply/read-reply.ts';
 import { REPLY_SCHEMA } from '../../src/review/reply/schema.ts';
 
 const titles = (reply) => readReply(reply).findings.map(({ title }) => title);
@@ -209,7 +209,7 @@ it.each([
   ['{"verdict":"approve",}', false],
   ['Looks fine.', false],
 ])('knows whether %j was cut off', (reply, expected) => {
-  expect(isCutOff(readReply(reply))).toBe(expected);
+  expect(readReply(reply).error.includes('cut off')).toBe(expected);
 });
 
 describe('free forms', () => {

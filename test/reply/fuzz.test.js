@@ -38,7 +38,11 @@ it('never approves after a rejection in the same round', () => {
 });
 
 it('never approves JSON that is cut off, wherever the cut falls', () => {
-  const reply = JSON.stringify({ verdict: 'approve', summary: 'Fine {}.', findings: [{ title: 'A `typo`' }] }, null, 1);
+  const reply = JSON.stringify(
+    { verdict: 'approve', summary: 'Fine {}.', findings: [{ title: 'A `typo`', severity: 'minor' }] },
+    null,
+    1,
+  );
   expect(readReply(reply).verdict).toBe('approve');
   for (let length = 0; length < reply.length; length++) expect(readReply(reply.slice(0, length)).verdict).toBe('none');
 });

@@ -17,7 +17,6 @@ describe.each([
   ],
   ['changes', ['REQUEST_CHANGES', 'REQUEST CHANGES', 'Changes requested', 'REVISE', 'REJECTED', 'NO-GO', 'NEEDS_WORK']],
   ['changes', ['BLOCK', 'FAIL', 'HOLD', 'NOT MET', 'NOT APPROVED', 'MAJOR', 'RETURN FOR ONE FIX', 'BLOCKERS']],
-  ['comment', ['COMMENT']],
 ])('words for %s', (verdict, words) => {
   it.each([
     'VERDICT: %',
@@ -39,6 +38,11 @@ describe.each([
   ])('are read in %j', (shape) => {
     expect(words.map((word) => readReply(shape.replace('%', word)).verdict)).toEqual(words.map(() => verdict));
   });
+});
+
+it('counts COMMENT as a vote in prose, but not in JSON, where it means that the reviewer cannot judge', () => {
+  expect(readReply('**VERDICT:** COMMENT').verdict).toBe('comment');
+  expect(readReply('{"verdict":"comment","summary":"Hard to say."}').verdict).toBe('none');
 });
 
 describe('an approval with a condition asks for changes', () => {

@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/case.js';
 import { currentGist, gistOf } from '../../core/finding.js';
-import { grounderFor, type Snapshot } from '../../review/grounding.js';
+import { locatorFor, type Snapshot } from '../../review/grounding.js';
 import { lineFollower, type Spot } from './listing.js';
 import type { Opener, Revision } from './revisions.js';
 
@@ -39,21 +39,15 @@ export function anchorsIn(
 
 /** A quote is looked for in any revision. A bare line number holds only for the one that it was given for. */
 function quotedIn(revision: Revision, snapshot: Snapshot, findings: Finding[]): Map<string, Anchor> {
-  const sides = [
-    { side: 'new', ground: grounderFor({ ...snapshot, readOld: () => null }) },
-    { side: 'old', ground: grounderFor(snapshot) },
-  ] as const;
+  const locate = locatorFor(snapshot);
   const anchors = new Map<string, Anchor>();
   for (const finding of findings) {
     const here = claimsOn(revision, finding);
     const cited = here.length > 0 ? gistOf(here) : currentGist(finding);
     if (cited.grounding === 'missing' || (here.length === 0 && !cited.quote?.trim())) continue;
-    for (const { side, ground } of sides) {
-      const { grounding, path, line } = ground(cited);
-      if (grounding === 'missing' || path === null || line === null || path !== (cited.path ?? path)) continue;
-      anchors.set(finding.id, { path, side, line });
-      break;
-    }
+    const { grounding, path, line, side } = locate(cited);
+    if (grounding === 'missing' || path === null || line === null || path !== (cited.path ?? path)) continue;
+    anchors.set(finding.id, { path, side, line });
   }
   return anchors;
 }

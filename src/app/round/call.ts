@@ -4,7 +4,8 @@ import type { Access, AgentResult } from '../../agents/agent.js';
 import { addUsage, noReview, type Reading, type Usage } from '../../core/review.js';
 import { renderBlocks } from '../../review/blocks.js';
 import restate from '../../review/prompts/restate.md?raw';
-import { isCutOff, readReply } from '../../review/reply/read-reply.js';
+import { readReply } from '../../review/reply/read-reply.js';
+import { applyRestatement } from '../../review/reply/restatement.js';
 import { REPLY_SCHEMA } from '../../review/reply/schema.js';
 import type { Workspace } from '../workspace.js';
 import type { Call, RoundRequest } from './plan.js';
@@ -19,7 +20,7 @@ export interface Answered {
 
 const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
 
-/** One call to a reviewer, and one request to restate a reply that cannot be read. */
+/** One call to a reviewer, and one request to restate a reply whose verdict is not clear. */
 export async function callReviewer(
   { signal }: Workspace,
   request: RoundRequest,
@@ -50,25 +51,27 @@ export async function callReviewer(
       ? { ...result, text: result.text.replace(prompt.trim(), '').replace(material.trim(), '') }
       : result;
   };
-  const readingOf = (result: AgentResult): Reading => {
+  const read = (result: AgentResult): Reading => {
     if (!result.ok) return noReview(result.error);
-    return result.cutOff ? noReview("the reply was cut off at the model's output limit") : reply.read(result.text);
+    const reading = reply.read(result.text);
+    if (!result.cutOff) return reading;
+    return { ...reading, verdict: 'none', error: "the reply was cut off at the model's output limit" };
   };
 
   const first = await ask(request.prompt, packet, place.access, request.timeoutSeconds);
-  const answered = { reading: readingOf(first), raw: textOf(first), usage: first.usage, seconds: elapsed() };
-  const left = Math.ceil(request.timeoutSeconds - elapsed());
-  if (answered.reading.verdict !== 'none' || !isWorthRestating(first) || left <= 0) return answered;
+  const answered = { reading: read(first), raw: printedText(first), usage: first.usage, seconds: elapsed() };
+  if (answered.reading.verdict !== 'none') return answered;
 
+  const left = Math.ceil(request.timeoutSeconds - elapsed());
   const again = renderBlocks([{ title: 'your review', text: answered.raw }]);
-  if (Buffer.byteLength(reply.restate + again) > agent.maxBytes) return answered;
+  if (!isWorthRestating(first) || left <= 0 || Buffer.byteLength(reply.restate + again) > agent.maxBytes) {
+    // Serious findings count even when there can be no restatement.
+    return { ...answered, reading: applyRestatement(answered.reading, noReview('it was not restated')) };
+  }
   const second = await ask(reply.restate, again, { kind: 'none' }, left);
-  const restated = readingOf(second);
-  // What was lost from a reply that was cut off may have been its worst finding.
-  const isUsable = restated.verdict === 'changes' || (restated.verdict !== 'none' && !isCutOff(answered.reading));
   return {
-    reading: isUsable ? restated : answered.reading,
-    raw: `${answered.raw}\n\n----- restated on request -----\n\n${textOf(second)}`,
+    reading: applyRestatement(answered.reading, read(second)),
+    raw: `${answered.raw}\n\n----- restated on request -----\n\n${printedText(second)}`,
     usage: addUsage(first.usage, second.usage),
     seconds: elapsed(),
   };
@@ -78,6 +81,6 @@ function isWorthRestating(result: AgentResult): boolean {
   return result.ok && !result.cutOff && result.text.trim() !== '';
 }
 
-function textOf(result: AgentResult): string {
+function printedText(result: AgentResult): string {
   return result.ok ? result.text : result.output;
 }

@@ -4,7 +4,7 @@ import type { Stance } from './verdict-words.js';
 /** A finding as written. Where it names no severity, the verdict supplies one. */
 export type DraftFinding = Omit<RawFinding, 'severity'> & { severity: Severity | null };
 
-/** What a reply says, in any shape, before the rules that may overrule its verdict. */
+/** What one JSON object or the prose of a reply says, before the rules that may overrule its verdict. */
 export interface Draft {
   stance: Stance | null;
   rating: number | null;
@@ -14,15 +14,30 @@ export interface Draft {
   notes: string[];
   /** How many findings the reply says that it has. */
   declared: number | null;
-  /** Why the reply cannot be taken as whole, as the end of a sentence that starts "The reply". */
+  /** Why it cannot count as a vote in favour, as the end of a sentence that starts "The reply". */
   doubt: string | null;
 }
 
-/** The doubt about a reply that stops before its end. */
+// Restating cannot remove these three doubts: the model that restates sees only the reply.
 export const CUT_OFF = 'was cut off';
+export const NOT_REVIEWED = 'says that no review took place';
+export const LOW_RATING = 'approves work that it rates';
 
 /** `4`, `4/5` or `4 out of 5`. A score on any other scale is not a rating. */
-export function ratingOf(text: string): number | null {
-  const match = /^([1-5](?:\.\d)?)(?: ?(?:\/|out of) ?5(?:\.0)?(?!\d)|$)/.exec(text);
+export function readRating(text: string): number | null {
+  const match = /^([1-5](?:\.\d)?)(?: ?(?:\/|out of) ?5(?:\.0)?(?!\d)|$| [(—–-])/.exec(text);
   return match ? Number(match[1]) : null;
+}
+
+/** The doubt about an approval with this rating: below 4 of 5, or below 70% on any other scale. */
+export function findRatingDoubt(rating: string): string | null {
+  const [, score, scale] = /^\W{0,3}?(-?\d{1,3}(?:\.\d{1,2})?)(?: ?(?:\/|out of) ?(\d{1,3}))?/.exec(rating) ?? [];
+  if (score === undefined) return null;
+  const best = Number(scale ?? (Number(score) > 10 ? 100 : Number(score) > 5 ? 10 : 5));
+  return Number(score) < (best === 5 ? 4 : 0.7 * best) ? `${LOW_RATING} ${score}/${best}` : null;
+}
+
+/** A blocker, a major finding, or one that needs a person. No approval stands beside such a finding. */
+export function isSerious({ severity, needs_person }: DraftFinding): boolean {
+  return severity === 'blocker' || severity === 'major' || needs_person;
 }

@@ -10,7 +10,7 @@ const SEVERITY_WORDS: [Severity, string][] = [
   ['question', 'question'],
 ];
 const SEVERITY = SEVERITY_WORDS.map(([, words]) => words).join('|');
-const SEVERITY_OF = new Map(
+const SEVERITY_BY_WORD = new Map(
   SEVERITY_WORDS.flatMap(([severity, words]) => words.split('|').map((word) => [word, severity])),
 );
 
@@ -47,8 +47,8 @@ const QUOTATION = '"([^"\\n]{4,500})"|“([^“”\\n]{4,500})”';
 const EVIDENCE = new RegExp(`${QUOTATION}|^\`([^\`\\n]{4,500})\`\\.?$`);
 const SAYS = new RegExp(`\\b(?:says|states|reads):? (?:${QUOTATION})`);
 
-export function severityOf(word: string): Severity | null {
-  return SEVERITY_OF.get(/^[\w-]*/.exec(plainText(word).toLowerCase())?.[0] ?? '') ?? null;
+export function readSeverity(word: string): Severity | null {
+  return SEVERITY_BY_WORD.get(/^[\w-]*/.exec(plainText(word).toLowerCase())?.[0] ?? '') ?? null;
 }
 
 /** Whether a line opens a finding wherever it stands. */
@@ -61,7 +61,7 @@ export function startsWithField(text: string): boolean {
 }
 
 /** The text before the first label, and what follows each label. */
-function fieldsOf(text: string): Partial<Record<Field | 'lead', string>> {
+function splitFields(text: string): Partial<Record<Field | 'lead', string>> {
   const fields: Partial<Record<Field | 'lead', string>> = {};
   let name: Field | 'lead' = 'lead';
   let start = 0;
@@ -83,7 +83,7 @@ function firstGroup(match: RegExpExecArray | null): string | null {
 /** The severity with which a finding's first line is tagged. */
 export function taggedSeverity(text: string): Severity | null {
   const opening = plainText(text.slice(0, 300).split('\n', 1)[0] ?? '');
-  return severityOf(firstGroup(TAG.exec(opening.replace(NUMBERED, '')) ?? TRAILING_TAG.exec(opening)) ?? '');
+  return readSeverity(firstGroup(TAG.exec(opening.replace(NUMBERED, '')) ?? TRAILING_TAG.exec(opening)) ?? '');
 }
 
 /** Words without the number, severity tag and locations that lead them. */
@@ -99,7 +99,7 @@ function withoutLabels(words: string): string {
 }
 
 /** A bold opening, or else the first sentence. */
-export function titleOf(text: string): string {
+export function extractTitle(text: string): string {
   const line = text.slice(0, 800).split('\n').find(withoutLabels) ?? text.slice(0, 160);
   const bold = withoutLabels(/^\*\*.+?(?:\*\*(?=:|$)|[.:]\*\*)/.exec(line)?.[0] ?? '');
   const [sentence = ''] = withoutLabels(line).split(/(?<=[^.\s]{2}[.?!])(?<!vs\.) (?=[A-Z`])/, 1);
@@ -109,12 +109,12 @@ export function titleOf(text: string): string {
 
 /** Reads one item of a list. A location or a quote is taken only where it is clearly given as one. */
 export function findingFromText(text: string): DraftFinding {
-  const fields = fieldsOf(text);
+  const fields = splitFields(text);
   const why = [fields.lead, fields.why, fields.evidence].filter(Boolean).join('\n');
   const [, path, line] = PLACE.exec(fields.place ?? '') ?? FILE.exec(fields.place ?? '') ?? PLACE.exec(why) ?? [];
   return {
-    title: titleOf(why.trim() || fields.decision || fields.fix || text),
-    severity: severityOf(fields.severity ?? '') ?? taggedSeverity(text),
+    title: extractTitle(why.trim() || fields.decision || fields.fix || text),
+    severity: readSeverity(fields.severity ?? '') ?? taggedSeverity(text),
     path: path ?? null,
     line: Number(line) || null,
     quote:

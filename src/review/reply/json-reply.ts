@@ -1,106 +1,115 @@
 import { jsonrepair } from 'jsonrepair';
 import { type FollowUp, followUpSchema } from '../../core/review.js';
-import { CUT_OFF, type Draft, type DraftFinding, ratingOf } from './draft.js';
-import { findingFromText, severityOf, taggedSeverity, titleOf } from './finding-text.js';
+import { CUT_OFF, type Draft, type DraftFinding, findRatingDoubt, isSerious, readRating } from './draft.js';
+import { findingFromText } from './finding-text.js';
+import { collectEntries, FINDINGS_KEY, readEntry } from './json-findings.js';
 import { objectSpans, type Span } from './json-spans.js';
-import { isTemplate, readPhrase, type Stance, strictest } from './verdict-words.js';
-
-type Fields = Record<string, unknown>;
+import { allContainers, asList, type Fields, firstText, isTrue, lowerCaseFields } from './json-values.js';
+import { saysNothingWasSeen, withholdsApproval } from './reservations.js';
+import { isTemplate, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
 
 const VERDICT_KEYS = 'verdict|overall_correctness|approved|ready_(?:for|to)_(?:pr|merge)';
-const VERDICT_KEY = new RegExp(`^(?:${VERDICT_KEYS})$`);
+const VERDICT_KEY = new RegExp(`^(?:${VERDICT_KEYS})$`, 'i');
+const NAMES_REVIEW_FIELD = new RegExp(`\\b(?:${VERDICT_KEYS}|findings|severity)["']?\\s*:`, 'i');
 const NAMES_VERDICT = new RegExp(`\\b(?:${VERDICT_KEYS})["']?\\s*:`, 'i');
-/** Repair takes more than linear time, so only the last damaged object is tried, and only up to this length. */
+const KNOWN_KEY = /^(?:summary|overall_explanation|rating|earlier|notes)$/;
+/** Repair takes more than linear time, so only this many characters of a reply are repaired. */
 const REPAIRABLE_LENGTH = 64 * 1024;
 const MAX_ENTRIES = 10_000;
 const TOO_MANY = 'has more than 10,000 findings or reviews';
+/** A longer text in a field that was not asked for is a transcript or a log, not a remark. */
+const REMARK_LENGTH = 300;
 
-/** An object's fields under lower-case names. Anything else has none. */
-function fieldsOf(value: unknown): Fields {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return {};
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.toLowerCase(), field]));
-}
-
-function textOf(...values: unknown[]): string {
-  return String(values.find((value) => (typeof value === 'string' && value.trim()) || typeof value === 'number') ?? '');
-}
-
-function listOf(value: unknown): unknown[] {
-  if (value === null || value === undefined) return [];
-  return Array.isArray(value) ? value : [value];
-}
-
-function stanceOf(value: unknown): Stance | null {
+function readStance(value: unknown): Stance | null {
   if (typeof value === 'boolean') return value ? 'approve' : 'changes';
-  return readPhrase(textOf(value))?.stance ?? null;
+  const stance = readPhrase(firstText(value))?.stance ?? null;
+  // Reviewers are told to give the JSON verdict "comment" only if they cannot judge.
+  return stance === 'comment' ? 'failed' : stance;
 }
 
-function findingOf(value: unknown): DraftFinding {
-  if (typeof value === 'string') return findingFromText(value.trim());
-  const fields = fieldsOf(value);
-  const why = textOf(fields.why, fields.description, fields.message, fields.body, fields.problem, fields.issue).trim();
-  const [, path, lineInPath] = /^(.*?)(?::(\d+)(?:-\d+)?)?$/s.exec(textOf(fields.path, fields.file).trim()) ?? [];
-  const line = Number.parseInt(textOf(fields.line, fields.lines, fields.line_start, lineInPath), 10);
-  const fix = textOf(fields.fix, fields.suggestion, fields.recommendation).trim();
-  const priority = textOf(fields.priority).replace(/^p/i, '');
-  const title = textOf(fields.title).trim() || titleOf(why || fix);
-  return {
-    title,
-    severity: severityOf(textOf(fields.severity)) ?? severityOf(`p${priority}`) ?? taggedSeverity(title),
-    path: path || null,
-    line: line > 0 && Number.isSafeInteger(line) ? line : null,
-    quote: textOf(fields.quote) || null,
-    why,
-    fix,
-    needs_person: fields.needs_person === true || /^(?:true|yes|1)$/i.test(textOf(fields.needs_person)),
-    repeats: textOf(fields.repeats).trim() || null,
-  };
+function listVerdicts(fields: object): unknown[] {
+  return Object.entries(fields).flatMap(([key, value]) => (VERDICT_KEY.test(key) ? [value] : []));
 }
 
 /** A status that is not understood leaves the finding standing. */
-function followUpOf(value: unknown): FollowUp {
-  const { id, status, why } = fieldsOf(value);
-  const known = followUpSchema.shape.status.safeParse(textOf(status).trim().toLowerCase());
-  return { id: textOf(id).trim(), status: known.data ?? 'stands', why: textOf(why) };
+function readFollowUp(value: unknown): FollowUp {
+  const { id, status, why } = lowerCaseFields(value);
+  const known = followUpSchema.shape.status.safeParse(firstText(status).trim().toLowerCase());
+  return { id: firstText(id).trim(), status: known.data ?? 'stands', why: firstText(why) };
 }
 
 function unreadable(doubt: string): Draft {
   return { stance: null, rating: null, summary: '', findings: [], earlier: [], notes: [], declared: null, doubt };
 }
 
-/** Null for an object that is not a review: it has no verdict, at the top or one level down, or it is a template. */
-function draftOf(value: unknown, doubt: string | null): Draft | null {
-  const top = fieldsOf(value);
-  const verdictsIn = (fields: Fields) =>
-    Object.keys(fields).flatMap((key) => (VERDICT_KEY.test(key) ? [fields[key]] : []));
-  const holder = [top, ...Object.values(top).map(fieldsOf)].find((fields) => verdictsIn(fields).length > 0);
-  if (!holder) return null;
+/** Whether a field that was not asked for may hold an objection: a list, a rejection, a condition or a call for a person. */
+function mayObject([key, value]: [string, unknown]): boolean {
+  if (KNOWN_KEY.test(key) || VERDICT_KEY.test(key)) return false;
+  if (FINDINGS_KEY.test(key)) return value === true || (typeof value === 'number' && value > 0);
+  if (Array.isArray(value)) return value.length > 0;
+  if (key === 'needs_person' || key === 'blocking') return isTrue(value);
+  if (typeof value !== 'string' || value.length > REMARK_LENGTH) return false;
+  const phrase = readPhrase(value);
+  return (phrase?.alone === true && rejects(phrase.stance)) || withholdsApproval(value) || saysNothingWasSeen(value);
+}
+
+/** Why an approving object does not agree with itself, if it does not. */
+function findApprovalDoubt(value: unknown, fields: Fields, findings: DraftFinding[]): string | null {
+  const ratingDoubt = findRatingDoubt(firstText(fields.rating, Number(fields.score) >= 1 ? fields.score : null));
+  if (ratingDoubt) return ratingDoubt;
+  if (!/\d|^$/.test(firstText(fields.rating)) || typeof (fields.rating ?? '') === 'object') {
+    return 'has a rating that cannot be read';
+  }
+  if (allContainers(value).filter((inner) => listVerdicts(inner).length > 0).length > 1) {
+    return 'has more than one verdict';
+  }
+  if (findings.some(({ severity }) => severity === null)) return 'approves with a finding of unknown severity';
+  const followUps = asList(fields.earlier).map(readFollowUp);
+  if (followUps.some(({ id }) => id === '')) return 'speaks of an earlier finding without its label';
+  if (asList(fields.notes).some((note) => typeof note === 'object')) return 'has a note that cannot be read';
+  const [key] = Object.entries(fields).find(mayObject) ?? [];
+  return key === undefined ? null : `approves, but also has the field ${JSON.stringify(key.slice(0, 40))}`;
+}
+
+/** Null for an object that is not a review: it has neither a verdict nor a finding, or it is a template. */
+function readObject(value: unknown, damage: string | null): Draft | null {
+  const top = lowerCaseFields(value);
+  const holder = [top, ...Object.values(top).map(lowerCaseFields)].find((fields) => listVerdicts(fields).length > 0);
   const fields = { ...top, ...holder };
-  const summary = textOf(fields.summary, fields.overall_explanation).trim();
-  if (isTemplate(textOf(fields.verdict)) || /^(?:…|\.\.\.)$/.test(summary)) return null;
-  const entries = listOf(fields.findings).concat(listOf(fields.issues), listOf(fields.key_issues));
+  const summary = firstText(fields.summary, fields.overall_explanation).trim();
+  if (isTemplate(firstText(fields.verdict)) || /^(?:…|\.\.\.)$/.test(summary)) return null;
+  // An object without a verdict may itself be a finding.
+  const entries = collectEntries(holder ? value : { value });
   if (entries.length > MAX_ENTRIES) return unreadable(TOO_MANY);
-  const listed = entries.map(findingOf);
-  const findings = listed.filter((finding) => finding.title !== '' && !/^none\.?$/i.test(finding.title));
-  const stances = verdictsIn(holder).map(stanceOf);
-  const count = textOf(fields.actionable_comments);
+  const notes = asList(fields.notes)
+    .map((note) => firstText(note).trim())
+    .filter(Boolean);
+  const listed = [...entries.map(readEntry), ...notes.slice(0, MAX_ENTRIES).map(findingFromText).filter(isSerious)];
+  const findings = listed.filter(({ title }) => title !== '' && !/^none\.?$/i.test(title));
+  if (!holder && findings.length === 0) return null;
+
+  const stances = listVerdicts(holder ?? {}).map(readStance);
+  const stated = stances.includes(null) ? null : strictest(stances);
+  const stance = (fields.error || fields.is_error) && !rejects(stated) ? 'failed' : stated;
+  const count = firstText(fields.actionable_comments);
+  const incomplete =
+    damage ?? (listed.some(({ title }) => title === '') ? 'lists a finding that cannot be read' : null);
   return {
-    stance: fields.error || fields.is_error ? 'failed' : stances.includes(null) ? null : strictest(stances),
-    rating: ratingOf(textOf(fields.rating)),
+    stance,
+    rating: readRating(firstText(fields.rating)),
     summary,
-    findings,
-    earlier: listOf(fields.earlier)
-      .map(followUpOf)
+    // Until the reviewer restates it, a finding of unknown severity in an approval is a question.
+    findings: findings.map((one) => (stance === 'approve' ? { ...one, severity: one.severity ?? 'question' } : one)),
+    earlier: asList(fields.earlier)
+      .map(readFollowUp)
       .filter(({ id }) => id !== ''),
-    notes: listOf(fields.notes)
-      .map((note) => textOf(note).trim())
-      .filter(Boolean),
+    notes,
     declared: /^\d{1,6}$/.test(count) ? Number(count) : null,
-    doubt: doubt ?? (listed.some(({ title }) => title === '') ? 'lists a finding that cannot be read' : null),
+    doubt: incomplete ?? (stance === 'approve' ? findApprovalDoubt(value, fields, findings) : null),
   };
 }
 
-function parsed(json: () => string): unknown {
+function tryParse(json: () => string): unknown {
   try {
     return JSON.parse(json());
   } catch {
@@ -108,51 +117,53 @@ function parsed(json: () => string): unknown {
   }
 }
 
-/** `JSON.parse` keeps the last of two equal keys, which could hide a rejection or its findings. */
-function repeatsKey(source: string): boolean {
-  return [/"verdict"\s*:/g, /"findings"\s*:/g].some((key) => (source.match(key)?.length ?? 0) > 1);
+/** Parsing keeps only the last of two equal keys, which could hide a rejection, a rating or a finding. */
+function repeatsKey(value: unknown, span: Span): boolean {
+  const kept = allContainers(value).reduce((sum, inner) => sum + Object.keys(lowerCaseFields(inner)).length, 0);
+  return kept < span.keys;
 }
 
-function repaired(source: string, closed: boolean): Draft {
-  const value = source.length <= REPAIRABLE_LENGTH ? parsed(() => jsonrepair(source)) : undefined;
+function readDamaged(source: string, closed: boolean, mayRepair: boolean): Draft {
+  const value = mayRepair ? tryParse(() => jsonrepair(source)) : undefined;
   const doubt = closed ? 'is not valid JSON' : CUT_OFF;
-  const draft = draftOf(value, doubt);
+  const draft = readObject(value, doubt);
   // A request for changes that broke off before its first finding gives nothing to act on.
   return draft && (closed || draft.findings.length > 0) ? draft : unreadable(doubt);
 }
 
-/** An object in the middle of a sentence is being quoted. */
-function inSentence(reply: string, { start, end }: Span): boolean {
+/** Whether the object is in the middle of a sentence, as when a reviewer quotes it. */
+function isInSentence(reply: string, { start, end }: Span): boolean {
   return (
     /[\p{L},] ?`?$/u.test(reply.slice(Math.max(start - 3, 0), start)) && /^[` ]*[^\s`]/.test(reply.slice(end, end + 9))
   );
 }
 
-/** So, perhaps, is an approval with nothing but a verdict in it and more words after it. */
-function isSpecimen(draft: Draft, source: string, after: string): boolean {
-  return draft.stance === 'approve' && !/"(?:summary|findings)"\s*:/i.test(source) && /\p{L}/u.test(after);
-}
-
-/** The reviews that a reply holds as JSON, in order, and the text around them. */
-export function readJson(reply: string): { drafts: Draft[]; prose: string } {
+/** The reviews that a reply holds as JSON, in order, and the text before, between and after them. */
+export function readJson(reply: string): { drafts: Draft[]; around: string[] } {
   const spans = objectSpans(reply).filter(
-    ({ start, end, closed }) => NAMES_VERDICT.test(reply.slice(start, end)) || (start === 0 && !closed),
+    ({ start, end, closed }) => NAMES_REVIEW_FIELD.test(reply.slice(start, end)) || (start === 0 && !closed),
   );
-  if (spans.length > MAX_ENTRIES) return { drafts: [unreadable(TOO_MANY)], prose: '' };
+  if (spans.length > MAX_ENTRIES) return { drafts: [unreadable(TOO_MANY)], around: [] };
   const drafts: Draft[] = [];
-  const prose: string[] = [];
-  let damaged: Span | undefined;
+  const around: string[] = [];
+  let repaired = 0;
   let from = 0;
   for (const span of spans) {
     const source = reply.slice(span.start, span.end);
-    if (inSentence(reply, span)) continue;
-    const value = parsed(() => source);
-    if (value === undefined) damaged = span;
-    const draft = draftOf(value, repeatsKey(source) ? 'gives its verdict or its findings twice' : null);
-    if (draft && !isSpecimen(draft, source, reply.slice(span.end, span.end + 200))) drafts.push(draft);
-    prose.push(reply.slice(from, span.start));
+    const value = tryParse(() => source);
+    const inSentence = isInSentence(reply, span);
+    if (value === undefined) {
+      if (inSentence || (span.start > 0 && !NAMES_VERDICT.test(source))) continue;
+      repaired += source.length;
+    }
+    const draft =
+      value === undefined
+        ? readDamaged(source, span.closed, repaired <= REPAIRABLE_LENGTH)
+        : readObject(value, repeatsKey(value, span) ? 'gives a field twice' : null);
+    if (!draft || (inSentence && draft.findings.length === 0)) continue;
+    drafts.push(draft);
+    around.push(reply.slice(from, span.start));
     from = span.end;
   }
-  if (damaged) drafts.push(repaired(reply.slice(damaged.start, damaged.end), damaged.closed));
-  return { drafts, prose: prose.join('') + reply.slice(from) };
+  return { drafts, around: [...around, reply.slice(from)] };
 }

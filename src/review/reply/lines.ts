@@ -1,3 +1,5 @@
+import { findFences } from '../../core/fences.js';
+
 /** One line of a text reply. Models' Markdown is too loose for a strict parser, so replies are read line by line. */
 export interface Line {
   raw: string;
@@ -12,7 +14,7 @@ export interface Line {
 }
 
 const MARKER = /^(?:(#{1,6})|([-*+•])|(?:\*\*)?\(?\d{1,3}[.)](?:\*\*)?)\s+/;
-const FENCE = /^(`{3,}|~{3,}(?!~))([^`]*)$/;
+const FENCE_MARK = /^(?:```|~~~)/;
 
 export function plainText(text: string): string {
   return text
@@ -21,14 +23,13 @@ export function plainText(text: string): string {
     .trim();
 }
 
-export function linesOf(reply: string): Line[] {
-  let open = '';
-  return reply.split('\n').map((raw) => {
+export function readLines(reply: string): Line[] {
+  const lines = reply.split('\n');
+  const inFence = new Uint8Array(lines.length);
+  for (const { start, end } of findFences(reply)) inFence.fill(1, start, end);
+  return lines.map((raw, at) => {
     const trimmed = raw.trim();
-    const [, fence, language] = FENCE.exec(trimmed) ?? [];
-    const fenced = open !== '' || fence !== undefined;
-    if (fence && !open) open = fence;
-    else if (fence?.startsWith(open) && !language) open = '';
+    const fenced = inFence[at] === 1;
     const [opening = '', hashes, bullet] = MARKER.exec(trimmed) ?? [];
     const text = trimmed.slice(opening.length);
     return {
@@ -36,7 +37,7 @@ export function linesOf(reply: string): Line[] {
       indent: raw.length - raw.trimStart().length,
       marker: opening && (hashes ?? (bullet ? '-' : '1')),
       text,
-      plain: fence || !text ? '' : plainText(text),
+      plain: !text || (fenced && FENCE_MARK.test(text)) ? '' : plainText(text),
       fenced,
     };
   });

@@ -1,3 +1,4 @@
+import { introducesQuotation, mayIntroduceOwnVerdict } from './lead-in.js';
 import { isTitle, type Line, nextFilled } from './lines.js';
 import { isTemplate, opensWithCondition, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
 
@@ -5,7 +6,7 @@ interface Statement {
   at: number;
   /** Null when a verdict label is followed by words that are not in the table. */
   stance: Stance | null;
-  /** In a fence, a block quote or code ticks, and so perhaps somebody else's words. */
+  /** In a fence, a block quote or quotation marks, or announced as a quotation, and so perhaps somebody else's words. */
   quoted: boolean;
 }
 
@@ -53,29 +54,55 @@ function labelled(lines: Line[], label: number, rest: string): string {
   return opensWithCondition(next) ? `${words}, ${next}` : words;
 }
 
+/** Lines that a verdict block may have above its verdict. */
+const BLOCK_OPENING = /^(?:-{3,}$|(?:rating|summary|confidence):|$)/i;
+const MAX_LINES_ABOVE = 8;
+
+/** The line of prose above the verdict block that holds the line `at`. */
+function findLeadIn(lines: Line[], at: number): string {
+  const above = lines.slice(Math.max(at - MAX_LINES_ABOVE, 0), at);
+  return above.findLast((line) => !line.fenced && !BLOCK_OPENING.test(line.plain))?.plain ?? '';
+}
+
+function isQuoted(lines: Line[], line: Line, at: number): boolean {
+  if (line.fenced || line.indent >= 4 || /^(?:>|`verdict[^`]{3})/i.test(line.text)) return true;
+  const before = line.text.slice(0, Math.max(line.text.search(/verdict|overall/i), 0));
+  return before.split(/["“”]/).length % 2 === 0 || (lines[at - 1]?.text.endsWith('<!--') ?? false);
+}
+
 function statementAt(lines: Line[], line: Line, at: number): Statement[] {
-  const quoted = line.fenced || line.indent >= 4 || /^(?:>|`verdict[^`]{3})/i.test(line.text);
+  // "This file has a flaw:" may precede the reviewer's own rejection, so a lead-in only ever discounts an approval.
+  const state = (stance: Stance | null): Statement[] => [
+    {
+      at,
+      stance,
+      quoted: isQuoted(lines, line, at) || (stance === 'approve' && introducesQuotation(findLeadIn(lines, at))),
+    },
+  ];
   const [, rest] = VERDICT.exec(line.plain) ?? TAG.exec(line.plain) ?? MID_LINE.exec(line.plain) ?? [];
   if (rest !== undefined) {
     const words = labelled(lines, at, rest);
     const stance = readPhrase(words)?.stance ?? null;
     // A heading over prose, or over a labelled verdict, says nothing by itself.
-    return stance || (rest.trim() && !isTemplate(words)) ? [{ at, stance, quoted }] : [];
+    return stance || (rest.trim() && !isTemplate(words)) ? state(stance) : [];
   }
   const [, other] = OTHER_LABEL.exec(line.plain) ?? [];
   const phrase = other === undefined ? null : readPhrase(labelled(lines, at, other));
-  return phrase?.alone && phrase.stance !== 'failed' ? [{ at, stance: phrase.stance, quoted }] : [];
+  return phrase?.alone && phrase.stance !== 'failed' ? state(phrase.stance) : [];
 }
 
-/** With no label anywhere, a verdict word may open the reply, or close it on a line of its own. */
+/** A verdict word without a label. It opens or closes the reply, or stands in capitals on a line of its own. */
 function bareStatements(lines: Line[]): Statement[] {
   const first = nextFilled(lines, 0);
-  return [first, lines.findLastIndex((line) => line.plain !== '')].flatMap((at) => {
-    const line = lines[at];
-    if (!line || line.fenced || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
+  const last = lines.findLastIndex((line) => line.plain !== '');
+  return lines.flatMap((line, at) => {
+    const isInCapitals = !line.marker && /^[A-Z][A-Z _-]{3,30}[.!]?$/.test(line.plain);
+    if (at !== first && at !== last && !isInCapitals) return [];
+    if (line.fenced || line.indent >= 4 || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
     const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(labelled(lines, at, line.plain));
     if (!phrase?.alone || phrase.stance === 'failed') return [];
-    const wholeLine = /^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain;
+    if (phrase.stance === 'approve' && !mayIntroduceOwnVerdict(findLeadIn(lines, at))) return [];
+    const wholeLine = isInCapitals || (/^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain);
     return wholeLine || (at === first && /^[A-Z]{2}/.test(line.plain))
       ? [{ at, stance: phrase.stance, quoted: false }]
       : [];
@@ -95,15 +122,26 @@ function withoutMenus(statements: Statement[]): Statement[] {
   );
 }
 
-/** A quoted approval is the reviewer's own only as a fence around the whole reply or around a whole verdict block. */
+/** A fenced approval is the reviewer's own if it is the whole reply, or a whole verdict block that is not quoted. */
 function isOwn(lines: Line[], { at, stance }: Statement): boolean {
   if (stance !== 'approve') return true;
   if (!lines[at]?.fenced) return false;
-  const last = lines.findLast((line) => line.plain !== '');
-  const block = lines
+  if (lines.every((line) => line.fenced || line.plain === '')) return true;
+  const isBlock = lines
     .slice(at, at + 4)
     .some((line) => line.fenced && /^(?:summary|actionable comments):/i.test(line.plain));
-  return (block && last?.fenced === true) || lines.every((line) => line.fenced || line.plain === '');
+  const opening = lines.findLastIndex((line, index) => index < at && !line.fenced) + 1;
+  return isBlock && mayIntroduceOwnVerdict(findLeadIn(lines, opening));
+}
+
+/** Whether a later line is a rejection, with or without a label: `REJECTED`, `Status: changes requested`. */
+function isRejectedAfter(lines: Line[], at: number): boolean {
+  return lines.slice(at + 1).some(({ plain, marker, fenced }) => {
+    if (plain.length > 60 || marker || (fenced && !VERDICT.test(plain))) return false;
+    const words = plain.replace(/^[^:]*: /, '');
+    const phrase = /^[\w -]+[.!]?$/.test(words) && !NEEDS_LABEL.test(words) ? readPhrase(words) : null;
+    return phrase?.alone === true && rejects(phrase.stance);
+  });
 }
 
 /** Front matter is the record of a review, so no later round in the body lifts its rejection. */
@@ -134,6 +172,8 @@ export function statedVerdict(lines: Line[]): StatedVerdict | null {
   const recorded = inFrontMatter(lines, first);
   const from = recorded ? 0 : Math.max(opening, 0);
   const stance = strictest(own.filter(({ at }) => at >= from).map((statement) => statement.stance));
-  const unclear = last.stance === null && !rejects(stance) && !recorded;
+  const unclear =
+    (last.stance === null && !rejects(stance) && !recorded) ||
+    (stance === 'approve' && isRejectedAfter(lines, last.at));
   return { stance: unclear ? null : stance, at: last.at, from };
 }

@@ -1,13 +1,28 @@
-import { CUT_OFF, type Draft, type DraftFinding, ratingOf } from './draft.js';
-import { isHeading, type Line, linesOf, nextFilled } from './lines.js';
+import { oneLine, shortened } from '../../core/text.js';
+import {
+  CUT_OFF,
+  type Draft,
+  type DraftFinding,
+  findRatingDoubt,
+  isSerious,
+  NOT_REVIEWED,
+  readRating,
+} from './draft.js';
+import { isHeading, type Line, nextFilled, readLines } from './lines.js';
+import { mergeFindings } from './merge.js';
+import { saysNothingWasSeen, withholdsApproval } from './reservations.js';
 import { statedVerdict } from './stated-verdict.js';
-import { listedFindings, notesOf, taggedFindings, titledFindings } from './text-lists.js';
+import { listedFindings, readNotes, taggedFindings, titledFindings } from './text-lists.js';
+import { tableFindings } from './text-tables.js';
 import { rejects, type Stance } from './verdict-words.js';
 
 const KEY_ISSUES = /^key[_ ]issues(?::|$)/i;
 const COUNT = /^actionable[_ ]comments:/i;
 const SUMMARY = /^summary(?::|$)/i;
-const RATING = /^rating:/i;
+const PLACEHOLDER = /^\[[^\]]*\]$/;
+const RATING = /^(?:overall )?(?:rating|score):/i;
+/** Each list is read to its end, so their number is limited to keep the time linear. */
+const MAX_LISTS = 20;
 
 /** The last line with this label. A fenced one is a quotation, unless the verdict is fenced too. */
 function field(lines: Line[], label: RegExp, fenced: boolean): { at: number; value: string } | null {
@@ -16,35 +31,75 @@ function field(lines: Line[], label: RegExp, fenced: boolean): { at: number; val
   return line ? { at, value: line.text.replace(/^[^:]*:?[*_]*/, '').trim() } : null;
 }
 
-function summaryOf(lines: Line[], fenced: boolean): string {
+function readSummary(lines: Line[], fenced: boolean): string {
   const summary = field(lines, SUMMARY, fenced);
   if (!summary || summary.value) return summary?.value ?? '';
   const next = lines[nextFilled(lines, summary.at + 1)];
   return next && !next.marker && !/^[A-Z_]+:/.test(next.plain) ? next.text : '';
 }
 
-/** A list that the reply names as its findings is the only one read. Otherwise the most explicit shape wins. */
-function findingsOf(lines: Line[], fenced: boolean, afterVerdict: number | null): DraftFinding[] {
-  const keyIssues = field(lines, KEY_ISSUES, fenced);
-  if (keyIssues) return listedFindings(lines, keyIssues.at + 1, keyIssues.value);
+/** The findings under `KEY_ISSUES:` or `ACTIONABLE COMMENTS:`, or null if the reply has neither. */
+function readDeclaredList(lines: Line[], fenced: boolean): DraftFinding[] | null {
+  const lists: DraftFinding[][] = [];
+  let rest = lines;
+  for (
+    let label = field(rest, KEY_ISSUES, fenced);
+    label && lists.length < MAX_LISTS;
+    label = field(rest, KEY_ISSUES, fenced)
+  ) {
+    lists.unshift(listedFindings(rest, label.at + 1, label.value));
+    rest = rest.slice(0, label.at);
+  }
+  if (lists.length > 0) return mergeFindings(lists);
   const count = field(lines, COUNT, fenced);
-  if (count) {
-    const below = lines.slice(count.at + 1);
-    const body = below.slice(0, notesOf(below).at);
-    const start = body.findIndex((line) =>
-      isHeading(line) ? /\d/.test(line.plain) : line.marker !== '' || /^\w+ #?\d+[:.]/.test(line.plain),
+  if (!count) return null;
+  const below = lines.slice(count.at + 1);
+  const body = below.slice(0, readNotes(below).at);
+  const start = body.findIndex((line) =>
+    isHeading(line) ? /\d/.test(line.plain) : line.marker !== '' || /^\w+ #?\d+[:.]/.test(line.plain),
+  );
+  return listedFindings(body, Math.max(start, 0));
+}
+
+/** Whether the list already has this finding: most words of its title are in one of the list's items. */
+function isListed(finding: DraftFinding, listWords: Set<string>[]): boolean {
+  const words = splitWords(finding.title);
+  return listWords.some((item) => words.filter((word) => item.has(word)).length * 2 > words.length);
+}
+
+function splitWords(text: string): string[] {
+  return (
+    text
+      .slice(0, 1000)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{3,}/gu) ?? []
+  );
+}
+
+/** A list, and the findings from elsewhere in the reply that it lacks or that it makes seem less serious. */
+function addMissing(list: DraftFinding[], others: DraftFinding[], rejected: boolean): DraftFinding[] {
+  const wordsIn = (findings: DraftFinding[]) =>
+    findings.slice(0, 100).map(({ title, why }) => new Set(splitWords(`${title} ${why}`)));
+  const all = wordsIn(list);
+  const serious = wordsIn(list.filter((finding) => isSerious(finding) || (rejected && finding.severity === null)));
+  return mergeFindings([list, others.filter((other) => !isListed(other, isSerious(other) ? serious : all))]);
+}
+
+/** Findings in every shape. Beside a list that the reply declares as its findings, only serious ones are added. */
+function readFindings(lines: Line[], fenced: boolean, afterRejection: number | null): DraftFinding[] {
+  const rejected = afterRejection !== null;
+  const inBody = [taggedFindings(lines), tableFindings(lines)].reduce(
+    (list, others) => addMissing(list, others, false),
+    titledFindings(lines),
+  );
+  const declared = readDeclaredList(lines, fenced);
+  if (declared)
+    return addMissing(
+      declared,
+      declared.length > 0 ? inBody.filter(isSerious) : inBody.filter((finding) => rejected || isSerious(finding)),
+      rejected,
     );
-    return listedFindings(body, Math.max(start, 0));
-  }
-  const titled = titledFindings(lines);
-  const tagged = taggedFindings(lines);
-  if (titled.length > 0) {
-    // A blocker counts even if it stands outside the list.
-    const isBlocker = (finding: DraftFinding) => finding.severity === 'blocker';
-    return titled.some(isBlocker) ? titled : [...titled, ...tagged.filter(isBlocker)];
-  }
-  const listed = afterVerdict === null ? [] : listedFindings(lines, afterVerdict);
-  return tagged.length >= listed.length ? tagged : listed;
+  return rejected ? addMissing(inBody, listedFindings(lines, afterRejection), false) : inBody;
 }
 
 /** Codex's own review has no verdict word: it lists items by priority, or says in a paragraph that it found none. */
@@ -64,31 +119,42 @@ function distinct(findings: DraftFinding[]): DraftFinding[] {
   return [
     ...new Map(
       findings.map((finding) => [
-        `${finding.path}:${finding.line}:${finding.title}:${finding.why.split('\n', 1)}`,
+        `${finding.severity}:${finding.path}:${finding.line}:${finding.title}:${finding.why.split('\n', 1)}`,
         finding,
       ]),
     ).values(),
   ];
 }
 
+/** Why the text cannot count as a vote in favour, if it cannot. Fenced and quoted lines are not the reviewer's words. */
+function findDoubt(lines: Line[], stance: Stance | null, fenced: boolean, rating: string): string | null {
+  const last = lines.findLast((line) => line.plain !== '')?.plain ?? '';
+  if (/^(?:key[_ ]issues|summary|actionable comments):$/i.test(last)) return CUT_OFF;
+  const own = lines.filter((line) => (fenced || !line.fenced) && !line.text.startsWith('>')).map(({ plain }) => plain);
+  const unseen = stance === null ? undefined : own.find(saysNothingWasSeen);
+  if (unseen) return `${NOT_REVIEWED}: ${shortened(oneLine(unseen.slice(0, 1000)), 200)}`;
+  if (stance !== 'approve') return null;
+  return findRatingDoubt(rating) ?? (own.some(withholdsApproval) ? 'approves with a reservation' : null);
+}
+
 /** Reads a reply that is not JSON: Codev's block, the Consultant's shape or a free form. */
 export function readText(reply: string): Draft {
-  const all = linesOf(reply);
+  const all = readLines(reply);
   const stated = statedVerdict(all);
   const lines = all.slice(stated?.from);
   const fenced = all[stated?.at ?? -1]?.fenced ?? false;
   const stance = stated ? stated.stance : impliedStance(lines);
-  const afterVerdict = stated && rejects(stance) ? stated.at - stated.from + 1 : null;
+  const afterRejection = stated && rejects(stance) ? stated.at - stated.from + 1 : null;
   const declared = /^\d{1,6}\b/.exec(field(lines, COUNT, fenced)?.value.replaceAll('*', '') ?? '');
-  const last = lines.findLast((line) => line.plain !== '')?.plain ?? '';
+  const rating = field(lines, RATING, fenced)?.value.replaceAll('*', '') ?? '';
   return {
     stance,
-    rating: ratingOf(field(lines, RATING, fenced)?.value.replaceAll('*', '') ?? ''),
-    summary: summaryOf(lines, fenced),
-    findings: distinct(findingsOf(lines, fenced, afterVerdict)),
+    rating: readRating(rating),
+    summary: readSummary(lines, fenced),
+    findings: distinct(readFindings(lines, fenced, afterRejection)).filter(({ title }) => !PLACEHOLDER.test(title)),
     earlier: [],
-    notes: notesOf(lines).notes,
+    notes: readNotes(lines).notes,
     declared: declared ? Number(declared[0]) : null,
-    doubt: /^(?:key[_ ]issues|summary|actionable comments):$/i.test(last) ? CUT_OFF : null,
+    doubt: findDoubt(lines, stance, fenced, rating),
   };
 }

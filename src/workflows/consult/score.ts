@@ -12,7 +12,8 @@ import type { Comment } from './state.js';
 /** A reply is a review only if its rating, verdict, count and findings agree. */
 export function readScoredReply(text: string): Reading {
   const reading = readReply(text);
-  const fault = reading.verdict === 'none' ? null : disagreement(reading, text);
+  if (reading.error !== null) return noReview(reading.error);
+  const fault = disagreement(reading, text);
   return fault ? noReview(`The reply ${fault}`) : reading;
 }
 
