@@ -4,7 +4,7 @@ import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 
 const QUOTA = shell('echo "You have exceeded your quota" >&2; exit 1');
-const COMMENT = { ...approve(), verdict: 'comment' };
+const COMMENT = 'VERDICT: COMMENT';
 
 async function reviewed(...replies) {
   const repo = repository({ 'plan.md': PLAN });
