@@ -5,7 +5,7 @@ import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { maskData } from '../credentials/mask.js';
 import { ensureStore, identityOf, type Store } from '../git/repository.js';
-import { commitToLedger, signatureOf } from './commit.js';
+import { type Author, commitToLedger, signatureOf } from './commit.js';
 import { eventId, filesOf, type LedgerFile, readEventFile } from './layout.js';
 import { type LedgerView, viewLedger } from './view.js';
 
@@ -22,13 +22,17 @@ export interface Transaction {
   draft(name: CaseName): Draft;
 }
 
+/** Git is asked for the user's name once, however many commits a command makes. */
+const authors = new WeakMap<Store, Author>();
+
 /**
  * Records all that `decide` adds as one commit, or nothing if it throws. After a lost race `decide` runs again, so it
  * must check its rules against the transaction's own view and do nothing else.
  */
 export function append<Result>(store: Store, decide: (transaction: Transaction) => Result): Promise<Result> {
   ensureStore(store);
-  const author = identityOf(store);
+  const author = authors.get(store) ?? identityOf(store);
+  authors.set(store, author);
   const by = signatureOf(author);
   return commitToLedger(store, () => {
     const view = viewLedger(store);

@@ -17,7 +17,7 @@ export interface LedgerCommit {
 /** A commit to add, or one that already holds the whole ledger. */
 export type LedgerMove = LedgerCommit | { forwardTo: string };
 
-interface Author {
+export interface Author {
   name: string;
   email: string;
 }

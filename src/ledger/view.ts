@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { type Case, slugKey } from '../core/case.js';
 import { gitText } from '../git/git.js';
 import { entriesOf, readObjects } from '../git/objects.js';
@@ -43,7 +44,17 @@ export function tipsOf(store: Store): Tip[] {
   return [...listed.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', commit = '']) => ({ ref, commit }));
 }
 
+const latestViews = new WeakMap<Store, LedgerView>();
+
+/** The ledger as it is now. Until a tip moves, this gives the same view, so no case is fetched from git twice. */
 export function viewLedger(store: Store, tips: Tip[] = tipsOf(store)): LedgerView {
+  const latest = latestViews.get(store);
+  const view = latest && isDeepStrictEqual(latest.tips, tips) ? latest : openView(store, tips);
+  latestViews.set(store, view);
+  return view;
+}
+
+function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
   const folders = new Map<string, Copy[]>();
 
