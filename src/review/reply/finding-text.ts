@@ -53,7 +53,7 @@ export function readSeverity(word: string): Severity | null {
 
 /** Whether a line opens a finding wherever it stands. */
 export function opensFinding(plain: string): boolean {
-  return TAG.test(plain) || NUMBERED.test(plain) || /^(?:severity|issue): \S/i.test(plain);
+  return TAG.test(plain) || NUMBERED.test(plain) || /^(?:severity|issue): \S|[—–] severity: \S/i.test(plain);
 }
 
 export function startsWithField(text: string): boolean {

@@ -42,12 +42,14 @@ function unreadable(doubt: string): Draft {
   return { stance: null, rating: null, summary: '', findings: [], earlier: [], notes: [], declared: null, doubt };
 }
 
-/** Whether a field that was not asked for may hold an objection: a list, a rejection, a condition or a call for a person. */
-function mayObject([key, value]: [string, unknown]): boolean {
+/** Whether a field that was not asked for may hold an objection: a list of remarks, a rejection, a condition or a call for a person. */
+function mayObject([key, value]: [string, unknown], depth = 0): boolean {
   if (KNOWN_KEY.test(key) || VERDICT_KEY.test(key)) return false;
   if (FINDINGS_KEY.test(key)) return value === true || (typeof value === 'number' && value > 0);
-  if (Array.isArray(value)) return value.length > 0;
+  if (Array.isArray(value)) return value.some((item) => typeof item !== 'string' || /\s/.test(item));
   if (key === 'needs_person' || key === 'blocking') return isTrue(value);
+  if (typeof value === 'object')
+    return depth === 0 && Object.entries(lowerCaseFields(value)).some((inner) => mayObject(inner, 1));
   if (typeof value !== 'string' || value.length > REMARK_LENGTH) return false;
   const phrase = readPhrase(value);
   return (phrase?.alone === true && rejects(phrase.stance)) || withholdsApproval(value) || saysNothingWasSeen(value);
@@ -67,7 +69,7 @@ function findApprovalDoubt(value: unknown, fields: Fields, findings: DraftFindin
   const followUps = asList(fields.earlier).map(readFollowUp);
   if (followUps.some(({ id }) => id === '')) return 'speaks of an earlier finding without its label';
   if (asList(fields.notes).some((note) => typeof note === 'object')) return 'has a note that cannot be read';
-  const [key] = Object.entries(fields).find(mayObject) ?? [];
+  const [key] = Object.entries(fields).find((entry) => mayObject(entry)) ?? [];
   return key === undefined ? null : `approves, but also has the field ${JSON.stringify(key.slice(0, 40))}`;
 }
 

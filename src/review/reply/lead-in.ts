@@ -4,7 +4,7 @@ const MAX_LEAD_IN = 240;
 /** Plain sentences or a title, with at most a closing colon: no list, label, tag, quotation or `file:line`. */
 const PLAIN_SENTENCES = /^[\p{L}\p{N}\p{M}\s.,;!'’`*#()/_—–\p{Extended_Pictographic}-]*(?::[*\s]*)?$/u;
 const LIST_ITEM = /^[ \t]*(?:[-*]|\d+[.)]) /m;
-const OBJECTS = /\b(?:but|however|although|except|reject\w*|unsafe|inject\w*)\b/i;
+const OBJECTS = /\b(?:but|however|although|except|not|never|reject\w*|unsafe|inject\w*|contains|says|tells|quotes)\b/i;
 const NAMES_OWN_REVIEW = /\b(?:I|my|here|review|verdict|assessment|summary|conclusion|result|answer|response|json)\b/i;
 const ATTRIBUTES =
   /\b(?:says|said|tells|told|asks|instructs|wants|demands|contains|includes|embeds|has|holds|reads|prints|ends with|planted|injected|quot(?:e|es|ed)|example|sample|template|draft|would)\b/i;

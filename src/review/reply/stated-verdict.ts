@@ -91,18 +91,18 @@ function statementAt(lines: Line[], line: Line, at: number): Statement[] {
   return phrase?.alone && phrase.stance !== 'failed' ? state(phrase.stance) : [];
 }
 
-/** A verdict word without a label. It opens or closes the reply, or stands in capitals on a line of its own. */
+/** A verdict word without a label. It opens or closes the reply, or stands out on a line of its own. */
 function bareStatements(lines: Line[]): Statement[] {
   const first = nextFilled(lines, 0);
   const last = lines.findLastIndex((line) => line.plain !== '');
   return lines.flatMap((line, at) => {
-    const isInCapitals = !line.marker && /^[A-Z][A-Z _-]{3,30}[.!]?$/.test(line.plain);
-    if (at !== first && at !== last && !isInCapitals) return [];
+    const standsOut = !line.marker && /^(?:[A-Z][A-Z _-]{3,30}|Approved)[.!]?$/.test(line.plain);
+    if (at !== first && at !== last && !standsOut) return [];
     if (line.fenced || line.indent >= 4 || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
     const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(labelled(lines, at, line.plain));
     if (!phrase?.alone || phrase.stance === 'failed') return [];
     if (phrase.stance === 'approve' && !mayIntroduceOwnVerdict(findLeadIn(lines, at))) return [];
-    const wholeLine = isInCapitals || (/^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain);
+    const wholeLine = standsOut || (/^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain);
     return wholeLine || (at === first && /^[A-Z]{2}/.test(line.plain))
       ? [{ at, stance: phrase.stance, quoted: false }]
       : [];
@@ -174,6 +174,7 @@ export function statedVerdict(lines: Line[]): StatedVerdict | null {
   const stance = strictest(own.filter(({ at }) => at >= from).map((statement) => statement.stance));
   const unclear =
     (last.stance === null && !rejects(stance) && !recorded) ||
-    (stance === 'approve' && isRejectedAfter(lines, last.at));
+    (stance === 'approve' &&
+      (isRejectedAfter(lines, last.at) || own.some((one) => one.at >= from && !one.stance && !recorded)));
   return { stance: unclear ? null : stance, at: last.at, from };
 }

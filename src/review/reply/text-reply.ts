@@ -20,6 +20,7 @@ const KEY_ISSUES = /^key[_ ]issues(?::|$)/i;
 const COUNT = /^actionable[_ ]comments:/i;
 const SUMMARY = /^summary(?::|$)/i;
 const PLACEHOLDER = /^\[[^\]]*\]$/;
+const VERDICT_THEN_BUT = /^verdict\W+\w+[.!] (?:but|however)\b/i;
 const RATING = /^(?:overall )?(?:rating|score):/i;
 /** Each list is read to its end, so their number is limited to keep the time linear. */
 const MAX_LISTS = 20;
@@ -134,7 +135,8 @@ function findDoubt(lines: Line[], stance: Stance | null, fenced: boolean, rating
   const unseen = stance === null ? undefined : own.find(saysNothingWasSeen);
   if (unseen) return `${NOT_REVIEWED}: ${shortened(oneLine(unseen.slice(0, 1000)), 200)}`;
   if (stance !== 'approve') return null;
-  return findRatingDoubt(rating) ?? (own.some(withholdsApproval) ? 'approves with a reservation' : null);
+  const hasReservation = own.some((line) => withholdsApproval(line) || VERDICT_THEN_BUT.test(line));
+  return findRatingDoubt(rating) ?? (hasReservation ? 'approves with a reservation' : null);
 }
 
 /** Reads a reply that is not JSON: Codev's block, the Consultant's shape or a free form. */

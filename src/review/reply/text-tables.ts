@@ -32,7 +32,10 @@ function findColumns(header: Line): Record<Column, number> {
 function readRow(cells: string[], columns: Record<Column, number>, needsSeverity: boolean): DraftFinding | null {
   const cell = (column: Column): string => cells[columns[column]] ?? '';
   const rated = cell('severity') || (cells.find((one) => !plainText(one).includes(' ') && readSeverity(one)) ?? '');
-  const severity = readSeverity(rated);
+  // Linters' words are a severity only in that column: elsewhere "error" is usually a result.
+  const severity = /^(?:error|fatal|severe|serious)$/i.test(plainText(cell('severity')))
+    ? 'major'
+    : readSeverity(rated);
   if ((needsSeverity && !severity && !cell('severity')) || isSettled(cell('status'))) return null;
   const labels = [rated, cell('place'), cell('fix'), cell('status')];
   const words = cells.filter((one) => /\p{L}{2}/u.test(one) && !labels.includes(one));
