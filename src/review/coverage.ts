@@ -40,3 +40,11 @@ export function coverageOf(
     outcome !== null && phase === now.phase && JSON.stringify(references) === JSON.stringify(now.references);
   return readIn(kase.rounds.findLast((round) => comparable(round) && seatIn(round)));
 }
+
+/** Whether any of these paths was in no packet of the case's rounds. */
+export function hasUnsentPath({ rounds }: Case, paths: string[]): boolean {
+  const sent = new Set(
+    rounds.flatMap(({ panel }) => panel.flatMap(({ parts }) => parts.flatMap(({ covers }) => covers))),
+  );
+  return paths.some((path) => !sent.has(path));
+}

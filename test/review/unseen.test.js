@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { approve, model } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 
@@ -99,6 +100,17 @@ test('no attribute outside the base makes a file generated', async () => {
   expect((await planned(repo)).packet).toContain(MARK);
   repo.write('.git/info/attributes', '* linguist-generated\n');
   expect((await planned(repo)).packet).toContain(MARK);
+});
+
+test('a round is not shown again if a file that it left out can now be sent', async () => {
+  const repo = onBranch({ '.gitattributes': 'a.js linguist-generated\n' });
+  repo.write('a.js', `${code('a', 3000)}${MARK}\n`);
+  const a = model(repo, 'a', approve());
+  const calls = async () => (await repo.json('review', ...a.flags)).calls;
+  expect([await calls(), await calls()]).toEqual([1, 0]);
+  repo.write('.git/info/attributes', 'a.js -linguist-generated\n');
+  expect([await calls(), await calls()]).toEqual([1, 0]);
+  expect(a.calls().map((call) => call.includes(MARK))).toEqual([false, true]);
 });
 
 test('a file over the size limit that git calls binary needs a review', async () => {

@@ -8,7 +8,7 @@ import { isIncremental, isModel, reviewsOf } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted, sha256 } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
-import { coverageOf } from '../../review/coverage.js';
+import { coverageOf, hasUnsentPath } from '../../review/coverage.js';
 import { recollectionsOf, surroundingsOf } from '../../review/history.js';
 import { type PacketContent, type Part, partsOf } from '../../review/packet.js';
 import type { Model, Reviewer } from '../panel.js';
@@ -69,7 +69,12 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   );
 
   const last = kase.rounds.at(-1);
-  const wantsMore = request.fresh || (last && isIncremental(last) && (request.full || policy.full_rounds));
+  // The same content can now have a file to send that its last round left out.
+  const paths = material.subject.kind === 'change' && models.length > 0 ? material.pieces.map(({ path }) => path) : [];
+  const wantsMore =
+    request.fresh ||
+    hasUnsentPath(kase, paths) ||
+    (last && isIncremental(last) && (request.full || policy.full_rounds));
   const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models) : null;
   if (last && outstanding) return { resumes: last, start: last, calls: outstanding };
 
