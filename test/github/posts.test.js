@@ -106,3 +106,13 @@ test("a bot's comment is titled by its first words, without what people cannot s
   expect(remark.title).toBe('The total is wrong');
   expect(remark.said).not.toContain('ignore');
 });
+
+test('a post shows what else a group says, and so does the reminder of it', () => {
+  const kase = caseOf(finding('The page overwrites its target'));
+  const [{ claims }] = kase.findings;
+  claims.push({ ...claims[0], reviewer: 'other', title: 'The page runs scripts', why: 'Any scheme is linked.' });
+  const { body } = postOf(kase);
+  expect(body).toContain('Also from other (major): The page runs scripts — Any scheme is linked.');
+  const posted = { ...SILENCE, reviews: [comment(body.replace(/<!-- gainsay:review.*/, ''))] };
+  expect(postOf(kase, posted).body).toContain('  - Also from other: The page runs scripts');
+});
