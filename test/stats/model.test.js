@@ -62,7 +62,7 @@ function caseOf(rounds) {
         raised: findings.map(({ by, grounding }, n) => ({
           finding: `${at}-${n}`,
           number: at * 100 + n,
-          claims: by.map((name) => claim(name, grounding)),
+          claims: by.map((name) => ({ title: 'A defect', ...claim(name, grounding) })),
         })),
       },
       ...findings.flatMap(({ ending: [, disposition] }, n) =>
