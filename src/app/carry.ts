@@ -8,9 +8,12 @@ import { withheldPaths } from '../git/work-tree.js';
 import { isRetained } from '../ledger/kept.js';
 import type { LedgerView } from '../ledger/view.js';
 import type { Reviewer } from './panel.js';
+import { readHistory } from './related-cases.js';
+import type { Workspace } from './workspace.js';
 
 /** The case's last verdict, if it is an approval that stands for this same change on another base. */
 export function approvalToCarry(
+  workspace: Workspace,
   bench: Bench,
   view: LedgerView,
   { kase, subject, policy, panel }: { kase: Case; subject: ChangeSubject; policy: Policy; panel: Reviewer[] },
@@ -19,8 +22,7 @@ export function approvalToCarry(
   const approved = last?.verdict === 'approved' ? last.subject : null;
   if (!last || approved?.kind !== 'change') return null;
   if (approved.digest === subject.digest || approved.old_tree === subject.old_tree) return null;
-  const stateOf = ({ digest }: ChangeSubject): string =>
-    standingOf(digest, view.indexed(`digest:${digest}`), policy).state;
+  const stateOf = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), policy).state;
   if (stateOf(approved) !== 'approved' || stateOf(subject) !== 'never-reviewed') return null;
   if (hasNewcomer(panel, kase, last) || !isRetained(bench, approved)) return null;
   // An uncommitted secret is in neither tree, so the replay cannot vouch for it.

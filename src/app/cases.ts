@@ -96,7 +96,8 @@ function defaultSlug(workspace: Workspace, subject: Subject): string {
   return (whole.endsWith(slugOf(name)) ? whole : slugOf(name)) || 'document';
 }
 
-function continues(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
+/** Whether `now` is a later revision of the same work. */
+export function continues(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
   if (earlier?.kind !== 'change' || now.kind !== 'change' || earlier.digest === now.digest) return true;
   return !isOver(workspace, earlier, now);
 }

@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { GainsayError, messageOf } from '../core/errors.js';
+import { severitySchema } from '../core/review.js';
 import { normalized } from '../core/text.js';
 
 const count = z.int().positive();
@@ -26,6 +27,7 @@ const sharedSchema = z.strictObject({
   feedback_file: z.string().min(1).optional(),
   policy: z
     .strictObject({
+      block_on: z.preprocess(lowerCase, severitySchema).optional(),
       reviewers: names.optional(),
       quorum: count.optional(),
       require_person: z.boolean().optional(),

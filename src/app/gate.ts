@@ -4,11 +4,15 @@ import { differingPaths, type Subject } from '../core/subject.js';
 import { counted, oneLine, shortened } from '../core/text.js';
 import { eventPathOf, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import { casesAt } from './cases.js';
+import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
+import { caseFor, casesAt } from './cases.js';
 import { loadConfig } from './config.js';
+import { type InTheWay, showInTheWay } from './in-the-way.js';
+import type { CaseTarget } from './record.js';
+import { readHistory } from './related-cases.js';
 import type { Change } from './subject/change.js';
 import type { Document } from './subject/document.js';
-import { describe, lookAt, type Selector } from './subject/select.js';
+import { describe, lookAt, type Selector, selectorWords } from './subject/select.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from './views.js';
 import { type Context, openWorkspace, type Workspace } from './workspace.js';
 
@@ -17,11 +21,11 @@ export interface GateOptions extends Context, Selector {
   policyFrom?: string | undefined;
 }
 
-export interface GateResult {
+export interface GateResult extends InTheWay, ApprovalLimits {
   /** Whether an approval stands for exactly this content. */
   open: boolean;
   state: Standing['state'] | 'edited';
-  /** Which holds, and what to do. */
+  /** Which state holds, and why, in a sentence. */
   message: string;
   case: string | null;
   subject: SubjectView;
@@ -44,10 +48,12 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const view = viewLedger(workspace.store);
   const current = await lookAt(workspace, view, options);
   const { subject } = current;
-  const standing = standingOf(subject.digest, view.indexed(`digest:${subject.digest}`), policy);
+  const standing = standingOf(readHistory(workspace, view, subject), policy);
+  const open = standing.state === 'approved';
+  const ownCase = 'kase' in standing ? standing.kase : standing.obstacles.find((one) => 'finding' in one)?.kase;
   const cited = 'verdict' in standing ? standing : null;
   const result: GateResult = {
-    open: standing.state === 'approved',
+    open,
     state: standing.state,
     message: explain(standing),
     case: 'kase' in standing ? standing.kase.label : null,
@@ -56,21 +62,40 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
     verdict: cited && verdictView(cited.kase, cited.verdict),
     synced: cited && workspace.repo && isSynced(view, cited.kase, cited.verdict.id),
     changed: [],
+    ...showInTheWay(standing, {
+      subject: selectorWords(options),
+      ownCase: ownCase?.label ?? null,
+      usualCase: open ? null : caseLabel(caseFor(workspace, view, subject, {})),
+    }),
+    ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
   return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(workspace, view, current)) } : result;
+}
+
+function caseLabel(target: CaseTarget | Case): string {
+  return 'label' in target ? target.label : target.slug;
 }
 
 function explain(standing: Standing): string {
   if (standing.state === 'never-reviewed') return 'This content was never reviewed.';
   const { label } = standing.kase;
-  if (standing.state === 'damaged') return `The record of case ${label} cannot be trusted. ${standing.problem.message}`;
+  if (standing.state === 'damaged')
+    return `The record of case ${label} cannot be trusted. ${standing.kase.problems[0]?.message}`;
   if (standing.state === 'inconclusive') {
     const { round } = standing;
     return `Round ${round.label} of case ${label} was inconclusive: ${round.reason ?? 'it did not finish'}.`;
   }
   const { origin, message, label: cycle } = verdictView(standing.kase, standing.verdict);
   const source = `by ${origin}, in cycle ${cycle} of case ${label}`;
-  if (standing.state === 'insufficient') return `It was approved ${source}, but ${standing.shortfall}.`;
+  if (standing.state === 'blocked')
+    return `It was approved ${source}, but that approval does not cover all that is in the way.`;
+  if (standing.state === 'insufficient') {
+    const lost = standing.obstacles.find((one) => one.kind === 'lost-event')?.kase.label;
+    const shortfall =
+      standing.obstacles.find((one) => one.kind === 'policy')?.shortfall ??
+      `a quarantined event of case ${lost} may have been a rejection, so a person must approve it again`;
+    return `It was approved ${source}, but ${shortfall}.`;
+  }
   const words = message ? ` "${shortened(oneLine(message), 200)}"` : '';
   return `It was ${standing.state} ${source}.${words}`;
 }

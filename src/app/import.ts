@@ -94,7 +94,7 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
     for (const { foreignId, verdict, override, by, at, message, file } of news) {
       const draft = openCase(transaction, target);
       const source = { kind: 'import', foreign_id: foreignId, override, by, at } as const;
-      const { id } = addVerdict(transaction, draft, { verdict, subject: null, source, message });
+      const { id } = addVerdict(workspace, transaction, draft, { verdict, subject: null, source, message });
       if (file) draft.add({ type: 'cycle.filed', verdict: id, path: posix.join(stored, file) });
     }
     const { kase } = transaction.draft(target);

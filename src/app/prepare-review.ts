@@ -12,6 +12,7 @@ import { type Config, loadConfig } from './config.js';
 import { type FeedbackOptions, feedbackTarget } from './feedback.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
 import type { CaseTarget } from './record.js';
+import { readHistory } from './related-cases.js';
 import { cautionsFor } from './round/cautions.js';
 import type { RoundRequest } from './round/plan.js';
 import { readChange } from './subject/change.js';
@@ -99,6 +100,7 @@ export async function prepareReview(
     fresh: options.fresh ?? false,
     full: options.full ?? false,
     policy: config.policy,
+    history: readHistory(workspace, view, subject, kase),
     timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     prompt: promptFor(subject, phase),
   };

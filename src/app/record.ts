@@ -1,9 +1,9 @@
-import type { CaseName, Verdict } from '../core/case.js';
+import { type SetAside, setAsideByPerson, setAsideByRound } from '../core/approval.js';
+import type { Case, CaseName, Verdict } from '../core/case.js';
 import type { BodyOf, EventOf } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
-import { before } from '../core/replay.js';
-import { lossesSetAside, supersedable } from '../core/standing.js';
 import { append, type Draft, type Transaction } from '../ledger/append.js';
+import { readHistory } from './related-cases.js';
 import { refuseIfNested, type Workspace } from './workspace.js';
 
 /** A case to write to. `place` is where later revisions look for it, or null if it was given its name. */
@@ -29,20 +29,26 @@ export type NewVerdict = Pick<Body, 'verdict' | 'subject' | 'source' | 'message'
   Partial<Pick<Body, 'repeats' | 'carries'>>;
 
 /** The one writer of verdicts: approvals and rejections, from rounds, people and imports. */
-export function addVerdict({ view }: Transaction, draft: Draft, given: NewVerdict): Verdict {
-  const { kase } = draft;
-  const { verdict, subject, source, repeats = null, carries = null } = given;
-  let supersedes: string[] = [];
-  if (verdict === 'approved' && subject) {
-    // A round has seen only what came before it started.
-    const round = source.kind === 'round' ? kase.rounds.find(({ id }) => id === source.round) : undefined;
-    const related = view.indexed(`digest:${subject.digest}`);
-    const others = related.filter(({ id }) => id !== kase.id);
-    const rejections = carries ? [] : supersedable(subject.digest, round ? before(kase, round) : kase, others, source);
-    supersedes = [...rejections, ...lossesSetAside([kase, ...related], source)];
-  }
-  const cycle = nextNumber(kase.verdicts.map((earlier) => earlier.cycle));
-  const body: Body = { type: 'verdict.recorded', cycle, ...given, supersedes, repeats, carries };
+export function addVerdict(workspace: Workspace, { view }: Transaction, draft: Draft, given: NewVerdict): Verdict {
+  const { repeats = null, carries = null } = given;
+  const cycle = nextNumber(draft.kase.verdicts.map((earlier) => earlier.cycle));
+  const setAside = given.verdict === 'approved' ? setAsideBy(workspace, view, draft.kase, given) : {};
+  const body: Body = { type: 'verdict.recorded', cycle, ...given, supersedes: [], ...setAside, repeats, carries };
   const [event] = draft.add(body);
   return { ...(event as EventOf<'verdict.recorded'>), label: String(cycle), file: null };
+}
+
+function setAsideBy(
+  workspace: Workspace,
+  view: Transaction['view'],
+  kase: Case,
+  { subject, source, carries }: NewVerdict,
+): Partial<SetAside> {
+  if (source.kind === 'import') return {};
+  const history = subject ? readHistory(workspace, view, subject, kase) : { digest: '', cases: [kase], past: [] };
+  const setAside = source.kind === 'person' ? setAsideByPerson(history) : setAsideByRound(history);
+  const carried = kase.verdicts.find(({ id }) => id === carries);
+  if (!carried) return setAside;
+  // Nobody has judged anything anew, so a carried approval sets aside only what its original did.
+  return { supersedes: carried.supersedes, cleared: carried.cleared };
 }

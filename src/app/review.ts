@@ -2,27 +2,29 @@ import type { Case, Round, Verdict } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import type { Outcome } from '../core/events.js';
 import { isHeldIn, ranked } from '../core/finding.js';
-import { isIncremental } from '../core/round.js';
+import { isIncremental, votesOf } from '../core/round.js';
 import { standingOf } from '../core/standing.js';
 import { counted } from '../core/text.js';
 import { expireKept } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../review/left-out.js';
-import { votesOf } from '../review/outcome.js';
 import { approvalToCarry } from './carry.js';
 import { caseNow } from './cases.js';
 import { placeFeedback } from './feedback.js';
+import { type InTheWay, showInTheWay } from './in-the-way.js';
 import { type Prepared, prepareReview, type ReviewOptions } from './prepare-review.js';
 import { addVerdict, record } from './record.js';
+import { readHistory } from './related-cases.js';
 import { closeAbandoned } from './round/abandoned.js';
 import { holdRound } from './round/hold.js';
 import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
 import { withScratch } from './scratch.js';
+import { selectorWords } from './subject/select.js';
 import { type FindingView, findingView, type ReviewView, roundView, type SubjectView, subjectView } from './views.js';
 import { openWorkspace, refuseIfNested, type Workspace } from './workspace.js';
 
-export interface ReviewResult {
+export interface ReviewResult extends InTheWay {
   case: string;
   /** For a carried approval, the round that gave it; 0 if a person did. */
   round: number;
@@ -65,7 +67,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     let prepared = await prepareReview(workspace, options, scratch, true);
     const { target, request, feedback } = prepared;
     const carried = options.fresh || options.full ? null : await carryApproval(workspace, prepared);
-    if (carried) return resultOf(workspace, prepared, { ...carried, calls: 0, feedback: [] });
+    if (carried) return resultOf(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
 
     let plan = planRound(workspace, prepared.kase, request);
     if (await closeAbandoned(workspace, prepared, { scratch, except: plan.resumes })) {
@@ -77,7 +79,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     const held = await holdRound(workspace, { target, request, plan, scratch });
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
     expireKept(workspace.store, prepared.config.keep_days ?? DEFAULT_KEEP_DAYS);
-    return resultOf(workspace, prepared, { ...held, calls: plan.calls.length, feedback: written });
+    return resultOf(workspace, prepared, options, { ...held, calls: plan.calls.length, feedback: written });
   });
 }
 
@@ -89,18 +91,28 @@ async function carryApproval(
   const { subject } = request.material;
   if (subject.kind !== 'change' || !checkout) return null;
   const last = kase.verdicts.at(-1);
-  const standing = (): string =>
-    standingOf(subject.digest, view.indexed(`digest:${subject.digest}`), request.policy).state;
+  const standing = (): string => standingOf(request.history, request.policy).state;
   if (last?.carries && last.subject?.digest === subject.digest && standing() === 'approved')
     return { kase, carried: last };
-  const approval = approvalToCarry(checkout, view, { kase, subject, policy: request.policy, panel: request.panel });
+  const approval = approvalToCarry(workspace, checkout, view, {
+    kase,
+    subject,
+    policy: request.policy,
+    panel: request.panel,
+  });
   if (!approval) return null;
   request.material.retain();
   return record(workspace, (transaction) => {
     const draft = transaction.draft(kase);
     if (draft.kase.verdicts.at(-1)?.id !== approval.id) return null;
     const { source, message, id } = approval;
-    const carried = addVerdict(transaction, draft, { verdict: 'approved', subject, source, message, carries: id });
+    const carried = addVerdict(workspace, transaction, draft, {
+      verdict: 'approved',
+      subject,
+      source,
+      message,
+      carries: id,
+    });
     return { kase: draft.kase, carried };
   });
 }
@@ -114,7 +126,7 @@ function refusePastRoundLimit({ kase, request }: Prepared): void {
   throw new GainsayError(
     'round-limit',
     `Case ${kase.label} has had ${counted(rounds, 'round')} without an approval, and the limit is ${limit}. A person decides now: ` +
-      `add --another-round to go on, or settle it with "gainsay verdict ${kase.label} override|reject --message TEXT".`,
+      'they can go on with --another-round, or give a verdict of their own.',
   );
 }
 
@@ -131,19 +143,17 @@ function refusePastCeiling(plan: RoundPlan, { request, config }: Prepared, optio
 
 type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
 
-function resultOf(workspace: Workspace, prepared: Prepared, held: Held): ReviewResult {
+function resultOf(workspace: Workspace, prepared: Prepared, options: ReviewOptions, held: Held): ReviewResult {
   const { kase } = held;
   const { material, policy } = prepared.request;
-  const { digest } = material.subject;
+  const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
   const round = 'round' in held ? held.round : null;
   const source = 'carried' in held && held.carried.source.kind === 'round' ? held.carried.source.round : null;
   const findings = round ? kase.findings.filter((finding) => isHeldIn(finding, round.id)) : [];
   const own = new Set(findings);
   const earlier = kase.findings.filter((finding) => finding.state === 'open' && !own.has(finding));
   const viewed = (some: typeof findings): FindingView[] => ranked(some).map((finding) => findingView(kase, finding));
-  const serious = viewed([...findings, ...earlier]).filter(
-    ({ state, severity }) => state === 'open' && (severity === 'blocker' || severity === 'major'),
-  );
+  const kinds = new Set(standing.obstacles.map(({ kind }) => kind));
   return {
     case: kase.label,
     round: (round ?? kase.rounds.find(({ id }) => id === source))?.number ?? 0,
@@ -152,8 +162,13 @@ function resultOf(workspace: Workspace, prepared: Prepared, held: Held): ReviewR
     reviews: round ? roundView(round).reviews : [],
     findings: viewed(findings),
     earlier: viewed(earlier),
-    dispute: round?.outcome === 'changes' && findings.some(({ disputed }) => disputed) && serious.length === 0,
-    gate_open: standingOf(digest, viewLedger(workspace.store).indexed(`digest:${digest}`), policy).state === 'approved',
+    dispute: kinds.has('disputed') && !kinds.has('open'),
+    gate_open: standing.state === 'approved',
+    ...showInTheWay(standing, {
+      subject: selectorWords(options),
+      ownCase: kase.label,
+      usualCase: options.case === undefined || 'pr' in options ? kase.label : null,
+    }),
     subject: subjectView(material.subject),
     new_case: prepared.kase.events.length === 0,
     calls: held.calls,

@@ -1,11 +1,12 @@
 import { type Case, lastActivity } from '../core/case.js';
 import { ranked } from '../core/finding.js';
-import type { Policy } from '../core/policy.js';
 import type { WorkflowName } from '../core/run.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
 import { requireCase } from './cases.js';
 import { loadConfig } from './config.js';
+import { type InTheWay, showForCase } from './in-the-way.js';
+import { historyReader, readHistory } from './related-cases.js';
 import {
   type FindingView,
   findingView,
@@ -31,7 +32,7 @@ export interface CaseSummary {
   updated: string;
 }
 
-export interface CaseStatus extends CaseSummary {
+export interface CaseStatus extends CaseSummary, InTheWay {
   findings: FindingView[];
   rounds: RoundView[];
   verdicts: VerdictView[];
@@ -50,15 +51,20 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const workspace = openWorkspace(options);
   const { policy } = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
-  if (options.case === undefined) return { cases: await summariesOf(view.all(), policy) };
+  if (options.case === undefined) {
+    const cases = view.all();
+    const history = historyReader(cases);
+    const summaries = await Promise.all(
+      cases.map((kase) => summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy))),
+    );
+    return { cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)) };
+  }
   const kase = requireCase(view, options.case);
-  return statusOf(kase, kase.subject ? view.indexed(`digest:${kase.subject.digest}`) : [], policy);
-}
-
-/** `related` are the cases that have seen this one's latest revision. */
-async function statusOf(kase: Case, related: Case[], policy: Policy): Promise<CaseStatus> {
+  const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);
+  const summary = await summarize(kase, standing);
   return {
-    ...(await summaryOf(kase, related, policy)),
+    ...summary,
+    ...showForCase(workspace, kase, standing, summary.unfinished_run),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
     rounds: kase.rounds.map(roundView),
     verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),
@@ -66,20 +72,7 @@ async function statusOf(kase: Case, related: Case[], policy: Policy): Promise<Ca
   };
 }
 
-async function summariesOf(cases: Case[], policy: Policy): Promise<CaseSummary[]> {
-  const byDigest = new Map<string | undefined, Set<Case>>();
-  for (const kase of cases) {
-    for (const { subject } of [...kase.rounds, ...kase.verdicts]) {
-      byDigest.set(subject?.digest, (byDigest.get(subject?.digest) ?? new Set<Case>()).add(kase));
-    }
-  }
-  const summaries = await Promise.all(
-    cases.map((kase) => summaryOf(kase, kase.subject ? [...(byDigest.get(kase.subject.digest) ?? [])] : [], policy)),
-  );
-  return summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1));
-}
-
-async function summaryOf(kase: Case, related: Case[], policy: Policy): Promise<CaseSummary> {
+async function summarize(kase: Case, standing: Standing | null): Promise<CaseSummary> {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
   const run = kase.runs.at(-1);
@@ -88,7 +81,7 @@ async function summaryOf(kase: Case, related: Case[], policy: Policy): Promise<C
   return {
     case: kase.label,
     subject: subject && subjectView(subject),
-    standing: subject ? standingOf(subject.digest, related, policy).state : unbound,
+    standing: standing?.state ?? unbound,
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
     unfinished_run: run && pending.length > 0 ? run.workflow : null,

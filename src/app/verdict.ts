@@ -14,9 +14,13 @@ import { keep } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { currentSubject, findCase } from './cases.js';
+import { loadConfig } from './config.js';
 import { cycleFilesIn, fileVerdict, writeCycleFile } from './cycle-files.js';
+import { overrideFindings } from './decide.js';
 import { absolutePath, readTextFile, storedPath, typedPath } from './files.js';
+import { refuseIfAgent } from './person.js';
 import { addVerdict, openCase, record } from './record.js';
+import { readHistory } from './related-cases.js';
 import { describe, isSelected, lookAt, type Selector } from './subject/select.js';
 import { type VerdictView, verdictView } from './views.js';
 import { type Context, openWorkspace, refuseIfNested, requireRepository, type Workspace } from './workspace.js';
@@ -45,9 +49,11 @@ export interface VerdictResult extends VerdictView {
 export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
+  if (options.verdict !== 'reject') refuseIfAgent(workspace.env, `${options.verdict} work`);
   if (workspace.repo) assertWritable(workspace.store);
   const folder = cyclesFolder(workspace, options);
   const message = messageFrom(workspace, options);
+  const { policy } = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
   const known = findCase(view, options.case);
   const { subject, description } = await bindingOf(workspace, view, known, options);
@@ -55,8 +61,8 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
 
   const { kase, recorded } = await record(workspace, (transaction) => {
     const draft = openCase(transaction, findCase(transaction.view, options.case) ?? target);
-    const copied =
-      options.verdict === 'reject' ? earlierCopy(workspace, draft.kase, { ...options, message, folder }) : null;
+    refuseOwnCycleFile(workspace, draft.kase, folder, options.feedbackFile);
+    const copied = options.verdict === 'reject' ? earlierCopy(workspace, draft.kase, message, folder) : null;
     const twin = !options.repeat && copied?.verdict?.subject?.digest === subject?.digest ? copied?.verdict : null;
     if (twin && isUnfinished(workspace, draft.kase, twin, options)) return { kase: draft.kase, recorded: twin };
     if (copied && !options.repeat) {
@@ -65,7 +71,11 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
         `This feedback is a copy of ${copied.name}. Write what is wrong now, or add --repeat if the same fault is still there.`,
       );
     }
-    const added = addVerdict(transaction, draft, {
+    if (options.verdict === 'override' && subject) {
+      const history = readHistory(workspace, transaction.view, subject, draft.kase);
+      overrideFindings(transaction, history, policy, message);
+    }
+    const added = addVerdict(workspace, transaction, draft, {
       verdict: options.verdict === 'reject' ? 'rejected' : 'approved',
       source: { kind: 'person', override: options.verdict === 'override' },
       repeats: copied?.verdict?.id ?? null,
@@ -127,25 +137,33 @@ async function bindingOf(
   };
 }
 
-/** The earlier cycle whose feedback this is. One of the case's own cycle files is never feedback. */
+function cycleFolders(kase: Case, folder: string | null): Set<string> {
+  const filed = kase.verdicts.flatMap(({ file }) => (file ? posix.dirname(file) : []));
+  return new Set([...filed, ...(folder === null ? [] : [folder])]);
+}
+
+/** A cycle file holds an earlier verdict. As a note it would wrap that verdict in another. */
+function refuseOwnCycleFile(workspace: Workspace, kase: Case, folder: string | null, typed: string | undefined): void {
+  const source = typed === undefined ? '' : storedPath(workspace, typed);
+  if (cycleNumber(posix.basename(source).toLowerCase()) === null) return;
+  if (!cycleFolders(kase, folder).has(posix.dirname(source))) return;
+  throw new GainsayError(
+    'own-cycle-file',
+    `${typed} is one of this case's own cycle files. Write the feedback under another name, such as feedback.md.`,
+  );
+}
+
+/** The earlier cycle whose feedback this is. */
 function earlierCopy(
   workspace: Workspace,
   kase: Case,
-  { message, folder, feedbackFile }: { message: string; folder: string | null; feedbackFile?: string | undefined },
+  message: string,
+  folder: string | null,
 ): { name: string; verdict: Verdict | null } | null {
-  const filed = kase.verdicts.flatMap(({ file }) => (file ? posix.dirname(file) : []));
-  const folders = new Set([...filed, ...(folder === null ? [] : [folder])]);
-  const source = feedbackFile === undefined ? '' : storedPath(workspace, feedbackFile);
-  if (cycleNumber(posix.basename(source).toLowerCase()) !== null && folders.has(posix.dirname(source))) {
-    throw new GainsayError(
-      'own-cycle-file',
-      `${feedbackFile} is one of this case's own cycle files. Write the feedback under another name, such as feedback.md.`,
-    );
-  }
   const body = comparableBody(message);
   const same = kase.verdicts.findLast((earlier) => comparableBody(earlier.message) === body);
   if (same) return { name: `cycle ${same.label}`, verdict: same };
-  for (const one of folders) {
+  for (const one of cycleFolders(kase, folder)) {
     const file = cycleFilesIn(absolutePath(workspace, one)).find(
       ({ text }) => text !== null && comparableBody(text) === body,
     );

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   consolidate: ['Fold findings into a task spec', () => import('./commands/consolidate.js')],
   receive: ['Check each claim of a review, fix what is real, and prove it', () => import('./commands/receive.js')],
   respond: ['Answer findings', () => import('./commands/respond.js')],
+  decide: ["Record a person's decision on a finding", () => import('./commands/decide.js')],
   verdict: ["Record a person's verdict", () => import('./commands/verdict.js')],
   gate: ['Exit 0 only if an approval stands for this content', () => import('./commands/gate.js')],
   next: ["Show a workflow's pending step again", () => import('./commands/next.js')],

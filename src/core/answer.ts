@@ -1,16 +1,19 @@
 import * as z from 'zod';
 import { proofSchema } from './proof.js';
+import { channelSchema } from './run.js';
 
 /** The four ways to answer a finding. */
 export const ANSWERS = ['addressed', 'rebutted', 'deferred', 'not-applicable'] as const;
 export const answerKindSchema = z.enum(ANSWERS);
 export type AnswerKind = z.infer<typeof answerKindSchema>;
 
-export type FindingState = 'open' | AnswerKind;
+export type FindingState = 'open' | 'decided' | AnswerKind;
 
 /** The answer to a finding, tagged by the workflow that gave it. */
 export const dispositionSchema = z.discriminatedUnion('workflow', [
   z.object({ workflow: z.literal('respond'), answer: answerKindSchema, text: z.string() }),
+  /** A person's decision. An `override` lets the work go ahead in spite of the finding. */
+  z.object({ workflow: z.literal('decide'), text: z.string(), via: channelSchema, override: z.boolean() }),
   /** What the reviewers of a later round made of the finding. */
   z.object({ workflow: z.literal('review'), status: z.enum(['fixed', 'stands', 'withdrawn']), text: z.string() }),
   /** In the words of the resolution report, where `item` is its id. `text` sums it up. */
@@ -34,6 +37,8 @@ export function stateOf(disposition: Disposition | null): FindingState {
       return 'open';
     case 'respond':
       return disposition.answer;
+    case 'decide':
+      return 'decided';
     case 'receive':
       if (disposition.proof) return 'addressed';
       if (['Disproved', 'Intentional'].includes(disposition.verdict)) return 'rebutted';

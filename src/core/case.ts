@@ -22,6 +22,18 @@ export interface Answer {
   round: string | null;
   by: string;
   at: string;
+  clock: number;
+}
+
+/** An event that raised a finding, or held that it stands. */
+export interface Objection {
+  event: string;
+  clock: number;
+  at: string;
+  /** The content that it was about, where that is known. */
+  digest: string | null;
+  /** Whether it came from anywhere but a round. */
+  fromOutside: boolean;
 }
 
 export interface Finding {
@@ -39,6 +51,12 @@ export interface Finding {
   disputed: boolean;
   /** Reviewers have let it go, so later packets leave it out. */
   settled: boolean;
+  /** The digest of the content on which they did. */
+  settledOn: string | null;
+  /** A reviewer said that only a person may settle it, and no person has since. */
+  awaitsPerson: boolean;
+  /** Oldest first. */
+  objections: Objection[];
 }
 
 export interface Verdict extends EventOf<'verdict.recorded'> {

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { dispositionSchema } from './answer.js';
-import { followUpSchema, rawFindingSchema, readingSchema, reviewVerdictSchema, usageSchema } from './review.js';
+import {
+  followUpSchema,
+  rawFindingSchema,
+  readingSchema,
+  reviewVerdictSchema,
+  severitySchema,
+  usageSchema,
+} from './review.js';
 import { doerSchema, workflowNameSchema } from './run.js';
 import { subjectSchema } from './subject.js';
 
@@ -21,6 +28,8 @@ const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
   grounding: groundingSchema,
   /** In a task spec, the phase or task. */
   location: z.string().optional(),
+  /** It is no finding of the reviewer's, but stands for a request for changes that listed nothing serious. */
+  stand_in: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
 
@@ -76,6 +85,10 @@ const bodySchema = z.discriminatedUnion('type', [
     blind: z.boolean(),
     panel: z.array(seatSchema),
     quorum: z.number(),
+    /** The least severity that kept it from approving. */
+    block_on: severitySchema.optional(),
+    /** The changed files that no reviewer was sent. */
+    left_out: z.array(z.object({ path: z.string(), reason: z.string(), needs_review: z.boolean() })).optional(),
   }),
   z.object({
     type: z.literal('review.received'),
@@ -100,7 +113,13 @@ const bodySchema = z.discriminatedUnion('type', [
     reason: z.string().nullable(),
   }),
   /** Findings from outside a round, such as a report or a pull request's threads. */
-  z.object({ type: z.literal('findings.imported'), source: z.string(), raised: z.array(raisedSchema) }),
+  z.object({
+    type: z.literal('findings.imported'),
+    source: z.string(),
+    raised: z.array(raisedSchema),
+    /** The change that was checked out when they arrived, if there was one. */
+    about: z.object({ digest: z.string(), place: z.string() }).optional(),
+  }),
   z.object({ type: z.literal('finding.answered'), finding: z.string(), disposition: dispositionSchema }),
   z.object({
     type: z.literal('verdict.recorded'),
@@ -110,8 +129,10 @@ const bodySchema = z.discriminatedUnion('type', [
     subject: subjectSchema.nullable(),
     source: sourceSchema,
     message: z.string(),
-    /** The rejections of the same digest, and the quarantined events, that an approval saw and had the right to set aside. */
+    /** The rejections and the quarantined events that an approval saw and had the right to set aside. */
     supersedes: z.array(z.string()),
+    /** The objections that an approval took account of, each as `FINDING@EVENT`. */
+    cleared: z.array(z.string()).optional(),
     /** The verdict whose feedback this one knowingly repeats. */
     repeats: z.string().nullable(),
     /** The approval that this one carries across a rebase. */

@@ -103,6 +103,11 @@ export function isHeldIn(finding: Finding, round: string): boolean {
   );
 }
 
+/** Whether it only stands for a request for changes that listed nothing serious. */
+export function isStandIn({ claims }: { claims: Claim[] }): boolean {
+  return claims.every((claim) => claim.stand_in);
+}
+
 export function isLintOnly(finding: Finding): boolean {
   return finding.claims.every(({ reviewer, round }) => reviewer === LINT && round !== null);
 }

@@ -1,8 +1,11 @@
 import type { VerdictSource, Vote } from './events.js';
+import type { Severity } from './review.js';
 import { counted } from './text.js';
 
 /** Which approvals a repository accepts. */
 export interface Policy {
+  /** The least severity at which an open finding closes the gate. */
+  block_on?: Severity | undefined;
   /** Names or specs. Only these reviewers count toward the quorum. */
   reviewers?: string[] | undefined;
   quorum?: number | undefined;
@@ -31,7 +34,7 @@ export function shortfallOf(source: VerdictSource, policy: Policy): string | nul
   const among = named ? ` among ${named.join(', ')}` : '';
   if (votes.length < quorum)
     return `policy requires ${counted(quorum, 'reviewer')}${among}, and it had ${votes.length}`;
-  return votes.some(({ verdict }) => verdict === 'approve') ? null : `nobody${among} approved`;
+  return votes.some(({ verdict }) => verdict !== 'comment') ? null : `nobody${among} approved`;
 }
 
 /** Calling a command "claude" does not make it Claude. */

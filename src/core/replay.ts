@@ -1,5 +1,5 @@
 import { type Disposition, stateOf } from './answer.js';
-import type { Answer, Case, CaseName, Finding, Problem } from './case.js';
+import type { Answer, Case, CaseName, Finding, Objection, Problem } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
 
@@ -61,11 +61,11 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       close(kase, findings, event);
       break;
     case 'findings.imported':
-      for (const raised of event.raised) raise(findings, raised, null);
+      for (const raised of event.raised) raise(findings, raised, null, objectionIn(event, event.about?.digest ?? null));
       break;
     case 'finding.answered': {
       const finding = findings.get(event.finding);
-      if (finding) answer(finding, { disposition: event.disposition, round: null, by: event.by, at: event.at });
+      if (finding) answer(finding, event);
       break;
     }
     case 'verdict.recorded':
@@ -104,17 +104,31 @@ function close(kase: Case, findings: Map<string, Finding>, event: EventOf<'round
   round.outcome = event.outcome;
   round.reason = event.reason;
   for (const id of event.reviews) round.counted.add(id);
-  for (const raised of event.raised) raise(findings, raised, round.id);
+  const { digest } = round.subject;
+  const objection = objectionIn(event, digest);
+  for (const raised of event.raised) raise(findings, raised, round.id, objection);
   for (const { id, status, why } of event.follow_ups) {
     const finding = findings.get(id);
-    const disposition: Disposition = { workflow: 'review', status, text: why };
-    if (finding) followUp(finding, { disposition, round: round.id, by: event.by, at: event.at }, status === 'stands');
+    if (!finding) continue;
+    const { by, at, clock } = event;
+    followUp(finding, { disposition: { workflow: 'review', status, text: why }, round: round.id, by, at, clock });
+    if (status === 'stands') addObjection(finding, objection);
+    else settle(finding, digest);
   }
   if (event.outcome !== 'approved') return;
-  for (const finding of findings.values()) finding.settled ||= finding.state !== 'open';
+  for (const finding of findings.values()) {
+    // A deferred finding does stand. Reviewers who say so and approve have accepted the deferral.
+    if (finding.state === 'deferred') finding.disputed = false;
+    if (finding.state !== 'open' && !finding.disputed && !finding.settled) settle(finding, digest);
+  }
 }
 
-function raise(findings: Map<string, Finding>, { finding: id, number, claims }: Raised, round: string | null): void {
+function objectionIn({ id, type, clock, at }: Event, digest: string | null): Objection {
+  return { event: id, clock, at, digest, fromOutside: type !== 'round.closed' };
+}
+
+function raise(findings: Map<string, Finding>, raised: Raised, round: string | null, objection: Objection): void {
+  const { finding: id, number, claims } = raised;
   const finding = findings.get(id) ?? {
     id,
     number,
@@ -125,28 +139,49 @@ function raise(findings: Map<string, Finding>, { finding: id, number, claims }: 
     state: 'open',
     disputed: false,
     settled: false,
+    settledOn: null,
+    awaitsPerson: false,
+    objections: [],
   };
   finding.claims.push(...claims.map((claim) => ({ ...claim, round })));
+  finding.awaitsPerson ||= claims.some((claim) => claim.needs_person);
+  addObjection(finding, objection);
   findings.set(id, finding);
 }
 
-function answer(finding: Finding, given: Answer): void {
-  finding.answers.push(given);
-  decide(finding, given.disposition);
-  finding.disputed = false;
+function addObjection(finding: Finding, objection: Objection): void {
+  if (finding.objections.at(-1)?.event !== objection.event) finding.objections.push(objection);
   finding.settled = false;
 }
 
-/** Reviewers can reopen what was said to be fixed. They cannot undo the author's refusal: that is a dispute. */
-function followUp(finding: Finding, given: Answer, stands: boolean): void {
-  finding.answers.push(given);
-  const byAuthor = finding.state !== 'open' && finding.disposition?.workflow !== 'review';
-  finding.disputed = stands && byAuthor && finding.state !== 'addressed';
-  finding.settled = !stands;
-  if (!byAuthor || (stands && !finding.disputed)) decide(finding, given.disposition);
+function settle(finding: Finding, digest: string): void {
+  finding.settled = true;
+  finding.settledOn = digest;
 }
 
-function decide(finding: Finding, disposition: Disposition): void {
+function answer(finding: Finding, event: EventOf<'finding.answered'>): void {
+  const { disposition, by, at, clock } = event;
+  finding.answers.push({ disposition, round: null, by, at, clock });
+  setDisposition(finding, disposition);
+  finding.disputed = false;
+  finding.settled = false;
+  if (disposition.workflow === 'decide') finding.awaitsPerson = false;
+  if (finding.state === 'open') addObjection(finding, objectionIn(event, null));
+}
+
+/**
+ * Reviewers can reopen what was said to be fixed, or a decision that the subject does not follow. They cannot undo the
+ * author's refusal: that is a dispute.
+ */
+function followUp(finding: Finding, given: Answer): void {
+  finding.answers.push(given);
+  const stands = stateOf(given.disposition) === 'open';
+  const isAnswered = finding.state !== 'open' && finding.disposition?.workflow !== 'review';
+  finding.disputed = stands && isAnswered && finding.state !== 'addressed' && finding.state !== 'decided';
+  if (!isAnswered || (stands && !finding.disputed)) setDisposition(finding, given.disposition);
+}
+
+function setDisposition(finding: Finding, disposition: Disposition): void {
   finding.disposition = disposition;
   finding.state = stateOf(disposition);
 }

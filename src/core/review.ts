@@ -53,6 +53,10 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
 export function worstSeverity(severities: Severity[]): Severity {
   return SEVERITIES.find((severity) => severities.includes(severity)) ?? 'question';
 }

@@ -1,7 +1,8 @@
 import type { Round } from './case.js';
-import type { Seat } from './events.js';
+import type { Seat, Vote } from './events.js';
 import { LINT } from './finding.js';
 import { addUsage, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
+import { counted } from './text.js';
 
 /** One reviewer's answer to a whole round, put together from its answers to each part. */
 export interface Review extends Omit<Reading, 'findings'> {
@@ -53,4 +54,39 @@ function jointVerdict(readings: Reading[], whole: boolean): ReviewVerdict {
 
 export function isIncremental(round: Round): boolean {
   return round.panel.some(({ since }) => since !== null);
+}
+
+/** The models that gave a usable review of the whole subject. */
+export function votesOf(round: Round): Vote[] {
+  return reviewsOf(round)
+    .filter(({ seat, missing }) => isModel(seat) && missing.length === 0)
+    .map(({ seat, verdict }) => ({ reviewer: seat.name, backend: seat.backend, verdict }));
+}
+
+/** The paths that are in a part which no model reviewed, when the subject was split. */
+export function unreviewedPaths(round: Round): string[] {
+  const models = reviewsOf(round).filter(({ seat }) => isModel(seat));
+  if (models.every(({ seat }) => seat.parts.length === 1)) return [];
+  const missed = models.map(({ seat, missing }) => new Set(missing.flatMap((part) => seat.parts[part]?.covers ?? [])));
+  return [...(missed[0] ?? [])].filter((path) => missed.every((paths) => paths.has(path)));
+}
+
+/** Why the round's votes are too few for an approval, or null if they are enough. */
+export function missingVotes(round: Round): string | null {
+  const models = round.panel.filter(isModel).length;
+  if (models === 0) return 'no model reviewed it, and lint alone never approves';
+  const unreviewed = unreviewedPaths(round);
+  if (unreviewed.length > 0) return `nobody reviewed all of ${unreviewed.join(', ')}`;
+  const votes = votesOf(round);
+  if (votes.length < round.quorum) {
+    return `${votes.length} of ${counted(models, 'model')} gave a review, and the quorum is ${round.quorum}`;
+  }
+  return votes.every(({ verdict }) => verdict === 'comment') ? 'the reviewers commented, and none approved' : null;
+}
+
+/** Whether a model's request for changes has arrived, and the round has not yet turned it into findings. */
+export function hasUncountedRequest(round: Round): boolean {
+  return round.reviews.some(
+    ({ id, reviewer, reading }) => reviewer !== LINT && reading.verdict === 'changes' && !round.counted.has(id),
+  );
 }

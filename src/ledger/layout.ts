@@ -82,6 +82,8 @@ function indexKeys(body: EventBody): IndexKey[] {
     case 'round.started':
     case 'verdict.recorded':
       return body.subject ? [`digest:${body.subject.digest}`, `place:${placeOf(body.subject)}`] : [];
+    case 'findings.imported':
+      return body.about ? [`digest:${body.about.digest}`, `place:${body.about.place}`] : [];
     case 'output.rendered':
       return body.digests.map((digest) => `output:${digest}` as const);
     default:

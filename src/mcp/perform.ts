@@ -37,7 +37,7 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
     case 'respond':
       return { text: await responded(workspace, args, context) };
     case 'status':
-      return { text: await looked(args, context) };
+      return { text: await looked(workspace, args, context) };
     case 'gate':
       refuseUnreadable(workspace, [args.file]);
       return { text: gateText(await gate({ ...args, ...context }), args) };
@@ -93,12 +93,19 @@ async function responded(workspace: Workspace, args: ArgumentsOf<'respond'>, con
   return respondText(whole, kase.subject && selectorOf(workspace, kase.subject));
 }
 
-async function looked({ case: name, finding }: ArgumentsOf<'status'>, context: Context): Promise<string> {
+async function looked(
+  workspace: Workspace,
+  { case: name, finding }: ArgumentsOf<'status'>,
+  context: Context,
+): Promise<string> {
   if (name === undefined) {
     if (finding !== undefined) throw new GainsayError('usage', '`finding` needs `case`.');
     return casesText((await status(context)).cases);
   }
-  if (finding === undefined) return caseText(await status({ ...context, case: name }));
+  if (finding === undefined) {
+    const { subject } = requireCase(viewLedger(workspace.store), name);
+    return caseText(await status({ ...context, case: name }), subject ? selectorOf(workspace, subject) : {});
+  }
   return show({ ...context, case: name, finding })
     .findings.map(findingDetailText)
     .join('');

@@ -1,42 +1,36 @@
 import type { Case, Finding, Round } from '../core/case.js';
 import type { BodyOf, EventOf, Raised } from '../core/events.js';
-import { byRank, gistOf, isHeldIn, isLintOnly, LINT } from '../core/finding.js';
+import { byRank, currentGist, gistOf, isHeldIn, isLintOnly, isStandIn, LINT } from '../core/finding.js';
 import { nextNumber } from '../core/labels.js';
+import type { History } from '../core/obstacles.js';
 import { replay } from '../core/replay.js';
 import type { FollowUp, RawFinding, Reading } from '../core/review.js';
 import { sha256 } from '../core/text.js';
 import { grounderFor, type Snapshot } from './grounding.js';
+import { findingsOfOtherCases } from './history.js';
 import { type Group, groupAndLink, type NewClaim } from './link.js';
-import { outcomeOf } from './outcome.js';
+import { decideOutcome } from './outcome.js';
+import { standIns } from './stand-ins.js';
 import { withLocations } from './task-spec.js';
 
 type Received = EventOf<'review.received'>;
 
-/** Stands in for a request for changes that rests on labels which no finding has, so that it can be answered. */
-const UNSTATED: RawFinding = {
-  title: 'No structured concerns extracted — see raw review',
-  severity: 'major',
-  path: null,
-  line: null,
-  quote: null,
-  why: '',
-  fix: '',
-  needs_person: false,
-  repeats: null,
-};
-
 /** Turns the reviews that a round has not yet taken in into findings, follow-ups and an outcome. */
-export function closingOf(kase: Case, round: Round, snapshot: Snapshot): BodyOf<'round.closed'> {
+export function closingOf(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
   const order = ({ reviewer }: Received): number => round.panel.findIndex(({ name }) => name === reviewer);
   const reviews = round.reviews
     .filter(({ id }) => !round.counted.has(id))
     .sort((a, b) => order(a) - order(b) || a.part - b.part);
-  const usable = reviews.filter(({ reading }) => reading.verdict !== 'none');
+  const foreign = round.blind ? [] : findingsOfOtherCases(kase, history);
+  const read = reviews.map((review) => ({ ...review, reading: withFindingsHeldTo(review.reading, foreign) }));
+  // A reply that is no vote still has its findings raised, but it closes none.
+  const usable = read.filter(({ reading }) => reading.verdict !== 'none');
   // A blind reviewer was shown no labels, so any that it gives are made up.
   const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
   const named = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
 
-  const groups = groupAndLink(claimsOf(kase, round, usable, snapshot, named), kase.findings, round.id);
+  const groups = groupAndLink(claimsOf(kase, round, read, snapshot, named), kase.findings, round.id);
+  groups.push(...standIns(kase, round, usable, groups, named));
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
     round: round.id,
@@ -47,8 +41,28 @@ export function closingOf(kase: Case, round: Round, snapshot: Snapshot): BodyOf<
     reason: null,
   };
   const clock = nextNumber(kase.events.map((event) => event.clock));
-  const after = replay(kase, [...kase.events, { ...round, ...closing, id: '', clock }]);
-  return { ...closing, ...outcomeOf(round, after.findings) };
+  const after = { ...replay(kase, [...kase.events, { ...round, ...closing, id: '', clock }]), label: kase.label };
+  const cases = history.cases.map((one) => (one.id === kase.id ? after : one));
+  return { ...closing, ...decideOutcome(after, round, { ...history, cases }) };
+}
+
+/** A round records nothing in another case, so a finding of that case which a reviewer holds to is raised in this one. */
+function withFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
+  const held = foreign.filter((finding) =>
+    reading.earlier.some(
+      (said) => said.id.trim().toUpperCase() === finding.label.toUpperCase() && holdsTo(reading, said, finding),
+    ),
+  );
+  const raised = held.map((finding): RawFinding => {
+    const { title, severity, path, line, quote, why, fix } = currentGist(finding);
+    return { title, severity, path, line, quote, why, fix, needs_person: false, repeats: null };
+  });
+  return { ...reading, findings: [...reading.findings, ...raised] };
+}
+
+/** A deferred finding does stand. A reviewer who says so and approves has accepted the deferral. */
+function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | null): boolean {
+  return status === 'stands' && !(verdict === 'approve' && finding?.state === 'deferred');
 }
 
 function claimsOf(
@@ -69,7 +83,7 @@ function claimsOf(
   }
   return reviews.flatMap(({ reviewer, reading, part }) => {
     const said = new Map(reading.earlier.map(({ id, status }) => [named(id)?.id ?? '', status]));
-    return findingsIn(reading, named).map(({ repeats, ...finding }) => {
+    return reading.findings.map(({ repeats, ...finding }) => {
       const position = (positions.get(reviewer) ?? 0) + 1;
       positions.set(reviewer, position);
       return { claim: { ...finding, ...ground(finding), reviewer, position }, repeats: named(repeats), said, part };
@@ -77,20 +91,12 @@ function claimsOf(
   });
 }
 
-function findingsIn(
-  { verdict, findings, earlier, summary }: Reading,
-  named: (label: string) => Finding | null,
-): RawFinding[] {
-  const explained = findings.length > 0 || earlier.some(({ id, status }) => status === 'stands' && named(id));
-  return verdict === 'changes' && !explained ? [{ ...UNSTATED, title: summary || UNSTATED.title }] : findings;
-}
-
-/** New findings are labelled in order of rank, so F1 is the first to read. */
+/** New findings are labelled in order of rank, so F1 is the first to read. Stand-ins come last. */
 function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
   let next = nextNumber(kase.findings.map(({ number }) => number));
   return groups
     .map((group) => ({ ...group, gist: gistOf(group.claims) }))
-    .sort((a, b) => byRank(a.gist, b.gist))
+    .sort((a, b) => Number(isStandIn(a)) - Number(isStandIn(b)) || byRank(a.gist, b.gist))
     .map(({ claims, known }) => ({
       finding: known?.id ?? sha256(JSON.stringify([round.id, claims[0]])).slice(0, 32),
       number: known?.number ?? next++,
@@ -111,7 +117,11 @@ function followUpsOf(
     if (finding) said.set(finding, [...(said.get(finding) ?? []), { id: finding.id, status, why }]);
   };
   for (const { reviewer, reading } of reviews) {
-    for (const { id, status, why } of reading.earlier) say(named(id), { status, why: `${reviewer}: ${why || status}` });
+    for (const one of reading.earlier) {
+      const { id, status, why } = one;
+      if (status !== 'stands' || holdsTo(reading, one, named(id)))
+        say(named(id), { status, why: `${reviewer}: ${why || status}` });
+    }
   }
   for (const { known, claims } of groups) {
     say(known, { status: 'stands', why: `${gistOf(claims).reviewers.join(', ')}: raised again` });

@@ -1,5 +1,7 @@
+import { canBlock, findingNeed } from '../core/blocking.js';
 import type { Case, Finding } from '../core/case.js';
 import { currentGist, isLintOnly, otherClaimText, ranked } from '../core/finding.js';
+import type { History } from '../core/obstacles.js';
 import { oneLine, shortened } from '../core/text.js';
 import { grounderFor, type Snapshot } from './grounding.js';
 
@@ -12,8 +14,9 @@ export interface Recollection {
 }
 
 /** The findings that reviewers have not let go, each with the author's answer. */
-export function recollectionsOf(kase: Case): Recollection[] {
-  return ranked(kase.findings.filter((finding) => !finding.settled && !isLintOnly(finding))).map((finding) => {
+export function recollectionsOf(kase: Case, history: History): Recollection[] {
+  const own = kase.findings.filter((finding) => isUnresolved(finding, history.digest));
+  return ranked([...own, ...findingsOfOtherCases(kase, history)]).map((finding) => {
     const { title, severity, path, line, location, quote, why, also } = currentGist(finding);
     const details = [
       path && `Where: ${location ?? `${path}${line === null ? '' : `:${line}`}`}`,
@@ -25,6 +28,21 @@ export function recollectionsOf(kase: Case): Recollection[] {
     const lines = [`${finding.label} (${severity}): ${title}`, ...details].flatMap((one) => (one ? oneLine(one) : []));
     return { path, line, quote, text: lines.join('\n  ') };
   });
+}
+
+/** The serious findings that other cases hold against the same work. Each is labelled with its case, as in `plan/F1`. */
+export function findingsOfOtherCases(kase: Case, { cases, digest }: History): Finding[] {
+  return cases
+    .filter(({ id }) => id !== kase.id)
+    .flatMap((other) =>
+      other.findings
+        .filter((finding) => canBlock(finding) && isUnresolved(finding, digest))
+        .map((finding) => ({ ...finding, label: `${other.label}/${finding.label}` })),
+    );
+}
+
+function isUnresolved(finding: Finding, digest: string): boolean {
+  return !isLintOnly(finding) && (!finding.settled || findingNeed(finding, digest) !== null);
 }
 
 const SURROUNDING_LINES = 12;
@@ -43,5 +61,6 @@ export function surroundingsOf(recollection: Recollection, snapshot: Snapshot): 
 function answerOf({ answers, state }: Finding): string {
   const given = answers.findLast(({ round }) => round === null)?.disposition;
   if (!given) return 'The author has not answered.';
+  if (given.workflow === 'decide') return `A person's decision: ${given.text}`;
   return `The author's answer (${state === 'open' ? 'still open' : state}): ${given.text}`;
 }

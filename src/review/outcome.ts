@@ -1,45 +1,52 @@
-import type { Finding, Round } from '../core/case.js';
-import type { Outcome, Vote } from '../core/events.js';
-import { currentGist } from '../core/finding.js';
-import { isModel, reviewsOf } from '../core/round.js';
-import { counted } from '../core/text.js';
+import { mayRoundSupersede } from '../core/approval.js';
+import { canBlock, findingNeed, wasRaisedOn } from '../core/blocking.js';
+import type { Case, Round } from '../core/case.js';
+import type { Outcome } from '../core/events.js';
+import { isHeldIn } from '../core/finding.js';
+import { inWorkingOrder } from '../core/next-step.js';
+import { describeObstacle } from '../core/obstacle-text.js';
+import { type History, listObstacles, type Obstacle } from '../core/obstacles.js';
+import { missingVotes } from '../core/round.js';
 
-/** `findings` are the case's, with this round's follow-ups applied. */
-export function outcomeOf(round: Round, findings: Finding[]): { outcome: Outcome; reason: string | null } {
-  if (reviewsOf(round).some(({ verdict }) => verdict === 'changes')) return { outcome: 'changes', reason: null };
-  const reason = doubtAbout(round, findings);
-  return { outcome: reason ? 'inconclusive' : 'approved', reason };
-}
-
-/** The models that gave a usable review of the whole subject. */
-export function votesOf(round: Round): Vote[] {
-  return reviewsOf(round)
-    .filter(({ seat, missing }) => isModel(seat) && missing.length === 0)
-    .map(({ seat, verdict }) => ({ reviewer: seat.name, backend: seat.backend, verdict }));
-}
-
-/** The paths that are in a part which no model reviewed, when the subject was split. */
-export function unreviewedPaths(round: Round): string[] {
-  const models = reviewsOf(round).filter(({ seat }) => isModel(seat));
-  if (models.every(({ seat }) => seat.parts.length === 1)) return [];
-  const missed = models.map(({ seat, missing }) => new Set(missing.flatMap((part) => seat.parts[part]?.covers ?? [])));
-  return [...(missed[0] ?? [])].filter((path) => missed.every((paths) => paths.has(path)));
-}
-
-function doubtAbout(round: Round, findings: Finding[]): string | null {
-  const models = round.panel.filter(isModel).length;
-  if (models === 0) return 'no model reviewed it, and lint alone never approves';
-  const unreviewed = unreviewedPaths(round);
-  if (unreviewed.length > 0) return `nobody reviewed all of ${unreviewed.join(', ')}`;
-  const votes = votesOf(round);
-  if (votes.length < round.quorum) {
-    return `${votes.length} of ${counted(models, 'model')} gave a review, and the quorum is ${round.quorum}`;
-  }
-  if (!votes.some(({ verdict }) => verdict === 'approve')) return 'the reviewers commented, and none approved';
-  const blockers = findings.filter(
-    (finding) => finding.state === 'open' && currentGist(finding).severity === 'blocker',
+/**
+ * The outcome follows from the findings, and not from the word that a reviewer chose. `kase` and `history` already
+ * hold what this round raised and let go.
+ */
+export function decideOutcome(kase: Case, round: Round, history: History): { outcome: Outcome; reason: string | null } {
+  const asksForChanges = kase.findings.some(
+    (finding) =>
+      isHeldIn(finding, round.id) && canBlock(finding, round.block_on) && findingNeed(finding, history.digest) !== null,
   );
-  return blockers.length > 0
-    ? `an earlier blocker is still open: ${blockers.map(({ label }) => label).join(', ')}`
-    : null;
+  if (asksForChanges) return { outcome: 'changes', reason: null };
+  const tooFewVotes = missingVotes(round);
+  if (tooFewVotes) return { outcome: 'inconclusive', reason: tooFewVotes };
+
+  const obstacles = listObstacles(history, { block_on: round.block_on });
+  const [first] = inWorkingOrder(obstacles).filter((obstacle) => outlastsApproval(obstacle, kase, round));
+  if (!first) return { outcome: 'approved', reason: null };
+  return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
+}
+
+/** Whether the obstacle is one that this round's reviewers have no power to remove. */
+function outlastsApproval(obstacle: Obstacle, kase: Case, round: Round): boolean {
+  switch (obstacle.kind) {
+    case 'answered': {
+      const { finding } = obstacle;
+      // A fix that left the content as it was must be checked, and reviewers are shown only their own case's findings.
+      if (obstacle.kase.id !== kase.id)
+        return finding.state === 'addressed' && wasRaisedOn(finding, round.subject.digest);
+      return finding.answers.some((answer) => answer.round === null && answer.clock > round.clock);
+    }
+    case 'rejected-by-round':
+      return !mayRoundSupersede(obstacle);
+    // These are for the gate to judge. The approval is worth recording all the same.
+    case 'damaged':
+    case 'lost-event':
+    case 'policy':
+    case 'too-few-votes':
+    case 'unreviewed':
+      return false;
+    default:
+      return true;
+  }
 }

@@ -13,6 +13,8 @@ export interface PacketContent {
   overview: string;
   pieces: Piece[];
   earlier: Recollection[];
+  /** What people have rejected or decided. Every part carries it. */
+  rulings: string[];
 }
 
 export interface Part {
@@ -69,12 +71,18 @@ function outlineOf(pieces: Piece[], room: number): string {
 }
 
 /** What changes least from call to call comes first, so that a provider's prompt cache can serve it. */
-function partOf({ references, overview }: PacketContent, pieces: Piece[], earlier: Recollection[], note: string): Part {
+function partOf(
+  { references, overview, rulings }: PacketContent,
+  pieces: Piece[],
+  earlier: Recollection[],
+  note: string,
+): Part {
   const about = [overview, note].filter(Boolean).join('\n\n');
   const blocks = [
     ...references,
     ...(about ? [{ title: 'overview', text: about }] : []),
     ...pieces,
+    ...(rulings.length > 0 ? [{ title: 'rulings by people', text: rulings.join('\n\n') }] : []),
     ...(earlier.length > 0 ? [{ title: 'earlier findings', text: earlier.map(({ text }) => text).join('\n\n') }] : []),
   ];
   return { packet: renderBlocks(blocks), covers: [...new Set(pieces.map(({ path }) => path))] };

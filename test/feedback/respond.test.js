@@ -155,7 +155,7 @@ describe('rounds remember', () => {
     for (const round of [2, 3]) expect(await review('--fresh')).toMatchObject({ round });
     expect(await review('--fresh')).toMatchObject({ code: 4, error: { code: 'round-limit' } });
     expect(codex.calls()).toHaveLength(3);
-    codex.will(approve());
+    codex.will(approve({ earlier: [{ id: 'F1', status: 'withdrawn', why: 'It is a copy.' }] }));
     expect(await review('--fresh', '--another-round')).toMatchObject({ round: 4, gate_open: true });
     expect(await review('--fresh')).toMatchObject({ round: 5 });
   });

@@ -26,7 +26,11 @@ describe('which verdict stands', () => {
     await review(model(repo, 'down', shell('exit 1')));
     expect(await both()).toEqual(['inconclusive', 1]);
     await review(no);
-    expect(await review(yes, '--case', 'shopping')).toMatchObject({ outcome: 'approved', gate_open: false });
+    expect(await review(yes, '--case', 'shopping')).toMatchObject({
+      outcome: 'inconclusive',
+      reason: expect.stringContaining('F1 of case plan'),
+      gate_open: false,
+    });
     expect(await both()).toEqual(['rejected', 1]);
     expect((await repo.json('status', 'shopping')).standing).toBe('rejected');
     await repo.gainsay('respond', 'plan', 'F1', '--rebutted', 'It is a copy');
@@ -51,8 +55,8 @@ describe('which verdict stands', () => {
     await repo.gainsay('respond', 'plan', 'F1', '--addressed', 'Step 1 is a backup');
     expect((await review(yes)).gate_open).toBe(true);
     repo.write('plan.md', PLAN);
-    for (const name of ['shopping', 'plan']) expect((await review(yes, '--case', name)).outcome).toBe('approved');
-    expect(await gate()).toMatchObject({ code: 1, state: 'rejected' });
+    for (const name of ['shopping', 'plan']) expect((await review(yes, '--case', name)).outcome).toBe('inconclusive');
+    expect(await gate()).toMatchObject({ code: 1, state: 'rejected', in_the_way: [{ kind: 'fix-undone' }] });
   });
 });
 

@@ -79,6 +79,9 @@ describe('quarantine', () => {
       repo.json('review', 'plan.md', '--case', 'second-opinion', ...model(repo, 'a', approve()).flags);
     expect(await review()).toMatchObject({ outcome: 'approved', gate_open: false });
     repo.write('plan.md', `${PLAN}4. Take a backup first.\n`);
+    expect((await review()).gate_open).toBe(false);
+    await repo.gainsay('verdict', 'second-opinion', 'approve');
+    repo.write('plan.md', `${PLAN}4. Take two backups first.\n`);
     expect((await review()).gate_open).toBe(true);
 
     repo.write('plan.md', PLAN);

@@ -18,7 +18,7 @@ const raised = small.map((number) => ({
 }));
 const of = (fixed, varying) => fc.record(varying).map((fields) => ({ ...fixed, ...fields }));
 const body = fc.oneof(
-  of({ type: 'round.started', subject: SUBJECT }, { number: small }),
+  of({ type: 'round.started', subject: SUBJECT, panel: [] }, { number: small }),
   of(
     { type: 'round.closed', reviews: [], reason: null },
     {
@@ -37,7 +37,7 @@ const body = fc.oneof(
     },
   ),
   of(
-    { type: 'verdict.recorded', subject: SUBJECT, source: { kind: 'person' } },
+    { type: 'verdict.recorded', subject: SUBJECT, source: { kind: 'person' }, cleared: [] },
     { cycle: small, verdict: fc.constantFrom('approved', 'rejected'), supersedes: fc.array(eventId) },
   ),
 );
@@ -61,13 +61,14 @@ test('events replay the same in any order, and duplicated', () => {
   );
 });
 
-test('content stands approved exactly when it has an approval, and every rejection was set aside by one', () => {
+test('content with no finding stands approved exactly when it has an approval, and every rejection was set aside by one', () => {
   const states = new Set();
   fc.assert(
-    fc.property(history, (events) => {
+    fc.property(history, (all) => {
+      const events = all.map((event) => ({ ...event, raised: [] }));
       const given = (verdict) => events.filter((event) => event.verdict === verdict);
       const setAside = given('approved').flatMap(({ supersedes }) => supersedes);
-      const { state } = standingOf(SUBJECT.digest, [replay(NAME, events)], {});
+      const { state } = standingOf({ digest: SUBJECT.digest, cases: [replay(NAME, events)], past: [] }, {});
       states.add(state);
       expect(state === 'approved').toBe(
         given('approved').length > 0 && given('rejected').every(({ id }) => setAside.includes(id)),

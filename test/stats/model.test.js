@@ -46,10 +46,12 @@ function caseOf(rounds) {
       reviewer,
       grounding,
       severity: 'major',
+      title: 'A fault',
+      why: '',
       quote: grounding === 'none' ? null : 'x',
     });
     return [
-      { type: 'round.started', id: round, number: at + 1, at: `2026-01-0${day}T00:00:00Z`, panel },
+      { type: 'round.started', id: round, number: at + 1, at: `2026-01-0${day}T00:00:00Z`, panel, subject: {} },
       ...Object.entries(calls).map(([reviewer, { verdict, seconds, cents }]) => ({
         type: 'review.received',
         ...{ round, reviewer, part: 0, seconds },

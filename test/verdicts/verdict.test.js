@@ -99,12 +99,12 @@ describe('a verdict', () => {
     const a = model(repo, 'a', changes(LOST_DATA), changes(LOST_DATA), approve());
     const review = () => repo.gainsay('review', 'my plan.md', ...a.flags);
     const follow = ({ stdout }) => {
-      const words = /^Next: gainsay (.*?)(?: {2}\(.*)?$/m.exec(stdout)[1].match(/"[^"]*"|'[^']*'|\S+/g);
+      const words = /^Next[^:]*: gainsay (.*?)(?: {2}\(.*)?$/m.exec(stdout)[1].match(/"[^"]*"|'[^']*'|\S+/g);
       return repo.run(words.map((word) => word.replace(/^["']|["']$/g, '')));
     };
     const first = await review();
     await Promise.all([review(), repo.gainsay('show', 'my-plan'), repo.gainsay('respond', 'my-plan', '--template')]);
-    expect((await follow(await repo.gainsay('gate', 'my plan.md'))).code).toBe(0);
+    expect((await repo.gainsay('gate', 'my plan.md')).stdout).toContain(/^Next.*/m.exec(first.stdout)[0]);
     expect(await story(repo, 'my-plan')).toEqual(['1 rejected']);
 
     expect((await follow(first)).code).toBe(0);

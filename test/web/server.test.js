@@ -71,7 +71,7 @@ test('the list says what a case waits for at each stage, and is searched by any 
   const listed = async (query = '') => (await get(`/?q=${query}`)).words;
   const version = (await get('/version')).html;
   expect(await listed('BACKUP+export')).toMatch(
-    /Rejected.*Waiting for the author on 2 findings F1 blocker.*needs an answer/,
+    /Rejected.*answer each of the 2 open findings.* F1 blocker.*needs an answer/,
   );
   expect(await listed('backup+unicorn')).toContain('No case matches');
 
@@ -79,16 +79,16 @@ test('the list says what a case waits for at each stage, and is searched by any 
   await repo.gainsay('respond', 'team/export', 'F2', '--rebutted', 'One export runs at a time');
   expect((await get('/version')).html).not.toBe(version);
   expect((await get('/cases/team%2Fexport')).words).toMatch(
-    /another round .* gainsay review plan.md --case team\/export/,
+    /reviewed again.* gainsay review plan.md --case team\/export/,
   );
 
   critic.will({ ...changes(), earlier: [{ id: 'F2', status: 'stands', why: 'Nothing enforces it' }] });
   await repo.gainsay('review', 'plan.md', '--case', 'team/export', ...critic.flags);
-  expect(await listed()).toMatch(/Waiting for a person on 1 finding F2.*settle the dispute/);
+  expect(await listed()).toMatch(/For a person: F2 is a dispute.*settle the dispute/);
   await repo.gainsay('verdict', 'team/export', 'override', '--message', 'Accepted');
   expect(await listed()).toContain('Approved');
   repo.write('plan.md', `${PLAN}4. Celebrate.\n`);
-  expect(await listed()).toMatch(/Edited since review.*a review of the edits/);
+  expect(await listed()).toMatch(/Edited since review.*reviewed as it is now/);
 
   repo.write('gainsay.yaml', 'policy: [');
   expect(await get('/')).toMatchObject({ status: 500, words: expect.stringContaining('not valid YAML') });
@@ -121,7 +121,7 @@ test('a damaged event is shown as such on every page, with the rest of its case'
   const { repo } = await reviewedPlan();
   damage(repo, 'verdict.recorded');
   const { get } = await served(repo);
-  expect((await get('/')).words).toMatch(/Damaged.*a repair of the ledger/);
+  expect((await get('/')).words).toMatch(/Damaged.*Repair the ledger/);
   expect((await get('/cases/plan')).words).toMatch(/cannot be read.*is unreadable.*Step 1 destroys every order/);
   expect((await get('/reviewers')).words).toMatch(/cannot be read.*critic/);
 });

@@ -57,6 +57,7 @@ function requestFor(context: RunContext, path: string, plan: string, references:
     full: true,
     whole: true,
     policy: {},
+    history: { digest: material.subject.digest, cases: [], past: [] },
     timeoutSeconds: context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     prompt,
     reply: { schema: null, read: readScoredReply, restate },
@@ -135,9 +136,9 @@ export const publishRound: Performers<ConsultEffects>['publishRound'] = async ({
     const draft = openCase(transaction, caseFor(workspace, transaction.view, subject, named));
     const copy = (): Round | undefined => draft.kase.rounds.find(({ key }) => key === id);
     if (!copy()) {
-      const { references, phase, blind, panel, quorum } = source;
+      const { references, phase, blind, panel, quorum, block_on } = source;
       const number = nextNumber(draft.kase.rounds.map((earlier) => earlier.number));
-      draft.add({ type: 'round.started', number, key: id, subject, references, phase, blind, panel, quorum });
+      draft.add({ type: 'round.started', number, key: id, subject, references, phase, blind, panel, quorum, block_on });
       const round = (copy() as Round).id;
       for (const { type, reviewer, part, reading, reply, usage, seconds } of source.reviews) {
         draft.add({ type, round, reviewer, part, reading, reply, usage, seconds });

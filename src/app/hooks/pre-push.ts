@@ -4,10 +4,11 @@ import { type Git, gitText } from '../../git/git.js';
 import { commitOf, isAncestor } from '../../git/repository.js';
 import { LEDGER_REF, REMOTE_BRANCH } from '../../ledger/layout.js';
 import { type GateResult, gate } from '../gate.js';
+import type { InTheWay } from '../in-the-way.js';
 import type { Selector } from '../subject/select.js';
 import { type Context, openWorkspace, requireRepository } from '../workspace.js';
 
-export interface PushedRef {
+export interface PushedRef extends InTheWay {
   /** Its name on the remote. */
   ref: string;
   open: boolean;
@@ -40,7 +41,7 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
     const tip = isRecord ? null : commitOf(repo, update.tip);
     if (!tip) continue;
     const ruling = await rule(context, repo, { ...update, tip }).catch((error): Ruling => {
-      if (error instanceof GainsayError) return { open: false, message: error.message, review: null };
+      if (error instanceof GainsayError) return ruleAlone(false, error.message);
       throw error;
     });
     refs.push({ ref, ...ruling });
@@ -62,32 +63,38 @@ async function rule(context: Context, git: Git, update: Update): Promise<Ruling>
   const { local, tip } = update;
   const bases = basesOf(git, update);
   const [widest] = bases;
-  if (!widest) return { open: true, message: 'Not gated: a first push has nothing to be measured from.', review: null };
+  if (!widest) return ruleAlone(true, 'Not gated: a first push has nothing to be measured from.');
   // A branch's name leads to its case.
   const commit = local.startsWith('refs/heads/') ? local : tip;
   const standing = (selector: Selector): Promise<GateResult | null> =>
     gate({ ...context, ...selector }).catch((error) =>
       hasCode(error, 'empty-subject') ? null : Promise.reject(error),
     );
-  const decides = (result: GateResult): boolean => ['approved', 'rejected', 'damaged'].includes(result.state);
+  // Approvals of its parts can make up for a missing approval of the whole, and for nothing else.
+  const decides = ({ open, in_the_way }: GateResult): boolean =>
+    open || in_the_way.some(({ kind }) => !['unreviewed', 'too-few-votes', 'policy'].includes(kind));
 
   const whole = await standing({ commit, base: widest });
-  if (!whole) return { open: true, message: `Nothing differs from ${widest}.`, review: null };
-  if (decides(whole)) return { open: whole.open, message: whole.message, review: null };
+  if (!whole) return ruleAlone(true, `Nothing differs from ${widest}.`);
+  if (decides(whole)) return ruleBy(whole);
   const narrowest = bases.at(-1);
   const added = narrowest === widest ? null : await standing({ commit, base: narrowest });
-  if (added && decides(added)) return { open: added.open, message: added.message, review: null };
+  if (added && decides(added)) return ruleBy(added);
 
-  const closed = {
-    open: false,
-    message: whole.message,
-    review: { commit: commit.replace('refs/heads/', ''), base: widest },
-  };
+  const closed = { ...ruleBy(whole), review: { commit: commit.replace('refs/heads/', ''), base: widest } };
   const commits = gitText(git, ['rev-list', '--first-parent', tip, '--not', ...bases, '--'])
     .split('\n')
     .filter(Boolean);
   for (const one of commits) if ((await standing({ commit: one }))?.open === false) return closed;
-  return commits.length > 0 ? { open: true, message: 'Each new commit was approved by itself.', review: null } : closed;
+  return commits.length > 0 ? ruleAlone(true, 'Each new commit was approved by itself.') : closed;
+}
+
+function ruleBy({ open, message, in_the_way, next }: GateResult): Ruling {
+  return { open, message, in_the_way, next, review: null };
+}
+
+function ruleAlone(open: boolean, message: string): Ruling {
+  return { open, message, in_the_way: [], next: null, review: null };
 }
 
 /** What to measure from, widest first: the default branch, and what the remote's ref holds now. */

@@ -13,6 +13,7 @@ export type StopAnswer = { decision: 'block'; reason: string } | { systemMessage
 
 const eventSchema = z.object({ cwd: z.string().optional(), stop_hook_active: z.boolean().optional() });
 const REVISIONS_REMEMBERED = 500;
+const OBSTACLES_TOLD = 10;
 
 const REQUEST =
   'The change in this repository has not been reviewed as it now stands. If the work is finished, call the `review` ' +
@@ -32,11 +33,13 @@ export async function stopHook(context: Context, input: string): Promise<StopAns
     const file = repo && switchPath(repo, 'stop');
     if (!file || !existsSync(file)) return null;
 
-    const { state, subject } = await (await import('../gate.js')).gate(here);
+    const { state, subject, in_the_way } = await (await import('../gate.js')).gate(here);
     const asked = readFileSync(file, 'utf8').split('\n');
     if ((state !== 'never-reviewed' && state !== 'edited') || asked.includes(subject.digest)) return null;
     replaceFile(file, [subject.digest, ...asked].slice(0, REVISIONS_REMEMBERED).join('\n'));
-    return { decision: 'block', reason: REQUEST };
+    const known = in_the_way.filter(({ kind }) => kind !== 'unreviewed').slice(0, OBSTACLES_TOLD);
+    const lines = known.length > 0 ? ['Already in its way:', ...known.map(({ text }) => `- ${text}`)] : [];
+    return { decision: 'block', reason: [REQUEST, ...lines].join('\n') };
   } catch (error) {
     if (hasCode(error, 'empty-subject')) return null;
     return { systemMessage: `Gainsay's stop hook could not run. ${oneLine(messageOf(error))}` };

@@ -1,17 +1,18 @@
 import { type Case, lastActivity } from '../../core/case.js';
 import type { Policy } from '../../core/policy.js';
-import { standingOf } from '../../core/standing.js';
+import { type Standing, standingOf } from '../../core/standing.js';
 import { placeOf, type Subject } from '../../core/subject.js';
-import { counted, shellWord } from '../../core/text.js';
+import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { casesAt, currentSubject } from '../cases.js';
 import { typedPath } from '../files.js';
-import { selectorOf, selectorWords } from '../subject/select.js';
+import { type ObstacleView, showForCase } from '../in-the-way.js';
+import { readHistory } from '../related-cases.js';
 import { verdictView } from '../views.js';
 import type { Workspace } from '../workspace.js';
 import { pendingSteps } from './runs.js';
-import { caseWaitsFor, type Gate, type Waiting } from './waiting.js';
+import { caseWaitsFor, type Waiting } from './waiting.js';
 
 export interface Source {
   workspace: Workspace;
@@ -23,9 +24,10 @@ export interface Brief {
   case: string;
   /** What is reviewed, in a line. */
   subject: string;
-  gate: Gate['state'] | 'reviewing';
+  gate: Exclude<Standing['state'], 'never-reviewed'> | 'edited' | 'unbound' | 'reviewing';
   /** Where that state comes from, in a sentence. */
   because: string;
+  in_the_way: ObstacleView[];
   waiting: Waiting | null;
   rounds: number;
   updated: string;
@@ -34,19 +36,19 @@ export interface Brief {
 
 export async function briefOf(source: Source, kase: Case, policy: Policy): Promise<Brief> {
   const { workspace } = source;
-  const gate = await gateOf(source, kase, policy);
+  const standing = await currentStanding(source, kase, policy);
   const run = kase.runs.at(-1);
-  const review = [
-    'gainsay review',
-    ...(kase.subject ? selectorWords(selectorOf(workspace, kase.subject)) : []),
-    ...(kase.place === null ? ['--case', shellWord(kase.label)] : []),
-  ];
-  const waiting = caseWaitsFor(kase, gate, run ? await pendingSteps(run) : [], review.join(' '));
+  const pending = run ? await pendingSteps(run) : [];
+  const { in_the_way, next } = showForCase(workspace, kase, standing, run && pending.length > 0 ? run.workflow : null);
+  const waiting = caseWaitsFor(kase, next, pending);
+  const state = standing?.state ?? (kase.problems.length > 0 ? 'damaged' : 'unbound');
+  const gate = state === 'never-reviewed' ? 'edited' : state;
   return {
     case: kase.label,
     subject: kase.subject ? subjectWords(workspace, kase.subject) : 'bound to no content',
-    gate: gate.state === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate.state,
-    because: because(kase, gate),
+    gate: gate === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate,
+    because: because(kase, standing),
+    in_the_way,
     waiting,
     rounds: kase.rounds.length,
     updated: lastActivity(kase),
@@ -54,16 +56,12 @@ export async function briefOf(source: Source, kase: Case, policy: Policy): Promi
   };
 }
 
-/** For the subject as it is in this checkout, or else as it was last reviewed. */
-async function gateOf(source: Source, kase: Case, policy: Policy): Promise<Gate> {
+/** For the subject as it is in this checkout, or else as it was last reviewed. Null if the case has no content. */
+async function currentStanding(source: Source, kase: Case, policy: Policy): Promise<Standing | null> {
   const { workspace, view } = source;
-  const [problem] = kase.problems;
-  if (problem) return { state: 'damaged', kase, problem };
-  if (!kase.subject) return { state: 'unbound' };
+  if (!kase.subject) return null;
   const current = mayBeEdited(source, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
-  const { digest } = current?.subject ?? kase.subject;
-  const standing = standingOf(digest, view.indexed(`digest:${digest}`), policy);
-  return standing.state === 'never-reviewed' ? { state: 'edited' } : standing;
+  return standingOf(readHistory(workspace, view, current?.subject ?? kase.subject, kase), policy);
 }
 
 /** Taking a change is slow, and only the latest case of the branch that is checked out can have been edited. */
@@ -78,13 +76,11 @@ function subjectWords(workspace: Workspace, subject: Subject): string {
   return `${counted(subject.paths.length, 'file')} on ${subject.branch}, against ${subject.base_name}`;
 }
 
-function because(kase: Case, gate: Gate): string {
+function because(kase: Case, gate: Standing | null): string {
+  if (!gate) return 'No verdict here is for any content, so none opens a gate.';
   switch (gate.state) {
-    case 'edited':
     case 'never-reviewed':
       return 'The subject has changed since its last review.';
-    case 'unbound':
-      return 'No verdict here is for any content, so none opens a gate.';
     case 'damaged':
       return `The record of case ${gate.kase.label} cannot be trusted.`;
     case 'inconclusive':

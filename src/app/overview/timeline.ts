@@ -49,7 +49,7 @@ async function entryOf(kase: Case, event: Event, labels: Map<string, string>): P
     case 'finding.answered': {
       const label = labels.get(event.finding);
       const { disposition } = event;
-      const who = disposition.workflow === 'respond' ? by : disposition.workflow;
+      const who = ['respond', 'decide'].includes(disposition.workflow) ? by : disposition.workflow;
       return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateOf(disposition)]]) } : null;
     }
     case 'findings.imported':

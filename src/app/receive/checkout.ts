@@ -1,13 +1,18 @@
+import { GainsayError } from '../../core/errors.js';
+import type { Subject } from '../../core/subject.js';
 import type { GitFacts } from '../../formats/report/model.js';
 import { gitFields } from '../../git/git.js';
 import { readObjects } from '../../git/objects.js';
 import { commitOf, currentBranch } from '../../git/repository.js';
 import { changedPaths, editTree, listTree, pinTrees, SUBMODULE_MODE, treeOf } from '../../git/trees.js';
 import { type Checkout, stagedTree } from '../../git/work-tree.js';
+import { viewLedger } from '../../ledger/view.js';
 import { grounderFor } from '../../review/grounding.js';
 import type { GitState } from '../../workflows/receive/contract.js';
 import { decoded } from '../files.js';
 import { safeWorkTree } from '../subject/secrets.js';
+import { lookAt } from '../subject/select.js';
+import type { Workspace } from '../workspace.js';
 
 /** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
 export function stateOf(checkout: Checkout, reports: string[]): GitState {
@@ -68,4 +73,14 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
       return blob ? decoded(blob.content) : null;
     },
   });
+}
+
+/** What `review` and `gate` would look at here, or null if there is no such change. */
+export async function currentChange(workspace: Workspace): Promise<Subject | null> {
+  try {
+    return (await lookAt(workspace, viewLedger(workspace.store), {})).subject;
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
 }

@@ -1,9 +1,11 @@
 import type { Claim } from '../../core/events.js';
 import { nextNumber } from '../../core/labels.js';
+import { placeOf } from '../../core/subject.js';
 import { sha256 } from '../../core/text.js';
 import type { Item } from '../../formats/report/model.js';
 import type { Intake, ReceiveEffects } from '../../workflows/receive/contract.js';
 import type { Performers } from '../runner/driver.js';
+import { currentChange } from './checkout.js';
 
 /** The id of the finding that an item becomes, given its foreign id, or failing that its key or its words. */
 export function outsideFindingId(key: string): string {
@@ -11,7 +13,10 @@ export function outsideFindingId(key: string): string {
 }
 
 /** An item from outside becomes a finding once, however often its review is received. */
-export const fileItems: Performers<ReceiveEffects>['file-items'] = ({ report, items }, { run, alongside }) => {
+export const fileItems: Performers<ReceiveEffects>['file-items'] = async ({ report, items }, context) => {
+  const { run, alongside, workspace } = context;
+  const change = await currentChange(workspace);
+  const about = change ? { digest: change.digest, place: placeOf(change) } : undefined;
   const { foreign_ids, post_review } = run.input as Intake;
   const idOf = ({ id, key, title, text }: Item): string => {
     const foreign = report === post_review.id ? undefined : foreign_ids[id];
@@ -27,7 +32,7 @@ export const fileItems: Performers<ReceiveEffects>['file-items'] = ({ report, it
       number: first + index,
       claims: [claimOf(item, index + 1)],
     }));
-    if (raised.length > 0) draft.add({ type: 'findings.imported', source: report, raised });
+    if (raised.length > 0) draft.add({ type: 'findings.imported', source: report, raised, about });
   });
   return Object.fromEntries(items.map((item) => [item.id, idOf(item)]));
 };

@@ -1,12 +1,11 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { currentGist, isHeldIn, otherClaimText } from '../../core/finding.js';
-import { reviewsOf } from '../../core/round.js';
+import { reviewsOf, unreviewedPaths } from '../../core/round.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { type ItemDraft, numbered, treesFingerprint, unkeyed } from '../../formats/report/items.js';
 import type { Item, Review } from '../../formats/report/model.js';
 import { writeReview } from '../../formats/report/write/review.js';
-import { unreviewedPaths } from '../../review/outcome.js';
 
 const SCOPE_KINDS = { work: 'working tree', staged: 'staged diff', commit: 'commit range' };
 

@@ -1,5 +1,5 @@
 import type { Case, Round } from '../../core/case.js';
-import { LINT } from '../../core/finding.js';
+import { hasUncountedRequest } from '../../core/round.js';
 import type { Prepared } from '../prepare-review.js';
 import { retained } from '../subject/retained.js';
 import type { Workspace } from '../workspace.js';
@@ -19,7 +19,7 @@ export async function closeAbandoned(
   const abandoned = [kase, ...others].flatMap((one): [Case, Round][] =>
     one.rounds
       .filter((round) => round.id !== except?.id && (one === kase || round.subject.digest === digest))
-      .filter(hasUncountedRejection)
+      .filter(hasUncountedRequest)
       .map((round) => [one, round]),
   );
   let closed = false;
@@ -33,10 +33,4 @@ export async function closeAbandoned(
     closed = true;
   }
   return closed;
-}
-
-function hasUncountedRejection({ reviews, counted }: Round): boolean {
-  return reviews.some(
-    ({ id, reviewer, reading }) => reviewer !== LINT && reading.verdict === 'changes' && !counted.has(id),
-  );
 }

@@ -1,8 +1,7 @@
 import type { Case } from '../../core/case.js';
-import { isModel } from '../../core/round.js';
+import { isModel, votesOf } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
-import { votesOf } from '../../review/outcome.js';
 import { typedPath } from '../files.js';
 import type { Workspace } from '../workspace.js';
 import type { RoundRequest } from './plan.js';

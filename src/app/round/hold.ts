@@ -5,15 +5,15 @@ import type { Case, Round } from '../../core/case.js';
 import { LINT } from '../../core/finding.js';
 import { nextNumber } from '../../core/labels.js';
 import { NO_USAGE } from '../../core/review.js';
-import { isIncremental } from '../../core/round.js';
+import { isIncremental, votesOf } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
 import { closingOf } from '../../review/closing.js';
 import type { Snapshot } from '../../review/grounding.js';
 import { lintReading } from '../../review/lint/reading.js';
-import { votesOf } from '../../review/outcome.js';
 import { inParallel } from '../in-parallel.js';
 import { addVerdict, type CaseTarget, openCase, record } from '../record.js';
+import { readHistory } from '../related-cases.js';
 import type { Workspace } from '../workspace.js';
 import { callReviewer } from './call.js';
 import type { Call, RoundPlan, RoundRequest } from './plan.js';
@@ -100,7 +100,12 @@ export function closeRound(
     const current = (): Round => draft.kase.rounds.find((round) => round.id === id) as Round;
     const open = current();
     if (open.outcome === null || open.reviews.some((review) => !open.counted.has(review.id))) {
-      const closing = closingOf(draft.kase, open, snapshot);
+      const closing = closingOf(
+        draft.kase,
+        open,
+        snapshot,
+        readHistory(workspace, transaction.view, open.subject, draft.kase),
+      );
       draft.add(closing);
       const verdict = ({ approved: 'approved', changes: 'rejected', inconclusive: null } as const)[closing.outcome];
       const votes = votesOf(open);
@@ -109,7 +114,7 @@ export function closeRound(
       const hasMoreVotes = earlier?.source.kind === 'round' && earlier.source.votes.length < votes.length;
       if (verdict && (earlier?.verdict !== verdict || (verdict === 'approved' && hasMoreVotes))) {
         const source = { kind: 'round', round: id, votes, incremental: isIncremental(open) } as const;
-        addVerdict(transaction, draft, { verdict, subject: open.subject, source, message: '' });
+        addVerdict(workspace, transaction, draft, { verdict, subject: open.subject, source, message: '' });
       }
     }
     return { kase: draft.kase, round: current() };

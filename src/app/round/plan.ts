@@ -1,7 +1,9 @@
+import { canBlock, DEFAULT_BLOCK_ON, findingNeed } from '../../core/blocking.js';
 import type { Case, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { BodyOf, Seat } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
+import { type History, rejectionsByPeople } from '../../core/obstacles.js';
 import { majorityOf, type Policy } from '../../core/policy.js';
 import type { Reading } from '../../core/review.js';
 import { isIncremental, isModel, reviewsOf } from '../../core/round.js';
@@ -11,6 +13,7 @@ import { readKept } from '../../ledger/kept.js';
 import { coverageOf, hasUnsentPath } from '../../review/coverage.js';
 import { recollectionsOf, surroundingsOf } from '../../review/history.js';
 import { type PacketContent, type Part, partsOf } from '../../review/packet.js';
+import { rulingsByPeople } from '../../review/rulings.js';
 import type { Model, Reviewer } from '../panel.js';
 import type { Material } from '../subject/material.js';
 import type { Workspace } from '../workspace.js';
@@ -32,6 +35,8 @@ export interface RoundRequest {
   /** Send the whole subject, even to a reviewer that has read most of it. */
   full: boolean;
   policy: Policy;
+  /** What other cases and earlier verdicts hold against the subject. */
+  history: History;
   timeoutSeconds: number;
   prompt: string;
   /** The reply that is asked for, and how it is read. By default Gainsay's own. */
@@ -65,7 +70,10 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
   const members = panel.map(({ name, settings }) => `${name} ${settings}`).sort();
   const key = sha256(
-    JSON.stringify([material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum]),
+    JSON.stringify([
+      ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
+      ...outsideFacts(kase, request),
+    ]),
   );
 
   const last = kase.rounds.at(-1);
@@ -96,8 +104,31 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   return {
     resumes: null,
     calls,
-    start: { type: 'round.started', key, subject, references, phase, blind, panel: seats, quorum },
+    start: {
+      type: 'round.started',
+      key,
+      subject,
+      references,
+      phase,
+      blind,
+      panel: seats,
+      quorum,
+      block_on: policy.block_on ?? DEFAULT_BLOCK_ON,
+      left_out: material.leftOut,
+    },
   };
+}
+
+/** What else decides a round's outcome. When any of it changes, the last round cannot be shown again. */
+function outsideFacts(kase: Case, { history, policy }: RoundRequest): string[] {
+  const others = history.cases.filter(({ id }) => id !== kase.id).flatMap(({ findings }) => findings);
+  return [
+    ...(policy.block_on && policy.block_on !== DEFAULT_BLOCK_ON ? [policy.block_on] : []),
+    ...rejectionsByPeople(history).map(({ verdict }) => verdict.id),
+    ...others
+      .filter((finding) => canBlock(finding, policy.block_on) && !finding.settled)
+      .map((finding) => `${finding.id} ${findingNeed(finding, history.digest)}`),
+  ];
 }
 
 /** The input tokens that a plan will be billed for, roughly. A reviewer that reads files adds its own. */
@@ -121,12 +152,13 @@ function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): 
   return calls.every((call): call is Call => Boolean(call.model) && call.packet !== null) ? calls : null;
 }
 
-export function wholeContent(kase: Case, { material, references, blind }: RoundRequest): PacketContent {
+export function wholeContent(kase: Case, { material, references, blind, history }: RoundRequest): PacketContent {
   return {
     references: references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
     overview: material.overview,
     pieces: material.pieces,
-    earlier: blind ? [] : recollectionsOf(kase),
+    earlier: blind ? [] : recollectionsOf(kase, history),
+    rulings: blind ? [] : rulingsByPeople(history),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist } from '../../core/finding.js';
+import { currentGist, isStandIn } from '../../core/finding.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
 import { isModel, reviewsOf } from '../../core/round.js';
 import { FIXABLE_VERDICTS } from '../../formats/report/vocabulary.js';
@@ -92,13 +92,14 @@ export function isConfirmed({ disposition }: Finding): boolean {
 /** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */
 function fateOf(finding: Finding): Fate {
   const { state } = finding;
-  if (state === 'addressed' || state === 'deferred' || isConfirmed(finding)) return 'upheld';
+  if (state === 'addressed' || state === 'deferred' || state === 'decided' || isConfirmed(finding)) return 'upheld';
   return state === 'open' ? 'undecided' : state;
 }
 
 function scoreOf(name: string, service: Service): Score {
   const raised = [...service.cases].flatMap((kase) =>
     kase.findings.flatMap((finding) => {
+      if (isStandIn(finding)) return [];
       const claims = finding.claims.filter(
         ({ reviewer, round }) => reviewer === name && service.rounds.has(round ?? ''),
       );

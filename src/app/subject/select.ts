@@ -54,19 +54,20 @@ export async function lookAt(
 export function selectorOf(workspace: Workspace, subject: Subject): Selector {
   if (subject.kind !== 'change') return { file: typedPath(workspace, subject.path) };
   return {
-    staged: subject.form === 'staged',
+    staged: subject.form === 'staged' || undefined,
     base: subject.base_named ? subject.base_name : undefined,
     commit: subject.form === 'commit' ? (subject.head ?? undefined) : undefined,
   };
 }
 
 /** A selector as words of a command line. */
-export function selectorWords({ file, staged, base, commit }: Selector): string[] {
+export function selectorWords({ file, staged, base, commit, pr }: Selector & { pr?: number | undefined }): string[] {
+  if (pr !== undefined) return ['--pr', `${pr}`];
   const path = file?.startsWith('-') ? `./${file}` : file;
   return [
     path,
     staged && '--staged',
-    ...(commit ? ['--commit', commit] : []),
+    ...(commit ? ['--commit', commit.replace(/^refs\/heads\//, '')] : []),
     ...(base ? ['--base', base] : []),
   ].flatMap((word) => (word ? shellWord(word) : []));
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isRunByAgent } from '../../app/person.js';
 import { answer } from '../../app/runner/run.js';
 import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
 
@@ -8,6 +9,7 @@ export function define(command: Command): void {
     .argument('<text>', "an option's number, or the person's own words")
     .requiredOption('--step <id>', 'the question that it answers')
     .action(async (name: string, text: string, { step }: { step: string }) => {
-      finishStep(command, await answer({ ...runOptionsOf(command), case: name, step, text, via: 'command' }));
+      const via = isRunByAgent(process.env) ? 'relayed' : 'command';
+      finishStep(command, await answer({ ...runOptionsOf(command), case: name, step, text, via }));
     });
 }

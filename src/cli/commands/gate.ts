@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { type GateOptions, type GateResult, gate } from '../../app/gate.js';
-import { selectorWords } from '../../app/subject/select.js';
-import { counted, oneLine, shellWord, shortened } from '../../core/text.js';
+import { counted, oneLine, shortened } from '../../core/text.js';
 import { contextOf, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paint } from '../output.js';
+import { limitsText, nextText, obstaclesText } from '../text/in-the-way.js';
 
 const CHANGES_SHOWN = 12;
 
@@ -17,29 +17,22 @@ export function define(command: Command): void {
       const result = pr
         ? await (await import('../../app/pull/gate.js')).gatePull({ ...options, pr })
         : await gate(options);
-      const subject = pr ? ['--pr', `${pr}`] : selectorWords(options);
-      finish(command, result, () => gateText(result, subject), result.open ? EXIT.done : EXIT.no);
+      finish(command, result, () => gateText(result), result.open ? EXIT.done : EXIT.no);
     });
 }
 
-function gateText(result: GateResult, subject: string[]): string {
+function gateText(result: GateResult): string {
   const { open, changed } = result;
   return [
     `${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(result.description)}`,
     oneLine(result.message),
     ...changed.slice(0, CHANGES_SHOWN).map((line) => `  ${shortened(oneLine(line), 160)}`),
     changed.length > CHANGES_SHOWN && `  and ${counted(changed.length - CHANGES_SHOWN, 'other')}`,
-    nextStep(result, subject),
+    limitsText(result),
+    open && result.synced === false && 'This approval is not yet synced. Run "gainsay sync" to share it.',
+    obstaclesText(result),
+    nextText(result.next),
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-function nextStep({ state, synced, case: name }: GateResult, subject: string[]): string {
-  if (state === 'approved')
-    return synced === false ? 'This approval is not yet synced. Run "gainsay sync" to share it.' : '';
-  if (state === 'damaged') return '';
-  return oneLine(
-    `Next: gainsay ${state === 'rejected' ? `status ${shellWord(name ?? '')}` : ['review', ...subject].join(' ')}`,
-  );
 }

@@ -4,6 +4,7 @@ import type { PushedRef } from '../../app/hooks/pre-push.js';
 import { oneLine } from '../../core/text.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, jsonText, paint } from '../output.js';
+import { nextText, obstaclesText } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   command
@@ -13,11 +14,10 @@ export function define(command: Command): void {
     .action(async () => {
       const input = await text(process.stdin);
       const { prePush } = await import('../../app/hooks/pre-push.js');
-      const { selectorWords } = await import('../../app/subject/select.js');
       const result = await prePush(contextOf(command), input);
-      const linesOf = ({ ref, open, message, review }: PushedRef): string[] => [
+      const linesOf = ({ ref, open, message, in_the_way, next }: PushedRef): string[] => [
         `gainsay: ${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(`${ref}: ${message}`)}`,
-        ...(review ? [oneLine(`Next: gainsay review ${selectorWords(review).join(' ')}`)] : []),
+        ...[obstaclesText({ in_the_way }), nextText(next)].filter(Boolean),
       ];
       const lines = result.refs.length > 0 ? result.refs.flatMap(linesOf) : ['gainsay: nothing to gate'];
       finish(command, result, () => lines.join('\n'), result.open ? EXIT.done : EXIT.no);

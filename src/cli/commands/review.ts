@@ -66,7 +66,7 @@ export function define(command: Command): void {
       const result: ReviewResult & { posted?: string[] } = await (pull
         ? pull.reviewPull(pull.options)
         : review(options));
-      const subject = pr ? ['--pr', `${pr}`] : selectorWords(options);
+      const subject = selectorWords({ ...options, pr });
       const text = (): string =>
         paragraphs(reviewText(result, subject), Boolean(flags.post) && postedText(result.posted ?? []));
       finish(command, result, text, flags.exitZero ? EXIT.done : CODES[result.outcome]);

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { type CaseStatus, type CaseSummary, status } from '../../app/status.js';
 import { shortDigest } from '../../core/subject.js';
-import { counted, oneLine, shellWord } from '../../core/text.js';
+import { counted, oneLine } from '../../core/text.js';
 import { contextOf } from '../options.js';
 import { finish, paint, paragraphs, table } from '../output.js';
 import { findingList, painted, reviewList, verdictList } from '../text/findings.js';
+import { nextText, obstaclesText } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   command.argument('[case]').action(async (name: string | undefined) => {
@@ -40,19 +41,14 @@ function caseText(result: CaseStatus): string {
   const outcome = round && (round.outcome ? painted(round.outcome) : 'not finished');
   return paragraphs(
     `${paint('bold', oneLine(result.case))}  ${standingText(result)}  ${paint('dim', subjectText(result))}`,
-    ...result.problems.map(oneLine),
+    ...result.problems.slice(1).map(oneLine),
     round &&
       `Round ${round.round}: ${outcome}${round.reason ? `, ${oneLine(round.reason)}` : ''}\n${reviewList(round.reviews)}`,
     result.findings.length > 0 && `Findings, ${result.open_findings} open:\n${findingList(result.findings)}`,
     result.verdicts.length > 0 && `Verdicts:\n${verdictList(result.verdicts)}`,
-    nextStep(result),
+    obstaclesText(result),
+    nextText(result.next),
   );
-}
-
-function nextStep({ case: label, unfinished_run: workflow, open_findings: open }: CaseStatus): string {
-  const name = shellWord(oneLine(label));
-  if (workflow) return `Next: gainsay next ${name}  (a run of ${workflow} is unfinished)`;
-  return open > 0 ? `Next: gainsay respond ${name} --template  (an entry to fill in for each open finding)` : '';
 }
 
 function standingText({ standing, last_verdict: last }: CaseSummary): string {

@@ -14,6 +14,7 @@ const WORD_TONES: Record<string, 'green' | 'red' | 'yellow'> = {
   approved: 'green',
   changes: 'red',
   rejected: 'red',
+  blocked: 'red',
   damaged: 'red',
 };
 

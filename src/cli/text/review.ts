@@ -4,6 +4,7 @@ import { LINT } from '../../core/finding.js';
 import { counted, oneLine, printable, shellWord } from '../../core/text.js';
 import { paint, paragraphs, table } from '../output.js';
 import { findingList, findingText, painted, reviewList } from './findings.js';
+import { nextText, obstaclesText } from './in-the-way.js';
 
 const IN_FULL = 15;
 
@@ -32,7 +33,10 @@ export function reviewText(result: ReviewResult, subject: string[]): string {
     notes.length > 0 && `Notes:\n${notes.join('\n')}`,
     !result.carried && !hasModel(result) && NO_MODEL,
     result.feedback.length > 0 && paint('dim', `Feedback is in ${oneLine(result.feedback.join(', '))}.`),
-    nextSteps(result, subject),
+    obstaclesText(result),
+    result.gate_open
+      ? 'The gate is open for exactly this content.'
+      : [nextText(result.next), workflowText(result, subject)].filter(Boolean).join('\n'),
   );
 }
 
@@ -40,32 +44,15 @@ function hasModel({ reviews }: ReviewResult): boolean {
   return reviews.some(({ backend }) => backend !== 'lint');
 }
 
-function nextSteps(result: ReviewResult, subject: string[]): string {
-  const name = shellWord(oneLine(result.case));
-  const gate = oneLine(['gainsay gate', ...subject].join(' '));
-  const [open] = [...result.findings, ...result.earlier].filter(({ state }) => state === 'open');
-  if (result.dispute) {
-    return `Only findings that the author has declined are left. This is a dispute for a person, not for another round.
-Next: gainsay verdict ${name} override --message "Why it may go ahead"  (or reject)`;
-  }
-  if (result.gate_open) return `Next: ${gate}`;
-  if (result.outcome === 'approved') {
-    return `The gate is still closed: policy asks for more, or an earlier rejection of this content stands until its findings
-are answered and it is reviewed again.
-Next: ${gate}  (says which)`;
-  }
-  if (result.outcome === 'inconclusive' && result.reviews.some(({ error }) => error)) {
-    return 'Next: mend the cause and run the same command. Only the reviewers that gave none are called.';
-  }
-  if (!open && !hasModel(result)) return '';
-  if (!open)
-    return `Next: add a --reviewer, ask again with --fresh, or decide yourself: gainsay verdict ${name} approve`;
-  if (result.subject.kind === 'task-spec' && open.reviewers.some((reviewer) => reviewer !== LINT)) {
-    return `Next: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}  (works the findings into the spec)`;
-  }
-  const receive = `or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND\n      `;
-  return `Next: gainsay respond ${name} ${open.id} --addressed "What you changed"  (or --rebutted, --deferred, --not-applicable)
-      ${result.subject.kind === 'change' ? receive : ''}then the same review again`;
+/** A workflow can do the author's step for them. */
+function workflowText({ next, subject: { kind }, findings, earlier }: ReviewResult, subject: string[]): string {
+  if (next?.action !== 'respond') return '';
+  const name = shellWord(oneLine(next.case ?? ''));
+  if (kind === 'change') return `      or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND`;
+  const isFromModel = [...findings, ...earlier].some(({ reviewers }) => reviewers.some((one) => one !== LINT));
+  return kind === 'task-spec' && isFromModel
+    ? `      or have them worked into the spec: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}`
+    : '';
 }
 
 /** The prompt and every packet. Piped, they are byte for byte what a reviewer would get. */

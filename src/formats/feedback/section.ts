@@ -7,8 +7,9 @@ import { isModel, type Review, reviewsOf } from '../../core/round.js';
 import { shortened } from '../../core/text.js';
 import { type Period, roundPeriod } from './history.js';
 
-const LABELS: Record<AnswerKind, string> = {
+const LABELS: Record<AnswerKind | 'decided', string> = {
   addressed: 'Addressed',
+  decided: 'Decided by a person',
   rebutted: 'Rebutted',
   deferred: 'Deferred',
   'not-applicable': 'N/A',

@@ -5,8 +5,10 @@ import type { Selector } from '../../app/subject/select.js';
 import type { FindingView } from '../../app/views.js';
 import { paragraphs } from '../../cli/output.js';
 import { findingList, findingText, reviewList } from '../../cli/text/findings.js';
+import { limitsText, obstaclesText } from '../../cli/text/in-the-way.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
 import type { ArgumentsOf } from '../tools.js';
+import { nextCallText } from './next.js';
 import { callText } from './terms.js';
 
 const IN_FULL = 10;
@@ -51,32 +53,12 @@ function hasModel({ reviews }: ReviewResult): boolean {
 }
 
 function afterReview(result: ReviewResult, { fresh: _, ...args }: ArgumentsOf<'review'>): string {
-  const open = [...result.findings, ...result.earlier].filter(({ state }) => state === 'open');
-  const again = callText('review', args);
-  if (result.dispute) {
-    return 'Next: stop, and show the person both sides. Reviewers hold to findings that you declined, and only a person can settle that.';
+  if (!result.gate_open) {
+    const workflow = result.next?.action === 'respond' ? workflowFor(result, args.file) : '';
+    return paragraphs(obstaclesText(result), nextCallText(result.next, args) + workflow);
   }
-  if (result.gate_open) {
-    return `The gate is open for exactly this content; any edit closes it.${open.length > 0 ? ' The open findings do not block it.' : ''}`;
-  }
-  if (result.outcome === 'inconclusive' && result.reviews.some(({ error }) => error)) {
-    return `Next: this is no approval. Tell the person what failed. Once it is mended, call ${again}: only the reviewers that gave none are called.`;
-  }
-  if (open[0]) {
-    const answers = [{ finding: open[0].id, answer: 'addressed', text: '…' }];
-    const theirs = open.some(({ needs_person }) => needs_person) ? ' Put those that need a person to them.' : '';
-    return (
-      `Next: check each open finding, and fix what is real.${theirs} ` +
-      `Answer them all in one call of ${callText('respond', { case: result.case, answers })}, then call ${again}.${workflowFor(result, args.file)}`
-    );
-  }
-  if (!result.carried && !hasModel(result)) {
-    return 'Next: tell the person that no model reviewed this, so it cannot be approved. They need an agent CLI installed, or a reviewer configured.';
-  }
-  const { file, staged, base, commit } = args;
-  return result.outcome === 'approved'
-    ? `Next: the gate is still closed. To learn why, call ${callText('gate', { file, staged, base, commit })}.`
-    : 'Next: tell the person that this is not approved, and that no finding is left to answer.';
+  const hasOpen = [...result.findings, ...result.earlier].some(({ state }) => state === 'open');
+  return `The gate is open for exactly this content; any edit closes it.${hasOpen ? ' The open findings do not block it.' : ''}`;
 }
 
 function workflowFor({ subject, case: name }: ReviewResult, spec: string | undefined): string {
@@ -92,29 +74,21 @@ export function respondText({ case: name, findings, open }: RespondResult, again
   const next =
     open.length > 0
       ? `Next: call \`respond\` for those still open: ${open.join(', ')}.`
-      : `No finding is open.${again ? ` Next: answers approve nothing, so call \`review\` again as before (it reviewed ${selectorText(again)}).` : ''}`;
+      : `No finding is open.${again ? ` Next: answers approve nothing, so call \`review\` again as before (it reviewed ${JSON.stringify(again)}).` : ''}`;
   return `Recorded in case ${oneLine(name)}: ${recorded}.\n${next}`;
 }
 
-function selectorText({ staged, ...rest }: Selector): string {
-  return JSON.stringify({ ...rest, staged: staged || undefined });
-}
-
-export function gateText(
-  { open, state, message, description, changed, case: name }: GateResult,
-  args: Selector,
-): string {
-  const more = changed.length > CHANGES_SHOWN ? [`  and ${counted(changed.length - CHANGES_SHOWN, 'other')}`] : [];
-  const nexts: Partial<Record<typeof state, string>> = {
-    rejected: `Next: to see what is open, call ${callText('status', { case: name })}.`,
-    insufficient: 'Next: tell the person what the policy asks for.',
-    damaged: 'Next: tell the person. It is theirs to repair.',
-  };
+export function gateText(result: GateResult, args: Selector): string {
+  const { open, state, message, description, changed } = result;
   return [
     `Gate: ${open ? 'open' : `closed (${state})`}. ${oneLine(message)}`,
     `Looked at: ${oneLine(description)}`,
     ...changed.slice(0, CHANGES_SHOWN).map((line) => `  ${shortened(oneLine(line), 120)}`),
-    ...more,
-    ...(open ? [] : [nexts[state] ?? `Next: call ${callText('review', args)}.`]),
-  ].join('\n');
+    changed.length > CHANGES_SHOWN && `  and ${counted(changed.length - CHANGES_SHOWN, 'other')}`,
+    limitsText(result),
+    obstaclesText(result),
+    nextCallText(result.next, args),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

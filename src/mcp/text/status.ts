@@ -2,7 +2,9 @@ import type { FindingDetail } from '../../app/show.js';
 import type { CaseStatus, CaseSummary } from '../../app/status.js';
 import { paragraphs, table, wrapped } from '../../cli/output.js';
 import { headline, placeText, verdictList } from '../../cli/text/findings.js';
+import { obstaclesText } from '../../cli/text/in-the-way.js';
 import { counted, oneLine } from '../../core/text.js';
+import { nextCallText } from './next.js';
 import { briefList } from './review.js';
 
 const CASES_SHOWN = 20;
@@ -20,14 +22,18 @@ export function casesText(cases: CaseSummary[]): string {
   );
 }
 
-export function caseText({ case: name, standing, subject, rounds, findings, verdicts, problems }: CaseStatus): string {
+/** `again` chooses the case's subject. */
+export function caseText(result: CaseStatus, again: object): string {
+  const { case: name, standing, subject, rounds, findings, verdicts, problems } = result;
   const about = subject ? ` (${subject.path ?? `a change of ${counted(subject.files.length, 'file')}`})` : '';
   const openFirst = findings.toSorted((a, b) => Number(b.state === 'open') - Number(a.state === 'open'));
   return paragraphs(
     oneLine(`Case ${name}${about}: ${standing} as last reviewed, after ${counted(rounds.length, 'round')}.`),
     findings.length > 0 && `Findings:\n${briefList(openFirst)}`,
     verdicts.length > 0 && `Latest verdicts:\n${verdictList(verdicts.slice(-VERDICTS_SHOWN))}`,
-    ...problems.map(oneLine),
+    ...problems.slice(1).map(oneLine),
+    obstaclesText(result),
+    nextCallText(result.next, again),
   );
 }
 

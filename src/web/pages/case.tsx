@@ -103,14 +103,27 @@ export function CasePage({ dossier, isServed }: Props): Html {
   );
 }
 
-function Standing({ dossier: { waiting, gate, because }, round }: { dossier: Dossier; round?: RoundEntry }): Html {
+function Standing({
+  dossier: { waiting, gate, because, in_the_way },
+  round,
+}: {
+  dossier: Dossier;
+  round?: RoundEntry;
+}): Html {
   const idle = gate === 'approved' ? 'An approval stands for this content' : 'Nothing is waiting';
   return (
     <div class="card standing">
       <p class="label">The gate is {gate === 'approved' ? 'open' : 'closed'}</p>
-      <p class="lead">{waiting ? `Waiting for ${waiting.what}` : idle}</p>
+      <p class="lead">{waiting?.what ?? idle}</p>
       {waiting?.question && <Remark text={unescaped(waiting.question)} />}
       <p class="note">{nameOf(because)}</p>
+      {in_the_way.length > 0 && (
+        <ol class="in-the-way" aria-label="In the way">
+          {in_the_way.map(({ text }) => (
+            <li>{nameOf(text)}</li>
+          ))}
+        </ol>
+      )}
       {waiting?.command && <code class="command">{waiting.command}</code>}
       {round && (
         <ul class="panel" aria-label={`Reviews in round ${round.label}`}>

@@ -68,7 +68,7 @@ function Row({ row }: { row: CaseRow }): Html {
         <When at={row.updated} />
       </div>
       <p class="note">{`${row.subject} · ${counted(row.rounds, 'round')} · ${counted(row.findings, 'finding')}`}</p>
-      {waiting && <p class={`next ${waiting.on}`}>Waiting for {waiting.what}</p>}
+      {waiting && <p class={`next ${waiting.on}`}>{waiting.what}</p>}
       {open.length > 0 && (
         <ul class="open">
           {open.slice(0, FINDINGS_SHOWN).map(({ id, severity, title, waiting: { what } }) => (

@@ -13,6 +13,7 @@ const TONES: Record<string, string> = {
   fixed: 'good',
   changes: 'bad',
   rejected: 'bad',
+  blocked: 'bad',
   damaged: 'bad',
   stands: 'bad',
   failed: 'warn',
@@ -27,13 +28,13 @@ const TONES: Record<string, string> = {
 const GATES: Record<Brief['gate'], string> = {
   approved: 'Approved',
   rejected: 'Rejected',
+  blocked: 'Blocked',
   insufficient: 'Short of policy',
   inconclusive: 'Inconclusive',
   damaged: 'Damaged',
   edited: 'Edited since review',
   reviewing: 'In review',
   unbound: 'No content',
-  'never-reviewed': 'Never reviewed',
 };
 
 const PARTS = { month: 'short', day: 'numeric', year: 'numeric', hour: '2-digit', minute: '2-digit' } as const;

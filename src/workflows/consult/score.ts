@@ -1,5 +1,5 @@
 import type { Finding, Round } from '../../core/case.js';
-import { currentGist, ranked } from '../../core/finding.js';
+import { currentGist, isStandIn, ranked } from '../../core/finding.js';
 import { noReview, type Reading } from '../../core/review.js';
 import { reviewsOf } from '../../core/round.js';
 import { counted } from '../../core/text.js';
@@ -37,7 +37,7 @@ export function scoreOf(round: Round, findings: Finding[]): PanelResult {
   const usable = reviews.filter(({ error }) => error === null);
   const failures = reviews.flatMap(({ seat, error }) => (error === null ? [] : [`${seat.name}: ${error}`]));
   if (usable.length < round.quorum) return { failures, review: null };
-  const comments = ranked(findings).map(commentOf);
+  const comments = ranked(findings.filter((finding) => !isStandIn(finding))).map(commentOf);
   return {
     failures,
     review: {

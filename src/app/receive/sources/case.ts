@@ -1,7 +1,7 @@
 import type { Case, Round } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
 import { currentGist } from '../../../core/finding.js';
-import { votesOf } from '../../../review/outcome.js';
+import { votesOf } from '../../../core/round.js';
 import type { Intake } from '../../../workflows/receive/contract.js';
 import { areasOf, coverageOf, itemsOf } from '../round-report.js';
 import type { Received } from './received.js';

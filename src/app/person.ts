@@ -1,0 +1,29 @@
+import type { Environment } from '../agents/agent.js';
+import { GainsayError } from '../core/errors.js';
+
+/** Variables that coding agents set for the commands that they run. */
+const AGENT_VARIABLES = [
+  'CLAUDECODE',
+  'CLAUDE_CODE_ENTRYPOINT',
+  'CODEX_SANDBOX',
+  'CODEX_SANDBOX_NETWORK_DISABLED',
+  'CODEX_THREAD_ID',
+  'GEMINI_CLI',
+  'CURSOR_AGENT',
+  'OPENCODE',
+  'COPILOT_CLI',
+];
+
+export function isRunByAgent(env: Environment): boolean {
+  return AGENT_VARIABLES.some((name) => env[name]);
+}
+
+/** This stops an accident, and not an agent that means to deceive: it could unset the variable. */
+export function refuseIfAgent(env: Environment, act: string): void {
+  if (!isRunByAgent(env)) return;
+  throw new GainsayError(
+    'needs-person',
+    `Only a person can ${act}, and a coding agent is running this command. Nothing was recorded. ` +
+      'Tell the person what is in the way, and ask them to run it in a terminal of their own.',
+  );
+}

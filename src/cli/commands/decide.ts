@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { type DecideResult, decide } from '../../app/decide.js';
+import { contextOf } from '../options.js';
+import { finish, paragraphs } from '../output.js';
+import { findingList } from '../text/findings.js';
+
+const EXAMPLES = `
+The next round is shown the decision, and checks that the subject follows it. A coding agent cannot run this.
+
+Example:
+  gainsay decide plan F1 "Export the last four digits only"`;
+
+export function define(command: Command): void {
+  command
+    .argument('<case>')
+    .argument('<finding>', 'a label, such as F3')
+    .argument('<text>', 'the decision, in your own words')
+    .addHelpText('after', EXAMPLES)
+    .action(async (name: string, finding: string, text: string) => {
+      const result = await decide({ ...contextOf(command), case: name, finding, text });
+      finish(command, result, () => decisionText(result));
+    });
+}
+
+function decisionText({ finding, undecided }: DecideResult): string {
+  return paragraphs(
+    `Recorded:\n${findingList([finding])}`,
+    undecided.length > 0
+      ? `Still to decide: ${undecided.join(', ')}`
+      : 'Make any change that the decision calls for, then run the review again.',
+  );
+}

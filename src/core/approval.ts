@@ -1,0 +1,55 @@
+import { canBlock, findingNeed, objectionKey } from './blocking.js';
+import type { Case, Round } from './case.js';
+import type { BodyOf } from './events.js';
+import { isHeldIn } from './finding.js';
+import { type Cited, everyCase, type History, rejectionsByPeople, setAsideByPeople, verdictsOn } from './obstacles.js';
+
+/*
+ * A new approval names what it sets aside. The gate then needs no clock: whatever an approval did not know of, such as
+ * a rejection made offline in another clone, still stands.
+ */
+
+export type SetAside = Required<Pick<BodyOf<'verdict.recorded'>, 'supersedes' | 'cleared'>>;
+
+/** A person sets aside every rejection, lost event and finding that their clone knows of. */
+export function setAsideByPerson(history: History): SetAside {
+  const rejections = [...verdictsOn(history, 'rejected'), ...rejectionsByPeople(history)];
+  const losses = everyCase(history).flatMap((kase) => kase.losses);
+  return {
+    supersedes: [...new Set([...rejections.map(({ verdict }) => verdict), ...losses].map(({ id }) => id))],
+    cleared: history.cases
+      .flatMap((kase) => kase.findings)
+      .flatMap((finding) => finding.objections.map((objection) => objectionKey(finding, objection))),
+  };
+}
+
+/** A round sets aside other rounds' rejections, and the findings that are closed or answered. */
+export function setAsideByRound(history: History): SetAside {
+  const losses = everyCase(history).flatMap((kase) => kase.losses);
+  const byPeople = setAsideByPeople(history);
+  // A lost event that the index lists under this content or place may have been a person's rejection.
+  const forPerson = new Set(losses.filter(({ id, listed }) => listed && !byPeople.has(id)).map(({ id }) => id));
+  const rejections = verdictsOn(history, 'rejected').filter(mayRoundSupersede);
+  return {
+    supersedes: [
+      ...rejections.map(({ verdict }) => verdict.id),
+      ...new Set(losses.map(({ id }) => id).filter((id) => !forPerson.has(id))),
+    ],
+    cleared: history.cases
+      .flatMap((kase) => kase.findings)
+      .filter((finding) => findingNeed(finding, history.digest) === null)
+      .flatMap((finding) => finding.objections.map((objection) => objectionKey(finding, objection))),
+  };
+}
+
+/** A rejection's blocking findings keep any round from approving by themselves, so they need no check here. */
+export function mayRoundSupersede({ kase, verdict: { source } }: Cited): boolean {
+  const round = source.kind === 'round' && kase.rounds.find(({ id }) => id === source.round);
+  return round ? findingsBehindRequest(kase, round).every(({ state }) => state !== 'open') : false;
+}
+
+/** A round that was stored with no `block_on` could reject with minor findings alone. They stand for its request. */
+export function findingsBehindRequest(kase: Case, round: Round): Case['findings'] {
+  const held = kase.findings.filter((finding) => isHeldIn(finding, round.id));
+  return round.block_on || held.some((finding) => canBlock(finding)) ? [] : held;
+}

@@ -1,0 +1,175 @@
+import { findingsBehindRequest } from './approval.js';
+import type { Case, Finding } from './case.js';
+import { byRank, currentGist } from './finding.js';
+import type { Obstacle } from './obstacles.js';
+import { isModel, reviewsOf } from './round.js';
+import { counted, shellWord } from './text.js';
+
+/** The one thing to do next. Every face shows this, in its own terms. */
+export interface NextStep {
+  /** A coding agent must leave a `person`'s step to them. */
+  who: 'author' | 'person';
+  action: 'review' | 'respond' | 'decide' | 'verdict' | 'resume' | 'repair' | 'set-up';
+  /** What to do and why, as a sentence. */
+  text: string;
+  /** The command that does it, where there is one. */
+  command: string | null;
+  /** For a review, null unless the command has to name a case. */
+  case: string | null;
+  finding: string | null;
+}
+
+export interface Situation {
+  obstacles: Obstacle[];
+  /** The words that choose the subject on a command line, such as `plan.md` or `--staged`. */
+  subject: string[];
+  /** The case that the next round belongs in, unless an obstacle calls for another. */
+  ownCase: string | null;
+  /** The case that a review would continue without `--case`. */
+  usualCase: string | null;
+  /** Whether the content has been edited since its last review. */
+  isNew: boolean;
+}
+
+/** The author's work comes before a person's time, and a person's approval of the whole comes last. */
+const ORDER: Obstacle['kind'][] = [
+  'damaged',
+  'open',
+  'fix-undone',
+  'needs-person',
+  'disputed',
+  'too-few-votes',
+  'answered',
+  'rejected-by-round',
+  'rejected-by-person',
+  'unseen-files',
+  'lost-event',
+  'policy',
+  'unreviewed',
+];
+
+/** The obstacles in the order in which to deal with them. */
+export function inWorkingOrder(obstacles: Obstacle[]): Obstacle[] {
+  const bySeriousness = (a: Obstacle, b: Obstacle): number =>
+    'finding' in a && 'finding' in b ? byRank(currentGist(a.finding), currentGist(b.finding)) : 0;
+  return obstacles.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || bySeriousness(a, b));
+}
+
+/** Null if nothing is in the way. */
+export function nextStep(situation: Situation): NextStep | null {
+  const [first] = inWorkingOrder(situation.obstacles);
+  if (!first) return null;
+  // An edit may have fixed anything, and only reviewers can tell.
+  if (situation.isNew && first.kind !== 'damaged') return review(situation, null, 'Have it reviewed as it is now.');
+  return stepFor(first, situation);
+}
+
+/** For a case whose workflow has not ended. That comes before anything in the way. */
+export function resumeStep(label: string, workflow: string): NextStep {
+  const text = `Go on with the unfinished run of ${workflow}.`;
+  const command = `gainsay next ${shellWord(label)}`;
+  return { who: 'author', action: 'resume', text, command, case: label, finding: null };
+}
+
+function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
+  switch (obstacle.kind) {
+    case 'damaged':
+      return obstacle.problem.kind === 'newer'
+        ? forPerson('repair', obstacle.kase, 'Upgrade Gainsay, so that it can read the record.', null)
+        : forPerson('repair', obstacle.kase, 'Repair the ledger.', 'gainsay fsck --repair');
+    case 'open': {
+      const open = situation.obstacles.filter(({ kind }) => kind === 'open').length;
+      const which = open > 1 ? `each of the ${counted(open, 'open finding')}` : obstacle.finding.label;
+      return respond(obstacle.kase, obstacle.finding, `Fix or answer ${which}, then have it reviewed again.`);
+    }
+    case 'fix-undone':
+      return respond(
+        obstacle.kase,
+        obstacle.finding,
+        `Restore the fix for ${obstacle.finding.label}, or answer it again.`,
+      );
+    case 'needs-person': {
+      const { kase, finding } = obstacle;
+      const command = `gainsay decide ${shellWord(kase.label)} ${finding.label} "Your decision"`;
+      return { ...forPerson('decide', kase, `Decide ${finding.label}.`, command), finding: finding.label };
+    }
+    case 'disputed': {
+      const { kase, finding } = obstacle;
+      const text = `${finding.label} is a dispute for a person to settle: have it fixed, or let the work go ahead as it is.`;
+      return { ...verdict(situation, kase, 'override', text), finding: finding.label };
+    }
+    case 'too-few-votes':
+      return getVotes(obstacle, situation);
+    case 'answered':
+      return review(situation, obstacle.kase, 'Have it reviewed again, so that reviewers see the answers.');
+    case 'rejected-by-round': {
+      const { kase, verdict: rejection } = obstacle;
+      const round = kase.rounds.find(({ id }) => rejection.source.kind === 'round' && id === rejection.source.round);
+      const open = round && findingsBehindRequest(kase, round).find(({ state }) => state === 'open');
+      return open
+        ? respond(kase, open, `Fix or answer ${open.label}, then have it reviewed again.`)
+        : review(situation, kase, 'Have it reviewed again.');
+    }
+    case 'rejected-by-person':
+      return verdict(situation, obstacle.kase, 'approve', 'Once the reason for the rejection is met, approve it.');
+    case 'unseen-files':
+      return verdict(
+        situation,
+        obstacle.kase,
+        'approve',
+        'Take those files out of the change, or read them and approve it.',
+      );
+    case 'lost-event':
+      return verdict(situation, obstacle.kase, 'approve', 'Approve it again.');
+    case 'policy':
+      return obstacle.needsPerson
+        ? verdict(situation, obstacle.kase, 'approve', 'Approve it, as policy requires.')
+        : review(situation, obstacle.kase, 'Have it reviewed by a panel that policy accepts.');
+    case 'unreviewed':
+      return review(situation, null, 'Have it reviewed again.');
+  }
+}
+
+function getVotes({ kase, round }: Extract<Obstacle, { kind: 'too-few-votes' }>, situation: Situation): NextStep {
+  const reviews = reviewsOf(round).filter(({ seat }) => isModel(seat));
+  if (reviews.length === 0) {
+    const text = 'Add a model: install an agent CLI, or name an API or a command with --reviewer.';
+    return forPerson('set-up', kase, text, 'gainsay doctor');
+  }
+  if (round.outcome === null) return review(situation, kase, 'Finish the round. What has arrived is kept.');
+  if (reviews.some(({ error }) => error !== null))
+    return review(
+      situation,
+      kase,
+      'Mend the cause and review again. Only the reviewers that gave no review are called.',
+    );
+  return review(situation, kase, 'Have it reviewed again, with one more reviewer.');
+}
+
+function review({ subject, ownCase, usualCase }: Situation, kase: Case | null, text: string): NextStep {
+  const wanted = kase?.label ?? ownCase;
+  const label = wanted === usualCase ? null : wanted;
+  const command = ['gainsay review', ...subject, ...(label ? ['--case', shellWord(label)] : [])].join(' ');
+  return { who: 'author', action: 'review', text, command, case: label, finding: null };
+}
+
+function respond(kase: Case, { label }: Finding, text: string): NextStep {
+  const command = `gainsay respond ${shellWord(kase.label)} ${label} --addressed "What you changed"`;
+  return { who: 'author', action: 'respond', text, command, case: kase.label, finding: label };
+}
+
+function verdict({ subject }: Situation, kase: Case, given: 'approve' | 'override', text: string): NextStep {
+  const reason = given === 'override' ? ['--message "Why it may go ahead"'] : [];
+  // `verdict` takes no pull request, and without a subject it binds to the one that the case last saw.
+  const words = subject.includes('--pr') ? [] : subject;
+  return forPerson(
+    'verdict',
+    kase,
+    text,
+    ['gainsay verdict', shellWord(kase.label), given, ...words, ...reason].join(' '),
+  );
+}
+
+function forPerson(action: NextStep['action'], kase: Case, text: string, command: string | null): NextStep {
+  return { who: 'person', action, text, command, case: kase.label, finding: null };
+}

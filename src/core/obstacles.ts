@@ -1,0 +1,181 @@
+import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
+import type { Case, Finding, Objection, Problem, Round, Verdict } from './case.js';
+import { type Policy, shortfallOf } from './policy.js';
+import { hasUncountedRequest, missingVotes } from './round.js';
+
+/** All that the ledger knows which bears on one revision of a subject. */
+export interface History {
+  digest: string;
+  /** The cases that have seen this content, or other revisions of the same work. */
+  cases: Case[];
+  /** The cases of earlier work in the same file or on the same branch. Their findings no longer count. */
+  past: Case[];
+}
+
+export interface Cited {
+  kase: Case;
+  verdict: Verdict;
+}
+
+export type Obstacle =
+  | { kind: 'damaged'; kase: Case; problem: Problem }
+  /** `answered` is a finding whose answer no approving round has seen yet. */
+  | { kind: Need | 'answered'; kase: Case; finding: Finding }
+  | ({ kind: 'rejected-by-person' | 'rejected-by-round' } & Cited)
+  /** An event was given up for lost, and may have been a rejection. */
+  | { kind: 'lost-event'; kase: Case }
+  | { kind: 'unseen-files'; kase: Case; paths: string[] }
+  | { kind: 'too-few-votes'; kase: Case; round: Round; reason: string }
+  | ({ kind: 'policy'; shortfall: string; needsPerson: boolean } & Cited)
+  | { kind: 'unreviewed' };
+
+/**
+ * Everything that stands in the way of the content. The gate is open if, and only if, this list is empty: it always
+ * has an entry unless an approval that meets the policy exists for the digest.
+ */
+export function listObstacles(history: History, policy: Policy): Obstacle[] {
+  const approvals = verdictsOn(history, 'approved');
+  const counting = approvals.filter(({ verdict }) => shortfallOf(verdict.source, policy) === null);
+  const findings = blockingFindings(history, counting, policy);
+  return [
+    ...everyCase(history).flatMap((kase) =>
+      kase.problems.slice(0, 1).map((problem): Obstacle => ({ kind: 'damaged', kase, problem })),
+    ),
+    ...findings,
+    ...rejectionsByPeople(history, counting).map((cited): Obstacle => ({ kind: 'rejected-by-person', ...cited })),
+    // A round's rejection rests on its findings, so it is listed only when they do not already explain it.
+    ...(findings.length > 0 ? [] : rejectionsByRounds(history, counting.length > 0 ? counting : approvals))
+      .slice(-1)
+      .map((cited): Obstacle => ({ kind: 'rejected-by-round', ...cited })),
+    ...interruptedRequests(history),
+    ...(counting.length > 0 ? lostEvents(history, counting) : missingApproval(history, approvals, policy)),
+  ];
+}
+
+export function everyCase({ cases, past }: History): Case[] {
+  return [...cases, ...past];
+}
+
+/** The verdicts of one kind on exactly this content, oldest first. */
+export function verdictsOn({ digest, cases }: History, kind: Verdict['verdict']): Cited[] {
+  return citeAll(cases).filter(({ verdict }) => verdict.verdict === kind && verdict.subject?.digest === digest);
+}
+
+/** The latest round on exactly this content. */
+export function lastRoundOn({ digest, cases }: History): { kase: Case; round: Round } | undefined {
+  return cases
+    .flatMap((kase) => kase.rounds.filter(({ subject }) => subject.digest === digest).map((round) => ({ kase, round })))
+    .sort((a, b) => Date.parse(a.round.at) - Date.parse(b.round.at))
+    .at(-1);
+}
+
+/**
+ * A person's rejection follows its file or branch through edits and case names, until a person approves any revision.
+ * The rejected content itself stays rejected until a person approves that very content.
+ */
+export function rejectionsByPeople(history: History, approvals = verdictsOn(history, 'approved')): Cited[] {
+  const anyRevision = approvalsByPeople(history);
+  return citeAll(everyCase(history)).filter(({ verdict: rejection }) => {
+    if (rejection.verdict !== 'rejected' || rejection.source.kind !== 'person') return false;
+    if (rejection.subject?.digest === history.digest) return !isSuperseded(rejection, approvals);
+    const setsAside = ({ verdict }: Cited): boolean =>
+      verdict.cleared ? verdict.supersedes.includes(rejection.id) : rejection.at <= verdict.at;
+    return !anyRevision.some(setsAside);
+  });
+}
+
+export function rejectionsByRounds(history: History, approvals = verdictsOn(history, 'approved')): Cited[] {
+  return verdictsOn(history, 'rejected').filter(
+    ({ verdict }) => verdict.source.kind === 'round' && !isSuperseded(verdict, approvals),
+  );
+}
+
+function blockingFindings({ digest, cases }: History, approvals: Cited[], policy: Policy): Obstacle[] {
+  return cases.flatMap((kase) =>
+    kase.findings.flatMap((finding): Obstacle[] => {
+      if (!canBlock(finding, policy.block_on)) return [];
+      const need = findingNeed(finding, digest);
+      const blocks =
+        approvals.length > 0
+          ? !approvals.some((approval) => isClearedBy(approval, kase, finding))
+          : need !== null || !finding.settled;
+      return blocks ? [{ kind: need ?? 'answered', kase, finding }] : [];
+    }),
+  );
+}
+
+/** Whether the approval took account of every objection that could be about its content. */
+function isClearedBy(approval: Cited, kase: Case, finding: Finding): boolean {
+  const { cleared, subject, source, clock, at } = approval.verdict;
+  // What a later round says of another revision is about that revision.
+  const matters = (objection: Objection): boolean =>
+    objection.fromOutside ||
+    objection.digest === subject?.digest ||
+    (kase.id === approval.kase.id && objection.clock < clock);
+  const objections = finding.objections.filter(matters);
+  if (cleared) return objections.every((objection) => cleared.includes(objectionKey(finding, objection)));
+  // An approval that was stored with no such list cleared what came before it, if a person or its reviewers let it go.
+  const wasLetGo = source.kind === 'person' || (finding.settled && !findingNeed(finding, subject?.digest ?? ''));
+  return objections.every((objection) => wasLetGo && objection.at <= at);
+}
+
+/** A reviewer asked for changes, and the round was stopped before it recorded that. */
+function interruptedRequests({ digest, cases }: History): Obstacle[] {
+  return cases.flatMap((kase) =>
+    kase.rounds
+      .filter((round) => round.subject.digest === digest && hasUncountedRequest(round))
+      .filter((round) => !kase.verdicts.some(({ source, clock }) => source.kind === 'person' && clock > round.clock))
+      .map((round): Obstacle => {
+        const reason = 'a reviewer asked for changes, and the round did not finish';
+        return { kind: 'too-few-votes', kase, round, reason };
+      }),
+  );
+}
+
+function lostEvents(history: History, approvals: Cited[]): Obstacle[] {
+  const named = new Set(approvals.flatMap(({ verdict }) => verdict.supersedes));
+  const byPeople = setAsideByPeople(history);
+  return [
+    ...history.cases.filter(({ losses }) => losses.some(({ id }) => !named.has(id))),
+    ...history.past.filter(({ losses }) => losses.some(({ id, listed }) => listed && !byPeople.has(id))),
+  ].map((kase) => ({ kind: 'lost-event', kase }));
+}
+
+/** The ids of the rejections and lost events that a person has set aside, in approving any revision. */
+export function setAsideByPeople(history: History): Set<string> {
+  return new Set(approvalsByPeople(history).flatMap(({ verdict }) => verdict.supersedes));
+}
+
+/** Why no approval counts. */
+function missingApproval(history: History, approvals: Cited[], policy: Policy): Obstacle[] {
+  const approval = approvals.at(-1);
+  if (approval) {
+    const shortfall = shortfallOf(approval.verdict.source, policy) ?? '';
+    return [{ kind: 'policy', shortfall, needsPerson: policy.require_person ?? false, ...approval }];
+  }
+  const last = lastRoundOn(history);
+  if (!last) return [{ kind: 'unreviewed' }];
+  const { kase, round } = last;
+  const obstacles: Obstacle[] = [];
+  const paths = (round.left_out ?? []).filter((file) => file.needs_review).map(({ path }) => path);
+  if (paths.length > 0) obstacles.push({ kind: 'unseen-files', kase, paths });
+  const reason = round.outcome === null ? 'it did not finish' : missingVotes(round);
+  return [...obstacles, reason ? { kind: 'too-few-votes', kase, round, reason } : { kind: 'unreviewed' }];
+}
+
+/** An approval that Gainsay carried across a rebase is no new act of a person. */
+function approvalsByPeople(history: History): Cited[] {
+  return citeAll(everyCase(history)).filter(
+    ({ verdict: { verdict, source, carries } }) => verdict === 'approved' && source.kind === 'person' && !carries,
+  );
+}
+
+function isSuperseded(rejection: Verdict, approvals: Cited[]): boolean {
+  return approvals.some(({ verdict }) => verdict.supersedes.includes(rejection.id));
+}
+
+function citeAll(cases: Case[]): Cited[] {
+  return cases
+    .flatMap((kase) => kase.verdicts.map((verdict) => ({ kase, verdict })))
+    .sort((a, b) => Date.parse(a.verdict.at) - Date.parse(b.verdict.at));
+}
