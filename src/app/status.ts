@@ -54,14 +54,12 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   if (options.case === undefined) {
     const cases = view.all();
     const history = historyReader(cases);
-    const summaries = await Promise.all(
-      cases.map((kase) => summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy))),
-    );
+    const summaries = cases.map((kase) => summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)));
     return { cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)) };
   }
   const kase = requireCase(view, options.case);
   const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);
-  const summary = await summarize(kase, standing);
+  const summary = summarize(kase, standing);
   return {
     ...summary,
     ...showForCase(workspace, kase, standing, summary.unfinished_run),
@@ -72,11 +70,10 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   };
 }
 
-async function summarize(kase: Case, standing: Standing | null): Promise<CaseSummary> {
+function summarize(kase: Case, standing: Standing | null): CaseSummary {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
   const run = kase.runs.at(-1);
-  const pending = run ? await (await import('./overview/runs.js')).pendingSteps(run) : [];
   const unbound = problems.length > 0 ? 'damaged' : 'unbound';
   return {
     case: kase.label,
@@ -84,7 +81,7 @@ async function summarize(kase: Case, standing: Standing | null): Promise<CaseSum
     standing: standing?.state ?? unbound,
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
-    unfinished_run: run && pending.length > 0 ? run.workflow : null,
+    unfinished_run: run && !run.ending ? run.workflow : null,
     updated: lastActivity(kase),
   };
 }

@@ -14,7 +14,7 @@ export function withRunFlags(command: Command): Command {
   );
 }
 
-export function runOptionsOf(command: Command): RunOptions {
+export function readRunOptions(command: Command): RunOptions {
   const { author, reviewer, timeout, json } = command.optsWithGlobals();
   const isThere = process.stdin.isTTY && process.stdout.isTTY && !json && author !== 'host';
   return {

@@ -8,7 +8,7 @@ import {
   severitySchema,
   usageSchema,
 } from './review.js';
-import { doerSchema, workflowNameSchema } from './run.js';
+import { actorSchema, askedSchema, endingSchema, keptDecisionSchema, workflowNameSchema } from './run.js';
 import { subjectSchema } from './subject.js';
 
 /* Everything here is stored for ever. Add optional fields and new types; change nothing. See docs/ledger.md. */
@@ -18,7 +18,7 @@ export const FORMAT_VERSION = 1;
 const groundingSchema = z.enum(['found', 'moved', 'missing', 'none']);
 export type Grounding = z.infer<typeof groundingSchema>;
 
-const outcomeSchema = z.enum(['approved', 'changes', 'inconclusive']);
+export const outcomeSchema = z.enum(['approved', 'changes', 'inconclusive']);
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** One reviewer's words for a finding, with their location checked. `position` is its place in their list, from 1. */
@@ -145,14 +145,24 @@ const bodySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('file.consumed'), digest: z.string(), text: z.string() }),
   /** Text that Gainsay wrote into the user's files, and so may set aside. */
   z.object({ type: z.literal('output.rendered'), digests: z.array(z.string()) }),
-  z.object({ type: z.literal('run.started'), number: z.number(), workflow: workflowNameSchema, input: z.unknown() }),
+  z.object({
+    type: z.literal('run.started'),
+    number: z.number(),
+    workflow: workflowNameSchema,
+    /** The workflow's version. Runs of version 1 have none, and store no questions and no ending. */
+    version: z.number().optional(),
+    input: z.unknown(),
+    kept: z.array(keptDecisionSchema).optional(),
+  }),
   z.object({
     type: z.literal('step.completed'),
     run: z.string(),
     step: z.string(),
     result: z.unknown().optional(),
-    doer: doerSchema,
+    doer: actorSchema,
+    question: askedSchema.optional(),
   }),
+  z.object({ type: z.literal('run.ended'), run: z.string(), ending: endingSchema }),
 ]);
 export type EventBody = z.infer<typeof bodySchema>;
 export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;

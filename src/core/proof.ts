@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** A command as Gainsay ran it. */
-const checkRunSchema = z.object({
+export const checkRunSchema = z.object({
   command: z.string(),
   /** Null if it was killed. */
   exit_code: z.number().nullable(),

@@ -2,6 +2,7 @@ import { type Disposition, stateOf } from './answer.js';
 import type { Answer, Case, CaseName, Finding, Objection, Problem } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
+import { migrateRun } from './version-1-runs/migrate.js';
 
 /** The state of a case. The order of `events`, and any repeats among them, make no difference. */
 export function replay(name: CaseName, events: Event[], problems: Problem[] = []): Case {
@@ -27,6 +28,7 @@ export function replay(name: CaseName, events: Event[], problems: Problem[] = []
   for (const event of ordered) apply(kase, findings, event);
   kase.findings = [...findings.values()];
   for (const items of [kase.rounds, kase.findings, kase.verdicts]) suffixClashes(items);
+  for (const run of kase.runs) if (run.version === 1) migrateRun(run, kase);
   return kase;
 }
 
@@ -73,13 +75,19 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       kase.verdicts.push({ ...event, label: String(event.cycle), file: null });
       break;
     case 'run.started': {
-      const { id, number, workflow, input, at } = event;
-      kase.runs.push({ id, number, workflow, input, at, steps: new Map() });
+      const { id, number, workflow, version = 1, input, kept = [], at } = event;
+      kase.runs.push({ id, number, workflow, version, input, kept, at, steps: new Map(), ending: null });
       break;
     }
     case 'step.completed': {
+      const { step, result, doer: actor, at, question } = event;
       const steps = kase.runs.findLast(({ id }) => id === event.run)?.steps;
-      if (!steps?.has(event.step)) steps?.set(event.step, { result: event.result, doer: event.doer, at: event.at });
+      if (!steps?.has(step)) steps?.set(step, { result, actor, at, question });
+      break;
+    }
+    case 'run.ended': {
+      const run = kase.runs.findLast(({ id }) => id === event.run);
+      if (run) run.ending ??= event.ending;
       break;
     }
     case 'feedback.placed': {

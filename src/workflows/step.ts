@@ -1,13 +1,13 @@
 import type * as z from 'zod';
-import type { Decision, Doer, StepRecord } from '../core/run.js';
+import type { Actor, Decision, StepRecord } from '../core/run.js';
 import type { Question } from './question.js';
 
 /*
  * A workflow is a generator that yields steps and is handed their results. It does no I/O and reads no clock, so
  * running it again over the recorded results brings it back to where it stopped (see `advance`).
  *
- * A result is filed under its step's name and the count of earlier steps with that name. Names and result shapes are
- * therefore stored data: add new ones freely, but never rename one or change what it means.
+ * A result is filed under its step's name and the count of earlier steps with that name. So when you change a
+ * workflow's steps, options or input, raise the `version` in its driver: unfinished runs then start afresh.
  */
 
 /** Judgement asked of a model. `Seen` is what `app` observes of files and git when the result arrives. */
@@ -32,26 +32,20 @@ export type Step =
   | { kind: 'question'; name: string; question: Question }
   | ({ kind: 'task' } & Task)
   /** Something that Gainsay does itself. It may be repeated after a kill, so doing it twice must be harmless. */
-  | { kind: 'action'; name: string; input: unknown };
+  | { kind: 'action'; name: string; input: unknown; schema: z.ZodType };
 
-/** Not recorded: carried out whenever a run passes it on the way to a pending step or to its end. */
-export type Aside = { kind: 'notice'; text: string } | { kind: 'render'; name: string; input: unknown };
+/** Words for the person, or a file to bring up to date. It is not recorded, so it may be carried out again. */
+export type Output = { kind: 'notice'; text: string } | { kind: 'render'; name: string; input: unknown };
 
-export type Flow<Result> = Generator<Step[] | Aside, Result, StepRecord[]>;
-
-/** How a run ended. `text` is Markdown; `ok` is false if the answer is no; `data` is added to the JSON output. */
-export interface Ending {
-  text: string;
-  ok: boolean;
-  data?: Record<string, unknown>;
-}
+export type Flow<Result> = Generator<Step[] | Output, Result, StepRecord[]>;
 
 export interface Done<Result> {
   result: Result;
-  doer: Doer;
+  actor: Actor;
   at: string;
 }
 
+/** `advance` has checked the result against the step's schema. */
 function* one<Result>(step: Step): Flow<Done<Result>> {
   const [record] = yield [step];
   return record as Done<Result>;
@@ -88,10 +82,13 @@ export interface EffectSteps<Listed extends Effects<Listed>> {
   render<Name extends keyof Listed & string>(name: Name, input: Parameters<Listed[Name]>[0]): Flow<void>;
 }
 
-export function effectSteps<Listed extends Effects<Listed>>(): EffectSteps<Listed> {
+/** `schemas` check each effect's result when it is read back. */
+export function effectSteps<Listed extends Effects<Listed>>(
+  schemas: { [Name in keyof Listed]: z.ZodType<ReturnType<Listed[Name]>> },
+): EffectSteps<Listed> {
   return {
     *act(name, input) {
-      return (yield* one<never>({ kind: 'action', name, input })).result;
+      return (yield* one<never>({ kind: 'action', name, input, schema: schemas[name] })).result;
     },
     *render(name, input) {
       yield { kind: 'render', name, input };

@@ -43,22 +43,22 @@ function start({ findings = [finding()], questions = [], ratings = [], spec = sa
     },
     answer: (words) => complete(decide(run.step.question, words, 'terminal')),
     violations: (result) => run.step.check(run.step.schema.parse(result)),
-    submit(result, doer) {
+    submit(result, actor) {
       expect(run.violations(result)).toEqual([]);
-      return complete(result, doer);
+      return complete(result, actor);
     },
   };
-  function complete(result, doer = 'agent') {
-    steps.set(run.step.id, { result, doer: { kind: doer }, at: '' });
+  function complete(result, actor = 'agent') {
+    steps.set(run.step.id, { result, actor: { kind: actor }, at: '', question: run.step.question });
     return proceed();
   }
   function proceed() {
-    const { pending, asides, ending } = advance(consolidation(input), { number: 1, steps });
+    const { pending, outputs, ending } = advance(consolidation(input), { number: 1, steps });
     expect(pending.length).toBeLessThan(2);
     Object.assign(run, {
       step: pending[0],
       ending,
-      notices: run.notices + asides.map(({ text }) => `${text}\n`).join(''),
+      notices: run.notices + outputs.map(({ text }) => `${text}\n`).join(''),
     });
     if (run.step?.kind !== 'action') return run;
     run.actions.set(run.step.name, run.step.input);

@@ -100,7 +100,7 @@ function play(dice, reached) {
       return it.answer(words);
     }
     const choice = name === 'gate' && roll(4) > 0 ? 1 : 1 + roll(options.length);
-    const option = options[choice - 1];
+    const option = options[choice - 1].text;
     if (name === 'gate' && choice === 1) {
       // Approving a gate at the limit, which only a changed target brings up, authorises one review.
       if (model.completed >= model.allowed) expect(model.retargeted).toBe(true);

@@ -55,16 +55,16 @@ export function sitting(input, panel) {
   };
 
   function record(step, result) {
-    steps.set(step.id, { result: structuredClone(result), doer: { kind: 'host' }, at: '' });
+    steps.set(step.id, { result: structuredClone(result), actor: { kind: 'host' }, at: '', question: step.question });
   }
 
   function settle() {
     for (;;) {
       it.state = structuredClone(start);
-      const { asides, pending, ending } = advance(consult(it.state), { number: 1, steps });
-      for (const aside of asides) {
-        if (aside.kind === 'render') it.record = aside.input.text;
-        else it.notices.push(aside.text);
+      const { outputs, pending, ending } = advance(consult(it.state), { number: 1, steps });
+      for (const output of outputs) {
+        if (output.kind === 'render') it.record = output.input.text;
+        else it.notices.push(output.text);
       }
       const [step] = pending;
       if (step?.kind !== 'action') {
@@ -92,7 +92,8 @@ export function sitting(input, panel) {
       return settle();
     },
     /** Answers with the number of the option that matches. */
-    choose: (pattern) => it.answer(String(it.step.question.options.findIndex((option) => pattern.test(option)) + 1)),
+    choose: (pattern) =>
+      it.answer(String(it.step.question.options.findIndex((option) => pattern.test(option.text)) + 1)),
     /** Does the author's tasks in the plainest way, up to the next question or the end. */
     work() {
       while (it.step?.kind === 'task') {

@@ -46,9 +46,9 @@ test('its verdicts still bind to their content, and its cases go on', async () =
 });
 
 test.each([
-  ['add-tsv-export', { code: 4, step: { kind: 'question', text: expect.stringContaining('Which separator') } }],
+  ['add-tsv-export', { code: 4, step: { kind: 'task', text: expect.stringContaining('Which separator') } }],
   ['add-csv-export', { code: 0, step: { kind: 'done' }, stop_reason: 'approved' }],
-])('the consultation %s of format 1 is where it was left', async (slug, expected) => {
+])('the consultation %s of format 1 goes on, or stays finished', async (slug, expected) => {
   const repo = restored();
   execFileSync('tar', ['-xzf', stored('consultations.tar.gz'), '-C', repo.home]);
   expect(await repo.json('consult', '--resume', slug)).toMatchObject(expected);

@@ -179,7 +179,7 @@ describe('verifiers', () => {
   });
 
   test('delegation is reported only if it happened', () => {
-    const report = (doer) => challenged().submit('contest', opinion(true), { doer }).saved['resolution.md'];
+    const report = (actor) => challenged().submit('contest', opinion(true), { actor }).saved['resolution.md'];
     expect(report(AGENT)).toContain('Independent adversarial verifier: `V2`');
     expect(report({ kind: 'host' })).toContain('Independent adversarial verifier: `Unavailable`');
     expect(report({ kind: 'host' })).toContain('| `yes` | `Fallback` |');
@@ -199,7 +199,7 @@ describe('verifiers', () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
     const run = traced({ severity: 'blocker' }, {}, { fix: true })
       .submit('judge', judged(dismissed('F1')))
-      .submit('contest', { ...opinion(true), discoveries }, { doer: AGENT });
+      .submit('contest', { ...opinion(true), discoveries }, { actor: AGENT });
     expect(run.ending.data).toMatchObject({ items: [{ id: 'F1' }], residual_risks: [{ id: 'V2-N1' }] });
   });
 
@@ -244,7 +244,7 @@ describe('verifiers', () => {
     expect(run.pending.map(({ role, access }) => [role, access])).toEqual(Array(2).fill(['independent', 'read']));
     for (const item of ['F1', 'F2']) {
       const opinions = [{ item, verdict: 'Open', evidence: `Doubt about ${item}`, citations: [] }];
-      run.submit('verify', { opinions, discoveries: [] }, { doer: AGENT });
+      run.submit('verify', { opinions, discoveries: [] }, { actor: AGENT });
     }
     expect(JSON.stringify(run.step.material)).toContain('Doubt about F2');
     expect(run.submit('judge', judged(open('F1'), open('F2'))).saved['resolution.md']).toContain(

@@ -132,7 +132,7 @@ describe('proof', () => {
   });
 
   test('the plan is shown before anything is changed', () => {
-    const [{ text }] = ruled().asides;
+    const [{ text }] = ruled().outputs;
     expect(text).toMatch(
       /Nothing will be staged.*F1 An empty cart costs 0 \(src\/cart.js, test\/cart.js\).*run-tests/s,
     );
@@ -188,7 +188,7 @@ describe('the review of the fixes', () => {
     reopen: null,
     ...more,
   });
-  const reviewed = (...findings) => blocker().submit('post-review', { findings }, { doer: AGENT });
+  const reviewed = (...findings) => blocker().submit('post-review', { findings }, { actor: AGENT });
 
   test('happens once and is terminal: its findings go back to the user', () => {
     const run = reviewed(finding());
@@ -231,7 +231,7 @@ describe('the review of the fixes', () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
     const run = red().submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
     expect(JSON.stringify(run.step.material)).toContain('A leak');
-    run.submit('post-review', { findings: [] }, { doer: AGENT });
+    run.submit('post-review', { findings: [] }, { actor: AGENT });
     expect([run.ending.data.residual_risks, run.problems()]).toMatchObject([[{ id: 'D1-N1' }], []]);
   });
 

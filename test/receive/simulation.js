@@ -130,29 +130,29 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
       if (run.step?.kind !== 'action') return run;
       steps.set(run.step.id, {
         result: effects[run.step.name](run.step.input) ?? null,
-        doer: { kind: 'gainsay' },
+        actor: { kind: 'gainsay' },
         at: AT,
       });
     }
   };
-  const record = (result, doer) => {
-    steps.set(run.step.id, { result, doer, at: AT });
+  const record = (result, actor) => {
+    steps.set(run.step.id, { result, actor, at: AT, question: run.step.question });
     return settle();
   };
   run.violations = (result) => {
     const { data, error } = run.step.schema.safeParse(result);
     return error ? [error.message] : run.step.check(data, seen);
   };
-  run.submit = (name, result, { doer = { kind: 'host' }, edits } = {}) => {
+  run.submit = (name, result, { actor = { kind: 'host' }, edits } = {}) => {
     expect(run.step?.name).toBe(name);
     Object.assign(files, edits);
     expect(run.violations(result)).toEqual([]);
     run.tasks.push(name);
-    return record(result, doer);
+    return record(result, actor);
   };
   run.choose = (choice, via = 'terminal', words = String(choice)) => {
     expect(run.step?.kind).toBe('question');
-    return record({ words, choice, via }, { kind: 'person' });
+    return record({ words, option: run.step.question.options[choice - 1]?.id ?? null, via }, { kind: 'person' });
   };
   run.item = (id) => run.ending.data.items.find((item) => item.id === id);
   /** Every rule that the saved reports break. */

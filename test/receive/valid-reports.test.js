@@ -186,7 +186,7 @@ function play(dice) {
   };
   while (run.step) {
     if (run.step.kind === 'question') run.choose(pick(1, 2, null), 'terminal', say());
-    else run.submit(run.step.name, answers[run.step.name](), { doer: pick(AGENT, { kind: 'host' }) });
+    else run.submit(run.step.name, answers[run.step.name](), { actor: pick(AGENT, { kind: 'host' }) });
   }
   return run;
 }

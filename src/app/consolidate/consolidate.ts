@@ -17,13 +17,14 @@ import type { Agenda } from '../../workflows/consolidate/items.js';
 import { caseFor } from '../cases.js';
 import { absolutePath } from '../files.js';
 import type { CaseTarget } from '../record.js';
-import { isFinished } from '../runner/locate.js';
+import { isOutdated } from '../runner/drivers.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import type { RunOptions } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { documentOf } from '../subject/document.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace.js';
+import { driver } from './driver.js';
 import { locateFiles, type SpecFiles, type UserFile } from './locate.js';
 
 export interface ConsolidateOptions extends RunOptions {
@@ -56,8 +57,9 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const runs =
     kase?.runs.filter(({ id, workflow }) => workflow === 'consolidate' && loadSettings(workspace.store, id)) ?? [];
   const run = runs.at(-1);
-  if (kase && run && run === kase.runs.at(-1) && !(await isFinished(run))) {
-    if (isContinuedBy(run, request)) return resumeRun({ place, kase, run }, options);
+  if (kase && run && run === kase.runs.at(-1) && !run.ending) {
+    const goesOn = isOutdated(driver, run) ? agenda === null : isContinuedBy(run, request);
+    if (goesOn) return resumeRun({ place, kase, run }, options);
     if (agenda && (run.input as ConsolidateInput).spec.text !== request.spec.text) {
       workspace.warn(`${spec.shown} has changed since the last run began. This one starts from it as it is now.`);
     }
@@ -71,7 +73,12 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     name: session ?? spec.shown,
     in_session: session !== null,
     findings_file: findings && saved(findings),
-    earlier: kase && earlierRefinement(stillCurrent(runs, kase, agenda), request),
+    earlier:
+      kase &&
+      earlierRefinement(
+        stillCurrent(runs, kase, agenda).filter((one) => !isOutdated(driver, one)),
+        request,
+      ),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
 import { GainsayError, messageOf } from '../../core/errors.js';
+import { hasStep } from '../../core/run.js';
 import { sha256, shellWord } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { prepareForUserFile } from '../../credentials/restore.js';
@@ -16,10 +17,10 @@ import { consolidation } from '../../workflows/consolidate/workflow.js';
 import { writeFeedback } from '../feedback.js';
 import { absolutePath, readTextFile, typedPath } from '../files.js';
 import { record } from '../record.js';
-import type { Driver, Performers, RunContext } from '../runner/driver.js';
+import type { Driver, EffectHandlers, RunContext } from '../runner/driver.js';
 import type { Workspace } from '../workspace.js';
 
-const effects: Performers<ConsolidateEffects> = {
+const effects: EffectHandlers<ConsolidateEffects> = {
   async 'back-up'(spec, context) {
     const { workspace, kase } = context;
     const path = spec.path + SIDECAR_SUFFIX;
@@ -117,4 +118,18 @@ function consume(workspace: Workspace, { path, text }: SavedFile): void {
   }
 }
 
-export const driver: Driver = { flow: (input) => consolidation(input as ConsolidateInput), effects, see: () => null };
+/** A run that has written the spec has only its last question left, and must integrate nothing twice. */
+function restart({ workspace, run }: RunContext): ConsolidateInput {
+  const input = run.input as ConsolidateInput;
+  if (!hasStep(run, 'write')) return input;
+  const text = textNow(workspace, input.spec.path) ?? input.spec.text;
+  return { ...input, spec: { ...input.spec, text }, findings_file: null, earlier: { text, settlements: [] } };
+}
+
+export const driver: Driver = {
+  version: 2,
+  flow: (input) => consolidation(input as ConsolidateInput),
+  restart,
+  effects,
+  see: () => null,
+};

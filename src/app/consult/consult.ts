@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
+import type { Run } from '../../core/run.js';
+import { documentDigest } from '../../core/subject.js';
 import { shellWord, slugOf } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
@@ -13,15 +15,17 @@ import { type Setting, statedSettings } from '../../workflows/consult/policy.js'
 import { adopt, type Consultation, newConsultation } from '../../workflows/consult/state.js';
 import { findCase } from '../cases.js';
 import { readTextFile } from '../files.js';
+import { isOutdated } from '../runner/drivers.js';
 import { consultationRoot, inConsultation } from '../runner/locate.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
-import { loadSettings } from '../runner/settings.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace.js';
+import { driver } from './driver.js';
 import { editedPlan, fileIn, folderOf, PLAN, RECORD, refuseLarge, writeIn } from './folder.js';
 import { importPlan } from './origin.js';
 import { territoryOf } from './references.js';
+import { restoreConsultation } from './restore.js';
 import { NO_REVIEWER, reviewersOf } from './rounds.js';
 
 export interface ConsultOptions extends RunOptions {
@@ -74,7 +78,7 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   }
   claim(place);
   for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
-  return beginAfter(0, place, state, options);
+  return beginAfter([], place, state, options);
 }
 
 function rootOf(workspace: Workspace, { root }: ConsultOptions): string {
@@ -131,16 +135,16 @@ function claim(place: RunPlace): void {
   }
 }
 
-/** Starts a run from `state`, unless another command has just started one. */
-function beginAfter(runs: number, place: RunPlace, state: Consultation, options: RunOptions): Promise<StepResult> {
+/** Starts a run from `state` after `runs`, unless another command has just started one. */
+function beginAfter(runs: Run[], place: RunPlace, state: Consultation, options: RunOptions): Promise<StepResult> {
   const input = ({ kase }: { kase: Case }): Consultation => {
-    if (kase.runs.length === runs) return state;
+    if (kase.runs.length === runs.length) return state;
     throw new GainsayError(
       'slug-taken',
       `Another command has just started in ${state.folder}. Use --resume to join it.`,
     );
   };
-  return beginRun(place, { target: CASE, workflow: 'consult', input }, options);
+  return beginRun(place, { target: CASE, workflow: 'consult', input, settingsFrom: runs.at(-1) }, options);
 }
 
 async function resume(here: Workspace, name: string, options: ConsultOptions): Promise<StepResult> {
@@ -154,24 +158,31 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
   const place = placeOf(here, folder);
   const kase = caseIn(place);
   const run = kase?.runs.at(-1);
-  if (!kase || !run) return beginAfter(0, place, fromProse(here, folder, options), options);
+  if (!kase || !run) return beginAfter([], place, fromProse(here, folder, options), options);
 
-  const state = structuredClone(run.input) as Consultation;
-  const { ending } = advance(consultation(state), run);
-  const reopens = ending !== null && (state.exited || editedPlan(folder, state.plan) !== null);
+  const state = currentState(folder, run);
+  const reopens =
+    run.ending !== null && (run.ending.data?.stop_reason === 'exited' || wasPlanEdited(folder, run, state));
   const terms = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
   const before = terms();
   adopt(Object.assign(state, { folder, exited: false }), settingsOf(options));
   if (!reopens && terms() === before) return resumeRun({ place, kase, run }, options);
 
   // A run's input never changes, so a change is a new run from where the last one stands.
-  const { workspace, settings: kept } = await settle(
-    place.workspace,
-    options,
-    loadSettings(place.workspace.store, run.id),
-  );
-  const { author, reviewers, timeout } = kept;
-  return beginAfter(kase.runs.length, { ...place, workspace }, state, { ...options, author, reviewers, timeout });
+  return beginAfter(kase.runs, place, state, options);
+}
+
+function currentState(folder: string, run: Run): Consultation {
+  if (run.version !== driver.version || isOutdated(driver, run)) return restoreConsultation(folder, run);
+  const state = structuredClone(run.ending?.state ?? run.input) as Consultation;
+  if (!run.ending) advance(consultation(state), run);
+  return state;
+}
+
+/** Version 1 stored no final plan. If that plan was reviewed, `consultation.md` has its digest. */
+function wasPlanEdited(folder: string, { ending }: Run, { plan, earlier }: Consultation): boolean {
+  if (ending?.state) return editedPlan(folder, (ending.state as Consultation).plan) !== null;
+  return ending?.data?.final_plan_reviewed === true && !!plan && earlier?.includes(documentDigest(plan)) === false;
 }
 
 function folderNamed(workspace: Workspace, name: string, options: ConsultOptions): string {

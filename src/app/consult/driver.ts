@@ -1,16 +1,17 @@
 import { consult } from '../../workflows/consult/consult.js';
 import type { ConsultEffects, ConsultSeen } from '../../workflows/consult/effects.js';
 import type { Consultation } from '../../workflows/consult/state.js';
-import type { Driver, Performers } from '../runner/driver.js';
+import type { Driver, EffectHandlers } from '../runner/driver.js';
 import { editedPlan, folderOf, PLAN, readPlan, writeIn, writePlan, writeRecord } from './folder.js';
 import { replaceOrigin } from './origin.js';
 import { gatherReferences, readReference } from './references.js';
+import { restoreConsultation } from './restore.js';
 import { publishRound, runPanel, savePacket } from './rounds.js';
 
-const effects: Performers<ConsultEffects> = {
+const effects: EffectHandlers<ConsultEffects> = {
   saveRecord({ text }, { workspace, run }) {
-    const aside = writeRecord(folderOf(workspace), text, (run.input as Consultation).earlier);
-    if (aside) workspace.warn(`consultation.md was edited, which has no effect. Your version is now ${aside}.`);
+    const copy = writeRecord(folderOf(workspace), text, (run.input as Consultation).earlier);
+    if (copy) workspace.warn(`consultation.md was edited, which has no effect. Your version is now ${copy}.`);
   },
   findEdit({ known }, { workspace }) {
     const folder = folderOf(workspace);
@@ -32,7 +33,9 @@ const effects: Performers<ConsultEffects> = {
 };
 
 export const driver: Driver = {
+  version: 2,
   flow: (input) => consult(input as Consultation),
+  restart: ({ workspace, run }) => restoreConsultation(folderOf(workspace), run),
   effects,
   see: ({ workspace }): ConsultSeen => ({ referenceProblem: (name) => readReference(workspace, name).problem }),
 };

@@ -17,8 +17,8 @@ import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from '../panel.js';
 import { openCase, record } from '../record.js';
 import { holdRound } from '../round/hold.js';
 import { planRound, type Reference, type RoundRequest, wholeContent } from '../round/plan.js';
-import type { Performers, RunContext } from '../runner/driver.js';
-import { rolesOf } from '../runner/roles.js';
+import type { EffectHandlers, RunContext } from '../runner/driver.js';
+import { resolveRoles } from '../runner/roles.js';
 import { documentOf } from '../subject/document.js';
 import { documentMaterial } from '../subject/document-material.js';
 import type { Workspace } from '../workspace.js';
@@ -34,7 +34,7 @@ export function reviewersOf({
   config,
   settings,
 }: Pick<RunContext, 'workspace' | 'config' | 'settings'>): Model[] {
-  const { independent } = rolesOf(workspace, config, settings);
+  const { independent } = resolveRoles(workspace, config, settings);
   const panel = settings.reviewers?.length ? resolvePanel(workspace, config, settings.reviewers) : [independent];
   return panel.filter((one): one is Model => Boolean(one?.agent));
 }
@@ -111,7 +111,7 @@ function keptText({ store }: Workspace, digest: string): string {
 }
 
 /** The round's reviews are copied as they were given, and it closes there by the usual rules. */
-export const publishRound: Performers<ConsultEffects>['publishRound'] = async ({ round: id, origin }, context) => {
+export const publishRound: EffectHandlers<ConsultEffects>['publishRound'] = async ({ round: id, origin }, context) => {
   const { workspace: own, scratch } = context;
   if (!own.repo) return null;
   const workspace = { ...own, store: own.repo };

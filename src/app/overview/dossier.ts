@@ -73,7 +73,7 @@ export async function dossierOf(source: Source, kase: Case, choice: Choice): Pro
   return {
     ...(await briefOf(source, kase, policy)),
     ...{ revisions, shown: shown ?? null, content, findings, comparison },
-    timeline: await timelineOf(kase),
+    timeline: timelineOf(kase),
   };
 }
 

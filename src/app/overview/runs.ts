@@ -1,6 +1,6 @@
-import type { Decision, Run } from '../../core/run.js';
-import { advance, type PendingStep } from '../../workflows/advance.js';
-import { driverOf } from '../runner/drivers.js';
+import { decisionSchema, type Run } from '../../core/run.js';
+import type { PendingStep } from '../../workflows/advance.js';
+import { loadDriver, replayRun } from '../runner/drivers.js';
 
 /** What a person was asked and which option they chose, both in Markdown, and their own words. */
 export interface Decided {
@@ -9,25 +9,27 @@ export interface Decided {
   words: string;
 }
 
-/** The steps that a run is waiting on. One that cannot be replayed, as from a later Gainsay, waits on none that we know. */
-export async function pendingSteps(run: Run): Promise<PendingStep[]> {
+/** `restart` stands for whatever Gainsay itself must do first, where a run's next step is not known. */
+export type AwaitedStep = PendingStep | { kind: 'restart' };
+
+/** The steps that a run is waiting on. Only a run that has ended waits on none. */
+export async function pendingSteps(run: Run): Promise<AwaitedStep[]> {
+  if (run.ending) return [];
+  const driver = await loadDriver(run.workflow);
   try {
-    return advance((await driverOf(run.workflow)).flow(structuredClone(run.input)), run).pending;
+    const pending = run.version === driver.version ? replayRun(driver, run).pending : [];
+    if (pending.length > 0) return pending;
   } catch {
-    return [];
+    // `gainsay next` reports the error, or starts the run afresh.
   }
+  return [{ kind: 'restart' }];
 }
 
-/** The ledger holds only the answer. The question comes back by replaying the run up to that step. */
-export async function decisionAt(run: Run, step: string): Promise<Decided> {
-  const steps = new Map(run.steps);
-  const { words, choice } = (steps.get(step)?.result ?? {}) as Partial<Decision>;
-  steps.delete(step);
-  const asked = (await pendingSteps({ ...run, steps })).find(({ id }) => id === step);
-  const question = asked?.kind === 'question' ? asked.question : null;
-  return {
-    question: question?.title ?? null,
-    option: question?.options[(choice ?? 0) - 1] ?? null,
-    words: String(words ?? ''),
-  };
+/** The decision that a step holds. Null for one that was kept from an earlier run, which shows it. */
+export function readDecision({ steps }: Run, step: string): Decided | null {
+  const { question, result } = steps.get(step) ?? {};
+  const decision = decisionSchema.partial({ option: true }).safeParse(result).data;
+  if (!decision || decision.kept) return null;
+  const option = question?.options.find(({ id }) => id === decision.option);
+  return { question: question?.title ?? null, option: option?.text ?? null, words: decision.words };
 }

@@ -6,7 +6,7 @@ import { before } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
 import type { WorkflowName } from '../../core/run.js';
 import { type RoundView, roundView, type VerdictView, verdictView } from '../views.js';
-import { type Decided, decisionAt } from './runs.js';
+import { type Decided, readDecision } from './runs.js';
 
 export interface RoundEntry extends RoundView {
   label: string;
@@ -28,11 +28,11 @@ export type Entry = { at: string } & (
 );
 
 /** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
-export async function timelineOf(kase: Case): Promise<Entry[]> {
+export function timelineOf(kase: Case): Entry[] {
   const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
   const entries: Entry[] = [];
   for (const event of kase.events) {
-    const entry = await entryOf(kase, event, labels);
+    const entry = entryOf(kase, event, labels);
     const last = entries.at(-1);
     if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
       for (const [label, state] of entry.states) last.states.set(label, state);
@@ -41,7 +41,7 @@ export async function timelineOf(kase: Case): Promise<Entry[]> {
   return entries;
 }
 
-async function entryOf(kase: Case, event: Event, labels: Map<string, string>): Promise<Entry | null> {
+function entryOf(kase: Case, event: Event, labels: Map<string, string>): Entry | null {
   const { id, at, by } = event;
   switch (event.type) {
     case 'round.started':
@@ -58,7 +58,8 @@ async function entryOf(kase: Case, event: Event, labels: Map<string, string>): P
       return { at, kind: 'run', workflow: event.workflow };
     case 'step.completed': {
       const run = event.doer.kind === 'person' && kase.runs.find((one) => one.id === event.run);
-      return run ? { at, kind: 'decision', by, ...(await decisionAt(run, event.step)) } : null;
+      const decided = run && readDecision(run, event.step);
+      return decided ? { at, kind: 'decision', by, ...decided } : null;
     }
     case 'verdict.recorded': {
       const stored = kase.verdicts.find((one) => one.id === id);

@@ -1,8 +1,8 @@
 import { findingNeed } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
 import type { NextStep } from '../../core/next-step.js';
-import type { PendingStep } from '../../workflows/advance.js';
 import { isConfirmed } from '../stats/scorecard.js';
+import type { AwaitedStep } from './runs.js';
 
 /** Who has to act next, and on what. */
 export interface Waiting {
@@ -34,7 +34,7 @@ export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
 }
 
 /** `pending` are the steps that the case's latest run waits on. */
-export function caseWaitsFor(kase: Case, next: NextStep | null, [step]: PendingStep[]): Waiting | null {
+export function caseWaitsFor(kase: Case, next: NextStep | null, [step]: AwaitedStep[]): Waiting | null {
   const round = kase.rounds.at(-1);
   const isUnderWay = round?.outcome === null && !kase.verdicts.some(({ clock }) => clock > round.clock);
   if (isUnderWay && next?.action !== 'repair') {

@@ -4,7 +4,6 @@ import { contextOf, type Remark } from '../../formats/pull/remarks.js';
 import { type ItemDraft, numbered } from '../../formats/report/items.js';
 import type { Intake } from '../../workflows/receive/contract.js';
 import type { Received } from '../receive/sources/received.js';
-import { isFinished } from '../runner/locate.js';
 import type { Pull } from './open.js';
 
 export interface Linked {
@@ -13,13 +12,13 @@ export interface Linked {
 }
 
 /** The remarks that no finished run has had in these words, and that are not answered in some other way. */
-export async function newRemarks(linked: Linked[], kase: Case | null, pull: Pull): Promise<Linked[]> {
+export function newRemarks(linked: Linked[], kase: Case | null, pull: Pull): Linked[] {
   const seen = new Map<string | undefined, string>();
   let unfinished = new Set<string>();
   for (const run of kase?.runs ?? []) {
     const intake = run.input as Intake;
     if (run.workflow !== 'receive' || intake.identity !== identityOf(pull)) continue;
-    const isOver = await isFinished(run);
+    const isOver = run.ending !== null;
     unfinished = new Set(isOver ? [] : Object.values(intake.foreign_ids));
     for (const { id, text } of isOver ? intake.items : []) seen.set(intake.foreign_ids[id], text);
   }

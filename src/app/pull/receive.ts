@@ -39,7 +39,7 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
   const kase = findCase(viewLedger(workspace.store), name);
   const conversation = await pull.github.conversation();
   const linked = linkedRemarks(conversation, kase);
-  const fresh = await newRemarks(linked, kase, pull);
+  const fresh = newRemarks(linked, kase, pull);
   if (fresh.length > 0) requireCheckedOut(workspace, pull);
   const result =
     fresh.length > 0

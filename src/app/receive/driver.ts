@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GainsayError, messageOf } from '../../core/errors.js';
+import type { Ending } from '../../core/run.js';
 import { oneLine, shellWord, shortened } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { changedPaths } from '../../git/trees.js';
@@ -10,10 +11,10 @@ import { isSecretName } from '../../review/credential-files.js';
 import { grounderFor } from '../../review/grounding.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../../workflows/receive/contract.js';
 import { receive } from '../../workflows/receive/receive.js';
-import type { Ending, Flow } from '../../workflows/step.js';
+import type { Flow } from '../../workflows/step.js';
 import { absolutePath } from '../files.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../panel.js';
-import type { Driver, Performers, RunContext } from '../runner/driver.js';
+import type { Driver, EffectHandlers, RunContext } from '../runner/driver.js';
 import { diffMasked } from '../subject/masked-diff.js';
 import { wholeFileDigest } from '../subject/own-output.js';
 import { checkoutOf } from '../subject/select.js';
@@ -38,7 +39,7 @@ function markPath({ scratch }: RunContext): string {
   return join(scratch, 'mark.json');
 }
 
-const effects: Performers<ReceiveEffects> = {
+const effects: EffectHandlers<ReceiveEffects> = {
   'require-unchanged'(start, context) {
     const { checkout, intake, state } = look(context);
     const changed = differences(checkout, start, state);
@@ -162,4 +163,15 @@ function* flow(intake: Intake): Flow<Ending> {
   };
 }
 
-export const driver: Driver = { flow: (input) => flow(input as Intake), effects, see };
+/** The input describes the code as it was, so it serves again only while that has not changed. */
+function restart(context: RunContext): Intake {
+  const { checkout, intake, state } = look(context);
+  if (differences(checkout, intake.start, state).length === 0) return intake;
+  throw new GainsayError(
+    'tree-changed',
+    'The unfinished run was stored by another version of receive, and the code has changed since it began. ' +
+      `Repeat the "gainsay receive" command that started it: it starts afresh, and keeps the person's decisions.`,
+  );
+}
+
+export const driver: Driver = { version: 2, flow: (input) => flow(input as Intake), restart, effects, see };

@@ -4,7 +4,7 @@ import { placeOf } from '../../core/subject.js';
 import { sha256 } from '../../core/text.js';
 import type { Item } from '../../formats/report/model.js';
 import type { Intake, ReceiveEffects } from '../../workflows/receive/contract.js';
-import type { Performers } from '../runner/driver.js';
+import type { EffectHandlers } from '../runner/driver.js';
 import { currentChange } from './checkout.js';
 
 /** The id of the finding that an item becomes, given its foreign id, or failing that its key or its words. */
@@ -13,7 +13,7 @@ export function outsideFindingId(key: string): string {
 }
 
 /** An item from outside becomes a finding once, however often its review is received. */
-export const fileItems: Performers<ReceiveEffects>['file-items'] = async ({ report, items }, context) => {
+export const fileItems: EffectHandlers<ReceiveEffects>['file-items'] = async ({ report, items }, context) => {
   const { run, alongside, workspace } = context;
   const change = await currentChange(workspace);
   const about = change ? { digest: change.digest, place: placeOf(change) } : undefined;
@@ -37,7 +37,7 @@ export const fileItems: Performers<ReceiveEffects>['file-items'] = async ({ repo
   return Object.fromEntries(items.map((item) => [item.id, idOf(item)]));
 };
 
-export const answerFindings: Performers<ReceiveEffects>['answer-findings'] = (answers, { kase, alongside }) => {
+export const answerFindings: EffectHandlers<ReceiveEffects>['answer-findings'] = (answers, { kase, alongside }) => {
   alongside((draft) => {
     const latest = new Map(draft.kase.findings.map(({ id, disposition }) => [id, JSON.stringify(disposition)]));
     for (const { finding, disposition } of answers) {

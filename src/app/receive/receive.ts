@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import type { Run } from '../../core/run.js';
+import { hasStep, type Run } from '../../core/run.js';
 import { oneLine, shortened, slugOf } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { currentBranch } from '../../git/repository.js';
@@ -10,7 +10,7 @@ import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import type { Intake } from '../../workflows/receive/contract.js';
 import { findCase } from '../cases.js';
 import type { CaseTarget } from '../record.js';
-import { isFinished } from '../runner/locate.js';
+import { isOutdated } from '../runner/drivers.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
@@ -19,6 +19,7 @@ import { withScratch } from '../scratch.js';
 import { checkoutOf } from '../subject/select.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../workspace.js';
 import { differences, stateOf } from './checkout.js';
+import { driver } from './driver.js';
 import { intakeOf, reportPaths } from './intake.js';
 import { referencesIn } from './references.js';
 import type { Received } from './sources/received.js';
@@ -65,9 +66,9 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       );
     }
     const checks = commandsOf(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
-    if (run && isOurs) {
+    if (run && isOurs && !isOutdated(driver, run)) {
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
-      const isOver = await isFinished(run);
+      const isOver = run.ending !== null;
       // With nothing left to receive, a new run would only report the last one's own fixes as drift.
       const isSpent = received.kase !== undefined && received.items.length === 0;
       if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
@@ -116,7 +117,7 @@ function obstacleTo(checkout: Checkout, run: Run, received: Received, options: R
   if (received.identity !== intake.identity) return 'it received another review';
   if (fix !== intake.fix) return `it was started ${intake.fix ? 'without' : 'with'} --no-fix`;
   if (maskCredentials(checks.join('\0')) !== intake.checks.join('\0')) return 'it was started with other checks';
-  if ([...run.steps.keys()].some((id) => id.startsWith('answer-findings'))) return null;
+  if (hasStep(run, 'answer-findings')) return null;
   const changed = differences(checkout, intake.start, stateOf(checkout, reportPaths(intake)));
   return changed.length > 0 ? `this has changed since: ${shortened(oneLine(changed.join(', ')), 200)}` : null;
 }

@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.js';
-import type { Run } from '../../core/run.js';
+import type { Ending, Run } from '../../core/run.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
-import type { Ending, Flow } from '../../workflows/step.js';
+import type { Flow } from '../../workflows/step.js';
 import type { Config } from '../config.js';
 import type { Workspace } from '../workspace.js';
 import type { RunSettings } from './settings.js';
@@ -31,7 +31,7 @@ export interface EffectContext extends RunContext {
 }
 
 /** The implementations of a workflow's list of effects. */
-export type Performers<Listed> = {
+export type EffectHandlers<Listed> = {
   [Name in keyof Listed]: Listed[Name] extends (input: infer Input) => infer Result
     ? (input: Input, context: EffectContext) => Result | Promise<Result>
     : never;
@@ -39,7 +39,11 @@ export type Performers<Listed> = {
 
 /** The `app` side of a workflow. */
 export interface Driver {
+  /** Raise it whenever the workflow's steps, options or input change. A run of another version starts afresh. */
+  version: number;
   flow(input: unknown): Flow<Ending>;
+  /** The input for a run that replaces `context.run`, which may be of any earlier version. */
+  restart(context: RunContext): object;
   effects: Record<string, (input: never, context: EffectContext) => unknown>;
   /** What a task's result is checked against. */
   see(context: RunContext): unknown;

@@ -5,10 +5,8 @@ import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { bareStore } from '../../git/repository.js';
 import { viewLedger } from '../../ledger/view.js';
-import { advance } from '../../workflows/advance.js';
 import { findCase } from '../cases.js';
 import { homeFolder, type Workspace } from '../workspace.js';
-import { driverOf } from './drivers.js';
 import type { RunOptions, RunPlace } from './session.js';
 
 export interface Located {
@@ -26,16 +24,8 @@ export function inConsultation(workspace: Workspace, folder: string): Workspace 
   return { ...workspace, store: bareStore(join(folder, 'ledger.git'), workspace.env) };
 }
 
-export async function isFinished(run: Run): Promise<boolean> {
-  const driver = await driverOf(run.workflow);
-  return advance(driver.flow(structuredClone(run.input)), run).ending !== null;
-}
-
 /** The run that a `case` names: of a case here, or of a consultation by slug or by path. An unfinished one comes first. */
-export async function locateRun(
-  workspace: Workspace,
-  { case: name, namesOnly }: RunOptions & { case: string },
-): Promise<Located> {
+export function locateRun(workspace: Workspace, { case: name, namesOnly }: RunOptions & { case: string }): Located {
   const found: Located[] = [];
   const add = (place: RunPlace, kase: Case | null | undefined): void => {
     const run = kase?.runs.at(-1);
@@ -54,8 +44,8 @@ export async function locateRun(
         .find(({ runs }) => runs.length > 0),
     );
   }
-  for (const one of found) if (found.length === 1 || !(await isFinished(one.run))) return one;
-  if (found[0]) return found[0];
+  const located = found.find(({ run }) => !run.ending) ?? found[0];
+  if (located) return located;
   throw new GainsayError(
     'unknown-run',
     `"${name}" has no run of consult, consolidate or receive. Give the case that it printed.`,

@@ -1,13 +1,14 @@
 import { GainsayError } from '../../core/errors.js';
-import type { WorkflowName } from '../../core/run.js';
+import type { Ending, Run, WorkflowName } from '../../core/run.js';
 import { shellWord } from '../../core/text.js';
 import type { PendingStep } from '../../workflows/advance.js';
+import { keptAnswer, withKeptDecisions } from '../../workflows/kept-decisions.js';
 import { decide, renderQuestion } from '../../workflows/question.js';
 import { inParallel } from '../in-parallel.js';
 import type { EffectContext } from './driver.js';
 import { filesNow } from './host-writes.js';
-import type { Session } from './session.js';
-import { dispatch, schemaOf, taskText } from './task.js';
+import type { RunPlace, Session } from './session.js';
+import { dispatch, resultSchema, taskText } from './task.js';
 
 export interface StepView {
   id: string;
@@ -34,33 +35,46 @@ type Pending<Kind> = Extract<PendingStep, { kind: Kind }>;
 
 const TASKS_AT_ONCE = 4;
 
+/** What a run that has ended reports. */
+export function endedResult({ label, workspace }: RunPlace, { workflow }: Run, { data, text, ok }: Ending): StepResult {
+  const step = { id: 'done', kind: 'done', text, schema: null } as const;
+  return { ...data, case: label, workflow, step, ok, notices: [], warnings: workspace.warnings };
+}
+
 /** Carries a run on until it ends, or needs the host, or needs a person who is not there. */
 export async function proceed(session: Session): Promise<StepResult> {
+  const { label } = session;
+  const { run, workspace } = session.context;
   const notices: string[] = [];
-  const stop = (step: StepView, ok: boolean | null = null): StepResult => {
-    const { run, workspace } = session.context;
-    return { case: session.label, workflow: run.workflow, step, ok, notices, warnings: workspace.warnings };
+  const stop = (step: StepView): StepResult => {
+    return { case: label, workflow: run.workflow, step, ok: null, notices, warnings: workspace.warnings };
   };
 
   for (;;) {
-    session.context.workspace.signal?.throwIfAborted();
-    const { asides, pending, ending } = session.position();
-    for (const aside of asides) {
-      if (aside.kind === 'render') await perform(session, aside);
-      else if (session.person?.tell) session.person.tell(aside.text);
-      else notices.push(aside.text);
+    workspace.signal?.throwIfAborted();
+    const { outputs, pending, ending } = session.position();
+    for (const output of outputs) {
+      if (output.kind === 'render') await perform(session, output);
+      else if (session.person?.tell) session.person.tell(output.text);
+      else notices.push(output.text);
     }
-    if (ending)
-      return { ...ending.data, ...stop({ id: 'done', kind: 'done', text: ending.text, schema: null }, ending.ok) };
+    if (ending) {
+      await session.end(ending);
+      return { ...endedResult({ label, workspace }, run, ending), notices };
+    }
 
     const step = pending[0] as PendingStep;
     if (step.kind === 'action') await perform(session, step);
     else if (step.kind === 'question') {
       const text = renderQuestion(step.question);
-      if (!(await askPerson(session, step, text))) return stop({ id: step.id, kind: 'question', text, schema: null });
+      const kept = keptAnswer(session.context.run, step.name, step.question);
+      if (kept) await session.complete(step, kept, { kind: 'person' });
+      else if (!(await askPerson(session, step, text)))
+        return stop({ id: step.id, kind: 'question', text, schema: null });
     } else {
-      const task = await dispatchAll(session, pending as Pending<'task'>[]);
-      if (task) return stop({ id: task.id, kind: 'task', text: taskText(task), schema: schemaOf(task) });
+      const tasks = (pending as Pending<'task'>[]).map((one) => withKeptDecisions(one, run.kept));
+      const task = await dispatchAll(session, tasks);
+      if (task) return stop({ id: task.id, kind: 'task', text: taskText(task), schema: resultSchema(task) });
     }
   }
 }
@@ -71,16 +85,16 @@ async function perform(session: Session, step: { id?: string; name: string; inpu
   if (!effect) throw new Error(`The driver has no effect "${step.name}".`);
   const more: Parameters<EffectContext['alongside']>[0][] = [];
   const result = await effect(step.input as never, { ...session.context, alongside: (add) => more.push(add) });
-  if (step.id) await session.complete(step.id, result, { kind: 'gainsay' }, more);
+  if (step.id) await session.complete({ id: step.id }, result, { kind: 'gainsay' }, more);
 }
 
-async function askPerson(session: Session, { id, question }: Pending<'question'>, text: string): Promise<boolean> {
+async function askPerson(session: Session, step: Pending<'question'>, text: string): Promise<boolean> {
   const { person } = session;
   for (let problem: string | null = null; person; ) {
     const words = await person.ask(text, problem);
     if (words === null) break;
     try {
-      await session.complete(id, decide(question, words, person.via), { kind: 'person' });
+      await session.complete(step, decide(step.question, words, person.via), { kind: 'person' });
       return true;
     } catch (error) {
       if (!(error instanceof GainsayError && error.code === 'bad-answer')) throw error;
@@ -99,8 +113,8 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
     const model = roles[task.role];
     if (!model || (!roles.author && settings.fallen?.includes(task.id))) return;
     try {
-      const { result, doer } = await dispatch(task, model, { driver, context: session.context });
-      await session.complete(task.id, result, doer);
+      const { result, actor } = await dispatch(task, model, { driver, context: session.context });
+      await session.complete(task, result, actor);
       left.delete(task);
     } catch (error) {
       if (!(error instanceof GainsayError && error.code === 'author-failed')) throw error;

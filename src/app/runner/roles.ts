@@ -24,7 +24,7 @@ export function defaultAuthor({ env }: Workspace, config: Config, atTerminal: bo
 }
 
 /** Every call starts a fresh context, so the author's own model is independent enough when there is no other. */
-export function rolesOf(workspace: Workspace, config: Config, settings: RunSettings): Roles {
+export function resolveRoles(workspace: Workspace, config: Config, settings: RunSettings): Roles {
   const author = settings.author.toLowerCase() === HOST ? null : resolveModel(workspace, config, settings.author);
   const models = resolvePanel(workspace, config, settings.reviewers).filter((one): one is Model => one.agent !== null);
   return { author, independent: models.find((model) => model.settings !== author?.settings) ?? author };

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { Case, CaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import type { Channel, Doer, Run } from '../../core/run.js';
+import { type Actor, type Asked, askedSchema, type Channel, type Ending, type Run } from '../../core/run.js';
 import { findRepository } from '../../git/repository.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
-import { advance, type Position } from '../../workflows/advance.js';
+import type { Position } from '../../workflows/advance.js';
 import { type Config, loadConfig } from '../config.js';
 import { isNameOnly, refuseUnconfigured } from '../panel.js';
 import { record } from '../record.js';
 import type { Context, Workspace } from '../workspace.js';
 import type { Driver, RunContext } from './driver.js';
-import { driverOf } from './drivers.js';
-import { defaultAuthor, HOST, type Roles, rolesOf } from './roles.js';
+import { loadDriver, replayRun } from './drivers.js';
+import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
 
 /** Someone who can be asked directly. */
@@ -53,11 +53,12 @@ export interface Session {
   position(): Position;
   /** Records a step's result. False if another process has recorded that step first. */
   complete(
-    step: string,
+    step: { id: string; question?: Asked },
     result: unknown,
-    doer: Doer,
+    actor: Actor,
     more?: ((draft: Draft, transaction: Transaction) => void)[],
   ): Promise<boolean>;
+  end(ending: Ending): Promise<void>;
   change(settings: Partial<RunSettings>): void;
 }
 
@@ -89,7 +90,7 @@ export async function settle(
     refuseUnconfigured(config, options);
     refuseIfStartedWithCommands(workspace, config, settings);
   }
-  return { workspace: there, config, settings, roles: rolesOf(there, config, settings) };
+  return { workspace: there, config, settings, roles: resolveRoles(there, config, settings) };
 }
 
 /** An agent can start a run from its sandbox with any flags. They must not take effect outside it. */
@@ -123,14 +124,14 @@ export async function openSession(
     );
   }
   const { roles, ...settled } = await settle(here, options, saved);
-  const driver = await driverOf(workflow);
+  const driver = await loadDriver(workflow);
   const { workspace, config } = settled;
   let { settings } = settled;
   let { kase } = start;
   const runIn = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
   const name: CaseName = kase;
   let stored = JSON.stringify(saved);
-  // A host may run its commands in a pseudo-terminal, and is no person for that.
+  // A host may run its commands in a pseudo-terminal, which does not make it a person.
   const person = options.person?.via === 'terminal' && !roles.author ? undefined : options.person;
 
   return {
@@ -139,18 +140,19 @@ export async function openSession(
     roles,
     person,
     get context() {
-      const doers = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
+      const names = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
       const atTerminal = person?.via === 'terminal';
-      return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...doers };
+      return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...names };
     },
-    position: () => advance(driver.flow(structuredClone(runIn(kase).input)), runIn(kase)),
-    async complete(step, result, doer, more = []) {
+    position: () => replayRun(driver, runIn(kase)),
+    async complete({ id: step, question: shown }, result, actor, more = []) {
+      const question = shown && askedSchema.parse(shown);
       return record(workspace, (transaction) => {
         const draft = transaction.draft(name);
         const isFirst = !runIn(draft.kase).steps.has(step);
         if (isFirst) {
           for (const add of more) add(draft, transaction);
-          draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer });
+          draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer: actor, question });
         }
         return { isFirst, now: draft.kase };
       }).then(({ isFirst, now }) => {
@@ -158,6 +160,11 @@ export async function openSession(
         return isFirst;
       });
     },
+    end: (ending) =>
+      record(workspace, (transaction) => {
+        const draft = transaction.draft(name);
+        if (!runIn(draft.kase).ending) draft.add({ type: 'run.ended', run: id, ending });
+      }),
     change(changes) {
       settings = { ...settings, ...changes };
       if (JSON.stringify(settings) !== stored) saveSettings(workspace.store, id, settings);

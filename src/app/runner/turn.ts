@@ -43,7 +43,7 @@ export async function inTurn<Result>(
   }
 }
 
-/** Removes a mark that is not. */
+/** Whether a lock's owner is alive. Deletes the lock if not. */
 function isHeld(folder: string, name: string): boolean {
   const beat = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (Date.now() - beat < SILENCE_MS && !isOwnerGone(name, beat)) return true;

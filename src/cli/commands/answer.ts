@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { isRunByAgent } from '../../app/person.js';
 import { answer } from '../../app/runner/run.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {
   withRunFlags(command)
@@ -10,6 +10,6 @@ export function define(command: Command): void {
     .requiredOption('--step <id>', 'the question that it answers')
     .action(async (name: string, text: string, { step }: { step: string }) => {
       const via = isRunByAgent(process.env) ? 'relayed' : 'command';
-      finishStep(command, await answer({ ...runOptionsOf(command), case: name, step, text, via }));
+      finishStep(command, await answer({ ...readRunOptions(command), case: name, step, text, via }));
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { consolidate } from '../../app/consolidate/consolidate.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 type Flags = { findings?: string; case?: string; recheck?: boolean; dryRun?: boolean };
 
@@ -24,6 +24,9 @@ export function define(command: Command): void {
     .option('--dry-run', 'show the changes and write nothing; the next real run writes exactly those')
     .addHelpText('after', EXAMPLES)
     .action(async (spec: string | undefined, { findings, case: name, recheck, dryRun }: Flags) => {
-      finishStep(command, await consolidate({ ...runOptionsOf(command), spec, findings, case: name, recheck, dryRun }));
+      finishStep(
+        command,
+        await consolidate({ ...readRunOptions(command), spec, findings, case: name, recheck, dryRun }),
+      );
     });
 }

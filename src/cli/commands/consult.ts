@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type ConsultOptions, consult } from '../../app/consult/consult.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 const EXAMPLES = `
 Examples:
@@ -24,6 +24,6 @@ export function define(command: Command): void {
     .option('--max-reviews <count>', 'reviews that may run before you are asked again (default: 5)')
     .addHelpText('after', EXAMPLES)
     .action(async (request: string | undefined, flags: ConsultOptions) => {
-      finishStep(command, await consult({ ...flags, ...runOptionsOf(command), request }));
+      finishStep(command, await consult({ ...flags, ...readRunOptions(command), request }));
     });
 }

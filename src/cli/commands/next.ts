@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { next } from '../../app/runner/run.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {
   withRunFlags(command)
     .argument('<case>', 'as the workflow printed it')
-    .action(async (name: string) => finishStep(command, await next({ ...runOptionsOf(command), case: name })));
+    .action(async (name: string) => finishStep(command, await next({ ...readRunOptions(command), case: name })));
 }

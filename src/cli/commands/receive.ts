@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { receive } from '../../app/receive/receive.js';
 import { GainsayError } from '../../core/errors.js';
 import { repeated, withPullFlag } from '../options.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 type Flags = { check?: string[]; fix: boolean; case?: string; parentResolution?: string; pr?: number; post?: boolean };
 
@@ -30,7 +30,7 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (source: string | undefined, { check, fix, case: name, parentResolution, pr, post }: Flags) => {
       if (post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-      const options = { ...runOptionsOf(command), source, checks: check, fix, case: name, parentResolution };
+      const options = { ...readRunOptions(command), source, checks: check, fix, case: name, parentResolution };
       finishStep(
         command,
         pr

@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES, readTextFile } from '../../app/files.js';
 import { submit } from '../../app/runner/run.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { normalized } from '../../core/text.js';
-import { finishStep, runOptionsOf, withRunFlags } from '../steps.js';
+import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {
   withRunFlags(command)
@@ -18,7 +18,7 @@ export function define(command: Command): void {
         file ? readTextFile(resolve(file), file) : await text(process.stdin),
         file ?? 'Standard input',
       );
-      finishStep(command, await submit({ ...runOptionsOf(command), case: name, step, result, file }));
+      finishStep(command, await submit({ ...readRunOptions(command), case: name, step, result, file }));
     });
 }
 

@@ -1,4 +1,5 @@
-import type { Priority } from '../../formats/flywheel/findings.js';
+import * as z from 'zod';
+import { PRIORITIES } from '../../formats/flywheel/findings.js';
 import type { Agenda } from './items.js';
 
 /* What the workflow and `app` hand each other. The input is stored with its run. */
@@ -10,16 +11,20 @@ export interface SavedFile {
 }
 
 /** What became of a finding or an open question, and the line in the spec that says so. */
-export type Settlement = { id: string; line: string } & (
-  | { outcome: 'integrated' | 'deferred'; severity: Priority }
-  | { outcome: 'decided' }
-);
+const settlementSchema = z.union([
+  z.object({
+    id: z.string(),
+    line: z.string(),
+    outcome: z.enum(['integrated', 'deferred']),
+    severity: z.enum(PRIORITIES),
+  }),
+  z.object({ id: z.string(), line: z.string(), outcome: z.literal('decided') }),
+]);
+export type Settlement = z.infer<typeof settlementSchema>;
 
 /** The refined spec's text, and what became of each finding and question. */
-export interface Refinement {
-  text: string;
-  settlements: Settlement[];
-}
+export const refinementSchema = z.object({ text: z.string(), settlements: z.array(settlementSchema) });
+export type Refinement = z.infer<typeof refinementSchema>;
 
 export interface ConsolidateInput {
   /** The Flywheel session, or else the spec's path. */

@@ -1,9 +1,9 @@
-import type { Run } from '../../core/run.js';
+import { hasStep, type Run } from '../../core/run.js';
 import { masksAsWords } from '../../credentials/restore.js';
 import { constraintsOf, isConsolidationLine, type Spec, specIn } from '../../formats/flywheel/spec.js';
 import { agendaKey } from './agenda.js';
 import type { ConsolidateInput, Refinement } from './contract.js';
-import { refinementOf } from './workflow.js';
+import { findRefinement } from './workflow.js';
 
 /* How one run follows another: nothing is integrated twice, and nothing is paid for twice. */
 
@@ -41,27 +41,23 @@ function linesIn(spec: Spec | null): string[] {
 export function isContinuedBy(run: Run, request: Request): boolean {
   const input = run.input as ConsolidateInput;
   if (input.spec.path !== request.spec.path || input.dry_run !== request.dry_run) return false;
-  const refinement = refinementOf(run);
+  const refinement = findRefinement(run);
   if (refinement && holds(request.spec.text, input, refinement)) {
-    return request.agenda === null || (isSameAgenda(input, request) && !hasWritten(run));
+    return request.agenda === null || (isSameAgenda(input, request) && !hasStep(run, 'write'));
   }
-  return !hasWritten(run) && isSameWork(input, request);
+  return !hasStep(run, 'write') && isSameWork(input, request);
 }
 
 /** What `runs` have already made of the same findings: in the spec itself, or in the dry run that came last. */
 export function earlierRefinement(runs: Run[], request: Request): Refinement | null {
   for (const run of runs.toReversed()) {
     const input = run.input as ConsolidateInput;
-    const refinement = isSameAgenda(input, request) ? refinementOf(run) : null;
+    const refinement = isSameAgenda(input, request) ? findRefinement(run) : null;
     if (!refinement) continue;
     if (holds(request.spec.text, input, refinement)) return { ...refinement, text: request.spec.text };
     if (run === runs.at(-1) && input.dry_run && !request.dry_run && isSameWork(input, request)) return refinement;
   }
   return null;
-}
-
-function hasWritten({ steps }: Run): boolean {
-  return [...steps.keys()].some((id) => id.startsWith('write-'));
 }
 
 function isSameAgenda(input: ConsolidateInput, { agenda }: Request): boolean {

@@ -75,7 +75,8 @@ export function* confirmDeferrals(
   const changes: Instruction[] = [];
   for (const { finding, judgement } of judged(brief, proposal)) {
     if (agreed.has(finding.id) || !needsConsent(brief, finding, judgement)) continue;
-    const choice = yield* choose('deferral', {
+    const { option, words } = yield* choose('deferral', {
+      about: finding.title,
       title: `Deferral: may the ${finding.severity} finding "${inline(finding.title)}" be left out?`,
       context: [
         `The failure: ${inline(finding.failure)}`,
@@ -83,10 +84,13 @@ export function* confirmDeferrals(
         `My recommendation: defer it, with this line in the spec: ${inline(findingLine(finding, judgement))}`,
         'To have the failure prevented in some other way, say how.',
       ].join('\n\n'),
-      options: ['Defer it — the failure stays possible', 'Integrate it — the fix prevails over what it conflicts with'],
+      options: [
+        { id: 'defer', text: 'Defer it — the failure stays possible' },
+        { id: 'integrate', text: 'Integrate it — the fix prevails over what it conflicts with' },
+      ],
     });
-    if (choice === 0) agreed.add(finding.id);
-    else if (typeof choice === 'string') changes.push({ about: finding.id, instruction: choice });
+    if (option === 'defer') agreed.add(finding.id);
+    else if (option === null) changes.push({ about: finding.id, instruction: words });
     else {
       brief.insisted.add(finding.id);
       changes.push({ about: finding.id, instruction: 'Integrate it after all, as a new-how.' });

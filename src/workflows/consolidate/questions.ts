@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { inline } from '../../core/markdown.js';
+import type { Decision } from '../../core/run.js';
 import { PRIORITIES, type Priority } from '../../formats/flywheel/findings.js';
 import type { Spec } from '../../formats/flywheel/spec.js';
+import { proposedOption } from '../question.js';
 import { assign, type Flow, notice } from '../step.js';
 import type { Choose } from './choose.js';
 import { words } from './edits.js';
@@ -28,7 +30,7 @@ const framingSchema = z.strictObject({
 });
 type Framing = z.infer<typeof framingSchema>;
 
-const YOU_PICK = "You pick what's best — take the recommendation, noted as delegated";
+const YOU_PICK = { id: 'delegate', text: "You pick what's best — take the recommendation, noted as delegated" };
 const DELEGATES = /^you (?:pick|decide|choose)(?: what['’]?s best)?[.!]?$/i;
 const MEANINGS: Record<Priority, string> = { P1: 'stops a merge', P2: 'worth fixing', P3: 'optional' };
 
@@ -95,8 +97,8 @@ function entryFor<Entry extends { id: string }>({ id }: { id: string }, checked:
   return checked.find((entry) => entry.id === id) as Entry;
 }
 
-function delegates(choice: number | string, offered: number): boolean {
-  return typeof choice === 'number' ? choice === offered : DELEGATES.test(choice.trim());
+function delegates(decision: Decision): boolean {
+  return decision.option === YOU_PICK.id || DELEGATES.test(decision.words.trim());
 }
 
 function* answer(
@@ -105,14 +107,17 @@ function* answer(
   choose: Choose,
 ): Flow<AnsweredQuestion> {
   const answers = framed.options.map((option) => option.answer);
-  const choice = yield* choose('question', {
+  const options = framed.options.map((one) =>
+    proposedOption(one.answer, `${inline(one.answer)} — ${inline(one.detail)}`),
+  );
+  const decision = yield* choose('question', {
+    about: text,
     title: `${inline(framed.topic)}: ${inline(text)}`,
     context: `${inline(framed.context)}\n\nMy recommendation: ${inline(answers[0] ?? '')}. ${inline(framed.why)}`,
-    options: [...framed.options.map((option) => `${inline(option.answer)} — ${inline(option.detail)}`), YOU_PICK],
+    options: [...options, YOU_PICK],
   });
-  const delegated = delegates(choice, answers.length);
-  const settled = delegated ? 0 : choice;
-  const answer = typeof settled === 'number' ? (answers[settled] as string) : settled;
+  const delegated = delegates(decision);
+  const answer = answers[delegated ? 0 : options.findIndex((one) => one.id === decision.option)] ?? decision.words;
   return { id, question: text, topic: framed.topic, answer, delegated };
 }
 
@@ -124,16 +129,19 @@ function* rate(
   const offered = [recommend, ...PRIORITIES.filter((priority) => priority !== recommend)];
   const ratings = finding.ratings.map(({ reviewer, severity }) => `${reviewer} said ${severity}`).join(', ');
   for (;;) {
-    const choice = yield* choose('severity', {
+    const decision = yield* choose('severity', {
+      about: finding.title,
       title: `Severity: how serious is "${inline(finding.title)}"?`,
       context: `The reviewers differ: ${inline(ratings)}. ${inline(finding.failure)}\n\nMy recommendation: ${recommend}. ${inline(why)}`,
-      options: [...offered.map((priority) => `${priority} — ${MEANINGS[priority]}`), YOU_PICK],
+      options: [...offered.map((id) => ({ id, text: `${id} — ${MEANINGS[id]}` })), YOU_PICK],
     });
-    const delegated = delegates(choice, offered.length);
-    const answer = delegated ? recommend : typeof choice === 'number' ? offered[choice] : priorityIn(choice);
+    const delegated = delegates(decision);
+    const answer = delegated ? recommend : priorityIn(decision.option ?? decision.words);
     if (answer) {
       const reason =
-        typeof choice === 'string' && !delegated ? `The user said: ${choice}` : `The reviewers differed: ${ratings}`;
+        decision.option === null && !delegated
+          ? `The user said: ${decision.words}`
+          : `The reviewers differed: ${ratings}`;
       return { id: finding.id, topic: `Severity of "${finding.title}"`, answer, delegated, why: reason };
     }
     yield* notice('That answer does not settle the severity. Choose an option, or begin with P1, P2 or P3.');

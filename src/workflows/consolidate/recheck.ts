@@ -35,7 +35,7 @@ export function* recheck(brief: Brief, diff: string, kept: Set<string>, choose: 
     ...[...kept].map((change) => ({ question: `Should this stay: ${change}`, answer: 'Yes' })),
   ];
   const said = [request.text, ...decisions.map(({ answer }) => answer)];
-  const { result, doer } = yield* assign<z.infer<typeof concernsSchema>, unknown>({
+  const { result, actor } = yield* assign<z.infer<typeof concernsSchema>, unknown>({
     name: 'recheck',
     title: "Checking the changes against the user's words",
     role: 'independent',
@@ -50,24 +50,28 @@ export function* recheck(brief: Brief, diff: string, kept: Set<string>, choose: 
           : [`concerns[${index}].user_words must be copied exactly from the user's request or an answer, or be null.`],
       ),
   });
-  if (doer.kind === 'host') yield* notice('The recheck was not independent: the host did it, for want of a reviewer.');
+  if (actor.kind === 'host') yield* notice('The recheck was not independent: the host did it, for want of a reviewer.');
   if (result.concerns.length === 0)
     yield* notice("The recheck found nothing that contradicts or outgrows the user's words.");
 
   const changes: Instruction[] = [];
   for (const { kind, change, user_words, why } of result.concerns) {
     if (kept.has(oneLine(change))) continue;
-    const choice = yield* choose('concern', {
+    const decision = yield* choose('concern', {
+      about: oneLine(change),
       title: `Recheck: should a change that ${kind} your request be taken out?`,
       context: [
         `The change: ${inline(change)}`,
         ...(user_words === null ? [] : [`Your words: ${inline(user_words)}`]),
         `My recommendation: take it out. ${inline(why)}`,
       ].join('\n\n'),
-      options: ['Take it out — the edits are revised and checked again', 'Keep it — it goes into the spec'],
+      options: [
+        { id: 'take-out', text: 'Take it out — the edits are revised and checked again' },
+        { id: 'keep', text: 'Keep it — it goes into the spec' },
+      ],
     });
-    if (choice === 1) kept.add(oneLine(change));
-    else changes.push({ about: change, instruction: choice === 0 ? `Take this out. ${why}` : String(choice) });
+    if (decision.option === 'keep') kept.add(oneLine(change));
+    else changes.push({ about: change, instruction: decision.option ? `Take this out. ${why}` : decision.words });
   }
   return changes;
 }

@@ -1,18 +1,25 @@
+import * as z from 'zod';
 import { GainsayError } from '../../core/errors.js';
 import { fenced, inline } from '../../core/markdown.js';
-import type { Run } from '../../core/run.js';
+import type { Ending, Run } from '../../core/run.js';
 import { PRIORITIES } from '../../formats/flywheel/findings.js';
 import { rewriteJson } from '../../formats/flywheel/rewrite-json.js';
 import { readSpec } from '../../formats/flywheel/spec.js';
 import { advance } from '../advance.js';
-import { ask, type Ending, effectSteps, type Flow, notice } from '../step.js';
+import { ask, effectSteps, type Flow, notice } from '../step.js';
 import { type Choose, chooser, Rejection } from './choose.js';
-import type { ConsolidateEffects, ConsolidateInput, Refinement, SavedFile } from './contract.js';
+import {
+  type ConsolidateEffects,
+  type ConsolidateInput,
+  type Refinement,
+  refinementSchema,
+  type SavedFile,
+} from './contract.js';
 import { isEmpty, refine } from './refine.js';
 import { damageTo } from './refined-spec.js';
 import { specDiff } from './spec-diff.js';
 
-const { act } = effectSteps<ConsolidateEffects>();
+const { act } = effectSteps<ConsolidateEffects>({ 'back-up': z.null(), write: z.null() });
 
 const HELD_ALREADY = 'The spec already holds these findings: nothing is integrated twice.';
 const AFTER_DRY_RUN = 'Run it again without --dry-run to write exactly this, or with it to start afresh.';
@@ -34,13 +41,13 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
       : `${diff === '' ? HELD_ALREADY : fenced(diff, 'diff')}\n\n${summary(`${heading} — ${inline(input.name)}`, counts)}`;
   if (input.dry_run) {
     const text = `${report('Dry run, nothing written')}\n\n${AFTER_DRY_RUN}`;
-    return { text, ok: true, data: { outcome: 'previewed', ...counts } };
+    return { text, ok: true, data: { outcome: 'previewed', ...counts }, state: refinement };
   }
 
   yield* act('write', { input, refinement });
   yield* notice(report('Spec refined'));
   const { next, text } = yield* whatNext(input, nextNumber());
-  return { text, ok: true, data: { outcome: 'refined', ...counts, next } };
+  return { text, ok: true, data: { outcome: 'refined', ...counts, next }, state: refinement };
 }
 
 /** Null if the person rejects every option of a question. */
@@ -56,8 +63,9 @@ function* refinementFor(input: ConsolidateInput, choose: Choose): Flow<Refinemen
   }
 }
 
-/** The refinement that a run has arrived at, whether or not it was written, or null if it has none. */
-export function refinementOf(run: Run): Refinement | null {
+/** The refinement that a run has arrived at, written or not. An unfinished run must be one that can be resumed. */
+export function findRefinement(run: Run): Refinement | null {
+  if (run.ending) return refinementSchema.safeParse(run.ending.state).data ?? null;
   let refinement: Refinement | null = null;
   function* replay(): Flow<Ending> {
     refinement = yield* refinementFor(run.input as ConsolidateInput, chooser().choose);
@@ -90,16 +98,19 @@ function summary(heading: string, { integrated, deferred }: ReturnType<typeof co
 }
 
 function* whatNext({ in_session, spec }: ConsolidateInput, number: number): Flow<{ next: string; text: string }> {
-  const { choice, words } = yield* ask('next', {
+  const { option, words } = yield* ask('next', {
     number,
     title: 'Spec consolidated and ready. What next?',
     context: 'Everything is written, whatever you answer.',
-    options: [in_session ? 'Start /work' : 'Start work', 'Done for now'],
+    options: [
+      { id: 'work', text: in_session ? 'Start /work' : 'Start work' },
+      { id: 'done', text: 'Done for now' },
+    ],
     other: 'say what should happen next',
   });
   const path = inline(spec.path);
-  if (choice === 1)
+  if (option === 'work')
     return { next: 'work', text: in_session ? `Run /work to implement ${path}.` : `Implement ${path}.` };
-  if (choice === 2) return { next: 'done', text: `Done for now. ${path} is ready for work.` };
+  if (option === 'done') return { next: 'done', text: `Done for now. ${path} is ready for work.` };
   return { next: 'other', text: `${path} is ready for work. Next, in the user's words: ${inline(words)}` };
 }

@@ -1,6 +1,7 @@
 import { inline } from '../../core/markdown.js';
+import type { Ending } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
-import { type Ending, type Flow, notice } from '../step.js';
+import { type Flow, notice } from '../step.js';
 import { askSetting, keepAsAddition, put, save } from './conversation.js';
 import { act } from './effects.js';
 import { exitEnding, handoffEnding } from './handoff.js';
@@ -41,7 +42,7 @@ export function* consult(state: Consultation): Flow<Ending> {
   const { exited } = state;
   yield* save(state, exited ? 'None: the client exited without a handoff.' : 'Hand the plan to a builder.');
   const ledger = yield* publish(state);
-  return exited ? exitEnding(state) : handoffEnding(state, ledger);
+  return { ...(exited ? exitEnding(state) : handoffEnding(state, ledger)), state };
 }
 
 /** A target that is raised after it was met sends the plan back to a gate. */
@@ -61,8 +62,8 @@ function* replace(state: Consultation): Flow<Stage> {
   if (!origin || plan === null || documentDigest(plan) === origin.copy) return 'handoff';
   const answer = yield* put(state, 'replace', replaceQuestion(origin.path));
   if (!answer) return 'replace';
-  if (answer.choice === null) return keepAsAddition(state, answer);
-  if (answer.choice !== 1) return 'handoff';
+  if (answer.option === null) return keepAsAddition(state, answer);
+  if (answer.option !== 'replace') return 'handoff';
   const file = yield* act('replaceOrigin', { plan, origin });
   if (file) {
     state.origin = { ...origin, file, copy: documentDigest(plan) };

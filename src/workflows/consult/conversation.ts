@@ -3,7 +3,7 @@ import { counted } from '../../core/text.js';
 import { ask, assign, type Flow, notice, type Task } from '../step.js';
 import { type ConsultSeen, render } from './effects.js';
 import { describeTarget, type Setting, statedSettings } from './policy.js';
-import { EXIT, settingQuestion } from './questions.js';
+import { settingQuestion } from './questions.js';
 import { renderRecord } from './record.js';
 import { type Answer, adopt, type Consultation, type Inquiry } from './state.js';
 
@@ -26,19 +26,12 @@ export function* put(state: Consultation, name: string, { sample = null, ...ques
   const number = state.nextQuestion;
   yield* save(state, `Ask Question ${number}: ${question.title}`);
   if (sample) yield* notice(`A sample for the next question:\n\n${fenced(sample)}`);
-  const { words, choice } = yield* ask(name, { number, ...question });
-  const answer: Answer = {
-    kind: 'process',
-    number,
-    title: question.title,
-    options: question.options,
-    sample,
-    words,
-    choice,
-  };
+  const { words, option } = yield* ask(name, { number, ...question });
+  const { title, options } = question;
+  const answer: Answer = { kind: 'process', number, title, options, sample, words, option };
   state.nextQuestion++;
   state.answers.push(answer);
-  if (isExit(chosen(answer) ?? words)) {
+  if (option === 'exit' || isExit(options.find(({ id }) => id === option)?.text ?? words)) {
     state.exited = true;
     return null;
   }
@@ -53,12 +46,8 @@ function policyText({ target, maximum }: Consultation): string {
   return `The stop policy is now ${describeTarget(target)}, with at most ${counted(maximum, 'review')}.`;
 }
 
-export function chosen({ options, choice }: Answer): string | null {
-  return options[(choice ?? 0) - 1] ?? null;
-}
-
 function isExit(words: string): boolean {
-  return words === EXIT || /^(?:exit|quit)(?: without(?: a)? hand-?off)?[.!]?$/i.test(words.trim());
+  return /^(?:exit|quit)(?: without(?: a)? hand-?off)?[.!]?$/i.test(words.trim());
 }
 
 /** An answer that adds substance becomes a decision, and no review runs until the client approves a fresh gate. */
@@ -78,9 +67,8 @@ export function keepAsAddition(state: Consultation, answer: Answer): 'inquire' {
 
 /** Asks for the value of a setting. One that is not allowed is kept to be asked about in turn. */
 export function* askSetting(state: Consultation, kind: Setting['kind'], refused: string | null): Flow<void> {
-  const { inquiry, values } = settingQuestion(kind, state, refused);
-  const answer = yield* put(state, 'setting', inquiry);
+  const answer = yield* put(state, 'setting', settingQuestion(kind, state, refused));
   if (!answer) return;
   const stated = statedSettings(answer.words, true).settings.some((setting) => setting.kind === kind);
-  if (!stated) adopt(state, [{ kind, given: values[(answer.choice ?? 0) - 1] ?? answer.words }]);
+  if (!stated) adopt(state, [{ kind, given: answer.option ?? answer.words }]);
 }

@@ -1,4 +1,5 @@
-import type { Outcome } from '../../core/events.js';
+import * as z from 'zod';
+import { type Outcome, outcomeSchema } from '../../core/events.js';
 import { effectSteps } from '../step.js';
 import type { Origin, ScoredReview } from './state.js';
 
@@ -38,4 +39,27 @@ export interface ConsultSeen {
   referenceProblem(name: string): string | null;
 }
 
-export const { act, render } = effectSteps<ConsultEffects>();
+const strings = z.array(z.string());
+const textOrNull = z.string().nullable();
+const reviewSchema = z.object({
+  round: z.string(),
+  reviewers: strings,
+  rating: z.number(),
+  verdict: z.enum(['APPROVED', 'REVISE', 'BLOCKERS']),
+  count: z.number(),
+  comments: z.array(z.object({ id: z.string(), title: z.string(), detail: z.string(), needsPerson: z.boolean() })),
+  notes: strings,
+});
+
+export const { act, render } = effectSteps<ConsultEffects>({
+  saveRecord: z.void(),
+  findEdit: textOrNull,
+  savePlan: textOrNull,
+  savePacket: z.union([
+    z.object({ path: z.string(), references: z.record(z.string(), z.string()) }),
+    z.object({ problems: strings }),
+  ]),
+  runPanel: z.object({ failures: strings, review: reviewSchema.nullable() }),
+  replaceOrigin: textOrNull,
+  publishRound: z.object({ case: z.string(), outcome: outcomeSchema }).nullable(),
+});

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { fenced, inline } from '../../core/markdown.js';
+import type { Ending } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
 import { oneLine, shellWord } from '../../core/text.js';
-import type { Ending } from '../step.js';
 import { describeTarget } from './policy.js';
 import { stopReason } from './record.js';
 import type { Consultation } from './state.js';

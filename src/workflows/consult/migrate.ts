@@ -33,7 +33,7 @@ export function migrated(state: Consultation, record: string, plan: string | nul
   if (itemsOf(body('Decisions')).length > 0) {
     const title = 'Decisions from earlier sittings';
     next.answers = [
-      { kind: 'decision', number: null, title, options: [], sample: null, words: body('Decisions'), choice: null },
+      { kind: 'decision', number: null, title, options: [], sample: null, words: body('Decisions'), option: null },
     ];
     next.planned = plan === null ? 0 : 1;
   }

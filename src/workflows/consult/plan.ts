@@ -24,10 +24,11 @@ export function requestQuote(request: string): string {
 }
 
 /** What the client chose, or their own words with the options that those may refer to. */
-export function answerText({ options, sample, words, choice }: Answer): string {
+export function answerText({ options, sample, words, option }: Answer): string {
   const shown = sample ? [`The client was shown:\n\n${fenced(sample)}`] : [];
-  if (choice !== null) return [...shown, `The client chose: ${options[choice - 1]}`].join('\n\n');
-  const offered = options.map((option, index) => `(${index + 1}) ${option}`).join(' ');
+  const chosen = options.find(({ id }) => id === option);
+  if (chosen) return [...shown, `The client chose: ${chosen.text}`].join('\n\n');
+  const offered = options.map(({ text }, index) => `(${index + 1}) ${text}`).join(' ');
   return [...shown, `${offered && `Offered: ${offered}\n\n`}In the client's words:`, fenced(words)].join('\n\n');
 }
 

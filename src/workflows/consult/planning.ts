@@ -1,4 +1,5 @@
 import { fenced, inline } from '../../core/markdown.js';
+import { proposedOption } from '../question.js';
 import { type Flow, notice } from '../step.js';
 import { consultAuthor, keepAsDecision, put } from './conversation.js';
 import { act } from './effects.js';
@@ -16,7 +17,8 @@ export function* inquire(state: Consultation): Flow<Stage> {
     state.inquiry = {
       title: inline(question.question),
       context: inline(question.context),
-      options: question.options.map(inline),
+      options: question.options.map((text) => proposedOption(inline(text))),
+      about: inline(question.question),
       other: ANOTHER_ANSWER,
       sample: question.sample?.trim() ? question.sample : null,
     };

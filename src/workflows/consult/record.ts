@@ -78,7 +78,7 @@ export function renderRecord(state: Consultation, nextStep: string): string {
     answer.number === null
       ? []
       : [
-          `**Question ${answer.number}: ${answer.title}**\n\n${answerText({ ...answer, options: answer.choice ? answer.options : [], sample: null })}`,
+          `**Question ${answer.number}: ${answer.title}**\n\n${answerText({ ...answer, options: answer.option ? answer.options : [], sample: null })}`,
         ],
   );
   return `${[

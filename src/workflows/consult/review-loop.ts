@@ -3,16 +3,13 @@ import { inline } from '../../core/markdown.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { type Flow, notice } from '../step.js';
-import { askSetting, chosen, consultAuthor, keepAsAddition, keepAsDecision, put, save } from './conversation.js';
+import { askSetting, consultAuthor, keepAsAddition, keepAsDecision, put, save } from './conversation.js';
 import { act, type SavedPacket } from './effects.js';
 import { PLAN_SECTIONS, soundSections } from './plan.js';
 import { correct } from './planning.js';
 import { meets } from './policy.js';
 import {
-  ACCEPT_PLAN,
-  ACCEPT_RISK,
   ADDITION_QUESTION,
-  CHANGE_TARGET,
   decisionQuestion,
   failureQuestion,
   gateQuestion,
@@ -23,7 +20,7 @@ import { reviewBody } from './record.js';
 import { atLimit, type Consultation, type Stage, unplannedDecisions } from './state.js';
 import { screenTask } from './tasks.js';
 
-/** Only a bare choice of option 1 dispatches. At the limit, the gate is shown only after a change of target. */
+/** Only a bare choice to approve dispatches. At the limit, the gate is shown only after a change of target. */
 export function* gate(state: Consultation): Flow<Stage> {
   if (atLimit(state) && (!state.retargeted || targetMet(state))) return 'limit';
   const packet = yield* act('savePacket', { plan: state.plan ?? '' });
@@ -32,12 +29,12 @@ export function* gate(state: Consultation): Flow<Stage> {
 
   yield* notice(gateNotice(state, packet));
   let answer = yield* put(state, 'gate', gateQuestion(state));
-  if (answer?.choice === 1) {
+  if (answer?.option === 'review') {
     Object.assign(state, { cleared: true, stop: null, maximum: Math.max(state.maximum, state.completed + 1) });
     return 'review';
   }
-  if (answer?.choice === 2) answer = yield* put(state, 'addition', ADDITION_QUESTION);
-  return answer?.choice === null ? keepAsAddition(state, answer) : 'gate';
+  if (answer?.option === 'add') answer = yield* put(state, 'addition', ADDITION_QUESTION);
+  return answer?.option === null ? keepAsAddition(state, answer) : 'gate';
 }
 
 function gateNotice(state: Consultation, packet: SavedPacket): string {
@@ -58,8 +55,8 @@ function ratingsSoFar({ reviews }: Consultation): string {
 
 function* mendReferences(state: Consultation, problems: string[]): Flow<Stage> {
   const answer = yield* put(state, 'references', referencesQuestion(problems));
-  if (answer?.choice === null) return keepAsAddition(state, answer);
-  return answer?.choice !== 1 || (yield* correct(state, problems)) ? 'gate' : 'inquire';
+  if (answer?.option === null) return keepAsAddition(state, answer);
+  return answer?.option !== 'correct' || (yield* correct(state, problems)) ? 'gate' : 'inquire';
 }
 
 /** A failed review uses none of the limit, and approves nothing. */
@@ -80,7 +77,7 @@ export function* review(state: Consultation): Flow<Stage> {
   const result = yield* act('runPanel', { plan, packet, attempt: `${iteration}.${state.nextQuestion}` });
   if (!result.review) {
     const answer = yield* put(state, 'retry', failureQuestion(result.failures, state));
-    return answer?.choice === null ? keepAsAddition(state, answer) : 'review';
+    return answer?.option === null ? keepAsAddition(state, answer) : 'review';
   }
 
   const { round, reviewers, ...score } = result.review;
@@ -126,7 +123,7 @@ export function* decide(state: Consultation): Flow<Stage> {
   const [first, ...rest] = state.pending;
   if (!first) {
     const decisions = unplannedDecisions(state);
-    if (state.edits.diffs.length > 0 || decisions.some(({ choice }) => choice === null)) return 'inquire';
+    if (state.edits.diffs.length > 0 || decisions.some(({ option }) => option === null)) return 'inquire';
     if (decisions.some(({ kind }) => kind !== 'risk')) return 'revise';
     state.stop = 'risk-accepted';
     return 'finish';
@@ -135,7 +132,7 @@ export function* decide(state: Consultation): Flow<Stage> {
   if (!answer) return 'decide';
   state.pending = rest;
   keepAsDecision(state, answer);
-  if (chosen(answer) === ACCEPT_RISK) {
+  if (answer.option === 'accept-risk') {
     answer.kind = 'risk';
     state.accepted.push(...state.unresolved.filter(({ id }) => first.comments.includes(id)));
     state.unresolved = state.unresolved.filter(({ id }) => !first.comments.includes(id));
@@ -171,11 +168,11 @@ export function* limit(state: Consultation): Flow<Stage> {
   state.stop = 'limit';
   const answer = yield* put(state, 'limit', limitQuestion(state, state.reviews.at(-1)));
   if (!answer) return 'limit';
-  if (answer.choice === null) return keepAsAddition(state, answer);
-  if (chosen(answer) === ACCEPT_PLAN) {
+  if (answer.option === null) return keepAsAddition(state, answer);
+  if (answer.option === 'accept-plan') {
     Object.assign(state, { stop: 'risk-accepted', accepted: [...state.accepted, ...state.unresolved], unresolved: [] });
     return 'finish';
   }
-  yield* askSetting(state, chosen(answer) === CHANGE_TARGET ? 'target' : 'batch', null);
+  yield* askSetting(state, answer.option === 'change-target' ? 'target' : 'batch', null);
   return 'limit';
 }

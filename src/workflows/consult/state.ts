@@ -1,7 +1,8 @@
+import type { Option } from '../../core/run.js';
 import type { Question } from '../question.js';
 import { DEFAULT_POLICY, type Policy, readCount, readTarget, type Setting } from './policy.js';
 
-/* A consultation is the input of a run, and so is stored: add optional fields, and change none. */
+/* A consultation is stored as a run's input and with its ending. To change its shape, raise the workflow's version. */
 
 export type Stage =
   | 'inquire'
@@ -38,10 +39,11 @@ export interface Answer {
   number: number | null;
   title: string;
   /** The options that the words may refer to. */
-  options: string[];
+  options: Option[];
   sample: string | null;
   words: string;
-  choice: number | null;
+  /** The chosen option's id. */
+  option: string | null;
 }
 
 /** An actionable comment: a finding, with every reviewer's words for it. */

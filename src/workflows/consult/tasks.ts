@@ -107,7 +107,7 @@ function questionViolations(
     [options.some((option) => /^other\s*(?:$|[-—–:.(])/i.test(option)), 'Leave "Other" out: Gainsay adds it.'],
     [new Set(options).size < options.length, 'Two options are the same.'],
     [
-      decisionsOf(state).some(({ title, choice }) => choice !== null && title === inline(question)),
+      decisionsOf(state).some(({ title, option }) => option !== null && title === inline(question)),
       'The client has already answered this question.',
     ],
   ];

@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import type { Disposition } from '../../core/answer.js';
-import type { CheckRun } from '../../core/proof.js';
+import { type CheckRun, checkRunSchema } from '../../core/proof.js';
 import type {
   Agreement,
   Citation,
@@ -13,15 +14,18 @@ import type {
 } from '../../formats/report/model.js';
 import { effectSteps } from '../step.js';
 
+const strings = z.array(z.string());
+
 /** The user's checkout at one moment. `tree` and `index` are git trees; `tree` leaves out the run's own reports. */
-export interface GitState {
-  tree: string;
-  index: string;
+const gitStateSchema = z.object({
+  tree: z.string(),
+  index: z.string(),
   /** Paths added with `git add -N`, which the index holds and its tree does not. */
-  intended: string[];
-  head: string | null;
-  branch: string | null;
-}
+  intended: strings,
+  head: z.string().nullable(),
+  branch: z.string().nullable(),
+});
+export type GitState = z.infer<typeof gitStateSchema>;
 
 /** A run's input, fixed when it starts. */
 export interface Intake extends Pick<Resolution, 'scope' | 'match'> {
@@ -98,7 +102,33 @@ export interface ReceiveEffects {
   survey(start: GitState): { state: GitState; changed: string[]; git: GitFacts; at: string };
 }
 
-export const { act, render } = effectSteps<ReceiveEffects>();
+export const { act, render } = effectSteps<ReceiveEffects>({
+  'require-unchanged': z.null(),
+  refuse: z.null(),
+  'file-items': z.record(z.string(), z.string()),
+  'answer-findings': strings,
+  'save-report': z.null(),
+  mark: z.null(),
+  inspect: z.object({
+    state: gitStateSchema,
+    changed: strings,
+    incident: z.object({ what: z.string(), undone: z.boolean() }).nullable(),
+  }),
+  'run-checks': z.object({
+    state: gitStateSchema,
+    runs: z.array(checkRunSchema.extend({ printed: strings })),
+    edited: strings,
+    created: strings,
+    altered: strings,
+  }),
+  diff: z.object({ patch: z.string(), at: z.string() }),
+  survey: z.object({
+    state: gitStateSchema,
+    changed: strings,
+    git: z.object({ staged: strings, disturbed: strings, leaked: strings, unstaged: strings, untracked: strings }),
+    at: z.string(),
+  }),
+});
 
 /** What a task's check may ask about the work tree. */
 export interface Seen {

@@ -1,10 +1,10 @@
 import type { Disposition } from '../../core/answer.js';
 import { inline } from '../../core/markdown.js';
+import type { Ending } from '../../core/run.js';
 import { counted } from '../../core/text.js';
 import type { Entry, Resolution } from '../../formats/report/model.js';
 import { isProtected, isUnresolved } from '../../formats/report/vocabulary.js';
 import { describeProof } from '../../formats/report/write/implementation.js';
-import type { Ending } from '../step.js';
 import type { Intake } from './contract.js';
 
 /** What is recorded on the item's finding. */

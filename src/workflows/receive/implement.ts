@@ -16,14 +16,17 @@ export function* approvedCommands(actionable: Entry[], intake: Intake, asked: nu
   const approved = [...intake.checks];
   const proposed = new Set(intake.terminal ? actionable.flatMap(({ plan }) => plan?.command ?? []) : []);
   for (const [index, command] of [...proposed].filter((one) => !approved.includes(one)).entries()) {
-    const { choice, via } = yield* ask('approve-command', {
+    const { option, via } = yield* ask('approve-command', {
       number: asked + index + 1,
       title: 'May Gainsay run this command to verify the fixes?',
       context: `The author proposes it. It would run in your repository, with your rights.\n\n${fenced(command, 'sh')}`,
-      options: ['Do not run it', 'Run it'],
+      options: [
+        { id: 'skip', text: 'Do not run it' },
+        { id: 'run', text: 'Run it' },
+      ],
       other: 'do not run it',
     });
-    if (choice === 2 && via === 'terminal') approved.push(command);
+    if (option === 'run' && via === 'terminal') approved.push(command);
   }
   return approved;
 }

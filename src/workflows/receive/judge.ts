@@ -98,7 +98,7 @@ function* contest(
 ): Flow<{ adversary: string; against: Map<string, string> }> {
   if (challenged.length === 0) return { adversary: 'Not required', against: new Map() };
   const items = challenged.map(({ item }) => item);
-  const { result, doer } = yield* assign({
+  const { result, actor } = yield* assign({
     name: 'contest',
     title: 'Testing the challenges to serious findings',
     role: 'independent',
@@ -117,7 +117,7 @@ function* contest(
       ...opinions.flatMap(({ item, citations }) => citationsExist(item, citations, seen)),
     ],
   });
-  const { id, agent } = hear(verification, { angle: 'against the challenges', adversarial: true }, result, doer);
+  const { id, agent } = hear(verification, { angle: 'against the challenges', adversarial: true }, result, actor);
   const against = result.opinions.filter((opinion) => !opinion.challenge_holds);
   return {
     adversary: agent ? id : 'Unavailable',
@@ -167,18 +167,22 @@ export function* settleWithPerson(entries: Entry[], objections: Map<string, stri
     const { item, verdict, challenge } = entry;
     const reason = whyPersonDecides(entry, objections.get(item.id), intake);
     if (!reason) continue;
-    const { choice, words, via } = yield* ask('settle', {
+    const { option, words, via } = yield* ask('settle', {
       number: ++asked,
+      about: `${intake.findings[item.id]} ${verdict} ${entry.action}`,
       title: `Is ${item.id}, "${inline(item.title)}", rightly ruled ${verdict}?`,
       context: `The review says: ${inline(item.text)}\n\nThe author says: ${inline(challenge?.argument ?? entry.evidence)}\n\n${reason}`,
-      options: ['Leave it open', `Accept the ruling: ${verdict}, ${entry.action.toLowerCase()}`],
+      options: [
+        { id: 'leave-open', text: 'Leave it open' },
+        { id: 'accept', text: `Accept the ruling: ${verdict}, ${entry.action.toLowerCase()}` },
+      ],
       other: 'leave it open, with a note in your own words',
     });
-    if (choice === 2) {
+    if (option === 'accept') {
       entry.evidence += ` A person accepted this ruling (answer by ${via}).`;
       continue;
     }
-    entry.evidence = `The author ruled it ${verdict}, and a person left it open${choice ? '.' : `: ${words}`}`;
+    entry.evidence = `The author ruled it ${verdict}, and a person left it open${option ? '.' : `: ${words}`}`;
     entry.verdict = 'Open';
     entry.action = 'Evidence/answer required';
     entry.state = 'Not started';

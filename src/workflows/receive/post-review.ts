@@ -20,7 +20,7 @@ export function* postReview(entries: Entry[], work: Work, intake: Intake): Flow<
   if (excuse) return excuse;
   const earlier = entries.filter(({ item }) => item.key);
   const { patch, at } = yield* act('diff', { from: intake.start.tree, to: work.state.tree });
-  const { result, doer } = yield* assign({
+  const { result, actor } = yield* assign({
     name: 'post-review',
     title: 'Reviewing the fixes',
     role: 'independent',
@@ -53,7 +53,7 @@ export function* postReview(entries: Entry[], work: Work, intake: Intake): Flow<
       ]),
     ],
   });
-  const reviewer = agentOf(doer) ?? 'the host';
+  const reviewer = agentOf(actor) ?? 'the host';
   const { items, reconciled } = reconcile(result.findings, earlier, reviewer);
   const { source, resolution, start } = intake;
   return {

@@ -1,8 +1,9 @@
+import type { Ending } from '../../core/run.js';
 import type { Entry, Item, Residual, Resolution } from '../../formats/report/model.js';
 import { isActionable, isUnfinished } from '../../formats/report/vocabulary.js';
 import { writeResolution } from '../../formats/report/write/resolution.js';
 import { recommendationOf, writeReview } from '../../formats/report/write/review.js';
-import type { Ending, Flow } from '../step.js';
+import type { Flow } from '../step.js';
 import { act, type Intake } from './contract.js';
 import { dispositionOf, endingOf } from './ending.js';
 import { approvedCommands, implement } from './implement.js';
@@ -34,7 +35,7 @@ export function* receive(intake: Intake): Flow<Ending> {
   const verification = yield* consultSpecialists(traced, chains, intake);
   const { entries, objections } = yield* judge(traced, intake, verification);
   entries.sort((a, b) => items.indexOf(a.item) - items.indexOf(b.item));
-  const asked = yield* settleWithPerson(entries, objections, intake);
+  const asked = yield* settleWithPerson(entries, objections, { ...intake, findings });
   yield* act('require-unchanged', intake.start);
 
   const answer = () =>

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Doer } from '../../core/run.js';
+import type { Actor } from '../../core/run.js';
 import type { Chain, Resolution, Verifier } from '../../formats/report/model.js';
 import { assign, assignAll, type Flow } from '../step.js';
 import { type Discovery, orchestrationAnswer, verifyAnswer } from './answers.js';
@@ -56,8 +56,8 @@ export function* consultSpecialists(traced: Traced[], chains: Chain[], intake: I
       };
     }),
   );
-  done.forEach(({ result, doer }, index) => {
-    hear(verification, { angle: specialists[index]?.angle ?? '', adversarial: false }, result, doer);
+  done.forEach(({ result, actor }, index) => {
+    hear(verification, { angle: specialists[index]?.angle ?? '', adversarial: false }, result, actor);
   });
   return verification;
 }
@@ -67,18 +67,18 @@ export function hear(
   verification: Verification,
   role: Pick<Verifier, 'angle' | 'adversarial'>,
   { opinions, discoveries }: { opinions: { item: string }[]; discoveries: Discovery[] },
-  doer: Doer,
+  actor: Actor,
 ): Verifier {
   const id = `V${verification.verifiers.length + 1}`;
-  const verifier = { id, ...role, items: opinions.map(({ item }) => item), agent: agentOf(doer) };
+  const verifier = { id, ...role, items: opinions.map(({ item }) => item), agent: agentOf(actor) };
   verification.verifiers.push(verifier);
   verification.opinions.push(...opinions.map((opinion) => ({ verifier: id, ...opinion })));
   verification.discoveries.push(...discoveries.map((discovery) => ({ ...discovery, by: id })));
   return verifier;
 }
 
-export function agentOf(doer: Doer): string | null {
-  return doer.kind === 'agent' ? doer.name : null;
+export function agentOf(actor: Actor): string | null {
+  return actor.kind === 'agent' ? actor.name : null;
 }
 
 function* orchestrate(traced: Traced[], chains: Chain[], intake: Intake): Flow<z.infer<typeof orchestrationAnswer>> {

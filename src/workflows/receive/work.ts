@@ -43,8 +43,8 @@ export function newWork(state: GitState, actionable: Entry[], commands: string[]
 /** Lets the author write, with the index and HEAD compared before and after. */
 export function* write<Result>(work: Work, task: Omit<Task<Result, Seen>, 'role' | 'access'>): Flow<Result> {
   yield* render('mark', null);
-  const { result, doer } = yield* assign({ ...task, role: 'author', access: 'write' });
-  work.coder = agentOf(doer);
+  const { result, actor } = yield* assign({ ...task, role: 'author', access: 'write' });
+  work.coder = agentOf(actor);
   const { state, changed, incident } = yield* act('inspect', {
     before: work.state,
     driven: work.coder !== null,
