@@ -87,7 +87,12 @@ function play(dice, reached) {
       expect(it.text).toMatch(/1\. Resolve.*2\. Explicitly accept.*3\. Exit without handoff.*4\. Other/s);
     if (name === 'limit') {
       expect(model.completed).toBeGreaterThanOrEqual(model.allowed);
-      expect(options.map((option) => option.split(' ')[0]).sort()).toEqual(['Accept', 'Authorize', 'Exit', 'Lower']);
+      expect(options.map((option) => option.text.split(' ')[0]).sort()).toEqual([
+        'Accept',
+        'Authorize',
+        'Exit',
+        'Lower',
+      ]);
     }
 
     if (name !== 'setting' && roll(6) === 0) {

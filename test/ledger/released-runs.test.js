@@ -68,12 +68,11 @@ test('the commands and the page show them as before, and reading one records not
     expect(cases.find((one) => one.case === name).unfinished_run, name).toBe(status.unfinished_run);
   for (const { name, last } of RUNS.filter(isFinished))
     expect(await repo.json('next', name)).toMatchObject({ ...results(last), code: last.code, step: { kind: 'done' } });
-  const { show } = RUNS.find(({ name }) => name === 'resolved');
-  expect(await repo.json('show', 'resolved')).toMatchObject(show);
+  for (const { name, show } of RUNS) expect(await repo.json('show', name)).toMatchObject(show);
 
   const { get } = await served(repo);
-  expect((await get('/cases/refined')).text).toMatch(/Jest or Vitest\?.*Jest — as planned.*Defer it.*Done for now/s);
-  expect((await get('/cases/ruled')).text).toMatch(/rightly ruled Disproved.*Ask the shop first.*Accept the ruling/s);
+  expect((await get('/cases/refined')).words).toMatch(/Jest or Vitest\?.*Jest — as planned.*Defer it.*Done for now/s);
+  expect((await get('/cases/ruled')).words).toMatch(/rightly ruled Disproved.*Ask the shop first.*Accept the ruling/s);
   expect(repo.git('rev-parse', 'refs/gainsay/ledger')).toBe(tip);
 });
 
@@ -95,6 +94,15 @@ describe('an unfinished run starts afresh', () => {
     const question = await repo.json('next', 'written');
     expect(question).toMatchObject({ step: { id: 'next-1.2' }, warnings: AFRESH });
     expect(await answer(repo, question, '2')).toMatchObject({ code: 0, outcome: 'refined' });
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
+  test('nor does it when the findings of a finished run come back', async () => {
+    const { repo, runs } = restored();
+    const { path, text } = runs.get('refined').input.findings_file;
+    repo.write(path, text);
+    const { step } = await repo.json('consolidate', 'specs/refined.json', '--findings', path, '--case', 'refined');
+    expect(step.text).toContain('What next?');
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 

@@ -32,8 +32,8 @@ test('consult goes from a request to a handoff, and its questions stay Markdown'
   expect(text).toMatch(/Achieved rating: 5\/5[\s\S]*## Handoff[\s\S]*Done: consult has ended, in case add-csv-export/);
   expect([forms, a.calls().length]).toEqual([[], 2]);
   expect(decisionsIn(repo.at(repo.home).at('.consultant/add-csv-export/ledger.git'))).toEqual([
-    { words: '1', choice: 1, via: 'relayed' },
-    { words: 'Tabs, please', choice: null, via: 'relayed' },
+    { words: '1', choice: 1, option: 'review', via: 'relayed' },
+    { words: 'Tabs, please', choice: null, option: null, via: 'relayed' },
   ]);
 });
 

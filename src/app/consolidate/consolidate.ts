@@ -73,12 +73,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     name: session ?? spec.shown,
     in_session: session !== null,
     findings_file: findings && saved(findings),
-    earlier:
-      kase &&
-      earlierRefinement(
-        stillCurrent(runs, kase, agenda).filter((one) => !isOutdated(driver, one)),
-        request,
-      ),
+    earlier: kase && earlierRefinement(stillCurrent(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }

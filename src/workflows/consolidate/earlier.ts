@@ -49,10 +49,14 @@ export function isContinuedBy(run: Run, request: Request): boolean {
 }
 
 /** What `runs` have already made of the same findings: in the spec itself, or in the dry run that came last. */
-export function earlierRefinement(runs: Run[], request: Request): Refinement | null {
+export function earlierRefinement(runs: Run[], request: Request, isOutdated: (run: Run) => boolean): Refinement | null {
   for (const run of runs.toReversed()) {
     const input = run.input as ConsolidateInput;
-    const refinement = isSameAgenda(input, request) ? findRefinement(run) : null;
+    if (!isSameAgenda(input, request)) continue;
+    const refinement = isOutdated(run) ? null : findRefinement(run);
+    // A run of another version may have stored no refinement. The spec itself shows whether it still holds one.
+    if (!refinement && hasStep(run, 'write') && isRefinedFrom(request.spec.text, input.spec.text))
+      return { text: request.spec.text, settlements: [] };
     if (!refinement) continue;
     if (holds(request.spec.text, input, refinement)) return { ...refinement, text: request.spec.text };
     if (run === runs.at(-1) && input.dry_run && !request.dry_run && isSameWork(input, request)) return refinement;
