@@ -1,5 +1,6 @@
 import { GainsayError } from '../core/errors.js';
 import { chosenOption, decisionSchema, type Ending, type Run, type StepRecord, stepId } from '../core/run.js';
+import { maskCredentials } from '../credentials/mask.js';
 import type { Flow, Output, Step } from './step.js';
 
 export type PendingStep = Step & { id: string };
@@ -48,5 +49,7 @@ function isSameQuestion(step: Step, { question: asked, result }: StepRecord): bo
   const { question } = step;
   const decision = decisionSchema.parse(result);
   const isOffered = decision.option === null || chosenOption(question, decision) !== undefined;
-  return isOffered && asked?.title === question.title && asked.about === question.about;
+  // The ledger masks whatever looks like a credential.
+  const isSame = (stored = '', now = ''): boolean => stored === now || stored === maskCredentials(now);
+  return isOffered && isSame(asked?.title, question.title) && isSame(asked?.about, question.about);
 }
