@@ -125,7 +125,7 @@ describe('consolidate', () => {
     const { repo, agent, result } = await asking(1, { person: () => ({ action: 'decline' }) });
     expect([result.next.tool, decisionsIn(repo)]).toEqual(['answer', []]);
     await agent.answer('2');
-    expect(decisionsIn(repo)).toEqual([{ words: '2', choice: 2, via: 'relayed' }]);
+    expect(decisionsIn(repo)).toEqual([{ words: '2', choice: 2, option: 'proposed:Jest', via: 'relayed' }]);
   });
 
   test('a form that fails is not shown again', async () => {
