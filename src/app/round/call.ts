@@ -1,12 +1,11 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Access, AgentResult } from '../../agents/agent.js';
-import { addUsage, noReview, type Reading, type Usage } from '../../core/review.js';
+import { noReview, type Reading, type Usage } from '../../core/review.js';
 import { renderBlocks } from '../../review/blocks.js';
 import restate from '../../review/prompts/restate.md?raw';
 import { readReply } from '../../review/reply/read-reply.js';
 import { applyRestatement } from '../../review/reply/restatement.js';
 import { REPLY_SCHEMA } from '../../review/reply/schema.js';
+import { callModel, fits, type Next } from '../call-model.js';
 import type { Workspace } from '../workspace.js';
 import type { Call, RoundRequest } from './plan.js';
 
@@ -30,27 +29,6 @@ export async function callReviewer(
   const reply = request.reply ?? OWN_REPLY;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started) / 1000;
-  const ask = async (
-    prompt: string,
-    material: string,
-    access: Access,
-    timeoutSeconds: number,
-  ): Promise<AgentResult> => {
-    const scratch = mkdtempSync(join(place.scratch, 'call-'));
-    const result = await agent.call({
-      prompt,
-      packet: material,
-      schema: reply.schema,
-      access,
-      scratch,
-      timeoutSeconds,
-      signal,
-    });
-    // Some programs echo their input, and a verdict in the subject is not the reviewer's.
-    return result.ok
-      ? { ...result, text: result.text.replace(prompt.trim(), '').replace(material.trim(), '') }
-      : result;
-  };
   const read = (result: AgentResult): Reading => {
     if (!result.ok) return noReview(result.error);
     const reading = reply.read(result.text);
@@ -58,23 +36,26 @@ export async function callReviewer(
     return { ...reading, verdict: 'none', error: "the reply was cut off at the model's output limit" };
   };
 
-  const first = await ask(request.prompt, packet, place.access, request.timeoutSeconds);
-  const answered = { reading: read(first), raw: printedText(first), usage: first.usage, seconds: elapsed() };
-  if (answered.reading.verdict !== 'none') return answered;
+  const { prompt, timeoutSeconds } = request;
+  let first: Pick<Answered, 'reading' | 'raw'> | undefined;
+  const call = { prompt, packet, schema: reply.schema, timeoutSeconds, signal, ...place };
+  const { result, usage } = await callModel(agent, call, (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
+    const [reading, raw] = [read(given), printedText(given)];
+    if (first) {
+      const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
+      return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
+    }
+    first = { reading, raw };
+    if (reading.verdict !== 'none') return { result: first };
 
-  const left = Math.ceil(request.timeoutSeconds - elapsed());
-  const again = renderBlocks([{ title: 'your review', text: answered.raw }]);
-  if (!isWorthRestating(first) || left <= 0 || Buffer.byteLength(reply.restate + again) > agent.maxBytes) {
+    const left = Math.ceil(timeoutSeconds - elapsed());
+    const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
+    if (isWorthRestating(given) && left > 0 && fits(agent, again))
+      return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
     // Serious findings count even when there can be no restatement.
-    return { ...answered, reading: applyRestatement(answered.reading, noReview('it was not restated')) };
-  }
-  const second = await ask(reply.restate, again, { kind: 'none' }, left);
-  return {
-    reading: applyRestatement(answered.reading, read(second)),
-    raw: `${answered.raw}\n\n----- restated on request -----\n\n${printedText(second)}`,
-    usage: addUsage(first.usage, second.usage),
-    seconds: elapsed(),
-  };
+    return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
+  });
+  return { ...result, usage, seconds: elapsed() };
 }
 
 function isWorthRestating(result: AgentResult): boolean {
