@@ -9,6 +9,7 @@ import { viewLedger } from '../../src/ledger/view.js';
 import { framed } from '../consolidate/fixtures.js';
 import { answer, submit } from '../consolidate/project.js';
 import { hosting } from '../consult/hosting.js';
+import { connect } from '../mcp/client.js';
 import { ANSWERS } from '../receive/shop.js';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
@@ -74,6 +75,12 @@ test('the commands and the page show them as before, and reading one records not
   expect((await get('/cases/refined')).words).toMatch(/Jest or Vitest\?.*Jest — as planned.*Defer it.*Done for now/s);
   expect((await get('/cases/ruled')).words).toMatch(/rightly ruled Disproved.*Ask the shop first.*Accept the ruling/s);
   expect(repo.git('rev-parse', 'refs/gainsay/ledger')).toBe(tip);
+});
+
+test('over MCP, a finished run shows its result and an unfinished one says that it starts afresh', async () => {
+  const { call } = await connect(restored().repo);
+  expect((await call('next', { case: 'ruled' })).text).toMatch(/Partially resolved.*Done: receive has ended/s);
+  expect((await call('next', { case: 'half-refined' })).text).toContain('starts afresh');
 });
 
 describe('an unfinished run starts afresh', () => {

@@ -82,9 +82,9 @@ function handoff(input: Input, steps: OldStep[], target: Input['target'] | null)
     : isAccepted && /(?:savePlan|limit,findEdit),findEdit,findEdit$/.test(tail);
   if (!hasEnded) return null;
 
-  const met =
-    (own.length === 0 && !closing && input.stop) || (latest?.verdict === 'APPROVED' ? 'approved' : 'target-met');
-  const stop = isAccepted ? 'risk-accepted' : met;
+  const wasAccepted = own.length === 0 && !closing && input.stop === 'risk-accepted';
+  const met = latest?.verdict === 'APPROVED' ? 'approved' : 'target-met';
+  const stop = isAccepted || wasAccepted ? 'risk-accepted' : met;
   const comments = reviews.flatMap((review) => review.comments);
   const applied = results<{ applied: { id: string; how: string }[] }>(since, 'revise')
     .flatMap((revision) => revision.applied)
