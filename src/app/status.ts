@@ -54,7 +54,9 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   if (options.case === undefined) {
     const cases = view.all();
     const history = historyReader(cases);
-    const summaries = cases.map((kase) => summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)));
+    const summaries = cases.map((kase) =>
+      summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
+    );
     return { cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)) };
   }
   const kase = requireCase(view, options.case);
