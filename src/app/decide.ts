@@ -2,7 +2,8 @@ import { GainsayError } from '../core/errors.js';
 import { findingNamed } from '../core/finding.js';
 import { type History, listObstacles } from '../core/obstacles.js';
 import type { Policy } from '../core/policy.js';
-import type { Transaction } from '../ledger/append.js';
+import type { Channel } from '../core/run.js';
+import type { Draft, Transaction } from '../ledger/append.js';
 import { viewLedger } from '../ledger/view.js';
 import { requireCase } from './cases.js';
 import { loadConfig } from './config.js';
@@ -68,4 +69,11 @@ export function overrideFindings(transaction: Transaction, history: History, pol
       disposition: { workflow: 'decide', text, via: 'command', override: true },
     });
   }
+}
+
+/** A person's answer to a workflow's question decides its finding. One that an agent relayed is only the agent's word. */
+export function decideByAnswer(draft: Draft, finding: string, { text, via }: { text: string; via: Channel }): void {
+  const isAwaited = draft.kase.findings.some(({ id, awaitsPerson }) => id === finding && awaitsPerson);
+  if (!isAwaited || via === 'relayed') return;
+  draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'decide', text, via, override: false } });
 }

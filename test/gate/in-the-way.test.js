@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { CODE, chain, dismissed, FILES, judged } from '../receive/answers.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -258,4 +259,17 @@ test('a serious finding that is received after an approval closes the gate, and 
   expect(kinds(await repo.json('gate'))).toEqual(['answered']);
   expect((await repo.json('review', ...critic.flags)).gate_open).toBe(true);
   expect(critic.calls().at(-1)).toMatch(/Unescaped query.*The query has no input/s);
+});
+
+test.each([
+  ['the person', {}, ['answered']],
+  ['an agent', { CLAUDECODE: '1' }, ['needs-person']],
+])('a workflow’s question about a finding is answered by %s', async (_, env, inTheWay) => {
+  const repo = repository({ 'README.md': FILES['README.md'] });
+  repo.write('src/cart.js', FILES['src/cart.js']);
+  await repo.gainsay('review', ...model(repo, 'critic', changes({ ...CHOICE, ...CODE })).flags);
+  const author = model(repo, 'author', { chains: [chain(['F1'])] }, judged(dismissed('F1', 'Intentional')));
+  const { step } = await repo.json('receive', '--author', author.spec);
+  await repo.run(['answer', 'main', '2', '--step', step.id], { env });
+  expect(kinds(await repo.json('gate'))).toEqual(inTheWay);
 });

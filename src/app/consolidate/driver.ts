@@ -14,6 +14,7 @@ import type {
 } from '../../workflows/consolidate/contract.js';
 import { holds, isRefinedFrom } from '../../workflows/consolidate/earlier.js';
 import { consolidation } from '../../workflows/consolidate/workflow.js';
+import { decideByAnswer } from '../decide.js';
 import { writeFeedback } from '../feedback.js';
 import { absolutePath, readTextFile, typedPath } from '../files.js';
 import { record } from '../record.js';
@@ -94,7 +95,11 @@ async function answerFindings(
   const kase = await record(workspace, (transaction) => {
     const draft = transaction.draft(context.kase);
     const open = new Set(draft.kase.findings.filter(({ state }) => state === 'open').map(({ id }) => id));
-    for (const { id, outcome, line } of settlements) {
+    for (const settlement of settlements) {
+      const { id, outcome, line } = settlement;
+      const raisedBy = agenda.questions.find((question) => question.id === id)?.raised_by;
+      if (settlement.outcome === 'decided' && raisedBy)
+        decideByAnswer(draft, raisedBy, { text: line, via: settlement.via });
       const finding = findings.get(id);
       if (!finding || !open.delete(finding)) continue;
       const answer = outcome === 'deferred' ? 'deferred' : 'addressed';

@@ -4,6 +4,7 @@ import { placeOf } from '../../core/subject.js';
 import { sha256 } from '../../core/text.js';
 import type { Item } from '../../formats/report/model.js';
 import type { Intake, ReceiveEffects } from '../../workflows/receive/contract.js';
+import { decideByAnswer } from '../decide.js';
 import type { EffectHandlers } from '../runner/driver.js';
 import { currentChange } from './checkout.js';
 
@@ -40,7 +41,8 @@ export const fileItems: EffectHandlers<ReceiveEffects>['file-items'] = async ({ 
 export const answerFindings: EffectHandlers<ReceiveEffects>['answer-findings'] = (answers, { kase, alongside }) => {
   alongside((draft) => {
     const latest = new Map(draft.kase.findings.map(({ id, disposition }) => [id, JSON.stringify(disposition)]));
-    for (const { finding, disposition } of answers) {
+    for (const { finding, disposition, acceptedVia: via } of answers) {
+      if (via) decideByAnswer(draft, finding, { text: `Accepted this ruling: ${disposition.text}`, via });
       if (latest.get(finding) !== JSON.stringify(disposition))
         draft.add({ type: 'finding.answered', finding, disposition });
     }

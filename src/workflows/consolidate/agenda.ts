@@ -10,7 +10,7 @@ export function agendaOfCase(open: Translated[]): Agenda {
     ),
     questions: open
       .flatMap(({ source, finding, question }) =>
-        question ? { text: question, finding: finding ? null : source.id } : [],
+        question ? { text: question, finding: finding ? null : source.id, raised_by: source.id } : [],
       )
       .map((question, index) => ({ id: `Q${index + 1}`, ...question })),
   };
@@ -20,7 +20,7 @@ export function agendaOfCase(open: Translated[]): Agenda {
 export function agendaOfFile(file: FindingsFile, open: Translated[]): Agenda {
   const own = agendaOfCase(open);
   const findings = new Map(own.findings.map((item) => [`${item.title}\n${item.failure}`, item]));
-  const questions = new Map(own.questions.map(({ text, finding }) => [text, finding]));
+  const questions = new Map(own.questions.map((question) => [question.text, question]));
   return {
     findings: file.findings.map((finding, index) => {
       const known = findings.get(`${finding.title}\n${finding.failure}`);
@@ -31,7 +31,8 @@ export function agendaOfFile(file: FindingsFile, open: Translated[]): Agenda {
     questions: [...new Set(file.open_questions.filter((text) => text.trim() !== ''))].map((text, index) => ({
       id: `Q${index + 1}`,
       text,
-      finding: questions.get(text) ?? null,
+      finding: questions.get(text)?.finding ?? null,
+      raised_by: questions.get(text)?.raised_by,
     })),
   };
 }

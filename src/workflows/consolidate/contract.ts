@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { channelSchema } from '../../core/run.js';
 import { PRIORITIES } from '../../formats/flywheel/findings.js';
 import type { Agenda } from './items.js';
 
@@ -18,7 +19,7 @@ const settlementSchema = z.union([
     outcome: z.enum(['integrated', 'deferred']),
     severity: z.enum(PRIORITIES),
   }),
-  z.object({ id: z.string(), line: z.string(), outcome: z.literal('decided') }),
+  z.object({ id: z.string(), line: z.string(), outcome: z.literal('decided'), via: channelSchema }),
 ]);
 export type Settlement = z.infer<typeof settlementSchema>;
 

@@ -1,3 +1,4 @@
+import type { Channel } from '../../core/run.js';
 import type { FlywheelFinding, Priority } from '../../formats/flywheel/findings.js';
 
 /** A finding to consolidate. `id` is its label in the case, or `F` and its place in the findings file. */
@@ -15,6 +16,8 @@ export interface OpenQuestion {
   text: string;
   /** The permanent id of the case's finding that it settles, if there is one. */
   finding: string | null;
+  /** The permanent id of the finding that raises it, whether or not there is also something to integrate. */
+  raised_by?: string | undefined;
 }
 
 /** What a review left to be dealt with. */
@@ -41,4 +44,5 @@ export interface ExplainedRuling extends Ruling {
 export interface AnsweredQuestion extends Ruling {
   /** As the review put it. */
   question: string;
+  via: Channel;
 }

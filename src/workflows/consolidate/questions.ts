@@ -118,7 +118,7 @@ function* answer(
   });
   const delegated = delegates(decision);
   const answer = answers[delegated ? 0 : options.findIndex((one) => one.id === decision.option)] ?? decision.words;
-  return { id, question: text, topic: framed.topic, answer, delegated };
+  return { id, question: text, topic: framed.topic, answer, delegated, via: decision.via };
 }
 
 function* rate(

@@ -47,7 +47,7 @@ function settlementsOf(brief: Brief, proposal: Proposal): Settlement[] {
   const lines = new Map(constraintLines(brief, proposal).map(({ id, text }) => [id, text]));
   const withLine = (id: string) => ({ id, line: lines.get(id) as string });
   return [
-    ...brief.decisions.map(({ id }): Settlement => ({ ...withLine(id), outcome: 'decided' })),
+    ...brief.decisions.map(({ id, via }): Settlement => ({ ...withLine(id), outcome: 'decided', via })),
     ...judged(brief, proposal).map(
       ({ finding, judgement }): Settlement => ({
         ...withLine(finding.id),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Disposition } from '../../core/answer.js';
 import { type CheckRun, checkRunSchema } from '../../core/proof.js';
+import type { Channel } from '../../core/run.js';
 import type {
   Agreement,
   Citation,
@@ -79,7 +80,7 @@ export interface ReceiveEffects {
   /** Makes items findings of the case, and gives the findings' ids by item id. */
   'file-items'(input: { report: string; items: Item[] }): Record<string, string>;
   /** Gives the findings' labels, in the same order. */
-  'answer-findings'(answers: { finding: string; disposition: Disposition }[]): string[];
+  'answer-findings'(answers: { finding: string; disposition: Disposition; acceptedVia: Channel | null }[]): string[];
   'save-report'(report: { path: string; text: string }): null;
   /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
   mark(input: null): null;

@@ -1,4 +1,5 @@
 import { inline } from '../../core/markdown.js';
+import type { Channel } from '../../core/run.js';
 import type { Challenge, Entry } from '../../formats/report/model.js';
 import { isActionable, isProtected } from '../../formats/report/vocabulary.js';
 import { ask, assign, type Flow } from '../step.js';
@@ -161,8 +162,13 @@ function inheritedChallenge({ verdict, evidence }: Ruling): Challenge {
 }
 
 /** Puts to the person each ruling that no model may make alone. Anything but their assent leaves the item open. */
-export function* settleWithPerson(entries: Entry[], objections: Map<string, string>, intake: Intake): Flow<number> {
+export function* settleWithPerson(
+  entries: Entry[],
+  objections: Map<string, string>,
+  intake: Intake,
+): Flow<{ asked: number; accepted: Map<string, Channel> }> {
   let asked = 0;
+  const accepted = new Map<string, Channel>();
   for (const entry of entries) {
     const { item, verdict, challenge } = entry;
     const reason = whyPersonDecides(entry, objections.get(item.id), intake);
@@ -180,6 +186,7 @@ export function* settleWithPerson(entries: Entry[], objections: Map<string, stri
     });
     if (option === 'accept') {
       entry.evidence += ` A person accepted this ruling (answer by ${via}).`;
+      accepted.set(item.id, via);
       continue;
     }
     entry.evidence = `The author ruled it ${verdict}, and a person left it open${option ? '.' : `: ${words}`}`;
@@ -189,7 +196,7 @@ export function* settleWithPerson(entries: Entry[], objections: Map<string, stri
     entry.next = challenge?.settlement ?? 'Decide what should be done.';
     entry.plan = null;
   }
-  return asked;
+  return { asked, accepted };
 }
 
 function whyPersonDecides(entry: Entry, objection: string | undefined, intake: Intake): string | null {

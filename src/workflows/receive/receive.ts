@@ -35,13 +35,17 @@ export function* receive(intake: Intake): Flow<Ending> {
   const verification = yield* consultSpecialists(traced, chains, intake);
   const { entries, objections } = yield* judge(traced, intake, verification);
   entries.sort((a, b) => items.indexOf(a.item) - items.indexOf(b.item));
-  const asked = yield* settleWithPerson(entries, objections, { ...intake, findings });
+  const { asked, accepted } = yield* settleWithPerson(entries, objections, { ...intake, findings });
   yield* act('require-unchanged', intake.start);
 
   const answer = () =>
     act(
       'answer-findings',
-      entries.map((entry) => ({ finding: findings[entry.item.id] as string, disposition: dispositionOf(entry) })),
+      entries.map((entry) => ({
+        finding: findings[entry.item.id] as string,
+        disposition: dispositionOf(entry),
+        acceptedVia: accepted.get(entry.item.id) ?? null,
+      })),
     );
   const actionable = intake.fix ? entries.filter(({ action }) => isActionable(action)) : [];
   const work = newWork(intake.start, actionable, yield* approvedCommands(actionable, intake, asked));
