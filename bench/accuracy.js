@@ -157,7 +157,7 @@ if (!NEEDED.every((name) => existsSync(join(data, name)))) {
   console.error(`${data} must hold ${NEEDED.join(', ')}.\nUsage: npm run bench:accuracy -- DATA_FOLDER`);
   process.exit(2);
 }
-const product = await loadSource('review/reply/read-reply', 'review/grouping/group-findings', 'review/grouping/links');
+const product = await loadSource('review/read/read-reply', 'review/group/group-findings', 'review/group/links');
 const met = [
   measureReplies(join(data, 'replies'), product),
   measureDuplicates(join(data, 'duplicates.json'), product),

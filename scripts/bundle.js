@@ -30,7 +30,7 @@ const oneCoreChunk = {
       kind === 'dynamic-import' ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' } : null,
     );
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
-      contents: `import './src/app/gate.js'; import './src/app/status.js'; export * from ${JSON.stringify(`./${path}`)};`,
+      contents: `import './src/verdicts/gate.js'; import './src/views/status.js'; export * from ${JSON.stringify(`./${path}`)};`,
       resolveDir: root,
     }));
   },

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Context } from '../app/workspace.js';
+import type { Context } from '../workspace/workspace.js';
 import { EXIT, interruption } from './output.js';
 import { progressPrinter } from './progress.js';
 

@@ -1,5 +1,5 @@
-import type { Progress } from '../app/workspace.js';
 import { oneLine, printable, shortened } from '../core/text.js';
+import type { Progress } from '../workspace/workspace.js';
 import { isLive, paint } from './output.js';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

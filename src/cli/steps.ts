@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import type { StepResult } from '../app/runner/proceed.js';
-import type { Person, RunOptions } from '../app/runner/session.js';
 import { oneLine, printable, shellWord } from '../core/text.js';
+import type { StepResult } from '../workflows/runner/proceed.js';
+import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { contextOf, withPanelFlags } from './options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from './output.js';
 

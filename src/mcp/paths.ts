@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { isInside, isMarkdown, realPath } from '../app/files.js';
-import type { Workspace } from '../app/workspace.js';
 import { GainsayError } from '../core/errors.js';
+import { isInside, isMarkdown, realPath } from '../workspace/files.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 /* The server runs outside the agent's sandbox, so it must not read or write for the agent wherever it is told to. */
 

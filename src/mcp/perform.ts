@@ -1,20 +1,20 @@
-import { requireCase } from '../app/cases.js';
-import { loadConfig } from '../app/config.js';
-import { gate } from '../app/gate.js';
-import { refuseUnconfigured } from '../app/panel.js';
-import { type RespondResult, respond } from '../app/respond.js';
-import { review } from '../app/review.js';
-import { HOST } from '../app/runner/roles.js';
-import { answer, next, submit } from '../app/runner/run.js';
-import type { RunOptions } from '../app/runner/session.js';
-import { show } from '../app/show.js';
-import { status } from '../app/status.js';
-import { selectorOf } from '../app/subject/select.js';
-import { type Context, openWorkspace, type Progress, type Workspace } from '../app/workspace.js';
+import { requireCase } from '../cases/find-case.js';
 import { GainsayError } from '../core/errors.js';
 import { findingNamed } from '../core/finding.js';
 import type { Channel } from '../core/run.js';
 import { viewLedger } from '../ledger/view.js';
+import { refuseUnconfigured } from '../review/prepare/panel.js';
+import { review } from '../review/review.js';
+import { selectorOf } from '../subjects/select.js';
+import { gate } from '../verdicts/gate.js';
+import { type RespondResult, respond } from '../verdicts/respond.js';
+import { show } from '../views/show.js';
+import { status } from '../views/status.js';
+import { HOST } from '../workflows/runner/roles.js';
+import { answer, next, submit } from '../workflows/runner/run.js';
+import type { RunOptions } from '../workflows/runner/session.js';
+import { loadConfig } from '../workspace/config.js';
+import { type Context, openWorkspace, type Progress, type Workspace } from '../workspace/workspace.js';
 import { outside, refuseOutside, refuseUnreadable } from './paths.js';
 import type { Reply } from './reply.js';
 import { gateText, respondText, reviewText } from './text/review.js';
@@ -46,19 +46,19 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
       if ((args.request ?? args.plan ?? args.resume) === undefined)
         throw new GainsayError('usage', 'Give `request`, `plan` or `resume`.');
       refuseOutside(workspace, [args.plan]);
-      const { consult } = await import('../app/consult/consult.js');
+      const { consult } = await import('../workflows/consult/command.js');
       return stepReply(await consult({ ...rest, stopAt, maxReviews, ...hosted }));
     }
     case 'consolidate': {
       const { dry_run: dryRun, ...rest } = args;
       refuseOutside(workspace, [args.spec, args.findings]);
-      const { consolidate } = await import('../app/consolidate/consolidate.js');
+      const { consolidate } = await import('../workflows/consolidate/command.js');
       return stepReply(await consolidate({ ...rest, dryRun, ...hosted }));
     }
     case 'receive': {
       const { parent_resolution: parentResolution, ...rest } = args;
       refuseUnreadable(workspace, [args.source, parentResolution]);
-      const { receive } = await import('../app/receive/receive.js');
+      const { receive } = await import('../workflows/receive/command.js');
       return stepReply(await receive({ ...rest, parentResolution, ...hosted }));
     }
     case 'next':

@@ -1,6 +1,6 @@
-import type { Context, Progress } from '../app/workspace.js';
 import { counted, oneLine } from '../core/text.js';
 import { maskData } from '../credentials/mask.js';
+import type { Context, Progress } from '../workspace/workspace.js';
 import { type Order, perform } from './perform.js';
 import { failure, type Reply } from './reply.js';
 import { inToolTerms } from './text/terms.js';

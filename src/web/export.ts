@@ -1,6 +1,6 @@
-import type { Exporter } from '../app/export/export.js';
-import { dossierOf } from '../app/overview/dossier.js';
-import { revisionsOf } from '../app/overview/revisions.js';
+import type { Exporter } from '../views/export/export.js';
+import { dossierOf } from '../views/overview/case-page.js';
+import { revisionsOf } from '../views/overview/revisions.js';
 import { pageOf } from './page.js';
 import { CasePage } from './pages/case.js';
 

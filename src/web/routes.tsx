@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
-import { caseList } from '../app/overview/case-list.js';
-import { dossierOf, listedCase } from '../app/overview/dossier.js';
-import { ledgerReader, type Moment } from '../app/overview/reader.js';
-import { statsOf } from '../app/stats/stats.js';
-import type { Workspace } from '../app/workspace.js';
 import { GainsayError, messageOf } from '../core/errors.js';
+import { ledgerReader, type Moment } from '../views/overview/cached-ledger.js';
+import { caseList } from '../views/overview/case-list.js';
+import { dossierOf, listedCase } from '../views/overview/case-page.js';
+import { statsOf } from '../views/stats/stats.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { contentPolicy, type Frame, pageOf } from './page.js';
 import { CasePage } from './pages/case.js';
 import { CasesPage } from './pages/cases.js';

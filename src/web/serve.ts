@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { type Context, openWorkspace } from '../app/workspace.js';
 import { GainsayError, hasCode } from '../core/errors.js';
+import { type Context, openWorkspace } from '../workspace/workspace.js';
 import { routesFor } from './routes.js';
 
 const HOST = '127.0.0.1';

@@ -1,13 +1,21 @@
 import { expect, test } from 'vitest';
 import { maskCredentials } from '../../src/credentials/mask.ts';
-import { finding, findingsFile, json, proposal, sampleSpec } from '../consolidate/fixtures.js';
-import { FINDINGS, project, SIDECAR, SPEC, submit } from '../consolidate/project.js';
-import { hosting } from '../consult/hosting.js';
-import { reply } from '../consult/script.js';
 import { connect } from '../mcp/client.js';
-import { ANSWERS, FIXED_CART, RULING_STEPS, reviewedShop, shop, TEST_STEP, writing } from '../receive/shop.js';
 import { password, token } from '../support/credentials.js';
 import { model } from '../support/reviewers.js';
+import { finding, findingsFile, json, proposal, sampleSpec } from '../workflows/consolidate/fixtures.js';
+import { FINDINGS, project, SIDECAR, SPEC, submit } from '../workflows/consolidate/project.js';
+import { hosting } from '../workflows/consult/hosting.js';
+import { reply } from '../workflows/consult/script.js';
+import {
+  ANSWERS,
+  FIXED_CART,
+  RULING_STEPS,
+  reviewedShop,
+  shop,
+  TEST_STEP,
+  writing,
+} from '../workflows/receive/shop.js';
 
 const [OWN, OTHER] = [token('own'), token('other')];
 const MASK = 'MASKED-CREDENTIAL';

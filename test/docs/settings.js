@@ -1,13 +1,13 @@
-import { proposal, replacement } from '../consolidate/fixtures.js';
-import { FINDINGS, ORIGINAL, project } from '../consolidate/project.js';
-import { FILES } from '../consult/hosting.js';
-import { DRAFT, NO_QUESTION, reply } from '../consult/script.js';
 import { team } from '../ledger/clones.js';
-import { reviewedShop } from '../receive/shop.js';
 import { modelServer } from '../support/model-server.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
+import { proposal, replacement } from '../workflows/consolidate/fixtures.js';
+import { FINDINGS, ORIGINAL, project } from '../workflows/consolidate/project.js';
+import { FILES } from '../workflows/consult/hosting.js';
+import { DRAFT, NO_QUESTION, reply } from '../workflows/consult/script.js';
+import { reviewedShop } from '../workflows/receive/shop.js';
 
 /* For each `sh` block of the manual, in order: the repository that its reader has, and the exit code of each line. */
 

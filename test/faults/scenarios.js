@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect } from 'vitest';
-import { proposal } from '../consolidate/fixtures.js';
-import { addedLines, FINDINGS, ORIGINAL, project, SIDECAR, SPEC } from '../consolidate/project.js';
-import { FILES } from '../consult/hosting.js';
-import { DRAFT, NO_QUESTION, reply, revision } from '../consult/script.js';
-import { ANSWERS, CHECK, fixStep, problems, reviewedShop, TEST_STEP } from '../receive/shop.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
+import { proposal } from '../workflows/consolidate/fixtures.js';
+import { addedLines, FINDINGS, ORIGINAL, project, SIDECAR, SPEC } from '../workflows/consolidate/project.js';
+import { FILES } from '../workflows/consult/hosting.js';
+import { DRAFT, NO_QUESTION, reply, revision } from '../workflows/consult/script.js';
+import { ANSWERS, CHECK, fixStep, problems, reviewedShop, TEST_STEP } from '../workflows/receive/shop.js';
 
 /*
  * Each scenario sets a repository up, and gives `play`, which does one job through `run` and checks the result, and

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { connect } from '../../src/github/client.ts';
-import { findTarget } from '../../src/github/target.ts';
-import { tokenFor } from '../../src/github/token.ts';
+import { connect } from '../../src/github/api/client.ts';
+import { findTarget } from '../../src/github/api/target.ts';
+import { tokenFor } from '../../src/github/api/token.ts';
 import { machine, repository } from '../support/sandbox.js';
 import { listen } from './hub.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { chain, dismissed, FILES, judged, open } from '../receive/answers.js';
-import { CHECK, fixStep, problems, RULING_STEPS, submit, TEST_STEP } from '../receive/shop.js';
 import { changes, finding, model } from '../support/reviewers.js';
+import { chain, dismissed, FILES, judged, open } from '../workflows/receive/answers.js';
+import { CHECK, fixStep, problems, RULING_STEPS, submit, TEST_STEP } from '../workflows/receive/shop.js';
 import { failure, github } from './hub.js';
 
 const RUNNER =

@@ -2,17 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { saveSettings } from '../../src/app/runner/settings.js';
 import { chosenOption } from '../../src/core/run.js';
 import { findRepository } from '../../src/git/repository.js';
 import { viewLedger } from '../../src/ledger/view.js';
-import { framed } from '../consolidate/fixtures.js';
-import { answer, submit } from '../consolidate/project.js';
-import { hosting } from '../consult/hosting.js';
+import { saveSettings } from '../../src/workflows/runner/settings.js';
 import { connect } from '../mcp/client.js';
-import { ANSWERS } from '../receive/shop.js';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
+import { framed } from '../workflows/consolidate/fixtures.js';
+import { answer, submit } from '../workflows/consolidate/project.js';
+import { hosting } from '../workflows/consult/hosting.js';
+import { ANSWERS } from '../workflows/receive/shop.js';
 
 /*
  * Runs that version 1 of each workflow stored. `runs.jsonl` and `consult-runs.jsonl` hold what the command then printed:

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test, vi } from 'vitest';
-import { FILES } from '../consult/hosting.js';
-import { DRAFT, NO_QUESTION, reply } from '../consult/script.js';
 import { approve, model, shell } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
+import { FILES } from '../workflows/consult/hosting.js';
+import { DRAFT, NO_QUESTION, reply } from '../workflows/consult/script.js';
 import { configure, connect, host } from './client.js';
 
 const IMPATIENT = { flags: ['--wait', '0.2'] };

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../consolidate/fixtures.js';
-import { FILES, hosting } from '../consult/hosting.js';
-import { commentsIn, DRAFT, NO_QUESTION, question, reply, revision, screening } from '../consult/script.js';
-import { judged } from '../receive/answers.js';
-import { ANSWERS, CART_TEST, FIXED_CART, RULING_STEPS, reviewedShop } from '../receive/shop.js';
 import { model } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
+import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../workflows/consolidate/fixtures.js';
+import { FILES, hosting } from '../workflows/consult/hosting.js';
+import { commentsIn, DRAFT, NO_QUESTION, question, reply, revision, screening } from '../workflows/consult/script.js';
+import { judged } from '../workflows/receive/answers.js';
+import { ANSWERS, CART_TEST, FIXED_CART, RULING_STEPS, reviewedShop } from '../workflows/receive/shop.js';
 import { configure, connect, decisionsIn, host } from './client.js';
 
 const accept = (answer) => ({ action: 'accept', content: { answer } });

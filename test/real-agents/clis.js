@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
-import { PLAIN_RUN } from '../../src/app/doctor/canaries.ts';
+import { PLAIN_RUN } from '../../src/setup/doctor/canaries.ts';
 import { modelServer } from '../support/model-server.js';
 import { repository } from '../support/sandbox.js';
 

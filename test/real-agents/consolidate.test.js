@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingsFile, json, proposal, REQUEST, rewrite, sampleSpec } from '../consolidate/fixtures.js';
+import { findingsFile, json, proposal, REQUEST, rewrite, sampleSpec } from '../workflows/consolidate/fixtures.js';
 import { CLIS, setUp } from './clis.js';
 
 test.each(Object.keys(CLIS))('gainsay consolidate with %s as author and rechecker', async (name) => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DRAFT, NO_QUESTION, question, reply, revision } from '../consult/script.js';
+import { DRAFT, NO_QUESTION, question, reply, revision } from '../workflows/consult/script.js';
 import { CLIS, setUp } from './clis.js';
 
 test.each(Object.entries(CLIS))(

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { canariesSeen, canaryFiles } from '../../src/app/doctor/canaries.ts';
+import { canariesSeen, canaryFiles } from '../../src/setup/doctor/canaries.ts';
 import { call } from '../agents/request.js';
 import { APPROVAL, review, runPlain, setUp } from './clis.js';
 

@@ -1,8 +1,8 @@
 import { parse, stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../consolidate/fixtures.js';
 import { configure, decisionsIn } from '../mcp/client.js';
 import { approve, model, shell } from '../support/reviewers.js';
+import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../workflows/consolidate/fixtures.js';
 import { runPlain, setUp } from './clis.js';
 import { CALLS, DONE, onceServed } from './hosts.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ANSWERS, CART_TEST, CHECK, FIXED_CART, gitState, problems, reviewedShop } from '../receive/shop.js';
+import { ANSWERS, CART_TEST, CHECK, FIXED_CART, gitState, problems, reviewedShop } from '../workflows/receive/shop.js';
 import { setUp } from './clis.js';
 
 test('claude, as the author, writes the test and the fix that Gainsay then proves', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadConfig } from '../../src/app/config.js';
-import { openWorkspace } from '../../src/app/workspace.js';
+import { loadConfig } from '../../src/workspace/config.js';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { repository } from '../support/sandbox.js';
 
 const POLICY = 'policy:\n  require_person: true\n';

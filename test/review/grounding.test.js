@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { locatorFor } from '../../src/review/grounding.ts';
+import { locatorFor } from '../../src/review/ground/grounding.ts';
 
 const handler = (name, guard = '  authorize();\n') => `function ${name}() {\n${guard}  ${name}Rows();\n}\n`;
 const locate = (before, after, cited) =>

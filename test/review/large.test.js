@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { partsOf } from '../../src/review/packet.js';
+import { partsOf } from '../../src/review/packet/packet.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';

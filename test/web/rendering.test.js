@@ -6,7 +6,7 @@ import {
   listingOfPatch,
   listingOfText,
   withinLimit,
-} from '../../src/app/overview/listing.ts';
+} from '../../src/views/overview/listing.ts';
 import { highlightedLines } from '../../src/web/highlight.ts';
 import { renderDocument, renderRemark } from '../../src/web/markdown.ts';
 

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { CODE, chain, dismissed, FILES, judged } from '../receive/answers.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { plainFolder, repository } from '../support/sandbox.js';
+import { CODE, chain, dismissed, FILES, judged } from '../workflows/receive/answers.js';
 import { damage, served, wordsOf } from './served.js';
 
 async function reviewedPlan(...flags) {

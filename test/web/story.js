@@ -1,9 +1,19 @@
 import { expect } from 'vitest';
-import { alone, chain, challenge, confirmed, dismissed, failing, fixed, judged, open } from '../receive/answers.js';
-import { writing } from '../receive/shop.js';
 import { modelServer } from '../support/model-server.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
 import { folderOn, machine } from '../support/sandbox.js';
+import {
+  alone,
+  chain,
+  challenge,
+  confirmed,
+  dismissed,
+  failing,
+  fixed,
+  judged,
+  open,
+} from '../workflows/receive/answers.js';
+import { writing } from '../workflows/receive/shop.js';
 import { DISCOUNTS, IN_CODE, IN_PLAN, PLAN_1, PLAN_2, PLAN_3, PLAN_PATH, SHOP } from './story-texts.js';
 
 const DOLLARS_PER_TOKEN = { architect: 12e-6, skeptic: 3e-6 };

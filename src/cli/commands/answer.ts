@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { isRunByAgent } from '../../app/person.js';
-import { answer } from '../../app/runner/run.js';
+import { isRunByAgent } from '../../verdicts/person.js';
+import { answer } from '../../workflows/runner/run.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { consolidate } from '../../app/consolidate/consolidate.js';
+import { consolidate } from '../../workflows/consolidate/command.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 type Flags = { findings?: string; case?: string; recheck?: boolean; dryRun?: boolean };

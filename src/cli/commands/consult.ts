@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ConsultOptions, consult } from '../../app/consult/consult.js';
+import { type ConsultOptions, consult } from '../../workflows/consult/command.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 const EXAMPLES = `

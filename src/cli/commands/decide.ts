@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type DecideResult, decide } from '../../app/decide.js';
+import { type DecideResult, decide } from '../../verdicts/decide.js';
 import { contextOf } from '../options.js';
 import { finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Check } from '../../app/doctor/check.js';
-import { type DoctorResult, doctor } from '../../app/doctor/doctor.js';
 import { oneLine } from '../../core/text.js';
+import type { Check } from '../../setup/doctor/check.js';
+import { type DoctorResult, doctor } from '../../setup/doctor/doctor.js';
 import { contextOf, repeated } from '../options.js';
 import { EXIT, finish, paint, paragraphs, table } from '../output.js';
 

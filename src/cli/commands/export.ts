@@ -1,15 +1,15 @@
 import { type Command, Option } from 'commander';
-import { type Exporter, exportCase } from '../../app/export/export.js';
 import { oneLine, printable } from '../../core/text.js';
+import { type Exporter, exportCase } from '../../views/export/export.js';
 import { contextOf } from '../options.js';
 import { finish } from '../output.js';
 
 const FORMATS = {
-  markdown: () => import('../../app/export/markdown.js'),
+  markdown: () => import('../../views/export/markdown.js'),
   html: () => import('../../web/export.js'),
-  sarif: () => import('../../app/export/sarif.js'),
-  report: () => import('../../app/export/report.js'),
-  flywheel: () => import('../../app/export/flywheel.js'),
+  sarif: () => import('../../views/export/sarif.js'),
+  report: () => import('../../views/export/report.js'),
+  flywheel: () => import('../../views/export/flywheel.js'),
 } satisfies Record<string, () => Promise<{ exporter: Exporter }>>;
 
 type Flags = { format: keyof typeof FORMATS; round?: string; output?: string };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type FsckResult, fsck } from '../../app/fsck.js';
 import { counted } from '../../core/text.js';
+import { type FsckResult, fsck } from '../../verdicts/fsck.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { damageText } from '../text/damage.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type GateOptions, type GateResult, gate } from '../../app/gate.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
+import { type GateOptions, type GateResult, gate } from '../../verdicts/gate.js';
 import { contextOf, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paint } from '../output.js';
 import { limitsText, nextText, obstaclesText } from '../text/in-the-way.js';
@@ -15,7 +15,7 @@ export function define(command: Command): void {
     .action(async (file: string | undefined, { pr, ...flags }: GateOptions & { pr?: number }) => {
       const options = { ...flags, ...contextOf(command), file };
       const result = pr
-        ? await (await import('../../app/pull/gate.js')).gatePull({ ...options, pr })
+        ? await (await import('../../github/gate.js')).gatePull({ ...options, pr })
         : await gate(options);
       finish(command, result, () => gateText(result), result.open ? EXIT.done : EXIT.no);
     });

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import type { PushedRef } from '../../app/hooks/pre-push.js';
 import { oneLine } from '../../core/text.js';
+import type { PushedRef } from '../../setup/hooks/pre-push.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, jsonText, paint } from '../output.js';
 import { nextText, obstaclesText } from '../text/in-the-way.js';
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .argument('[remote...]', "the remote's name and address, as git gives them")
     .action(async () => {
       const input = await text(process.stdin);
-      const { prePush } = await import('../../app/hooks/pre-push.js');
+      const { prePush } = await import('../../setup/hooks/pre-push.js');
       const result = await prePush(contextOf(command), input);
       const linesOf = ({ ref, open, message, in_the_way, next }: PushedRef): string[] => [
         `gainsay: ${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(`${ref}: ${message}`)}`,
@@ -27,7 +27,7 @@ export function define(command: Command): void {
     .description("Read an agent's stop event on standard input, and ask it for a review if one is due")
     .action(async () => {
       const input = await text(process.stdin);
-      const { stopHook } = await import('../../app/hooks/stop.js');
+      const { stopHook } = await import('../../setup/hooks/stop.js');
       const answer = await stopHook(contextOf(command), input);
       if (answer) process.stdout.write(jsonText(answer));
     });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type Imported, importCycles } from '../../app/import.js';
 import { counted, oneLine } from '../../core/text.js';
+import { type Imported, importCycles } from '../../verdicts/import-cycles.js';
 import { contextOf } from '../options.js';
 import { finish, paragraphs } from '../output.js';
 import { verdictList } from '../text/findings.js';

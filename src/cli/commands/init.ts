@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { FileChange } from '../../app/init/change.js';
-import { type InitOptions, type InitResult, init } from '../../app/init/init.js';
 import { CLI_NAMES } from '../../core/policy.js';
 import { oneLine, printable } from '../../core/text.js';
+import type { FileChange } from '../../setup/init/apply-edit.js';
+import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from '../output.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { next } from '../../app/runner/run.js';
+import { next } from '../../workflows/runner/run.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { receive } from '../../app/receive/receive.js';
 import { GainsayError } from '../../core/errors.js';
+import { receive } from '../../workflows/receive/command.js';
 import { repeated, withPullFlag } from '../options.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
@@ -34,7 +34,7 @@ export function define(command: Command): void {
       finishStep(
         command,
         pr
-          ? await (await import('../../app/pull/receive.js')).receivePull({ ...options, pr, post })
+          ? await (await import('../../github/receive.js')).receivePull({ ...options, pr, post })
           : await receive(options),
       );
     });

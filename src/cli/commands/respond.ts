@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type RespondResult, rebuttalTemplateFor, respond } from '../../app/respond.js';
 import { GainsayError } from '../../core/errors.js';
 import { oneLine, shortened } from '../../core/text.js';
+import { type RespondResult, rebuttalTemplateFor, respond } from '../../verdicts/respond.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';

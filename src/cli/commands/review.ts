@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
-import { dryRun } from '../../app/dry-run.js';
-import type { ReviewOptions } from '../../app/prepare-review.js';
-import { type ReviewResult, review } from '../../app/review.js';
-import { selectorWords } from '../../app/subject/select.js';
 import { GainsayError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
+import { dryRun } from '../../review/dry-run.js';
+import type { ReviewOptions } from '../../review/prepare/prepare-review.js';
+import { type ReviewResult, review } from '../../review/review.js';
+import { selectorWords } from '../../subjects/select.js';
 import { contextOf, positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
@@ -58,7 +58,7 @@ export function define(command: Command): void {
     .action(async (file: string | undefined, { reviewer, ref, pr, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
       const options = { ...flags, ...contextOf(command), file, reviewers: reviewer, refs: ref };
-      const pull = pr && { ...(await import('../../app/pull/review.js')), options: { ...options, pr } };
+      const pull = pr && { ...(await import('../../github/review.js')), options: { ...options, pr } };
       if (flags.dryRun) {
         const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));
         return finish(command, planned, () => paragraphs(requestsText(planned).trimEnd(), dryRunSummary(planned)));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type FindingDetail, type Shown, show } from '../../app/show.js';
 import { stateOf } from '../../core/answer.js';
 import { oneLine } from '../../core/text.js';
+import { type FindingDetail, type Shown, show } from '../../views/show.js';
 import { contextOf } from '../options.js';
 import { finish, paint, paragraphs, table, wrapped } from '../output.js';
 import { headline, painted, placeText, reviewList, verdictList } from '../text/findings.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type Stats, stats } from '../../app/stats/stats.js';
-import { FIGURES, type Figure, missedWords, savedWords, smallSampleWords } from '../../app/stats/words.js';
 import { counted, oneLine } from '../../core/text.js';
+import { type Stats, stats } from '../../views/stats/stats.js';
+import { FIGURES, type Figure, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
 import { contextOf } from '../options.js';
 import { finish, paint, paragraphs, table, wrapped } from '../output.js';
 

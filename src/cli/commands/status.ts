@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type CaseStatus, type CaseSummary, status } from '../../app/status.js';
 import { shortDigest } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
+import { type CaseStatus, type CaseSummary, status } from '../../views/status.js';
 import { contextOf } from '../options.js';
 import { finish, paint, paragraphs, table } from '../output.js';
 import { findingList, painted, reviewList, verdictList } from '../text/findings.js';

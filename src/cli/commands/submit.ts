@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { MAX_FILE_BYTES, readTextFile } from '../../app/files.js';
-import { submit } from '../../app/runner/run.js';
 import { GainsayError, messageOf } from '../../core/errors.js';
 import { normalized } from '../../core/text.js';
+import { submit } from '../../workflows/runner/run.js';
+import { MAX_FILE_BYTES, readTextFile } from '../../workspace/files.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
 export function define(command: Command): void {

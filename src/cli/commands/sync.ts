@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type SyncResult, sync } from '../../app/sync.js';
 import { counted, oneLine } from '../../core/text.js';
+import { type SyncResult, sync } from '../../verdicts/sync.js';
 import { contextOf } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { damageText } from '../text/damage.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { type FileProblem, type ValidateResult, validate } from '../../app/validate.js';
-import type { ChainFiles } from '../../app/validate-report.js';
 import { counted, oneLine } from '../../core/text.js';
 import { describeProblem } from '../../formats/flywheel/json-file.js';
+import { type FileProblem, type ValidateResult, validate } from '../../views/validate.js';
+import type { ChainFiles } from '../../views/validate-report.js';
 import { EXIT, finish, paint } from '../output.js';
 
 export function define(command: Command): void {

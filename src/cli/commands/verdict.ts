@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { type VerdictOptions, type VerdictResult, verdict } from '../../app/verdict.js';
 import { oneLine } from '../../core/text.js';
+import { type VerdictOptions, type VerdictResult, verdict } from '../../verdicts/verdict.js';
 import { contextOf, withSubjectFlags } from '../options.js';
 import { finish } from '../output.js';
 import { painted } from '../text/findings.js';

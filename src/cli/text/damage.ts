@@ -1,5 +1,5 @@
-import type { Damage } from '../../app/fsck.js';
 import { counted, oneLine } from '../../core/text.js';
+import type { Damage } from '../../verdicts/fsck.js';
 import { paint, table } from '../output.js';
 
 const SHOWN = 50;

@@ -1,5 +1,5 @@
-import type { FindingView, ReviewView, VerdictView } from '../../app/views.js';
 import { otherClaimText, withOtherTitles } from '../../core/finding.js';
+import type { FindingView, ReviewView, VerdictView } from '../../core/public-views.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
 import { paint, table, wrapped } from '../output.js';
 

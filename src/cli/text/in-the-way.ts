@@ -1,7 +1,7 @@
-import type { ApprovalLimits } from '../../app/approval-limits.js';
-import type { InTheWay } from '../../app/in-the-way.js';
 import type { NextStep } from '../../core/next-step.js';
 import { counted, oneLine } from '../../core/text.js';
+import type { ApprovalLimits } from '../../verdicts/approval-limits.js';
+import type { InTheWay } from '../../verdicts/in-the-way.js';
 
 const OBSTACLES_SHOWN = 15;
 

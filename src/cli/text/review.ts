@@ -1,7 +1,7 @@
-import type { DryRun } from '../../app/dry-run.js';
-import type { ReviewResult } from '../../app/review.js';
 import { LINT } from '../../core/finding.js';
 import { counted, oneLine, printable, shellWord } from '../../core/text.js';
+import type { DryRun } from '../../review/dry-run.js';
+import type { ReviewResult } from '../../review/review.js';
 import { paint, paragraphs, table } from '../output.js';
 import { findingList, findingText, painted, reviewList } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';

@@ -1,12 +1,12 @@
-import type { GateResult } from '../../app/gate.js';
-import type { RespondResult } from '../../app/respond.js';
-import type { ReviewResult } from '../../app/review.js';
-import type { Selector } from '../../app/subject/select.js';
-import type { FindingView } from '../../app/views.js';
 import { paragraphs } from '../../cli/output.js';
 import { findingList, findingText, reviewList } from '../../cli/text/findings.js';
 import { limitsText, obstaclesText } from '../../cli/text/in-the-way.js';
+import type { FindingView } from '../../core/public-views.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
+import type { ReviewResult } from '../../review/review.js';
+import type { Selector } from '../../subjects/select.js';
+import type { GateResult } from '../../verdicts/gate.js';
+import type { RespondResult } from '../../verdicts/respond.js';
 import type { ArgumentsOf } from '../tools.js';
 import { nextCallText } from './next.js';
 import { callText } from './terms.js';

@@ -1,9 +1,9 @@
-import type { FindingDetail } from '../../app/show.js';
-import type { CaseStatus, CaseSummary } from '../../app/status.js';
 import { paragraphs, table, wrapped } from '../../cli/output.js';
 import { headline, placeText, verdictList } from '../../cli/text/findings.js';
 import { obstaclesText } from '../../cli/text/in-the-way.js';
 import { counted, oneLine } from '../../core/text.js';
+import type { FindingDetail } from '../../views/show.js';
+import type { CaseStatus, CaseSummary } from '../../views/status.js';
 import { nextCallText } from './next.js';
 import { briefList } from './review.js';
 

@@ -1,6 +1,6 @@
-import type { StepResult } from '../../app/runner/proceed.js';
 import { paragraphs } from '../../cli/output.js';
 import { printable } from '../../core/text.js';
+import type { StepResult } from '../../workflows/runner/proceed.js';
 import type { Reply } from '../reply.js';
 import { callText } from './terms.js';
 

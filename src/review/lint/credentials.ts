@@ -1,9 +1,9 @@
 import type { RawFinding } from '../../core/review.js';
 import { sha256 } from '../../core/text.js';
 import type { Credential } from '../../credentials/credential.js';
+import { isNeverCommitted, isSecretName } from '../../credentials/credential-files.js';
 import { findCredentials } from '../../credentials/find.js';
 import { PRIVATE_KEY } from '../../credentials/private-keys.js';
-import { isNeverCommitted, isSecretName } from '../credential-files.js';
 import { capped, lintFinding } from './finding.js';
 
 /** Something in a file that should not be committed. `value` only tells one from another, and is never shown. */

@@ -1,8 +1,8 @@
-import type { Comparison, Dossier } from '../../app/overview/dossier.js';
-import type { Revision } from '../../app/overview/revisions.js';
-import type { RoundEntry } from '../../app/overview/timeline.js';
 import { shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
+import type { Comparison, Dossier } from '../../views/overview/case-page.js';
+import type { Revision } from '../../views/overview/revisions.js';
+import type { RoundEntry } from '../../views/overview/timeline.js';
 import { caseLink } from '../links.js';
 import { unescaped } from '../markdown.js';
 import { FindingCard } from '../parts/finding.js';

@@ -1,5 +1,5 @@
-import type { CaseList, CaseRow } from '../../app/overview/case-list.js';
 import { counted } from '../../core/text.js';
+import type { CaseList, CaseRow } from '../../views/overview/case-list.js';
 import { caseLink } from '../links.js';
 import { Empty, GateBadge, type Html, Phrase, When } from '../parts/words.js';
 

@@ -1,8 +1,8 @@
-import { intervalOf } from '../../app/stats/arithmetic.js';
-import type { Score } from '../../app/stats/scorecard.js';
-import type { Stats } from '../../app/stats/stats.js';
-import { FIGURES, missedWords, savedWords, smallSampleWords } from '../../app/stats/words.js';
 import { counted } from '../../core/text.js';
+import { intervalOf } from '../../views/stats/arithmetic.js';
+import type { Score } from '../../views/stats/scorecard.js';
+import type { Stats } from '../../views/stats/stats.js';
+import { FIGURES, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
 import { caseLink } from '../links.js';
 import { type Bar, BarChart } from '../parts/bars.js';
 import { Empty, type Html, Phrase, Problems } from '../parts/words.js';

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import type { Figure } from '../../app/stats/words.js';
+import type { Figure } from '../../views/stats/words.js';
 import { Legend } from './progress.js';
 import type { Html } from './words.js';
 

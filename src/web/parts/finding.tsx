@@ -1,9 +1,9 @@
-import type { PlacedFinding } from '../../app/overview/dossier.js';
 import { stateOf } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
 import { withOtherTitles } from '../../core/finding.js';
 import type { CheckRun, Proof } from '../../core/proof.js';
 import { worstSeverity } from '../../core/review.js';
+import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { Badge, type Html, nameOf, Phrase, Remark, When } from './words.js';
 
 type Claim = PlacedFinding['claims'][number];

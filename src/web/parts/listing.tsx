@@ -1,6 +1,6 @@
 import { raw } from 'hono/html';
-import type { PlacedFinding } from '../../app/overview/dossier.js';
-import type { Line, Listing } from '../../app/overview/listing.js';
+import type { PlacedFinding } from '../../views/overview/case-page.js';
+import type { Line, Listing } from '../../views/overview/listing.js';
 import { highlightedLines, languageOf } from '../highlight.js';
 import { FindingCard, findingsTone } from './finding.js';
 import type { Html } from './words.js';

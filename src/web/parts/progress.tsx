@@ -1,8 +1,8 @@
 import { scaleBand, scaleLinear } from 'd3-scale';
 import { line, stack } from 'd3-shape';
 import type { Child } from 'hono/jsx';
-import type { RoundEntry } from '../../app/overview/timeline.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
+import type { RoundEntry } from '../../views/overview/timeline.js';
 import type { Html } from './words.js';
 
 /* A case's rounds, plotted. */

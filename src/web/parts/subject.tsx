@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
-import type { Comparison, Dossier, PlacedFinding } from '../../app/overview/dossier.js';
-import type { Listing } from '../../app/overview/listing.js';
 import { counted } from '../../core/text.js';
+import type { Comparison, Dossier, PlacedFinding } from '../../views/overview/case-page.js';
+import type { Listing } from '../../views/overview/listing.js';
 import { type Annotation, renderDocument } from '../markdown.js';
 import { FindingCard, findingsTone, Marks } from './finding.js';
 import { Counts, FileListing } from './listing.js';

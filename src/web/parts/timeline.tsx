@@ -1,9 +1,9 @@
 import type { Child } from 'hono/jsx';
-import type { Revision } from '../../app/overview/revisions.js';
-import type { Entry, RoundEntry } from '../../app/overview/timeline.js';
-import { dollars, duration } from '../../app/stats/words.js';
-import type { ReviewView } from '../../app/views.js';
+import type { ReviewView } from '../../core/public-views.js';
 import { counted } from '../../core/text.js';
+import type { Revision } from '../../views/overview/revisions.js';
+import type { Entry, RoundEntry } from '../../views/overview/timeline.js';
+import { dollars, duration } from '../../views/stats/words.js';
 import { unescaped } from '../markdown.js';
 import { Badge, type Html, nameOf, Remark, When } from './words.js';
 

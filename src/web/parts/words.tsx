@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
-import type { Brief } from '../../app/overview/brief.js';
+import type { Brief } from '../../views/overview/case-summary.js';
 import { renderInline, renderRemark } from '../markdown.js';
 
 export type Html = JSX.Element;

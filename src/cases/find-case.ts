@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import { type Case, type CaseName, lastActivity, newCaseName } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import { byLabel, withoutSuffix } from '../core/labels.js';
+import { replay } from '../core/replay.js';
+import { type ChangeSubject, placeOf, type Subject, versionKey } from '../core/subject.js';
+import { slugOf } from '../core/text.js';
+import { sessionOf } from '../formats/flywheel/session.js';
+import { isAncestor } from '../git/repository.js';
+import type { LedgerView } from '../ledger/view.js';
+import type { Change } from '../subjects/change.js';
+import type { Document } from '../subjects/document.js';
+import { lookAt, selectorOf } from '../subjects/select.js';
+import { typedPath } from '../workspace/files.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { CaseTarget } from './record.js';
+
+export function findCase(view: LedgerView, name: string): Case | null {
+  return byLabel(view.named(withoutSuffix(name)), name);
+}
+
+export function requireCase(view: LedgerView, name: string): Case {
+  const kase = findCase(view, name);
+  if (kase) return kase;
+  const plan = findCase(view, `plan-${name}`);
+  const cure = plan ? `That consultation's plan is case ${plan.label}.` : 'Run "gainsay status" to list the cases.';
+  throw new GainsayError('unknown-case', `There is no case "${name}" here. ${cure}`);
+}
+
+/** With no events, if it is new. */
+export function caseNow(view: LedgerView, name: CaseName): Case {
+  return view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
+}
+
+/** The cases that have had a subject in this one's place, the latest first. */
+export function casesAt(view: LedgerView, subject: Subject): Case[] {
+  return view.indexed(`place:${placeOf(subject)}`).sort((a, b) => lastActivity(b).localeCompare(lastActivity(a)));
+}
+
+/** The case that a subject belongs to: the one that is named, else the one that it continues, else a new one. */
+export function caseFor(
+  workspace: Workspace,
+  view: LedgerView,
+  subject: Subject,
+  options: { case?: string | undefined; new?: boolean | undefined },
+): CaseTarget {
+  if (options.case !== undefined) {
+    const named = findCase(view, options.case);
+    if (named && options.new) {
+      throw new GainsayError('case-exists', `Case ${named.label} exists already. Drop --new, or choose another name.`);
+    }
+    return named ?? { ...newCaseName(options.case, subject), place: null };
+  }
+  const place = placeOf(subject);
+  const stem = defaultSlug(workspace, subject);
+  const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
+  if (latest && !options.new && continues(workspace, latest.subject, subject)) return latest;
+  for (let number = 1; ; number++) {
+    const slug = number === 1 ? stem : `${stem}-${number}`;
+    const [taken] = view.named(slug);
+    if (!taken) return { ...newCaseName(slug, subject), place };
+    // The index knows a case by its subjects. It has none after only a workflow, or a verdict that was given by name.
+    if (!taken.subject && !options.new && (taken.place === place || taken.verdicts.length > 0)) return taken;
+  }
+}
+
+/** The case's subject as it is now. Null if it has none, or if that is gone, empty or on another branch. */
+export async function currentSubject(
+  workspace: Workspace,
+  view: LedgerView,
+  kase: Case,
+  lasting = false,
+): Promise<Document | Change | null> {
+  const last = kase.subject;
+  if (!last) return null;
+  try {
+    const current = await lookAt(workspace, view, selectorOf(workspace, last), lasting);
+    const isFixed = last.kind === 'change' && last.form === 'commit';
+    return isFixed || (placeOf(current.subject) === placeOf(last) && continues(workspace, last, current.subject))
+      ? current
+      : null;
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}
+
+function defaultSlug(workspace: Workspace, subject: Subject): string {
+  if (subject.kind === 'change') return slugOf(subject.branch) || 'change';
+  const session = slugOf(sessionOf(subject.path) ?? '');
+  if (session) return session;
+  const path = posix.isAbsolute(subject.path) ? typedPath(workspace, subject.path) : subject.path;
+  const { dir, name } = posix.parse(path);
+  // A long path loses its folders before it loses its name.
+  const whole = posix.isAbsolute(path) ? '' : slugOf(`${dir}/${name}`);
+  return (whole.endsWith(slugOf(name)) ? whole : slugOf(name)) || 'document';
+}
+
+/** Whether `now` is a later revision of the same work. */
+export function continues(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
+  if (earlier?.kind !== 'change' || now.kind !== 'change' || earlier.digest === now.digest) return true;
+  return !isOver(workspace, earlier, now);
+}
+
+/** Whether the earlier change shares no path with this one, or has landed in its base. */
+function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject): boolean {
+  const starts = new Map(now.paths.map((entry) => [entry.path, versionKey(entry.old)]));
+  const shared = earlier.paths.filter(({ path }) => starts.has(path));
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.new))) return true;
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
+  // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
+  const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
+  return wasCommitted && earlier.head !== null && now.base !== null && isAncestor(store, earlier.head, now.base);
+}

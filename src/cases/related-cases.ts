@@ -1,0 +1,77 @@
+import type { Case, Loss } from '../core/case.js';
+import type { History } from '../core/obstacles.js';
+import { placeOf, type Subject } from '../core/subject.js';
+import type { LedgerView } from '../ledger/view.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { continues } from './find-case.js';
+
+type Index = Pick<LedgerView, 'indexed'>;
+
+/**
+ * The cases that bear on a subject: those that have seen its content, and those of every file or branch where that
+ * content has been. A new case name, a copy of the file or a detached HEAD therefore escapes nothing. `own` takes the
+ * place of its stored copy, as a case that is being written to.
+ */
+export function readHistory(workspace: Workspace, index: Index, subject: Subject, own?: Case): History {
+  return gatherHistory(index, subject, own, (kase) => continues(workspace, kase.subject, subject));
+}
+
+/** The histories of many cases' latest revisions, with no call to git. */
+export function historyReader(cases: Case[]): (subject: Subject, own: Case) => History {
+  const byKey = new Map<string, Set<Case>>();
+  for (const kase of cases) {
+    const matters = kase.subject === null || kase.losses.length > 0 || hasVerdictByPerson(kase);
+    for (const { digest, place } of revisionsSeen(kase)) {
+      for (const key of [`digest:${digest}`, ...(matters ? [`place:${place}`] : [])])
+        byKey.set(key, (byKey.get(key) ?? new Set<Case>()).add(kase));
+    }
+  }
+  const index: Index = { indexed: (key) => [...(byKey.get(key) ?? [])] };
+  return (subject, own) => gatherHistory(index, subject, own, (kase) => kase.subject === null);
+}
+
+function gatherHistory(
+  index: Index,
+  subject: Subject,
+  own: Case | undefined,
+  isSameWork: (kase: Case) => boolean,
+): History {
+  const { digest } = subject;
+  const byContent = index.indexed(`digest:${digest}`);
+  const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
+  const byPlace = [...new Set([placeOf(subject), ...places])].flatMap((place) => index.indexed(`place:${place}`));
+
+  const found = new Map<string, Case>();
+  for (const kase of [...byContent, ...byPlace, ...(own ? [own] : [])]) {
+    found.set(kase.id, { ...kase, losses: mergeLosses(found.get(kase.id)?.losses ?? [], kase.losses) });
+  }
+  const certain = new Set([own, ...byContent].map((kase) => kase?.id));
+  const history: History = { digest, cases: [], past: [] };
+  for (const kase of found.values()) {
+    // Telling whether two changes are one piece of work can take a call to git, which only findings are worth.
+    const isCurrent = certain.has(kase.id) || (hasUnsettledFinding(kase) && isSameWork(kase));
+    history[isCurrent ? 'cases' : 'past'].push(kase);
+  }
+  return history;
+}
+
+function revisionsSeen({ events }: Case): { digest: string; place: string }[] {
+  return events.flatMap((event) => {
+    if (event.type === 'findings.imported') return event.about ?? [];
+    return 'subject' in event && event.subject ? { digest: event.subject.digest, place: placeOf(event.subject) } : [];
+  });
+}
+
+/** Each look-up knows only of the lost events that its own key lists. */
+function mergeLosses(a: Loss[], b: Loss[]): Loss[] {
+  const listed = new Set([...a, ...b].filter((loss) => loss.listed).map(({ id }) => id));
+  return [...new Set([...a, ...b].map(({ id }) => id))].map((id) => ({ id, listed: listed.has(id) }));
+}
+
+function hasVerdictByPerson({ verdicts }: Case): boolean {
+  return verdicts.some(({ source }) => source.kind === 'person');
+}
+
+function hasUnsettledFinding({ findings }: Case): boolean {
+  return findings.some(({ settled, awaitsPerson }) => !settled || awaitsPerson);
+}

@@ -1,0 +1,158 @@
+import type { FindingState } from './answer.js';
+import type { Case, Finding, Round, Verdict } from './case.js';
+import type { Grounding, Outcome } from './events.js';
+import { currentGist, type OtherClaim } from './finding.js';
+import type { ReviewVerdict, Severity, Usage } from './review.js';
+import { isIncremental, reviewsOf } from './round.js';
+import type { Subject } from './subject.js';
+import { counted } from './text.js';
+
+/* What commands and the library show of the record. These shapes are public: add to them, and change nothing. */
+
+export interface FindingView {
+  id: string;
+  title: string;
+  severity: Severity;
+  reviewers: string[];
+  grounding: Grounding;
+  path: string | null;
+  line: number | null;
+  /** In a task spec, the phase or task, such as `phase-2/t1`. */
+  location: string | null;
+  quote: string | null;
+  why: string;
+  fix: string;
+  /** The other reports that were grouped into it, where their words differ. Each may be a second problem. */
+  also: OtherClaim[];
+  needs_person: boolean;
+  state: FindingState;
+  /** The words that put it in that state. */
+  answer: string | null;
+  /** The author declined it, and a reviewer has since held to it. */
+  disputed: boolean;
+  /** The round that first raised it. Null if it came from outside. */
+  round: number | null;
+}
+
+export interface ReviewView {
+  reviewer: string;
+  backend: string;
+  verdict: ReviewVerdict;
+  /** Why some or all of the subject has no review from this reviewer. */
+  error: string | null;
+  rating: number | null;
+  summary: string;
+  notes: string[];
+  usage: Usage;
+  seconds: number;
+}
+
+export interface RoundView {
+  round: number;
+  phase: string;
+  /** Null until it closes. */
+  outcome: Outcome | null;
+  reason: string | null;
+  digest: string;
+  incremental: boolean;
+  at: string;
+  reviews: ReviewView[];
+}
+
+export interface VerdictView {
+  cycle: number;
+  /** The cycle, with a suffix if two clones each recorded that one. */
+  label: string;
+  verdict: 'approved' | 'rejected';
+  /** Null if it binds to no content. */
+  digest: string | null;
+  source: 'round' | 'person' | 'import';
+  /** Where it came from, in words. */
+  origin: string;
+  override: boolean;
+  by: string;
+  at: string;
+  message: string;
+  /** The cycle whose feedback it repeats. */
+  repeats: number | null;
+}
+
+export interface SubjectView {
+  kind: Subject['kind'];
+  digest: string;
+  path: string | null;
+  /** For a change: what it is measured from, and the paths that differ. */
+  base: { name: string; commit: string | null } | null;
+  files: string[];
+}
+
+export function findingView(kase: Case, finding: Finding): FindingView {
+  const gist = currentGist(finding);
+  const { title, severity, reviewers, grounding, path, line, location = null, quote, why, fix, needs_person } = gist;
+  return {
+    id: finding.label,
+    ...{ title, severity, reviewers, grounding, path, line, location, quote, why, fix, needs_person },
+    also: gist.also,
+    state: finding.state,
+    answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
+    disputed: finding.disputed,
+    round: kase.rounds.find(({ id }) => id === finding.claims[0]?.round)?.number ?? null,
+  };
+}
+
+export function roundView(round: Round): RoundView {
+  const reviews = reviewsOf(round).map(({ seat, verdict, error, rating, summary, notes, usage, seconds }) => ({
+    reviewer: seat.name,
+    backend: seat.backend,
+    ...{ verdict, error, rating, summary, notes, usage, seconds },
+  }));
+  const { number, phase, outcome, reason, subject, at } = round;
+  return {
+    round: number,
+    phase,
+    outcome,
+    reason,
+    digest: subject.digest,
+    incremental: isIncremental(round),
+    at,
+    reviews,
+  };
+}
+
+export function verdictView(kase: Case, verdict: Verdict): VerdictView {
+  const { source } = verdict;
+  return {
+    cycle: verdict.cycle,
+    label: verdict.label,
+    verdict: verdict.verdict,
+    digest: verdict.subject?.digest ?? null,
+    source: source.kind,
+    origin: describeOrigin(kase, verdict),
+    override: source.kind !== 'round' && source.override,
+    by: source.kind === 'import' ? source.by : verdict.by,
+    at: (source.kind === 'import' && source.at) || verdict.at,
+    message: verdict.message,
+    repeats: kase.verdicts.find(({ id }) => id === verdict.repeats)?.cycle ?? null,
+  };
+}
+
+export function subjectView(subject: Subject): SubjectView {
+  const { kind, digest } = subject;
+  if (subject.kind !== 'change') return { kind, digest, path: subject.path, base: null, files: [subject.path] };
+  const base = { name: subject.base_name, commit: subject.base };
+  return { kind, digest, path: null, base, files: subject.paths.map(({ path }) => path) };
+}
+
+function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {
+  if (source.kind === 'import') return `an import (${source.by}${source.override ? ', override' : ''})`;
+  const carried = kase.verdicts.find(({ id }) => id === carries);
+  const note = carried ? `, carried across a rebase from cycle ${carried.label}` : '';
+  if (source.kind === 'person')
+    return `a person${source.override ? "'s override" : ''} (${(carried ?? { by }).by})${note}`;
+  const votes = source.votes.map(
+    ({ reviewer, backend, verdict }) => `${reviewer}${reviewer === backend ? '' : ` [${backend}]`}: ${verdict}`,
+  );
+  const round = kase.rounds.find(({ id }) => id === source.round);
+  const kind = source.incremental ? 'incremental round' : 'round';
+  return `${kind} ${round?.label ?? '?'} (${votes.join(', ') || counted(0, 'model')})${note}`;
+}

@@ -1,0 +1,87 @@
+import { secretsIn, withoutSecrets } from '../agents/error-text.js';
+import { lastActivity } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import { counted } from '../core/text.js';
+import { inert, type Say } from '../formats/pull/inert.js';
+import { tryGit } from '../git/git.js';
+import { commitOf, type Repository } from '../git/repository.js';
+import type { LedgerView } from '../ledger/view.js';
+import { requireRepository, type Workspace } from '../workspace/workspace.js';
+import { type PullFacts, type PullRequest, pullRequest } from './api/pull-request.js';
+import { findTarget } from './api/target.js';
+import { tokenFor } from './api/token.js';
+
+/** A pull request whose commits are here. */
+export interface Pull extends PullFacts {
+  number: number;
+  github: PullRequest;
+  /** Refs of our own, for its head and for the branch that it would be merged into. */
+  refs: { head: string; base: string };
+  say: Say;
+}
+
+export interface PullView {
+  number: number;
+  url: string;
+  /** The commit that was looked at. */
+  head: string;
+  base: string;
+}
+
+/** Fetches a pull request. HEAD, the index, the work tree and the user's own refs stay as they are. */
+export async function openPull(workspace: Workspace, number: number): Promise<Pull> {
+  if (!Number.isInteger(number) || number < 1 || number >= 2 ** 31) {
+    throw new GainsayError('usage', `A pull request has a number from 1 up, and ${number} is none.`);
+  }
+  const repo = requireRepository(workspace, 'a pull request');
+  const target = findTarget(repo);
+  const token = tokenFor(target.host, workspace.env);
+  const github = pullRequest({
+    ...{ target, token, number, signal: workspace.signal },
+    onWait: (seconds) =>
+      workspace.progress({ kind: 'note', text: `GitHub asks for a wait of ${counted(seconds, 'second')}.` }),
+  });
+  const facts = await github.facts();
+  const refs = { head: `refs/gainsay/pull/${number}`, base: `refs/gainsay/base/${number}` };
+  // Once it is merged, the branch holds the change itself.
+  const base = facts.isOpen ? `refs/heads/${facts.base.branch}` : facts.base.commit;
+  const secrets = [token.value, ...secretsIn(workspace.env)];
+  fetch(repo, target.remote, [`+refs/pull/${number}/head:${refs.head}`, `+${base}:${refs.base}`], secrets);
+  if (commitOf(repo, refs.head) !== facts.head.commit) {
+    throw new GainsayError(
+      'pull-moved',
+      `GitHub and remote ${target.remote} differ on the head of pull request ${number}. If it was just pushed to, run this again. ` +
+        `Otherwise check that ${target.remote} is ${target.owner}/${target.repo}.`,
+    );
+  }
+  const say = inert((text) => withoutSecrets(text, secrets));
+  return { ...facts, number, github, refs, say };
+}
+
+export function pullView({ number, url, head, base }: Pull): PullView {
+  return { number, url, head: head.commit, base: base.branch };
+}
+
+/** The one case that `review` and `receive` share for a pull request. */
+export function caseNameOf(view: LedgerView, { number }: Pull): string {
+  const cases = view.indexed(`place:branch:pr-${number}`);
+  return cases.sort((a, b) => lastActivity(a).localeCompare(lastActivity(b))).at(-1)?.label ?? `pr-${number}`;
+}
+
+const FETCH_ONLY = [
+  '--no-tags',
+  '--no-prune',
+  '--refmap=',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+];
+
+function fetch(repo: Repository, remote: string, refspecs: string[], secrets: string[]): void {
+  const { status, stderr } = tryGit(repo, ['fetch', '--quiet', ...FETCH_ONLY, '--', remote, ...refspecs]);
+  if (status === 0) return;
+  throw new GainsayError(
+    'fetch-failed',
+    `The pull request could not be fetched from ${remote}. Check that "git fetch ${remote}" works, and run this again.\n${withoutSecrets(stderr, secrets)}`,
+  );
+}

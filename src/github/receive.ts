@@ -1,0 +1,128 @@
+import { findCase } from '../cases/find-case.js';
+import type { Case, Finding } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import { fingerprintsOf } from '../core/fingerprint.js';
+import { counted, shellWord } from '../core/text.js';
+import { answerPosts } from '../formats/pull/answer-posts.js';
+import type { Conversation } from '../formats/pull/model.js';
+import { type Remark, remarksIn } from '../formats/pull/remarks.js';
+import { currentBranch, isAncestor } from '../git/repository.js';
+import { viewLedger } from '../ledger/view.js';
+import { type ReceiveOptions, receiveReview } from '../workflows/receive/command.js';
+import { outsideFindingId } from '../workflows/receive/effects/findings.js';
+import type { StepResult } from '../workflows/runner/proceed.js';
+import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
+import { fromRemarks, type Linked, newRemarks } from './intake.js';
+import { caseNameOf, openPull, type Pull, type PullView, pullView } from './open.js';
+
+export interface PullReceiveOptions extends ReceiveOptions {
+  pr: number;
+  /** Reply on the pull request, once the run has ended. */
+  post?: boolean | undefined;
+}
+
+export interface PullStepResult extends StepResult {
+  pull: PullView;
+  /** The URLs of what this call posted. */
+  posted: string[];
+}
+
+/** Receives what is new on a pull request, or goes on with its unfinished run. */
+export async function receivePull(options: PullReceiveOptions): Promise<PullStepResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  if (options.source !== undefined || options.parentResolution !== undefined) {
+    throw new GainsayError('usage', '--pr is the review to receive. Drop the file, the case or --parent-resolution.');
+  }
+  const pull = await openPull(workspace, options.pr);
+  const name = options.case ?? caseNameOf(viewLedger(workspace.store), pull);
+  const kase = findCase(viewLedger(workspace.store), name);
+  const conversation = await pull.github.conversation();
+  const linked = linkedRemarks(conversation, kase);
+  const fresh = newRemarks(linked, kase, pull);
+  if (fresh.length > 0) requireCheckedOut(workspace, pull);
+  const result =
+    fresh.length > 0
+      ? await receiveReview(workspace, fromRemarks(fresh, pull), { ...options, case: name })
+      : nothingNew(workspace, pull, name, linked);
+
+  const view = { ...result, pull: pullView(pull) };
+  if (!options.post) return { ...view, posted: [] };
+  const command = `gainsay receive --pr ${pull.number} --post${options.case ? ` --case ${shellWord(name)}` : ''}`;
+  if (result.step.kind === 'done') {
+    // A run takes minutes, in which threads may have been resolved or answered.
+    const now = fresh.length > 0 ? await pull.github.conversation() : conversation;
+    return { ...view, posted: await postAnswers(workspace, pull, now, { name, command }) };
+  }
+  return {
+    ...view,
+    posted: [],
+    notices: [...result.notices, `When the run has ended, post its replies with: ${command}`],
+  };
+}
+
+/** Each remark with its finding: the one that Gainsay posted as it, or the one that it became. */
+function linkedRemarks(conversation: Conversation, kase: Case | null): Linked[] {
+  const fingerprintOf = kase && fingerprintsOf(kase);
+  const byFingerprint = new Map(kase?.findings.map((finding) => [fingerprintOf?.(finding), finding]));
+  const byId = new Map(kase?.findings.map((finding) => [finding.id, finding]));
+  const findingOf = ({ id, fingerprint }: Remark): Finding | undefined =>
+    byId.get(outsideFindingId(id)) ?? byFingerprint.get(fingerprint ?? '');
+  return remarksIn(conversation, (fingerprint) => byFingerprint.has(fingerprint)).map((remark) => ({
+    remark,
+    finding: findingOf(remark),
+  }));
+}
+
+/** The branch may have gone ahead of what was pushed, or have been rebased since. */
+function requireCheckedOut({ store }: Workspace, { number, head, base, refs }: Pull): void {
+  const isItsBranch = head.branch !== base.branch && currentBranch(store) === head.branch;
+  if (isItsBranch || isAncestor(store, head.commit, 'HEAD')) return;
+  throw new GainsayError(
+    'not-checked-out',
+    `Comments are checked against your files, and those are not pull request ${number}. ` +
+      `Run "gh pr checkout ${number}" or "git switch --detach ${refs.head}" first.`,
+  );
+}
+
+function nothingNew({ warnings }: Workspace, { isFork }: Pull, name: string, linked: Linked[]): StepResult {
+  const open = new Set(linked.flatMap(({ finding }) => (finding?.state === 'open' ? finding.label : [])));
+  const rest =
+    open.size > 0
+      ? ` Still open: ${[...open].join(', ')}. Go back to them with: gainsay receive ${shellWord(name)}${isFork ? ' --check COMMAND' : ''}`
+      : '';
+  const step = {
+    id: 'done',
+    kind: 'done',
+    text: `There is nothing new on the pull request.${rest}`,
+    schema: null,
+  } as const;
+  return { case: name, workflow: 'receive', step, ok: open.size === 0, notices: [], warnings };
+}
+
+/** `command` is what posts the rest, should this fail. */
+async function postAnswers(
+  workspace: Workspace,
+  { github, say }: Pull,
+  conversation: Conversation,
+  { name, command }: { name: string; command: string },
+): Promise<string[]> {
+  const linked = linkedRemarks(conversation, findCase(viewLedger(workspace.store), name));
+  const answered = linked.flatMap(({ remark, finding }) => (finding ? { remark, finding } : []));
+  const posts = answerPosts(answered, conversation, say);
+  const urls: string[] = [];
+  for (const { thread, body } of posts) {
+    try {
+      urls.push(await (thread ? github.reply(thread, body) : github.comment(body)));
+    } catch (error) {
+      if (!(error instanceof GainsayError)) throw error;
+      throw new GainsayError(
+        error.code,
+        `${error.message}\nPosted ${urls.length} of ${counted(posts.length, 'reply', 'replies')}. Every disposition is recorded, ` +
+          `and "${command}" posts the rest.`,
+      );
+    }
+    workspace.progress({ kind: 'note', text: `Posted ${urls.length} of ${posts.length}: ${urls.at(-1)}` });
+  }
+  return urls;
+}

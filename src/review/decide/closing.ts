@@ -1,0 +1,148 @@
+import type { Case, Finding, Round } from '../../core/case.js';
+import type { BodyOf, EventOf, Raised } from '../../core/events.js';
+import { byRank, currentGist, gistOf, isHeldIn, isLintOnly, isStandIn, LINT } from '../../core/finding.js';
+import { nextNumber } from '../../core/labels.js';
+import type { History } from '../../core/obstacles.js';
+import { replay } from '../../core/replay.js';
+import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
+import { sha256 } from '../../core/text.js';
+import { grounderFor, type Snapshot } from '../ground/grounding.js';
+import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
+import { withLocations } from '../lint/task-spec.js';
+import { findingsOfOtherCases } from '../packet/earlier-findings.js';
+import { decideOutcome } from './outcome.js';
+import { standIns } from './stand-ins.js';
+
+type Received = EventOf<'review.received'>;
+
+/** Turns the reviews that a round has not yet taken in into findings, follow-ups and an outcome. */
+export function closingOf(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
+  const order = ({ reviewer }: Received): number => round.panel.findIndex(({ name }) => name === reviewer);
+  const reviews = round.reviews
+    .filter(({ id }) => !round.counted.has(id))
+    .sort((a, b) => order(a) - order(b) || a.part - b.part);
+  const foreign = round.blind ? [] : findingsOfOtherCases(kase, history);
+  const read = reviews.map((review) => ({ ...review, reading: withFindingsHeldTo(review.reading, foreign) }));
+  // A reply that is no vote still has its findings raised, but it closes none.
+  const usable = read.filter(({ reading }) => reading.verdict !== 'none');
+  // A blind reviewer was shown no labels, so any that it gives are made up.
+  const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
+  const named = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
+
+  const groups = groupAndLink(claimsOf(kase, round, read, snapshot, named), kase.findings, round.id);
+  groups.push(...standIns(kase, round, usable, groups, named));
+  const closing: BodyOf<'round.closed'> = {
+    type: 'round.closed',
+    round: round.id,
+    reviews: reviews.map(({ id }) => id),
+    raised: numbered(kase, round, groups),
+    follow_ups: followUpsOf(kase, round, usable, groups, named),
+    outcome: 'inconclusive',
+    reason: null,
+  };
+  const clock = nextNumber(kase.events.map((event) => event.clock));
+  const after = { ...replay(kase, [...kase.events, { ...round, ...closing, id: '', clock }]), label: kase.label };
+  const cases = history.cases.map((one) => (one.id === kase.id ? after : one));
+  return { ...closing, ...decideOutcome(after, round, { ...history, cases }) };
+}
+
+/** A round records nothing in another case, so a finding of that case which a reviewer holds to is raised in this one. */
+function withFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
+  const held = foreign.filter((finding) =>
+    reading.earlier.some(
+      (said) => said.id.trim().toUpperCase() === finding.label.toUpperCase() && holdsTo(reading, said, finding),
+    ),
+  );
+  const raised = held.map((finding): RawFinding => {
+    const { title, severity, path, line, quote, why, fix } = currentGist(finding);
+    return { title, severity, path, line, quote, why, fix, needs_person: false, repeats: null };
+  });
+  return { ...reading, findings: [...reading.findings, ...raised] };
+}
+
+/** A deferred finding does stand. A reviewer who says so and approves has accepted the deferral. */
+function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | null): boolean {
+  return status === 'stands' && !(verdict === 'approve' && finding?.state === 'deferred');
+}
+
+function claimsOf(
+  kase: Case,
+  round: Round,
+  reviews: Received[],
+  snapshot: Snapshot,
+  named: (label: string | null) => Finding | null,
+): NewClaim[] {
+  const { subject } = round;
+  const ground =
+    subject.kind === 'task-spec'
+      ? withLocations(grounderFor(snapshot), { path: subject.path, text: snapshot.read(subject.path) ?? '' })
+      : grounderFor(snapshot);
+  const positions = new Map<string, number>();
+  for (const claim of kase.findings.flatMap(({ claims }) => claims)) {
+    if (claim.round === round.id) positions.set(claim.reviewer, (positions.get(claim.reviewer) ?? 0) + 1);
+  }
+  return reviews.flatMap(({ reviewer, reading, part }) => {
+    const said = new Map(reading.earlier.map(({ id, status }) => [named(id)?.id ?? '', status]));
+    return reading.findings.map(({ repeats, ...finding }) => {
+      const position = (positions.get(reviewer) ?? 0) + 1;
+      positions.set(reviewer, position);
+      return { claim: { ...finding, ...ground(finding), reviewer, position }, repeats: named(repeats), said, part };
+    });
+  });
+}
+
+/** New findings are labelled in order of rank, so F1 is the first to read. Stand-ins come last. */
+function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
+  let next = nextNumber(kase.findings.map(({ number }) => number));
+  return groups
+    .map((group) => ({ ...group, gist: gistOf(group.claims) }))
+    .sort((a, b) => Number(isStandIn(a)) - Number(isStandIn(b)) || byRank(a.gist, b.gist))
+    .map(({ claims, known }) => ({
+      finding: known?.id ?? sha256(JSON.stringify([round.id, claims[0]])).slice(0, 32),
+      number: known?.number ?? next++,
+      claims,
+    }));
+}
+
+/** One reviewer who holds to a finding outweighs any number who let it go. */
+function followUpsOf(
+  kase: Case,
+  round: Round,
+  reviews: Received[],
+  groups: Group[],
+  named: (label: string) => Finding | null,
+): FollowUp[] {
+  const said = new Map<Finding, FollowUp[]>();
+  const say = (finding: Finding | null, { status, why }: Omit<FollowUp, 'id'>): void => {
+    if (finding) said.set(finding, [...(said.get(finding) ?? []), { id: finding.id, status, why }]);
+  };
+  for (const { reviewer, reading } of reviews) {
+    for (const one of reading.earlier) {
+      const { id, status, why } = one;
+      if (status !== 'stands' || holdsTo(reading, one, named(id)))
+        say(named(id), { status, why: `${reviewer}: ${why || status}` });
+    }
+  }
+  for (const { known, claims } of groups) {
+    say(known, { status: 'stands', why: `${gistOf(claims).reviewers.join(', ')}: raised again` });
+  }
+  if (reviews.some(({ reviewer }) => reviewer === LINT)) {
+    const gone = kase.findings.filter((finding) => isLintOnly(finding) && !finding.settled && !isDeclined(finding));
+    for (const finding of gone) say(finding, { status: 'fixed', why: 'lint no longer finds it' });
+  }
+  return [...said].flatMap(([finding, followUps]) => {
+    if (isHeldIn(finding, round.id)) return [];
+    const stands = followUps.find(({ status }) => status === 'stands');
+    return stands ?? (mayBeLetGo(kase, round, finding) ? followUps.slice(0, 1) : []);
+  });
+}
+
+export function isDeclined({ state, disposition }: Finding): boolean {
+  return state !== 'open' && state !== 'addressed' && disposition?.workflow !== 'review';
+}
+
+/** Asking again, with nothing changed and nothing answered, must not make a finding go away. */
+function mayBeLetGo(kase: Case, round: Round, finding: Finding): boolean {
+  const held = kase.rounds.findLast(({ id }) => isHeldIn(finding, id));
+  return finding.state !== 'open' || held?.subject.digest !== round.subject.digest;
+}

@@ -1,0 +1,52 @@
+import { mayRoundSupersede } from '../../core/approval.js';
+import { canBlock, findingNeed, wasRaisedOn } from '../../core/blocking.js';
+import type { Case, Round } from '../../core/case.js';
+import type { Outcome } from '../../core/events.js';
+import { isHeldIn } from '../../core/finding.js';
+import { inWorkingOrder } from '../../core/next-step.js';
+import { describeObstacle } from '../../core/obstacle-text.js';
+import { type History, listObstacles, type Obstacle } from '../../core/obstacles.js';
+import { missingVotes } from '../../core/round.js';
+
+/**
+ * The outcome follows from the findings, and not from the word that a reviewer chose. `kase` and `history` already
+ * hold what this round raised and let go.
+ */
+export function decideOutcome(kase: Case, round: Round, history: History): { outcome: Outcome; reason: string | null } {
+  const asksForChanges = kase.findings.some(
+    (finding) =>
+      isHeldIn(finding, round.id) && canBlock(finding, round.block_on) && findingNeed(finding, history.digest) !== null,
+  );
+  if (asksForChanges) return { outcome: 'changes', reason: null };
+  const tooFewVotes = missingVotes(round);
+  if (tooFewVotes) return { outcome: 'inconclusive', reason: tooFewVotes };
+
+  const obstacles = listObstacles(history, { block_on: round.block_on });
+  const [first] = inWorkingOrder(obstacles).filter((obstacle) => outlastsApproval(obstacle, kase, round));
+  if (!first) return { outcome: 'approved', reason: null };
+  return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
+}
+
+/** Whether the obstacle is one that this round's reviewers have no power to remove. */
+function outlastsApproval(obstacle: Obstacle, kase: Case, round: Round): boolean {
+  switch (obstacle.kind) {
+    case 'answered': {
+      const { finding } = obstacle;
+      // A fix that left the content as it was must be checked, and reviewers are shown only their own case's findings.
+      if (obstacle.kase.id !== kase.id)
+        return finding.state === 'addressed' && wasRaisedOn(finding, round.subject.digest);
+      return finding.answers.some((answer) => answer.round === null && answer.clock > round.clock);
+    }
+    case 'rejected-by-round':
+      return !mayRoundSupersede(obstacle);
+    // These are for the gate to judge. The approval is worth recording all the same.
+    case 'damaged':
+    case 'lost-event':
+    case 'policy':
+    case 'too-few-votes':
+    case 'unreviewed':
+      return false;
+    default:
+      return true;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Case, Round } from '../../core/case.js';
+import type { Seat } from '../../core/events.js';
+import { reviewsOf } from '../../core/round.js';
+import { type ChangeSubject, differingPaths } from '../../core/subject.js';
+
+/** What a reviewer has already read of a change. */
+export interface Coverage {
+  round: Round;
+  subject: ChangeSubject;
+  /** The paths whose change, as it was in that round, this reviewer has read. */
+  paths: Set<string>;
+}
+
+/** The latest round that this same reviewer answered in full, in the same phase and with the same references. */
+export function coverageOf(
+  kase: Case,
+  reviewer: Pick<Seat, 'name' | 'settings'>,
+  now: Pick<Round, 'phase' | 'references'>,
+): Coverage | null {
+  const seatIn = (round: Round): Seat | undefined =>
+    reviewsOf(round).find(({ seat, missing, verdict }) => {
+      const isSame = seat.name === reviewer.name && seat.settings === reviewer.settings;
+      return isSame && missing.length === 0 && verdict !== 'comment';
+    })?.seat;
+
+  function readIn(round: Round | undefined): Coverage | null {
+    const seat = round && seatIn(round);
+    if (!round || !seat || round.subject.kind !== 'change') return null;
+    const earlier = readIn(kase.rounds.find(({ id }) => id === seat.since));
+    const changed = new Set(earlier ? differingPaths(earlier.subject, round.subject) : []);
+    const carried = [...(earlier?.paths ?? [])].filter((path) => !changed.has(path));
+    return {
+      round,
+      subject: round.subject,
+      paths: new Set([...carried, ...seat.parts.flatMap(({ covers }) => covers)]),
+    };
+  }
+
+  const comparable = ({ phase, references, outcome }: Round): boolean =>
+    outcome !== null && phase === now.phase && JSON.stringify(references) === JSON.stringify(now.references);
+  return readIn(kase.rounds.findLast((round) => comparable(round) && seatIn(round)));
+}
+
+/** Whether any of these paths was in no packet of the case's rounds. */
+export function hasUnsentPath({ rounds }: Case, paths: string[]): boolean {
+  const sent = new Set(
+    rounds.flatMap(({ panel }) => panel.flatMap(({ parts }) => parts.flatMap(({ covers }) => covers))),
+  );
+  return paths.some((path) => !sent.has(path));
+}

@@ -1,0 +1,74 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import type { Version } from '../../core/subject.js';
+import { isSecretName } from '../../credentials/credential-files.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { readObjects } from '../../git/objects.js';
+import { listTree } from '../../git/trees.js';
+import type { Checkout } from '../../git/work-tree.js';
+import { keep } from '../../ledger/kept.js';
+import type { Document } from '../../subjects/document.js';
+import { isAgentFile } from '../../subjects/rules/left-out.js';
+import { safeCopy } from '../../subjects/safe-copy.js';
+import { safeWorkTree } from '../../subjects/secrets.js';
+import { decoded } from '../../workspace/files.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { maskSnapshot } from '../ground/masked-snapshot.js';
+import { findSuspects, reportCredentials } from '../lint/credentials.js';
+import { lintDocument } from '../lint/document.js';
+import { lintTaskSpec } from '../lint/task-spec.js';
+import type { Material } from './material.js';
+
+/** `checkout` is the project that the document is about, if reviewers may see one. */
+export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
+  const { subject, hasEditedSection } = document;
+  const [text, numbered] = [maskCredentials(document.text), maskCredentials(document.numbered)];
+  const { path } = subject;
+  let taken: { tree: string; files: Map<string, Version>; paths: string[] } | undefined;
+  const project = (within: Checkout): NonNullable<typeof taken> => {
+    if (taken) return taken;
+    const { tree, withheld } = safeWorkTree(within);
+    const files = listTree(within, tree);
+    taken = { tree, files, paths: [...files.keys(), ...withheld.keys()] };
+    return taken;
+  };
+
+  function readOther(other: string): string | null {
+    const version = checkout && !isSecretName(other) && project(checkout).files.get(other);
+    const [blob] = version ? readObjects(checkout, [version.id]) : [];
+    return blob ? decoded(blob.content) : null;
+  }
+
+  return {
+    subject,
+    overview: '',
+    pieces: [{ path, title: `subject: ${isAbsolute(path) ? basename(path) : path}`, text }],
+    leftOut: [],
+    notUtf8: [],
+    hasEditedSection,
+    snapshot: maskSnapshot({
+      subjectPaths: [path],
+      paths: () => (checkout ? project(checkout).paths : []),
+      read: (wanted) => (wanted === path ? numbered : readOther(wanted)),
+    }),
+    lint: (phase) => [
+      ...reportCredentials([{ path, suspects: findSuspects(path, document.numbered) }]),
+      ...(subject.kind === 'task-spec'
+        ? lintTaskSpec(path, text)
+        : lintDocument({
+            path,
+            text: numbered,
+            isPlan: phase !== 'specify' && /plan/i.test(`${path} ${/^# .*/m.exec(text)?.[0] ?? ''}`),
+            files: checkout && !isAbsolute(path) ? project(checkout).paths : null,
+          })),
+    ],
+    copyTo(folder) {
+      if (checkout) safeCopy(checkout, project(checkout).tree, folder);
+      const copy = join(folder, isAbsolute(path) ? basename(path) : path);
+      mkdirSync(dirname(copy), { recursive: true });
+      rmSync(copy, { force: true, recursive: true });
+      if (!isAgentFile(copy.slice(folder.length))) writeFileSync(copy, text, { mode: 0o444 });
+    },
+    retain: () => void keep(workspace.store, 'revisions', document.text),
+  };
+}

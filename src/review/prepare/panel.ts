@@ -1,0 +1,105 @@
+import type { Agent, AgentSettings } from '../../agents/agent.js';
+import { CLIS } from '../../agents/clis/cli-agent.js';
+import { withMasking } from '../../agents/masked.js';
+import { installedClis, isCliSpec, resolveAgent } from '../../agents/resolve.js';
+import { GainsayError } from '../../core/errors.js';
+import { LINT } from '../../core/finding.js';
+import { sha256 } from '../../core/text.js';
+import type { Config } from '../../workspace/config.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+export interface Model {
+  name: string;
+  /** A digest of how it is reached. */
+  settings: string;
+  agent: Agent;
+}
+
+/** A model, or `lint`, which has no agent. */
+export type Reviewer = Model | { name: string; settings: string; agent: null };
+
+export const DEFAULT_TIMEOUT_SECONDS = 900;
+
+const NAMED = /^([\p{L}\p{N}][\p{L}\p{N}_.-]{0,39})=(.*)$/su;
+
+/** The reviewers in `chosen`, else the configured panel, else lint and the agent CLIs on the PATH. */
+export function resolvePanel(workspace: Workspace, config: Config, chosen: string[] = []): Reviewer[] {
+  const from = chosen.length > 0 ? null : config.panelFrom;
+  const entries = chosen.length > 0 ? chosen : (config.panel ?? [LINT, ...installedClis(workspace.env)]);
+  const panel: Reviewer[] = [];
+  for (const entry of entries) {
+    if (from && !from.trusted && !isNameOnly(config, entry)) {
+      throw new GainsayError(
+        'bad-config',
+        `${from.file}: "panel" may name lint, an agent CLI, or a reviewer from your own configuration, and "${entry}" is none of these.`,
+      );
+    }
+    const reviewer = /^(?:[^=:]+=)?lint$/i.test(entry)
+      ? { name: LINT, settings: LINT, agent: null }
+      : inFile(from?.file, () => resolveModel(workspace, config, entry));
+    const taken = (name: string): boolean => panel.some((other) => other.name.toLowerCase() === name.toLowerCase());
+    const isCommand = !NAMED.test(entry) && reviewer.name === 'cmd';
+    if (taken(reviewer.name) && !isCommand) {
+      throw new GainsayError(
+        'bad-reviewer',
+        `Two reviewers are called "${reviewer.name}". Name each: --reviewer NAME=SPEC.`,
+      );
+    }
+    let { name } = reviewer;
+    for (let number = 2; taken(name); number++) name = `${reviewer.name}-${number}`;
+    panel.push({ ...reviewer, name });
+  }
+  return panel;
+}
+
+/** One `[NAME=]SPEC`, or a configured name. */
+export function resolveModel({ env }: Workspace, config: Config, entry: string): Model {
+  const [, given, spec = entry] = NAMED.exec(entry) ?? [];
+  const configured = Object.hasOwn(config.reviewers ?? {}, spec) ? config.reviewers?.[spec] : undefined;
+  const settings: AgentSettings = {
+    spec: configured?.spec ?? spec,
+    baseUrl: configured?.base_url,
+    keyVariable: configured?.key_variable,
+    passVariables: configured?.env,
+    maxBytes: configured?.max_bytes,
+  };
+  const agent = withMasking(resolveAgent(settings, env));
+  const name = given ?? (configured ? spec : agent.backend);
+  if (name.toLowerCase() === LINT) {
+    throw new GainsayError('bad-reviewer', 'The name "lint" belongs to the built-in checks. Choose another.');
+  }
+  return { name, settings: sha256(JSON.stringify(settings)).slice(0, 16), agent };
+}
+
+/** Whether an entry only picks among what the user has set up, and so may come from a repository or an agent. */
+export function isNameOnly(config: Config, entry: string): boolean {
+  return entry.toLowerCase() === LINT || isCliSpec(entry) || Object.hasOwn(config.reviewers ?? {}, entry);
+}
+
+/** Refuses reviewers and checks that do more than pick among what the user has set up. */
+export function refuseUnconfigured(
+  config: Config,
+  { reviewers = [], checks = [] }: { reviewers?: string[] | undefined; checks?: string[] | undefined },
+): void {
+  const refusal = (kind: string, given: string, known: string[]): GainsayError =>
+    new GainsayError(
+      'not-configured',
+      `${JSON.stringify(given)} is not the name of a configured ${kind}, and only the person can add one. ` +
+        (known.length > 0 ? `Choose from ${known.join(', ')}, or name none.` : 'There is none, so name none.'),
+    );
+  const reviewer = reviewers.find((entry) => !isNameOnly(config, entry));
+  if (reviewer !== undefined)
+    throw refusal('reviewer', reviewer, [...Object.keys(config.reviewers ?? {}), LINT, ...Object.keys(CLIS)]);
+  const known = Object.keys(config.checks ?? {});
+  const check = checks.find((name) => !known.includes(name));
+  if (check !== undefined) throw refusal('check', check, known);
+}
+
+function inFile(file: string | undefined, resolve: () => Model): Model {
+  try {
+    return resolve();
+  } catch (error) {
+    if (!file || !(error instanceof GainsayError)) throw error;
+    throw new GainsayError(error.code, `${file}, "panel": ${error.message}`);
+  }
+}

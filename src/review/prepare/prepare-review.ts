@@ -1,0 +1,166 @@
+import { caseFor, caseNow } from '../../cases/find-case.js';
+import type { CaseTarget } from '../../cases/record.js';
+import { readHistory } from '../../cases/related-cases.js';
+import type { Case } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import type { FeedbackTarget } from '../../core/events.js';
+import { counted } from '../../core/text.js';
+import { isSecretNameIfUntracked } from '../../credentials/credential-files.js';
+import { isKeyFile } from '../../credentials/private-keys.js';
+import type { Checkout } from '../../git/work-tree.js';
+import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { readChange } from '../../subjects/change.js';
+import { type Document, readDocument } from '../../subjects/document.js';
+import { checkoutOf, describe, type Selector, selectedFile } from '../../subjects/select.js';
+import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
+import { type Config, loadConfig } from '../../workspace/config.js';
+import type { Context, Workspace } from '../../workspace/workspace.js';
+import { defaultPhase, promptFor } from '../packet/prompt.js';
+import type { RoundRequest } from '../round/plan.js';
+import { changeMaterial } from './change-material.js';
+import { documentMaterial } from './document-material.js';
+import type { Material } from './material.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
+import { cautionsFor } from './warnings.js';
+
+export interface ReviewOptions extends Context, Selector, FeedbackOptions {
+  /** Each as `[NAME=]SPEC`, or a configured name. By default the configured panel, else lint and the agent CLIs. */
+  reviewers?: string[] | undefined;
+  /** Files that reviewers get beside the subject, such as the approved plan. */
+  refs?: string[] | undefined;
+  case?: string | undefined;
+  /** Open a new case, even if one could be continued. */
+  new?: boolean | undefined;
+  /** Call every reviewer, even if nothing has changed. */
+  fresh?: boolean | undefined;
+  /** Send the whole change, even to a reviewer that has read most of it. */
+  full?: boolean | undefined;
+  /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
+  blind?: boolean | undefined;
+  /** The subject is a stranger's work, so a reviewer that cannot be confined to its copy gets no files. */
+  untrusted?: boolean | undefined;
+  /** Read the repository's configuration from this commit, in place of the work tree. */
+  policyFrom?: string | undefined;
+  phase?: string | undefined;
+  /** Seconds for each call. */
+  timeout?: number | undefined;
+  /** Go past the limit on rounds since the last approval. */
+  anotherRound?: boolean | undefined;
+  /** The most estimated input tokens that the round may send. */
+  maxTokens?: number | undefined;
+}
+
+/** Everything about a review that can be settled, and refused, before any call. */
+export interface Prepared {
+  config: Config;
+  view: LedgerView;
+  target: CaseTarget;
+  /** With no events, if it is new. */
+  kase: Case;
+  request: RoundRequest;
+  feedback: FeedbackTarget | null;
+  checkout: Checkout | null;
+  untracked: string[];
+}
+
+/** Unless `lasting`, nothing is written to the repository. */
+export async function prepareReview(
+  workspace: Workspace,
+  options: ReviewOptions,
+  scratch: string,
+  lasting: boolean,
+): Promise<Prepared> {
+  if (options.timeout !== undefined && !(options.timeout > 0)) {
+    throw new GainsayError('usage', 'The timeout must be a number of seconds above 0.');
+  }
+  const config = await loadConfig(workspace, options.policyFrom);
+  const chosen = resolvePanel(workspace, config, options.reviewers);
+  const panel = options.untrusted ? chosen.map(confined) : chosen;
+  const view = viewLedger(workspace.store);
+  const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
+  const { material, checkout, untracked, nested } = materialOf(workspace, view, options, { scratch, lasting });
+  const { subject } = material;
+  if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
+    throw new GainsayError(
+      'edited-feedback',
+      'A feedback section has been edited, or comes from a ledger that is not here, and a blind reviewer must not see it. ' +
+        'Move any text of yours out of its markers and delete it, or run "gainsay sync".',
+    );
+  }
+
+  const target = caseFor(workspace, view, subject, options);
+  const kase = caseNow(view, target);
+  const phase = options.phase?.trim() || defaultPhase(subject);
+  const request: RoundRequest = {
+    material,
+    references: references.map((document) => ({ path: document.subject.path, text: document.text })),
+    panel,
+    phase,
+    blind: options.blind ?? false,
+    fresh: options.fresh ?? false,
+    full: options.full ?? false,
+    policy: config.policy,
+    history: readHistory(workspace, view, subject, kase),
+    timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    prompt: promptFor(subject, phase),
+  };
+  const referred = request.references.map(({ path }) => path);
+  const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
+
+  const notes = [
+    `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describe(workspace, subject)}`,
+    listed('Untracked, and included', untracked),
+    listed('Left out', [
+      ...material.leftOut.map(({ path, reason }) => `${path} (${reason})`),
+      ...nested.map((path) => `${path} (another repository)`),
+    ]),
+  ];
+  for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
+  for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(workspace, kase, request)])
+    workspace.warn(text);
+  return { config, view, target, kase, request, feedback, checkout, untracked };
+}
+
+/** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */
+function confined(reviewer: Reviewer): Reviewer {
+  const { agent, settings } = reviewer;
+  if (!agent?.usesFiles || /^(?:claude|gemini)(?::|$)/.test(agent.backend)) return reviewer;
+  return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
+}
+
+function materialOf(
+  workspace: Workspace,
+  view: LedgerView,
+  options: ReviewOptions,
+  { scratch, lasting }: { scratch: string; lasting: boolean },
+): Pick<Prepared, 'checkout' | 'untracked'> & { material: Material; nested: string[] } {
+  const file = selectedFile(options);
+  if (file !== null) {
+    const document = readShareable(workspace, view, file);
+    const checkout = workspace.repo && checkoutOf(workspace, scratch, false);
+    return { material: documentMaterial(workspace, document, checkout), checkout, untracked: [], nested: [] };
+  }
+  const checkout = checkoutOf(workspace, scratch, lasting);
+  const { subject, untracked, nested } = readChange(checkout, view, options);
+  const material = changeMaterial(checkout, subject);
+  const hidden = new Set(material.leftOut.map(({ path }) => path));
+  return { material, checkout, untracked: untracked.filter((path) => !hidden.has(path)), nested };
+}
+
+function readShareable(workspace: Workspace, view: LedgerView, file: string): Document {
+  const document = readDocument(workspace, view, file);
+  if (isSecretNameIfUntracked(document.subject.path) || isKeyFile(document.text)) {
+    throw new GainsayError(
+      'secret',
+      `${file} looks like a secret or is a private key, so it is not sent to reviewers.`,
+    );
+  }
+  return document;
+}
+
+const NAMES_SHOWN = 30;
+
+function listed(title: string, names: string[]): string {
+  const rest = names.length > NAMES_SHOWN ? ` and ${counted(names.length - NAMES_SHOWN, 'other')} (see --json)` : '';
+  return names.length > 0 ? `${title}: ${names.slice(0, NAMES_SHOWN).join(', ')}${rest}` : '';
+}

@@ -1,0 +1,67 @@
+import type { Access, AgentResult } from '../../agents/agent.js';
+import { callModel, fits, type Next } from '../../agents/call-model.js';
+import { noReview, type Reading, type Usage } from '../../core/review.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { renderBlocks } from '../packet/blocks.js';
+import restate from '../prompts/restate.md?raw';
+import { readReply } from '../read/read-reply.js';
+import { applyRestatement } from '../read/restatement.js';
+import { REPLY_SCHEMA } from '../read/schema.js';
+import type { Call, RoundRequest } from './plan.js';
+
+export interface Answered {
+  reading: Reading;
+  /** All that the reviewer printed. */
+  raw: string;
+  usage: Usage;
+  seconds: number;
+}
+
+const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
+
+/** One call to a reviewer, and one request to restate a reply whose verdict is not clear. */
+export async function callReviewer(
+  { signal }: Workspace,
+  request: RoundRequest,
+  { model: { agent }, packet }: Call,
+  place: { scratch: string; access: Access },
+): Promise<Answered> {
+  const reply = request.reply ?? OWN_REPLY;
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started) / 1000;
+  const read = (result: AgentResult): Reading => {
+    if (!result.ok) return noReview(result.error);
+    const reading = reply.read(result.text);
+    if (!result.cutOff) return reading;
+    return { ...reading, verdict: 'none', error: "the reply was cut off at the model's output limit" };
+  };
+
+  const { prompt, timeoutSeconds } = request;
+  let first: Pick<Answered, 'reading' | 'raw'> | undefined;
+  const call = { prompt, packet, schema: reply.schema, timeoutSeconds, signal, ...place };
+  const { result, usage } = await callModel(agent, call, (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
+    const [reading, raw] = [read(given), printedText(given)];
+    if (first) {
+      const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
+      return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
+    }
+    first = { reading, raw };
+    if (reading.verdict !== 'none') return { result: first };
+
+    const left = Math.ceil(timeoutSeconds - elapsed());
+    const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
+    if (isWorthRestating(given) && left > 0 && fits(agent, again))
+      return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
+    // Serious findings count even when there can be no restatement.
+    return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
+  });
+  return { ...result, usage, seconds: elapsed() };
+}
+
+function isWorthRestating(result: AgentResult): boolean {
+  return result.ok && !result.cutOff && result.text.trim() !== '';
+}
+
+function printedText(result: AgentResult): string {
+  return result.ok ? result.text : result.output;
+}

@@ -1,0 +1,194 @@
+import { canBlock, DEFAULT_BLOCK_ON, findingNeed } from '../../core/blocking.js';
+import type { Case, Round } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import type { BodyOf, Seat } from '../../core/events.js';
+import { LINT } from '../../core/finding.js';
+import { type History, rejectionsByPeople } from '../../core/obstacles.js';
+import { majorityOf, type Policy } from '../../core/policy.js';
+import type { Reading } from '../../core/review.js';
+import { isIncremental, isModel, reviewsOf } from '../../core/round.js';
+import { documentDigest } from '../../core/subject.js';
+import { counted, sha256 } from '../../core/text.js';
+import { readKept } from '../../ledger/kept.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { coverageOf, hasUnsentPath } from '../packet/already-read.js';
+import { recollectionsOf, surroundingsOf } from '../packet/earlier-findings.js';
+import { type PacketContent, type Part, partsOf } from '../packet/packet.js';
+import { rulingsByPeople } from '../packet/rulings.js';
+import type { Material } from '../prepare/material.js';
+import type { Model, Reviewer } from '../prepare/panel.js';
+
+export interface Reference {
+  path: string;
+  text: string;
+}
+
+export interface RoundRequest {
+  material: Material;
+  references: Reference[];
+  panel: Reviewer[];
+  phase: string;
+  /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
+  blind: boolean;
+  /** Never show the last round again. */
+  fresh: boolean;
+  /** Send the whole subject, even to a reviewer that has read most of it. */
+  full: boolean;
+  policy: Policy;
+  /** What other cases and earlier verdicts hold against the subject. */
+  history: History;
+  timeoutSeconds: number;
+  prompt: string;
+  /** The reply that is asked for, and how it is read. By default Gainsay's own. */
+  reply?: { schema: Record<string, unknown> | null; read(text: string): Reading; restate: string };
+  /** Refuse a subject that does not fit in one packet, in place of splitting it. */
+  whole?: boolean;
+}
+
+export interface Call {
+  model: Model;
+  part: number;
+  packet: string;
+}
+
+/** What a round will do. `resumes` is the round to go on with; without one, `start` begins another. */
+export interface RoundPlan {
+  resumes: Round | null;
+  start: Omit<BodyOf<'round.started'>, 'number'>;
+  calls: Call[];
+}
+
+/** Below this size, sending everything again costs little, and the reviewer sees more. */
+const INCREMENTAL_FROM_BYTES = 32 * 1024;
+const BYTES_PER_TOKEN = 3.5;
+
+export function planRound(workspace: Workspace, kase: Case, request: RoundRequest): RoundPlan {
+  const { material, panel, phase, blind, policy } = request;
+  const models = panel.filter((reviewer): reviewer is Model => reviewer.agent !== null);
+  const references = request.references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
+  const quorum = policy.quorum ?? majorityOf(models.length);
+  const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
+  const members = panel.map(({ name, settings }) => `${name} ${settings}`).sort();
+  const key = sha256(
+    JSON.stringify([
+      ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
+      ...outsideFacts(kase, request),
+    ]),
+  );
+
+  const last = kase.rounds.at(-1);
+  // The same content can now have a file to send that its last round left out.
+  const paths = material.subject.kind === 'change' && models.length > 0 ? material.pieces.map(({ path }) => path) : [];
+  const wantsMore =
+    request.fresh ||
+    hasUnsentPath(kase, paths) ||
+    (last && isIncremental(last) && (request.full || policy.full_rounds));
+  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models) : null;
+  if (last && outstanding) return { resumes: last, start: last, calls: outstanding };
+
+  const calls: Call[] = [];
+  const seats = panel.map(({ name, settings, agent }): Seat => {
+    if (!agent) return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
+    const model = { name, settings, agent };
+    const { content, since } = contentFor(kase, request, model, references);
+    const parts = fitted(request, model, content);
+    calls.push(...parts.map(({ packet }, part) => ({ model, part, packet })));
+    const described = parts.map(({ packet, covers }) => ({
+      packet: sha256(packet),
+      bytes: Buffer.byteLength(packet),
+      covers,
+    }));
+    return { name, backend: agent.backend, settings, since, parts: described };
+  });
+  const { subject } = material;
+  return {
+    resumes: null,
+    calls,
+    start: {
+      type: 'round.started',
+      key,
+      subject,
+      references,
+      phase,
+      blind,
+      panel: seats,
+      quorum,
+      block_on: policy.block_on ?? DEFAULT_BLOCK_ON,
+      left_out: material.leftOut,
+    },
+  };
+}
+
+/** What else decides a round's outcome. When any of it changes, the last round cannot be shown again. */
+function outsideFacts(kase: Case, { history, policy }: RoundRequest): string[] {
+  const others = history.cases.filter(({ id }) => id !== kase.id).flatMap(({ findings }) => findings);
+  return [
+    ...(policy.block_on && policy.block_on !== DEFAULT_BLOCK_ON ? [policy.block_on] : []),
+    ...rejectionsByPeople(history).map(({ verdict }) => verdict.id),
+    ...others
+      .filter((finding) => canBlock(finding, policy.block_on) && !finding.settled)
+      .map((finding) => `${finding.id} ${findingNeed(finding, history.digest)}`),
+  ];
+}
+
+/** The input tokens that a plan will be billed for, roughly. A reviewer that reads files adds its own. */
+export function estimatedTokens({ calls }: RoundPlan, prompt: string): number {
+  return Math.ceil(
+    calls.reduce((sum, { packet }) => sum + Buffer.byteLength(packet) + prompt.length, 0) / BYTES_PER_TOKEN,
+  );
+}
+
+/** The calls that have no usable answer yet, or null if their packets are not on this machine. */
+function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): Call[] | null {
+  const calls = reviewsOf(round)
+    .filter(({ seat }) => isModel(seat))
+    .flatMap(({ seat, missing }) =>
+      missing.map((part) => ({
+        model: models.find(({ name }) => name === seat.name),
+        part,
+        packet: readKept(store, 'packets', seat.parts[part]?.packet ?? ''),
+      })),
+    );
+  return calls.every((call): call is Call => Boolean(call.model) && call.packet !== null) ? calls : null;
+}
+
+export function wholeContent(kase: Case, { material, references, blind, history }: RoundRequest): PacketContent {
+  return {
+    references: references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
+    overview: material.overview,
+    pieces: material.pieces,
+    earlier: blind ? [] : recollectionsOf(kase, history),
+    rulings: blind ? [] : rulingsByPeople(history),
+  };
+}
+
+/** The whole subject, unless this reviewer has read most of a large one. */
+function contentFor(
+  kase: Case,
+  request: RoundRequest,
+  model: Model,
+  digests: Round['references'],
+): { content: PacketContent; since: string | null } {
+  const { material, blind, fresh, full, policy, phase } = request;
+  const content = wholeContent(kase, request);
+  const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number =>
+    pieces.reduce((sum, { text }) => sum + text.length, 0);
+  const mayBeLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
+  const coverage = mayBeLess ? coverageOf(kase, model, { phase, references: digests }) : null;
+  const less = coverage && material.since?.(coverage);
+  if (!coverage || !less || size(less) > size(content) / 2) return { content, since: null };
+  const earlier = content.earlier.map((recollection) => surroundingsOf(recollection, material.snapshot));
+  return { content: { ...content, ...less, earlier }, since: coverage.round.id };
+}
+
+function fitted({ prompt, whole }: RoundRequest, { name, agent }: Model, content: PacketContent): Part[] {
+  const parts = partsOf(content, agent.maxBytes - Buffer.byteLength(prompt) - 2);
+  if (parts && (parts.length === 1 || !whole)) return parts;
+  const cause = parts
+    ? 'The packet is'
+    : 'The prompt, the references and the earlier findings leave no room for the subject: they are';
+  throw new GainsayError(
+    'too-large',
+    `${cause} too large for ${name}, which takes ${counted(agent.maxBytes, 'byte')}. Give fewer references, or raise its max_bytes.`,
+  );
+}

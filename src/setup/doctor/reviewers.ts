@@ -1,0 +1,101 @@
+import type { Readiness } from '../../agents/agent.js';
+import { installedClis } from '../../agents/resolve.js';
+import { messageOf } from '../../core/errors.js';
+import { LINT } from '../../core/finding.js';
+import { CLI_NAMES } from '../../core/policy.js';
+import { resolvePanel } from '../../review/prepare/panel.js';
+import type { Config } from '../../workspace/config.js';
+import { withScratch } from '../../workspace/scratch.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { type Check, deadline } from './check.js';
+
+const TIMEOUT_SECONDS = 60;
+
+/** A check for each model in `chosen`, or else for each that is configured or might be installed; then the panel's. */
+export async function checkReviewers(workspace: Workspace, config: Config, chosen: string[]): Promise<Check[]> {
+  const installed: string[] = installedClis(workspace.env);
+  const panel = chosen.length > 0 ? chosen : (config.panel ?? installed);
+  const author = config.author && config.author !== 'host' ? [config.author] : [];
+  const configured = [...author, ...Object.keys(config.reviewers ?? {})];
+  const others = chosen.length > 0 ? [] : [...new Set([...configured, ...CLI_NAMES])];
+  const trusted = { ...config, panelFrom: null };
+
+  const [members, spares] = await Promise.all([
+    Promise.all(panel.map((entry) => checkEntry(workspace, chosen.length > 0 ? trusted : config, entry))),
+    Promise.all(
+      others
+        .filter((entry) => !panel.includes(entry))
+        .map(async (entry) => {
+          const checks = await checkEntry(workspace, trusted, entry);
+          const state = configured.includes(entry) || installed.includes(entry) ? 'warning' : 'absent';
+          return checks.map((check): Check => (check.state === 'failed' ? { ...check, state } : check));
+        }),
+    ),
+  ]);
+  return [...members.flat(), ...spares.flat(), checkPanel(workspace, config, chosen, members.flat())];
+}
+
+/** Nothing for `lint`, which is always ready. */
+async function checkEntry(workspace: Workspace, config: Config, entry: string): Promise<Check[]> {
+  // A command's text may hold a secret.
+  let name = entry.replace(/^([^:=]+)=.*|(^\s*cmd):.*/is, '$1$2');
+  try {
+    const [reviewer] = resolvePanel(workspace, { ...config, panel: [entry] });
+    if (!reviewer?.agent) return [];
+    const { agent } = reviewer;
+    name = reviewer.name;
+    const readiness = await withScratch(workspace, (scratch) =>
+      agent.examine(scratch, deadline(workspace, TIMEOUT_SECONDS)),
+    );
+    return [{ kind: 'reviewer', name, ...judge(readiness) }];
+  } catch (error) {
+    workspace.signal?.throwIfAborted();
+    return [{ kind: 'reviewer', name, state: 'failed', detail: messageOf(error), cure: null }];
+  }
+}
+
+function judge({ signedIn, how, signIn, version }: Readiness): Omit<Check, 'kind' | 'name'> {
+  const facts = { version: version?.found ?? null, tested_version: version?.tested ?? null, signed_in: signedIn };
+  if (!version) return { state: 'ok', detail: how, cure: null, ...facts };
+  const { found, tested, install } = version;
+  const cures = [
+    signedIn === false && `${signIn}.`,
+    signedIn === null && `If it is signed out: ${signIn}.`,
+    found !== tested && `Check this version with "gainsay doctor --isolation", or run: ${install}`,
+  ].filter(Boolean);
+  return {
+    state: signedIn === false ? 'failed' : cures.length > 0 ? 'warning' : 'ok',
+    detail: `${found ?? 'an unknown version'} (${found === tested ? 'tested' : `the tested version is ${tested}`}), ${how}`,
+    cure: cures.join(' ') || null,
+    ...facts,
+  };
+}
+
+function checkPanel(workspace: Workspace, config: Config, chosen: string[], members: Check[]): Check {
+  const failed = (detail: string, cure: string | null): Check => ({
+    kind: 'panel',
+    name: 'panel',
+    state: 'failed',
+    detail,
+    cure,
+  });
+  const unready = members.filter(({ state }) => state === 'failed').map(({ name }) => name);
+  if (unready.length > 0) {
+    return failed(
+      `not ready: ${unready.join(', ')}`,
+      'Mend what is named above, or choose others with "panel" in your configuration.',
+    );
+  }
+  if (members.length === 0) {
+    return failed(
+      `it has no model, and ${LINT} never approves`,
+      'Install an agent CLI, or name a model under "panel" in your configuration.',
+    );
+  }
+  try {
+    const names = resolvePanel(workspace, config, chosen).map(({ name }) => name);
+    return { kind: 'panel', name: 'panel', state: 'ok', detail: names.join(', '), cure: null };
+  } catch (error) {
+    return failed(messageOf(error), null);
+  }
+}

@@ -1,0 +1,112 @@
+import { GainsayError, hasCode } from '../../core/errors.js';
+import { defaultBranch } from '../../git/base.js';
+import { type Git, gitText } from '../../git/git.js';
+import { commitOf, isAncestor } from '../../git/repository.js';
+import { LEDGER_REF, REMOTE_BRANCH } from '../../ledger/layout.js';
+import type { Selector } from '../../subjects/select.js';
+import { type GateResult, gate } from '../../verdicts/gate.js';
+import type { InTheWay } from '../../verdicts/in-the-way.js';
+import { type Context, openWorkspace, requireRepository } from '../../workspace/workspace.js';
+
+export interface PushedRef extends InTheWay {
+  /** Its name on the remote. */
+  ref: string;
+  open: boolean;
+  message: string;
+  /** What a review would have to cover, where one would help. */
+  review: Selector | null;
+}
+
+/** One line of git's input to the hook. */
+interface Update {
+  local: string;
+  tip: string;
+  ref: string;
+  /** What the remote has now. */
+  before: string;
+}
+
+type Ruling = Omit<PushedRef, 'ref'>;
+
+const LINE = /^(.+) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/;
+
+/** Gates what each ref of a push would publish: its commits, whatever the work tree holds. */
+export async function prePush(context: Context, input: string): Promise<{ open: boolean; refs: PushedRef[] }> {
+  const repo = requireRepository(openWorkspace(context), 'the pre-push hook');
+  const refs: PushedRef[] = [];
+  for (const update of input.split(/\r?\n/).filter(Boolean).map(parseUpdate)) {
+    const { ref } = update;
+    const isRecord = ref === `refs/heads/${REMOTE_BRANCH}` || ref === LEDGER_REF || ref.startsWith('refs/notes/');
+    // A deletion has no commit, and nor has a tag of a file.
+    const tip = isRecord ? null : commitOf(repo, update.tip);
+    if (!tip) continue;
+    const ruling = await rule(context, repo, { ...update, tip }).catch((error): Ruling => {
+      if (error instanceof GainsayError) return ruleAlone(false, error.message);
+      throw error;
+    });
+    refs.push({ ref, ...ruling });
+  }
+  return { open: refs.every(({ open }) => open), refs };
+}
+
+function parseUpdate(line: string): Update {
+  const [, local, tip = '', ref = '', before = ''] = LINE.exec(line) ?? [];
+  if (local) return { local, tip, ref, before };
+  throw new GainsayError(
+    'usage',
+    'The input must be what git gives a pre-push hook: two refs and two ids on each line.',
+  );
+}
+
+/** The whole change decides if it has a verdict. Otherwise what the push adds may be approved as one, or commit by commit. */
+async function rule(context: Context, git: Git, update: Update): Promise<Ruling> {
+  const { local, tip } = update;
+  const bases = basesOf(git, update);
+  const [widest] = bases;
+  if (!widest) return ruleAlone(true, 'Not gated: a first push has nothing to be measured from.');
+  // A branch's name leads to its case.
+  const commit = local.startsWith('refs/heads/') ? local : tip;
+  const standing = (selector: Selector): Promise<GateResult | null> =>
+    gate({ ...context, ...selector }).catch((error) =>
+      hasCode(error, 'empty-subject') ? null : Promise.reject(error),
+    );
+  // Approvals of its parts can make up for a missing approval of the whole, and for nothing else.
+  const decides = ({ open, in_the_way }: GateResult): boolean =>
+    open || in_the_way.some(({ kind }) => !['unreviewed', 'too-few-votes', 'policy'].includes(kind));
+
+  const whole = await standing({ commit, base: widest });
+  if (!whole) return ruleAlone(true, `Nothing differs from ${widest}.`);
+  if (decides(whole)) return ruleBy(whole);
+  const narrowest = bases.at(-1);
+  const added = narrowest === widest ? null : await standing({ commit, base: narrowest });
+  if (added && decides(added)) return ruleBy(added);
+
+  const closed = { ...ruleBy(whole), review: { commit: commit.replace('refs/heads/', ''), base: widest } };
+  const commits = gitText(git, ['rev-list', '--first-parent', tip, '--not', ...bases, '--'])
+    .split('\n')
+    .filter(Boolean);
+  for (const one of commits) if ((await standing({ commit: one }))?.open === false) return closed;
+  return commits.length > 0 ? ruleAlone(true, 'Each new commit was approved by itself.') : closed;
+}
+
+function ruleBy({ open, message, in_the_way, next }: GateResult): Ruling {
+  return { open, message, in_the_way, next, review: null };
+}
+
+function ruleAlone(open: boolean, message: string): Ruling {
+  return { open, message, in_the_way: [], next: null, review: null };
+}
+
+/** What to measure from, widest first: the default branch, and what the remote's ref holds now. */
+function basesOf(git: Git, { tip, before }: Update): string[] {
+  const usual = defaultBranch(git, undefined);
+  // A local default branch that holds the tip says nothing of what has been published.
+  const counts = usual && (commitOf(git, `refs/remotes/${usual}`) || !isAncestor(git, tip, usual));
+  const bases = [counts ? usual : null, commitOf(git, before)].filter((base) => base !== null);
+  if (bases.length > 0) return bases;
+  const fresh = gitText(git, ['rev-list', '--boundary', tip, '--not', '--remotes', '--']);
+  if (fresh === '') return [tip];
+  const published = /^-(\w+)/m.exec(fresh)?.[1];
+  if (published || /^0+$/.test(before)) return published ? [published] : [];
+  throw new GainsayError('unknown-ref', 'The remote has commits that are not here. Fetch them first.');
+}

@@ -1,0 +1,33 @@
+import { installedClis } from '../../agents/resolve.js';
+import { LINT } from '../../core/finding.js';
+import { userConfigPath } from '../../workspace/config.js';
+import { parseConfig } from '../../workspace/config-schema.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { type Edit, wholeFile } from './edit.js';
+
+/** A first configuration. It names the panel, so that an agent with a shorter PATH cannot quietly get a smaller one. */
+export function userConfig(workspace: Workspace): Edit {
+  const path = userConfigPath(workspace);
+  const clis = installedClis(workspace.env);
+  const panel = clis.length > 0 && `panel: [${[LINT, ...clis].join(', ')}]`;
+  const content = `# Who reviews, unless a repository's gainsay.yaml or --reviewer says otherwise.
+${panel || `# panel: [${LINT}, local]`}
+
+# More reviewers. Agents and repositories can choose them by name only.
+# reviewers:
+#   deep: claude:opus
+#   local: ollama:qwen3:8b
+
+# The commands that "gainsay receive" may run to prove a fix.
+# checks:
+#   test: npm test
+`;
+  const edit = wholeFile(path, `your configuration, with ${panel || 'no panel yet'}`, content);
+  return {
+    ...edit,
+    add(text) {
+      if (text !== null) parseConfig(text, path, true);
+      return edit.add(text);
+    },
+  };
+}

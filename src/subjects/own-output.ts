@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import type { ChangedPath, Version } from '../core/subject.js';
+import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
+import { readObjects, sizesOf, writeBlob } from '../git/objects.js';
+import type { Bench, TreeEdits } from '../git/trees.js';
+import type { LedgerView } from '../ledger/view.js';
+import { decoded, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
+
+/** What `output.rendered` holds for a Markdown file that Gainsay wrote whole, such as a cycle file or a report. */
+export function wholeFileDigest(path: string, text: string): string {
+  return outputDigest(`${posix.basename(path)}\n${text}`);
+}
+
+/** A text's feedback sections: those that say what the ledger rendered, and those that do not. */
+export function sectionsIn(view: LedgerView, text: string): { ours: Marked[]; edited: Marked[] } {
+  const marked = markedIn(text);
+  const rendered = view.rendered(marked.flatMap(({ digests }) => digests));
+  return {
+    ours: marked.filter((section) => isRecorded(section, rendered)),
+    edited: marked.filter((section) => !isRecorded(section, rendered)),
+  };
+}
+
+function isRecorded({ digests }: Marked, rendered: Set<string>): boolean {
+  return digests.some((digest) => rendered.has(digest));
+}
+
+/** The edits to each side of a change that set Gainsay's own output aside. */
+export function ownOutputEdits(bench: Bench, view: LedgerView, paths: ChangedPath[]): Record<'old' | 'new', TreeEdits> {
+  const files = paths
+    .filter(({ path }) => isMarkdown(path))
+    .flatMap((entry) => (['old', 'new'] as const).map((side) => ({ path: entry.path, side, version: entry[side] })))
+    .filter((file): file is typeof file & { version: Version } => file.version?.mode.startsWith('100') ?? false);
+  const sizes = sizesOf(
+    bench,
+    files.map(({ version }) => version.id),
+  );
+  const readable = files.filter(({ version }) => (sizes.get(version.id) ?? Infinity) <= MAX_FILE_BYTES);
+  const blobs = readObjects(
+    bench,
+    readable.map(({ version }) => version.id),
+  );
+  const texts = readable.map((file, at) => {
+    const text = decoded(blobs[at]?.content ?? new Uint8Array()) ?? '';
+    return { ...file, text, whole: wholeFileDigest(file.path, text), marked: markedIn(text) };
+  });
+  const rendered = view.rendered(
+    texts.flatMap(({ whole, marked }) => [whole, ...marked.flatMap(({ digests }) => digests)]),
+  );
+
+  const edits = { old: new Map(), new: new Map() };
+  for (const { path, side, version, text, whole, marked } of texts) {
+    const ours = marked.filter((section) => isRecorded(section, rendered));
+    if (ours.length === 0 && !rendered.has(whole)) continue;
+    const rest = rendered.has(whole) ? '' : withoutSections(text, ours);
+    const isAllOurs = /^(?:\r?\n)?$/.test(rest) && version.mode === '100644';
+    edits[side].set(path, isAllOurs ? null : { mode: version.mode, id: writeBlob(bench, rest) });
+  }
+  return edits;
+}

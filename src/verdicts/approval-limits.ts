@@ -1,0 +1,50 @@
+import type { Round } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import type { Cited } from '../core/obstacles.js';
+import { isIncremental } from '../core/round.js';
+import type { LedgerView } from '../ledger/view.js';
+import { readDocument } from '../subjects/document.js';
+import { typedPath } from '../workspace/files.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+/** What a round's approval does not vouch for. Neither closes the gate. */
+export interface ApprovalLimits {
+  /** The changed files that its reviewers were not sent. */
+  unseen: { path: string; reason: string }[];
+  /** The references that it was judged against, and that have since changed or gone. */
+  changed_references: string[];
+}
+
+export const NO_LIMITS: ApprovalLimits = { unseen: [], changed_references: [] };
+
+export function findApprovalLimits(workspace: Workspace, view: LedgerView, { kase, verdict }: Cited): ApprovalLimits {
+  const { source } = verdict;
+  const round = kase.rounds.find(({ id }) => source.kind === 'round' && id === source.round);
+  if (!round) return NO_LIMITS;
+  return {
+    unseen: unseenFiles(round),
+    changed_references: round.references
+      .map(({ path, digest }) => ({ typed: typedPath(workspace, path), digest }))
+      .filter(({ typed, digest }) => currentDigest(workspace, view, typed) !== digest)
+      .map(({ typed }) => typed),
+  };
+}
+
+function unseenFiles(round: Round): ApprovalLimits['unseen'] {
+  if (round.left_out) return round.left_out.map(({ path, reason }) => ({ path, reason }));
+  // A round that was stored with no such list still says what each packet covered.
+  if (round.subject.kind !== 'change' || isIncremental(round)) return [];
+  const covered = new Set(round.panel.flatMap(({ parts }) => parts.flatMap(({ covers }) => covers)));
+  return round.subject.paths
+    .filter((entry) => entry.new && !covered.has(entry.path))
+    .map(({ path }) => ({ path, reason: 'left out' }));
+}
+
+function currentDigest(workspace: Workspace, view: LedgerView, typed: string): string | null {
+  try {
+    return readDocument(workspace, view, typed).subject.digest;
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}

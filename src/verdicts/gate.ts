@@ -1,0 +1,138 @@
+import { caseFor, casesAt } from '../cases/find-case.js';
+import type { CaseTarget } from '../cases/record.js';
+import { readHistory } from '../cases/related-cases.js';
+import type { Case } from '../core/case.js';
+import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
+import { type Standing, standingOf } from '../core/standing.js';
+import { differingPaths, type Subject } from '../core/subject.js';
+import { counted, oneLine, shortened } from '../core/text.js';
+import { eventPathOf, LEDGER_REF } from '../ledger/layout.js';
+import { type LedgerView, viewLedger } from '../ledger/view.js';
+import type { Change } from '../subjects/change.js';
+import type { Document } from '../subjects/document.js';
+import { describe, lookAt, type Selector, selectorWords } from '../subjects/select.js';
+import { loadConfig } from '../workspace/config.js';
+import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
+import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
+import { type InTheWay, showInTheWay } from './in-the-way.js';
+
+export interface GateOptions extends Context, Selector {
+  /** Read the repository's policy from this commit, in place of the work tree. */
+  policyFrom?: string | undefined;
+}
+
+export interface GateResult extends InTheWay, ApprovalLimits {
+  /** Whether an approval stands for exactly this content. */
+  open: boolean;
+  state: Standing['state'] | 'edited';
+  /** Which state holds, and why, in a sentence. */
+  message: string;
+  case: string | null;
+  subject: SubjectView;
+  /** What was looked at, in a line. */
+  description: string;
+  /** The verdict that decides. */
+  verdict: VerdictView | null;
+  /** Whether a fetched ledger has that verdict. Null without a verdict or a repository. */
+  synced: boolean | null;
+  /** For `edited`: the paths of a change, or the lines of a document, that differ from what was reviewed. */
+  changed: string[];
+}
+
+const CHANGES_SHOWN = 200;
+
+/** Does an approval stand for the content as it is now? It only reads. */
+export async function gate(options: GateOptions = {}): Promise<GateResult> {
+  const workspace = openWorkspace(options);
+  const { policy } = await loadConfig(workspace, options.policyFrom);
+  const view = viewLedger(workspace.store);
+  const current = await lookAt(workspace, view, options);
+  const { subject } = current;
+  const standing = standingOf(readHistory(workspace, view, subject), policy);
+  const open = standing.state === 'approved';
+  const ownCase = 'kase' in standing ? standing.kase : standing.obstacles.find((one) => 'finding' in one)?.kase;
+  const cited = 'verdict' in standing ? standing : null;
+  const result: GateResult = {
+    open,
+    state: standing.state,
+    message: explain(standing),
+    case: 'kase' in standing ? standing.kase.label : null,
+    subject: subjectView(subject),
+    description: describe(workspace, subject),
+    verdict: cited && verdictView(cited.kase, cited.verdict),
+    synced: cited && workspace.repo && isSynced(view, cited.kase, cited.verdict.id),
+    changed: [],
+    ...showInTheWay(standing, {
+      subject: selectorWords(options),
+      ownCase: ownCase?.label ?? null,
+      usualCase: open ? null : caseLabel(caseFor(workspace, view, subject, {})),
+    }),
+    ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
+  };
+  return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(workspace, view, current)) } : result;
+}
+
+function caseLabel(target: CaseTarget | Case): string {
+  return 'label' in target ? target.label : target.slug;
+}
+
+function explain(standing: Standing): string {
+  if (standing.state === 'never-reviewed') return 'This content was never reviewed.';
+  const { label } = standing.kase;
+  if (standing.state === 'damaged')
+    return `The record of case ${label} cannot be trusted. ${standing.kase.problems[0]?.message}`;
+  if (standing.state === 'inconclusive') {
+    const { round } = standing;
+    return `Round ${round.label} of case ${label} was inconclusive: ${round.reason ?? 'it did not finish'}.`;
+  }
+  const { origin, message, label: cycle } = verdictView(standing.kase, standing.verdict);
+  const source = `by ${origin}, in cycle ${cycle} of case ${label}`;
+  if (standing.state === 'blocked')
+    return `It was approved ${source}, but that approval does not cover all that is in the way.`;
+  if (standing.state === 'insufficient') {
+    const lost = standing.obstacles.find((one) => one.kind === 'lost-event')?.kase.label;
+    const shortfall =
+      standing.obstacles.find((one) => one.kind === 'policy')?.shortfall ??
+      `a quarantined event of case ${lost} may have been a rejection, so a person must approve it again`;
+    return `It was approved ${source}, but ${shortfall}.`;
+  }
+  const words = message ? ` "${shortened(oneLine(message), 200)}"` : '';
+  return `It was ${standing.state} ${source}.${words}`;
+}
+
+function isSynced(view: LedgerView, kase: Case, id: string): boolean {
+  const fetched = new Set(view.tips.filter(({ ref }) => ref !== LEDGER_REF).map(({ commit }) => commit));
+  return view.copies(kase.slug).some(({ path, commit }) => path === eventPathOf(kase, id) && fetched.has(commit));
+}
+
+/** If something else was reviewed in this place, what has changed since. */
+async function editedSince(
+  workspace: Workspace,
+  view: LedgerView,
+  current: Document | Change,
+): Promise<Partial<GateResult>> {
+  const [kase] = casesAt(view, current.subject);
+  const reviewed = kase?.subject;
+  if (!kase || !reviewed || !overlaps(reviewed, current.subject)) return {};
+  let changed: string[] = [];
+  let what = '';
+  if ('text' in current) {
+    const { readKept } = await import('../ledger/kept.js');
+    const earlier = readKept(workspace.store, 'revisions', reviewed.digest);
+    changed = earlier === null ? [] : (await import('./changed-lines.js')).changedLines(earlier, current.text);
+    what = changed.length > 0 ? `${counted(changed.length, 'line')} added or removed` : 'its content differs';
+  } else if (reviewed.kind === 'change') {
+    changed = differingPaths(reviewed, current.subject);
+    what = counted(changed.length, 'file differs', 'files differ');
+    if (reviewed.base !== current.subject.base)
+      what += ', and the base has moved. If that is all, a review costs no call';
+  }
+  const message = `It was edited since review in case ${kase.label}: ${what}.`;
+  return { state: 'edited', case: kase.label, message, changed: changed.slice(0, CHANGES_SHOWN) };
+}
+
+function overlaps(reviewed: Subject, now: Subject): boolean {
+  if (reviewed.kind !== 'change' || now.kind !== 'change') return true;
+  const paths = new Set(reviewed.paths.map(({ path }) => path));
+  return now.paths.some(({ path }) => paths.has(path));
+}

@@ -1,0 +1,65 @@
+import type { Case } from '../core/case.js';
+import { inWorkingOrder, type NextStep, nextStep, resumeStep, type Situation } from '../core/next-step.js';
+import { describeObstacle } from '../core/obstacle-text.js';
+import { listObstacles, type Obstacle } from '../core/obstacles.js';
+import type { WorkflowName } from '../core/run.js';
+import type { Standing } from '../core/standing.js';
+import { selectorOf, selectorWords } from '../subjects/select.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+export interface ObstacleView {
+  kind: Obstacle['kind'];
+  /** In a sentence. */
+  text: string;
+  case: string | null;
+  finding: string | null;
+}
+
+/** What every face shows of a standing. Both are empty when the gate is open. */
+export interface InTheWay {
+  /** In the order in which to deal with them. */
+  in_the_way: ObstacleView[];
+  next: NextStep | null;
+}
+
+export function showInTheWay(
+  { obstacles, state }: { obstacles: Obstacle[]; state?: Standing['state'] },
+  where: Omit<Situation, 'obstacles' | 'isNew'>,
+): InTheWay {
+  return {
+    in_the_way: inWorkingOrder(obstacles).map((obstacle) => ({
+      kind: obstacle.kind,
+      text: describeObstacle(obstacle, where.ownCase),
+      case: 'kase' in obstacle ? obstacle.kase.label : null,
+      finding: 'finding' in obstacle ? obstacle.finding.label : null,
+    })),
+    next: nextStep({ ...where, obstacles, isNew: state === 'never-reviewed' }),
+  };
+}
+
+/** For a case's own subject. An unfinished workflow comes before anything else but a repair. */
+export function showForCase(
+  workspace: Workspace,
+  kase: Case,
+  standing: Standing | null,
+  unfinishedRun: WorkflowName | null,
+): InTheWay {
+  const shown =
+    standing && kase.subject
+      ? showInTheWay(standing, {
+          subject: selectorWords(selectorOf(workspace, kase.subject)),
+          ownCase: kase.label,
+          usualCase: kase.place === null ? null : kase.label,
+        })
+      : showUnbound(kase);
+  const resumes = unfinishedRun && shown.next?.action !== 'repair';
+  return resumes ? { ...shown, next: resumeStep(kase.label, unfinishedRun) } : shown;
+}
+
+/** A case with no content has no gate, but its damage and its open findings still want attention. */
+function showUnbound(kase: Case): InTheWay {
+  const obstacles = listObstacles({ digest: '', cases: [kase], past: [] }, { block_on: 'question' }).filter(
+    ({ kind }) => ['damaged', 'open', 'needs-person'].includes(kind),
+  );
+  return showInTheWay({ obstacles }, { subject: [], ownCase: kase.label, usualCase: null });
+}

@@ -1,0 +1,163 @@
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { currentSubject, requireCase } from '../cases/find-case.js';
+import { record } from '../cases/record.js';
+import { ANSWERS, type AnswerKind } from '../core/answer.js';
+import type { Case, Finding } from '../core/case.js';
+import { GainsayError, messageOf } from '../core/errors.js';
+import { currentGist, findingNamed, isHeldIn, ranked } from '../core/finding.js';
+import { type FindingView, findingView } from '../core/public-views.js';
+import { sha256 } from '../core/text.js';
+import { maskCredentials } from '../credentials/mask.js';
+import type { RebuttalTarget } from '../formats/rebuttal/target.js';
+import { type LedgerView, viewLedger } from '../ledger/view.js';
+import { loadConfig } from '../workspace/config.js';
+import { absolutePath, readTextFile, realPath } from '../workspace/files.js';
+import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
+import { writeFeedback } from './feedback.js';
+
+/** One answer to one finding, or a rebuttal file, which is deleted once all of it is recorded. */
+export type RespondOptions = Context & { case: string } & (
+    | { finding: string; answer: AnswerKind; text: string }
+    | { file: string }
+  );
+
+export interface RespondResult {
+  case: string;
+  /** The findings that were answered. */
+  findings: FindingView[];
+  /** The labels of those that are still open. */
+  open: string[];
+  /** Entries of a rebuttal file that were not recorded. The file is then kept. */
+  problems: { line: number; entry: string; cause: string }[];
+  warnings: string[];
+}
+
+type Given = { id: string; answer: AnswerKind; text: string };
+
+export async function respond(options: RespondOptions): Promise<RespondResult> {
+  const workspace = openWorkspace(options);
+  const config = await loadConfig(workspace);
+  const view = viewLedger(workspace.store);
+  const known = requireCase(view, options.case);
+  const file = 'file' in options ? await readRebuttalFile(workspace, known, options.file) : null;
+  const answers = 'file' in options ? (file?.answers ?? []) : [oneAnswer(options)];
+
+  const { kase, answered } = await record(workspace, (transaction) => {
+    const draft = transaction.draft(known);
+    const named = answers.map(({ id, ...given }) => ({ finding: findingNamed(draft.kase, id), ...given }));
+    const news = named.filter(
+      ({ finding, answer, text }) =>
+        finding.disputed || finding.state !== answer || finding.disposition?.text !== maskCredentials(text),
+    );
+    if (
+      file &&
+      !draft.kase.events.some((event) => event.type === 'file.consumed' && event.digest === sha256(file.text))
+    ) {
+      draft.add({ type: 'file.consumed', digest: sha256(file.text), text: file.text });
+    }
+    for (const { finding, answer, text } of news) {
+      draft.add({ type: 'finding.answered', finding: finding.id, disposition: { workflow: 'respond', answer, text } });
+    }
+    const ids = new Set(named.map(({ finding }) => finding.id));
+    return { kase: draft.kase, answered: draft.kase.findings.filter(({ id }) => ids.has(id)) };
+  });
+
+  await warnIfUnchanged(workspace, view, kase, answered);
+  if (config.feedback !== 'off') await writeFeedback(workspace, kase);
+  // Last, so that a command that is killed before this point can be run again.
+  if (file?.problems.length === 0) consume(workspace, file);
+  return {
+    case: kase.label,
+    findings: answered.map((finding) => findingView(kase, finding)),
+    open: ranked(kase.findings.filter(({ state }) => state === 'open')).map(({ label }) => label),
+    problems: file?.problems ?? [],
+    warnings: workspace.warnings,
+  };
+}
+
+/** A rebuttal file to fill in, with an entry for each open finding. */
+export async function rebuttalTemplateFor(options: Context & { case: string }): Promise<string> {
+  const kase = requireCase(viewLedger(openWorkspace(options).store), options.case);
+  const open = ranked(kase.findings.filter(({ state, disputed }) => state === 'open' || disputed));
+  if (open.length === 0) throw new GainsayError('nothing-to-answer', `Case ${kase.label} has no open finding.`);
+  const { rebuttalTemplate } = await import('../formats/rebuttal/template.js');
+  return rebuttalTemplate(
+    kase.label,
+    open.map((finding) => targetOf(finding)),
+  );
+}
+
+function oneAnswer({ finding, answer, text }: { finding: string; answer: AnswerKind; text: string }): Given {
+  if (!ANSWERS.includes(answer)) throw new GainsayError('usage', `The answer must be one of ${ANSWERS.join(', ')}.`);
+  if (!text?.trim())
+    throw new GainsayError('empty-answer', 'An answer cannot be empty. Say what was done, or why not.');
+  return { id: finding, answer, text: text.trim() };
+}
+
+interface RebuttalFile extends Pick<RespondResult, 'problems'> {
+  path: string;
+  text: string;
+  answers: Given[];
+}
+
+async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string): Promise<RebuttalFile> {
+  const path = resolve(workspace.cwd, typed);
+  const text = readTextFile(path, typed);
+  const own = kase.rounds
+    .flatMap(({ subject, feedback }) => ['path' in subject ? subject.path : [], feedback?.path ?? []])
+    .flat();
+  if (own.some((stored) => realPath(absolutePath(workspace, stored)) === realPath(path))) {
+    throw new GainsayError(
+      'usage',
+      `${typed} is the case's own subject or feedback file. Put the answers in a file of their own.`,
+    );
+  }
+  const { readRebuttals } = await import('../formats/rebuttal/read.js');
+  const raising = new Set(kase.findings.flatMap(({ claims }) => claims.map(({ round }) => round)));
+  const latest = kase.rounds.findLast(({ id }) => raising.has(id))?.id;
+  const { answers, problems } = readRebuttals(
+    stripVTControlCharacters(text),
+    kase.findings.map((finding) => targetOf(finding, latest)),
+  );
+  if (answers.length === 0 && problems.length === 0) {
+    throw new GainsayError(
+      'empty-answer',
+      `${typed} answers no finding. Start from "gainsay respond ${kase.label} --template".`,
+    );
+  }
+  return { path, text, answers, problems };
+}
+
+/** A free-form file counts a reviewer's concerns as the latest round listed them. */
+function targetOf(finding: Finding, latest?: string): RebuttalTarget {
+  const claims = finding.claims
+    .filter(({ round }) => round === finding.claims.at(-1)?.round)
+    .map(({ reviewer, position, round, title, why }) => ({
+      reviewer,
+      position: round === (latest ?? null) ? position : 0,
+      text: why.includes(title) ? why : `${title} ${why}`.trim(),
+    }));
+  return { id: finding.label, title: currentGist(finding).title, claims };
+}
+
+/** The file goes only if it is still what the ledger holds. */
+function consume(workspace: Workspace, { path, text }: RebuttalFile): void {
+  try {
+    if (readTextFile(path) === text) rmSync(path);
+  } catch (error) {
+    workspace.warn(`The answers are recorded, but the file was not deleted: ${messageOf(error)}`);
+  }
+}
+
+async function warnIfUnchanged(workspace: Workspace, view: LedgerView, kase: Case, answered: Finding[]): Promise<void> {
+  const addressed = answered.filter(({ state }) => state === 'addressed');
+  const digest = addressed.length > 0 ? (await currentSubject(workspace, view, kase))?.subject.digest : undefined;
+  const unchanged = addressed.filter(
+    (finding) => kase.rounds.findLast(({ id }) => isHeldIn(finding, id))?.subject.digest === digest,
+  );
+  if (!digest || unchanged.length === 0) return;
+  const labels = unchanged.map(({ label }) => label).join(', ');
+  workspace.warn(`${labels}: marked as addressed, but the subject is unchanged since the review. Is the fix saved?`);
+}

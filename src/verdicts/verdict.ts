@@ -1,0 +1,222 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, posix, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { currentSubject, findCase } from '../cases/find-case.js';
+import { addVerdict, openCase, record } from '../cases/record.js';
+import { readHistory } from '../cases/related-cases.js';
+import { type Case, newCaseName, type Verdict } from '../core/case.js';
+import { GainsayError, messageOf } from '../core/errors.js';
+import { type VerdictView, verdictView } from '../core/public-views.js';
+import { type Subject, shortDigest } from '../core/subject.js';
+import { normalized } from '../core/text.js';
+import { maskCredentials } from '../credentials/mask.js';
+import { comparableBody, cycleNumber, looksLikeCycle } from '../formats/spec-kitty/cycle-file.js';
+import { splitFrontmatter } from '../formats/spec-kitty/frontmatter.js';
+import { commitFile, isCommitted } from '../git/commit-file.js';
+import { pinTrees } from '../git/trees.js';
+import { keep } from '../ledger/kept.js';
+import { assertWritable } from '../ledger/lock.js';
+import { type LedgerView, viewLedger } from '../ledger/view.js';
+import { describe, isSelected, lookAt, type Selector } from '../subjects/select.js';
+import { loadConfig } from '../workspace/config.js';
+import { absolutePath, readTextFile, storedPath, typedPath } from '../workspace/files.js';
+import {
+  type Context,
+  openWorkspace,
+  refuseIfNested,
+  requireRepository,
+  type Workspace,
+} from '../workspace/workspace.js';
+import { cycleFilesIn, fileVerdict, writeCycleFile } from './cycle-files.js';
+import { overrideFindings } from './decide.js';
+import { refuseIfAgent } from './person.js';
+
+export interface VerdictOptions extends Context, Selector {
+  case: string;
+  verdict: 'approve' | 'reject' | 'override';
+  message?: string | undefined;
+  feedbackFile?: string | undefined;
+  repeat?: boolean | undefined;
+  cycles?: string | undefined;
+  commitCycle?: boolean | undefined;
+}
+
+export interface VerdictResult extends VerdictView {
+  case: string;
+  /** What it binds to, in a line. */
+  description: string | null;
+  cycle_file: string | null;
+  /** The commit on the user's branch that holds the cycle file. */
+  commit: string | null;
+  warnings: string[];
+}
+
+/** Records a person's verdict. Once it is in the ledger, a cycle file that cannot be written is only a warning. */
+export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  if (options.verdict !== 'reject') refuseIfAgent(workspace.env, `${options.verdict} work`);
+  if (workspace.repo) assertWritable(workspace.store);
+  const folder = cyclesFolder(workspace, options);
+  const message = messageFrom(workspace, options);
+  const { policy } = await loadConfig(workspace);
+  const view = viewLedger(workspace.store);
+  const known = findCase(view, options.case);
+  const { subject, description } = await bindingOf(workspace, view, known, options);
+  const target = known ?? { ...newCaseName(options.case, subject), place: null };
+
+  const { kase, recorded } = await record(workspace, (transaction) => {
+    const draft = openCase(transaction, findCase(transaction.view, options.case) ?? target);
+    refuseOwnCycleFile(workspace, draft.kase, folder, options.feedbackFile);
+    const copied = options.verdict === 'reject' ? earlierCopy(workspace, draft.kase, message, folder) : null;
+    const twin = !options.repeat && copied?.verdict?.subject?.digest === subject?.digest ? copied?.verdict : null;
+    if (twin && isUnfinished(workspace, draft.kase, twin, options)) return { kase: draft.kase, recorded: twin };
+    if (copied && !options.repeat) {
+      throw new GainsayError(
+        'repeated-feedback',
+        `This feedback is a copy of ${copied.name}. Write what is wrong now, or add --repeat if the same fault is still there.`,
+      );
+    }
+    if (options.verdict === 'override' && subject) {
+      const history = readHistory(workspace, transaction.view, subject, draft.kase);
+      overrideFindings(transaction, history, policy, message);
+    }
+    const added = addVerdict(workspace, transaction, draft, {
+      verdict: options.verdict === 'reject' ? 'rejected' : 'approved',
+      source: { kind: 'person', override: options.verdict === 'override' },
+      repeats: copied?.verdict?.id ?? null,
+      ...{ subject, message },
+    });
+    const filed = folder === null ? added : fileVerdict(workspace, draft, added, folder);
+    return { kase: draft.kase, recorded: filed };
+  });
+  const files = await writeAndCommit(workspace, kase, recorded, options);
+  return { case: kase.label, ...verdictView(kase, recorded), description, ...files, warnings: workspace.warnings };
+}
+
+function cyclesFolder(workspace: Workspace, { cycles, commitCycle }: VerdictOptions): string | null {
+  if (cycles === undefined && commitCycle) throw new GainsayError('usage', '--commit-cycle needs --cycles DIR.');
+  if (cycles === undefined) return null;
+  const folder = storedPath(workspace, cycles) || '.';
+  if (commitCycle && requireRepository(workspace, '--commit-cycle') && isAbsolute(folder)) {
+    throw new GainsayError('usage', `${cycles} is outside the repository, so its file cannot be committed.`);
+  }
+  return folder;
+}
+
+function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile }: VerdictOptions): string {
+  if (message !== undefined && feedbackFile !== undefined) {
+    throw new GainsayError('usage', 'Give --message or --feedback-file, not both.');
+  }
+  const text = normalized(
+    feedbackFile === undefined ? (message ?? '') : readTextFile(resolve(cwd, feedbackFile), feedbackFile),
+  ).replaceAll('\r', '\n');
+  if (given !== 'approve' && comparableBody(text) === '') {
+    const need = given === 'reject' ? 'A rejection needs feedback' : 'An override needs a reason';
+    const cure =
+      feedbackFile === undefined ? 'Give --message TEXT or --feedback-file FILE' : `${feedbackFile} has none`;
+    throw new GainsayError('empty-feedback', `${need}. ${cure}.`);
+  }
+  return maskCredentials(looksLikeCycle(text) ? splitFrontmatter(text).body : stripVTControlCharacters(text)).trim();
+}
+
+/** What the flags choose; else the case's subject as it is now; else as it last was. */
+async function bindingOf(
+  workspace: Workspace,
+  view: LedgerView,
+  kase: Case | null,
+  selector: Selector,
+): Promise<{ subject: Subject | null; description: string | null }> {
+  const last = kase?.subject ?? null;
+  const current = isSelected(selector)
+    ? await lookAt(workspace, view, selector, true)
+    : kase && (await currentSubject(workspace, view, kase, true));
+  if (!current)
+    return { subject: last, description: last && `the revision that the case last saw (${shortDigest(last.digest)})` };
+  if ('text' in current) keep(workspace.store, 'revisions', current.text);
+  else pinTrees(workspace.store, [current.subject.old_tree, current.subject.new_tree]);
+  const { subject } = current;
+  const edited = last && last.digest !== subject.digest ? ', which has changed since the case last saw it' : '';
+  return {
+    subject,
+    description: `${describe(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`,
+  };
+}
+
+function cycleFolders(kase: Case, folder: string | null): Set<string> {
+  const filed = kase.verdicts.flatMap(({ file }) => (file ? posix.dirname(file) : []));
+  return new Set([...filed, ...(folder === null ? [] : [folder])]);
+}
+
+/** A cycle file holds an earlier verdict. As a note it would wrap that verdict in another. */
+function refuseOwnCycleFile(workspace: Workspace, kase: Case, folder: string | null, typed: string | undefined): void {
+  const source = typed === undefined ? '' : storedPath(workspace, typed);
+  if (cycleNumber(posix.basename(source).toLowerCase()) === null) return;
+  if (!cycleFolders(kase, folder).has(posix.dirname(source))) return;
+  throw new GainsayError(
+    'own-cycle-file',
+    `${typed} is one of this case's own cycle files. Write the feedback under another name, such as feedback.md.`,
+  );
+}
+
+/** The earlier cycle whose feedback this is. */
+function earlierCopy(
+  workspace: Workspace,
+  kase: Case,
+  message: string,
+  folder: string | null,
+): { name: string; verdict: Verdict | null } | null {
+  const body = comparableBody(message);
+  const same = kase.verdicts.findLast((earlier) => comparableBody(earlier.message) === body);
+  if (same) return { name: `cycle ${same.label}`, verdict: same };
+  for (const one of cycleFolders(kase, folder)) {
+    const file = cycleFilesIn(absolutePath(workspace, one)).find(
+      ({ text }) => text !== null && comparableBody(text) === body,
+    );
+    if (file)
+      return {
+        name: file.name,
+        verdict: kase.verdicts.find((earlier) => earlier.file === posix.join(one, file.name)) ?? null,
+      };
+  }
+  return null;
+}
+
+/** Whether this command is a retry of the last one, which recorded its verdict and then failed. */
+function isUnfinished(
+  workspace: Workspace,
+  kase: Case,
+  earlier: Verdict,
+  { cycles, commitCycle }: VerdictOptions,
+): boolean {
+  const { file, source, verdict: given } = earlier;
+  if (earlier !== kase.verdicts.at(-1) || source.kind !== 'person' || given !== 'rejected') return false;
+  if (!file || cycles === undefined || posix.dirname(file) !== (storedPath(workspace, cycles) || '.')) return false;
+  return (
+    !existsSync(absolutePath(workspace, file)) ||
+    Boolean(commitCycle && workspace.repo && !isCommitted(workspace.repo, file))
+  );
+}
+
+async function writeAndCommit(
+  workspace: Workspace,
+  kase: Case,
+  recorded: Verdict,
+  { commitCycle }: VerdictOptions,
+): Promise<Pick<VerdictResult, 'cycle_file' | 'commit'>> {
+  if (!recorded.file) return { cycle_file: null, commit: null };
+  let written: string | null = null;
+  try {
+    const stored = await writeCycleFile(workspace, kase, recorded);
+    written = typedPath(workspace, stored);
+    const message = `Record ${posix.basename(stored, '.md')} (${recorded.verdict}) for ${kase.slug}`;
+    return {
+      cycle_file: written,
+      commit: commitCycle && workspace.repo ? await commitFile(workspace.repo, stored, message) : null,
+    };
+  } catch (error) {
+    const what = written ? `${written} was not committed` : 'its cycle file was not written';
+    workspace.warn(`The verdict is recorded, but ${what}: ${messageOf(error)}`);
+    return { cycle_file: written, commit: null };
+  }
+}

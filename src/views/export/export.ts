@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { requireCase } from '../../cases/find-case.js';
+import type { Case, Round } from '../../core/case.js';
+import { GainsayError, messageOf } from '../../core/errors.js';
+import { byLabel } from '../../core/labels.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { replaceFile } from '../../ledger/whole-file.js';
+import { type Context, openWorkspace, type Workspace } from '../../workspace/workspace.js';
+
+export interface ExportSource {
+  workspace: Workspace;
+  view: LedgerView;
+  kase: Case;
+  /** The round that the user named, if any. */
+  round: Round | undefined;
+}
+
+/** Writes a case in one format. */
+export type Exporter = (source: ExportSource) => string | Promise<string>;
+
+export type Exported = { case: string; output: string; text: null } | { case: string; output: null; text: string };
+
+export async function exportCase(
+  exporter: Exporter,
+  options: Context & { case: string; round?: string | undefined; output?: string | undefined },
+): Promise<Exported> {
+  const workspace = openWorkspace(options);
+  const view = viewLedger(workspace.store);
+  const kase = requireCase(view, options.case);
+  const round = options.round === undefined ? undefined : roundNamed(kase, options.round);
+  // Events that an earlier version recorded may hold credentials.
+  const text = maskCredentials(await exporter({ workspace, view, kase, round }));
+  if (options.output === undefined) return { case: kase.label, output: null, text };
+  const output = resolve(workspace.cwd, options.output);
+  try {
+    replaceFile(output, text);
+  } catch (error) {
+    throw new GainsayError('unwritable-file', `${options.output} cannot be written: ${messageOf(error)}`);
+  }
+  return { case: kase.label, output, text: null };
+}
+
+function roundNamed(kase: Case, name: string): Round {
+  const round = byLabel(kase.rounds, name);
+  if (round) return round;
+  throw new GainsayError(
+    'unknown-round',
+    `Case ${kase.label} has no round "${name}". Run "gainsay status ${kase.label}" to list its rounds.`,
+  );
+}

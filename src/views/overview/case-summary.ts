@@ -1,0 +1,99 @@
+import { casesAt, currentSubject } from '../../cases/find-case.js';
+import { readHistory } from '../../cases/related-cases.js';
+import { type Case, lastActivity } from '../../core/case.js';
+import type { Policy } from '../../core/policy.js';
+import { verdictView } from '../../core/public-views.js';
+import { type Standing, standingOf } from '../../core/standing.js';
+import { placeOf, type Subject } from '../../core/subject.js';
+import { counted } from '../../core/text.js';
+import { currentBranch } from '../../git/repository.js';
+import type { LedgerView } from '../../ledger/view.js';
+import { type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
+import { typedPath } from '../../workspace/files.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { pendingSteps } from './runs.js';
+import { caseWaitsFor, type Waiting } from './waiting.js';
+
+export interface Source {
+  workspace: Workspace;
+  view: LedgerView;
+}
+
+/** Where a case stands. */
+export interface Brief {
+  case: string;
+  /** What is reviewed, in a line. */
+  subject: string;
+  gate: Exclude<Standing['state'], 'never-reviewed'> | 'edited' | 'unbound' | 'reviewing';
+  /** Where that state comes from, in a sentence. */
+  because: string;
+  in_the_way: ObstacleView[];
+  waiting: Waiting | null;
+  rounds: number;
+  updated: string;
+  problems: string[];
+}
+
+export async function briefOf(source: Source, kase: Case, policy: Policy): Promise<Brief> {
+  const { workspace } = source;
+  const standing = await currentStanding(source, kase, policy);
+  const run = kase.runs.at(-1);
+  const pending = run ? await pendingSteps(run) : [];
+  const { in_the_way, next } = showForCase(workspace, kase, standing, run && pending.length > 0 ? run.workflow : null);
+  const waiting = caseWaitsFor(kase, next, pending);
+  const state = standing?.state ?? (kase.problems.length > 0 ? 'damaged' : 'unbound');
+  const gate = state === 'never-reviewed' ? 'edited' : state;
+  return {
+    case: kase.label,
+    subject: kase.subject ? subjectWords(workspace, kase.subject) : 'bound to no content',
+    gate: gate === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate,
+    because: because(kase, standing),
+    in_the_way,
+    waiting,
+    rounds: kase.rounds.length,
+    updated: lastActivity(kase),
+    problems: kase.problems.map(({ message }) => message),
+  };
+}
+
+/** For the subject as it is in this checkout, or else as it was last reviewed. Null if the case has no content. */
+async function currentStanding(source: Source, kase: Case, policy: Policy): Promise<Standing | null> {
+  const { workspace, view } = source;
+  if (!kase.subject) return null;
+  const current = mayBeEdited(source, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
+  return standingOf(readHistory(workspace, view, current?.subject ?? kase.subject, kase), policy);
+}
+
+/** Taking a change is slow, and only the latest case of the branch that is checked out can have been edited. */
+function mayBeEdited({ workspace: { repo }, view }: Source, kase: Case, subject: Subject): boolean {
+  if (subject.kind !== 'change') return true;
+  if (!repo || subject.form === 'commit' || subject.branch !== currentBranch(repo)) return false;
+  return kase.place !== placeOf(subject) || casesAt(view, subject).find(({ place }) => place !== null)?.id === kase.id;
+}
+
+function subjectWords(workspace: Workspace, subject: Subject): string {
+  if (subject.kind !== 'change') return typedPath(workspace, subject.path);
+  return `${counted(subject.paths.length, 'file')} on ${subject.branch}, against ${subject.base_name}`;
+}
+
+function because(kase: Case, gate: Standing | null): string {
+  if (!gate) return 'No verdict here is for any content, so none opens a gate.';
+  switch (gate.state) {
+    case 'never-reviewed':
+      return 'The subject has changed since its last review.';
+    case 'damaged':
+      return `The record of case ${gate.kase.label} cannot be trusted.`;
+    case 'inconclusive':
+      return `Round ${gate.round.label}: ${gate.round.reason ?? 'it has not finished'}.`;
+    default: {
+      const { origin, label } = verdictView(gate.kase, gate.verdict);
+      const { source, verdict } = gate.verdict;
+      const isOwn = gate.kase.id === kase.id;
+      const last = kase.rounds.at(-1);
+      // An approval always names its votes. Those of the latest round's rejection are in plain view.
+      const isLatest = verdict === 'rejected' && source.kind === 'round' && source.round === last?.id;
+      const where = `cycle ${label}${isOwn ? '' : ` of case ${gate.kase.label}`}`;
+      return `It was ${verdict} by ${isLatest ? `round ${last.label}` : origin}, in ${where}.`;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { type FindingState, stateOf } from '../../core/answer.js';
+import type { Case, Round } from '../../core/case.js';
+import type { Event } from '../../core/events.js';
+import { currentGist } from '../../core/finding.js';
+import { type RoundView, roundView, type VerdictView, verdictView } from '../../core/public-views.js';
+import { before } from '../../core/replay.js';
+import type { Severity } from '../../core/review.js';
+import type { WorkflowName } from '../../core/run.js';
+import { type Decided, readDecision } from './runs.js';
+
+export interface RoundEntry extends RoundView {
+  label: string;
+  /** The severities of the findings that were open once it had closed. Null until it does. */
+  open: Severity[] | null;
+  /** The reviewers that have not answered at all. */
+  awaited: string[];
+  /** The cycles of the verdicts that it gave. */
+  cycles: string[];
+}
+
+export type Entry = { at: string } & (
+  | { kind: 'round'; round: RoundEntry }
+  | { kind: 'answers'; by: string; states: Map<string, FindingState> }
+  | { kind: 'imported'; source: string; count: number }
+  | { kind: 'run'; workflow: WorkflowName }
+  | ({ kind: 'decision'; by: string } & Decided)
+  | { kind: 'verdict'; verdict: VerdictView }
+);
+
+/** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
+export function timelineOf(kase: Case): Entry[] {
+  const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
+  const entries: Entry[] = [];
+  for (const event of kase.events) {
+    const entry = entryOf(kase, event, labels);
+    const last = entries.at(-1);
+    if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
+      for (const [label, state] of entry.states) last.states.set(label, state);
+    } else if (entry) entries.push(entry);
+  }
+  return entries;
+}
+
+function entryOf(kase: Case, event: Event, labels: Map<string, string>): Entry | null {
+  const { id, at, by } = event;
+  switch (event.type) {
+    case 'round.started':
+      return { at, kind: 'round', round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round) };
+    case 'finding.answered': {
+      const label = labels.get(event.finding);
+      const { disposition } = event;
+      const who = ['respond', 'decide'].includes(disposition.workflow) ? by : disposition.workflow;
+      return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateOf(disposition)]]) } : null;
+    }
+    case 'findings.imported':
+      return { at, kind: 'imported', source: event.source, count: event.raised.length };
+    case 'run.started':
+      return { at, kind: 'run', workflow: event.workflow };
+    case 'step.completed': {
+      const run = event.doer.kind === 'person' && kase.runs.find((one) => one.id === event.run);
+      const decided = run && readDecision(run, event.step);
+      return decided ? { at, kind: 'decision', by, ...decided } : null;
+    }
+    case 'verdict.recorded': {
+      const stored = kase.verdicts.find((one) => one.id === id);
+      // A round's own verdict is part of that round's entry.
+      if (!stored || (event.source.kind === 'round' && !event.carries)) return null;
+      const verdict = verdictView(kase, stored);
+      return { at: verdict.at, kind: 'verdict', verdict };
+    }
+    default:
+      return null;
+  }
+}
+
+function roundEntry(kase: Case, round: Round): RoundEntry {
+  const closing = kase.events.findLast((event) => event.type === 'round.closed' && event.round === round.id);
+  const findings = closing && before(kase, { clock: closing.clock + 1 }).findings;
+  return {
+    ...roundView(round),
+    label: round.label,
+    open: findings?.filter(({ state }) => state === 'open').map((finding) => currentGist(finding).severity) ?? null,
+    awaited: round.panel
+      .map(({ name }) => name)
+      .filter((name) => !round.reviews.some(({ reviewer }) => reviewer === name)),
+    cycles: kase.verdicts
+      .filter(({ source, carries }) => source.kind === 'round' && source.round === round.id && !carries)
+      .map(({ label }) => label),
+  };
+}

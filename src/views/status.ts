@@ -1,0 +1,89 @@
+import { requireCase } from '../cases/find-case.js';
+import { historyReader, readHistory } from '../cases/related-cases.js';
+import { type Case, lastActivity } from '../core/case.js';
+import { ranked } from '../core/finding.js';
+import {
+  type FindingView,
+  findingView,
+  type RoundView,
+  roundView,
+  type SubjectView,
+  subjectView,
+  type VerdictView,
+  verdictView,
+} from '../core/public-views.js';
+import type { WorkflowName } from '../core/run.js';
+import { type Standing, standingOf } from '../core/standing.js';
+import { viewLedger } from '../ledger/view.js';
+import { type InTheWay, showForCase } from '../verdicts/in-the-way.js';
+import { loadConfig } from '../workspace/config.js';
+import { type Context, openWorkspace } from '../workspace/workspace.js';
+
+export interface CaseSummary {
+  case: string;
+  /** The revision that last had a round or a verdict. It may have been edited since: `gate` tells. */
+  subject: SubjectView | null;
+  /** Which verdict stands for that revision. `unbound` if the case has no content. */
+  standing: Standing['state'] | 'unbound';
+  open_findings: number;
+  last_verdict: VerdictView | null;
+  /** The workflow whose latest run has not ended. `gainsay next` goes on with it. */
+  unfinished_run: WorkflowName | null;
+  updated: string;
+}
+
+export interface CaseStatus extends CaseSummary, InTheWay {
+  findings: FindingView[];
+  rounds: RoundView[];
+  verdicts: VerdictView[];
+  /** Events that are damaged, or that need a later Gainsay. */
+  problems: string[];
+}
+
+export interface StatusOptions extends Context {
+  case?: string | undefined;
+}
+
+/** One case in full, or every case in brief, the latest first. */
+export function status(options: StatusOptions & { case: string }): Promise<CaseStatus>;
+export function status(options?: StatusOptions & { case?: undefined }): Promise<{ cases: CaseSummary[] }>;
+export async function status(options: StatusOptions = {}): Promise<CaseStatus | { cases: CaseSummary[] }> {
+  const workspace = openWorkspace(options);
+  const { policy } = await loadConfig(workspace);
+  const view = viewLedger(workspace.store);
+  if (options.case === undefined) {
+    const cases = view.all();
+    const history = historyReader(cases);
+    const summaries = cases.map((kase) =>
+      summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
+    );
+    return { cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)) };
+  }
+  const kase = requireCase(view, options.case);
+  const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);
+  const summary = summarize(kase, standing);
+  return {
+    ...summary,
+    ...showForCase(workspace, kase, standing, summary.unfinished_run),
+    findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
+    rounds: kase.rounds.map(roundView),
+    verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),
+    problems: kase.problems.map(({ message }) => message),
+  };
+}
+
+function summarize(kase: Case, standing: Standing | null): CaseSummary {
+  const { subject, problems } = kase;
+  const last = kase.verdicts.at(-1);
+  const run = kase.runs.at(-1);
+  const unbound = problems.length > 0 ? 'damaged' : 'unbound';
+  return {
+    case: kase.label,
+    subject: subject && subjectView(subject),
+    standing: standing?.state ?? unbound,
+    open_findings: kase.findings.filter(({ state }) => state === 'open').length,
+    last_verdict: last ? verdictView(kase, last) : null,
+    unfinished_run: run && !run.ending ? run.workflow : null,
+    updated: lastActivity(kase),
+  };
+}

@@ -1,0 +1,172 @@
+import { oneLine } from '../../../core/text.js';
+import { locationOf, type Place } from '../../../formats/flywheel/location.js';
+import type { Phase, Spec, SpecTask } from '../../../formats/flywheel/spec.js';
+import type { Edit } from './edits.js';
+
+/** What one edit really did, which the rules judge in place of what it claims. */
+export interface Effect {
+  for: string[];
+  /** The phase or task that the edit names; null for a pattern. */
+  place: Place | null;
+  changedTask: boolean;
+  changedVerification: boolean;
+  addedScenario: boolean;
+  /** Ids of the tasks whose old description is gone, and not merely added to. */
+  replaced: string[];
+}
+
+export interface Applied {
+  spec: Spec;
+  effects: Effect[];
+  /** Why edits could not be applied. Those edits are left out. */
+  violations: string[];
+}
+
+type PhaseEdit = Exclude<Edit, { edit: 'replace-pattern' }>;
+
+export function applyEdits(original: Spec, edits: Edit[]): Applied {
+  const applied: Applied = { spec: structuredClone(original), effects: [], violations: [] };
+  const phases = new Map(applied.spec.phases.map((phase) => [phase.id, phase]));
+  const written = new Map<Phase | undefined, Set<string>>();
+
+  // Scenarios are added last, so that no replacement can wipe them out.
+  const isAddition = ([, { edit }]: [number, Edit]) => Number(edit === 'add-test-scenarios');
+  for (const [index, edit] of [...edits.entries()].sort((a, b) => isAddition(a) - isAddition(b))) {
+    let result: Effect | string;
+    if (edit.edit === 'replace-pattern') result = replacePattern(applied.spec, edit);
+    else {
+      const phase = phases.get(edit.phase);
+      const parts = written.get(phase) ?? new Set();
+      written.set(phase, parts);
+      result = phase
+        ? (obstacle(phase, edit, parts) ?? editPhase(phase, edit))
+        : `there is no phase "${edit.phase}". The phases are ${[...phases.keys()].join(', ')}.`;
+    }
+    if (typeof result === 'string') applied.violations.push(`edits[${index}] (${edit.edit}): ${result}`);
+    else applied.effects.push(result);
+  }
+  return applied;
+}
+
+const NO_EFFECT = { place: null, changedTask: false, changedVerification: false, addedScenario: false, replaced: [] };
+
+function replacePattern({ context }: Spec, edit: Extract<Edit, { edit: 'replace-pattern' }>): Effect | string {
+  const index = context.patterns.indexOf(edit.old);
+  if (index < 0) return '"old" must be an entry of context.patterns, exactly as it stands.';
+  context.patterns[index] = edit.new;
+  return { ...NO_EFFECT, for: edit.for };
+}
+
+/** Why the edit cannot be made. `written` lists the parts of the phase that earlier edits wrote, and gains this one. */
+function obstacle(phase: Phase, edit: PhaseEdit, written: Set<string>): string | null {
+  if ('task' in edit) {
+    const exists = phase.tasks.some(({ id }) => id === edit.task);
+    if (edit.edit === 'add-task' && exists) return `${phase.id} already has a task "${edit.task}". Choose a new id.`;
+    if (edit.edit !== 'add-task' && !exists) {
+      return `${phase.id} has no task "${edit.task}". Its tasks are ${phase.tasks.map(({ id }) => id).join(', ')}.`;
+    }
+  }
+  if (edit.edit === 'add-test-scenarios') return null;
+  if (edit.edit === 'set-manual-verification') {
+    return 'manual_verification' in phase ? null : `${phase.id} has no manual_verification to change.`;
+  }
+  if (edit.edit === 'replace-phase' && new Set(edit.tasks.map(({ id }) => id)).size < edit.tasks.length) {
+    return 'two of its tasks have the same id.';
+  }
+  const part = 'task' in edit ? `task ${edit.task}` : edit.edit === 'replace-phase' ? 'whole' : 'verification';
+  if (written.has(part) || written.has('whole') || (part === 'whole' && written.size > 0)) {
+    return `it would overwrite another edit of ${locationOf(placeOf(edit))}. Merge them into one edit, and list every id in "for".`;
+  }
+  written.add(part);
+  return null;
+}
+
+function placeOf(edit: PhaseEdit): Place {
+  return { phase: edit.phase, task: 'task' in edit ? edit.task : null };
+}
+
+function editPhase(phase: Phase, edit: PhaseEdit): Effect {
+  const before = { ...phase };
+  phase.tasks = editedTasks(phase.tasks, edit);
+  phase.files = followTasks(phase.files, before.tasks, phase.tasks);
+  if ('verification' in edit) phase.verification = edit.verification;
+  if ('manual_verification' in edit) phase.manual_verification = edit.manual_verification;
+  if ('goal' in edit) phase.goal = edit.goal;
+
+  const untouched = new Set(before.tasks);
+  const fresh = phase.tasks.filter((task) => !untouched.has(task));
+  const old = before.tasks.filter(({ id }) => !('task' in edit) || id === edit.task);
+  const oldScenarios = new Set(old.flatMap((task) => task.test_scenarios).map(plain));
+  const descriptions = fresh.map(({ description }) => plain(description));
+  const survives = (task: SpecTask) => descriptions.some((text) => text.includes(plain(task.description)));
+  const isReplacement = edit.edit === 'replace-task' || edit.edit === 'replace-phase';
+  return {
+    for: edit.for,
+    place: placeOf(edit),
+    changedTask: fresh.length > 0 && contentOf(old) !== contentOf(fresh),
+    changedVerification: checksOf(before) !== checksOf(phase),
+    addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(plain(scenario)))),
+    replaced: isReplacement ? old.filter((task) => !survives(task)).map(({ id }) => id) : [],
+  };
+}
+
+function editedTasks(tasks: SpecTask[], edit: PhaseEdit): SpecTask[] {
+  // Spreading a neighbour first gives a new task the file's order of keys.
+  const created = (id: string, { description, files, test_scenarios }: Omit<SpecTask, 'id'>): SpecTask => ({
+    ...tasks[0],
+    id,
+    description,
+    files,
+    test_scenarios,
+  });
+  const changing = (id: string, change: (task: SpecTask) => Partial<SpecTask>) =>
+    tasks.map((task) => (task.id === id ? { ...task, ...change(task) } : task));
+
+  switch (edit.edit) {
+    case 'rewrite-task':
+      return changing(edit.task, (task) => ({
+        description: edit.description,
+        files: extended(task.files, edit.add_files),
+        test_scenarios: extended(task.test_scenarios, edit.add_test_scenarios),
+      }));
+    case 'add-test-scenarios':
+      return changing(edit.task, (task) => ({ test_scenarios: extended(task.test_scenarios, edit.test_scenarios) }));
+    case 'replace-task':
+      return changing(edit.task, () => created(edit.task, edit));
+    case 'add-task':
+      return [...tasks, created(edit.task, edit)];
+    case 'replace-phase':
+      return edit.tasks.map((task) => created(task.id, task));
+    case 'set-verification':
+    case 'set-manual-verification':
+      return tasks;
+  }
+}
+
+/** A phase's files gain what its tasks now name, and lose what only its deleted tasks named. */
+function followTasks(files: string[], before: SpecTask[], after: SpecTask[]): string[] {
+  const was = new Set(before.flatMap((task) => task.files));
+  const is = new Set(after.flatMap((task) => task.files));
+  return extended(
+    files.filter((file) => is.has(file) || !was.has(file)),
+    [...is].filter((file) => !was.has(file)),
+  );
+}
+
+function extended(list: string[], additions: string[]): string[] {
+  const present = new Set(list);
+  return [...list, ...new Set(additions.filter((addition) => !present.has(addition)))];
+}
+
+/** Spacing, letter case and a closing full stop are no change. */
+function plain(text: string): string {
+  return oneLine(text).toLowerCase().replace(/\.$/, '');
+}
+
+function checksOf({ verification, manual_verification }: Phase): string {
+  return `${verification.trim()}\n${plain(manual_verification ?? '')}`;
+}
+
+function contentOf(tasks: SpecTask[]): string {
+  return JSON.stringify(tasks.map((task) => [plain(task.description), task.files, task.test_scenarios.map(plain)]));
+}

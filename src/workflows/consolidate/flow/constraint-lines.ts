@@ -1,0 +1,60 @@
+import { oneLine } from '../../../core/text.js';
+import { titleWithoutMark } from '../../../formats/flywheel/findings.js';
+import type { ExplainedRuling, Item } from './items.js';
+import { type Brief, type Judgement, judged, type Proposal } from './proposal.js';
+
+/** A line for `context.constraints`, and the id of the question or finding that it settles. */
+export interface ConstraintLine {
+  id: string;
+  text: string;
+}
+
+const sentence = (text: string) => oneLine(text).replace(/(?<![.!?])$/, '.');
+
+function decisionLine({ id, topic, answer, delegated, why }: ExplainedRuling): ConstraintLine {
+  const settled = delegated ? `${oneLine(answer).replace(/\.$/, '')} (delegated)` : answer;
+  return { id, text: `Decision: ${oneLine(topic)} → ${sentence(settled)} ${sentence(why)}` };
+}
+
+export function findingLine(finding: Item, { consistency, note }: Judgement): string {
+  const title = oneLine(titleWithoutMark(finding));
+  const said = oneLine(note);
+  switch (consistency) {
+    case 'new-how':
+      return `Prevent (${finding.severity}): ${sentence(said)}`;
+    case 'new-what':
+      return finding.severity === 'P2'
+        ? `Deferred: ${title} — adds new ${said.replace(/^(?:(?:an?|the) )?(?:new )?/i, '')} not described by user`
+        : `Deferred: ${title} adds ${said} not requested by user`;
+    case 'contradicts-user':
+      return `Deferred: ${title} contradicts user's verbatim description ('${said}')`;
+    case 'contradicts-decision':
+      return `Deferred: ${title} contradicts user's decision ('${said}')`;
+    case 'contradicts-spec':
+      return `Deferred: ${title} contradicts the existing spec ('${said}')`;
+    case 'not-actionable':
+      return `Deferred: ${title} — ${said}`;
+  }
+}
+
+/** Gainsay writes these itself, so that every decision and finding reaches the implementer in a known form. */
+export function constraintLines(brief: Brief, proposal: Proposal): ConstraintLine[] {
+  const reasons = new Map(proposal.decisions.map(({ id, why }) => [id, why]));
+  const overruled = brief.findings
+    .filter(({ id }) => brief.insisted.has(id))
+    .map(({ id, title }) => ({
+      id,
+      topic: title,
+      answer: 'integrated',
+      delegated: false,
+      why: 'The user chose this over deferring it, so it prevails where the rest of the spec differs',
+    }));
+  return [
+    ...brief.decisions.map((ruling) => decisionLine({ ...ruling, why: reasons.get(ruling.id) ?? '' })),
+    ...[...brief.severities, ...overruled].map(decisionLine),
+    ...judged(brief, proposal).map(({ finding, judgement }) => ({
+      id: finding.id,
+      text: findingLine(finding, judgement),
+    })),
+  ];
+}

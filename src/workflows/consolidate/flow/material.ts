@@ -1,0 +1,31 @@
+import { oneLine } from '../../../core/text.js';
+import { locationOf } from '../../../formats/flywheel/location.js';
+import { type Spec, userWordsOf } from '../../../formats/flywheel/spec.js';
+import type { Task } from '../../steps/step.js';
+
+export type Material = Task['material'][number];
+
+export function requestMaterial(spec: Spec): Material {
+  return userWordsOf(spec) === null
+    ? { title: "The spec's summary (the user's own words were not recorded)", text: spec.summary }
+    : { title: "The user's request, in their own words", text: userWordsOf(spec) ?? '' };
+}
+
+/** One line for each phase and task, under the location that findings give it. */
+export function specMaterial({ schema_version: _, phases, ...rest }: Spec): Material {
+  const line = (label: string, value: unknown) => `${oneLine(label)}: ${JSON.stringify(value)}`;
+  const lines = phases.flatMap(({ tasks, ...phase }) => [
+    '',
+    line(phase.id, phase),
+    ...tasks.map((task) => `  ${line(locationOf({ phase: phase.id, task: task.id }), task)}`),
+  ]);
+  return {
+    title: 'The spec',
+    text: [...Object.entries(rest).map(([key, value]) => line(key, value)), ...lines].join('\n'),
+  };
+}
+
+/** One entry a line, and nothing at all for an empty list. */
+export function listMaterial(title: string, entries: unknown[]): Material[] {
+  return entries.length === 0 ? [] : [{ title, text: entries.map((entry) => JSON.stringify(entry)).join('\n') }];
+}

@@ -1,0 +1,60 @@
+import * as z from 'zod';
+import type { Spec } from '../../../formats/flywheel/spec.js';
+import { editSchema, words } from './edits.js';
+import type { AnsweredQuestion, ExplainedRuling, Item } from './items.js';
+
+/** The consistency check. Only a `new-how` is integrated; each of the others is a ground for deferring. */
+const CONSISTENCIES = [
+  'new-how',
+  'new-what',
+  'contradicts-user',
+  'contradicts-decision',
+  'contradicts-spec',
+  'not-actionable',
+] as const;
+
+const judgementSchema = z.strictObject({
+  id: z.string(),
+  consistency: z.enum(CONSISTENCIES),
+  note: words.describe('One line; what it holds depends on consistency'),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
+
+/** The author's answer to every decision and finding. */
+export const proposalSchema = z.strictObject({
+  decisions: z.array(
+    z.strictObject({
+      id: z.string(),
+      why: words.describe('One sentence for the implementer'),
+      unaffected: words.nullable().describe('Null, or why no task and no verification command needs to change'),
+    }),
+  ),
+  findings: z.array(judgementSchema),
+  edits: z.array(editSchema),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+/** What a proposal answers. */
+export interface Brief {
+  spec: Spec;
+  findings: Item[];
+  /** The answers to the open questions. */
+  decisions: AnsweredQuestion[];
+  /** The answers to the conflicts of severity. */
+  severities: ExplainedRuling[];
+  /** Findings that the author would have deferred and the person wants integrated. */
+  insisted: Set<string>;
+}
+
+export function isIntegrated({ consistency }: Judgement): boolean {
+  return consistency === 'new-how';
+}
+
+/** Each finding with its judgement. The rules have made sure that there is one. */
+export function judged({ findings }: Brief, proposal: Proposal): { finding: Item; judgement: Judgement }[] {
+  const judgements = new Map(proposal.findings.map((judgement) => [judgement.id, judgement]));
+  return findings.flatMap((finding) => {
+    const judgement = judgements.get(finding.id);
+    return judgement ? [{ finding, judgement }] : [];
+  });
+}

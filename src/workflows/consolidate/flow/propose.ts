@@ -1,0 +1,100 @@
+import { inline } from '../../../core/markdown.js';
+import { catalogueNameOf } from '../../../formats/flywheel/catalogue.js';
+import { placeFinder } from '../../../formats/flywheel/location.js';
+import { assign, type Flow } from '../../steps/step.js';
+import prompt from '../prompts/integrate.md?raw';
+import type { Choose } from './choose.js';
+import { findingLine } from './constraint-lines.js';
+import type { Item } from './items.js';
+import { listMaterial, requestMaterial, specMaterial } from './material.js';
+import { type Brief, isIntegrated, type Judgement, judged, type Proposal, proposalSchema } from './proposal.js';
+import { violationsOf } from './rules.js';
+
+/** What the person wants changed in a proposal. */
+export interface Instruction {
+  about: string;
+  instruction: string;
+}
+
+const REVISING = `## This is a revision
+
+The user has seen your last answer and wants changes, which are listed below. Return the whole answer again, with those changes and no others. Edits still apply to the spec as it is shown, which has none of them yet.`;
+
+export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: Instruction[] }): Flow<Proposal> {
+  const findPlace = placeFinder(brief.spec);
+  const findings = brief.findings.map(({ id, severity, location, title, failure, fix }) => ({
+    id,
+    severity,
+    location,
+    ...(findPlace(location) ? {} : { location_matches_no_task: true }),
+    ...(catalogueNameOf(failure) ? { must_replace: true } : {}),
+    title,
+    failure,
+    fix,
+  }));
+  const { result } = yield* assign<Proposal, unknown>({
+    name: 'integrate',
+    title: earlier ? 'Revising the edits' : 'Working the findings into the spec',
+    role: 'author',
+    access: 'read',
+    prompt: earlier ? `${prompt}\n${REVISING}` : prompt,
+    material: [
+      requestMaterial(brief.spec),
+      specMaterial(brief.spec),
+      ...listMaterial(
+        'Decisions',
+        brief.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
+      ),
+      ...listMaterial('Findings', findings),
+      ...listMaterial('Your last answer', earlier ? [earlier.proposal] : []),
+      ...listMaterial('The changes that the user wants', earlier?.changes ?? []),
+    ],
+    schema: proposalSchema,
+    check: (proposal) => violationsOf(brief, proposal),
+  });
+  return result;
+}
+
+/** A P1 stays one for this purpose unless the person chose a lower severity themselves. */
+function needsConsent({ severities }: Brief, finding: Item, judgement: Judgement): boolean {
+  const isDelegated = severities.some(({ id, delegated }) => id === finding.id && delegated);
+  const isP1 = [finding, ...(isDelegated ? finding.ratings : [])].some(({ severity }) => severity === 'P1');
+  return !isIntegrated(judgement) && (isP1 || judgement.consistency === 'not-actionable');
+}
+
+/**
+ * Asks about each deferral that only the person may make, and adds those that they allow to `agreed`. Nothing but the
+ * first option is consent, and it cannot be delegated.
+ */
+export function* confirmDeferrals(
+  brief: Brief,
+  proposal: Proposal,
+  agreed: Set<string>,
+  choose: Choose,
+): Flow<Instruction[]> {
+  const changes: Instruction[] = [];
+  for (const { finding, judgement } of judged(brief, proposal)) {
+    if (agreed.has(finding.id) || !needsConsent(brief, finding, judgement)) continue;
+    const { option, words } = yield* choose('deferral', {
+      about: finding.title,
+      title: `Deferral: may the ${finding.severity} finding "${inline(finding.title)}" be left out?`,
+      context: [
+        `The failure: ${inline(finding.failure)}`,
+        `The reviewer's fix: ${inline(finding.fix)}`,
+        `My recommendation: defer it, with this line in the spec: ${inline(findingLine(finding, judgement))}`,
+        'To have the failure prevented in some other way, say how.',
+      ].join('\n\n'),
+      options: [
+        { id: 'defer', text: 'Defer it — the failure stays possible' },
+        { id: 'integrate', text: 'Integrate it — the fix prevails over what it conflicts with' },
+      ],
+    });
+    if (option === 'defer') agreed.add(finding.id);
+    else if (option === null) changes.push({ about: finding.id, instruction: words });
+    else {
+      brief.insisted.add(finding.id);
+      changes.push({ about: finding.id, instruction: 'Integrate it after all, as a new-how.' });
+    }
+  }
+  return changes;
+}

@@ -1,0 +1,144 @@
+import { oneLine } from '../../../core/text.js';
+import { catalogueNameOf } from '../../../formats/flywheel/catalogue.js';
+import { isMarkedAsContradicting } from '../../../formats/flywheel/findings.js';
+import { locationOf, type Place, placeFinder } from '../../../formats/flywheel/location.js';
+import { constraintsOf, userWordsOf } from '../../../formats/flywheel/spec.js';
+import { applyEdits, type Effect } from './apply-edits.js';
+import type { Item } from './items.js';
+import { type Brief, isIntegrated, type Judgement, judged, type Proposal } from './proposal.js';
+import { damageTo, refinedSpec } from './refined-spec.js';
+
+/** A finding, the author's judgement of it, and what the edits made for it really did. */
+interface Handling {
+  brief: Brief;
+  finding: Item;
+  place: Place | null;
+  judgement: Judgement;
+  effects: Effect[];
+}
+
+/** Every rule that a proposal breaks. */
+export function violationsOf(brief: Brief, proposal: Proposal): string[] {
+  const applied = applyEdits(brief.spec, proposal.edits);
+  const served = new Map([...brief.findings, ...brief.decisions].map(({ id }): [string, Effect[]] => [id, []]));
+  for (const effect of applied.effects) for (const id of effect.for) served.get(id)?.push(effect);
+  const findPlace = placeFinder(brief.spec);
+
+  const ofFindings = judged(brief, proposal).flatMap(({ finding, judgement }) => {
+    const effects = served.get(finding.id) ?? [];
+    const handling = { brief, finding, judgement, effects, place: findPlace(finding.location) };
+    const rules = isIntegrated(judgement) ? INTEGRATION_RULES : DEFERRAL_RULES;
+    return rules.flatMap((rule) => rule(handling) ?? []).map((violation) => `${finding.id} ${violation}`);
+  });
+  return [
+    ...applied.violations,
+    ...eachOnce('decisions', brief.decisions, proposal.decisions),
+    ...eachOnce('findings', brief.findings, proposal.findings),
+    ...everyEditHasACause(proposal, served),
+    ...proposal.decisions.flatMap((decision) => decisionReachesTheTasks(decision, served.get(decision.id)) ?? []),
+    ...ofFindings,
+    ...damageTo(brief.spec, refinedSpec(brief, proposal)),
+  ];
+}
+
+/** `given` must have one entry for each of `wanted`, and no other. */
+export function eachOnce(list: string, wanted: { id: string }[], given: { id: string }[]): string[] {
+  const counts = new Map(wanted.map(({ id }) => [id, 0]));
+  const unknown = given.filter(({ id }) => !counts.has(id));
+  for (const { id } of given) if (counts.has(id)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return [
+    ...[...counts]
+      .filter(([, count]) => count !== 1)
+      .map(
+        ([id, count]) => `${id} is ${count === 0 ? 'unaccounted for' : 'repeated'}: give it one entry in "${list}".`,
+      ),
+    ...unknown.map(({ id }) => `"${id}" does not belong in "${list}": use only the ids that you were given for it.`),
+  ];
+}
+
+function everyEditHasACause({ edits }: Proposal, known: Map<string, unknown>): string[] {
+  return edits.flatMap(({ edit, for: ids }, index) =>
+    ids.length > 0 && ids.every((id) => known.has(id))
+      ? []
+      : [`edits[${index}] (${edit}): "for" must list ids of the decisions and findings, and nothing else.`],
+  );
+}
+
+function decisionReachesTheTasks({ id, unaffected }: Proposal['decisions'][number], effects?: Effect[]) {
+  if (!effects || unaffected !== null || effects.some((one) => one.changedTask || one.changedVerification)) return null;
+  return `${id} changes no task and no verification command. Add an edit for it, or say in "unaffected" why none is affected.`;
+}
+
+type Rule = (handling: Handling) => string | null;
+
+const changesATask: Rule = ({ effects }) =>
+  effects.some((effect) => effect.changedTask)
+    ? null
+    : 'is integrated, but no edit with its id in "for" changes a task.';
+
+const addsATestScenario: Rule = ({ finding, effects }) =>
+  finding.severity === 'P3' || effects.some((effect) => effect.addedScenario)
+    ? null
+    : `is a ${finding.severity}, so an edit for it must add a new test scenario that covers the failure.`;
+
+const replacesAFaultyStructure: Rule = ({ brief, finding, place, effects }) => {
+  const name = catalogueNameOf(finding.failure);
+  const isEmptyPhase = brief.spec.phases.some(({ id, tasks }) => id === place?.phase && tasks.length === 0);
+  const replacesIt = (effect: Effect) =>
+    (place === null || effect.place?.phase === place.phase) &&
+    effect.replaced.some((task) => !place?.task || task === place.task);
+  if (name === null || isEmptyPhase || effects.some(replacesIt)) return null;
+  const target = place === null ? 'the task at fault' : `${place.task ? '' : 'a task of '}${locationOf(place)}`;
+  return `opens with "${name}", so it may not be folded into a task. Replace ${target} with replace-task or replace-phase, and write the new description afresh: it may not contain the old one.`;
+};
+
+const markedContradictionIsAdvice: Rule = ({ brief, finding }) =>
+  isMarkedAsContradicting(finding) && !brief.insisted.has(finding.id)
+    ? 'is marked as contradicting the user, which makes it advice only. Defer it.'
+    : null;
+
+const deferralChangesNothing: Rule = ({ effects }) =>
+  effects.length > 0 ? 'is deferred, so no edit may have its id in "for".' : null;
+
+const personHasTheLastWord: Rule = ({ brief, finding }) =>
+  brief.insisted.has(finding.id) ? 'may not be deferred: the person chose to have it integrated.' : null;
+
+const deferralQuotesTruly: Rule = ({ brief: { spec, decisions }, finding, judgement }) => {
+  const quotes = (texts: string[], whose: string) =>
+    texts.some((text) => isQuoted(judgement.note, text))
+      ? null
+      : `is deferred on words that are not in ${whose}. Its "note" must be one passage copied exactly from there, with no quotation marks or comment.`;
+  switch (judgement.consistency) {
+    case 'contradicts-user':
+      return quotes([userWordsOf(spec) ?? ''], "the user's request");
+    case 'contradicts-decision':
+      return quotes(
+        decisions.map(({ answer }) => answer),
+        'the answer of any decision',
+      );
+    case 'contradicts-spec':
+      return finding.severity === 'P3'
+        ? quotes(
+            [spec.summary, ...spec.success_criteria, ...constraintsOf(spec)],
+            'the summary, a success criterion or a constraint',
+          )
+        : quotes([spec.summary, ...spec.success_criteria], 'the summary or a success criterion');
+    default:
+      return null;
+  }
+};
+
+const INTEGRATION_RULES = [markedContradictionIsAdvice, changesATask, addsATestScenario, replacesAFaultyStructure];
+const DEFERRAL_RULES = [personHasTheLastWord, deferralChangesNothing, deferralQuotesTruly];
+
+/** Whole words of `text`, in their order and letter case. Only the spacing may differ. */
+export function isQuoted(quote: string, text: string): boolean {
+  const [passage, whole] = [oneLine(quote), oneLine(text)];
+  // Scripts that are written without spaces have no word ends to respect.
+  const splitsAWord = (at: number) => at > 0 && /^[\p{Cased}\p{N}]{2}$/u.test(whole.slice(at - 1, at + 1));
+  if (!/[\p{L}\p{N}]/u.test(passage)) return false;
+  for (let at = whole.indexOf(passage); at >= 0; at = whole.indexOf(passage, at + 1)) {
+    if (!splitsAWord(at) && !splitsAWord(at + passage.length)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,209 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { findCase } from '../../cases/find-case.js';
+import { type Case, newCaseName } from '../../core/case.js';
+import { GainsayError, messageOf } from '../../core/errors.js';
+import type { Run } from '../../core/run.js';
+import { documentDigest } from '../../core/subject.js';
+import { shellWord, slugOf } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { viewLedger } from '../../ledger/view.js';
+import { readTextFile } from '../../workspace/files.js';
+import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
+import { isOutdated } from '../runner/drivers.js';
+import { consultationRoot, inConsultation } from '../runner/find-run.js';
+import type { StepResult } from '../runner/proceed.js';
+import { beginRun, resumeRun } from '../runner/run.js';
+import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
+import { advance } from '../steps/advance.js';
+import { driver } from './effects/driver.js';
+import { editedPlan, fileIn, folderOf, PLAN, RECORD, refuseLarge, writeIn } from './effects/folder.js';
+import { importPlan } from './effects/original-plan.js';
+import { territoryOf } from './effects/references.js';
+import { restoreConsultation } from './effects/restore.js';
+import { NO_REVIEWER, reviewersOf } from './effects/rounds.js';
+import { migrated } from './flow/migrate.js';
+import { appendTo, requestQuote } from './flow/plan.js';
+import { type Setting, statedSettings } from './flow/policy.js';
+import { adopt, type Consultation, newConsultation } from './flow/state.js';
+import { consult as consultation } from './flow/workflow.js';
+
+export interface ConsultOptions extends RunOptions {
+  request?: string | undefined;
+  slug?: string | undefined;
+  root?: string | undefined;
+  /** A slug, or the path of a consultation's folder or of its `consultation.md`. */
+  resume?: string | undefined;
+  /** A plan to review, in place of drafting one. */
+  plan?: string | undefined;
+  /** As the user gave them. One that is not allowed is put back to them as a question. */
+  stopAt?: string | number | undefined;
+  maxReviews?: string | number | undefined;
+}
+
+/** The case that holds the runs, in the consultation's own ledger. */
+const CASE = { ...newCaseName('consultation', null), place: null };
+const MAX_REQUEST_BYTES = 64 * 1024;
+
+export function consult(options: ConsultOptions): Promise<StepResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  return options.resume === undefined ? start(workspace, options) : resume(workspace, options.resume, options);
+}
+
+async function start(here: Workspace, options: ConsultOptions): Promise<StepResult> {
+  const request = options.request?.trim() ? options.request : null;
+  if (request === null && options.plan === undefined) {
+    throw new GainsayError(
+      'usage',
+      'Say what you want, as in: gainsay consult "add CSV export". Or give --plan or --resume.',
+    );
+  }
+  if (Buffer.byteLength(request ?? '') > MAX_REQUEST_BYTES) {
+    throw new GainsayError(
+      'too-large',
+      'The request is over the limit of 64 KB. Put the detail in a file, and name it.',
+    );
+  }
+  const place = placeOf(here, join(rootOf(here, options), slugFor(request, options)));
+  const folder = folderOf(place.workspace);
+  const own = options.plan === undefined ? null : importPlan(here, options.plan);
+  if (reviewersOf(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
+
+  const state = newConsultation({ folder, territory: territoryOf(here), request });
+  adopt(state, [...statedSettings(request ?? '').settings, ...settingsOf(options)]);
+  if (own) {
+    const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
+    Object.assign(state, { plan, origin: own.origin, stage: 'gate' });
+  }
+  claim(place);
+  for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
+  return beginAfter([], place, state, options);
+}
+
+function rootOf(workspace: Workspace, { root }: ConsultOptions): string {
+  return root === undefined ? consultationRoot(workspace) : resolve(workspace.cwd, root);
+}
+
+/** `next`, `submit` and `answer` look for a slug under the default root alone. */
+function placeOf(workspace: Workspace, folder: string): RunPlace {
+  const label = dirname(folder) === consultationRoot(workspace) ? basename(folder) : folder;
+  return { workspace: inConsultation(workspace, folder), label };
+}
+
+function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): string {
+  const made =
+    slug === undefined
+      ? slugOf(maskCredentials(request ?? parse(plan).name))
+          .split('-')
+          .slice(0, 8)
+          .join('-')
+      : slugOf(slug);
+  if (made !== '' && (slug === undefined || slug === made)) return made;
+  const cause = slug === undefined ? 'No slug can be made from that request' : `"${slug}" is not a slug`;
+  throw new GainsayError(
+    'bad-slug',
+    `${cause}. Give lower-case words joined by hyphens: --slug ${made || 'csv-export'}`,
+  );
+}
+
+function settingsOf({ stopAt, maxReviews }: ConsultOptions): Setting[] {
+  const settings: Setting[] = stopAt === undefined ? [] : [{ kind: 'target', given: String(stopAt) }];
+  return maxReviews === undefined ? settings : [...settings, { kind: 'maximum', given: String(maxReviews) }];
+}
+
+function caseIn({ workspace }: RunPlace): Case | null {
+  return findCase(viewLedger(workspace.store), CASE.slug);
+}
+
+/** Looks at this one folder, never at the root. What a start that was killed left behind does not make it taken. */
+function claim(place: RunPlace): void {
+  const folder = folderOf(place.workspace);
+  const isLeftOver = (name: string): boolean => name.startsWith('ledger.git') || name === 'references';
+  const stats = existsSync(folder) ? statSync(folder) : null;
+  if (stats && (!stats.isDirectory() || !readdirSync(folder).every(isLeftOver) || caseIn(place))) {
+    throw new GainsayError(
+      'slug-taken',
+      `${folder} exists, and was left as it is. Continue it with "gainsay consult --resume ${shellWord(place.label)}", ` +
+        'or start another with --slug NAME.',
+    );
+  }
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new GainsayError('bad-folder', `Cannot create ${folder}: ${messageOf(error)}. Choose another --root.`);
+  }
+}
+
+/** Starts a run from `state` after `runs`, unless another command has just started one. */
+function beginAfter(runs: Run[], place: RunPlace, state: Consultation, options: RunOptions): Promise<StepResult> {
+  const input = ({ kase }: { kase: Case }): Consultation => {
+    if (kase.runs.length === runs.length) return state;
+    throw new GainsayError(
+      'slug-taken',
+      `Another command has just started in ${state.folder}. Use --resume to join it.`,
+    );
+  };
+  return beginRun(place, { target: CASE, workflow: 'consult', input, settingsFrom: runs.at(-1) }, options);
+}
+
+async function resume(here: Workspace, name: string, options: ConsultOptions): Promise<StepResult> {
+  if (options.request !== undefined || options.plan !== undefined || options.slug !== undefined) {
+    throw new GainsayError(
+      'usage',
+      '--resume takes no request, --plan or --slug. Add what you want in your next answer.',
+    );
+  }
+  const folder = folderNamed(here, name, options);
+  const place = placeOf(here, folder);
+  const kase = caseIn(place);
+  const run = kase?.runs.at(-1);
+  if (!kase || !run) return beginAfter([], place, fromProse(here, folder, options), options);
+
+  const state = currentState(folder, run);
+  const reopens =
+    run.ending !== null && (run.ending.data?.stop_reason === 'exited' || wasPlanEdited(folder, run, state));
+  const terms = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
+  const before = terms();
+  adopt(Object.assign(state, { folder, exited: false }), settingsOf(options));
+  if (!reopens && terms() === before) return resumeRun({ place, kase, run }, options);
+
+  // A run's input never changes, so a change is a new run from where the last one stands.
+  return beginAfter(kase.runs, place, state, options);
+}
+
+function currentState(folder: string, run: Run): Consultation {
+  if (run.version !== driver.version || isOutdated(driver, run)) return restoreConsultation(folder, run);
+  const state = structuredClone(run.ending?.state ?? run.input) as Consultation;
+  if (!run.ending) advance(consultation(state), run);
+  return state;
+}
+
+/** Version 1 stored no final plan. If that plan was reviewed, `consultation.md` has its digest. */
+function wasPlanEdited(folder: string, { ending }: Run, { plan, earlier }: Consultation): boolean {
+  if (ending?.state) return editedPlan(folder, (ending.state as Consultation).plan) !== null;
+  return ending?.data?.final_plan_reviewed === true && !!plan && earlier?.includes(documentDigest(plan)) === false;
+}
+
+function folderNamed(workspace: Workspace, name: string, options: ConsultOptions): string {
+  const isSlug = /^[^\\/.]+$/.test(name);
+  const path = resolve(isSlug ? rootOf(workspace, options) : workspace.cwd, name);
+  const folder = [RECORD, PLAN].includes(basename(path)) ? dirname(path) : path;
+  if (existsSync(join(folder, RECORD)) || caseIn(placeOf(workspace, folder))) return folder;
+  throw new GainsayError('unknown-consultation', `There is no consultation in ${folder}. Check the slug and --root.`);
+}
+
+function fromProse(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
+  const fresh = newConsultation({ folder, territory: territoryOf(workspace), request: null });
+  const text = readTextFile(fileIn(folder, RECORD));
+  refuseLarge(text, join(folder, RECORD));
+  if (text.trim() === '') {
+    throw new GainsayError(
+      'unknown-consultation',
+      `${join(folder, RECORD)} is empty, so there is nothing to resume. Restore it, or start again with another --slug.`,
+    );
+  }
+  const state = migrated(fresh, text, editedPlan(folder));
+  adopt(state, settingsOf(options));
+  return state;
+}

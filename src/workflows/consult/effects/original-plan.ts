@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { documentDigest } from '../../../core/subject.js';
+import { maskCredentials } from '../../../credentials/mask.js';
+import { prepareForUserFile, restoreCredentials } from '../../../credentials/restore.js';
+import { viewLedger } from '../../../ledger/view.js';
+import { replaceFile } from '../../../ledger/whole-file.js';
+import type { Reference } from '../../../review/round/plan.js';
+import { readDocument } from '../../../subjects/document.js';
+import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import { pathInReferences, REFERENCES, renameReferences } from '../flow/references.js';
+import type { Origin } from '../flow/state.js';
+import { folderOf, readRealPlan, refuseLarge } from './folder.js';
+import { readShareable, territoryOf } from './references.js';
+
+function way(from: string, to: string): string {
+  return relative(from, to).replaceAll(sep, '/');
+}
+
+/** Without Gainsay's feedback sections, which the repository's ledger vouches for. */
+function contentOf(workspace: Workspace, typed: string): string {
+  return readDocument(workspace, viewLedger(workspace.repo ?? workspace.store), typed).text;
+}
+
+/** The user's own plan, with the files that it names, beside it or from the project's root, renamed to their copies. */
+export function importPlan(workspace: Workspace, typed: string): { plan: string; origin: Origin; copies: Reference[] } {
+  const path = realPath(resolve(workspace.cwd, typed));
+  const text = contentOf(workspace, typed);
+  refuseLarge(text, typed);
+  const [beside, territory] = [dirname(path), territoryOf(workspace)];
+  const names: Record<string, string> = {};
+  const copies = new Map<string, string>();
+
+  const plan = renameReferences(maskCredentials(text).replaceAll('\r', '\n'), (name) => {
+    const source = [resolve(beside, name), resolve(territory, name)].find((one) => existsSync(one));
+    const within = source && isInside(territory, source) ? territory : beside;
+    const content = source ? readShareable(workspace, source, within).text : null;
+    if (!source || content === null) return name;
+    const copy = pathInReferences(name) === null ? REFERENCES + way(within, source) : name;
+    // Two files that would share a copy: the second keeps its name, and is asked about.
+    if ((copies.get(copy) ?? content) !== content) return name;
+    copies.set(copy, content);
+    names[copy] = name;
+    return copy;
+  });
+  return {
+    plan,
+    origin: { path, names, file: documentDigest(text), copy: documentDigest(plan) },
+    copies: [...copies].map(([copy, content]) => ({ path: copy, text: content })),
+  };
+}
+
+/** The plan with its real credentials, from the user's file if there is one and from `plan.md`. */
+export function unmaskPlan(workspace: Workspace, plan: string, origin: string | null): string {
+  const typedIn = (text: string): string => restoreCredentials(text, readRealPlan(folderOf(workspace)));
+  if (origin === null || !existsSync(origin)) return typedIn(plan);
+  const own = readTextFile(origin);
+  return prepareForUserFile(typedIn(restoreCredentials(plan, own)), own);
+}
+
+/** Writes the plan over the user's file, with paths that resolve from there and the file's own line ends. */
+export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin): string | null {
+  const territory = territoryOf(workspace);
+  const masked = renameReferences(plan, (name) => {
+    const path = pathInReferences(name);
+    return path === null ? name : (origin.names[name] ?? way(dirname(origin.path), join(territory, path)));
+  });
+  const text = unmaskPlan(workspace, masked, origin.path);
+  const digest = documentDigest(text);
+  const current = existsSync(origin.path) ? documentDigest(contentOf(workspace, origin.path)) : null;
+  if (current === digest) return digest;
+  if (current !== origin.file) return null;
+  const saved = readTextFile(origin.path);
+  const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
+  replaceFile(origin.path, mark + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text));
+  return digest;
+}

@@ -1,0 +1,85 @@
+import { fenced, inline } from '../../../core/markdown.js';
+import { proposedOption } from '../../steps/question.js';
+import { type Flow, notice } from '../../steps/step.js';
+import { act } from './contract.js';
+import { consultAuthor, keepAsDecision, put } from './conversation.js';
+import { applyEdits, changeBetween, growth } from './plan.js';
+import { ANOTHER_ANSWER } from './questions.js';
+import { type Consultation, decisionsOf, type Stage, unplannedDecisions } from './state.js';
+import { draftedPlan, draftTask, inquireTask, reviseTask, withNewDecisions } from './tasks.js';
+
+/** One question at a time, until the author finds no gap that is the client's to close. */
+export function* inquire(state: Consultation): Flow<Stage> {
+  if (!state.inquiry) {
+    const { notes, question } = yield* consultAuthor(state, inquireTask(state));
+    state.notes = notes;
+    if (!question) return state.plan === null ? 'draft' : 'revise';
+    state.inquiry = {
+      title: inline(question.question),
+      context: inline(question.context),
+      options: question.options.map((text) => proposedOption(inline(text))),
+      about: inline(question.question),
+      other: ANOTHER_ANSWER,
+      sample: question.sample?.trim() ? question.sample : null,
+    };
+  }
+  const answer = yield* put(state, 'question', state.inquiry);
+  if (answer) {
+    keepAsDecision(state, answer);
+    state.inquiry = null;
+  }
+  return 'inquire';
+}
+
+export function* draft(state: Consultation): Flow<Stage> {
+  const text = draftedPlan(yield* consultAuthor(state, draftTask(state)), state);
+  return (yield* savePlan(state, text)) ? 'gate' : 'inquire';
+}
+
+export function* revise(state: Consultation): Flow<Stage> {
+  return (yield* correct(state)) ? 'gate' : 'inquire';
+}
+
+/**
+ * One correction pass: the new decisions, the unresolved comments, and any `problems` with references. False if the
+ * client edited the plan meanwhile. Their edit stands, and the pass is still to be made.
+ */
+export function* correct(state: Consultation, problems: string[] = []): Flow<boolean> {
+  const before = state.plan ?? '';
+  const plan = withNewDecisions(before, state);
+  const work = [...state.unresolved, ...problems, ...unplannedDecisions(state).filter(({ kind }) => kind !== 'risk')];
+  if (work.length === 0 && plan === before) return true;
+  const { edits, applied } =
+    work.length > 0 ? yield* consultAuthor(state, reviseTask(state, plan, problems)) : { edits: [], applied: [] };
+  const { text } = applyEdits(plan, edits);
+  if (!(yield* savePlan(state, text))) return false;
+
+  const hows = new Map(applied.map(({ id, how }) => [id, how]));
+  state.applied.push(...state.unresolved.map(({ id, title }) => ({ id, title, how: hows.get(id) ?? '' })));
+  state.unresolved = [];
+  yield* notice(`The plan went ${growth(before, text)}:\n\n${fenced(changeBetween(before, text).diff, 'diff')}`);
+  return true;
+}
+
+function* savePlan(state: Consultation, text: string): Flow<boolean> {
+  const edited = yield* act('savePlan', { text, known: state.plan });
+  if (edited !== null) yield* takeEdit(state, edited);
+  else Object.assign(state, { plan: text, planned: decisionsOf(state).length });
+  return edited === null;
+}
+
+/** Whether the client has edited `plan.md`. If so, their text is now the plan. */
+export function* wasEdited(state: Consultation): Flow<boolean> {
+  const edited = state.plan === null ? null : yield* act('findEdit', { known: state.plan });
+  if (edited !== null) yield* takeEdit(state, edited);
+  return edited !== null;
+}
+
+function* takeEdit(state: Consultation, edited: string): Flow<void> {
+  const { diff, added } = changeBetween(state.plan ?? '', edited);
+  state.edits = { diffs: [...state.edits.diffs, diff], lines: [...state.edits.lines, ...added] };
+  Object.assign(state, { plan: edited, cleared: false, stop: null });
+  yield* notice(
+    `\`plan.md\` was edited by hand. The edit is kept, and counts as an addition:\n\n${fenced(diff, 'diff')}`,
+  );
+}

@@ -1,0 +1,76 @@
+import type { Finding, Round } from '../../../core/case.js';
+import { currentGist, isStandIn, ranked } from '../../../core/finding.js';
+import { noReview, type Reading } from '../../../core/review.js';
+import { reviewsOf } from '../../../core/round.js';
+import { counted } from '../../../core/text.js';
+import { readJson } from '../../../review/read/json-reply.js';
+import { declaredCount, listedCount, readReply } from '../../../review/read/read-reply.js';
+import type { PanelResult } from './contract.js';
+import { sentence } from './render-record.js';
+import type { Comment } from './state.js';
+
+/** A reply is a review only if its rating, verdict, count and findings agree. */
+export function readScoredReply(text: string): Reading {
+  const reading = readReply(text);
+  if (reading.error !== null) return noReview(reading.error);
+  const fault = disagreement(reading, text);
+  return fault ? noReview(`The reply ${fault}`) : reading;
+}
+
+function disagreement({ verdict, rating }: Reading, text: string): string | null {
+  const listed = listedCount(text);
+  // A JSON list cannot be miscounted, so it need not declare its length.
+  const declared = declaredCount(text) ?? (readJson(text).drafts.length > 0 ? listed : null);
+  if (rating === null || !Number.isInteger(rating) || rating < 1 || rating > 5)
+    return 'has no whole rating from 1 to 5';
+  if (verdict === 'comment') return 'has no verdict of APPROVED, REVISE or BLOCKERS';
+  if (declared === null) return 'does not count its actionable comments';
+  if (declared !== listed) return `declares ${counted(declared, 'actionable comment')} and lists ${listed}`;
+  if (verdict === 'changes') return listed === 0 ? 'asks for changes and lists none' : null;
+  if (listed > 0) return 'approves and also requires corrections';
+  return rating < 4 ? `approves a plan that it rates ${rating}/5` : null;
+}
+
+/** The only round of a case, as one review. It takes a quorum of the panel, and the lowest rating counts. */
+export function scoreOf(round: Round, findings: Finding[]): PanelResult {
+  const reviews = reviewsOf(round);
+  const usable = reviews.filter(({ error }) => error === null);
+  const failures = reviews.flatMap(({ seat, error }) => (error === null ? [] : [`${seat.name}: ${error}`]));
+  if (usable.length < round.quorum) return { failures, review: null };
+  const comments = ranked(findings.filter((finding) => !isStandIn(finding))).map(commentOf);
+  return {
+    failures,
+    review: {
+      round: round.id,
+      reviewers: usable.map(({ seat }) => seat.name),
+      rating: Math.min(...usable.map(({ rating }) => rating ?? 1)),
+      verdict: comments.some(({ needsPerson }) => needsPerson)
+        ? 'BLOCKERS'
+        : comments.length > 0
+          ? 'REVISE'
+          : 'APPROVED',
+      count: comments.length,
+      comments,
+      notes: usable.flatMap(({ notes }) => notes),
+    },
+  };
+}
+
+function commentOf(finding: Finding): Comment {
+  const { title, needs_person } = currentGist(finding);
+  const words = finding.claims.flatMap(({ title: own, why, quote, fix }) => [
+    own === title || why.includes(own.replace(/…$/, '')) ? '' : `Also: ${own}`,
+    why.startsWith(title) ? why.slice(title.length).replace(/^[.:]/, '') : why,
+    quote && !why.includes(quote) ? `Evidence: "${quote}"` : '',
+    fix && `Proposed: ${fix}`,
+  ]);
+  return {
+    id: finding.label,
+    title,
+    detail: words
+      .map((part) => sentence(part.trim()))
+      .filter(Boolean)
+      .join(' '),
+    needsPerson: needs_person,
+  };
+}

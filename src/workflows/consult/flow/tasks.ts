@@ -1,0 +1,211 @@
+import * as z from 'zod';
+import { inline } from '../../../core/markdown.js';
+import type { Task } from '../../steps/step.js';
+import draftPrompt from '../prompts/draft.md?raw';
+import inquirePrompt from '../prompts/inquire.md?raw';
+import revisePrompt from '../prompts/revise.md?raw';
+import rolePrompt from '../prompts/role.md?raw';
+import screenPrompt from '../prompts/screen.md?raw';
+import type { ConsultSeen } from './contract.js';
+import {
+  appendTo,
+  applyEdits,
+  decisionQuote,
+  PLAN_SECTIONS,
+  planViolations,
+  renderPlan,
+  requestQuote,
+  soundSections,
+} from './plan.js';
+import { REFERENCES } from './references.js';
+import { commentList, notesText } from './render-record.js';
+import { type Comment, type Consultation, decisionsOf } from './state.js';
+
+const words = z.string().trim().min(1);
+const list = z.array(words);
+
+const inquirySchema = z.strictObject({
+  notes: z.strictObject({
+    brief: words,
+    known_knowns: list,
+    unknown_knowns: list,
+    known_unknowns: list,
+    unknown_unknowns: list,
+  }),
+  question: z
+    .strictObject({ question: words, context: words, options: list.min(1).max(3), sample: z.string().nullable() })
+    .nullable(),
+});
+
+const draftSchema = z.strictObject({
+  title: words,
+  outcome: words,
+  context: words,
+  decisions: z.string(),
+  approach: words,
+  constraints: words,
+  references: z.array(z.strictObject({ path: words, why: words })),
+  out_of_scope: words,
+  risks: words,
+});
+
+const screenSchema = z.strictObject({
+  self_resolvable: list,
+  decisions: z.array(z.strictObject({ comments: list.min(1), question: words, context: words, resolution: words })),
+});
+
+const revisionSchema = z.strictObject({
+  edits: z.array(z.strictObject({ old: z.string().min(1), new: z.string() })).max(200),
+  applied: z.array(z.strictObject({ id: words, how: words })),
+});
+
+type ConsultTask<Schema extends z.ZodType> = Task<z.infer<Schema>, ConsultSeen>;
+
+function authorTask(name: string, title: string, prompt: string, material: Record<string, string | null>) {
+  return {
+    name,
+    title,
+    role: 'author' as const,
+    access: 'read' as const,
+    prompt: `${rolePrompt}\n${prompt}`,
+    material: Object.entries(material).flatMap(([heading, text]) => (text ? [{ title: heading, text }] : [])),
+  };
+}
+
+function background(state: Consultation): Record<string, string | null> {
+  return {
+    "The client's request": state.request,
+    'The record of earlier sittings': state.earlier,
+    'Your notes so far': state.notes.brief && notesText(state.notes),
+    "The client's decisions": decisionsOf(state).map(decisionQuote).join('\n\n'),
+  };
+}
+
+export function inquireTask(state: Consultation): ConsultTask<typeof inquirySchema> {
+  return {
+    ...authorTask('inquire', 'Finding the next question', inquirePrompt, {
+      ...background(state),
+      'The plan': state.plan,
+      "The client's own edits to the plan": state.edits.diffs.join('\n'),
+    }),
+    schema: inquirySchema,
+    check: ({ question }) => (question ? questionViolations(question, state) : []),
+  };
+}
+
+function questionViolations(
+  { question, options }: { question: string; options: string[] },
+  state: Consultation,
+): string[] {
+  const rules: [boolean, string][] = [
+    [/^\W*question \d/i.test(question), 'Leave the question unnumbered: Gainsay numbers it.'],
+    [options.some((option) => /^\d+[.)] /.test(option)), 'Leave the options unnumbered: Gainsay numbers them.'],
+    [
+      options.some((option) => /\(recommended\)/i.test(option)),
+      'Leave "(Recommended)" out: Gainsay marks the first option.',
+    ],
+    [options.some((option) => /^other\s*(?:$|[-—–:.(])/i.test(option)), 'Leave "Other" out: Gainsay adds it.'],
+    [new Set(options).size < options.length, 'Two options are the same.'],
+    [
+      decisionsOf(state).some(({ title, option }) => option !== null && title === inline(question)),
+      'The client has already answered this question.',
+    ],
+  ];
+  return rules.flatMap(([broken, violation]) => (broken ? [violation] : []));
+}
+
+export function draftTask(state: Consultation): ConsultTask<typeof draftSchema> {
+  return {
+    ...authorTask('draft', 'Drafting the plan', draftPrompt, background(state)),
+    schema: draftSchema,
+    check: (draft, seen) => [
+      ...new Set([
+        ...planViolations(draftedPlan(draft, state), { sections: PLAN_SECTIONS, quotes: quotesOf(state) }, seen),
+        ...draft.references.flatMap(({ path }) => seen.referenceProblem(REFERENCES + path) ?? []),
+      ]),
+    ],
+  };
+}
+
+/** Gainsay, not the author, puts the client's words into the plan. */
+export function draftedPlan(draft: z.infer<typeof draftSchema>, state: Consultation): string {
+  const references = draft.references.map(({ path, why }) => `- \`${REFERENCES}${path}\`: ${inline(why)}`);
+  const own = draft.decisions.trim() ? ["**The author's technical choices**", draft.decisions.trim()] : [];
+  const decisions = [...own, ...decisionsOf(state).map(decisionQuote)];
+  return renderPlan(draft.title, {
+    Outcome: draft.outcome,
+    Context: state.request ? `${requestQuote(state.request)}\n\n${draft.context}` : draft.context,
+    Decisions: decisions.join('\n\n') || 'The request left nothing to decide.',
+    Approach: draft.approach,
+    Constraints: draft.constraints,
+    References: references.join('\n') || 'None.',
+    'Out of scope': draft.out_of_scope,
+    Risks: draft.risks,
+  });
+}
+
+function quotesOf(state: Consultation): string[] {
+  return [...(state.request ? [requestQuote(state.request)] : []), ...decisionsOf(state).map(decisionQuote)];
+}
+
+export function screenTask(state: Consultation): ConsultTask<typeof screenSchema> {
+  return {
+    ...authorTask('screen', "Sorting the reviewer's comments", screenPrompt, {
+      'The plan': state.plan,
+      'The comments': commentList(state.unresolved),
+    }),
+    schema: screenSchema,
+    check: ({ self_resolvable, decisions }) => [
+      ...coverageViolations(state.unresolved, [...self_resolvable, ...decisions.flatMap(({ comments }) => comments)]),
+      ...state.unresolved
+        .filter(({ id, needsPerson }) => needsPerson && self_resolvable.includes(id))
+        .map(
+          ({ id }) => `The reviewer says that ${id} needs the client, and you cannot clear that. Put it in a decision.`,
+        ),
+    ],
+  };
+}
+
+function coverageViolations(comments: Comment[], listed: string[]): string[] {
+  const ids = comments.map(({ id }) => id);
+  return [
+    ...ids.filter((id) => listed.filter((other) => other === id).length !== 1).map((id) => `List ${id} exactly once.`),
+    ...listed.filter((id) => !ids.includes(id)).map((id) => `"${id}" is not one of the comments.`),
+  ];
+}
+
+/** The plan with the decisions that it has yet to take in. */
+export function withNewDecisions(plan: string, state: Consultation): string {
+  return appendTo(plan, 'Decisions', decisionsOf(state).map(decisionQuote).slice(state.planned));
+}
+
+/** A revision keeps what the plan had: only the client may take a section or their own words out. */
+export function reviseTask(state: Consultation, plan: string, problems: string[]): ConsultTask<typeof revisionSchema> {
+  // The client has asked for references to be mended, and may have written them.
+  const edited = problems.length > 0 ? [] : state.edits.lines;
+  const kept = [...quotesOf(state), ...edited].filter((quote) => plan.includes(quote));
+  const labels = decisionsOf(state).map((_, index) => `D${index + 1}`);
+  return {
+    ...authorTask('revise', 'Revising the plan', revisePrompt, {
+      'The plan': plan,
+      'New decisions to carry through the plan': labels.slice(state.planned).join(', '),
+      'The comments to apply': commentList(state.unresolved),
+      'References to mend': problems.join('\n'),
+    }),
+    schema: revisionSchema,
+    check({ edits, applied }, seen) {
+      const { text, violations } = applyEdits(plan, edits);
+      const uncovered = coverageViolations(
+        state.unresolved,
+        applied.map(({ id }) => id),
+      );
+      if (violations.length > 0) return [...violations, ...uncovered];
+      const idle = state.unresolved.length > 0 && text === state.plan;
+      return [
+        ...uncovered,
+        ...(idle ? ['The comments cannot be applied without changing the plan.'] : []),
+        ...planViolations(text, { sections: soundSections(plan), quotes: kept }, seen),
+      ];
+    },
+  };
+}

@@ -1,0 +1,123 @@
+import { parse } from 'node:path';
+import { findCase } from '../../cases/find-case.js';
+import type { CaseTarget } from '../../cases/record.js';
+import { type Case, newCaseName } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import { hasStep, type Run } from '../../core/run.js';
+import { oneLine, shortened, slugOf } from '../../core/text.js';
+import { maskCredentials } from '../../credentials/mask.js';
+import { currentBranch } from '../../git/repository.js';
+import type { Checkout } from '../../git/work-tree.js';
+import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { checkoutOf } from '../../subjects/select.js';
+import { withScratch } from '../../workspace/scratch.js';
+import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
+import { isOutdated } from '../runner/drivers.js';
+import type { StepResult } from '../runner/proceed.js';
+import { beginRun, resumeRun } from '../runner/run.js';
+import { type RunOptions, settle } from '../runner/session.js';
+import { loadSettings } from '../runner/settings.js';
+import { differences, stateOf } from './effects/checkout-state.js';
+import { driver } from './effects/driver.js';
+import { intakeOf, reportPaths } from './effects/intake.js';
+import { referencesIn } from './effects/references.js';
+import type { Received } from './effects/sources/received.js';
+import { findReview } from './effects/sources/sources.js';
+import type { Intake } from './flow/contract.js';
+
+export interface ReceiveOptions extends RunOptions {
+  /** A file or a case. By default the latest case of the branch that is checked out. */
+  source?: string | undefined;
+  /** The case that the items of a file become findings of. */
+  case?: string | undefined;
+  /** False stops after the dispositions. */
+  fix?: boolean | undefined;
+  /** The explicit request to receive a generation 1 review. */
+  parentResolution?: string | undefined;
+}
+
+/** Receives a review, or goes on with the unfinished run that was started in the same way. */
+export async function receive(options: ReceiveOptions): Promise<StepResult> {
+  const workspace = openWorkspace(options);
+  refuseIfNested(workspace);
+  const repo = requireRepository(workspace, 'receiving a review');
+  const view = viewLedger(repo);
+  const received = findReview(workspace, view, { ...options, branch: currentBranch(repo) ?? 'detached' });
+  if (options.parentResolution !== undefined && !received.report?.parent) {
+    throw new GainsayError('usage', `${received.name} is not a generation 1 report. Drop --parent-resolution.`);
+  }
+  return receiveReview(workspace, received, options);
+}
+
+export function receiveReview(workspace: Workspace, received: Received, options: ReceiveOptions): Promise<StepResult> {
+  const { store } = workspace;
+  const target = caseOf(viewLedger(store), received, options.case);
+  const place = { workspace, label: 'label' in target ? target.label : target.slug };
+
+  return withScratch(workspace, async (scratch) => {
+    const checkout = checkoutOf(workspace, scratch, true);
+    const run = 'runs' in target ? target.runs.at(-1) : undefined;
+    const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
+    const { config, roles } = await settle(workspace, options, null);
+    if (roles.author && !roles.author.agent.usesFiles) {
+      throw new GainsayError(
+        'usage',
+        `${roles.author.name} cannot read your files, so it cannot check a claim. Give --author an agent CLI, or "host".`,
+      );
+    }
+    const checks = commandsOf(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
+    if (run && isOurs && !isOutdated(driver, run)) {
+      const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
+      const isOver = run.ending !== null;
+      // With nothing left to receive, a new run would only report the last one's own fixes as drift.
+      const isSpent = received.kase !== undefined && received.items.length === 0;
+      if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
+      if (!isOver) workspace.warn(`This starts over. The unfinished run is set aside, because ${obstacle}.`);
+    }
+    const input = intakeOf(checkout, stateOf(checkout, []), received, {
+      case: place.label,
+      fix: options.fix ?? true,
+      checks,
+      terminal: options.person?.via === 'terminal',
+      independent: roles.independent !== null,
+      references: referencesIn(workspace, received.references ?? []).map(({ subject: { path, digest } }) => ({
+        path,
+        digest,
+      })),
+    });
+    if (input.fix && !input.terminal && checks.length === 0 && (input.items.length > 0 || input.notes !== null))
+      workspace.warn('No check is named, so no fix can be verified. To name one, start again now with --check.');
+    return beginRun(place, { target, workflow: 'receive', input }, options);
+  });
+}
+
+/** A review from outside has a case of its own, named after it, unless it is told which case it belongs to. */
+function caseOf(view: LedgerView, received: Received, named: string | undefined): Case | CaseTarget {
+  const own = received.kase === undefined ? null : findCase(view, received.kase);
+  const chosen = named === undefined ? null : findCase(view, named);
+  if (own && named !== undefined && own.id !== chosen?.id) {
+    throw new GainsayError('usage', `${received.name} belongs to case ${own.label}. Drop --case.`);
+  }
+  let slug = named ?? (slugOf(parse(received.name).name) || 'review');
+  while (named === undefined && findCase(view, slug)?.subject) slug += '-received';
+  return own ?? findCase(view, slug) ?? { ...newCaseName(slug, null), place: null };
+}
+
+/** Each check is a command or a configured name. With none given, every configured check runs. */
+function commandsOf(given: string[] | undefined, configured: Record<string, string>): string[] {
+  if (given?.some((check) => check.trim() === '')) throw new GainsayError('usage', '--check needs a command.');
+  const named = new Map(Object.entries(configured));
+  return [...new Set(given?.map((check) => named.get(check) ?? check) ?? named.values())];
+}
+
+/** What keeps a run from being taken up by this command, or null. */
+function obstacleTo(checkout: Checkout, run: Run, received: Received, options: ReceiveOptions): string | null {
+  const intake = run.input as Intake;
+  const { fix = intake.fix, checks = intake.checks } = options;
+  if (received.identity !== intake.identity) return 'it received another review';
+  if (fix !== intake.fix) return `it was started ${intake.fix ? 'without' : 'with'} --no-fix`;
+  if (maskCredentials(checks.join('\0')) !== intake.checks.join('\0')) return 'it was started with other checks';
+  if (hasStep(run, 'answer-findings')) return null;
+  const changed = differences(checkout, intake.start, stateOf(checkout, reportPaths(intake)));
+  return changed.length > 0 ? `this has changed since: ${shortened(oneLine(changed.join(', ')), 200)}` : null;
+}

@@ -1,0 +1,86 @@
+import { GainsayError } from '../../../core/errors.js';
+import type { Subject } from '../../../core/subject.js';
+import type { GitFacts } from '../../../formats/report/model.js';
+import { gitFields } from '../../../git/git.js';
+import { readObjects } from '../../../git/objects.js';
+import { commitOf, currentBranch } from '../../../git/repository.js';
+import { changedPaths, editTree, listTree, pinTrees, SUBMODULE_MODE, treeOf } from '../../../git/trees.js';
+import { type Checkout, stagedTree } from '../../../git/work-tree.js';
+import { viewLedger } from '../../../ledger/view.js';
+import { grounderFor } from '../../../review/ground/grounding.js';
+import { safeWorkTree } from '../../../subjects/secrets.js';
+import { lookAt } from '../../../subjects/select.js';
+import { decoded } from '../../../workspace/files.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import type { GitState } from '../flow/contract.js';
+
+/** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
+export function stateOf(checkout: Checkout, reports: string[]): GitState {
+  const { tree: whole } = safeWorkTree(checkout);
+  const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
+  const index = stagedTree(checkout);
+  pinTrees(checkout, [tree, index]);
+  const intended = gitFields(checkout, [
+    'diff-files',
+    '--ita-invisible-in-index',
+    '--diff-filter=A',
+    '--name-only',
+    '-z',
+  ]);
+  return { tree, index, intended, head: commitOf(checkout, 'HEAD'), branch: currentBranch(checkout) };
+}
+
+export function pathsBetween(checkout: Checkout, oldTree: string, newTree: string): string[] {
+  return oldTree === newTree ? [] : changedPaths(checkout, oldTree, newTree).map(({ path }) => path);
+}
+
+export function isSameIndex(before: GitState, now: GitState): boolean {
+  return before.index === now.index && before.intended.join('\0') === now.intended.join('\0');
+}
+
+/** What differs between two states, in words. */
+export function differences(checkout: Checkout, before: GitState, now: GitState): string[] {
+  return [
+    ...pathsBetween(checkout, before.tree, now.tree),
+    ...(isSameIndex(before, now) ? [] : ['what is staged']),
+    ...(before.head === now.head ? [] : ['HEAD']),
+  ];
+}
+
+export function factsOf(checkout: Checkout, start: GitState, now: GitState): GitFacts {
+  const staged = pathsBetween(checkout, treeOf(checkout, start.head), start.index);
+  const restaged = new Set(pathsBetween(checkout, start.index, now.index));
+  const loose = changedPaths(checkout, now.index, now.tree);
+  return {
+    staged,
+    disturbed: staged.filter((path) => restaged.has(path)),
+    leaked: pathsBetween(checkout, start.tree, now.tree).filter((path) => restaged.has(path)),
+    unstaged: loose.filter((entry) => entry.old).map(({ path }) => path),
+    untracked: loose.filter((entry) => !entry.old).map(({ path }) => path),
+  };
+}
+
+/** Looks citations up in a tree. */
+export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof grounderFor> {
+  const files = listTree(checkout, tree);
+  const paths = [...files.keys()];
+  return grounderFor({
+    subjectPaths: [],
+    paths: () => paths,
+    read(path) {
+      const file = files.get(path);
+      const [blob] = file && file.mode !== SUBMODULE_MODE ? readObjects(checkout, [file.id]) : [];
+      return blob ? decoded(blob.content) : null;
+    },
+  });
+}
+
+/** What `review` and `gate` would look at here, or null if there is no such change. */
+export async function currentChange(workspace: Workspace): Promise<Subject | null> {
+  try {
+    return (await lookAt(workspace, viewLedger(workspace.store), {})).subject;
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}

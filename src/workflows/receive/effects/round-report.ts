@@ -1,0 +1,98 @@
+import type { Case, Finding, Round } from '../../../core/case.js';
+import { GainsayError } from '../../../core/errors.js';
+import { currentGist, isHeldIn, otherClaimText } from '../../../core/finding.js';
+import { reviewsOf, unreviewedPaths } from '../../../core/round.js';
+import type { ChangeSubject } from '../../../core/subject.js';
+import { type ItemDraft, numbered, treesFingerprint, unkeyed } from '../../../formats/report/items.js';
+import type { Item, Review } from '../../../formats/report/model.js';
+import { writeReview } from '../../../formats/report/write/review.js';
+
+const SCOPE_KINDS = { work: 'working tree', staged: 'staged diff', commit: 'commit range' };
+
+/** A round on a code change, as a canonical code-review report. The same round always has the same ids. */
+export function roundReport(kase: Case, round: Round): string {
+  const { subject } = round;
+  if (subject.kind !== 'change') {
+    throw new GainsayError(
+      'not-a-code-review',
+      `Case ${kase.label} reviews ${subject.path}, and a report is for a code change.`,
+    );
+  }
+  const findings = kase.findings.filter((finding) => isHeldIn(finding, round.id));
+  const items = itemsOf(findings, round);
+  const answers = findings.flatMap(({ state, disposition }, index) =>
+    disposition && state !== 'open' ? [[items[index]?.id, `${state}. ${disposition.text}`]] : [],
+  );
+  return writeReview({
+    ...coverageOf(kase, round, subject),
+    id: reportIdOf(round),
+    chain: reportIdOf(round).replace('cr', 'rc'),
+    path: 'Not recorded',
+    at: round.at,
+    parents: null,
+    items: [...items, ...areasOf(round)],
+    answers: Object.fromEntries(answers),
+  });
+}
+
+export function reportIdOf({ at, id }: Round): string {
+  return `cr-${at.slice(0, 10).replaceAll('-', '')}-${id.slice(0, 12)}`;
+}
+
+export type Coverage = Pick<Review, 'scope' | 'paths' | 'reviewers' | 'incomplete'>;
+
+export function coverageOf(kase: Case, round: Round, subject: ChangeSubject): Coverage {
+  return {
+    scope: {
+      kind: SCOPE_KINDS[subject.form],
+      description: `Case ${kase.label}, round ${round.label}: ${subject.branch} against ${subject.base_name}`,
+      baseline: subject.base ?? `tree ${subject.old_tree}`,
+      target: `tree ${subject.new_tree}`,
+      fingerprint: treesFingerprint(subject.old_tree, subject.new_tree),
+    },
+    paths: subject.paths.map(({ path }) => path),
+    reviewers: reviewsOf(round).map(({ seat, missing }) => ({ name: seat.name, complete: missing.length === 0 })),
+    incomplete: round.outcome ? round.reason : 'the round has not finished',
+  };
+}
+
+/** An item has its finding's label, unless two clones gave out the same one. Its key comes from its first words. */
+export function itemsOf(findings: Finding[], round?: Round): Item[] {
+  const labelled = findings.every(({ label }) => /^F\d+$/.test(label));
+  return numbered(
+    findings.map(({ label, claims }): ItemDraft => {
+      const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
+      const { severity, title, why, quote, fix, path, line, reviewers, also } = currentGist({
+        claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
+      });
+      const others = also.map((other) => otherClaimText(other));
+      const [first] = claims;
+      return {
+        ...(labelled ? { id: label } : {}),
+        kind: 'finding',
+        severity,
+        title,
+        text: [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`, ...others].filter(Boolean).join('\n'),
+        path,
+        line,
+        origins: reviewers,
+        entry: first?.path ?? undefined,
+        contract: first?.fix || undefined,
+        effect: first?.title,
+      };
+    }),
+  );
+}
+
+export function areasOf(round: Round): Item[] {
+  return unreviewedPaths(round).map((path, index) => ({
+    ...unkeyed({
+      id: `A${index + 1}`,
+      kind: 'area',
+      title: path,
+      text: 'No model reviewed all of this file.',
+      origins: [],
+    }),
+    path,
+  }));
+}

@@ -1,0 +1,50 @@
+import { treesFingerprint } from '../../../formats/report/items.js';
+import type { Item, Scope } from '../../../formats/report/model.js';
+import { gitAnswer } from '../../../git/git.js';
+import { treeOf } from '../../../git/trees.js';
+import type { Checkout } from '../../../git/work-tree.js';
+import type { GitState, Intake } from '../flow/contract.js';
+import { pathsBetween } from './checkout-state.js';
+import type { Fault } from './sources/received.js';
+
+/**
+ * Compares what a review covered with the checkout. Another tool's fingerprint cannot be recomputed, so this goes by
+ * the commit or tree that the review names, and failing that by whether the files that it cites are there.
+ */
+export function compareScope(
+  checkout: Checkout,
+  now: GitState,
+  review: { scope: Partial<Scope>; items: Item[]; lost: string[] },
+): Pick<Intake, 'scope' | 'match'> & { faults: Fault[] } {
+  const { kind = 'working tree', description = 'The checkout at intake', baseline, target, fingerprint } = review.scope;
+  const current = kind === 'staged diff' ? now.index : now.tree;
+  const before = treeNamed(checkout, baseline) ?? treeOf(checkout, now.head);
+  // A review of uncommitted work names at most the commit that the work was on.
+  const uncommitted = ['working tree', 'staged diff'].includes(kind) && !target?.startsWith('tree ');
+  const reviewed = uncommitted ? null : treeNamed(checkout, target);
+  const covered = new Set([
+    ...review.items.map(({ path }) => path),
+    ...(reviewed ? pathsBetween(checkout, before, reviewed) : []),
+  ]);
+  const drifted = reviewed
+    ? pathsBetween(checkout, reviewed, current).filter((path) => covered.has(path))
+    : review.lost;
+  const match = drifted.length > 0 ? 'Drifted' : reviewed ? 'Exact' : 'Unknown';
+  const text = `${reviewed ? 'These have changed since the review' : 'It cites files that are not here'}: ${drifted.join(', ')}`;
+  return {
+    match,
+    scope: {
+      kind,
+      description,
+      baseline: baseline ?? now.head ?? 'None',
+      target: `tree ${current}`,
+      fingerprint: (match === 'Exact' && fingerprint) || treesFingerprint(before, current),
+    },
+    faults: match === 'Drifted' ? [{ aspect: 'scope', title: 'The code is not as it was reviewed', text }] : [],
+  };
+}
+
+function treeNamed(checkout: Checkout, words: string | undefined): string | null {
+  const id = words?.match(/\b[0-9a-f]{7,64}\b/g)?.at(-1);
+  return id ? gitAnswer(checkout, ['rev-parse', '--verify', '--quiet', `${id}^{tree}`]) : null;
+}

@@ -1,0 +1,184 @@
+import { resolve } from 'node:path';
+import { findCase } from '../../../../cases/find-case.js';
+import type { Case } from '../../../../core/case.js';
+import { GainsayError } from '../../../../core/errors.js';
+import type { Severity } from '../../../../core/review.js';
+import { shellWord } from '../../../../core/text.js';
+import { type ItemDraft, numbered, unkeyed } from '../../../../formats/report/items.js';
+import type { Item, Source } from '../../../../formats/report/model.js';
+import { readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
+import {
+  type ReportClaim,
+  type ReviewReport,
+  readReviewReport,
+} from '../../../../formats/report/read/review-report.js';
+import { validateReport } from '../../../../formats/report/validate/validate.js';
+import {
+  GENERATIONS,
+  HANDOFFS,
+  isReportId,
+  issueFingerprint,
+  issueKeyFault,
+} from '../../../../formats/report/vocabulary.js';
+import { readTextFile, storedPath } from '../../../../workspace/files.js';
+import { reportIdOf } from '../round-report.js';
+import type { Fault, Received, ReviewFile } from './received.js';
+
+/** The rules for a review's frame. Those after them are about its items, and come as disagreements. */
+const STRUCTURAL_RULE = /^R(?:\d|1[0-7])$/;
+
+/** A canonical code-review report, valid or not. */
+export function fromReport(file: ReviewFile): Received | null {
+  const report = readReviewReport(file.text);
+  if (!report) return null;
+  const claims = [...report.findings, ...report.testGaps];
+  const items = numbered(claims.map(draftOf));
+  const source = sourceOf(
+    report,
+    file,
+    claims.every((claim, index) => keepsIdentity(claim, items[index])),
+  );
+  const faults = faultsOf(report, file.text, source !== null);
+  const valid = faults.every(({ aspect }) => aspect === 'scope');
+  const areas = report.uncovered.map(({ id, area, files, nextStep }) =>
+    unkeyed({
+      id,
+      kind: 'area',
+      title: area,
+      text: `The review did not cover ${files || area}. ${nextStep}`,
+      origins: [],
+    }),
+  );
+  const label = /^Case (\S+?)[,:] /.exec(report.scope.description ?? '')?.[1];
+  const kase = label ? findCase(file.view, label) : null;
+  return {
+    identity: file.identity,
+    type: 'code-review report',
+    name: file.name,
+    kase: kase?.label,
+    items: [...items, ...areas],
+    coverage: { scope: Object.fromEntries(Object.entries(report.scope).filter(([, value]) => value !== null)) },
+    faults,
+    valid,
+    report: source && { ...source, valid },
+    settled: isTerminal(report) ? settledBy(report, items, file, source) : {},
+    findings: kase ? exportedFindings(kase, report) : {},
+  };
+}
+
+/** Any one mark of generation 1 is enough, so that a damaged field cannot turn such a review into a first one. */
+function isTerminal({ generation, trigger, handoff }: ReviewReport): boolean {
+  return generation === 1 || !!trigger?.includes(GENERATIONS[1].trigger) || !!handoff?.includes(HANDOFFS.terminal);
+}
+
+function draftOf({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): ItemDraft {
+  const gap = id.startsWith('T');
+  const cited = `${/^Look here first:\s+(.*)/m.exec(card)?.[1] ?? ''} ${surface}`.slice(0, 2000);
+  const [, path = null, line] =
+    /\]\((?:\.\.?\/)*([^\s():]+?)(?:#L|:)(\d+)/.exec(cited) ??
+    /(?<![\w./-])([\w./-]+\.[a-z]\w*)(?::(\d+))?/i.exec(cited) ??
+    [];
+  return {
+    id,
+    kind: gap ? 'test-gap' : 'finding',
+    severity: (severity?.toLowerCase() ?? 'major') as Severity,
+    title,
+    text: card || [surface, risk, evidence].join('\n'),
+    // A word with a dot in it is taken for a file only if it comes with a line or a folder.
+    path: line || path?.includes('/') ? path : null,
+    line: line ? Number(line) : null,
+    origins: [origin],
+    key: issueKeyFault(gap ? 'test-gap' : 'behavior', key) ? null : key,
+  };
+}
+
+function keepsIdentity({ key, fingerprint }: ReportClaim, item: Item | undefined): boolean {
+  return item?.key === key && issueFingerprint(key) === fingerprint;
+}
+
+/** Null if no valid resolution could name this report as its source. */
+function sourceOf(report: ReviewReport, file: ReviewFile, identitiesHold: boolean): Source | null {
+  const { reportId: id, chainId: chain, generation, trigger, parent } = report;
+  if (!id || !chain || generation === null || trigger !== GENERATIONS[generation].trigger) return null;
+  const { resolutionId, resolutionPath } = parent;
+  const lineageHolds =
+    generation === 1 ? isReportId('rr', resolutionId ?? '') && resolutionPath : !resolutionId && !resolutionPath;
+  if (!identitiesHold || !lineageHolds || !isReportId('cr', id) || !isReportId('rc', chain)) return null;
+  return {
+    type: 'code-review report',
+    id,
+    chain,
+    path: storedPath(file.workspace, file.name),
+    recommendation: report.recommendation,
+    completion: report.completion,
+    fingerprint: report.scope.fingerprint,
+    trigger,
+    parent: resolutionId && resolutionPath ? { id: resolutionId, path: resolutionPath } : null,
+    valid: null,
+  };
+}
+
+function faultsOf(report: ReviewReport, text: string, usable: boolean): Fault[] {
+  const faults: Fault[] = report.disagreements.map(({ aspect, line, message }) => ({
+    aspect,
+    title: message,
+    text: `The report disagrees with itself at line ${line}.`,
+  }));
+  const broken = validateReport(text).filter(({ rule }) => STRUCTURAL_RULE.test(rule));
+  if (broken.length > 0 || !usable) {
+    const details = broken.map(({ line, message }) => `Line ${line}: ${message}`);
+    const copied = usable ? [] : ['Its ids or issue keys cannot be carried over, so a mended copy stands for it.'];
+    faults.push({
+      aspect: 'structure',
+      title: 'The report is not well formed',
+      text: [...details, ...copied].join('\n'),
+    });
+  }
+  if (report.handoff === HANDOFFS.regenerate) {
+    faults.push({
+      aspect: 'scope',
+      title: 'The report asks to be regenerated first',
+      text: `Its handoff status is "${report.handoff}".`,
+    });
+  }
+  return faults;
+}
+
+/** Naming the parent resolution is the explicit request that a terminal review needs. */
+function settledBy(report: ReviewReport, items: Item[], file: ReviewFile, source: Source | null): Received['settled'] {
+  const { name, parentResolution, workspace } = file;
+  if (parentResolution === undefined) {
+    throw new GainsayError(
+      'terminal-review',
+      `${name} is a generation 1 review, which is terminal. If the user asks for it to be received, name its parent: --parent-resolution ${shellWord(report.parent.resolutionPath ?? 'FILE')}`,
+    );
+  }
+  if (!source?.parent)
+    throw new GainsayError(
+      'bad-report',
+      `${name} has damaged ids or issue keys. Run "gainsay validate" on it, and mend them.`,
+    );
+  const parent = readResolutionReport(readTextFile(resolve(workspace.cwd, parentResolution), parentResolution));
+  if (!parent || parent.resolutionId !== source.parent.id || parent.chainId !== source.chain) {
+    throw new GainsayError(
+      'wrong-parent',
+      `${parentResolution} is not resolution ${source.parent.id} of chain ${source.chain}, which ${name} follows.`,
+    );
+  }
+  return Object.fromEntries(
+    items.flatMap(({ id, key }) => {
+      const decision = parent.settled.get(issueFingerprint(key ?? ''));
+      return decision ? [[id, { item: decision.id, verdict: decision.verdict }]] : [];
+    }),
+  );
+}
+
+/** A report that was exported from a round is answered on that round's own findings. */
+function exportedFindings({ rounds, findings }: Case, report: ReviewReport): Record<string, string> {
+  if (
+    !rounds.some((round) => reportIdOf(round) === report.reportId) ||
+    findings.some(({ label }) => label.includes('@'))
+  )
+    return {};
+  return Object.fromEntries(findings.map(({ label, id }) => [label, id]));
+}

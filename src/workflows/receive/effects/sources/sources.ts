@@ -1,0 +1,108 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { findCase } from '../../../../cases/find-case.js';
+import { type Case, lastActivity } from '../../../../core/case.js';
+import { GainsayError, messageOf } from '../../../../core/errors.js';
+import { normalized, sha256 } from '../../../../core/text.js';
+import { maskCredentials } from '../../../../credentials/mask.js';
+import { numbered } from '../../../../formats/report/items.js';
+import { reportKind } from '../../../../formats/report/read/kind.js';
+import { readSarif } from '../../../../formats/sarif/read.js';
+import type { LedgerView } from '../../../../ledger/view.js';
+import { readTextFile } from '../../../../workspace/files.js';
+import type { Workspace } from '../../../../workspace/workspace.js';
+import { fromCase } from './case.js';
+import type { Received, ReviewFile } from './received.js';
+import { fromReport } from './report.js';
+
+const MAX_NOTES_LENGTH = 200_000;
+
+/** Each gives null for a file that is not its kind. The first that takes a file reads it. */
+const FILE_SOURCES: ((file: ReviewFile) => Received | null)[] = [fromReport, fromSarif];
+
+/** The review in a file or a case, or with no name in the latest case of the branch that is checked out. */
+export function findReview(
+  workspace: Workspace,
+  view: LedgerView,
+  {
+    source: name,
+    parentResolution,
+    branch,
+  }: { source?: string | undefined; parentResolution?: string | undefined; branch: string },
+): Received {
+  const isFile =
+    name !== undefined && statSync(resolve(workspace.cwd, name), { throwIfNoEntry: false })?.isDirectory() === false;
+  if (isFile) {
+    const text = normalized(readTextFile(resolve(workspace.cwd, name), name));
+    // Masked before it is cut into titles and excerpts, which could leave part of a credential.
+    const masked = maskCredentials(text);
+    const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
+    return FILE_SOURCES.reduce<Received | null>((found, read) => found ?? read(file), null) ?? fromNotes(file);
+  }
+  const kase = name === undefined ? latest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
+  if (kase) return fromCase(kase);
+  throw name === undefined
+    ? new GainsayError(
+        'unknown-case',
+        `Branch ${branch} has no review. Run "gainsay review", or name a report or a case.`,
+      )
+    : new GainsayError(
+        'file-not-found',
+        `"${name}" is neither a file nor a case. Run "gainsay status" to list the cases.`,
+      );
+}
+
+function latest(cases: Case[]): Case | undefined {
+  return cases.toSorted((a, b) => lastActivity(a).localeCompare(lastActivity(b))).at(-1);
+}
+
+function fromSarif({ name, text, identity }: ReviewFile): Received | null {
+  if (!/\.sarif(?:\.json)?$/i.test(name) && !(/^\s*\{/.test(text) && /"runs"\s*:/.test(text))) return null;
+  const { tools, revision, drafts } = readSarif(parseJson(text, name), name);
+  const failed = tools.filter(({ complete }) => !complete).map((tool) => `${tool.name} did not finish`);
+  return {
+    identity,
+    type: 'review notes',
+    name,
+    items: numbered(drafts),
+    coverage: {
+      scope: revision ? { kind: 'commit range', target: revision } : {},
+      reviewers: tools,
+      incomplete: failed.join(', ') || null,
+    },
+    faults: failed.map((title) => ({
+      aspect: 'coverage-handoff',
+      title,
+      text: 'The log may lack some of its results.',
+    })),
+  };
+}
+
+/** Any other text is for the author to read, unless it plainly is no review. */
+function fromNotes({ name, text, identity }: ReviewFile): Received {
+  if (text.trim() === '') throw notReview(`${name} is empty.`);
+  if (reportKind(text) === 'resolution')
+    throw notReview(`${name} is a resolution report. Name the review that it answers.`);
+  if (/\.json$/i.test(name) && !/finding|comment|review/i.test(JSON.stringify(parseJson(text, name)))) {
+    throw notReview(`${name} is JSON, but neither SARIF nor a list of findings or comments.`);
+  }
+  if (text.length > MAX_NOTES_LENGTH) {
+    throw new GainsayError(
+      'too-large',
+      `${name} is longer than the ${MAX_NOTES_LENGTH} characters that notes may have. Split it.`,
+    );
+  }
+  return { identity, type: 'review notes', name, items: [], notes: text };
+}
+
+function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw notReview(`${name} is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+function notReview(cause: string): GainsayError {
+  return new GainsayError('not-a-review', cause);
+}

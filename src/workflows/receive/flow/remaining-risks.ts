@@ -1,0 +1,65 @@
+import type { Entry, Item, Residual, Scope } from '../../../formats/report/model.js';
+import type { GitState, Incident } from './contract.js';
+import type { Verification } from './verifiers.js';
+
+/* What goes back to the user besides the items. */
+
+export function leftByPostReview(items: Item[]): Residual[] {
+  return items.map(({ id, title }) => ({
+    id: `${id} of the post-review`,
+    risk: title,
+    why: 'The review of the fixes is terminal.',
+    next: 'Decide what to do about it.',
+  }));
+}
+
+/** What happened while nothing watched, as after a kill, shows only in the comparison of the run's two ends. */
+export function disturbedGitState(
+  incident: Incident | null,
+  restaged: string[],
+  start: GitState,
+  end: GitState,
+): Residual[] {
+  const id = 'Git state';
+  const look = 'Check "git status" and "git log".';
+  if (incident) {
+    const next = incident.undone ? 'Look over the work, then receive the review again.' : look;
+    return [{ id, risk: incident.what, why: "The index and HEAD are the user's, so the run stopped.", next }];
+  }
+  return [
+    start.head !== end.head && `HEAD moved from ${start.head} to ${end.head} during the run.`,
+    restaged.length > 0 && `What is staged changed during the run: ${[...new Set(restaged)].join(', ')}`,
+  ].flatMap((risk) => (risk ? { id, risk, why: 'It is not known who did it.', next: look } : []));
+}
+
+export function unrelatedChanges(paths: string[]): Residual[] {
+  if (paths.length === 0) return [];
+  const risk = `Files that no fix owned were changed: ${paths.join(', ')}`;
+  return [{ id: 'Unrelated changes', risk, why: 'No disposition covers them.', next: 'Review or undo them.' }];
+}
+
+export function driftFromStaged(entries: Entry[], scope: Scope): Residual[] {
+  if (scope.kind !== 'staged diff' || !entries.some(({ change }) => change)) return [];
+  return [
+    {
+      id: 'Scope drift',
+      risk: 'The review covered what is staged, and the fixes are in the work tree only.',
+      why: "The index is the user's.",
+      next: 'Stage the fixes before you commit.',
+    },
+  ];
+}
+
+/** A discovery is returned to the user under a provisional id. It never becomes work. */
+export function provisional(discoveries: Verification['discoveries']): Residual[] {
+  const counts = new Map<string, number>();
+  return discoveries.map(({ by, title, evidence }) => {
+    counts.set(by, (counts.get(by) ?? 0) + 1);
+    return {
+      id: `${by}-N${counts.get(by)}`,
+      risk: `${title}: ${evidence}`,
+      why: 'It is not one of the items of this review.',
+      next: 'Decide whether it needs a review or a fix of its own.',
+    };
+  });
+}

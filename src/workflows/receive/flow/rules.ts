@@ -1,0 +1,51 @@
+import { shortened } from '../../../core/text.js';
+import type { Citation, Reopening } from '../../../formats/report/model.js';
+import type { Seen } from './contract.js';
+
+/* Rules that several tasks share. Each gives one sentence for every breach. */
+
+const FILLER = /^(?:|none|n\/?a|unknown|tbd|todo|placeholder|not checked|unverified|changed|checked: none)$/i;
+const TEMPLATE = /^(?:checked: none\W*)?(?:<[^<>]*>|\[[^[\]]*\])$/i;
+
+/** Whether the words say nothing. `Promise<void>` in a sentence says something; `<reason>` alone does not. */
+function saysNothing(text: string): boolean {
+  const words = text.trim();
+  return TEMPLATE.test(words) || FILLER.test(words.match(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su)?.[0] ?? '');
+}
+
+export function saysSomething(where: string, fields: Record<string, string | null>): string[] {
+  return Object.entries(fields)
+    .filter(([, text]) => text !== null && saysNothing(text))
+    .map(
+      ([name]) => `${where}: \`${name}\` is a placeholder. Say what you found, or "Checked: none - " and the reason.`,
+    );
+}
+
+export function citationsExist(where: string, citations: Citation[], seen: Seen): string[] {
+  return citations
+    .filter((citation) => !seen.holds(citation))
+    .map(
+      ({ path, quote }) =>
+        `${where}: ${path} does not contain ${JSON.stringify(shortened(quote, 80))}. Quote exactly, from a reference of the review or a file of the repository, named from its root.`,
+    );
+}
+
+export function onlyKnownItems(named: string[], wanted: { id: string }[]): string[] {
+  const known = new Set(wanted.map(({ id }) => id));
+  return [...new Set(named)].filter((id) => !known.has(id)).map((id) => `${id} is not one of this task's items.`);
+}
+
+export function everyItemOnce(answers: { item: string }[], wanted: { id: string }[]): string[] {
+  const named = answers.map(({ item }) => item);
+  return [
+    ...onlyKnownItems(named, wanted),
+    ...wanted.flatMap(({ id }) => {
+      const count = named.filter((other) => other === id).length;
+      return count === 1 ? [] : [`${id} needs exactly one answer, and has ${count}.`];
+    }),
+  ];
+}
+
+export function reopeningIsConcrete(where: string, reopen: Reopening | null): string[] {
+  return reopen ? saysSomething(where, { 'reopen.ref': reopen.ref, 'reopen.change': reopen.change }) : [];
+}

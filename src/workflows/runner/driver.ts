@@ -1,0 +1,50 @@
+import type { Case } from '../../core/case.js';
+import type { Ending, Run } from '../../core/run.js';
+import type { Draft, Transaction } from '../../ledger/append.js';
+import type { Config } from '../../workspace/config.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Flow } from '../steps/step.js';
+import type { RunSettings } from './settings.js';
+
+/** What a driver has to work with. */
+export interface RunContext {
+  /** The folder where the run began. Its `store` is the run's own ledger. */
+  workspace: Workspace;
+  config: Config;
+  /** As they stood before this step. */
+  kase: Case;
+  run: Run;
+  settings: RunSettings;
+  /** A temporary folder that lasts as long as this call of the runner. */
+  scratch: string;
+  /** Who does the author's tasks. */
+  author: string;
+  /** Who does independent tasks, or null if they fall to the host. */
+  independent: string | null;
+  /** Whether a person is at a terminal, and so can approve a command. */
+  atTerminal: boolean;
+}
+
+export interface EffectContext extends RunContext {
+  /** Adds events to the commit that records this effect's result. Like any transaction, `add` may run twice. */
+  alongside(add: (draft: Draft, transaction: Transaction) => void): void;
+}
+
+/** The implementations of a workflow's list of effects. */
+export type EffectHandlers<Listed> = {
+  [Name in keyof Listed]: Listed[Name] extends (input: infer Input) => infer Result
+    ? (input: Input, context: EffectContext) => Result | Promise<Result>
+    : never;
+};
+
+/** The `app` side of a workflow. */
+export interface Driver {
+  /** Raise it whenever the workflow's steps, options or input change. A run of another version starts afresh. */
+  version: number;
+  flow(input: unknown): Flow<Ending>;
+  /** The input for a run that replaces `context.run`, which may be of any earlier version. */
+  restart(context: RunContext): object;
+  effects: Record<string, (input: never, context: EffectContext) => unknown>;
+  /** What a task's result is checked against. */
+  see(context: RunContext): unknown;
+}

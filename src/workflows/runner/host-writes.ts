@@ -1,0 +1,26 @@
+import { versionKey } from '../../core/subject.js';
+import { commitOf } from '../../git/repository.js';
+import { changedPaths, treeOf } from '../../git/trees.js';
+import { safeWorkTree } from '../../subjects/secrets.js';
+import { checkoutOf } from '../../subjects/select.js';
+import type { RunContext } from './driver.js';
+
+/* A host's writes cannot be prevented, so they are detected. */
+
+/** HEAD, and each file that differs from it. */
+export function filesNow({ workspace, scratch }: RunContext): Record<string, string> {
+  if (!workspace.repo) return {};
+  const checkout = checkoutOf(workspace, scratch, false);
+  const head = commitOf(checkout, 'HEAD');
+  const { tree, withheld } = safeWorkTree(checkout);
+  const files = changedPaths(checkout, treeOf(checkout, head), tree).map((entry) => [entry.path, entry.new] as const);
+  return Object.fromEntries([
+    ['(HEAD)', head ?? ''],
+    ...[...files, ...withheld].map(([path, version]) => [path, versionKey(version)]),
+  ]);
+}
+
+export function changedSince(then: Record<string, string>, context: RunContext): string[] {
+  const now = filesNow(context);
+  return Object.keys({ ...then, ...now }).filter((path) => then[path] !== now[path]);
+}

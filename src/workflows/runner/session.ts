@@ -1,0 +1,174 @@
+import { existsSync } from 'node:fs';
+import { record } from '../../cases/record.js';
+import type { Case, CaseName } from '../../core/case.js';
+import { GainsayError } from '../../core/errors.js';
+import { type Actor, type Asked, askedSchema, type Channel, type Ending, type Run } from '../../core/run.js';
+import { findRepository } from '../../git/repository.js';
+import type { Draft, Transaction } from '../../ledger/append.js';
+import { isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
+import { type Config, loadConfig } from '../../workspace/config.js';
+import type { Context, Workspace } from '../../workspace/workspace.js';
+import type { Position } from '../steps/advance.js';
+import type { Driver, RunContext } from './driver.js';
+import { loadDriver, replayRun } from './drivers.js';
+import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
+import { loadSettings, type RunSettings, saveSettings } from './settings.js';
+
+/** Someone who can be asked directly. */
+export interface Person {
+  via: Channel;
+  /** Their words, or null if they give none, which leaves the question pending. `problem` is why the last were refused. */
+  ask(markdown: string, problem: string | null): Promise<string | null>;
+  /** Shows Markdown at once. Without this, it comes back in the result. */
+  tell?(markdown: string): void;
+}
+
+export interface RunOptions extends Context {
+  /** `host`, or a model. What is not given here stays as the run last had it. */
+  author?: string | undefined;
+  reviewers?: string[] | undefined;
+  timeout?: number | undefined;
+  checks?: string[] | undefined;
+  person?: Person | undefined;
+  /** For a caller that may name no command. Reviewers and checks must be configured, and a run is not found by path. */
+  namesOnly?: boolean | undefined;
+  /** Told the run's `case` once all that this call brought is recorded. From then on, `next` can take its place. */
+  onRun?: ((label: string) => void) | undefined;
+}
+
+/** Where a run is kept. `label` is all that `next`, `submit` and `answer` need to find it again. */
+export interface RunPlace {
+  workspace: Workspace;
+  label: string;
+}
+
+/** One call of the runner on one run. */
+export interface Session {
+  label: string;
+  driver: Driver;
+  roles: Roles;
+  person: Person | undefined;
+  /** Always up to date with what this session has recorded. */
+  readonly context: RunContext;
+  position(): Position;
+  /** Records a step's result. False if another process has recorded that step first. */
+  complete(
+    step: { id: string; question?: Asked },
+    result: unknown,
+    actor: Actor,
+    more?: ((draft: Draft, transaction: Transaction) => void)[],
+  ): Promise<boolean>;
+  end(ending: Ending): Promise<void>;
+  change(settings: Partial<RunSettings>): void;
+}
+
+/** The settings for a run: what this call gives, over what the run had. Whatever is wrong with them is refused now. */
+export async function settle(
+  workspace: Workspace,
+  options: RunOptions,
+  saved: RunSettings | null,
+): Promise<Pick<RunContext, 'workspace' | 'config' | 'settings'> & { roles: Roles }> {
+  const cwd = saved && existsSync(saved.cwd) ? saved.cwd : workspace.cwd;
+  if (saved && cwd !== saved.cwd) workspace.warn(`The run began in ${saved.cwd}, which is gone. It goes on in ${cwd}.`);
+  const configFile = workspace.configFile ?? saved?.config;
+  const repo = cwd === workspace.cwd ? workspace.repo : findRepository(cwd, workspace.env);
+  const there = { ...workspace, cwd, repo, configFile };
+  const config = await loadConfig(there);
+  const settings: RunSettings = {
+    ...saved,
+    cwd,
+    linked: repo?.commonDir === workspace.store.commonDir && repo.env.GIT_DIR !== repo.commonDir,
+    config: configFile,
+    author: options.author ?? saved?.author ?? defaultAuthor(there, config, options.person?.via === 'terminal'),
+    reviewers: options.reviewers ?? saved?.reviewers,
+    // Naming a reviewer again gives it another try.
+    fallen: options.reviewers ? undefined : saved?.fallen,
+    timeout: options.timeout ?? saved?.timeout,
+    checks: options.checks ?? saved?.checks,
+  };
+  if (options.namesOnly) {
+    refuseUnconfigured(config, options);
+    refuseIfStartedWithCommands(workspace, config, settings);
+  }
+  return { workspace: there, config, settings, roles: resolveRoles(there, config, settings) };
+}
+
+/** An agent can start a run from its sandbox with any flags. They must not take effect outside it. */
+function refuseIfStartedWithCommands({ configFile }: Workspace, config: Config, settings: RunSettings): void {
+  const { reviewers = [], checks = [] } = settings;
+  const isNamed =
+    reviewers.every((entry) => isNameOnly(config, entry)) &&
+    checks.every((name) => Object.hasOwn(config.checks ?? {}, name));
+  if (isNamed && settings.config === configFile) return;
+  throw new GainsayError(
+    'not-configured',
+    'That run was started with a reviewer, a check or a configuration file of its own, so it can go on only from the command line.',
+  );
+}
+
+export async function openSession(
+  { workspace: here, label }: RunPlace,
+  start: { kase: Case; run: Run; scratch: string },
+  options: RunOptions,
+): Promise<Session> {
+  const {
+    scratch,
+    run: { id, workflow },
+  } = start;
+  const saved = loadSettings(here.store, id);
+  // A run that came by `sync` could say that a command was approved. A consultation runs none, and may travel.
+  if (!saved && workflow !== 'consult') {
+    throw new GainsayError(
+      'foreign-run',
+      `That ${workflow} run was started in another clone or in a worktree that is gone, and cannot go on here. Start a new one.`,
+    );
+  }
+  const { roles, ...settled } = await settle(here, options, saved);
+  const driver = await loadDriver(workflow);
+  const { workspace, config } = settled;
+  let { settings } = settled;
+  let { kase } = start;
+  const runIn = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
+  const name: CaseName = kase;
+  let stored = JSON.stringify(saved);
+  // A host may run its commands in a pseudo-terminal, which does not make it a person.
+  const person = options.person?.via === 'terminal' && !roles.author ? undefined : options.person;
+
+  return {
+    label,
+    driver,
+    roles,
+    person,
+    get context() {
+      const names = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
+      const atTerminal = person?.via === 'terminal';
+      return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...names };
+    },
+    position: () => replayRun(driver, runIn(kase)),
+    async complete({ id: step, question: shown }, result, actor, more = []) {
+      const question = shown && askedSchema.parse(shown);
+      return record(workspace, (transaction) => {
+        const draft = transaction.draft(name);
+        const isFirst = !runIn(draft.kase).steps.has(step);
+        if (isFirst) {
+          for (const add of more) add(draft, transaction);
+          draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer: actor, question });
+        }
+        return { isFirst, now: draft.kase };
+      }).then(({ isFirst, now }) => {
+        if (now.events.length > kase.events.length) kase = now;
+        return isFirst;
+      });
+    },
+    end: (ending) =>
+      record(workspace, (transaction) => {
+        const draft = transaction.draft(name);
+        if (!runIn(draft.kase).ending) draft.add({ type: 'run.ended', run: id, ending });
+      }),
+    change(changes) {
+      settings = { ...settings, ...changes };
+      if (JSON.stringify(settings) !== stored) saveSettings(workspace.store, id, settings);
+      stored = JSON.stringify(settings);
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import type * as z from 'zod';
+import type { Actor, Decision, StepRecord } from '../../core/run.js';
+import type { Question } from './question.js';
+
+/*
+ * A workflow is a generator that yields steps and is handed their results. It does no I/O and reads no clock, so
+ * running it again over the recorded results brings it back to where it stopped (see `advance`).
+ *
+ * A result is filed under its step's name and the count of earlier steps with that name. So when you change a
+ * workflow's steps, options or input, raise the `version` in its driver: unfinished runs then start afresh.
+ */
+
+/** Judgement asked of a model. `Seen` is what `app` observes of files and git when the result arrives. */
+export interface Task<Result = unknown, Seen = unknown> {
+  name: string;
+  /** A few words for progress, such as "Drafting the plan". */
+  title: string;
+  /** An `independent` task goes to a model other than the author's context if there is one, else to the host. */
+  role: 'author' | 'independent';
+  access: 'none' | 'read' | 'write';
+  /** Our instructions, in Markdown. */
+  prompt: string;
+  /** Untrusted material, by title. The runner marks it as data. */
+  material: { title: string; text: string }[];
+  /** Use strict objects with every field required (nullable where need be), so that backends can enforce it. */
+  schema: z.ZodType<Result>;
+  /** Every rule that the result breaks. A result that breaks any is refused, and nothing is recorded. */
+  check?(result: Result, seen: Seen): string[];
+}
+
+export type Step =
+  | { kind: 'question'; name: string; question: Question }
+  | ({ kind: 'task' } & Task)
+  /** Something that Gainsay does itself. It may be repeated after a kill, so doing it twice must be harmless. */
+  | { kind: 'action'; name: string; input: unknown; schema: z.ZodType };
+
+/** Words for the person, or a file to bring up to date. It is not recorded, so it may be carried out again. */
+export type Output = { kind: 'notice'; text: string } | { kind: 'render'; name: string; input: unknown };
+
+export type Flow<Result> = Generator<Step[] | Output, Result, StepRecord[]>;
+
+export interface Done<Result> {
+  result: Result;
+  actor: Actor;
+  at: string;
+}
+
+/** `advance` has checked the result against the step's schema. */
+function* one<Result>(step: Step): Flow<Done<Result>> {
+  const [record] = yield [step];
+  return record as Done<Result>;
+}
+
+export function* ask(name: string, question: Question): Flow<Decision> {
+  return (yield* one<Decision>({ kind: 'question', name, question })).result;
+}
+
+export function assign<Result, Seen>(task: Task<Result, Seen>): Flow<Done<Result>> {
+  return one({ kind: 'task', ...task } as Step);
+}
+
+/** Independent tasks, which may run at the same time. */
+export function* assignAll<Result, Seen>(tasks: Task<Result, Seen>[]): Flow<Done<Result>[]> {
+  return (yield tasks.map((task) => ({ kind: 'task', ...task }) as Step)) as Done<Result>[];
+}
+
+/** Markdown for the person, such as a diff. */
+export function* notice(text: string): Flow<void> {
+  yield { kind: 'notice', text };
+}
+
+/** A workflow lists what it needs from `app` as an interface of functions from JSON to JSON. */
+export type Effects<Listed> = { [Name in keyof Listed]: (input: never) => unknown };
+
+export interface EffectSteps<Listed extends Effects<Listed>> {
+  /** Carries an effect out once, and records its result. */
+  act<Name extends keyof Listed & string>(
+    name: Name,
+    input: Parameters<Listed[Name]>[0],
+  ): Flow<ReturnType<Listed[Name]>>;
+  /** Carries an effect out without a record, to bring a file up to date with the run. */
+  render<Name extends keyof Listed & string>(name: Name, input: Parameters<Listed[Name]>[0]): Flow<void>;
+}
+
+/** `schemas` check each effect's result when it is read back. */
+export function effectSteps<Listed extends Effects<Listed>>(
+  schemas: { [Name in keyof Listed]: z.ZodType<ReturnType<Listed[Name]>> },
+): EffectSteps<Listed> {
+  return {
+    *act(name, input) {
+      return (yield* one<never>({ kind: 'action', name, input, schema: schemas[name] })).result;
+    },
+    *render(name, input) {
+      yield { kind: 'render', name, input };
+    },
+  };
+}

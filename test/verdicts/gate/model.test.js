@@ -1,0 +1,159 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { approve, changes, finding, model } from '../../support/reviewers.js';
+import { repository } from '../../support/sandbox.js';
+
+/*
+ * Random histories through the real command. The oracle below knows nothing of Gainsay's code: it keeps its own list of
+ * what was raised and rejected, by the rules that docs/verdicts.md gives.
+ */
+
+const SEED = Number(process.env.GATE_SEED ?? 12);
+const HISTORIES = Number(process.env.GATE_HISTORIES ?? 10);
+const TITLES = [
+  'Overflow in totals',
+  'Leaked handle',
+  'Unescaped query',
+  'Missing rollback',
+  'Stale cache',
+  'Lost wakeup',
+];
+
+const caseName = fc.constantFrom('feat', 'feat', 'feat', 'second', 'third');
+const review = fc.record({
+  do: fc.constant('review'),
+  case: caseName,
+  raises: fc.constantFrom(null, null, null, null, 'major', 'minor', 'person'),
+  earlier: fc.constantFrom('silent', 'stands', 'fixed', 'withdrawn', 'withdrawn'),
+});
+const step = fc.oneof(
+  { weight: 6, arbitrary: review },
+  { weight: 3, arbitrary: fc.record({ do: fc.constant('edit'), to: fc.nat(2) }) },
+  { weight: 3, arbitrary: fc.record({ do: fc.constant('respond'), answer: fc.constantFrom('addressed', 'rebutted') }) },
+  { weight: 1, arbitrary: fc.record({ do: fc.constant('decide') }) },
+  { weight: 1, arbitrary: fc.record({ do: fc.constant('receive'), case: caseName }) },
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      do: fc.constant('verdict'),
+      case: caseName,
+      given: fc.constantFrom('reject', 'approve', 'override'),
+    }),
+  },
+);
+
+/** What must keep the gate closed. It errs only one way: whatever it lists is surely in the way. */
+function oracle() {
+  const serious = [];
+  const approved = new Set();
+  const state = { content: 0, rejected: false, rejectedContents: new Set() };
+  // A finding binds the content that it was raised on, and every content that was not approved before it.
+  const raise = (one) => serious.push({ ...one, on: state.content, spares: new Set(approved), answered: false });
+  const inTheWay = (one) =>
+    (one.on === state.content || one.outside || !one.spares.has(state.content)) &&
+    !one.approvedOver?.has(state.content) &&
+    (one.person ? !one.decided && !one.letGo : !one.letGo);
+  return {
+    state,
+    serious,
+    raise,
+    approve: () => approved.add(state.content),
+    reasons: () => [
+      ...(approved.has(state.content) ? [] : ['no approval']),
+      ...(state.rejected || state.rejectedContents.has(state.content) ? ['rejected by a person'] : []),
+      ...serious.filter(inTheWay).map(({ title }) => title),
+    ],
+  };
+}
+
+async function play(steps, seen) {
+  const repo = repository({ 'gainsay.yaml': 'feedback: off\npolicy:\n  max_rounds: 99\n' });
+  repo.git('checkout', '-qb', 'feat');
+  const write = (content) => repo.write('a.js', `exports.version = ${content};\n`);
+  write(0);
+  const critic = model(repo, 'critic', approve());
+  const { state, serious, raise, reasons, ...known } = oracle();
+  const titles = [...TITLES];
+  const label = async (name, title) => (await repo.json('status', name)).findings.find((one) => one.title === title).id;
+
+  const actions = {
+    edit({ to }) {
+      state.content = to;
+      write(to);
+    },
+    async review({ case: name, raises, earlier }) {
+      const title = raises && titles.shift();
+      const severity = raises === 'major' ? 'major' : 'minor';
+      const raised = title ? [finding(title, { severity, needs_person: raises === 'person' })] : [];
+      const own = serious.filter((one) => one.case === name);
+      const said = earlier === 'silent' ? [] : own.map(({ id }) => ({ id, status: earlier, why: '' }));
+      const isSerious = title && raises !== 'minor';
+      critic.will({ ...(isSerious ? changes(...raised) : approve({ findings: raised })), earlier: said });
+      const result = await repo.json('review', '--fresh', '--case', name, ...critic.flags);
+      expect(result.outcome === 'approved' || result.next !== null || result.gate_open).toBe(true);
+      for (const one of serious) {
+        const status = own.includes(one) ? earlier : 'silent';
+        const isEdited = one.on !== state.content;
+        if (status === 'stands') Object.assign(one, { answered: false, held: true });
+        else if (one.person) one.letGo ||= isEdited && (status === 'fixed' || one.answered === 'addressed');
+        else one.letGo ||= Boolean(one.answered) || (status !== 'silent' && (isEdited || one.outside || one.held));
+      }
+      if (isSerious) raise({ case: name, title, id: await label(name, title), person: raises === 'person' });
+      else known.approve();
+    },
+    async respond({ answer }) {
+      for (const one of serious) {
+        await repo.gainsay('respond', one.case, one.id, `--${answer}`, 'See the change');
+        one.answered = answer;
+      }
+    },
+    async decide() {
+      for (const one of serious.filter(({ person }) => person)) {
+        await repo.gainsay('decide', one.case, one.id, 'Go ahead');
+        one.decided = true;
+      }
+    },
+    async receive({ case: name }) {
+      const title = titles.shift();
+      if (!title) return;
+      const results = [{ ruleId: title, level: 'error', message: { text: title } }];
+      const log = repo.write(
+        '../scan.sarif',
+        JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'scan' } }, results }] }),
+      );
+      expect((await repo.json('receive', log, '--case', name, '--no-fix', '--author', 'host')).code).toBe(4);
+      raise({ case: name, title, id: await label(name, title), outside: true });
+    },
+    async verdict({ case: name, given }) {
+      const message = ['--message', `Reason ${seen.verdicts++}`];
+      expect((await repo.json('verdict', name, given, '--base', 'main', ...message)).code).toBe(0);
+      state.rejected = given === 'reject';
+      state.rejectedContents[given === 'reject' ? 'add' : 'delete'](state.content);
+      if (given === 'reject') return;
+      known.approve();
+      for (const one of serious) {
+        one.approvedOver = new Set([...(one.approvedOver ?? []), state.content]);
+        if (given === 'override') Object.assign(one, { decided: true, answered: 'addressed' });
+      }
+    },
+  };
+
+  for (const [at, one] of steps.entries()) {
+    await actions[one.do](one);
+    const gate = await repo.json('gate');
+    const story = JSON.stringify(steps.slice(0, at + 1));
+    if (gate.open) expect(reasons(), story).toEqual([]);
+    else expect([gate.in_the_way.length > 0, gate.next?.text], story).toEqual([true, expect.any(String)]);
+    if (one.do === 'verdict' && one.given !== 'reject') expect(gate.open, story).toBe(true);
+    seen.kinds.add(gate.open ? 'gate open' : gate.in_the_way[0].kind);
+  }
+}
+
+test('the gate is never open with something in the way, and when closed it says what to do', async () => {
+  const seen = { kinds: new Set(), verdicts: 0 };
+  const histories = fc.sample(fc.array(step, { minLength: 12, maxLength: 12 }), { seed: SEED, numRuns: HISTORIES });
+  for (const steps of histories) await play(steps, seen);
+  expect([...seen.kinds]).toEqual(
+    expect.arrayContaining(['gate open', 'open', 'needs-person', 'answered', 'rejected-by-person']),
+  );
+}, 3_600_000);

@@ -1,0 +1,276 @@
+import { describe, expect, test, vi } from 'vitest';
+import { changes, finding, model, shell } from '../../support/reviewers.js';
+import { CODE, chain, dismissed, FILES, judged } from './answers.js';
+import {
+  ANSWERS,
+  CART_TEST,
+  CHECK,
+  FIXED_CART,
+  fixStep,
+  gitState,
+  problems,
+  RULING_STEPS,
+  reviewedShop,
+  shop,
+  submit,
+  TEST_STEP,
+  writing,
+} from './shop.js';
+
+const driven = (repo, author, ...flags) => repo.json('receive', '--author', author.spec, ...CHECK, ...flags);
+const outcomes = ({ items }) => items.map(({ verdict, proof }) => [verdict, proof?.kind]);
+const ONE_FIX_TWO_CHALLENGES = [
+  ['Confirmed', 'proven'],
+  ['Disproved', undefined],
+  ['Intentional', undefined],
+];
+
+async function hostedUntilTests(repo) {
+  let result = await repo.json('receive', ...CHECK);
+  for (const answer of RULING_STEPS) result = await submit(repo, result, answer);
+  expect(result).toMatchObject({ code: 4, step: { id: 'add-tests-1' } });
+  repo.write('test/cart.js', CART_TEST);
+  return result;
+}
+
+test('a real bug, a false finding and an intended behaviour end as one proven fix and two challenges', async () => {
+  const repo = await reviewedShop();
+  const before = gitState(repo);
+  const author = model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep());
+  const result = await driven(repo, author);
+
+  expect(result).toMatchObject({ code: 0, status: 'Resolved' });
+  expect(outcomes(result)).toEqual(ONE_FIX_TWO_CHALLENGES);
+  expect(result.items[0].proof.failed).toMatchObject({
+    command: 'node check.js',
+    exit_code: 1,
+    output_tail: expect.stringContaining('F1 is still broken'),
+  });
+  expect(repo.read(result.resolution_report).match(/^### C\d/gm)).toHaveLength(2);
+  expect(problems(repo, result)).toEqual([]);
+  expect(gitState(repo)).toEqual(before);
+  expect(await driven(repo, author)).toMatchObject({ code: 0, resolution_report: result.resolution_report });
+  expect(author.calls()).toHaveLength(5);
+  expect((await repo.json('status', 'cart')).findings.map(({ state }) => state)).toEqual([
+    'addressed',
+    'rebutted',
+    'rebutted',
+  ]);
+  expect((await repo.gainsay('review', '--dry-run', ...author.flags)).stdout).not.toContain('tmp/reviews');
+});
+
+test('the host can do the same, and is told every rule that it breaks', async () => {
+  const repo = await reviewedShop();
+  const first = await repo.json('receive', ...CHECK);
+  const refused = await submit(repo, first, {
+    chains: [chain(['F1'], { citations: [{ ...CODE, quote: 'invented()' }] })],
+  });
+  expect(refused.error.message).toMatch(/F2 is on no chain[\s\S]*does not contain "invented\(\)"/);
+  const fixing = await submit(repo, await hostedUntilTests(repo), ANSWERS['add-tests']);
+  repo.write('src/cart.js', FIXED_CART);
+  const result = await submit(repo, fixing, ANSWERS.fix);
+  expect([result.code, outcomes(result), problems(repo, result)]).toEqual([0, ONE_FIX_TWO_CHALLENGES, []]);
+  expect(repo.read(result.resolution_report)).not.toContain('launched');
+});
+
+test('an edit before the dispositions stops the run, and a new run sees it as drift', async () => {
+  const repo = await reviewedShop();
+  const first = await repo.json('receive');
+  repo.write('src/cart.js', FIXED_CART);
+  expect(await submit(repo, first, ANSWERS.trace)).toMatchObject({ code: 2, error: { code: 'tree-changed' } });
+  let again = await repo.json('receive');
+  for (const answer of RULING_STEPS.slice(0, 2)) again = await submit(repo, again, answer);
+  expect(again.step.text).toMatch(/id: I1[\s\S]*changed since the review: src\/cart.js/);
+});
+
+test('status names an unfinished run, and a command that cannot take it up says why it starts over', async () => {
+  const repo = await reviewedShop();
+  const warningsOf = async (...flags) => (await repo.json('receive', ...flags)).warnings;
+  expect(await warningsOf()).toEqual([expect.stringContaining('No check is named')]);
+  expect((await repo.json('status')).cases).toMatchObject([{ unfinished_run: 'receive' }]);
+  expect((await repo.gainsay('status', 'cart')).stdout).toContain('Next: gainsay next cart');
+  expect(await warningsOf(...CHECK)).toEqual([expect.stringMatching(/starts over.*other checks/)]);
+  expect(await warningsOf(...CHECK)).toEqual([]);
+  repo.git('commit', '-qm', 'Work');
+  expect(await warningsOf(...CHECK)).toEqual([expect.stringMatching(/starts over.*changed since: HEAD/)]);
+});
+
+test('a reference of the round can be cited from outside the repository, while it is as it was reviewed', async () => {
+  const repo = shop();
+  const path = repo.write('../plan.md', '# Plan\n\nAn empty cart is an error.\n');
+  const critic = model(repo, 'critic', changes(finding('An empty cart throws', { path: 'src/cart.js' })));
+  await repo.gainsay('review', '--ref', path, ...critic.flags);
+  const first = await repo.json('receive', '--no-fix');
+  expect(first.step.text).toContain(path);
+  const basis = { kind: 'approved-design', evidence: 'It must throw', citation: { path, quote: 'is an error' } };
+  const traced = { chains: [chain(['F1'], { basis })] };
+
+  repo.write(path, '# Another plan\n\nAn empty cart is an error.\n');
+  expect((await submit(repo, first, traced)).error.code).toBe('refused');
+  repo.write(path, '# Plan\n\nAn empty cart is an error.\n');
+  const result = await submit(repo, await submit(repo, first, traced), judged(dismissed('F1', 'Intentional')));
+  expect([result.status, problems(repo, result)]).toEqual(['Resolved', []]);
+});
+
+test('a check that hangs is stopped at its deadline, and verifies nothing', async () => {
+  const repo = await reviewedShop();
+  let result = await repo.json('receive', '--check', 'sleep 600', '--timeout', '0.2');
+  const untested = { tests: [{ item: 'F1', failure_text: null, no_test_reason: 'It cannot be run here' }] };
+  for (const answer of [...RULING_STEPS, untested]) result = await submit(repo, result, answer);
+  repo.write('src/cart.js', FIXED_CART);
+  result = await submit(repo, result, ANSWERS.fix);
+  expect(result).toMatchObject({ step: { text: expect.stringContaining('Stopped after 0.2 seconds') } });
+  expect(await submit(repo, result, ANSWERS.fix)).toMatchObject({ code: 1, status: 'Partially resolved' });
+});
+
+test('a run that is killed while fixing resumes, and what the user staged meanwhile stays', async () => {
+  const repo = await reviewedShop();
+  const author = model(repo, 'author', ...RULING_STEPS, TEST_STEP, shell('sleep 600'), fixStep());
+  const { child, done } = repo.start(['receive', '--author', author.spec, ...CHECK]);
+  await vi.waitUntil(() => author.calls().length === 5, { timeout: 60_000, interval: 100 });
+  child.kill('SIGKILL');
+  await done;
+  repo.write('README.md', `${repo.read('README.md')}More.\n`);
+  repo.git('add', 'README.md');
+  const before = gitState(repo);
+
+  const result = await driven(repo, author);
+  expect([outcomes(result), gitState(repo), author.calls().length]).toEqual([ONE_FIX_TWO_CHALLENGES, before, 6]);
+  expect(result.residual_risks).toMatchObject([{ id: 'Unrelated changes' }]);
+});
+
+test('a run that is killed while tracing, and again during a check, repeats no answered call', async () => {
+  const repo = await reviewedShop();
+  const before = gitState(repo);
+  const author = model(repo, 'author', shell('sleep 600'), ...RULING_STEPS, TEST_STEP, fixStep());
+  const check = model(repo, 'check', shell('sleep 600'), shell('node check.js'));
+  const args = ['receive', '--author', author.spec, '--check', check.command.replace('cmd:', '')];
+  for (const busy of [author, check]) {
+    const { child, done } = repo.start(args);
+    await vi.waitUntil(busy.wasCalled, { timeout: 60_000, interval: 100 });
+    child.kill('SIGKILL');
+    await done;
+  }
+  const result = await repo.json('next', 'cart');
+  expect([result.code, outcomes(result), gitState(repo), author.calls().length]).toEqual([
+    0,
+    ONE_FIX_TWO_CHALLENGES,
+    before,
+    6,
+  ]);
+});
+
+describe('an implementer that touches git', () => {
+  const COMMIT = 'git -c user.name=Agent -c user.email=agent@example.com commit -q';
+
+  test.each(['git add src/cart.js', 'git add -N test/cart.js', 'git add -A', `${COMMIT} -am Fix`])(
+    '"%s" is undone and disclosed, and all work is kept',
+    async (command) => {
+      const repo = await reviewedShop();
+      repo.write('draft.js', '// Not staged yet.\n');
+      repo.git('add', '-N', 'draft.js');
+      const before = gitState(repo);
+      const result = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep(command)));
+      expect(result).toMatchObject({
+        code: 1,
+        status: 'Blocked',
+        residual_risks: [{ risk: expect.stringContaining('The implementer') }],
+      });
+      expect([gitState(repo), repo.read('src/cart.js'), problems(repo, result)]).toEqual([before, FIXED_CART, []]);
+    },
+  );
+
+  test('staging that may be the user’s is left, and disclosed', async () => {
+    const repo = await reviewedShop();
+    const pending = await hostedUntilTests(repo);
+    repo.write('src/name.js', "// The user's own edit.\n");
+    repo.git('add', 'test/cart.js', 'src/name.js');
+    const result = await submit(repo, pending, ANSWERS['add-tests']);
+    expect(result.residual_risks[0].risk).toMatch(
+      /staged test\/cart.js. That was undone.*src\/name.js, by whom is not known/,
+    );
+    expect(repo.git('status', '--short', 'src/name.js', 'test')).toBe('A  src/name.js\n?? test/cart.js');
+    expect(repo.read(result.resolution_report)).toContain('Pre-existing staged paths unchanged: no - src/name.js');
+  });
+
+  test("a commit during the host's turn may be the user's, and is left", async () => {
+    const repo = await reviewedShop();
+    const pending = await hostedUntilTests(repo);
+    repo.commit();
+    const after = gitState(repo);
+    expect(await submit(repo, pending, ANSWERS['add-tests'])).toMatchObject({ status: 'Blocked' });
+    expect(gitState(repo)).toEqual(after);
+  });
+});
+
+test("a challenged blocker goes to another model, in a copy, and a dispute that remains is the person's", async () => {
+  const repo = await reviewedShop('blocker');
+  const opinions = [{ item: 'F1', challenge_holds: false, evidence: 'No start value', citations: [CODE] }];
+  const adversary = model(repo, 'adversary', writing('src/cart.js', '// Rewritten.\n', { opinions, discoveries: [] }));
+  const denial = judged(dismissed('F1'), dismissed('F2'), dismissed('F3'));
+  const author = model(repo, 'author', ANSWERS.trace, ANSWERS.orchestrate, denial);
+  const { step, code } = await driven(repo, author, ...adversary.flags);
+  expect([code, step.kind, repo.read('src/cart.js')]).toEqual([4, 'question', FILES['src/cart.js']]);
+
+  const result = await repo.json('answer', 'cart', '1', '--step', step.id);
+  expect([result.code, result.items[0].verdict, problems(repo, result)]).toEqual([1, 'Open', []]);
+  expect(repo.read(result.resolution_report)).toContain('against the challenges, by adversary');
+});
+
+test('a verifier that fails leaves its task to the host, and is not called for it again', async () => {
+  const repo = await reviewedShop('blocker');
+  const verifier = model(repo, 'verifier', shell('exit 1'));
+  let result = await repo.json('receive', '--no-fix', ...verifier.flags);
+  const rulings = judged(dismissed('F1'), ...ANSWERS.judge.rulings.slice(1));
+  for (const answer of [ANSWERS.trace, ANSWERS.orchestrate, rulings]) result = await submit(repo, result, answer);
+  expect(result).toMatchObject({
+    step: { kind: 'task', id: expect.stringContaining('contest') },
+    warnings: [expect.stringContaining('falls to the host')],
+  });
+  const made = verifier.calls().length;
+  expect((await repo.json('next', result.case)).step.id).toBe(result.step.id);
+  expect(verifier.calls()).toHaveLength(made);
+
+  const opinions = [{ item: 'F1', challenge_holds: true, evidence: 'No caller passes none', citations: [CODE] }];
+  const retried = await repo.json('next', result.case, ...verifier.will({ opinions, discoveries: [] }).flags);
+  expect(retried.step.text).toContain('V2 by verifier');
+});
+
+test('the review of a fixed blocker is terminal, and on request inherits what was settled', async () => {
+  const repo = await reviewedShop('blocker');
+  const again = {
+    ...CODE,
+    kind: 'finding',
+    severity: 'minor',
+    title: 'Cents again',
+    why: 'Floats',
+    line: 1,
+    entry: 'total',
+    contract: 'cents',
+    effect: 'fractions',
+  };
+  const second = model(repo, 'second', {
+    findings: [
+      { ...again, repeats: 'F3', reopen: { kind: 'code', ref: 'src/cart.js', change: 'The sum has a new start' } },
+    ],
+  });
+  const first = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep()), ...second.flags);
+  expect([first.code, problems(repo, first), second.calls().length]).toEqual([1, [], 1]);
+  expect(second.calls()[0]).toContain('price, 0)');
+
+  const { post_review_report: report, resolution_report: parent } = first;
+  repo.write('../damaged.md', repo.read(report).replace('- Review generation: `1`', '- Review generation: `1` '));
+  for (const name of [report, '../damaged.md', 'cart'])
+    expect(await repo.json('receive', name)).toMatchObject({ code: 2, error: { code: 'terminal-review' } });
+  expect((await repo.json('receive', report, '--parent-resolution', 'gone.md')).error.code).toBe('file-not-found');
+  expect((await repo.json('receive', report, '--parent-resolution', 'README.md')).error.code).toBe('wrong-parent');
+
+  expect((await repo.json('receive', first.source_report, '--parent-resolution', parent)).error.code).toBe('usage');
+
+  const tracing = await repo.json('receive', report, '--parent-resolution', parent);
+  const judging = await submit(repo, tracing, { chains: [chain(['F1'])] });
+  const result = await submit(repo, judging, judged(dismissed('F1', 'Intentional', { challenge: null })));
+  expect(result).toMatchObject({ code: 0, case: 'cart', items: [{ finding: 'F4' }] });
+  expect(repo.read(result.resolution_report)).toContain('`Inherited`');
+  expect(problems(repo, result, { parentResolution: repo.read(parent) })).toEqual([]);
+});
