@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { messageOf } from '../core/errors.js';
+import { errorMessage } from '../core/errors.js';
 import { addUsage, NO_USAGE, type Usage } from '../core/review.js';
 import type { AgentRequest, AgentResult } from './agent.js';
 import { publishable, withoutSecrets } from './error-text.js';
@@ -64,7 +64,7 @@ export async function callWithin(
   });
 
   for (let retries = 0; ; retries++) {
-    const result = await attempt(stop).catch((error): Failure => ({ ok: false, cause: messageOf(error) }));
+    const result = await attempt(stop).catch((error): Failure => ({ ok: false, cause: errorMessage(error) }));
     request.signal?.throwIfAborted();
     usage = addUsage(usage, result.usage ?? NO_USAGE);
     if (deadline.aborted) {

@@ -16,8 +16,8 @@ export function resolveAgent(settings: AgentSettings, env: Environment): Agent {
     if (rest) return commandAgent(rest, settings, env);
     throw new GainsayError('unknown-reviewer', 'cmd: needs a command after the colon, as in "cmd:llm -m MODEL".');
   }
-  if (isKeyOf(CLIS, kind)) return cliAgent(kind, rest === undefined ? rest : modelName(kind, rest), settings, env);
-  if (isKeyOf(PROVIDERS, kind)) return apiAgent(kind, modelName(kind, rest), settings, env);
+  if (hasKey(CLIS, kind)) return cliAgent(kind, rest === undefined ? rest : modelName(kind, rest), settings, env);
+  if (hasKey(PROVIDERS, kind)) return apiAgent(kind, modelName(kind, rest), settings, env);
   const known = [...Object.keys(CLIS), ...Object.keys(PROVIDERS).map((name) => `${name}:MODEL`)].join(', ');
   throw new GainsayError('unknown-reviewer', `"${settings.spec}" is not a reviewer. Use ${known} or cmd:COMMAND.`);
 }
@@ -28,7 +28,7 @@ export function installedClis(env: Environment): CliName[] {
 
 export function isCliSpec(spec: string): boolean {
   const { kind, rest } = splitSpec(spec);
-  return isKeyOf(CLIS, kind) && (rest === undefined || MODEL.test(rest));
+  return hasKey(CLIS, kind) && (rest === undefined || MODEL.test(rest));
 }
 
 function splitSpec(spec: string): { kind: string; rest: string | undefined } {
@@ -42,6 +42,6 @@ function modelName(kind: string, text: string | undefined): string {
   throw new GainsayError('missing-model', `${fault}. Write ${kind}:MODEL.`);
 }
 
-function isKeyOf<T extends object>(table: T, key: string): key is string & keyof T {
+function hasKey<T extends object>(table: T, key: string): key is string & keyof T {
   return Object.hasOwn(table, key);
 }

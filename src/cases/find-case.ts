@@ -3,14 +3,14 @@ import { type Case, type CaseName, lastActivity, newCaseName } from '../core/cas
 import { GainsayError } from '../core/errors.js';
 import { byLabel, withoutSuffix } from '../core/labels.js';
 import { replay } from '../core/replay.js';
-import { type ChangeSubject, placeOf, type Subject, versionKey } from '../core/subject.js';
-import { slugOf } from '../core/text.js';
-import { sessionOf } from '../formats/flywheel/session.js';
+import { type ChangeSubject, type Subject, subjectPlace, versionKey } from '../core/subject.js';
+import { slugify } from '../core/text.js';
+import { findSessionName } from '../formats/flywheel/session.js';
 import { isAncestor } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import type { Change } from '../subjects/change.js';
 import type { Document } from '../subjects/document.js';
-import { lookAt, selectorOf } from '../subjects/select.js';
+import { lookAt, selectorFor } from '../subjects/select.js';
 import { typedPath } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { CaseTarget } from './record.js';
@@ -34,7 +34,7 @@ export function caseNow(view: LedgerView, name: CaseName): Case {
 
 /** The cases that have had a subject in this one's place, the latest first. */
 export function casesAt(view: LedgerView, subject: Subject): Case[] {
-  return view.indexed(`place:${placeOf(subject)}`).sort((a, b) => lastActivity(b).localeCompare(lastActivity(a)));
+  return view.indexed(`place:${subjectPlace(subject)}`).sort((a, b) => lastActivity(b).localeCompare(lastActivity(a)));
 }
 
 /** The case that a subject belongs to: the one that is named, else the one that it continues, else a new one. */
@@ -51,7 +51,7 @@ export function caseFor(
     }
     return named ?? { ...newCaseName(options.case, subject), place: null };
   }
-  const place = placeOf(subject);
+  const place = subjectPlace(subject);
   const stem = defaultSlug(workspace, subject);
   const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
   if (latest && !options.new && continues(workspace, latest.subject, subject)) return latest;
@@ -74,9 +74,10 @@ export async function currentSubject(
   const last = kase.subject;
   if (!last) return null;
   try {
-    const current = await lookAt(workspace, view, selectorOf(workspace, last), lasting);
+    const current = await lookAt(workspace, view, selectorFor(workspace, last), lasting);
     const isFixed = last.kind === 'change' && last.form === 'commit';
-    return isFixed || (placeOf(current.subject) === placeOf(last) && continues(workspace, last, current.subject))
+    return isFixed ||
+      (subjectPlace(current.subject) === subjectPlace(last) && continues(workspace, last, current.subject))
       ? current
       : null;
   } catch (error) {
@@ -86,14 +87,14 @@ export async function currentSubject(
 }
 
 function defaultSlug(workspace: Workspace, subject: Subject): string {
-  if (subject.kind === 'change') return slugOf(subject.branch) || 'change';
-  const session = slugOf(sessionOf(subject.path) ?? '');
+  if (subject.kind === 'change') return slugify(subject.branch) || 'change';
+  const session = slugify(findSessionName(subject.path) ?? '');
   if (session) return session;
   const path = posix.isAbsolute(subject.path) ? typedPath(workspace, subject.path) : subject.path;
   const { dir, name } = posix.parse(path);
   // A long path loses its folders before it loses its name.
-  const whole = posix.isAbsolute(path) ? '' : slugOf(`${dir}/${name}`);
-  return (whole.endsWith(slugOf(name)) ? whole : slugOf(name)) || 'document';
+  const whole = posix.isAbsolute(path) ? '' : slugify(`${dir}/${name}`);
+  return (whole.endsWith(slugify(name)) ? whole : slugify(name)) || 'document';
 }
 
 /** Whether `now` is a later revision of the same work. */

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { GainsayError, hasCode, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT, interruption, jsonText } from './output.js';
 import { buildProgram } from './program.js';
@@ -37,6 +37,6 @@ function describe(error: unknown): { code: string; message: string } {
     return { code: 'usage', message: `${cause}\nSee "gainsay --help".` };
   }
   if (error instanceof Error && 'syscall' in error) return { code: 'system', message: error.message };
-  const detail = error instanceof Error && error.stack ? error.stack : messageOf(error);
+  const detail = error instanceof Error && error.stack ? error.stack : errorMessage(error);
   return { code: 'internal', message: `This is a bug in Gainsay. Please report it.\n${detail}` };
 }

@@ -56,11 +56,12 @@ export function wrapped(text: string, indent: string): string {
 
 /** Rows in columns. Cells may be painted. */
 export function table(rows: string[][], indent = ''): string {
-  const widthOf = (cell: string): number => cell.replace(/\p{Cc}\[\d+m/gu, '').length;
+  const visibleWidth = (cell: string): number => cell.replace(/\p{Cc}\[\d+m/gu, '').length;
   const widths: number[] = [];
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, widthOf(cell));
+  for (const row of rows)
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, visibleWidth(cell));
   const padded = (cell: string, at: number, row: string[]): string =>
-    at === row.length - 1 ? cell : cell + ' '.repeat((widths[at] ?? 0) - widthOf(cell));
+    at === row.length - 1 ? cell : cell + ' '.repeat((widths[at] ?? 0) - visibleWidth(cell));
   return rows.map((row) => `${indent}${row.map(padded).join('  ')}`.trimEnd()).join('\n');
 }
 

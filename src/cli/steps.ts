@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { oneLine, printable, shellWord } from '../core/text.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import type { Person, RunOptions } from '../workflows/runner/session.js';
-import { contextOf, withPanelFlags } from './options.js';
+import { commandContext, withPanelFlags } from './options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from './output.js';
 
 /** The flags of every command that runs a workflow. */
@@ -18,7 +18,7 @@ export function readRunOptions(command: Command): RunOptions {
   const { author, reviewer, timeout, json } = command.optsWithGlobals();
   const isThere = process.stdin.isTTY && process.stdout.isTTY && !json && author !== 'host';
   return {
-    ...contextOf(command),
+    ...commandContext(command),
     author,
     reviewers: reviewer,
     timeout,

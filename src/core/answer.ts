@@ -31,7 +31,7 @@ export const dispositionSchema = z.discriminatedUnion('workflow', [
 export type Disposition = z.infer<typeof dispositionSchema>;
 
 /** The one mapping from a finding's latest disposition to its state. */
-export function stateOf(disposition: Disposition | null): FindingState {
+export function stateAfter(disposition: Disposition | null): FindingState {
   switch (disposition?.workflow) {
     case undefined:
       return 'open';

@@ -1,5 +1,5 @@
 import type { Finding, Objection } from './case.js';
-import { currentGist } from './finding.js';
+import { summarizeFinding } from './finding.js';
 import { isAtLeast, type Severity } from './review.js';
 
 /* The rules for one finding: whether it can close a gate, and what it is waiting for. */
@@ -18,7 +18,7 @@ export type Need =
 
 /** Whether the finding is of the kind that closes a gate. One that involves a person does so at any severity. */
 export function canBlock(finding: Finding, blockOn: Severity = DEFAULT_BLOCK_ON): boolean {
-  return isAtLeast(currentGist(finding).severity, blockOn) || finding.claims.some((claim) => claim.needs_person);
+  return isAtLeast(summarizeFinding(finding).severity, blockOn) || finding.claims.some((claim) => claim.needs_person);
 }
 
 /** What the finding still needs for the content with this digest. Null if it is closed, or has an answer. */

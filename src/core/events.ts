@@ -38,7 +38,7 @@ const raisedSchema = z.object({ finding: z.string(), number: z.number(), claims:
 export type Raised = z.infer<typeof raisedSchema>;
 
 /** A reviewer's place on a round's panel, and what it was sent. */
-const seatSchema = z.object({
+const panelMemberSchema = z.object({
   name: z.string(),
   /** `lint`, `cmd`, or a spec such as `claude:opus`. A command's text is never stored: it may hold a secret. */
   backend: z.string(),
@@ -48,7 +48,7 @@ const seatSchema = z.object({
   parts: z.array(z.object({ packet: z.string(), bytes: z.number(), covers: z.array(z.string()) })),
   since: z.string().nullable(),
 });
-export type Seat = z.infer<typeof seatSchema>;
+export type PanelMember = z.infer<typeof panelMemberSchema>;
 
 /** Where a round's feedback is written. */
 const feedbackTargetSchema = z.object({ path: z.string(), shape: z.enum(['inline', 'review-file']) });
@@ -83,7 +83,7 @@ const bodySchema = z.discriminatedUnion('type', [
     references: z.array(z.object({ path: z.string(), digest: z.string() })),
     phase: z.string(),
     blind: z.boolean(),
-    panel: z.array(seatSchema),
+    panel: z.array(panelMemberSchema),
     quorum: z.number(),
     /** The least severity that kept it from approving. */
     block_on: severitySchema.optional(),

@@ -14,13 +14,13 @@ const GROUNDING_RANK: Record<Grounding, number> = { found: 0, moved: 0, none: 1,
 export type OtherClaim = Pick<Claim, 'reviewer' | 'severity' | 'title' | 'path' | 'line' | 'quote' | 'why' | 'fix'>;
 
 /** Several claims as one: the best-grounded words, the worst severity, everyone who raised it, and what else they said. */
-export interface Gist extends Omit<Claim, 'reviewer' | 'position'> {
+export interface FindingSummary extends Omit<Claim, 'reviewer' | 'position'> {
   reviewers: string[];
   also: OtherClaim[];
 }
 
 /** `earlier` are the claims of earlier rounds. They never lead, but they count towards how serious the finding is. */
-export function gistOf(claims: Claim[], earlier: Claim[] = []): Gist {
+export function summarizeClaims(claims: Claim[], earlier: Claim[] = []): FindingSummary {
   const lead = claims.reduce((best, claim) =>
     (byGrounding(claim, best) || bySeverity(claim, best)) < 0 ? claim : best,
   );
@@ -36,9 +36,9 @@ export function gistOf(claims: Claim[], earlier: Claim[] = []): Gist {
 }
 
 /** A finding in the words of the latest round that raised it, and as serious as any round held it to be. */
-export function currentGist({ claims }: Pick<Finding, 'claims'>): Gist {
+export function summarizeFinding({ claims }: Pick<Finding, 'claims'>): FindingSummary {
   const latest = claims.at(-1)?.round;
-  return gistOf(
+  return summarizeClaims(
     claims.filter(({ round }) => round === latest),
     claims.filter(({ round }) => round !== latest),
   );
@@ -62,7 +62,7 @@ function otherClaims(lead: Claim, claims: Claim[], earlier: Claim[]): OtherClaim
 }
 
 /** For lists that show titles alone: one member of the group for each title other than the lead's. */
-export function withOtherTitles({ title, also }: Pick<Gist, 'title' | 'also'>): OtherClaim[] {
+export function withOtherTitles({ title, also }: Pick<FindingSummary, 'title' | 'also'>): OtherClaim[] {
   const byTitle = new Map(also.map((other) => [other.title, other]));
   byTitle.delete(title);
   return [...byTitle.values()];
@@ -82,14 +82,14 @@ export function otherClaimText(
 }
 
 /** Severity, then agreement, then grounding. */
-export function byRank(a: Gist, b: Gist): number {
+export function byRank(a: FindingSummary, b: FindingSummary): number {
   return bySeverity(a, b) || b.reviewers.length - a.reviewers.length || byGrounding(a, b);
 }
 
 export function ranked(findings: Finding[]): Finding[] {
   return findings
-    .map((finding) => ({ finding, gist: currentGist(finding) }))
-    .sort((a, b) => byRank(a.gist, b.gist) || a.finding.number - b.finding.number)
+    .map((finding) => ({ finding, summary: summarizeFinding(finding) }))
+    .sort((a, b) => byRank(a.summary, b.summary) || a.finding.number - b.finding.number)
     .map(({ finding }) => finding);
 }
 

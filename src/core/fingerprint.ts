@@ -5,7 +5,7 @@ import { sha256 } from './text.js';
  * What other tools know each finding by. It comes from the first words that were said of the finding and
  * from no line number, label or id, so it survives later rounds, moved code and a lost ledger.
  */
-export function fingerprintsOf({ findings }: Case): (finding: Finding) => string {
+export function makeFingerprinter({ findings }: Case): (finding: Finding) => string {
   const uses = new Map<string, number>();
   const prints = new Map(
     findings.map(({ id, claims: [first] }) => {

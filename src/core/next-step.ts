@@ -1,8 +1,8 @@
 import { findingsBehindRequest } from './approval.js';
 import type { Case, Finding } from './case.js';
-import { byRank, currentGist } from './finding.js';
+import { byRank, summarizeFinding } from './finding.js';
 import type { Obstacle } from './obstacles.js';
-import { isModel, reviewsOf } from './round.js';
+import { collectReviews, isModel } from './round.js';
 import { counted, shellWord } from './text.js';
 
 /** The one thing to do next. Every face shows this, in its own terms. */
@@ -51,7 +51,7 @@ const ORDER: Obstacle['kind'][] = [
 /** The obstacles in the order in which to deal with them. */
 export function inWorkingOrder(obstacles: Obstacle[]): Obstacle[] {
   const bySeriousness = (a: Obstacle, b: Obstacle): number =>
-    'finding' in a && 'finding' in b ? byRank(currentGist(a.finding), currentGist(b.finding)) : 0;
+    'finding' in a && 'finding' in b ? byRank(summarizeFinding(a.finding), summarizeFinding(b.finding)) : 0;
   return obstacles.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || bySeriousness(a, b));
 }
 
@@ -131,7 +131,7 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
 }
 
 function getVotes({ kase, round }: Extract<Obstacle, { kind: 'too-few-votes' }>, situation: Situation): NextStep {
-  const reviews = reviewsOf(round).filter(({ seat }) => isModel(seat));
+  const reviews = collectReviews(round).filter(({ member }) => isModel(member));
   if (reviews.length === 0) {
     const text = 'Add a model: install an agent CLI, or name an API or a command with --reviewer.';
     return forPerson('set-up', kase, text, 'gainsay doctor');

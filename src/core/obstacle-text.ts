@@ -1,4 +1,4 @@
-import { currentGist } from './finding.js';
+import { summarizeFinding } from './finding.js';
 import type { Obstacle } from './obstacles.js';
 import { counted, oneLine, shortened } from './text.js';
 
@@ -39,7 +39,7 @@ export function describeObstacle(obstacle: Obstacle, ownCase: string | null): st
     case 'policy':
       return `Its approval does not count: ${obstacle.shortfall}.`;
     default: {
-      const { severity, title } = currentGist(obstacle.finding);
+      const { severity, title } = summarizeFinding(obstacle.finding);
       return `${obstacle.finding.label}${where} (${severity}) ${FINDING_WORDS[obstacle.kind]}: ${quoted(title)}`;
     }
   }

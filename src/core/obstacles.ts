@@ -1,6 +1,6 @@
 import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
 import type { Case, Finding, Objection, Problem, Round, Verdict } from './case.js';
-import { type Policy, shortfallOf } from './policy.js';
+import { type Policy, policyShortfall } from './policy.js';
 import { hasUncountedRequest, missingVotes } from './round.js';
 
 /** All that the ledger knows which bears on one revision of a subject. */
@@ -35,7 +35,7 @@ export type Obstacle =
  */
 export function listObstacles(history: History, policy: Policy): Obstacle[] {
   const approvals = verdictsOn(history, 'approved');
-  const counting = approvals.filter(({ verdict }) => shortfallOf(verdict.source, policy) === null);
+  const counting = approvals.filter(({ verdict }) => policyShortfall(verdict.source, policy) === null);
   const findings = blockingFindings(history, counting, policy);
   return [
     ...everyCase(history).flatMap((kase) =>
@@ -150,7 +150,7 @@ export function setAsideByPeople(history: History): Set<string> {
 function missingApproval(history: History, approvals: Cited[], policy: Policy): Obstacle[] {
   const approval = approvals.at(-1);
   if (approval) {
-    const shortfall = shortfallOf(approval.verdict.source, policy) ?? '';
+    const shortfall = policyShortfall(approval.verdict.source, policy) ?? '';
     return [{ kind: 'policy', shortfall, needsPerson: policy.require_person ?? false, ...approval }];
   }
   const last = lastRoundOn(history);

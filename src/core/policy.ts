@@ -18,19 +18,19 @@ export interface Policy {
 
 export const CLI_NAMES = ['claude', 'codex', 'gemini'];
 
-export function majorityOf(count: number): number {
+export function majority(count: number): number {
   return Math.floor(count / 2) + 1;
 }
 
 /** Why an approval from this source does not open the gate, or null if it does. */
-export function shortfallOf(source: VerdictSource, policy: Policy): string | null {
+export function policyShortfall(source: VerdictSource, policy: Policy): string | null {
   if (source.kind === 'import') return 'it was imported';
   if (source.kind === 'person') return null;
   if (policy.require_person) return "policy requires a person's approval";
   if (policy.full_rounds && source.incremental) return 'policy requires full rounds, and this one was incremental';
   const named = policy.reviewers;
   const votes = source.votes.filter((vote) => named?.some((name) => isNamed(vote, name)) ?? true);
-  const quorum = policy.quorum ?? (named ? majorityOf(named.length) : 1);
+  const quorum = policy.quorum ?? (named ? majority(named.length) : 1);
   const among = named ? ` among ${named.join(', ')}` : '';
   if (votes.length < quorum)
     return `policy requires ${counted(quorum, 'reviewer')}${among}, and it had ${votes.length}`;

@@ -1,9 +1,9 @@
 import type { FindingState } from './answer.js';
 import type { Case, Finding, Round, Verdict } from './case.js';
 import type { Grounding, Outcome } from './events.js';
-import { currentGist, type OtherClaim } from './finding.js';
+import { type OtherClaim, summarizeFinding } from './finding.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
-import { isIncremental, reviewsOf } from './round.js';
+import { collectReviews, isIncremental } from './round.js';
 import type { Subject } from './subject.js';
 import { counted } from './text.js';
 
@@ -87,12 +87,24 @@ export interface SubjectView {
 }
 
 export function findingView(kase: Case, finding: Finding): FindingView {
-  const gist = currentGist(finding);
-  const { title, severity, reviewers, grounding, path, line, location = null, quote, why, fix, needs_person } = gist;
+  const described = summarizeFinding(finding);
+  const {
+    title,
+    severity,
+    reviewers,
+    grounding,
+    path,
+    line,
+    location = null,
+    quote,
+    why,
+    fix,
+    needs_person,
+  } = described;
   return {
     id: finding.label,
     ...{ title, severity, reviewers, grounding, path, line, location, quote, why, fix, needs_person },
-    also: gist.also,
+    also: described.also,
     state: finding.state,
     answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
     disputed: finding.disputed,
@@ -101,9 +113,9 @@ export function findingView(kase: Case, finding: Finding): FindingView {
 }
 
 export function roundView(round: Round): RoundView {
-  const reviews = reviewsOf(round).map(({ seat, verdict, error, rating, summary, notes, usage, seconds }) => ({
-    reviewer: seat.name,
-    backend: seat.backend,
+  const reviews = collectReviews(round).map(({ member, verdict, error, rating, summary, notes, usage, seconds }) => ({
+    reviewer: member.name,
+    backend: member.backend,
     ...{ verdict, error, rating, summary, notes, usage, seconds },
   }));
   const { number, phase, outcome, reason, subject, at } = round;

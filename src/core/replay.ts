@@ -1,4 +1,4 @@
-import { type Disposition, stateOf } from './answer.js';
+import { type Disposition, stateAfter } from './answer.js';
 import type { Answer, Case, CaseName, Finding, Objection, Problem } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
@@ -183,7 +183,7 @@ function answer(finding: Finding, event: EventOf<'finding.answered'>): void {
  */
 function followUp(finding: Finding, given: Answer): void {
   finding.answers.push(given);
-  const stands = stateOf(given.disposition) === 'open';
+  const stands = stateAfter(given.disposition) === 'open';
   const isAnswered = finding.state !== 'open' && finding.disposition?.workflow !== 'review';
   finding.disputed = stands && isAnswered && finding.state !== 'addressed' && finding.state !== 'decided';
   if (!isAnswered || (stands && !finding.disputed)) setDisposition(finding, given.disposition);
@@ -191,5 +191,5 @@ function followUp(finding: Finding, given: Answer): void {
 
 function setDisposition(finding: Finding, disposition: Disposition): void {
   finding.disposition = disposition;
-  finding.state = stateOf(disposition);
+  finding.state = stateAfter(disposition);
 }

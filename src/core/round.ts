@@ -1,12 +1,12 @@
 import type { Round } from './case.js';
-import type { Seat, Vote } from './events.js';
+import type { PanelMember, Vote } from './events.js';
 import { LINT } from './finding.js';
 import { addUsage, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
 import { counted } from './text.js';
 
 /** One reviewer's answer to a whole round, put together from its answers to each part. */
 export interface Review extends Omit<Reading, 'findings'> {
-  seat: Seat;
+  member: PanelMember;
   /** The parts, by index, that have no usable answer. */
   missing: number[];
   /** Digests of the raw replies. */
@@ -16,21 +16,21 @@ export interface Review extends Omit<Reading, 'findings'> {
   seconds: number;
 }
 
-export function isModel(seat: { backend: string }): boolean {
-  return seat.backend !== LINT;
+export function isModel(member: { backend: string }): boolean {
+  return member.backend !== LINT;
 }
 
-export function reviewsOf(round: Round): Review[] {
-  return round.panel.map((seat) => {
-    const calls = round.reviews.filter(({ reviewer }) => reviewer === seat.name);
+export function collectReviews(round: Round): Review[] {
+  return round.panel.map((member) => {
+    const calls = round.reviews.filter(({ reviewer }) => reviewer === member.name);
     const usable = calls.filter(({ reading }) => reading.verdict !== 'none');
     const answered = new Set(usable.map(({ part }) => part));
-    const missing = [...seat.parts.keys()].filter((part) => !answered.has(part));
+    const missing = [...member.parts.keys()].filter((part) => !answered.has(part));
     const failure = calls.findLast(({ part }) => !answered.has(part));
     const readings = usable.map(({ reading }) => reading);
     const ratings = readings.flatMap(({ rating }) => rating ?? []);
     return {
-      seat,
+      member,
       missing,
       verdict: jointVerdict(readings, missing.length === 0),
       rating: ratings.length > 0 ? Math.min(...ratings) : null,
@@ -57,17 +57,19 @@ export function isIncremental(round: Round): boolean {
 }
 
 /** The models that gave a usable review of the whole subject. */
-export function votesOf(round: Round): Vote[] {
-  return reviewsOf(round)
-    .filter(({ seat, missing }) => isModel(seat) && missing.length === 0)
-    .map(({ seat, verdict }) => ({ reviewer: seat.name, backend: seat.backend, verdict }));
+export function collectVotes(round: Round): Vote[] {
+  return collectReviews(round)
+    .filter(({ member, missing }) => isModel(member) && missing.length === 0)
+    .map(({ member, verdict }) => ({ reviewer: member.name, backend: member.backend, verdict }));
 }
 
 /** The paths that are in a part which no model reviewed, when the subject was split. */
 export function unreviewedPaths(round: Round): string[] {
-  const models = reviewsOf(round).filter(({ seat }) => isModel(seat));
-  if (models.every(({ seat }) => seat.parts.length === 1)) return [];
-  const missed = models.map(({ seat, missing }) => new Set(missing.flatMap((part) => seat.parts[part]?.covers ?? [])));
+  const models = collectReviews(round).filter(({ member }) => isModel(member));
+  if (models.every(({ member }) => member.parts.length === 1)) return [];
+  const missed = models.map(
+    ({ member, missing }) => new Set(missing.flatMap((part) => member.parts[part]?.covers ?? [])),
+  );
   return [...(missed[0] ?? [])].filter((path) => missed.every((paths) => paths.has(path)));
 }
 
@@ -77,7 +79,7 @@ export function missingVotes(round: Round): string | null {
   if (models === 0) return 'no model reviewed it, and lint alone never approves';
   const unreviewed = unreviewedPaths(round);
   if (unreviewed.length > 0) return `nobody reviewed all of ${unreviewed.join(', ')}`;
-  const votes = votesOf(round);
+  const votes = collectVotes(round);
   if (votes.length < round.quorum) {
     return `${votes.length} of ${counted(models, 'model')} gave a review, and the quorum is ${round.quorum}`;
   }

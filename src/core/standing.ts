@@ -8,7 +8,7 @@ import {
   rejectionsByRounds,
   verdictsOn,
 } from './obstacles.js';
-import { type Policy, shortfallOf } from './policy.js';
+import { type Policy, policyShortfall } from './policy.js';
 
 /** The one fact that sums a revision up. */
 type Summary =
@@ -34,7 +34,7 @@ function summarize(history: History, obstacles: Obstacle[], policy: Policy): Sum
   if (damaged) return { state: 'damaged', kase: damaged.kase };
 
   const approvals = verdictsOn(history, 'approved');
-  const approval = approvals.findLast(({ verdict }) => shortfallOf(verdict.source, policy) === null);
+  const approval = approvals.findLast(({ verdict }) => policyShortfall(verdict.source, policy) === null);
   if (approval && obstacles.length === 0) return { state: 'approved', ...approval };
 
   const lastRound = lastRoundOn(history);

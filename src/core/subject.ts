@@ -59,7 +59,7 @@ export function shortDigest(digest: string): string {
 }
 
 /** Where a subject lives. Its later revisions are looked for there. */
-export function placeOf(subject: Subject): string {
+export function subjectPlace(subject: Subject): string {
   return subject.kind === 'change' ? `branch:${subject.branch}` : `file:${subject.path}`;
 }
 

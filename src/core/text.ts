@@ -33,7 +33,7 @@ export function shellWord(text: string): string {
 }
 
 /** Lower-case words joined by hyphens, safe as a file name. */
-export function slugOf(text: string): string {
+export function slugify(text: string): string {
   const words =
     text
       .normalize('NFC')

@@ -1,6 +1,6 @@
 import { GainsayError } from '../core/errors.js';
 import { type Git, gitAnswer, gitText } from './git.js';
-import { commitOf } from './repository.js';
+import { resolveCommit } from './repository.js';
 
 export interface Base {
   /** Null where there is no earlier commit. */
@@ -11,7 +11,7 @@ export interface Base {
 const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
 
 export function requireCommit(git: Git, revision: string): string {
-  const commit = commitOf(git, revision);
+  const commit = resolveCommit(git, revision);
   if (commit) return commit;
   throw new GainsayError('unknown-ref', `"${revision}" is no commit in this repository. Check the name, or fetch it.`);
 }
@@ -26,7 +26,7 @@ export function mergeBase(git: Git, name: string, head: string | null): Base {
 }
 
 export function parentBase(git: Git, commit: string): Base {
-  const parent = commitOf(git, `${commit}^`);
+  const parent = resolveCommit(git, `${commit}^`);
   // A shallow clone hides the parents that the commit itself still names.
   if (!parent && /^tree \w+\nparent /.test(gitText(git, ['cat-file', 'commit', commit]))) {
     throw new GainsayError(

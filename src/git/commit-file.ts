@@ -1,14 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { GainsayError } from '../core/errors.js';
 import { type Git, type GitResult, gitAnswer, gitText, tryGit, withEnv } from './git.js';
-import { identityOf, type Repository } from './repository.js';
+import { type Repository, readIdentity } from './repository.js';
 
 const PATIENCE_MS = 10_000;
 
 /** Commits one new file on the current branch, through the user's hooks. Whatever else is staged stays staged. */
 export async function commitFile(repo: Repository, path: string, message: string): Promise<string> {
   const git = withEnv(repo, { GIT_LITERAL_PATHSPECS: '1' });
-  const { name, email } = identityOf(repo);
+  const { name, email } = readIdentity(repo);
   const identity = email ? [] : ['-c', `user.name=${name}`, '-c', 'user.email=gainsay@invalid'];
   const added = await patiently(git, ['add', '--force', '--intent-to-add', '--', path]);
   const commit = [...identity, 'commit', '--quiet', '--only', '--message', message, '--', path];

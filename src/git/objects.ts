@@ -23,14 +23,14 @@ export function readObjects(git: Git, names: string[]): (GitObject | null)[] {
 }
 
 /** The size of each object that exists. */
-export function sizesOf(git: Git, ids: string[]): Map<string, number> {
+export function readSizes(git: Git, ids: string[]): Map<string, number> {
   if (ids.length === 0) return new Map();
   const output = gitText(git, ['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'], ids.join('\n'));
   return new Map([...output.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
 }
 
 /** The names in a tree, with their object ids. */
-export function entriesOf(tree: GitObject | null): { name: string; id: string }[] {
+export function readTreeEntries(tree: GitObject | null): { name: string; id: string }[] {
   if (tree?.type !== 'tree') return [];
   const { content } = tree;
   const entries = [];

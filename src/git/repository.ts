@@ -72,7 +72,7 @@ export function ensureStore(store: Store, objectFormat = 'sha1'): void {
 }
 
 /** The commit that a revision names, or null. */
-export function commitOf(git: Git, revision: string): string | null {
+export function resolveCommit(git: Git, revision: string): string | null {
   return gitAnswer(git, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
 }
 
@@ -86,7 +86,7 @@ export function currentBranch(git: Git): string | null {
 }
 
 /** The user's name and address, as far as they are set. */
-export function identityOf(git: Git): { name: string; email: string } {
+export function readIdentity(git: Git): { name: string; email: string } {
   const ident = gitAnswer(git, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_AUTHOR_IDENT']);
   const [, name, email = ''] = /^(.*) <(.*)> /.exec(ident ?? '') ?? [];
   return { name: name || git.env.USER?.replace(/[<>\n]/g, '') || 'unknown', email };

@@ -38,7 +38,7 @@ export function withoutAttributes(bench: Bench): Bench {
 export const NO_USER_ATTRIBUTES = ['-c', `core.attributesFile=${devNull}`];
 
 /** The tree of a commit, or the empty tree. */
-export function treeOf(git: Git, commit: string | null): string {
+export function resolveTree(git: Git, commit: string | null): string {
   return gitText(git, commit ? ['rev-parse', `${commit}^{tree}`] : ['hash-object', '-w', '-t', 'tree', '--stdin']);
 }
 

@@ -1,6 +1,6 @@
 import type { Case, Finding } from '../core/case.js';
-import { currentGist, otherClaimText } from '../core/finding.js';
-import { contextOf, type Remark } from '../formats/pull/remarks.js';
+import { otherClaimText, summarizeFinding } from '../core/finding.js';
+import { describeContext, type Remark } from '../formats/pull/remarks.js';
 import { type ItemDraft, numbered } from '../formats/report/items.js';
 import type { Received } from '../workflows/receive/effects/sources/received.js';
 import type { Intake } from '../workflows/receive/flow/contract.js';
@@ -17,7 +17,7 @@ export function newRemarks(linked: Linked[], kase: Case | null, pull: Pull): Lin
   let unfinished = new Set<string>();
   for (const run of kase?.runs ?? []) {
     const intake = run.input as Intake;
-    if (run.workflow !== 'receive' || intake.identity !== identityOf(pull)) continue;
+    if (run.workflow !== 'receive' || intake.identity !== pullIdentity(pull)) continue;
     const isOver = run.ending !== null;
     unfinished = new Set(isOver ? [] : Object.values(intake.foreign_ids));
     for (const { id, text } of isOver ? intake.items : []) seen.set(intake.foreign_ids[id], text);
@@ -27,19 +27,19 @@ export function newRemarks(linked: Linked[], kase: Case | null, pull: Pull): Lin
     if (unfinished.has(remark.id)) return true;
     if (remark.isAnswered) return false;
     const earlier = seen.get(remark.id);
-    if (earlier !== undefined) return !earlier.startsWith(wordsOf(one));
+    if (earlier !== undefined) return !earlier.startsWith(remarkText(one));
     return !finding || finding.state === 'open' || remark.hasReplies;
   });
 }
 
 export function fromRemarks(linked: Linked[], pull: Pull): Received {
-  const items = numbered(linked.map(draftOf));
+  const items = numbered(linked.map(toDraft));
   const byItem = (pick: (one: Linked) => string | undefined): Record<string, string> =>
     Object.fromEntries(linked.map((one, at) => [items[at]?.id, pick(one)]).filter(([, value]) => value));
   const needsPerson = ({ finding }: Linked): string | undefined =>
-    finding && currentGist(finding).needs_person ? finding.id : undefined;
+    finding && summarizeFinding(finding).needs_person ? finding.id : undefined;
   return {
-    identity: identityOf(pull),
+    identity: pullIdentity(pull),
     type: 'PR feedback',
     name: `pr-${pull.number}`,
     items,
@@ -52,18 +52,18 @@ export function fromRemarks(linked: Linked[], pull: Pull): Received {
 }
 
 /** The same whatever is said meanwhile, so that a new comment does not abandon an unfinished run. */
-function identityOf({ number }: Pull): string {
+function pullIdentity({ number }: Pull): string {
   return `pull:${number}`;
 }
 
-function draftOf(linked: Linked): ItemDraft {
+function toDraft(linked: Linked): ItemDraft {
   const { remark, finding } = linked;
   const { author, thread } = remark;
-  const own = finding && remark.fingerprint !== null ? currentGist(finding) : null;
+  const own = finding && remark.fingerprint !== null ? summarizeFinding(finding) : null;
   const { title, severity } = own ?? remark;
   return {
     ...{ kind: 'finding', title, severity },
-    text: `${wordsOf(linked)}${contextOf(remark)}`,
+    text: `${remarkText(linked)}${describeContext(remark)}`,
     path: thread?.path ?? own?.path ?? null,
     line: thread ? thread.line : (own?.line ?? null),
     origins: own?.reviewers ?? [author],
@@ -71,7 +71,7 @@ function draftOf(linked: Linked): ItemDraft {
 }
 
 /** The start of an item's text. It changes only when someone says something, and not when the code moves. */
-function wordsOf({ remark, finding }: Linked): string {
+function remarkText({ remark, finding }: Linked): string {
   const [own, ...rest] = finding && remark.fingerprint !== null && !remark.thread ? finding.claims : [];
   const others = rest.filter(
     ({ round, title, why }) => round === own?.round && (title !== own.title || why !== own.why),

@@ -4,7 +4,7 @@ import { GainsayError } from '../core/errors.js';
 import { counted } from '../core/text.js';
 import { inert, type Say } from '../formats/pull/inert.js';
 import { tryGit } from '../git/git.js';
-import { commitOf, type Repository } from '../git/repository.js';
+import { type Repository, resolveCommit } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import { requireRepository, type Workspace } from '../workspace/workspace.js';
 import { type PullFacts, type PullRequest, pullRequest } from './api/pull-request.js';
@@ -47,7 +47,7 @@ export async function openPull(workspace: Workspace, number: number): Promise<Pu
   const base = facts.isOpen ? `refs/heads/${facts.base.branch}` : facts.base.commit;
   const secrets = [token.value, ...secretsIn(workspace.env)];
   fetch(repo, target.remote, [`+refs/pull/${number}/head:${refs.head}`, `+${base}:${refs.base}`], secrets);
-  if (commitOf(repo, refs.head) !== facts.head.commit) {
+  if (resolveCommit(repo, refs.head) !== facts.head.commit) {
     throw new GainsayError(
       'pull-moved',
       `GitHub and remote ${target.remote} differ on the head of pull request ${number}. If it was just pushed to, run this again. ` +
@@ -63,7 +63,7 @@ export function pullView({ number, url, head, base }: Pull): PullView {
 }
 
 /** The one case that `review` and `receive` share for a pull request. */
-export function caseNameOf(view: LedgerView, { number }: Pull): string {
+export function pullCaseName(view: LedgerView, { number }: Pull): string {
   const cases = view.indexed(`place:branch:pr-${number}`);
   return cases.sort((a, b) => lastActivity(a).localeCompare(lastActivity(b))).at(-1)?.label ?? `pr-${number}`;
 }

@@ -1,7 +1,7 @@
 import { findCase } from '../cases/find-case.js';
 import type { Case, Finding } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
-import { fingerprintsOf } from '../core/fingerprint.js';
+import { makeFingerprinter } from '../core/fingerprint.js';
 import { counted, shellWord } from '../core/text.js';
 import { answerPosts } from '../formats/pull/answer-posts.js';
 import type { Conversation } from '../formats/pull/model.js';
@@ -13,7 +13,7 @@ import { outsideFindingId } from '../workflows/receive/effects/findings.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { fromRemarks, type Linked, newRemarks } from './intake.js';
-import { caseNameOf, openPull, type Pull, type PullView, pullView } from './open.js';
+import { openPull, type Pull, type PullView, pullCaseName, pullView } from './open.js';
 
 export interface PullReceiveOptions extends ReceiveOptions {
   pr: number;
@@ -35,7 +35,7 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
     throw new GainsayError('usage', '--pr is the review to receive. Drop the file, the case or --parent-resolution.');
   }
   const pull = await openPull(workspace, options.pr);
-  const name = options.case ?? caseNameOf(viewLedger(workspace.store), pull);
+  const name = options.case ?? pullCaseName(viewLedger(workspace.store), pull);
   const kase = findCase(viewLedger(workspace.store), name);
   const conversation = await pull.github.conversation();
   const linked = linkedRemarks(conversation, kase);
@@ -63,14 +63,14 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
 
 /** Each remark with its finding: the one that Gainsay posted as it, or the one that it became. */
 function linkedRemarks(conversation: Conversation, kase: Case | null): Linked[] {
-  const fingerprintOf = kase && fingerprintsOf(kase);
-  const byFingerprint = new Map(kase?.findings.map((finding) => [fingerprintOf?.(finding), finding]));
+  const fingerprintFinding = kase && makeFingerprinter(kase);
+  const byFingerprint = new Map(kase?.findings.map((finding) => [fingerprintFinding?.(finding), finding]));
   const byId = new Map(kase?.findings.map((finding) => [finding.id, finding]));
-  const findingOf = ({ id, fingerprint }: Remark): Finding | undefined =>
+  const findFinding = ({ id, fingerprint }: Remark): Finding | undefined =>
     byId.get(outsideFindingId(id)) ?? byFingerprint.get(fingerprint ?? '');
   return remarksIn(conversation, (fingerprint) => byFingerprint.has(fingerprint)).map((remark) => ({
     remark,
-    finding: findingOf(remark),
+    finding: findFinding(remark),
   }));
 }
 

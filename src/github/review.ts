@@ -6,7 +6,7 @@ import { type DryRun, dryRun } from '../review/dry-run.js';
 import type { ReviewOptions } from '../review/prepare/prepare-review.js';
 import { type ReviewResult, review } from '../review/review.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
-import { caseNameOf, type Pull, type PullView, pullView } from './open.js';
+import { type Pull, type PullView, pullCaseName, pullView } from './open.js';
 import { selectPull } from './select.js';
 
 export interface PullReviewOptions extends ReviewOptions {
@@ -44,7 +44,7 @@ async function settle(
     ...options,
     ...selection,
     untrusted: true,
-    case: options.case ?? (options.new ? undefined : caseNameOf(viewLedger(workspace.store), pull)),
+    case: options.case ?? (options.new ? undefined : pullCaseName(viewLedger(workspace.store), pull)),
     // The files in the work tree belong to some other branch.
     feedback: options.feedback ?? (options.feedbackTo === undefined ? ('off' as const) : undefined),
   };

@@ -4,9 +4,9 @@ import { type Event, type EventBody, FORMAT_VERSION } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { maskData } from '../credentials/mask.js';
-import { ensureStore, identityOf, type Store } from '../git/repository.js';
-import { type Author, commitToLedger, signatureOf } from './commit.js';
-import { eventId, filesOf, type LedgerFile, readEventFile } from './layout.js';
+import { ensureStore, readIdentity, type Store } from '../git/repository.js';
+import { type Author, commitToLedger, formatAuthor } from './commit.js';
+import { eventFiles, eventId, type LedgerFile, readEventFile } from './layout.js';
 import { type LedgerView, viewLedger } from './view.js';
 
 /** A case that events are being added to. `kase` is always up to date with them. Credentials in them are masked. */
@@ -31,9 +31,9 @@ const authors = new WeakMap<Store, Author>();
  */
 export function append<Result>(store: Store, decide: (transaction: Transaction) => Result): Promise<Result> {
   ensureStore(store);
-  const author = authors.get(store) ?? identityOf(store);
+  const author = authors.get(store) ?? readIdentity(store);
   authors.set(store, author);
-  const by = signatureOf(author);
+  const by = formatAuthor(author);
   return commitToLedger(store, () => {
     const view = viewLedger(store);
     const files: LedgerFile[] = [];
@@ -43,7 +43,7 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
     function open(name: CaseName): Draft {
       const stored = view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
       const events = [...stored.events];
-      let after = headsOf(events);
+      let after = findHeads(events);
       let clock = nextNumber(events.map((event) => event.clock));
       let current: Case | null = stored;
       return {
@@ -57,7 +57,7 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
             const envelope = { v: FORMAT_VERSION, case: name.id, slug: stored.slug, clock: clock++, after, at, by };
             const content = `${JSON.stringify({ ...envelope, nonce: randomBytes(8).toString('hex'), ...body })}\n`;
             const event = readBack({ ...envelope, ...body, id: eventId(content) }, content);
-            files.push(...filesOf(event, content));
+            files.push(...eventFiles(event, content));
             events.push(event);
             added.push(event);
             after = [event.id];
@@ -86,12 +86,12 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
 
 /** The event as a reader will see it. One that no reader could use must never be written. */
 function readBack(event: Event, content: string): Event {
-  const file = readEventFile(filesOf(event, content)[0]?.path ?? '', Buffer.from(content));
+  const file = readEventFile(eventFiles(event, content)[0]?.path ?? '', Buffer.from(content));
   if (file.state !== 'whole') throw new Error(`A ${event.type} event does not fit its schema.`);
   return file.event;
 }
 
-function headsOf(events: Event[]): string[] {
+function findHeads(events: Event[]): string[] {
   const followed = new Set(events.flatMap(({ after }) => after));
   return events.map(({ id }) => id).filter((id) => !followed.has(id));
 }
@@ -102,6 +102,6 @@ function fetchedOnly(view: LedgerView, slug: string): LedgerFile[] {
   const local = new Set(copies.filter(({ commit }) => commit === view.tips[0]?.commit).map(({ path }) => path));
   return copies.flatMap(({ path, content }) => {
     const file = local.has(path) ? null : readEventFile(path, content);
-    return file?.state === 'whole' ? filesOf(file.event, content.toString()) : [];
+    return file?.state === 'whole' ? eventFiles(file.event, content.toString()) : [];
   });
 }

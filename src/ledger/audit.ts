@@ -3,8 +3,8 @@ import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
 import { type Alteration, alterationsBehind, type Blob, soundAmong, withContents } from './history.js';
 import {
+  eventFiles,
   eventPath,
-  filesOf,
   folderKey,
   indexedEvent,
   isEventPath,
@@ -69,7 +69,13 @@ export function audit(store: Store, tips: Tip[]): Audit {
   const note = (path: string, kind: Fault['kind']): Fault => {
     const blob = originals.get(path);
     const original = blob ? { blob } : indexedEvent(path) ? { content: MARK } : null;
-    const fault = faults.get(path) ?? { path, kind, commits: [], case: slugs.get(keyOf(path)) ?? null, original };
+    const fault = faults.get(path) ?? {
+      path,
+      kind,
+      commits: [],
+      case: slugs.get(findFolderKey(path)) ?? null,
+      original,
+    };
     faults.set(path, fault);
     return fault;
   };
@@ -132,7 +138,7 @@ function surveyEvent(found: Survey, { path, blob }: Blob, content: Buffer): void
   found.slugs.set(key, slug);
   for (const id of after) if (/^[0-9a-f]{32}$/.test(id)) found.awaited.add(eventPath(key, id));
   if (file.state === 'newer') found.newer.push(path);
-  else for (const entry of filesOf(file.event, '').slice(1)) found.awaited.add(entry.path);
+  else for (const entry of eventFiles(file.event, '').slice(1)) found.awaited.add(entry.path);
 }
 
 /** What became of files that were sound. A change that leaves one sound, as of its mode, is no harm. */
@@ -149,6 +155,6 @@ function harmsAmong(store: Store, alterations: Alteration[]): (Alteration & { ki
   return harms;
 }
 
-function keyOf(path: string): string | null {
+function findFolderKey(path: string): string | null {
   return folderKey(path) ?? indexedEvent(path)?.key ?? null;
 }

@@ -23,7 +23,7 @@ export interface Author {
 }
 
 /** Who wrote an event, in words that fit a sentence even where git has no identity. */
-export function signatureOf({ name, email }: Author): string {
+export function formatAuthor({ name, email }: Author): string {
   if (email) return `${name} <${email}>`;
   return name === 'unknown' ? 'unnamed user' : name;
 }
@@ -56,7 +56,7 @@ export async function commitToLedger<Result>(
   }
 }
 
-function streamOf({ parents, files, message, author }: LedgerCommit): (string | Buffer)[] {
+function buildImportStream({ parents, files, message, author }: LedgerCommit): (string | Buffer)[] {
   const data = (content: string | Buffer): (string | Buffer)[] => [
     `data ${Buffer.byteLength(content)}\n`,
     content,
@@ -78,7 +78,7 @@ function streamOf({ parents, files, message, author }: LedgerCommit): (string | 
 
 /** `fast-import` moves a ref only forwards, which is the comparison. */
 function tryCommit(store: Store, move: LedgerMove): boolean {
-  const body = 'forwardTo' in move ? [`reset ${LEDGER_REF}\nfrom ${move.forwardTo}\n`] : streamOf(move);
+  const body = 'forwardTo' in move ? [`reset ${LEDGER_REF}\nfrom ${move.forwardTo}\n`] : buildImportStream(move);
   const stream = [...body, 'done\n'];
   const input = Buffer.concat(stream.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece)));
   const durable = ['-c', 'core.fsync=committed,reference', '-c', 'core.fsyncMethod=batch'];

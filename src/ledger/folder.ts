@@ -25,7 +25,7 @@ export function casesInFolder(key: string, copies: Copy[], expected: Set<string>
   };
   const cases = new Map<string, { slug: string; events: Event[]; problems: Problem[] }>();
   const awaited = new Set(expected);
-  const caseOf = (envelope: Envelope): { events: Event[]; problems: Problem[] } => {
+  const entryFor = (envelope: Envelope): { events: Event[]; problems: Problem[] } => {
     const found = cases.get(envelope.case) ?? { slug: envelope.slug, events: [], problems: [] };
     cases.set(envelope.case, found);
     for (const id of envelope.after) awaited.add(id);
@@ -33,10 +33,10 @@ export function casesInFolder(key: string, copies: Copy[], expected: Set<string>
   };
 
   for (const [path, file] of files) {
-    if (file.state === 'whole') caseOf(file.event).events.push(file.event);
+    if (file.state === 'whole') entryFor(file.event).events.push(file.event);
     else if (file.state === 'newer') {
       const message = `The event ${path} was written by a later Gainsay. Upgrade to read it.`;
-      caseOf(file.envelope).problems.push({ kind: 'newer', path, message });
+      entryFor(file.envelope).problems.push({ kind: 'newer', path, message });
     } else damaged(path, file.state === 'edited' ? 'was edited' : 'is unreadable');
   }
   const losses: Loss[] = [];

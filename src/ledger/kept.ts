@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
-import { sizesOf } from '../git/objects.js';
+import { readSizes } from '../git/objects.js';
 import { ensureStore, type Store } from '../git/repository.js';
 import { replaceFile } from './whole-file.js';
 
@@ -56,5 +56,5 @@ export function expireKept(store: Store, days: number): void {
 export function isRetained(store: Store, subject: Subject): boolean {
   if (subject.kind !== 'change') return existsSync(keptPath(store, 'revisions', subject.digest));
   const trees = new Set([subject.old_tree, subject.new_tree]);
-  return sizesOf(store, [...trees]).size === trees.size;
+  return readSizes(store, [...trees]).size === trees.size;
 }

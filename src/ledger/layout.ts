@@ -1,6 +1,6 @@
 import { slugKey } from '../core/case.js';
 import { type Envelope, type Event, type EventBody, FORMAT_VERSION, parseEvent } from '../core/events.js';
-import { placeOf } from '../core/subject.js';
+import { subjectPlace } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 
 /* The paths and bytes of the ledger's files, as docs/ledger.md gives them. */
@@ -69,7 +69,7 @@ export function repairPath(content: string | Buffer): string {
 }
 
 /** An event's own file, and its entries in the index. */
-export function filesOf(event: Event, content: string): LedgerFile[] {
+export function eventFiles(event: Event, content: string): LedgerFile[] {
   const key = slugKey(event.slug);
   return [
     { path: eventPath(key, event.id), content },
@@ -81,7 +81,7 @@ function indexKeys(body: EventBody): IndexKey[] {
   switch (body.type) {
     case 'round.started':
     case 'verdict.recorded':
-      return body.subject ? [`digest:${body.subject.digest}`, `place:${placeOf(body.subject)}`] : [];
+      return body.subject ? [`digest:${body.subject.digest}`, `place:${subjectPlace(body.subject)}`] : [];
     case 'findings.imported':
       return body.about ? [`digest:${body.about.digest}`, `place:${body.about.place}`] : [];
     case 'output.rendered':
@@ -126,6 +126,6 @@ export function parsedJson(content: Buffer): unknown {
   }
 }
 
-export function eventPathOf(kase: { slug: string }, id: string): string {
+export function eventPathIn(kase: { slug: string }, id: string): string {
   return eventPath(slugKey(kase.slug), id);
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import type { Store } from '../git/repository.js';
 import { LEDGER_REF } from './layout.js';
 import { isOwnerGone, ownerMark } from './owner.js';
@@ -26,7 +26,7 @@ export function asWriter<Result>(store: Store, write: () => Result): Result {
   } catch (error) {
     throw new GainsayError(
       'ledger-unwritable',
-      `The ledger in ${store.commonDir} cannot be written (${messageOf(error)}). ` +
+      `The ledger in ${store.commonDir} cannot be written (${errorMessage(error)}). ` +
         'In a sandbox that keeps .git read-only, use the MCP server ("gainsay mcp"), which runs outside it.',
     );
   }

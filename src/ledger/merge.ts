@@ -1,5 +1,5 @@
 import type { ChangedPath } from '../core/subject.js';
-import { commitOf, identityOf, isAncestor, type Store } from '../git/repository.js';
+import { isAncestor, readIdentity, resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths, SUBMODULE_MODE } from '../git/trees.js';
 import { commitToLedger, type LedgerMove } from './commit.js';
 import { type Blob, soundAmong } from './history.js';
@@ -11,7 +11,7 @@ export function mergeIntoLedger(store: Store, theirs: string): Promise<void> {
 }
 
 function unionWith(store: Store, theirs: string): LedgerMove | null {
-  const ours = commitOf(store, LEDGER_REF);
+  const ours = resolveCommit(store, LEDGER_REF);
   if (!ours) return { forwardTo: theirs };
   if (isAncestor(store, theirs, ours)) return null;
   const differences = changedPaths(store, ours, theirs);
@@ -19,7 +19,7 @@ function unionWith(store: Store, theirs: string): LedgerMove | null {
   if (kept.length === 0 && isAncestor(store, ours, theirs)) return { forwardTo: theirs };
   // The last word on a path wins.
   const files = [...side(differences, 'new'), ...kept];
-  return { parents: [ours, theirs], files, message: 'Merge', author: identityOf(store) };
+  return { parents: [ours, theirs], files, message: 'Merge', author: readIdentity(store) };
 }
 
 /** The files on one side of a difference. */

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { GainsayError } from '../core/errors.js';
 import { gitText, tryGit } from '../git/git.js';
-import { commitOf, isAncestor, type Store } from '../git/repository.js';
+import { isAncestor, resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths } from '../git/trees.js';
 import { soundAmong } from './history.js';
 import { isEventPath, REMOTE_BRANCH, trackingRef } from './layout.js';
@@ -27,7 +27,7 @@ export function chooseRemote(store: Store, named: string | undefined): string {
 
 /** Fetches a remote's ledger and merges it into the local one. A fetch that fails throws `fetch-failed`. */
 export async function fetchAndMerge(store: Store, remote: string): Promise<Fetched> {
-  const last = commitOf(store, trackingRef(remote));
+  const last = resolveCommit(store, trackingRef(remote));
   // The fetch may replace this, and it may be the only copy.
   if (last) await mergeIntoLedger(store, last);
   const tip = await fetchTip(store, remote);
@@ -43,7 +43,7 @@ async function fetchTip(store: Store, remote: string): Promise<string | null> {
   const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   for (let attempt = 1; ; attempt++) {
     const { status, stderr } = tryGit(store, ['fetch', ...quiet, '--', remote, `+refs/heads/${REMOTE_BRANCH}:${ref}`]);
-    if (status === 0) return commitOf(store, ref);
+    if (status === 0) return resolveCommit(store, ref);
     if (stderr.includes(`couldn't find remote ref refs/heads/${REMOTE_BRANCH}`)) {
       tryGit(store, ['update-ref', '-d', ref]);
       return null;

@@ -1,10 +1,10 @@
 import { FORMAT_VERSION } from '../core/events.js';
 import { counted } from '../core/text.js';
-import { identityOf, type Store } from '../git/repository.js';
+import { readIdentity, type Store } from '../git/repository.js';
 import type { Fault } from './audit.js';
-import { commitToLedger, signatureOf } from './commit.js';
+import { commitToLedger, formatAuthor } from './commit.js';
 import { MARK, QUARANTINE_SUFFIX, repairPath } from './layout.js';
-import { tipsOf } from './view.js';
+import { listTips } from './view.js';
 
 export type Remedy = 'restored' | 'quarantined';
 
@@ -14,12 +14,12 @@ export function remedyFor({ original }: Fault): Remedy {
 
 /** Restores or quarantines each damaged file, in one commit with a record of what was done. */
 export function repair(store: Store, faults: Fault[]): Promise<void> {
-  const author = identityOf(store);
+  const author = readIdentity(store);
   const repaired = faults.map((fault) => {
     const { path, kind, commits } = fault;
     return { path, kind, commits, remedy: remedyFor(fault) };
   });
-  const record = { v: FORMAT_VERSION, at: new Date().toISOString(), by: signatureOf(author), repaired };
+  const record = { v: FORMAT_VERSION, at: new Date().toISOString(), by: formatAuthor(author), repaired };
   const content = `${JSON.stringify(record)}\n`;
   const files = [
     ...faults.map(({ path, original }) =>
@@ -29,7 +29,7 @@ export function repair(store: Store, faults: Fault[]): Promise<void> {
   ];
   const message = `Repair ${counted(faults.length, 'file')}`;
   return commitToLedger(store, () => {
-    const parents = tipsOf(store)
+    const parents = listTips(store)
       .slice(0, 1)
       .map(({ commit }) => commit);
     return { commit: { parents, files, message, author }, result: undefined };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { type Case, slugKey } from '../core/case.js';
 import { gitText } from '../git/git.js';
-import { entriesOf, readObjects } from '../git/objects.js';
+import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
 import { type Copy, casesInFolder } from './folder.js';
@@ -37,7 +37,7 @@ export interface LedgerView {
   copies(slug: string): Copy[];
 }
 
-export function tipsOf(store: Store): Tip[] {
+export function listTips(store: Store): Tip[] {
   if (!existsSync(store.commonDir)) return [];
   const format = '--format=%(refname) %(objectname)';
   const listed = gitText(store, ['for-each-ref', format, LEDGER_REF, trackingRef('*')]);
@@ -47,7 +47,7 @@ export function tipsOf(store: Store): Tip[] {
 const latestViews = new WeakMap<Store, LedgerView>();
 
 /** The ledger as it is now. Until a tip moves, this gives the same view, so no case is fetched from git twice. */
-export function viewLedger(store: Store, tips: Tip[] = tipsOf(store)): LedgerView {
+export function viewLedger(store: Store, tips: Tip[] = listTips(store)): LedgerView {
   const latest = latestViews.get(store);
   const view = latest && isDeepStrictEqual(latest.tips, tips) ? latest : openView(store, tips);
   latestViews.set(store, view);
@@ -64,7 +64,7 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     const trees = readObjects(store, names);
     return paths.map((_, row) =>
       commits.flatMap((commit, column) =>
-        entriesOf(trees[row * commits.length + column] ?? null).map((entry) => ({ ...entry, commit })),
+        readTreeEntries(trees[row * commits.length + column] ?? null).map((entry) => ({ ...entry, commit })),
       ),
     );
   }

@@ -1,6 +1,6 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Job } from './job.js';
-import { ticketOf } from './jobs.js';
+import { jobTicket } from './jobs.js';
 import type { Reply } from './reply.js';
 import { callText } from './text/terms.js';
 
@@ -14,7 +14,7 @@ export interface Visit {
 
 const HEARTBEAT_MS = 5000;
 
-export function visitOf({ mcpReq: { signal, notify, _meta } }: ServerContext, waitSeconds: number): Visit {
+export function startVisit({ mcpReq: { signal, notify, _meta } }: ServerContext, waitSeconds: number): Visit {
   const progressToken = _meta?.progressToken;
   let progress = 0;
   return {
@@ -46,7 +46,7 @@ export async function attend(job: Job, { signal, deadline, tell }: Visit): Promi
   if (signal.aborted && job.watchers.size === 0) job.stop.abort();
   return (
     reply ?? {
-      text: `Still running: ${job.doing()}. Change no file meanwhile.\nNext: call ${callText('wait', { job: ticketOf(job) })}.`,
+      text: `Still running: ${job.doing()}. Change no file meanwhile.\nNext: call ${callText('wait', { job: jobTicket(job) })}.`,
     }
   );
 }

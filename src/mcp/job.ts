@@ -39,7 +39,7 @@ export function startJob(order: Order, turn: Promise<unknown>, startWorker: Star
   const job: Job = {
     id: randomBytes(3).toString('hex'),
     order,
-    sequel: sequelOf(order),
+    sequel: followUpCall(order),
     watchers: new Set(),
     doing: () => (calling.size > 0 ? shortened(oneLine(`waiting for ${[...calling].join('; ')}`), 200) : idle),
     stop,
@@ -66,7 +66,7 @@ export function startJob(order: Order, turn: Promise<unknown>, startWorker: Star
 }
 
 /** A workflow that is only starting has no sequel until its run is recorded. */
-function sequelOf({ tool, args }: Order): Work | null {
+function followUpCall({ tool, args }: Order): Work | null {
   if (tool === 'review') return { tool, args: { ...args, fresh: undefined } };
   if (tool === 'gate') return { tool, args };
   return tool === 'next' || tool === 'submit' || tool === 'answer' ? { tool: 'next', args: { case: args.case } } : null;

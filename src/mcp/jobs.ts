@@ -23,14 +23,14 @@ export function openJobs(startWorker: StartWorker): Jobs {
   const running = new Set<Job>();
   let finished: Job[] = [];
   const doing = (order: Order): Job | undefined =>
-    [...running].find((job) => laneOf(order) !== null && isLive(job) && isDeepStrictEqual(job.order, order));
+    [...running].find((job) => queueName(order) !== null && isLive(job) && isDeepStrictEqual(job.order, order));
   return {
     doing,
     take(order) {
       const same = doing(order);
       if (same) return same;
-      const lane = laneOf(order);
-      const ahead = [...running].filter((job) => lane !== null && laneOf(job.order) === lane);
+      const lane = queueName(order);
+      const ahead = [...running].filter((job) => lane !== null && queueName(job.order) === lane);
       const job = startJob(order, Promise.all(ahead.map(({ done }) => done)), startWorker);
       running.add(job);
       void job.done.then(({ error }) => {
@@ -52,14 +52,14 @@ function isLive({ stop }: Job): boolean {
 }
 
 /** Jobs in one lane take turns, so the later one finds in the ledger what the earlier one has paid for. */
-function laneOf({ tool, args }: Order): string | null {
+function queueName({ tool, args }: Order): string | null {
   if (tool === 'status' || tool === 'gate') return null;
   if (tool === 'review') return `review ${args.file === undefined ? '' : resolve(args.file)}`;
   return tool === 'respond' ? 'respond' : 'workflow';
 }
 
 /** A ticket carries the job's sequel, so a later server can honour it with nothing stored. */
-export function ticketOf({ id, sequel }: Job): string {
+export function jobTicket({ id, sequel }: Job): string {
   return sequel ? `${id}.${sequel.tool}.${Buffer.from(JSON.stringify(sequel.args)).toString('base64url')}` : id;
 }
 

@@ -13,7 +13,7 @@ export function refuseOutside(workspace: Workspace, files: Given): void {
   if (path === undefined) return;
   throw new GainsayError(
     'outside-project',
-    `${path} is not among the files of ${rootOf(workspace)}. Name a file in the project.`,
+    `${path} is not among the files of ${projectRoot(workspace)}. Name a file in the project.`,
   );
 }
 
@@ -31,10 +31,11 @@ export function outside(workspace: Workspace, files: Given): string[] {
   return files
     .flatMap((file) => (file === undefined ? [] : realPath(resolve(cwd, file))))
     .filter(
-      (path) => !isInside(rootOf(workspace), path) || (repo !== null && isInside(resolve(repo.root, '.git'), path)),
+      (path) =>
+        !isInside(projectRoot(workspace), path) || (repo !== null && isInside(resolve(repo.root, '.git'), path)),
     );
 }
 
-function rootOf({ repo, cwd }: Workspace): string {
+function projectRoot({ repo, cwd }: Workspace): string {
   return repo?.root ?? cwd;
 }

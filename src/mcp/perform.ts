@@ -5,7 +5,7 @@ import type { Channel } from '../core/run.js';
 import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
 import { review } from '../review/review.js';
-import { selectorOf } from '../subjects/select.js';
+import { selectorFor } from '../subjects/select.js';
 import { gate } from '../verdicts/gate.js';
 import { type RespondResult, respond } from '../verdicts/respond.js';
 import { show } from '../views/show.js';
@@ -90,7 +90,7 @@ async function responded(workspace: Workspace, args: ArgumentsOf<'respond'>, con
   const results: RespondResult[] = [];
   for (const one of args.answers) results.push(await respond({ case: args.case, ...one, ...context }));
   const whole = { ...(results.at(-1) as RespondResult), findings: results.flatMap(({ findings }) => findings) };
-  return respondText(whole, kase.subject && selectorOf(workspace, kase.subject));
+  return respondText(whole, kase.subject && selectorFor(workspace, kase.subject));
 }
 
 async function looked(
@@ -104,7 +104,7 @@ async function looked(
   }
   if (finding === undefined) {
     const { subject } = requireCase(viewLedger(workspace.store), name);
-    return caseText(await status({ ...context, case: name }), subject ? selectorOf(workspace, subject) : {});
+    return caseText(await status({ ...context, case: name }), subject ? selectorFor(workspace, subject) : {});
   }
   return show({ ...context, case: name, finding })
     .findings.map(findingDetailText)

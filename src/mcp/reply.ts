@@ -1,4 +1,4 @@
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { inToolTerms } from './text/terms.js';
 import type { ToolName } from './tools.js';
@@ -27,6 +27,6 @@ export function failure(error: unknown, tool: ToolName): Reply {
       QUOTING.includes(error.code) ? printable(error.message) : inToolTerms(error.message, tool),
     );
   if (error instanceof Error && 'syscall' in error) return reply('system', error.message);
-  const detail = error instanceof Error && error.stack ? error.stack : messageOf(error);
+  const detail = error instanceof Error && error.stack ? error.stack : errorMessage(error);
   return reply('internal', `This is a bug in Gainsay. Please report it.\n${detail}`);
 }

@@ -14,7 +14,7 @@ import * as z from 'zod';
 import { paragraphs } from '../cli/output.js';
 import { GainsayError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
-import { attend, type Visit, visitOf } from './attend.js';
+import { attend, startVisit, type Visit } from './attend.js';
 import { openForms, takesForms } from './elicit.js';
 import type { StartWorker } from './job.js';
 import { type Jobs, openJobs, sequelIn } from './jobs.js';
@@ -42,7 +42,7 @@ const FORM_LIFE_MS = 24 * 60 * 60 * 1000;
 /** Serves the tools on standard input and output, until the input ends or `signal` aborts. */
 export async function serve({ startWorker, waitSeconds, signal }: ServeOptions): Promise<void> {
   const jobs = openJobs(startWorker);
-  const connection = serveStdio(() => serverOf(jobs, waitSeconds), {
+  const connection = serveStdio(() => buildServer(jobs, waitSeconds), {
     onerror: ({ message }) => process.stderr.write(`gainsay: ${oneLine(message)}\n`),
   });
   await Promise.race([once(process.stdin, 'end'), once(process.stdin, 'pause'), once(signal, 'abort')]).finally(() =>
@@ -50,7 +50,7 @@ export async function serve({ startWorker, waitSeconds, signal }: ServeOptions):
   );
 }
 
-function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
+function buildServer(jobs: Jobs, waitSeconds: number): McpServer {
   const server = new McpServer(
     { name: 'gainsay', version: GAINSAY_VERSION },
     { instructions: INSTRUCTIONS, inputRequired: { roundTimeoutMs: FORM_LIFE_MS } },
@@ -61,7 +61,7 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
 
   async function handle(tool: ToolName, given: unknown, context: ServerContext): Promise<Reply | InputRequiredResult> {
     const { signal, envelope, requestState } = context.mcpReq;
-    const visit = visits.get(signal) ?? visitOf(context, waitSeconds);
+    const visit = visits.get(signal) ?? startVisit(context, waitSeconds);
     visits.set(signal, visit);
     const key = requestState<string>();
     const turn = await (key === undefined
@@ -76,7 +76,7 @@ function serverOf(jobs: Jobs, waitSeconds: number): McpServer {
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, (given, context) =>
       handle(name as ToolName, given, context)
         .catch((error) => failure(error, name as ToolName))
-        .then((result) => ('text' in result ? resultOf(result as Reply) : result)),
+        .then((result) => ('text' in result ? toToolResult(result as Reply) : result)),
     );
   }
   return server;
@@ -99,7 +99,7 @@ async function called(jobs: Jobs, call: Call, visit: Visit): Promise<Reply> {
 }
 
 /** Text alone: a client that also gets structured content shows the model that instead, or both. */
-function resultOf({ preface = [], text, error }: Reply): CallToolResult {
+function toToolResult({ preface = [], text, error }: Reply): CallToolResult {
   if (error) return { content: [{ type: 'text', text: paragraphs(text, ...preface) }], isError: true };
   return { content: [{ type: 'text', text: paragraphs(...preface, text) }] };
 }

@@ -2,7 +2,7 @@ import { type SubjectView, subjectView } from '../core/public-views.js';
 import type { LeftOut } from '../subjects/rules/left-out.js';
 import { withScratch } from '../workspace/scratch.js';
 import { openWorkspace } from '../workspace/workspace.js';
-import { partsOf } from './packet/packet.js';
+import { splitIntoParts } from './packet/packet.js';
 import { prepareReview, type ReviewOptions } from './prepare/prepare-review.js';
 import { estimatedTokens, planRound, wholeContent } from './round/plan.js';
 
@@ -29,7 +29,7 @@ export async function dryRun(options: ReviewOptions): Promise<DryRun> {
     const packets = new Map<string, string[]>();
     for (const { model, packet } of plan.calls) packets.set(packet, [...(packets.get(packet) ?? []), model.name]);
     // With no call to make, the packet is still worth seeing, or handing to a model oneself.
-    if (packets.size === 0) packets.set(partsOf(wholeContent(kase, request), Infinity)?.[0]?.packet ?? '', []);
+    if (packets.size === 0) packets.set(splitIntoParts(wholeContent(kase, request), Infinity)?.[0]?.packet ?? '', []);
     return {
       case: kase.label,
       dry_run: true,

@@ -13,7 +13,7 @@ import {
   type SubjectView,
   subjectView,
 } from '../core/public-views.js';
-import { isIncremental, votesOf } from '../core/round.js';
+import { collectVotes, isIncremental } from '../core/round.js';
 import { standingOf } from '../core/standing.js';
 import { counted } from '../core/text.js';
 import { expireKept } from '../ledger/kept.js';
@@ -74,7 +74,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     let prepared = await prepareReview(workspace, options, scratch, true);
     const { target, request, feedback } = prepared;
     const carried = options.fresh || options.full ? null : await carryApproval(workspace, prepared);
-    if (carried) return resultOf(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
+    if (carried) return buildResult(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
 
     let plan = planRound(workspace, prepared.kase, request);
     if (await closeAbandoned(workspace, prepared, { scratch, except: plan.resumes })) {
@@ -86,7 +86,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     const held = await holdRound(workspace, { target, request, plan, scratch });
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
     expireKept(workspace.store, prepared.config.keep_days ?? DEFAULT_KEEP_DAYS);
-    return resultOf(workspace, prepared, options, { ...held, calls: plan.calls.length, feedback: written });
+    return buildResult(workspace, prepared, options, { ...held, calls: plan.calls.length, feedback: written });
   });
 }
 
@@ -128,7 +128,7 @@ async function carryApproval(
 function refusePastRoundLimit({ kase, request }: Prepared): void {
   const limit = request.policy.max_rounds ?? DEFAULT_MAX_ROUNDS;
   const approved = kase.verdicts.findLast(({ verdict }) => verdict === 'approved')?.clock ?? 0;
-  const rounds = kase.rounds.filter((round) => round.clock > approved && votesOf(round).length > 0).length;
+  const rounds = kase.rounds.filter((round) => round.clock > approved && collectVotes(round).length > 0).length;
   if (rounds < limit) return;
   throw new GainsayError(
     'round-limit',
@@ -150,7 +150,7 @@ function refusePastCeiling(plan: RoundPlan, { request, config }: Prepared, optio
 
 type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
 
-function resultOf(workspace: Workspace, prepared: Prepared, options: ReviewOptions, held: Held): ReviewResult {
+function buildResult(workspace: Workspace, prepared: Prepared, options: ReviewOptions, held: Held): ReviewResult {
   const { kase } = held;
   const { material, policy } = prepared.request;
   const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);

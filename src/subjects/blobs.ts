@@ -1,5 +1,5 @@
 import type { Git } from '../git/git.js';
-import { type GitObject, readObjects, sizesOf } from '../git/objects.js';
+import { type GitObject, readObjects, readSizes } from '../git/objects.js';
 
 /** A larger file is not searched for credentials. */
 export const MAX_SEARCHED_BYTES = 128 * 1024 * 1024;
@@ -7,7 +7,7 @@ const BATCH_BYTES = 16 * 1024 * 1024;
 
 /** The text of each of the blobs that exists and is not too large to search. */
 export function* readBlobs(git: Git, ids: string[]): Generator<{ id: string; text: string }> {
-  const sizes = [...sizesOf(git, [...new Set(ids)])].filter(([, size]) => size <= MAX_SEARCHED_BYTES);
+  const sizes = [...readSizes(git, [...new Set(ids)])].filter(([, size]) => size <= MAX_SEARCHED_BYTES);
   for (const { id, content } of readInBatches(git, sizes)) yield { id, text: content.toString() };
 }
 

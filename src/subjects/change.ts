@@ -4,8 +4,8 @@ import { counted, shellWord } from '../core/text.js';
 import { type Base, defaultBranch, mergeBase, onlyBranch, parentBase, requireCommit } from '../git/base.js';
 import { type ConcealedEdit, findConcealedEdits } from '../git/concealed-edits.js';
 import { gitAnswer, isUtf8Name } from '../git/git.js';
-import { commitOf, currentBranch } from '../git/repository.js';
-import { changedPaths, editTree, treeOf } from '../git/trees.js';
+import { currentBranch, resolveCommit } from '../git/repository.js';
+import { changedPaths, editTree, resolveTree } from '../git/trees.js';
 import { type Checkout, stagedTree, type WorkTree } from '../git/work-tree.js';
 import type { LedgerView } from '../ledger/view.js';
 import { ownOutputEdits } from './own-output.js';
@@ -35,11 +35,11 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
   const { commit, staged } = selector;
   if (commit !== undefined && staged) throw new GainsayError('usage', 'Give --staged or --commit, not both.');
   const form = commit !== undefined ? 'commit' : staged ? 'staged' : 'work';
-  const head = commit === undefined ? commitOf(checkout, 'HEAD') : requireCommit(checkout, commit);
-  const base = baseOf(checkout, form, head, selector.base);
+  const head = commit === undefined ? resolveCommit(checkout, 'HEAD') : requireCommit(checkout, commit);
+  const base = chooseBase(checkout, form, head, selector.base);
   const { tree, withheld, untracked, nested } = newSide(checkout, form, head);
 
-  const baseTree = treeOf(checkout, base.commit);
+  const baseTree = resolveTree(checkout, base.commit);
   const raw = changedPaths(checkout, baseTree, tree);
   if (raw.length > MAX_CHANGED_PATHS) {
     throw new GainsayError(
@@ -65,7 +65,7 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
     kind: 'change',
     digest: changeDigest(paths),
     form,
-    branch: branchOf(checkout, commit),
+    branch: nameBranch(checkout, commit),
     base_name: base.name,
     base_named: selector.base !== undefined,
     base: base.commit,
@@ -77,7 +77,12 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
   return { subject, untracked: untracked.filter((path) => included.has(path)), nested };
 }
 
-function baseOf(checkout: Checkout, form: ChangeSubject['form'], head: string | null, named: string | undefined): Base {
+function chooseBase(
+  checkout: Checkout,
+  form: ChangeSubject['form'],
+  head: string | null,
+  named: string | undefined,
+): Base {
   if (named !== undefined) return mergeBase(checkout, named, head);
   if (head === null) return { commit: null, name: 'the empty repository' };
   if (form === 'commit') return parentBase(checkout, head);
@@ -99,7 +104,7 @@ function newSide(checkout: Checkout, form: ChangeSubject['form'], head: string |
     refuseConcealed(findConcealedEdits(checkout, work));
     return work;
   }
-  const tree = form === 'staged' ? stagedTree(checkout) : treeOf(checkout, head);
+  const tree = form === 'staged' ? stagedTree(checkout) : resolveTree(checkout, head);
   return { tree, withheld: new Map(), untracked: [], modified: [], nested: [] };
 }
 
@@ -129,7 +134,7 @@ function withSecrets(paths: ChangedPath[], withheld: Map<string, Version>): Chan
   return [...entries.values()].filter((entry) => versionKey(entry.old) !== versionKey(entry.new));
 }
 
-function branchOf(checkout: Checkout, commit: string | undefined): string {
+function nameBranch(checkout: Checkout, commit: string | undefined): string {
   const ref =
     commit && gitAnswer(checkout, ['rev-parse', '--symbolic-full-name', '--verify', '--end-of-options', commit]);
   const named = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref ?? '')?.[1];

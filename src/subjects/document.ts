@@ -25,14 +25,14 @@ export function readDocument(workspace: Workspace, view: LedgerView, typed: stri
   const text = normalized(withoutSections(saved, ours));
   if (text.trim() === '') throw new GainsayError('empty-subject', `${typed} is empty.`);
   return {
-    ...documentOf(storedPath(workspace, typed), text),
+    ...makeDocument(storedPath(workspace, typed), text),
     numbered: normalized(withSectionsBlank(saved, ours)),
     hasEditedSection: edited.length > 0,
   };
 }
 
 /** A document that is already in hand. */
-export function documentOf(path: string, content: string): Document {
+export function makeDocument(path: string, content: string): Document {
   const text = normalized(content);
   return {
     subject: { kind: isTaskSpec(path, text) ? 'task-spec' : 'document', digest: documentDigest(text), path },

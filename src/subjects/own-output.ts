@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ChangedPath, Version } from '../core/subject.js';
 import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
-import { readObjects, sizesOf, writeBlob } from '../git/objects.js';
+import { readObjects, readSizes, writeBlob } from '../git/objects.js';
 import type { Bench, TreeEdits } from '../git/trees.js';
 import type { LedgerView } from '../ledger/view.js';
 import { decoded, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
@@ -31,7 +31,7 @@ export function ownOutputEdits(bench: Bench, view: LedgerView, paths: ChangedPat
     .filter(({ path }) => isMarkdown(path))
     .flatMap((entry) => (['old', 'new'] as const).map((side) => ({ path: entry.path, side, version: entry[side] })))
     .filter((file): file is typeof file & { version: Version } => file.version?.mode.startsWith('100') ?? false);
-  const sizes = sizesOf(
+  const sizes = readSizes(
     bench,
     files.map(({ version }) => version.id),
   );

@@ -21,7 +21,7 @@ export function isSelected({ file, staged, base, commit }: Selector): boolean {
 }
 
 /** The repository with a temporary folder. Unless `lasting`, nothing is written to it. */
-export function checkoutOf({ repo, cwd }: Workspace, scratch: string, lasting: boolean): Checkout {
+export function openCheckout({ repo, cwd }: Workspace, scratch: string, lasting: boolean): Checkout {
   if (!repo) {
     throw new GainsayError(
       'not-a-repository',
@@ -47,11 +47,11 @@ export async function lookAt(
 ): Promise<Document | Change> {
   const file = selectedFile(selector);
   if (file !== null) return readDocument(workspace, view, file);
-  return withScratch(workspace, (scratch) => readChange(checkoutOf(workspace, scratch, lasting), view, selector));
+  return withScratch(workspace, (scratch) => readChange(openCheckout(workspace, scratch, lasting), view, selector));
 }
 
 /** What chooses this subject again. */
-export function selectorOf(workspace: Workspace, subject: Subject): Selector {
+export function selectorFor(workspace: Workspace, subject: Subject): Selector {
   if (subject.kind !== 'change') return { file: typedPath(workspace, subject.path) };
   return {
     staged: subject.form === 'staged' || undefined,

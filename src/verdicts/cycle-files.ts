@@ -32,7 +32,7 @@ export function fileVerdict(workspace: Workspace, draft: Draft, verdict: Verdict
   const filed = { ...verdict, file: posix.join(folder, `review-cycle-${nextNumber([...promised, ...present])}.md`) };
   draft.add(
     { type: 'cycle.filed', verdict: verdict.id, path: filed.file },
-    { type: 'output.rendered', digests: [wholeFileDigest(filed.file, textOf(workspace, draft.kase, filed))] },
+    { type: 'output.rendered', digests: [wholeFileDigest(filed.file, cycleFileText(workspace, draft.kase, filed))] },
   );
   return filed;
 }
@@ -41,7 +41,7 @@ export function fileVerdict(workspace: Workspace, draft: Draft, verdict: Verdict
 export async function writeCycleFile(workspace: Workspace, kase: Case, verdict: Verdict): Promise<string> {
   const stored = verdict.file ?? '';
   const path = absolutePath(workspace, stored);
-  const text = textOf(workspace, kase, verdict);
+  const text = cycleFileText(workspace, kase, verdict);
   mkdirSync(dirname(path), { recursive: true });
   try {
     createFile(path, text);
@@ -56,7 +56,7 @@ export async function writeCycleFile(workspace: Workspace, kase: Case, verdict: 
   return writeCycleFile(workspace, kase, moved);
 }
 
-function textOf(
+function cycleFileText(
   workspace: Workspace,
   kase: Case,
   { file, verdict, by, at, message, source, repeats }: Verdict,

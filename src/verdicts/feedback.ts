@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname, posix } from 'node:path';
 import { record } from '../cases/record.js';
 import type { Case, Round } from '../core/case.js';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
 import type { Subject } from '../core/subject.js';
 import { type CodevProject, codevTarget, findCodevProject } from '../formats/feedback/codev.js';
@@ -101,7 +101,7 @@ export async function writeFeedback(workspace: Workspace, kase: Case, newcomer?:
       await writeSections(workspace, kase, path, path === newcomer);
       written.push(path);
     } catch (error) {
-      const cause = messageOf(error).replace(/\.$/, '');
+      const cause = errorMessage(error).replace(/\.$/, '');
       workspace.warn(`Feedback was not written to ${typedPath(workspace, path)}: ${cause}. The ledger has it all.`);
     }
   }

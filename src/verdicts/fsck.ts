@@ -1,6 +1,6 @@
 import { audit, type Fault } from '../ledger/audit.js';
 import { type Remedy, remedyFor, repair } from '../ledger/repair.js';
-import { tipsOf } from '../ledger/view.js';
+import { listTips } from '../ledger/view.js';
 import { type Context, openWorkspace, refuseIfNested } from '../workspace/workspace.js';
 
 export interface Damage extends Omit<Fault, 'original'> {
@@ -24,22 +24,22 @@ export async function fsck(options: Context & { repair?: boolean | undefined } =
   const workspace = openWorkspace(options);
   const { store } = workspace;
   const damage: Damage[] = [];
-  let found = audit(store, tipsOf(store));
+  let found = audit(store, listTips(store));
   // An event that comes back may name another that is missing.
   for (const mended = new Set<string>(); options.repair && found.faults.some(({ path }) => !mended.has(path)); ) {
     refuseIfNested(workspace);
     await repair(store, found.faults);
     for (const fault of found.faults) {
       mended.add(fault.path);
-      damage.push(damageOf(fault, remedyFor(fault)));
+      damage.push(describeDamage(fault, remedyFor(fault)));
     }
-    found = audit(store, tipsOf(store));
+    found = audit(store, listTips(store));
   }
   const { events, faults, quarantined, newer } = found;
-  const left = faults.map((fault) => damageOf(fault, null));
+  const left = faults.map((fault) => describeDamage(fault, null));
   return { ok: left.length === 0, events, damage: [...damage, ...left], quarantined, newer };
 }
 
-export function damageOf({ original: _, ...fault }: Fault, remedy: Remedy | null): Damage {
+export function describeDamage({ original: _, ...fault }: Fault, remedy: Remedy | null): Damage {
   return { ...fault, remedy };
 }

@@ -6,7 +6,7 @@ import { type SubjectView, subjectView, type VerdictView, verdictView } from '..
 import { type Standing, standingOf } from '../core/standing.js';
 import { differingPaths, type Subject } from '../core/subject.js';
 import { counted, oneLine, shortened } from '../core/text.js';
-import { eventPathOf, LEDGER_REF } from '../ledger/layout.js';
+import { eventPathIn, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import type { Change } from '../subjects/change.js';
 import type { Document } from '../subjects/document.js';
@@ -102,7 +102,7 @@ function explain(standing: Standing): string {
 
 function isSynced(view: LedgerView, kase: Case, id: string): boolean {
   const fetched = new Set(view.tips.filter(({ ref }) => ref !== LEDGER_REF).map(({ commit }) => commit));
-  return view.copies(kase.slug).some(({ path, commit }) => path === eventPathOf(kase, id) && fetched.has(commit));
+  return view.copies(kase.slug).some(({ path, commit }) => path === eventPathIn(kase, id) && fetched.has(commit));
 }
 
 /** If something else was reviewed in this place, what has changed since. */

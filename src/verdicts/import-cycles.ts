@@ -37,7 +37,7 @@ export async function importCycles(
   const isCycleFile = statSync(path).isFile() && cycleNumber(basename(path).toLowerCase()) !== null;
   const found = cycleFolders(isCycleFile ? dirname(path) : path, MAX_DEPTH);
   // A work package that was approved at once has no file, only a line in the log.
-  const folders = found.length === 0 && eventLogOf(path) ? [path] : found;
+  const folders = found.length === 0 && findEventLog(path) ? [path] : found;
   if (folders.length > 1 && options.case !== undefined) {
     throw new GainsayError(
       'usage',
@@ -62,7 +62,7 @@ function cycleFolders(folder: string, depth: number): string[] {
     .flatMap(({ name }) => cycleFolders(join(folder, name), depth - 1));
 }
 
-function eventLogOf(folder: string): string | undefined {
+function findEventLog(folder: string): string | undefined {
   return [folder, dirname(folder), dirname(dirname(folder))].map((one) => join(one, EVENT_LOG)).find(existsSync);
 }
 
@@ -70,13 +70,13 @@ function eventLogOf(folder: string): string | undefined {
 async function importFolder(workspace: Workspace, folder: string, name: string | undefined): Promise<Imported | null> {
   const stored = storedPath(workspace, folder);
   const all = cycleFilesIn(folder);
-  const digestOf = (file: (typeof all)[number]): string => wholeFileDigest(file.name, file.text ?? '');
-  const own = viewLedger(workspace.store).rendered(all.map(digestOf));
+  const hashCycle = (file: (typeof all)[number]): string => wholeFileDigest(file.name, file.text ?? '');
+  const own = viewLedger(workspace.store).rendered(all.map(hashCycle));
   const files = all.flatMap((file) => {
     if (file.text === null) workspace.warn(`${posix.join(stored, file.name)} is not UTF-8 text, and was left out.`);
-    return file.text === null || own.has(digestOf(file)) ? [] : { name: file.name, text: file.text };
+    return file.text === null || own.has(hashCycle(file)) ? [] : { name: file.name, text: file.text };
   });
-  const log = eventLogOf(folder);
+  const log = findEventLog(folder);
   const { verdicts, problems } = readCycles({
     folder: basename(folder),
     files,
@@ -86,7 +86,7 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
   if (own.size > 0 && files.length + verdicts.length === 0) return null;
 
   return record(workspace, (transaction) => {
-    const target = targetOf(transaction.view, stored, name ?? basename(folder), name !== undefined);
+    const target = chooseCase(transaction.view, stored, name ?? basename(folder), name !== undefined);
     const known = transaction
       .draft(target)
       .kase.verdicts.map(({ source }) => source.kind === 'import' && source.foreign_id);
@@ -103,14 +103,14 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
 }
 
 /** The case is named after the folder, with its mission in front if another mission has a work package of that name. */
-function targetOf(view: LedgerView, stored: string, name: string, isNamed: boolean): CaseTarget {
-  const missionOf = (folder: string): string | undefined => /([^/]+)\/tasks\/[^/]+$/.exec(folder)?.[1];
-  const mission = missionOf(stored);
+function chooseCase(view: LedgerView, stored: string, name: string, isNamed: boolean): CaseTarget {
+  const findMission = (folder: string): string | undefined => /([^/]+)\/tasks\/[^/]+$/.exec(folder)?.[1];
+  const mission = findMission(stored);
   // A verdict that is only in the log has no file to say whose it is.
   const place = mission && !isNamed ? `mission:${mission}` : null;
   const isOthers = (kase: Case): boolean =>
     (kase.place?.startsWith('mission:') && kase.place !== place) ||
-    kase.verdicts.some(({ file }) => file && (missionOf(posix.dirname(file)) ?? mission) !== mission);
+    kase.verdicts.some(({ file }) => file && (findMission(posix.dirname(file)) ?? mission) !== mission);
   const plain = isNamed ? name : name.replace(/[^\p{L}\p{N}._-]+/gu, '-').replace(/^[._-]+/, '');
   const namesake = findCase(view, plain);
   const slug = place && namesake && isOthers(namesake) ? `${mission}/${plain}` : plain;

@@ -4,7 +4,7 @@ import { describeObstacle } from '../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../core/obstacles.js';
 import type { WorkflowName } from '../core/run.js';
 import type { Standing } from '../core/standing.js';
-import { selectorOf, selectorWords } from '../subjects/select.js';
+import { selectorFor, selectorWords } from '../subjects/select.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export interface ObstacleView {
@@ -47,7 +47,7 @@ export function showForCase(
   const shown =
     standing && kase.subject
       ? showInTheWay(standing, {
-          subject: selectorWords(selectorOf(workspace, kase.subject)),
+          subject: selectorWords(selectorFor(workspace, kase.subject)),
           ownCase: kase.label,
           usualCase: kase.place === null ? null : kase.label,
         })

@@ -5,8 +5,8 @@ import { currentSubject, requireCase } from '../cases/find-case.js';
 import { record } from '../cases/record.js';
 import { ANSWERS, type AnswerKind } from '../core/answer.js';
 import type { Case, Finding } from '../core/case.js';
-import { GainsayError, messageOf } from '../core/errors.js';
-import { currentGist, findingNamed, isHeldIn, ranked } from '../core/finding.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
+import { findingNamed, isHeldIn, ranked, summarizeFinding } from '../core/finding.js';
 import { type FindingView, findingView } from '../core/public-views.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
@@ -85,7 +85,7 @@ export async function rebuttalTemplateFor(options: Context & { case: string }): 
   const { rebuttalTemplate } = await import('../formats/rebuttal/template.js');
   return rebuttalTemplate(
     kase.label,
-    open.map((finding) => targetOf(finding)),
+    open.map((finding) => toRebuttalTarget(finding)),
   );
 }
 
@@ -119,7 +119,7 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
   const latest = kase.rounds.findLast(({ id }) => raising.has(id))?.id;
   const { answers, problems } = readRebuttals(
     stripVTControlCharacters(text),
-    kase.findings.map((finding) => targetOf(finding, latest)),
+    kase.findings.map((finding) => toRebuttalTarget(finding, latest)),
   );
   if (answers.length === 0 && problems.length === 0) {
     throw new GainsayError(
@@ -131,7 +131,7 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
 }
 
 /** A free-form file counts a reviewer's concerns as the latest round listed them. */
-function targetOf(finding: Finding, latest?: string): RebuttalTarget {
+function toRebuttalTarget(finding: Finding, latest?: string): RebuttalTarget {
   const claims = finding.claims
     .filter(({ round }) => round === finding.claims.at(-1)?.round)
     .map(({ reviewer, position, round, title, why }) => ({
@@ -139,7 +139,7 @@ function targetOf(finding: Finding, latest?: string): RebuttalTarget {
       position: round === (latest ?? null) ? position : 0,
       text: why.includes(title) ? why : `${title} ${why}`.trim(),
     }));
-  return { id: finding.label, title: currentGist(finding).title, claims };
+  return { id: finding.label, title: summarizeFinding(finding).title, claims };
 }
 
 /** The file goes only if it is still what the ledger holds. */
@@ -147,7 +147,7 @@ function consume(workspace: Workspace, { path, text }: RebuttalFile): void {
   try {
     if (readTextFile(path) === text) rmSync(path);
   } catch (error) {
-    workspace.warn(`The answers are recorded, but the file was not deleted: ${messageOf(error)}`);
+    workspace.warn(`The answers are recorded, but the file was not deleted: ${errorMessage(error)}`);
   }
 }
 

@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { GainsayError } from '../core/errors.js';
-import { commitOf, type Store } from '../git/repository.js';
-import { changedPaths, treeOf } from '../git/trees.js';
+import { resolveCommit, type Store } from '../git/repository.js';
+import { changedPaths, resolveTree } from '../git/trees.js';
 import { audit } from '../ledger/audit.js';
 import { isEventPath, LEDGER_REF } from '../ledger/layout.js';
 import { chooseRemote, fetchAndMerge, push } from '../ledger/remote.js';
-import { tipsOf } from '../ledger/view.js';
+import { listTips } from '../ledger/view.js';
 import { type Context, openWorkspace, refuseIfNested, requireRepository } from '../workspace/workspace.js';
-import { type Damage, damageOf } from './fsck.js';
+import { type Damage, describeDamage } from './fsck.js';
 
 export interface SyncOptions extends Context {
   /** By default `origin`, or the only remote. */
@@ -37,7 +37,7 @@ export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
   refuseIfNested(workspace);
   const repo = requireRepository(workspace, 'sync');
   const remote = chooseRemote(repo, options.remote);
-  const start = commitOf(repo, LEDGER_REF);
+  const start = resolveCommit(repo, LEDGER_REF);
   let fetched = await fetchAndMerge(repo, remote);
   const hadLedger = fetched.tip !== null;
   const dropped: Damage[] = [];
@@ -45,13 +45,13 @@ export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
   for (let attempt = 1; ; attempt++) {
     for (const path of fetched.dropped)
       dropped.push({ path, kind: 'removed', commits: [], case: null, remedy: 'restored' });
-    const tips = tipsOf(repo);
+    const tips = listTips(repo);
     const local = tips.find(({ ref }) => ref === LEDGER_REF)?.commit ?? null;
     const { faults } = audit(repo, tips);
     const isDue = options.push !== false && faults.length === 0 && local !== null && local !== fetched.tip;
     const refusal = isDue ? push(repo, remote, local) : null;
     if (refusal === null) {
-      const damage = [...dropped, ...faults.map((fault) => damageOf(fault, null))];
+      const damage = [...dropped, ...faults.map((fault) => describeDamage(fault, null))];
       const ahead = eventsAdded(repo, fetched.tip, local);
       return {
         ok: damage.length === 0,
@@ -75,5 +75,5 @@ export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
 
 function eventsAdded(store: Store, from: string | null, to: string | null): number {
   if (!to) return 0;
-  return changedPaths(store, treeOf(store, from), to).filter(({ path, old }) => !old && isEventPath(path)).length;
+  return changedPaths(store, resolveTree(store, from), to).filter(({ path, old }) => !old && isEventPath(path)).length;
 }

@@ -5,7 +5,7 @@ import { currentSubject, findCase } from '../cases/find-case.js';
 import { addVerdict, openCase, record } from '../cases/record.js';
 import { readHistory } from '../cases/related-cases.js';
 import { type Case, newCaseName, type Verdict } from '../core/case.js';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import { type VerdictView, verdictView } from '../core/public-views.js';
 import { type Subject, shortDigest } from '../core/subject.js';
 import { normalized } from '../core/text.js';
@@ -62,7 +62,7 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
   const { policy } = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
   const known = findCase(view, options.case);
-  const { subject, description } = await bindingOf(workspace, view, known, options);
+  const { subject, description } = await chooseSubject(workspace, view, known, options);
   const target = known ?? { ...newCaseName(options.case, subject), place: null };
 
   const { kase, recorded } = await record(workspace, (transaction) => {
@@ -121,7 +121,7 @@ function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile
 }
 
 /** What the flags choose; else the case's subject as it is now; else as it last was. */
-async function bindingOf(
+async function chooseSubject(
   workspace: Workspace,
   view: LedgerView,
   kase: Case | null,
@@ -216,7 +216,7 @@ async function writeAndCommit(
     };
   } catch (error) {
     const what = written ? `${written} was not committed` : 'its cycle file was not written';
-    workspace.warn(`The verdict is recorded, but ${what}: ${messageOf(error)}`);
+    workspace.warn(`The verdict is recorded, but ${what}: ${errorMessage(error)}`);
     return { cycle_file: written, commit: null };
   }
 }

@@ -12,7 +12,7 @@ import {
   type VerdictView,
   verdictView,
 } from '../core/public-views.js';
-import { reviewsOf } from '../core/round.js';
+import { collectReviews } from '../core/round.js';
 import { keptPath } from '../ledger/kept.js';
 import { viewLedger } from '../ledger/view.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
@@ -39,14 +39,14 @@ export function show(options: Context & { case: string; finding?: string | undef
   const kase = requireCase(viewLedger(store), options.case);
   const one = options.finding === undefined ? null : findingNamed(kase, options.finding);
   const replies = kase.rounds.flatMap((round) =>
-    reviewsOf(round)
+    collectReviews(round)
       .filter(
-        ({ seat }) => one?.claims.some((claim) => claim.round === round.id && claim.reviewer === seat.name) ?? true,
+        ({ member }) => one?.claims.some((claim) => claim.round === round.id && claim.reviewer === member.name) ?? true,
       )
-      .flatMap(({ seat, replies: digests }) =>
+      .flatMap(({ member, replies: digests }) =>
         digests.map((digest) => ({
           round: round.number,
-          reviewer: seat.name,
+          reviewer: member.name,
           file: keptPath(store, 'replies', digest),
         })),
       ),
@@ -61,13 +61,14 @@ export function show(options: Context & { case: string; finding?: string | undef
 }
 
 export function findingDetail(kase: Case, finding: Finding): FindingDetail {
-  const numberOf = (round: string | null): number | null => kase.rounds.find(({ id }) => id === round)?.number ?? null;
+  const roundNumber = (round: string | null): number | null =>
+    kase.rounds.find(({ id }) => id === round)?.number ?? null;
   return {
     ...findingView(kase, finding),
-    claims: finding.claims.map(({ position: _, round, ...claim }) => ({ ...claim, round: numberOf(round) })),
+    claims: finding.claims.map(({ position: _, round, ...claim }) => ({ ...claim, round: roundNumber(round) })),
     answers: finding.answers.map(({ disposition, round, by, at }) => ({
       ...disposition,
-      round: numberOf(round),
+      round: roundNumber(round),
       by,
       at,
     })),

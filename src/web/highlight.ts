@@ -9,7 +9,7 @@ const MAX_SHOWN_LINE = 5000;
 const LINES_AT_ONCE = 1000;
 
 /** The name that the highlighter may know a file's language by. */
-export function languageOf(path: string): string {
+export function detectLanguage(path: string): string {
   return posix.basename(path).replace(/^.*\./, '');
 }
 

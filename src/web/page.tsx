@@ -15,14 +15,14 @@ const STYLE = [base, frame, summaries, subject, findings, charts].join('\n');
 const ICON =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#4f46c8"/><path d="M6 9.5h12M6 14.5h12M15 5.5l-6 13" stroke="#fff" stroke-width="2" stroke-linecap="round"/></svg>';
 
-const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+const contentHash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 /** A page may use its own style and script, and nothing else. Only a served one may ask for updates. */
 export function contentPolicy(isServed: boolean): string {
   return [
     "default-src 'none'",
-    `style-src ${hashOf(STYLE)}`,
-    `script-src ${hashOf(script)}`,
+    `style-src ${contentHash(STYLE)}`,
+    `script-src ${contentHash(script)}`,
     'img-src data:',
     "base-uri 'none'",
     ...(isServed ? ["connect-src 'self'", "form-action 'self'", "frame-ancestors 'none'"] : ["form-action 'none'"]),
@@ -36,7 +36,7 @@ export interface Frame {
 }
 
 /** A whole document. No control character or change of direction in anyone's text gets through. */
-export function pageOf({ title, served }: Frame, content: Child): string {
+export function renderPage({ title, served }: Frame, content: Child): string {
   const icon = `data:image/svg+xml,${encodeURIComponent(ICON)}`;
   const main = String(<main id="main">{content}</main>);
   const page = (

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import { ledgerReader, type Moment } from '../views/overview/cached-ledger.js';
 import { caseList } from '../views/overview/case-list.js';
-import { dossierOf, listedCase } from '../views/overview/case-page.js';
-import { statsOf } from '../views/stats/stats.js';
+import { listedCase, readCasePage } from '../views/overview/case-page.js';
+import { computeStats } from '../views/stats/stats.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { contentPolicy, type Frame, pageOf } from './page.js';
+import { contentPolicy, type Frame, renderPage } from './page.js';
 import { CasePage } from './pages/case.js';
 import { CasesPage } from './pages/cases.js';
 import { ReviewersPage } from './pages/reviewers.js';
@@ -37,13 +37,13 @@ const STATUSES: Record<string, 400 | 404> = {
 export function routesFor(workspace: Workspace): Hono<Env> {
   const read = ledgerReader(workspace);
   const project = workspace.repo ? basename(workspace.repo.root) : 'outside any repository';
-  const momentOf = (c: Context<Env>): Moment => {
+  const readLedger = (c: Context<Env>): Moment => {
     const moment = read();
     c.set('moment', moment);
     return moment;
   };
   const page = (c: Context<Env>, title: string, tab: Tab, content: Child): Response =>
-    c.html(pageOf({ title, served: { project, tab, version: c.var.moment?.version ?? '' } }, content));
+    c.html(renderPage({ title, served: { project, tab, version: c.var.moment?.version ?? '' } }, content));
   const failure = (c: Context<Env>, status: 400 | 404 | 500, message: string): Response => {
     const title = status === 404 ? 'Not found' : 'This page cannot be shown';
     c.status(status);
@@ -69,13 +69,13 @@ export function routesFor(workspace: Workspace): Hono<Env> {
     })
     .get('/version', (c) => c.text(read().version))
     .get('/', async (c) => {
-      const list = await caseList(momentOf(c), c.req.query('q') ?? '', Number(c.req.query('page')));
+      const list = await caseList(readLedger(c), c.req.query('q') ?? '', Number(c.req.query('page')));
       return page(c, 'Cases', 'Cases', <CasesPage list={list} />);
     })
     .get('/cases/:name', async (c) => {
-      const moment = momentOf(c);
-      const dossier = await dossierOf(moment, listedCase(moment, c.req.param('name')), c.req.query());
-      return page(c, dossier.case, null, <CasePage dossier={dossier} isServed />);
+      const moment = readLedger(c);
+      const casePage = await readCasePage(moment, listedCase(moment, c.req.param('name')), c.req.query());
+      return page(c, casePage.case, null, <CasePage casePage={casePage} isServed />);
     })
     .get('/reviewers', (c) => {
       const since = c.req.query('since');
@@ -83,16 +83,16 @@ export function routesFor(workspace: Workspace): Hono<Env> {
         c,
         'Reviewers',
         'Reviewers',
-        <ReviewersPage stats={statsOf(momentOf(c).cases(), since)} since={since} />,
+        <ReviewersPage stats={computeStats(readLedger(c).cases(), since)} since={since} />,
       );
     })
     .notFound((c) => {
-      momentOf(c);
+      readLedger(c);
       return failure(c, 404, 'There is no page at this address.');
     })
     .onError((error, c) => {
       if (error instanceof GainsayError) return failure(c, STATUSES[error.code] ?? 500, error.message);
-      workspace.progress({ kind: 'warning', text: error.stack ?? messageOf(error) });
+      workspace.progress({ kind: 'warning', text: error.stack ?? errorMessage(error) });
       return failure(c, 500, 'This is a bug in Gainsay. Please report it, with what the terminal shows.');
     });
 }

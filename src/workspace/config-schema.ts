@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import { severitySchema } from '../core/review.js';
 import { normalized } from '../core/text.js';
 
@@ -69,6 +69,6 @@ function parseYaml(text: string, fail: (problem: string) => GainsayError): unkno
     // A key with nothing after it is as good as absent.
     return document.toJS({ reviver: (_, value) => value ?? undefined });
   } catch (error) {
-    throw fail(`this is not valid YAML. ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`);
+    throw fail(`this is not valid YAML. ${errorMessage(error).split('\n')[0]?.replace(/:$/, '.')}`);
   }
 }

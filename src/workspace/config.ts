@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { GainsayError, hasCode, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
 import type { Policy } from '../core/policy.js';
 import { requireCommit } from '../git/base.js';
 import { gitBytes } from '../git/git.js';
-import { entriesOf, readObjects } from '../git/objects.js';
+import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { ConfigFile } from './config-schema.js';
 import { isInside, readTextFile, realPath } from './files.js';
 import { requireRepository, userFolder, type Workspace } from './workspace.js';
@@ -90,7 +90,7 @@ function repositoryFiles({ repo, cwd, configFile }: Workspace): string[] {
 function committedFiles(workspace: Workspace, revision: string): Layer[] {
   const repo = requireRepository(workspace, 'reading policy from a commit');
   const [tree = null] = readObjects(repo, [`${requireCommit(repo, revision)}^{tree}`]);
-  return entriesOf(tree)
+  return readTreeEntries(tree)
     .filter(({ name }) => REPOSITORY_NAME.test(name))
     .map(({ name, id }) => ({
       file: `${revision}:${name}`,
@@ -115,6 +115,6 @@ function filesNamed(folder: string, pattern: RegExp): string[] {
       .map((name) => join(folder, name));
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
-    throw new GainsayError('unreadable-file', `${folder} cannot be searched for settings: ${messageOf(error)}`);
+    throw new GainsayError('unreadable-file', `${folder} cannot be searched for settings: ${errorMessage(error)}`);
   }
 }

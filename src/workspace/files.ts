@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { GainsayError, hasCode, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
 import type { Workspace } from './workspace.js';
 
 const MIB = 1024 * 1024;
@@ -39,7 +39,7 @@ function readBytes(path: string, shown: string): Buffer {
   } catch (error) {
     if (error instanceof GainsayError) throw error;
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) throw new GainsayError('file-not-found', `${shown} does not exist.`);
-    throw new GainsayError('unreadable-file', `${shown} cannot be read: ${messageOf(error)}`);
+    throw new GainsayError('unreadable-file', `${shown} cannot be read: ${errorMessage(error)}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { type Environment, NESTED_VARIABLE } from '../agents/agent.js';
-import { GainsayError, messageOf } from '../core/errors.js';
+import { errorMessage, GainsayError } from '../core/errors.js';
 import type { ReviewVerdict } from '../core/review.js';
 import { bareStore, findRepository, type Repository, type Store } from '../git/repository.js';
 
@@ -91,6 +91,6 @@ function realFolder(path: string): string {
   try {
     return realpathSync(path);
   } catch (error) {
-    throw new GainsayError('bad-folder', `Cannot work in ${path}: ${messageOf(error)}`);
+    throw new GainsayError('bad-folder', `Cannot work in ${path}: ${errorMessage(error)}`);
   }
 }

@@ -113,5 +113,5 @@ export const SETTINGS = {
   'docs/reviewers.md': [on(threeBackends, 0)],
   'docs/setup.md': [on(signedIn, 4, 0)],
   'docs/ui.md': [on(reviewed, 0, 0, 0)],
-  'docs/verdicts.md': [on(reviewed, 0, 0, 0, 0), on(planned, 0, 0)],
+  'docs/verdicts.md': [on(reviewed, 0), on(reviewed, 0, 0, 0, 0), on(planned, 0, 0)],
 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { fingerprintsOf } from '../../src/core/fingerprint.ts';
+import { makeFingerprinter } from '../../src/core/fingerprint.ts';
 import { inert } from '../../src/formats/pull/inert.ts';
 import { remarksIn } from '../../src/formats/pull/remarks.ts';
 import { reviewPost } from '../../src/formats/pull/review-post.ts';
@@ -71,7 +71,7 @@ test('model text mentions nobody, commands no bot, and makes no link, markup or 
 test('a fingerprint holds no line number, and tells apart two findings in the same words', () => {
   const prints = (...lines) => {
     const kase = caseOf(...lines.map((line) => finding('A marker is left', { path: 'a.js', line })));
-    return kase.findings.map(fingerprintsOf(kase));
+    return kase.findings.map(makeFingerprinter(kase));
   };
   expect(prints(3, 9)).toEqual(prints(30, 90));
   expect(new Set(prints(3, 9)).size).toBe(2);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { partsOf } from '../../src/review/packet/packet.js';
+import { splitIntoParts } from '../../src/review/packet/packet.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -90,7 +90,10 @@ describe('a subject beyond a reviewer’s budget', () => {
         fc.integer({ min: 1200, max: 5000 }),
         (texts, budget) => {
           const pieces = texts.map((one, at) => ({ path: `f${at}`, title: String(at), text: one }));
-          const parts = partsOf({ references: [], overview: 'All of it.', pieces, earlier: [] }, budget);
+          const parts = splitIntoParts(
+            { references: [], overview: 'All of it.', pieces, earlier: [], rulings: [] },
+            budget,
+          );
           const got = texts.map(() => '');
           for (const { packet } of parts) {
             expect(Buffer.byteLength(packet)).toBeLessThanOrEqual(budget);
@@ -125,7 +128,9 @@ describe('a later round on a large change', () => {
     for (const part of ['mended(150,', 'alpha149', 'F1 (major): beta5 is wrong', 'beta7 ='])
       expect(second).toContain(part);
     expect(second.length).toBeLessThan(first.length * 0.15);
-    expect((await repo.json('gate')).message).toContain('incremental round 2');
+    await repo.gainsay('respond', 'big', 'F1', '--rebutted', 'Five is right');
+    await repo.gainsay('review', ...a.flags);
+    expect((await repo.json('gate')).message).toContain('incremental round 3');
   });
 
   test('sends everything to a reviewer that has not read it', async () => {
@@ -137,6 +142,7 @@ describe('a later round on a large change', () => {
 
   test('sends everything with --full, even after an incremental round, or by policy', async () => {
     const { repo, a } = await afterSmallFix();
+    await repo.gainsay('respond', 'big', 'F1', '--rebutted', 'Five is right');
     await repo.gainsay('review', ...a.flags);
     const policy = ['--config', repo.write('../own.yaml', 'policy: { full_rounds: true }')];
     expect((await repo.json('gate', ...policy)).state).toBe('insufficient');

@@ -46,7 +46,7 @@ describe('an answered finding does not absorb another on its line', () => {
     await repo.gainsay('review', 'plan.md', ...a.flags);
     await repo.gainsay('respond', 'plan', 'F1', '--rebutted', 'It reads well.');
     const { findings } = await repo.json('review', 'plan.md', ...a.flags);
-    expect(findings.find(({ id }) => id === 'F2')).toMatchObject({ severity, state: 'open' });
+    expect(findings.find(({ title }) => title.startsWith('Customers'))).toMatchObject({ severity, state: 'open' });
   });
 });
 

@@ -1,6 +1,6 @@
 import { APICallError, jsonSchema, type LanguageModel, type LanguageModelUsage, Output, streamText } from 'ai';
 import * as z from 'zod';
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import type { Usage } from '../../core/review.js';
 import type { AgentRequest } from '../agent.js';
 import { type Attempt, MAX_REPLY_BYTES, REPLY_TOO_LARGE, userMessage } from '../attempts.js';
@@ -22,7 +22,7 @@ export async function generate(
   try {
     return await stream(model, request, stop);
   } catch (error) {
-    const fault = faultOf(error);
+    const fault = classifyFault(error);
     const refusesSchema =
       [400, 422].includes(fault.status ?? 0) && /schema|response_format|structured/i.test(fault.message);
     return request.schema && refusesSchema ? generate(model, { ...request, schema: null }, stop) : fault;
@@ -48,7 +48,7 @@ async function stream(model: LanguageModel, request: AgentRequest, stop: AbortSi
     if (part.type === 'error') throw part.error;
     if (part.type === 'text-delta') text += part.text;
     if (part.type === 'finish-step') {
-      return { ok: true, text, cutOff: part.finishReason !== 'stop', usage: usageOf(part.usage) };
+      return { ok: true, text, cutOff: part.finishReason !== 'stop', usage: readUsage(part.usage) };
     }
     if (text.length > MAX_REPLY_BYTES) {
       done.abort();
@@ -64,7 +64,7 @@ function unparsedJson(schema: Record<string, unknown>): ReturnType<typeof Output
   return { ...Output.text(), responseFormat };
 }
 
-function usageOf({ inputTokens, outputTokens, raw }: LanguageModelUsage): Usage {
+function readUsage({ inputTokens, outputTokens, raw }: LanguageModelUsage): Usage {
   // Of these providers only OpenRouter states a cost.
   const cost = typeof raw?.cost === 'number' ? raw.cost : null;
   return { input_tokens: inputTokens ?? null, output_tokens: outputTokens ?? null, cost_usd: cost };
@@ -76,15 +76,15 @@ const streamErrorSchema = z.union([
   z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error),
 ]);
 
-function faultOf(error: unknown): ApiFault {
+function classifyFault(error: unknown): ApiFault {
   if (!APICallError.isInstance(error)) {
-    return { message: streamErrorSchema.safeParse(error).data?.message ?? messageOf(error) };
+    return { message: streamErrorSchema.safeParse(error).data?.message ?? errorMessage(error) };
   }
   const seconds = Number(error.responseHeaders?.['retry-after']);
   // A stream that breaks after a good start has the status 200.
   const refused = (error.statusCode ?? 0) >= 400;
   return {
-    message: refused || !error.cause ? error.message : `${error.message}: ${messageOf(error.cause)}`,
+    message: refused || !error.cause ? error.message : `${error.message}: ${errorMessage(error.cause)}`,
     status: refused ? error.statusCode : undefined,
     retryAfterMs: seconds > 0 ? seconds * 1000 : undefined,
   };

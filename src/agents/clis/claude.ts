@@ -71,7 +71,7 @@ export async function ask(call: Call): Promise<Report> {
     // Claude Code refuses a schema that names the 2020-12 draft.
     ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
   ];
-  return reportOf(await call.run(args, env, call.input));
+  return readReport(await call.run(args, env, call.input));
 }
 
 function environmentFor(call: Call, saved: Environment): Environment {
@@ -123,7 +123,7 @@ const resultSchema = z.object({
     .optional(),
 });
 
-function reportOf(exit: Exit): Report {
+function readReport(exit: Exit): Report {
   const result = jsonLinesAs(resultSchema, exit.stdout).at(-1);
   if (!result) return { exit };
   const { usage: used, structured_output: structured } = result;

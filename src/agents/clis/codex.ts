@@ -106,7 +106,7 @@ export async function ask(call: Call): Promise<Report> {
     ...(schema ? ['--output-schema', await writePrivate(home, 'schema.json', JSON.stringify(schema))] : []),
     '-',
   ];
-  return reportOf(await call.run(args, env, call.input));
+  return readReport(await call.run(args, env, call.input));
 }
 
 function isolation({ access, cwd }: Call): Record<string, unknown> {
@@ -141,7 +141,7 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-function reportOf(exit: Exit): Report {
+function readReport(exit: Exit): Report {
   const events = jsonLinesAs(eventSchema, exit.stdout);
   const end = events.at(-1);
   if (end?.type === 'turn.failed') return { exit, fault: end.error };

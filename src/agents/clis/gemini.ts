@@ -80,7 +80,7 @@ export async function ask(call: Call): Promise<Report> {
     ...['--model', call.model || all.GEMINI_MODEL || settings.model?.name || 'pro'],
     ...['--policy', await writePrivate(call.home, 'policy.toml', policy(TOOLS[call.access.kind]))],
   ];
-  return reportOf(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
+  return readReport(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
 }
 
 /** Gemini CLI works this out by itself, except for a key with a base URL. */
@@ -118,7 +118,7 @@ const outputSchema = z.object({
   stats: z.object({ models: z.record(z.string(), z.object({ tokens: tokensSchema })) }).optional(),
 });
 
-function reportOf(exit: Exit): Report {
+function readReport(exit: Exit): Report {
   // On failure the object is on standard error, after the stack traces.
   const output = lastObject(exit.stdout) ?? lastObject(exit.stderr);
   const tokens = Object.values(output?.stats?.models ?? {}).map((model) => model.tokens);
@@ -132,11 +132,11 @@ function reportOf(exit: Exit): Report {
     return { exit, fault: { message: output?.error?.message ?? lastWords(exit.stderr), status: 401 } };
   }
   if (!output?.error) return { exit, usage, text: output?.response };
-  return { exit, usage, fault: { message: output.error.message, status: statusOf(output.error.code, exit) } };
+  return { exit, usage, fault: { message: output.error.message, status: readStatus(output.error.code, exit) } };
 }
 
 /** The code is an HTTP status, or else the CLI's own exit code. A 404 shows only in the stack trace. */
-function statusOf(code: unknown, exit: Exit): number | undefined {
+function readStatus(code: unknown, exit: Exit): number | undefined {
   if (typeof code === 'number' && code >= 400) return code;
   return exit.stderr.includes('ModelNotFoundError') ? 404 : undefined;
 }

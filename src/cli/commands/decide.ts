@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type DecideResult, decide } from '../../verdicts/decide.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';
 
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .argument('<text>', 'the decision, in your own words')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, finding: string, text: string) => {
-      const result = await decide({ ...contextOf(command), case: name, finding, text });
+      const result = await decide({ ...commandContext(command), case: name, finding, text });
       finish(command, result, () => decisionText(result));
     });
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { oneLine, printable } from '../../core/text.js';
 import { type Exporter, exportCase } from '../../views/export/export.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish } from '../output.js';
 
 const FORMATS = {
@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, { format, ...flags }: Flags) => {
       const { exporter } = await FORMATS[format]();
-      const result = await exportCase(exporter, { ...flags, ...contextOf(command), case: name });
+      const result = await exportCase(exporter, { ...flags, ...commandContext(command), case: name });
       finish(command, result, () => (result.text === null ? `Wrote ${oneLine(result.output)}.` : shown(result.text)));
     });
 }

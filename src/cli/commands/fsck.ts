@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../core/text.js';
 import { type FsckResult, fsck } from '../../verdicts/fsck.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { damageText } from '../text/damage.js';
 
@@ -10,7 +10,7 @@ export function define(command: Command): void {
     .option('--repair', 'restore each damaged event from history, or quarantine it, and record that')
     .addHelpText('after', '\nExit codes: 0 sound or repaired, 1 damage was found, 2 an error.')
     .action(async (flags: { repair?: boolean }) => {
-      const result = await fsck({ ...flags, ...contextOf(command) });
+      const result = await fsck({ ...flags, ...commandContext(command) });
       finish(command, result, () => fsckText(result), result.ok ? EXIT.done : EXIT.no);
     });
 }

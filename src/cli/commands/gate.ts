@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted, oneLine, shortened } from '../../core/text.js';
 import { type GateOptions, type GateResult, gate } from '../../verdicts/gate.js';
-import { contextOf, withPullFlag, withSubjectFlags } from '../options.js';
+import { commandContext, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paint } from '../output.js';
 import { limitsText, nextText, obstaclesText } from '../text/in-the-way.js';
 
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .option('--policy-from <ref>', "read the repository's policy from this commit, in place of the work tree")
     .addHelpText('after', '\nExit codes: 0 open, 1 closed, 2 an error.')
     .action(async (file: string | undefined, { pr, ...flags }: GateOptions & { pr?: number }) => {
-      const options = { ...flags, ...contextOf(command), file };
+      const options = { ...flags, ...commandContext(command), file };
       const result = pr
         ? await (await import('../../github/gate.js')).gatePull({ ...options, pr })
         : await gate(options);

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { oneLine } from '../../core/text.js';
 import type { PushedRef } from '../../setup/hooks/pre-push.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { EXIT, finish, jsonText, paint } from '../output.js';
 import { nextText, obstaclesText } from '../text/in-the-way.js';
 
@@ -14,12 +14,12 @@ export function define(command: Command): void {
     .action(async () => {
       const input = await text(process.stdin);
       const { prePush } = await import('../../setup/hooks/pre-push.js');
-      const result = await prePush(contextOf(command), input);
-      const linesOf = ({ ref, open, message, in_the_way, next }: PushedRef): string[] => [
+      const result = await prePush(commandContext(command), input);
+      const describeRef = ({ ref, open, message, in_the_way, next }: PushedRef): string[] => [
         `gainsay: ${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(`${ref}: ${message}`)}`,
         ...[obstaclesText({ in_the_way }), nextText(next)].filter(Boolean),
       ];
-      const lines = result.refs.length > 0 ? result.refs.flatMap(linesOf) : ['gainsay: nothing to gate'];
+      const lines = result.refs.length > 0 ? result.refs.flatMap(describeRef) : ['gainsay: nothing to gate'];
       finish(command, result, () => lines.join('\n'), result.open ? EXIT.done : EXIT.no);
     });
   command
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .action(async () => {
       const input = await text(process.stdin);
       const { stopHook } = await import('../../setup/hooks/stop.js');
-      const answer = await stopHook(contextOf(command), input);
+      const answer = await stopHook(commandContext(command), input);
       if (answer) process.stdout.write(jsonText(answer));
     });
 }

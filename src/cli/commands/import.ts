@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted, oneLine } from '../../core/text.js';
 import { type Imported, importCycles } from '../../verdicts/import-cycles.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish, paragraphs } from '../output.js';
 import { verdictList } from '../text/findings.js';
 
@@ -10,7 +10,7 @@ export function define(command: Command): void {
     .argument('<path>', "a work package's folder of review-cycle-N.md files, or a folder above several")
     .option('--case <name>', "the case to add them to (default: the folder's name)")
     .action(async (path: string, flags: { case?: string }) => {
-      const result = await importCycles({ ...flags, ...contextOf(command), path });
+      const result = await importCycles({ ...flags, ...commandContext(command), path });
       finish(command, result, () =>
         result.cases.length === 0
           ? 'Gainsay wrote these cycle files, so the ledger has their verdicts already.'

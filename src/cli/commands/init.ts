@@ -5,7 +5,7 @@ import { CLI_NAMES } from '../../core/policy.js';
 import { oneLine, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
 import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from '../output.js';
 
 type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'undo'> & {
@@ -29,7 +29,12 @@ export function define(command: Command): void {
       '\nExit codes: 0 done, 1 declined or a file failed, 2 an error, 4 it needs --yes or a terminal.',
     )
     .action(async ({ agent, yes, dryRun, ...flags }: Flags) => {
-      const options = { ...flags, ...contextOf(command), agents: agent, script: realpathSync(process.argv[1] ?? '') };
+      const options = {
+        ...flags,
+        ...commandContext(command),
+        agents: agent,
+        script: realpathSync(process.argv[1] ?? ''),
+      };
       const end = (result: InitResult, text: string, code: number = EXIT.done): void =>
         finish(command, result, () => text, code || (result.files.some(hasFailed) ? EXIT.no : EXIT.done));
       const listing = (result: InitResult, whole = false): string =>

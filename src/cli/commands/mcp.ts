@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { type Command, Option } from 'commander';
-import { contextOf, positive } from '../options.js';
+import { commandContext, positive } from '../options.js';
 import { interruption } from '../output.js';
 
 /** Under the 60 seconds that Codex and the official client allow a call by default. */
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .addOption(new Option('--worker').hideHelp())
     .addHelpText('after', '\nYour agent starts this itself: "gainsay init" sets that up.')
     .action(async ({ wait, worker }: { wait: number; worker?: boolean }) => {
-      const context = contextOf(command);
+      const context = commandContext(command);
       if (worker) return (await import('../../mcp/worker.js')).work(context);
       const [, program = '', ...args] = process.argv;
       const startWorker = (): ChildProcess =>

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { GainsayError } from '../../core/errors.js';
 import { oneLine, shortened } from '../../core/text.js';
 import { type RespondResult, rebuttalTemplateFor, respond } from '../../verdicts/respond.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';
 
@@ -33,7 +33,7 @@ export function define(command: Command): void {
     .option('--template', 'print a rebuttal file to fill in')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, finding: string | undefined, flags: Flags) => {
-      const context = { ...contextOf(command), case: name };
+      const context = { ...commandContext(command), case: name };
       const [flag, ...others] = Object.keys(flags) as (keyof Flags)[];
       if (!flag || others.length > 0 || flag in FLAGS !== (finding !== undefined)) {
         throw new GainsayError(

@@ -5,7 +5,7 @@ import { dryRun } from '../../review/dry-run.js';
 import type { ReviewOptions } from '../../review/prepare/prepare-review.js';
 import { type ReviewResult, review } from '../../review/review.js';
 import { selectorWords } from '../../subjects/select.js';
-import { contextOf, positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
+import { commandContext, positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 
@@ -57,7 +57,7 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (file: string | undefined, { reviewer, ref, pr, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-      const options = { ...flags, ...contextOf(command), file, reviewers: reviewer, refs: ref };
+      const options = { ...flags, ...commandContext(command), file, reviewers: reviewer, refs: ref };
       const pull = pr && { ...(await import('../../github/review.js')), options: { ...options, pr } };
       if (flags.dryRun) {
         const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));

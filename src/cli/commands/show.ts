@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { stateOf } from '../../core/answer.js';
+import { stateAfter } from '../../core/answer.js';
 import { oneLine } from '../../core/text.js';
 import { type FindingDetail, type Shown, show } from '../../views/show.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish, paint, paragraphs, table, wrapped } from '../output.js';
 import { headline, painted, placeText, reviewList, verdictList } from '../text/findings.js';
 
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .argument('<case>')
     .argument('[finding]', 'a label, such as F3')
     .action((name: string, finding: string | undefined) => {
-      const result = show({ ...contextOf(command), case: name, finding });
+      const result = show({ ...commandContext(command), case: name, finding });
       finish(command, result, () => shownText(result));
     });
 }
@@ -55,7 +55,9 @@ function detailText(finding: FindingDetail): string {
   });
   const answers = finding.answers.flatMap((answer) => {
     const who =
-      answer.workflow === 'review' ? `round ${answer.round} · ${answer.status}` : `${answer.by} · ${stateOf(answer)}`;
+      answer.workflow === 'review'
+        ? `round ${answer.round} · ${answer.status}`
+        : `${answer.by} · ${stateAfter(answer)}`;
     return [`  ${paint('dim', oneLine(who))}`, wrapped(answer.text, '    ')];
   });
   return [`${headline(finding)}  [${finding.disputed ? 'disputed' : finding.state}]`, ...claims, ...answers].join('\n');

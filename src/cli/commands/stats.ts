@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { counted, oneLine } from '../../core/text.js';
 import { type Stats, stats } from '../../views/stats/stats.js';
 import { FIGURES, type Figure, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish, paint, paragraphs, table, wrapped } from '../output.js';
 
 const REVIEWERS_ABREAST = 3;
@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .option('--since <when>', 'only rounds from this date (UTC), or of the last 12h, 30d, 8w and so on')
     .addHelpText('after', EXAMPLES)
     .action((flags: { since?: string }) => {
-      const result = stats({ ...flags, ...contextOf(command) });
+      const result = stats({ ...flags, ...commandContext(command) });
       finish(command, result, () => paragraphs(statsText(result), ...result.problems.map(oneLine)));
     });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { shortDigest } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
 import { type CaseStatus, type CaseSummary, status } from '../../views/status.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish, paint, paragraphs, table } from '../output.js';
 import { findingList, painted, reviewList, verdictList } from '../text/findings.js';
 import { nextText, obstaclesText } from '../text/in-the-way.js';
@@ -10,10 +10,10 @@ import { nextText, obstaclesText } from '../text/in-the-way.js';
 export function define(command: Command): void {
   command.argument('[case]').action(async (name: string | undefined) => {
     if (name === undefined) {
-      const result = await status(contextOf(command));
+      const result = await status(commandContext(command));
       return finish(command, result, () => casesText(result.cases));
     }
-    const result = await status({ ...contextOf(command), case: name });
+    const result = await status({ ...commandContext(command), case: name });
     finish(command, result, () => caseText(result));
   });
 }

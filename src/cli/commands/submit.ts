@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { GainsayError, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError } from '../../core/errors.js';
 import { normalized } from '../../core/text.js';
 import { submit } from '../../workflows/runner/run.js';
 import { MAX_FILE_BYTES, readTextFile } from '../../workspace/files.js';
@@ -32,6 +32,6 @@ function parsed(json: string, source: string): unknown {
         .replace(/^```(?:json)?\n([\s\S]*)\n```$/i, '$1'),
     );
   } catch (error) {
-    throw new GainsayError('refused', `${source} is not JSON, and nothing was recorded: ${messageOf(error)}`);
+    throw new GainsayError('refused', `${source} is not JSON, and nothing was recorded: ${errorMessage(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted, oneLine } from '../../core/text.js';
 import { type SyncResult, sync } from '../../verdicts/sync.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { damageText } from '../text/damage.js';
 
@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .option('--no-push', 'only fetch and merge')
     .addHelpText('after', HELP)
     .action(async (remote: string | undefined, flags: { push: boolean }) => {
-      const result = await sync({ ...flags, ...contextOf(command), remote });
+      const result = await sync({ ...flags, ...commandContext(command), remote });
       finish(command, result, () => syncText(result), result.ok ? EXIT.done : EXIT.no);
     });
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { serve } from '../../web/serve.js';
-import { contextOf } from '../options.js';
+import { commandContext } from '../options.js';
 import { finish } from '../output.js';
 
 const MAX_PORT = 65_535;
@@ -9,7 +9,7 @@ export function define(command: Command): void {
   command
     .option('--port <n>', 'the port on 127.0.0.1 (default: 4246, or a free one if that is busy)', portNumber)
     .action(async (flags: { port?: number }) => {
-      const result = await serve({ ...flags, ...contextOf(command) });
+      const result = await serve({ ...flags, ...commandContext(command) });
       finish(command, result, () => `The ledger is at ${result.url}\nThe page only reads. Stop it with Ctrl-C.`);
     });
 }

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { oneLine } from '../../core/text.js';
 import { type VerdictOptions, type VerdictResult, verdict } from '../../verdicts/verdict.js';
-import { contextOf, withSubjectFlags } from '../options.js';
+import { commandContext, withSubjectFlags } from '../options.js';
 import { finish } from '../output.js';
 import { painted } from '../text/findings.js';
 
@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .option('--commit-cycle', 'commit that one file on the current branch')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, given: VerdictOptions['verdict'], file: string | undefined, flags: VerdictOptions) => {
-      const result = await verdict({ ...flags, ...contextOf(command), case: name, verdict: given, file });
+      const result = await verdict({ ...flags, ...commandContext(command), case: name, verdict: given, file });
       finish(command, result, () => verdictText(result));
     });
 }

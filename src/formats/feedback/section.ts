@@ -1,9 +1,9 @@
 import type { AnswerKind } from '../../core/answer.js';
 import type { Case, Finding, Round } from '../../core/case.js';
 import type { Claim, FeedbackTarget } from '../../core/events.js';
-import { currentGist, isHeldIn, isLintOnly } from '../../core/finding.js';
+import { isHeldIn, isLintOnly, summarizeFinding } from '../../core/finding.js';
 import { inline } from '../../core/markdown.js';
-import { isModel, type Review, reviewsOf } from '../../core/round.js';
+import { collectReviews, isModel, type Review } from '../../core/round.js';
 import { shortened } from '../../core/text.js';
 import { type Period, roundPeriod } from './history.js';
 
@@ -26,8 +26,8 @@ export function renderSection(kase: Case, round: Round, shape: FeedbackTarget['s
       ? [`## Consultation: ${title}`, '###']
       : [`### ${title[0]?.toUpperCase()}${title.slice(1)}`, '####'];
   const period = roundPeriod(kase, round);
-  const reviews = reviewsOf(round).flatMap((review) => [
-    `${level} ${inline(review.seat.name)}`,
+  const reviews = collectReviews(round).flatMap((review) => [
+    `${level} ${inline(review.member.name)}`,
     reviewLines(period, round, review).join('\n'),
   ]);
   const others = otherAnswerLines(period, round);
@@ -39,7 +39,7 @@ export function renderSection(kase: Case, round: Round, shape: FeedbackTarget['s
 function reviewLines({ findings }: Period, round: Round, review: Review): string[] {
   const concerns = findings
     .flatMap((finding) => finding.claims.map((claim) => ({ finding, claim })))
-    .filter(({ claim }) => claim.round === round.id && claim.reviewer === review.seat.name)
+    .filter(({ claim }) => claim.round === round.id && claim.reviewer === review.member.name)
     .sort((a, b) => a.claim.position - b.claim.position)
     .flatMap(({ finding, claim }) => [concernLine(finding, claim), `  - ${answerLine(finding, round)}`]);
   const followUps = (round.blind ? [] : review.earlier).flatMap(({ id, status, why }) => {
@@ -61,14 +61,14 @@ function otherAnswerLines({ findings, answered, followedUp }: Period, round: Rou
       // Lint closes its findings without a word in its review.
       .filter((finding) => answered.has(finding.id) || (followedUp.has(finding.id) && isLintOnly(finding)))
       .flatMap((finding) => [
-        `- ${finding.label}: ${inline(currentGist(finding).title)}`,
+        `- ${finding.label}: ${inline(summarizeFinding(finding).title)}`,
         `  - ${answerLine(finding, round)}`,
       ])
   );
 }
 
-function noConcernsText({ seat, verdict, summary }: Review): string {
-  if (verdict === 'approve' || !isModel(seat)) return 'No concerns raised';
+function noConcernsText({ member, verdict, summary }: Review): string {
+  if (verdict === 'approve' || !isModel(member)) return 'No concerns raised';
   return summary
     ? `Comment: ${inline(shortened(summary, WHY_LENGTH))}`
     : 'No structured concerns extracted — see raw review';

@@ -30,7 +30,7 @@ export const CATALOGUE: Record<string, string[]> = {
 };
 
 /** The name that a failure opens with, in any letter case and behind any emphasis. It is comparison, not judgement. */
-export function catalogueNameOf(failure: string): string | null {
+export function findCatalogueName(failure: string): string | null {
   const opening = failure.replace(/^\s*(?:\[pattern cluster\])?[\s*_`"'[]*/i, '').toLowerCase();
   const opensWith = (name: string) =>
     opening.startsWith(name.toLowerCase()) && /^(?:e?s)?(?!\p{L})/u.test(opening.slice(name.length));

@@ -1,8 +1,8 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist, otherClaimText, ranked } from '../../core/finding.js';
+import { otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import type { Severity } from '../../core/review.js';
 import { oneLine } from '../../core/text.js';
-import { catalogueNameOf } from './catalogue.js';
+import { findCatalogueName } from './catalogue.js';
 import type { FindingsFile, FlywheelFinding, Priority } from './findings.js';
 
 const PRIORITY_OF = { blocker: 'P1', major: 'P2', minor: 'P3', question: 'question' } as const;
@@ -17,10 +17,10 @@ export interface Translated {
 
 export function translateOpenFindings(kase: Case): Translated[] {
   return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
-    const { title, severity, location, path, line, why, fix, needs_person, also } = currentGist(source);
+    const { title, severity, location, path, line, why, fix, needs_person, also } = summarizeFinding(source);
     const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
     // Whoever's words lead, a reviewer who names a failure of structure is heard.
-    const failure = [why, ...latest.map((claim) => claim.why)].find(catalogueNameOf) ?? why;
+    const failure = [why, ...latest.map((claim) => claim.why)].find(findCatalogueName) ?? why;
     const others = also.map((other) => otherClaimText(other));
     const inFile = path && line !== null ? `${path}:${line}` : path;
     const priority = toPriority(severity);

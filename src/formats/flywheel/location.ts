@@ -7,7 +7,7 @@ export interface Place {
   task: string | null;
 }
 
-export function locationOf({ phase, task }: Place): string {
+export function formatLocation({ phase, task }: Place): string {
   return task === null ? phase : `${phase}/${task}`;
 }
 
@@ -25,8 +25,8 @@ export function placeFinder(spec: Spec): (location: string) => Place | null {
     { phase, task: null },
     ...tasks.map(({ id: task }) => ({ phase, task })),
   ]);
-  const exact = new Map(places.map((place) => [locationOf(place), place]));
-  const loose = new Map(places.map((place) => [locationKey(locationOf(place)), place]));
+  const exact = new Map(places.map((place) => [formatLocation(place), place]));
+  const loose = new Map(places.map((place) => [locationKey(formatLocation(place)), place]));
   return (location) => exact.get(location) ?? loose.get(locationKey(location)) ?? null;
 }
 
@@ -38,14 +38,14 @@ export interface Span {
 }
 
 /** Each phase, followed by its tasks. */
-export function spansOf(text: string): Span[] {
+export function findSpans(text: string): Span[] {
   const listed = (node: Node | undefined, list: string) =>
     ((node && findNodeAtLocation(node, [list]))?.children ?? []).flatMap((child) => {
       const id: unknown = findNodeAtLocation(child, ['id'])?.value;
       return typeof id === 'string' ? [{ id, node: child }] : [];
     });
   const span = (place: Place, { offset, length }: Node) => ({
-    location: locationOf(place),
+    location: formatLocation(place),
     start: offset,
     end: offset + length,
   });

@@ -16,14 +16,14 @@ export function rewriteJson(text: string, value: unknown): string {
   // A space keeps the offsets true, and the parser does not take a byte order mark.
   const root = parseTree(text.replace(/^\uFEFF/, ' ')) as Node;
   const [, newline = '', indent = ''] = /(\r?\n)([ \t]*)"/.exec(text) ?? [];
-  return text.slice(0, root.offset) + print({ text, indent, newline }, value, root, '') + text.slice(endOf(root));
+  return text.slice(0, root.offset) + print({ text, indent, newline }, value, root, '') + text.slice(endOffset(root));
 }
 
-const endOf = (node: Node) => node.offset + node.length;
+const endOffset = (node: Node) => node.offset + node.length;
 
 function print(layout: Layout, value: unknown, old: Node | undefined, margin: string): string {
   if (old && JSON.stringify(getNodeValue(old)) === JSON.stringify(value)) {
-    return layout.text.slice(old.offset, endOf(old));
+    return layout.text.slice(old.offset, endOffset(old));
   }
   if (Array.isArray(value) && old?.type === 'array') return printArray(layout, value, old, margin);
   if (typeof value === 'object' && value !== null && old?.type === 'object') {
@@ -39,17 +39,17 @@ function printObject(layout: Layout, values: unknown[], old: Node, margin: strin
   for (const [index, property] of (old.children ?? []).entries()) {
     const node = property.children?.[1] as Node;
     printed += layout.text.slice(at, node.offset) + print(layout, values[index], node, margin + layout.indent);
-    at = endOf(node);
+    at = endOffset(node);
   }
-  return printed + layout.text.slice(at, endOf(old));
+  return printed + layout.text.slice(at, endOffset(old));
 }
 
 function printArray(layout: Layout, items: unknown[], old: Node, margin: string): string {
   if (items.length === 0) return '[]';
   const inner = margin + layout.indent;
   const [first] = old.children ?? [];
-  const earlier = new Map(old.children?.map((node) => [identityOf(getNodeValue(node)), node]));
-  const printed = items.map((item) => print(layout, item, earlier.get(identityOf(item)), inner));
+  const earlier = new Map(old.children?.map((node) => [itemIdentity(getNodeValue(node)), node]));
+  const printed = items.map((item) => print(layout, item, earlier.get(itemIdentity(item)), inner));
   if (layout.newline === '') return `[${printed.join(',')}]`;
   if (first?.type === 'string' && !layout.text.slice(old.offset, first.offset).includes('\n')) {
     return `[${printed.join(', ')}]`;
@@ -57,6 +57,6 @@ function printArray(layout: Layout, items: unknown[], old: Node, margin: string)
   return `[${printed.map((item) => layout.newline + inner + item).join(',')}${layout.newline}${margin}]`;
 }
 
-function identityOf(item: unknown): unknown {
+function itemIdentity(item: unknown): unknown {
   return typeof item === 'object' && item !== null && 'id' in item ? item.id : item;
 }

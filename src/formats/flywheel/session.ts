@@ -18,7 +18,7 @@ export function readActiveSession(text: string, file: string): string {
 }
 
 /** The id of the session that a spec belongs to, if its path is a session's. */
-export function sessionOf(specPath: string): string | null {
+export function findSessionName(specPath: string): string | null {
   const [tool, plugin, sessions, id, file] = specPath.split(/[\\/]/).slice(-5);
   const isSession = PLUGIN_FOLDERS.includes(`${tool}/${plugin}`) && sessions === 'sessions' && file === SPEC_FILE;
   return isSession ? (id ?? null) : null;

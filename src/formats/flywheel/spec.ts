@@ -83,7 +83,7 @@ export function requireDistinctIds({ phases }: Spec, file: string): void {
 }
 
 /** The spec's own array, under whichever name it has. */
-export function constraintsOf({ context }: Spec): string[] {
+export function readConstraints({ context }: Spec): string[] {
   return context.constraints ?? context.gotchas ?? [];
 }
 
@@ -96,8 +96,8 @@ export function isConsolidationLine(constraint: string): boolean {
 }
 
 /** What the user asked for, in their own words, or null if the spec does not record it. */
-export function userWordsOf(spec: Spec): string | null {
-  const [first] = constraintsOf(spec);
+export function readUserWords(spec: Spec): string | null {
+  const [first] = readConstraints(spec);
   if (first === undefined) return null;
   if (AUTHORITATIVE.test(first)) return first.replace(AUTHORITATIVE, '');
   return spec.context.gotchas || PLANNERS_NOTE.test(first) || isConsolidationLine(first) ? null : first;

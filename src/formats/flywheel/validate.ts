@@ -1,5 +1,5 @@
 import { findingsFileSchema } from './findings.js';
-import { type Problem, parseJson, problemsOf } from './json-file.js';
+import { listProblems, type Problem, parseJson } from './json-file.js';
 import { FINDINGS_FILE } from './session.js';
 import { specSchema } from './spec.js';
 
@@ -11,6 +11,6 @@ export function validateFlywheel(
   const value = parseJson(text, file);
   const has = (key: string) => typeof value === 'object' && value !== null && key in value;
   return !has('phases') && (has('findings') || file.endsWith(FINDINGS_FILE))
-    ? { kind: 'flywheel-findings', problems: problemsOf(findingsFileSchema, value) }
-    : { kind: 'task-spec', problems: problemsOf(specSchema, value) };
+    ? { kind: 'flywheel-findings', problems: listProblems(findingsFileSchema, value) }
+    : { kind: 'task-spec', problems: listProblems(specSchema, value) };
 }

@@ -1,11 +1,14 @@
 import parseDiff from 'parse-diff';
-import type { Gist } from '../../core/finding.js';
+import type { FindingSummary } from '../../core/finding.js';
 import type { LineComment } from './model.js';
 
 export type Anchor = Omit<LineComment, 'body'>;
 
 /** Where in a pull request's diff a finding can have a line comment, if anywhere. */
-export function findAnchor({ path, line, quote, grounding }: Gist, patches: Map<string, string>): Anchor | null {
+export function findAnchor(
+  { path, line, quote, grounding }: FindingSummary,
+  patches: Map<string, string>,
+): Anchor | null {
   if (path === null || line === null || grounding === 'missing') return null;
   const changes = parseDiff(patches.get(path) ?? '')
     .flatMap(({ chunks }) => chunks.flatMap((chunk) => chunk.changes))

@@ -35,9 +35,9 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
   const threads = conversation.threads.filter(({ isResolved }) => !isResolved);
   const reviews = conversation.reviews.filter(({ state }) => state !== 'DISMISSED');
   return [
-    ...threads.flatMap((thread) => remarkOf(thread.id, thread.comments, 'major', thread)),
+    ...threads.flatMap((thread) => toRemarks(thread.id, thread.comments, 'major', thread)),
     ...reviews.flatMap((review) => {
-      const whole = remarkOf(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
+      const whole = toRemarks(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
       if (marksIn('review', review).length === 0) return whole;
       // A review of Gainsay's own says nothing but the findings in it.
       const own = marksIn('finding', review);
@@ -46,12 +46,12 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
         whole.map((one) => ({ ...one, id: `${one.id}:${fingerprint}`, fingerprint })),
       );
     }),
-    ...conversation.comments.filter(({ isBot }) => isBot).flatMap((one) => remarkOf(one.id, [one], 'minor')),
+    ...conversation.comments.filter(({ isBot }) => isBot).flatMap((one) => toRemarks(one.id, [one], 'minor')),
   ];
 }
 
 /** What the author is told about a remark's place, after what was said. */
-export function contextOf({ thread }: Remark): string {
+export function describeContext({ thread }: Remark): string {
   if (!thread?.hunk) return thread?.isOutdated ? 'Outdated: the code has changed since this was written.' : '';
   const lead = thread.isOutdated ? 'Outdated: the code has changed since this was written, on' : 'Written on';
   const hunk = normalized(thread.hunk)
@@ -61,7 +61,7 @@ export function contextOf({ thread }: Remark): string {
   return `${lead} the last line of:\n${fenced(hunk.join('\n'), 'diff')}`;
 }
 
-function remarkOf(id: string, all: Comment[], usual: Severity, thread: Thread | null = null): Remark[] {
+function toRemarks(id: string, all: Comment[], usual: Severity, thread: Thread | null = null): Remark[] {
   const isAnswer = (comment: Comment | undefined): boolean => !!comment && marksIn('answer', comment).length > 0;
   const comments = all
     .filter((comment) => !comment.isHidden && !isAnswer(comment))
@@ -75,7 +75,7 @@ function remarkOf(id: string, all: Comment[], usual: Severity, thread: Thread | 
       id,
       author: first.comment.author,
       url: first.comment.url,
-      title: titleOf(first.text),
+      title: makeTitle(first.text),
       severity: /^\W{0,4}(?:nit(?:pick)?|minor|optional)\b/i.test(first.text) ? 'minor' : usual,
       said: shortenedInMiddle(said),
       thread,
@@ -94,7 +94,7 @@ function visible(body: string): string {
     .trim();
 }
 
-function titleOf(text: string): string {
+function makeTitle(text: string): string {
   const lines = text.split('\n').map((line) => line.slice(0, 1000).replace(/!\[[^\]]*\]\([^)]*\)|\*\*|^[#>\s]+/g, ''));
   const isWords = (line: string): boolean => !line.startsWith('```') && /\p{L}/u.test(line.replace(/<[^<>]*>/g, ''));
   return shortened(oneLine(lines.find(isWords) ?? text), 120);

@@ -1,8 +1,8 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
-import { currentGist, type Gist, otherClaimText, ranked, withOtherTitles } from '../../core/finding.js';
-import { fingerprintsOf } from '../../core/fingerprint.js';
-import { reviewsOf } from '../../core/round.js';
+import { type FindingSummary, otherClaimText, ranked, summarizeFinding, withOtherTitles } from '../../core/finding.js';
+import { makeFingerprinter } from '../../core/fingerprint.js';
+import { collectReviews } from '../../core/round.js';
 import { counted, sha256 } from '../../core/text.js';
 import { findAnchor } from './anchor.js';
 import type { Say } from './inert.js';
@@ -32,7 +32,7 @@ export function reviewPost(
   { kase, round, outcome, digest }: Reviewed,
   { conversation, patches, say }: { conversation: Conversation; patches: Map<string, string>; say: Say },
 ): ReviewPost | null {
-  const fingerprint = fingerprintsOf(kase);
+  const fingerprint = makeFingerprinter(kase);
   // What came from outside a round is on the pull request already, or is not ours to publish.
   const open = ranked(kase.findings.filter(({ state, claims }) => state === 'open' && claims[0]?.round));
   const key = sha256([digest, outcome, ...open.map(fingerprint).sort()].join('\n')).slice(0, 32);
@@ -46,11 +46,11 @@ export function reviewPost(
   const comments: LineComment[] = [];
   const [inBody, repeated]: [string[], string[]] = [[], []];
   for (const finding of open) {
-    const gist = currentGist(finding);
+    const described = summarizeFinding(finding);
     const isCurrent = finding.claims.at(-1)?.round === round?.id;
-    const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? findAnchor(gist, patches) : null;
+    const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? findAnchor(described, patches) : null;
     const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprint(finding))}`;
-    if (posted.has(fingerprint(finding))) repeated.push(reminderText(finding, gist, say));
+    if (posted.has(fingerprint(finding))) repeated.push(reminderText(finding, described, say));
     else if (anchor) comments.push({ ...anchor, body: text });
     else inBody.push(text);
   }
@@ -73,21 +73,23 @@ export function reviewPost(
 
 /** Why a reviewer failed is left out: it is about the machine that ran it. */
 function panelText(round: Round, say: Say): string {
-  const rows = reviewsOf(round).map(
-    ({ seat, verdict, summary }) => `| ${say(seat.name)} | ${verdict} | ${say(summary, 600)} |`,
+  const rows = collectReviews(round).map(
+    ({ member, verdict, summary }) => `| ${say(member.name)} | ${verdict} | ${say(summary, 600)} |`,
   );
   return ['| Reviewer | Review | Summary |', '| --- | --- | --- |', ...rows].join('\n');
 }
 
 /** A finding that was posted before, by its title and those of its other members. */
-function reminderText({ label }: Finding, gist: Gist, say: Say): string {
-  const others = withOtherTitles(gist).map(({ reviewer, title }) => `  - Also from ${say(reviewer)}: ${say(title)}`);
-  return [`- ${label} (${gist.severity}): ${say(gist.title)}`, ...others].join('\n');
+function reminderText({ label }: Finding, described: FindingSummary, say: Say): string {
+  const others = withOtherTitles(described).map(
+    ({ reviewer, title }) => `  - Also from ${say(reviewer)}: ${say(title)}`,
+  );
+  return [`- ${label} (${described.severity}): ${say(described.title)}`, ...others].join('\n');
 }
 
 function findingText(finding: Finding, withPlace: boolean, say: Say): string {
   const { title, severity, path, line, quote, why, fix, reviewers, grounding, needs_person, also } =
-    currentGist(finding);
+    summarizeFinding(finding);
   const remarks = [
     `Raised by ${say(reviewers.join(', '))}.`,
     grounding === 'missing' && 'What it cites is not in the reviewed files.',

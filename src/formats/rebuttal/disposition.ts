@@ -85,14 +85,14 @@ export function signsInReply(reply: string): Sign[] {
   ];
   const signs = [...first, ...later];
   const meanings = new Set(signs.flatMap(({ meaning, strength }) => (strength > NONE ? meaning : [])));
-  if (meanings.has('addressed') && meanings.size > 1 && answerOf(first) !== answerOf(signs)) {
+  if (meanings.has('addressed') && meanings.size > 1 && readAnswerKind(first) !== readAnswerKind(signs)) {
     return [{ meaning: 'partial', strength: PLAIN }];
   }
   return NOT_DONE.test(opening) && !signs.some(({ strength }) => strength === PLAIN) ? [...signs, UNCHANGED] : signs;
 }
 
 /** The one answer that the signs give, or null if they give none or several. */
-export function answerOf(signs: Sign[]): AnswerKind | null {
+export function readAnswerKind(signs: Sign[]): AnswerKind | null {
   const strongest = signs.reduce((most, { strength }) => Math.max(most, strength), NONE);
   const [meaning, other] = new Set(signs.filter(({ strength }) => strength === strongest).map((sign) => sign.meaning));
   if (!meaning || other || meaning === 'partial' || meaning === 'unchanged' || meaning === 'noted') return null;
@@ -100,7 +100,7 @@ export function answerOf(signs: Sign[]): AnswerKind | null {
 }
 
 /** The reply without its field name, filled or not, and without an opening word that the answer's kind already carries. */
-export function wordsOf(reply: string): string {
+export function readAnswerText(reply: string): string {
   const field = FIELD.exec(reply)?.[0] ?? '';
   const word = ANSWER_WORD.exec(reply.slice(field.length));
   const cuts = [field + (word?.index === 0 ? word[0] : ''), field, ''];

@@ -1,5 +1,5 @@
-import { answerOf, type Sign, signsInReply } from './disposition.js';
-import { type Label, labelOf } from './label.js';
+import { readAnswerKind, type Sign, signsInReply } from './disposition.js';
+import { type Label, readLabel } from './label.js';
 import type { Match, Matcher } from './match.js';
 import type { Part } from './outline.js';
 
@@ -33,8 +33,8 @@ const NO_ISSUES =
 const POINTER = /^\W{0,8}(?:same|see|duplicate|covered|as above)\b/i;
 const RESTATEMENT = /^\W{0,4}(?:finding|concern|issue|claim)\**:\**/i;
 
-export function entriesOf(root: Part, matcher: Matcher): Entry[] {
-  const top = sectionOf(root, [], matcher);
+export function readEntries(root: Part, matcher: Matcher): Entry[] {
+  const top = readSection(root, [], matcher);
   const namesReviewers = hasReviewers(top);
 
   function visit(section: Section, inherited: Sign[], inSummary: boolean): Entry[] {
@@ -48,7 +48,7 @@ export function entriesOf(root: Part, matcher: Matcher): Entry[] {
     const signs = own.length > 0 ? own : inherited;
     const entry = { line: part.line, title: part.title || quote || reply, match, signs, reply };
     if ('ids' in match) {
-      if (inSummary && ids.length === 0 && !answerOf(signs)) return [];
+      if (inSummary && ids.length === 0 && !readAnswerKind(signs)) return [];
       return [{ ...entry, echoes: inSummary || POINTER.test(reply) ? match.ids : null }];
     }
     if (inSummary && ids.length === 0) return [];
@@ -72,12 +72,12 @@ export function entriesOf(root: Part, matcher: Matcher): Entry[] {
   return visit(top, [], false);
 }
 
-function sectionOf(part: Part, outerReviewers: string[], matcher: Matcher): Section {
-  const label = labelOf(part.title, matcher.reviewerNames);
+function readSection(part: Part, outerReviewers: string[], matcher: Matcher): Section {
+  const label = readLabel(part.title, matcher.reviewerNames);
   const reviewers = label.reviewers.length > 0 ? label.reviewers : outerReviewers;
   const { quote, reply } = quoteAndReply(part.all);
   const match = matcher.match({ ...label, reviewers }, [label.subject, quote].filter(Boolean));
-  const children = part.kind === 'heading' ? part.children.map((child) => sectionOf(child, reviewers, matcher)) : [];
+  const children = part.kind === 'heading' ? part.children.map((child) => readSection(child, reviewers, matcher)) : [];
   // A restated concern is in the reviewer's words, which answer nothing.
   const signs = RESTATEMENT.test(part.title) ? [] : label.signs;
   return { ...label, signs, reviewers, part, quote, reply, match, children };

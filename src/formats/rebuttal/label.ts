@@ -29,7 +29,7 @@ const CODE = /^[A-Z]{1,2}-[A-Z]?\d[\d.-]{0,10} /;
 const NUMBERS =
   /^(?:(?:issue|point|finding|concern|item)s? #?|#|[a-z]{1,2}(?=\d))?(\d{1,4}(?:(?:, ?| ?[&+] ?| and )#?\d{1,4}){0,20})(?:[.):](?=\s|$)|$)/i;
 
-export function labelOf(title: string, reviewerNames: Set<string>): Label {
+export function readLabel(title: string, reviewerNames: Set<string>): Label {
   const label: Label = { ids: [], reviewers: [], numbers: [], subject: '', signs: [] };
   const isReviewer = (word: string) => reviewerNames.has(word) || USUAL_REVIEWERS.includes(word);
   const segments = title

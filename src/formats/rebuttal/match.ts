@@ -25,8 +25,8 @@ export interface Matcher {
 export function matcher(findings: RebuttalTarget[]): Matcher {
   const indexed = findings.map(({ id, title, claims }) => ({
     id,
-    terms: termsOf([title, ...claims.map(({ text }) => text)].join(' ')),
-    claims: claims.map(({ reviewer, position }) => ({ reviewer, names: namesOf(reviewer), position })),
+    terms: extractTerms([title, ...claims.map(({ text }) => text)].join(' ')),
+    claims: claims.map(({ reviewer, position }) => ({ reviewer, names: listNames(reviewer), position })),
   }));
   const counts = new Map<string, number>();
   for (const term of indexed.flatMap(({ terms }) => [...terms])) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -54,7 +54,7 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
   }
 
   function described(description: string, reviewers: string[], expected: string | undefined): string | null {
-    const terms = [...termsOf(description)];
+    const terms = [...extractTerms(description)];
     if (!terms.some((term) => counts.has(term))) return null;
     const total = weigh(terms);
     const scores = raisedBy(reviewers).map(({ id, terms: known }) => {
@@ -98,12 +98,12 @@ function named(labels: string[], findings: RebuttalTarget[]): Match {
 }
 
 /** `codex:gpt-5` goes by `codex` and by `gpt`. */
-function namesOf(reviewer: string): string[] {
+function listNames(reviewer: string): string[] {
   const words = nameWords(reviewer);
   return words.length > 1 ? words.filter((word) => !/^\d/.test(word)) : words;
 }
 
-function termsOf(text: string): Set<string> {
+function extractTerms(text: string): Set<string> {
   const words = nameWords(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).filter((word) => !STOP_WORDS.has(word));
   return new Set(words.map((word) => word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, '').slice(0, 6)));
 }

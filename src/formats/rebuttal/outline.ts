@@ -48,15 +48,15 @@ const REASON_COLUMN = /reason|rationale|why|note|detail|change|fix|evidence|how|
 export function outline(text: string): { root: Part; unclosed: number | null } {
   const root: Part = { kind: 'heading', line: 1, title: '', own: [], all: [], children: [] };
   const open = [{ rank: 0, part: root }];
-  const { lines, unclosed } = linesOf(text);
+  const { lines, unclosed } = readLines(text);
   let columns: string[] | null = null;
   for (const [index, { text: line, literal }] of lines.entries()) {
     const isRow = !literal && line.startsWith('|');
     const isHeader = isRow && (columns === null || !/[^\s|:-]/.test(line));
-    columns = isRow ? (columns ?? cellsOf(line)) : null;
+    columns = isRow ? (columns ?? splitCells(line)) : null;
     const around = { previous: lines[index - 1]?.text ?? '', next: lines[index + 1]?.text ?? '' };
     const opening =
-      literal || isHeader ? null : columns ? row(columns, line) : openingOf(line, around, open.at(-1)?.rank ?? 0);
+      literal || isHeader ? null : columns ? row(columns, line) : readOpening(line, around, open.at(-1)?.rank ?? 0);
     while (opening && (open.at(-1)?.rank ?? 0) >= opening.rank) open.pop();
     const parent = open.at(-1)?.part ?? root;
     for (const { part } of open) part.all.push(line);
@@ -72,7 +72,7 @@ export function outline(text: string): { root: Part; unclosed: number | null } {
 }
 
 /** Comments are blanked and fenced code is marked, so that neither can open an entry. */
-function linesOf(text: string): { lines: Line[]; unclosed: number | null } {
+function readLines(text: string): { lines: Line[]; unclosed: number | null } {
   const lines: Line[] = [];
   let block: { end: string; line: number } | null = null;
   for (const [index, line] of text
@@ -104,7 +104,11 @@ function joinWrappedTitles(lines: Line[]): Line[] {
   return lines;
 }
 
-function openingOf(text: string, { previous, next }: { previous: string; next: string }, rank: number): Opening | null {
+function readOpening(
+  text: string,
+  { previous, next }: { previous: string; next: string },
+  rank: number,
+): Opening | null {
   const line = INDENTED_ENTRY.test(text) ? text.trimStart() : text;
   const heading = /^ {0,3}(#{1,6})(?:\s|(?=F\d+$))/.exec(line);
   if (heading?.[1]) return { rank: heading[1].length, title: line.slice(heading[0].length).trim(), rest: [] };
@@ -138,7 +142,7 @@ function split(line: string, next: string): Omit<Opening, 'rank'> {
 }
 
 function row(columns: string[], line: string): Opening {
-  const cells = cellsOf(line);
+  const cells = splitCells(line);
   const named = [ANSWER_COLUMN, REASON_COLUMN].flatMap((name) =>
     [...columns.keys()].filter((index) => index > 0 && name.test(columns[index] ?? '')),
   );
@@ -148,7 +152,7 @@ function row(columns: string[], line: string): Opening {
   return { rank: RANK.row, title: naming.join(' — '), rest: [answer.join(': ')] };
 }
 
-function cellsOf(line: string): string[] {
+function splitCells(line: string): string[] {
   return line
     .replace(/^\||\|$/g, '')
     .split(/(?<!\\)\|/)

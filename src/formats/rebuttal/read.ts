@@ -1,7 +1,7 @@
 import type { AnswerKind } from '../../core/answer.js';
 import { GainsayError } from '../../core/errors.js';
-import { answerOf, saysNothing, wordsOf } from './disposition.js';
-import { type Entry, entriesOf } from './entries.js';
+import { readAnswerKind, readAnswerText, saysNothing } from './disposition.js';
+import { type Entry, readEntries } from './entries.js';
 import { matcher } from './match.js';
 import { outline } from './outline.js';
 import type { RebuttalTarget } from './target.js';
@@ -36,7 +36,7 @@ export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebutta
     const cause = 'This code fence or comment is never closed, so it hides the entries after it. Close it.';
     return { answers: [], problems: [{ line: unclosed, entry: 'Unclosed block', cause }] };
   }
-  const entries = entriesOf(root, matcher(findings)).filter(
+  const entries = readEntries(root, matcher(findings)).filter(
     ({ reply, signs }) => signs.length > 0 || !UNFILLED.test(reply),
   );
   const byFinding = new Map<string, Answered[]>();
@@ -45,8 +45,8 @@ export function readRebuttals(text: string, findings: RebuttalTarget[]): Rebutta
     const { match, echoes, signs, reply } = entry;
     if (echoes?.every((id) => byFinding.has(id))) continue;
     const ids = 'ids' in match ? match.ids.filter((id) => !(echoes && byFinding.has(id))) : [];
-    const answer = answerOf(signs);
-    const words = wordsOf(reply);
+    const answer = readAnswerKind(signs);
+    const words = readAnswerText(reply);
     if ('cause' in match) problems.push(problem(entry, match.cause));
     else if (saysNothing(reply)) problems.push(problem(entry, 'The answer is empty. Say what was done, or why not.'));
     else if (!answer) {

@@ -19,7 +19,7 @@ export function numbered(drafts: ItemDraft[]): Item[] {
   const uses = new Map<string, number>();
   return drafts.map((draft) => {
     const { kind, severity, title, text, path, line, origins } = draft;
-    const wanted = draft.key ?? keyOf(draft);
+    const wanted = draft.key ?? itemKey(draft);
     let key = wanted;
     while (uses.has(key)) {
       uses.set(wanted, (uses.get(wanted) ?? 1) + 1);
@@ -41,7 +41,7 @@ export function numbered(drafts: ItemDraft[]): Item[] {
   });
 }
 
-export function keyOf({ kind, entry, contract, effect, path, title }: ItemDraft): string {
+export function itemKey({ kind, entry, contract, effect, path, title }: ItemDraft): string {
   return issueKey(kind === 'finding' ? 'behavior' : kind, {
     entry: shortened(entry ?? path ?? 'the change', KEY_PART_LENGTH),
     contract: shortened(contract ?? 'as the reviewer expects', KEY_PART_LENGTH),
@@ -63,6 +63,6 @@ export function ownedFiles({ plan }: Entry): string[] {
   return plan ? [...new Set([...plan.files, ...plan.test_files])] : [];
 }
 
-export function placeOf({ path, line }: Item): string {
+export function formatPlace({ path, line }: Item): string {
   return path === null ? 'no file named' : `${path}${line === null ? '' : `:${line}`}`;
 }

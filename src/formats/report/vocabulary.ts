@@ -122,14 +122,14 @@ export const AUTHORITATIVE_BASES = [
 ] as const;
 export const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'] as const;
 
-export function isOneOf<Word extends string>(words: readonly Word[], value: string | undefined): value is Word {
+export function isAmong<Word extends string>(words: readonly Word[], value: string | undefined): value is Word {
   return words.some((word) => word === value);
 }
 
-export const isProtected = (verdict: string): boolean => isOneOf(PROTECTED_VERDICTS, verdict);
-export const isUnresolved = (verdict: string): boolean => isOneOf(UNRESOLVED_VERDICTS, verdict);
-export const isActionable = (action: string): boolean => isOneOf(CODING_ACTIONS, action);
-export const isAuthoritative = (basis: string): boolean => isOneOf(AUTHORITATIVE_BASES, basis);
+export const isProtected = (verdict: string): boolean => isAmong(PROTECTED_VERDICTS, verdict);
+export const isUnresolved = (verdict: string): boolean => isAmong(UNRESOLVED_VERDICTS, verdict);
+export const isActionable = (action: string): boolean => isAmong(CODING_ACTIONS, action);
+export const isAuthoritative = (basis: string): boolean => isAmong(AUTHORITATIVE_BASES, basis);
 
 /** Whether `id` names a review (`cr`), a review chain (`rc`) or a resolution (`rr`). */
 export function isReportId(prefix: 'cr' | 'rc' | 'rr', id: string): boolean {
@@ -160,8 +160,8 @@ export function recommendationFor(severities: readonly string[], incomplete: boo
 export function isUnfinished(item: { verdict: string; action: string; state: string }): boolean {
   return (
     isUnresolved(item.verdict) ||
-    isOneOf(WAITING_ACTIONS, item.action) ||
-    isOneOf(['Not started', 'Implemented', 'Blocked', 'Carried forward'], item.state) ||
+    isAmong(WAITING_ACTIONS, item.action) ||
+    isAmong(['Not started', 'Implemented', 'Blocked', 'Carried forward'], item.state) ||
     (isActionable(item.action) && item.state !== 'Verified')
   );
 }
@@ -183,7 +183,7 @@ export function basisFault(text: string): string | null {
   const basis = readBasis(text);
   if (!basis) return 'must read "kind:KIND; strength:STRENGTH; evidence:TEXT"';
   const kinds = [...AUTHORITATIVE_BASES, ...INFERRED_BASES];
-  if (!isOneOf(kinds, basis.kind)) return `must have one of these kinds: ${kinds.join(', ')}`;
+  if (!isAmong(kinds, basis.kind)) return `must have one of these kinds: ${kinds.join(', ')}`;
   const strengths = isAuthoritative(basis.kind) ? ['authoritative'] : ['inferred', 'unavailable'];
   if (!strengths.includes(basis.strength)) return `of kind ${basis.kind} must be ${strengths.join(' or ')}`;
   return isVague(basis.evidence) ? 'needs concrete evidence, with no < or [' : null;

@@ -94,7 +94,7 @@ export function readSarif(json: unknown, name: string): SarifLog {
       const rules = new Map([...extensions, driver].flatMap(({ rules = [] }) => rules.map((rule) => [rule.id, rule])));
       return (run.results ?? []).filter(isOpen).map((result) => {
         const id = result.ruleId ?? result.rule?.id;
-        return draftOf(result, (id ? rules.get(id) : driver.rules?.[result.ruleIndex ?? -1]) ?? { id }, run);
+        return toDraft(result, (id ? rules.get(id) : driver.rules?.[result.ruleIndex ?? -1]) ?? { id }, run);
       });
     }),
   };
@@ -105,17 +105,17 @@ function isOpen({ kind = 'fail', baselineState, suppressions }: Result): boolean
   return !['pass', 'notApplicable', 'informational'].includes(kind) && baselineState !== 'absent' && !suppressed;
 }
 
-function draftOf(result: Result, rule: Rule, run: Run): ItemDraft {
-  const text = messageOf(result, rule, run);
+function toDraft(result: Result, rule: Rule, run: Run): ItemDraft {
+  const text = readMessage(result, rule, run);
   const place = result.locations?.[0]?.physicalLocation;
   // Our own rules are the severities, of which SARIF has too few, and our first line is the title.
   const own = run.tool.driver.name === 'Gainsay' ? severitySchema.safeParse(rule.id).data : undefined;
   return {
     kind: 'finding',
-    severity: own ?? severityOf(result, rule),
+    severity: own ?? readSeverity(result, rule),
     title: shortened(oneLine(own ? text.replace(/\n[\s\S]*/, '') : text), TITLE_LENGTH),
     text: rule.id ? `${text}\n\nRule: ${rule.id}` : text,
-    path: pathOf(place?.artifactLocation, run),
+    path: readPath(place?.artifactLocation, run),
     line: place?.region?.startLine ?? null,
     origins: [run.tool.driver.name],
     contract: rule.id,
@@ -123,14 +123,14 @@ function draftOf(result: Result, rule: Rule, run: Run): ItemDraft {
 }
 
 /** `security-severity` is GitHub's score, on which 9 and over is critical and 7 and over is high. */
-function severityOf({ kind = 'fail', level }: Result, { defaultConfiguration, properties }: Rule): Severity {
+function readSeverity({ kind = 'fail', level }: Result, { defaultConfiguration, properties }: Rule): Severity {
   if (kind !== 'fail') return 'question';
   const score = Number(properties?.['security-severity']);
   if (score >= 7) return score >= 9 ? 'blocker' : 'major';
   return LEVELS[level ?? defaultConfiguration?.level ?? 'warning'];
 }
 
-function messageOf({ message = {} }: Result, rule: Rule, { tool }: Run): string {
+function readMessage({ message = {} }: Result, rule: Rule, { tool }: Run): string {
   const { text, id = '', arguments: values } = message;
   const template = text ?? (rule.messageStrings?.[id] ?? tool.driver.globalMessageStrings?.[id])?.text;
   const filled = values
@@ -141,7 +141,7 @@ function messageOf({ message = {} }: Result, rule: Rule, { tool }: Run): string 
   return filled?.trim() || rule.shortDescription?.text || rule.id || 'A result with no message';
 }
 
-function pathOf(location: z.infer<typeof artifactLocation> | undefined, run: Run): string | null {
+function readPath(location: z.infer<typeof artifactLocation> | undefined, run: Run): string | null {
   const { uri, uriBaseId = '' } = (location?.uri ? location : run.artifacts?.[location?.index ?? -1]?.location) ?? {};
   if (!uri) return null;
   const base = /^(?:[a-z]+:|\/)/i.test(uri) ? '' : (run.originalUriBaseIds?.[uriBaseId]?.uri ?? '');

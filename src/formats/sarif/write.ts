@@ -1,6 +1,6 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist, type Gist, otherClaimText } from '../../core/finding.js';
-import { fingerprintsOf } from '../../core/fingerprint.js';
+import { type FindingSummary, otherClaimText, summarizeFinding } from '../../core/finding.js';
+import { makeFingerprinter } from '../../core/fingerprint.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
 import type { Subject } from '../../core/subject.js';
 import { oneLine, printable } from '../../core/text.js';
@@ -16,7 +16,7 @@ const RULES: Record<Severity, { level: string; text: string }> = {
 
 /** A SARIF 2.1.0 log. An addressed finding is left out, and any other answer becomes a suppression. */
 export function writeSarif(kase: Case, findings: Finding[], round: Round | undefined): object {
-  const fingerprint = fingerprintsOf(kase);
+  const fingerprint = makeFingerprinter(kase);
   const subject = round?.subject ?? kase.subject;
   const rules = SEVERITIES.map((id) => ({
     id,
@@ -26,16 +26,16 @@ export function writeSarif(kase: Case, findings: Finding[], round: Round | undef
   const results = findings
     .filter(({ state }) => state !== 'addressed')
     .map((finding) => {
-      const gist = currentGist(finding);
-      const { severity, reviewers, grounding } = gist;
+      const summary = summarizeFinding(finding);
+      const { severity, reviewers, grounding } = summary;
       const { state, disposition, label } = finding;
       return {
         ruleId: severity,
         ruleIndex: SEVERITIES.indexOf(severity),
         kind: severity === 'question' ? 'review' : 'fail',
         level: RULES[severity].level,
-        message: { text: resultMessage(gist) },
-        locations: resultLocations(gist, subject),
+        message: { text: resultMessage(summary) },
+        locations: resultLocations(summary, subject),
         partialFingerprints: { 'gainsay/v1': fingerprint(finding) },
         suppressions:
           state === 'open' ? [] : [{ kind: 'external', status: 'accepted', justification: disposition?.text }],
@@ -54,7 +54,7 @@ export function writeSarif(kase: Case, findings: Finding[], round: Round | undef
 }
 
 /** `[words](target)` in a message is a link, so a space goes between the two. */
-function resultMessage({ title, why, fix, path, grounding, also }: Gist): string {
+function resultMessage({ title, why, fix, path, grounding, also }: FindingSummary): string {
   const parts = [
     oneLine(title),
     why,
@@ -67,7 +67,7 @@ function resultMessage({ title, why, fix, path, grounding, also }: Gist): string
 }
 
 /** Code scanning refuses a result without a location, so a finding about the whole goes on the first file. */
-function resultLocations({ path, line, quote, grounding }: Gist, subject: Subject | null): object[] {
+function resultLocations({ path, line, quote, grounding }: FindingSummary, subject: Subject | null): object[] {
   const file = path || (subject?.kind === 'change' ? subject.paths[0]?.path : subject?.path);
   if (!file) return [];
   const encoded = Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');

@@ -30,13 +30,13 @@ export function workPackageId(folderName: string): string | null {
 export function renderCycle(cycle: CycleToRender): string {
   const { override } = cycle;
   const [name = '', tasks, mission = ''] = cycle.folder.split(/[\\/]/).filter(Boolean).reverse();
-  const wpId = workPackageId(name) ?? slugOf(name) ?? 'WP01';
+  const wpId = workPackageId(name) ?? readSlug(name) ?? 'WP01';
   const reviewer = oneLine(cycle.reviewer) || 'unknown';
   const at = quoted(toTheSecond(cycle.at));
   const fields = {
     affected_files: [],
     cycle_number: cycle.number,
-    mission_slug: (tasks === 'tasks' ? slugOf(mission) : null) ?? slugOf(cycle.caseLabel) ?? 'mission',
+    mission_slug: (tasks === 'tasks' ? readSlug(mission) : null) ?? readSlug(cycle.caseLabel) ?? 'mission',
     reproduction_command: null,
     reviewed_at: at,
     reviewer_agent: /^\w/.test(reviewer) ? reviewer : quoted(reviewer),
@@ -75,7 +75,7 @@ function defaultBody(verdict: CycleToRender['verdict'], reviewer: string): strin
   return `${verdict === 'approved' ? 'Approved' : 'Rejected'} by ${reviewer}.`;
 }
 
-function slugOf(name: string): string | null {
+function readSlug(name: string): string | null {
   const slug = name
     .replace(/[^\w.-]+/g, '-')
     .replace(/\.{2,}/g, '.')

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { foreignId, type ImportedVerdict, overrideVerdict, textOf, timeOf } from './verdict.js';
+import { asText, foreignId, type ImportedVerdict, overrideVerdict, readTime } from './verdict.js';
 
 export interface LoggedVerdict {
   verdict: ImportedVerdict;
@@ -39,7 +39,7 @@ export function readEventLog(
   folder: string,
   wpId: string,
 ): { logged: LoggedVerdict[]; problems: string[] } {
-  const { events, problems } = eventsOf(text, wpId);
+  const { events, problems } = readEvents(text, wpId);
   const logged: LoggedVerdict[] = [];
   let standing: LoggedVerdict | null = null;
   let overrides: LoggedVerdict[] = [];
@@ -48,7 +48,7 @@ export function readEventLog(
     if ('delta' in event) {
       const { review } = event.delta;
       if (!review) continue;
-      const override = overrideOf(review, folder);
+      const override = readOverride(review, folder);
       if (override) {
         overrides.push(override);
         logged.push(override);
@@ -58,7 +58,7 @@ export function readEventLog(
       }
     } else if (isRollback(event) || event.at !== rolledBackAt) {
       if (isRollback(event)) rolledBackAt = event.at;
-      const verdict = verdictOf(event, folder);
+      const verdict = readLoggedVerdict(event, folder);
       if (verdict) {
         standing = verdict;
         logged.push(verdict);
@@ -68,7 +68,7 @@ export function readEventLog(
   return { logged, problems };
 }
 
-function eventsOf(text: string, wpId: string): { events: Event[]; problems: string[] } {
+function readEvents(text: string, wpId: string): { events: Event[]; problems: string[] } {
   const byId = new Map<string, Event>();
   const problems: string[] = [];
   for (const [index, line] of text.split('\n').entries()) {
@@ -97,7 +97,7 @@ function isRollback({ from_lane, to_lane }: Transition): boolean {
   return to_lane === 'in_progress' && (from_lane === 'for_review' || from_lane === 'in_review');
 }
 
-function verdictOf(event: Transition, folder: string): LoggedVerdict | null {
+function readLoggedVerdict(event: Transition, folder: string): LoggedVerdict | null {
   const result = event.review_result;
   if (!result) return null;
   const pointers = [result.reference, result.feedback_path, event.review_ref];
@@ -107,7 +107,7 @@ function verdictOf(event: Transition, folder: string): LoggedVerdict | null {
       verdict: result.verdict === 'approved' ? 'approved' : 'rejected',
       override: false,
       by: result.reviewer.trim() || 'unknown',
-      at: timeOf(event.at),
+      at: readTime(event.at),
       message: result.reference,
       file: null,
     },
@@ -117,8 +117,8 @@ function verdictOf(event: Transition, folder: string): LoggedVerdict | null {
 }
 
 /** Null unless all four fields are filled. */
-function overrideOf(review: Record<string, unknown>, folder: string): LoggedVerdict | null {
-  if (!['at', 'actor', 'wp_id', 'reason'].every((key) => textOf(review[key]) !== '')) return null;
-  const override = { by: textOf(review.actor), at: timeOf(review.at), message: textOf(review.reason), file: null };
+function readOverride(review: Record<string, unknown>, folder: string): LoggedVerdict | null {
+  if (!['at', 'actor', 'wp_id', 'reason'].every((key) => asText(review[key]) !== '')) return null;
+  const override = { by: asText(review.actor), at: readTime(review.at), message: asText(review.reason), file: null };
   return { verdict: overrideVerdict(folder, override), pointsAt: [], withdrawn: false };
 }

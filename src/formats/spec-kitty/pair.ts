@@ -8,16 +8,16 @@ type Places = Map<LoggedVerdict, number>;
 export function pair(filed: FiledVerdict[], logged: LoggedVerdict[]): Places {
   const places: Places = new Map();
   const taken = new Set<number>();
-  for (const keysOf of [byName, bySecond, byNote]) {
+  for (const listKeys of [byName, bySecond, byNote]) {
     const waiting = new Map<string, number[]>();
     for (const [place, { verdict, names }] of [...filed.entries()].reverse()) {
-      for (const key of taken.has(place) ? [] : keysOf(verdict, names)) {
+      for (const key of taken.has(place) ? [] : listKeys(verdict, names)) {
         if (!waiting.has(key)) waiting.set(key, []);
         waiting.get(key)?.push(place);
       }
     }
     for (const entry of logged.filter((entry) => !places.has(entry))) {
-      const key = keysOf(entry.verdict, entry.pointsAt).find((key) => waiting.get(key)?.length);
+      const key = listKeys(entry.verdict, entry.pointsAt).find((key) => waiting.get(key)?.length);
       const place = waiting.get(key ?? '')?.pop();
       if (place === undefined || taken.has(place)) continue;
       places.set(entry, place);

@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import * as z from 'zod';
 import { splitFrontmatter } from './frontmatter.js';
-import { type ImportedVerdict, textOf, timeOf } from './verdict.js';
+import { asText, type ImportedVerdict, readTime } from './verdict.js';
 
 export interface Cycle {
   verdict: ImportedVerdict['verdict'];
@@ -29,18 +29,18 @@ export function readCycle(text: string): Cycle | { problem: string } {
   const { blocks, body } = splitFrontmatter(text);
   const damage = damageIn(text, blocks, body);
   if (damage) return { problem: damage };
-  const [outer = {}, ...inner] = blocks.map(fieldsOf);
+  const [outer = {}, ...inner] = blocks.map(readFields);
   if (outer === null) return { problem: 'its frontmatter is not valid YAML' };
 
   const layers = [outer, ...inner.filter((fields) => fields !== null)];
   const word = layers.find((fields) => fields.verdict != null)?.verdict;
-  const verdict = word === undefined ? verdictInBody(body) : verdictOfWord(textOf(word));
-  if (!verdict) return { problem: `its verdict, "${textOf(word).slice(0, 60)}", is neither approved nor rejected` };
-  const names = layers.flatMap((fields) => [fields.reviewer_agent, fields.reviewer]).map(textOf);
+  const verdict = word === undefined ? verdictInBody(body) : verdictOfWord(asText(word));
+  if (!verdict) return { problem: `its verdict, "${asText(word).slice(0, 60)}", is neither approved nor rejected` };
+  const names = layers.flatMap((fields) => [fields.reviewer_agent, fields.reviewer]).map(asText);
   return {
     verdict,
     by: names.find((name) => name !== '' && name !== 'unknown') ?? null,
-    at: timeOf(outer.reviewed_at),
+    at: readTime(outer.reviewed_at),
     body,
     wrappers: blocks.length,
     override: overrideIn(outer),
@@ -57,7 +57,7 @@ function damageIn(text: string, blocks: string[], body: string): string | null {
   return null;
 }
 
-function fieldsOf(block: string): Fields | null {
+function readFields(block: string): Fields | null {
   try {
     const fields = fieldsSchema.parse(parse(block, { logLevel: 'error' }) ?? {});
     return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
@@ -101,6 +101,6 @@ function overrideIn(fields: Fields): Cycle['override'] {
   const forms = [
     [fields.review_artifact_override_actor, fields.review_artifact_override_reason, fields.review_artifact_override_at],
     [arbiter.arbiter, arbiter.explanation, arbiter.decided_at],
-  ].map(([by, message, at]) => ({ by: textOf(by), message: textOf(message), at: timeOf(at) }));
+  ].map(([by, message, at]) => ({ by: asText(by), message: asText(message), at: readTime(at) }));
   return forms.find(({ by, message }) => by !== '' && message !== '') ?? null;
 }

@@ -27,12 +27,12 @@ export function overrideVerdict(
 }
 
 /** A time with no zone is taken as UTC, so that it does not depend on the machine. */
-export function timeOf(value: unknown): string | null {
-  const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(textOf(value));
+export function readTime(value: unknown): string | null {
+  const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(asText(value));
   const time = new Date(parts ? `${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}` : Number.NaN);
   return Number.isNaN(time.getTime()) ? null : time.toISOString();
 }
 
-export function textOf(value: unknown): string {
+export function asText(value: unknown): string {
   return typeof value === 'string' ? value.trim() : '';
 }

@@ -82,15 +82,15 @@ export function readConversation(call: Call): Promise<Conversation> {
         line: diffSide === 'RIGHT' && !thread.isOutdated ? line : null,
         hunk: said[0]?.diffHunk ?? '',
         replyTo: said[0]?.fullDatabaseId ?? '',
-        comments: said.map(commentOf),
+        comments: said.map(toComment),
       });
     }
     const reviews = z.array(saidSchema).parse(await list('reviews'));
     const comments = z.array(saidSchema).parse(await list('comments'));
     return {
       threads,
-      reviews: reviews.map((review) => ({ ...commentOf(review), state: review.state })),
-      comments: comments.map(commentOf),
+      reviews: reviews.map((review) => ({ ...toComment(review), state: review.state })),
+      comments: comments.map(toComment),
     };
   });
 }
@@ -104,7 +104,7 @@ async function whole(
   return [...nodes, ...more].filter((node) => node !== null);
 }
 
-function commentOf({ id, body, url, author, ...said }: z.infer<typeof saidSchema>): Comment {
+function toComment({ id, body, url, author, ...said }: z.infer<typeof saidSchema>): Comment {
   const isBot = author?.__typename === 'Bot';
   return {
     id,

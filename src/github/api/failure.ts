@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { GainsayError, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { Target } from './target.js';
 import type { Token } from './token.js';
@@ -23,7 +23,7 @@ export function explained(
   const failure = error as Failure;
   const status = failure.status ?? GRAPHQL_STATUS[failure.errors?.[0]?.type ?? ''];
   const headers = failure.response?.headers ?? failure.headers ?? {};
-  const said = shortened(oneLine(messageOf(error).replaceAll(token.value, '[hidden]')), 300).replace(/\.$/, '');
+  const said = shortened(oneLine(errorMessage(error).replaceAll(token.value, '[hidden]')), 300).replace(/\.$/, '');
   const fail = (code: string, text: string): GainsayError =>
     new GainsayError(
       `github-${code}`,

@@ -30,7 +30,7 @@ const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 export function findTarget(git: Git): Target {
   const { env } = git;
-  const remotes = remotesOf(git);
+  const remotes = listRemotes(git);
   const named = namedHost(env) ?? actionsServer(env)?.host;
   const addresses = remotes.flatMap(({ address }) => address ?? []);
   const address =
@@ -89,7 +89,7 @@ function serverFor(env: Variables, remoteHost: string | null): Server {
   return { host, api: isCloud(host) ? `https://api.${host}` : `https://${host}/api/v3` };
 }
 
-function remotesOf(git: Git): { name: string; address: Address | null }[] {
+function listRemotes(git: Git): { name: string; address: Address | null }[] {
   const settings = gitAnswer(git, ['config', '--get-regexp', String.raw`^remote\..*\.(url|gh-resolved)$`]) ?? '';
   const chosen = /^remote\.(.+)\.gh-resolved base$/m.exec(settings)?.[1];
   const order = [chosen, ...USUAL_REMOTES].reverse();
@@ -97,12 +97,12 @@ function remotesOf(git: Git): { name: string; address: Address | null }[] {
     .map(([, name = '', url = '']) => ({
       name,
       // The URL may be a short form that `insteadOf` spells out.
-      address: addressOf(url) ?? addressOf(gitAnswer(git, ['remote', 'get-url', '--', name]) ?? ''),
+      address: parseAddress(url) ?? parseAddress(gitAnswer(git, ['remote', 'get-url', '--', name]) ?? ''),
     }))
     .sort((a, b) => order.lastIndexOf(b.name) - order.lastIndexOf(a.name));
 }
 
-function addressOf(url: string): Address | null {
+function parseAddress(url: string): Address | null {
   const [, host, shortHost, owner, repo] = REMOTE_URL.exec(url) ?? [];
   const name = (host ?? shortHost)?.toLowerCase().replace(/^(?:ssh|www)\.(?=github\.com$)/, '');
   return name && owner && repo && /\.|^github|^localhost$/.test(name) ? { host: name, owner, repo } : null;

@@ -1,6 +1,14 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import type { BodyOf, EventOf, Raised } from '../../core/events.js';
-import { byRank, currentGist, gistOf, isHeldIn, isLintOnly, isStandIn, LINT } from '../../core/finding.js';
+import {
+  byRank,
+  isHeldIn,
+  isLintOnly,
+  isStandIn,
+  LINT,
+  summarizeClaims,
+  summarizeFinding,
+} from '../../core/finding.js';
 import { nextNumber } from '../../core/labels.js';
 import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
@@ -16,7 +24,7 @@ import { standIns } from './stand-ins.js';
 type Received = EventOf<'review.received'>;
 
 /** Turns the reviews that a round has not yet taken in into findings, follow-ups and an outcome. */
-export function closingOf(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
+export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
   const order = ({ reviewer }: Received): number => round.panel.findIndex(({ name }) => name === reviewer);
   const reviews = round.reviews
     .filter(({ id }) => !round.counted.has(id))
@@ -29,14 +37,14 @@ export function closingOf(kase: Case, round: Round, snapshot: Snapshot, history:
   const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
   const named = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
 
-  const groups = groupAndLink(claimsOf(kase, round, read, snapshot, named), kase.findings, round.id);
+  const groups = groupAndLink(groundClaims(kase, round, read, snapshot, named), kase.findings, round.id);
   groups.push(...standIns(kase, round, usable, groups, named));
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
     round: round.id,
     reviews: reviews.map(({ id }) => id),
     raised: numbered(kase, round, groups),
-    follow_ups: followUpsOf(kase, round, usable, groups, named),
+    follow_ups: collectFollowUps(kase, round, usable, groups, named),
     outcome: 'inconclusive',
     reason: null,
   };
@@ -54,7 +62,7 @@ function withFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
     ),
   );
   const raised = held.map((finding): RawFinding => {
-    const { title, severity, path, line, quote, why, fix } = currentGist(finding);
+    const { title, severity, path, line, quote, why, fix } = summarizeFinding(finding);
     return { title, severity, path, line, quote, why, fix, needs_person: false, repeats: null };
   });
   return { ...reading, findings: [...reading.findings, ...raised] };
@@ -65,7 +73,7 @@ function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | 
   return status === 'stands' && !(verdict === 'approve' && finding?.state === 'deferred');
 }
 
-function claimsOf(
+function groundClaims(
   kase: Case,
   round: Round,
   reviews: Received[],
@@ -95,8 +103,8 @@ function claimsOf(
 function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
   let next = nextNumber(kase.findings.map(({ number }) => number));
   return groups
-    .map((group) => ({ ...group, gist: gistOf(group.claims) }))
-    .sort((a, b) => Number(isStandIn(a)) - Number(isStandIn(b)) || byRank(a.gist, b.gist))
+    .map((group) => ({ ...group, summary: summarizeClaims(group.claims) }))
+    .sort((a, b) => Number(isStandIn(a)) - Number(isStandIn(b)) || byRank(a.summary, b.summary))
     .map(({ claims, known }) => ({
       finding: known?.id ?? sha256(JSON.stringify([round.id, claims[0]])).slice(0, 32),
       number: known?.number ?? next++,
@@ -105,7 +113,7 @@ function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
 }
 
 /** One reviewer who holds to a finding outweighs any number who let it go. */
-function followUpsOf(
+function collectFollowUps(
   kase: Case,
   round: Round,
   reviews: Received[],
@@ -124,7 +132,7 @@ function followUpsOf(
     }
   }
   for (const { known, claims } of groups) {
-    say(known, { status: 'stands', why: `${gistOf(claims).reviewers.join(', ')}: raised again` });
+    say(known, { status: 'stands', why: `${summarizeClaims(claims).reviewers.join(', ')}: raised again` });
   }
   if (reviews.some(({ reviewer }) => reviewer === LINT)) {
     const gone = kase.findings.filter((finding) => isLintOnly(finding) && !finding.settled && !isDeclined(finding));

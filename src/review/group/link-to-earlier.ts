@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/case.js';
 import type { Claim } from '../../core/events.js';
-import { currentGist, gistOf, isLintOnly, LINT } from '../../core/finding.js';
+import { isLintOnly, LINT, summarizeClaims, summarizeFinding } from '../../core/finding.js';
 import type { FollowUp } from '../../core/review.js';
 import { groupFindings } from './group-findings.js';
 import { type Groupable, sameFile } from './links.js';
@@ -131,8 +131,8 @@ function mayRepeat(members: NewClaim[], finding: Finding): boolean {
     finding.claims.some(({ path }) => !path || !claim.path || sameFile(path, claim.path));
   if (!members.some(isInItsFile)) return false;
   if (finding.state === 'open') return true;
-  const now = gistOf(members.map(({ claim }) => claim)).severity;
-  const before = currentGist(finding).severity;
+  const now = summarizeClaims(members.map(({ claim }) => claim)).severity;
+  const before = summarizeFinding(finding).severity;
   return now === before || (now === 'major' && before === 'blocker') || (now === 'question' && before === 'minor');
 }
 
@@ -142,16 +142,16 @@ export function lintKey({ path, title }: Pick<Claim, 'path' | 'title'>): string 
 }
 
 export function lintFindingsByKey(findings: Finding[]): Map<string, Finding> {
-  return new Map(findings.filter(isLintOnly).map((finding) => [lintKey(currentGist(finding)), finding]));
+  return new Map(findings.filter(isLintOnly).map((finding) => [lintKey(summarizeFinding(finding)), finding]));
 }
 
 /** The earlier finding that each cluster groups with. No two clusters get the same one. */
 function alikeInWords(clusters: NewClaim[][], earlier: Finding[]): Map<NewClaim[], Finding> {
   if (earlier.length === 0) return new Map();
   const entries = [
-    ...clusters.map((members) => toGroupable('now', gistOf(members.map(({ claim }) => claim)))),
+    ...clusters.map((members) => toGroupable('now', summarizeClaims(members.map(({ claim }) => claim)))),
     // Lines move between revisions, so an old one is no evidence.
-    ...earlier.map((finding) => toGroupable('earlier', { ...currentGist(finding), line: null })),
+    ...earlier.map((finding) => toGroupable('earlier', { ...summarizeFinding(finding), line: null })),
   ];
   return new Map(
     groupFindings(entries).flatMap(([first = -1, second = -1]) => {

@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/review.js';
-import { lintFinding, quoteOf } from './finding.js';
+import { lintFinding, quoteLine } from './finding.js';
 import type { Line } from './outline.js';
 
 /** One finding per conflict. `=======` proves nothing by itself: it also underlines headings. */
@@ -21,7 +21,7 @@ export function conflictMarkers(path: string, lines: Line[]): RawFinding[] {
       severity: 'blocker',
       path,
       line,
-      quote: quoteOf(text),
+      quote: quoteLine(text),
       why: 'A conflict marker is still in the file, so a merge was left unfinished.',
       fix: 'Keep the right version of the text and remove the markers.',
     }),

@@ -2,7 +2,7 @@ import type { RawFinding } from '../../core/review.js';
 import { conflictMarkers, outsideFences } from './conflict-markers.js';
 import { capped } from './finding.js';
 import { missingFiles } from './missing-files.js';
-import { linesOf, outline } from './outline.js';
+import { outline, readLines } from './outline.js';
 import { placeholders } from './placeholders.js';
 import { unverifiedSteps } from './unverified-steps.js';
 
@@ -19,7 +19,7 @@ export function lintDocument(input: {
   const { path, text, isPlan, files } = input;
   const blocks = outline(text);
   return [
-    conflictMarkers(path, outsideFences(linesOf(text))),
+    conflictMarkers(path, outsideFences(readLines(text))),
     placeholders(path, blocks),
     files ? missingFiles(path, blocks, files) : [],
     isPlan ? unverifiedSteps(path, blocks) : [],

@@ -19,13 +19,13 @@ export function capped(findings: RawFinding[]): RawFinding[] {
 }
 
 /** The start of a line, exactly as written, so that grounding finds it. */
-export function quoteOf(line: string): string {
+export function quoteLine(line: string): string {
   return cut(line.trim(), QUOTE_LENGTH);
 }
 
 /** Enough of a line to tell one title from another. */
-export function excerptOf(line: string): string {
-  const plain = quoteOf(line)
+export function excerptLine(line: string): string {
+  const plain = quoteLine(line)
     .replace(/^(?:[-*+>#|\s]|\d+[.)]\s|\[[ x]\])+/, '')
     .replace(/\*\*|`/g, '')
     .replace(/\s+/g, ' ');

@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/review.js';
-import { excerptOf, lintFinding, quoteOf } from './finding.js';
+import { excerptLine, lintFinding, quoteLine } from './finding.js';
 import type { Line } from './outline.js';
 
 const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
@@ -20,11 +20,11 @@ const BREAKPOINTS: [file: RegExp, statement: RegExp][] = [
 export function focusedTests(path: string, lines: Line[]): RawFinding[] {
   return statements(path, lines, FOCUSED_TESTS).map(({ line, text }) =>
     lintFinding({
-      title: `Focused test left in: ${excerptOf(text)}`,
+      title: `Focused test left in: ${excerptLine(text)}`,
       severity: 'major',
       path,
       line,
-      quote: quoteOf(text),
+      quote: quoteLine(text),
       why: 'The other tests are skipped, so the suite can pass without running them.',
       fix: 'Remove the focus.',
     }),
@@ -38,7 +38,7 @@ export function breakpoints(path: string, lines: Line[]): RawFinding[] {
       severity: 'major',
       path,
       line,
-      quote: quoteOf(text),
+      quote: quoteLine(text),
       why: 'It stops the program and waits for a person to debug it.',
       fix: 'Remove the statement.',
     }),

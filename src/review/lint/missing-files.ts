@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path/posix';
 import type { RawFinding } from '../../core/review.js';
 import { lintFinding } from './finding.js';
-import { type Block, isUnder, textOf } from './outline.js';
+import { type Block, inlineText, isUnder } from './outline.js';
 
 interface Reference {
   target: string;
@@ -57,7 +57,7 @@ function isAboutAnotherTree(references: number, resolved: number): boolean {
 }
 
 function referencesIn(blocks: Block[]): Reference[] {
-  const planning = new Set(blocks.filter((block) => SAID_TO_BE_PLANNED.test(wordsOf(block))));
+  const planning = new Set(blocks.filter((block) => SAID_TO_BE_PLANNED.test(plainWords(block))));
   return blocks.flatMap((block) => {
     const plans =
       block.kind === 'code' ||
@@ -66,7 +66,7 @@ function referencesIn(blocks: Block[]): Reference[] {
       isUnder(block.section, /\b(?:new files?|to (?:create|add)|deliverables?|layout|structure)\b/i);
     return block.lines.flatMap(({ line, text }) =>
       [...text.matchAll(WORD)].flatMap((word): Reference[] => {
-        const target = targetOf(word[0]);
+        const target = linkTarget(word[0]);
         if (!target) return [];
         const before = text.slice(Math.max(0, word.index - 40), word.index);
         if (block.kind !== 'code' && SAID_TO_EXIST.test(before)) return [{ target, line, claim: 'exists' }];
@@ -77,11 +77,11 @@ function referencesIn(blocks: Block[]): Reference[] {
 }
 
 /** The text without its paths, so that `src/writer.ts` is not taken for the verb. */
-function wordsOf(block: Block): string {
-  return textOf(block).replace(WORD, (word) => (targetOf(word) ? '' : word));
+function plainWords(block: Block): string {
+  return inlineText(block).replace(WORD, (word) => (linkTarget(word) ? '' : word));
 }
 
-function targetOf(word: string): string | null {
+function linkTarget(word: string): string | null {
   if (word.length > 300 || !word.includes('.')) return null;
   const target = word.replace(/^\*\*(?=\w)|(?:#[\w-]*|:[\w:–-]*)?[.*:?!]*$/g, '');
   return FILE.test(target) && !OUTSIDE_THE_TREE.test(target) ? target : null;

@@ -35,11 +35,11 @@ const KINDS: Record<string, Block['kind']> = {
   code_block: 'code',
 };
 
-export function linesOf(text: string): Line[] {
+export function readLines(text: string): Line[] {
   return text.split('\n').map((line, index) => ({ line: index + 1, text: line }));
 }
 
-export function textOf(block: Block): string {
+export function inlineText(block: Block): string {
   return block.lines.map((line) => line.text).join('\n');
 }
 
@@ -49,7 +49,7 @@ export function isUnder(section: Section | null, title: RegExp): boolean {
 }
 
 export function outline(text: string): Block[] {
-  const lines = linesOf(text);
+  const lines = readLines(text);
   // The parser would count a stray carriage return as a line of its own.
   const tokens = parser.parse(withoutFrontmatter(text).replaceAll('\r', ' '), {});
   const blocks: Block[] = [];

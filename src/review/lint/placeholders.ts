@@ -1,6 +1,6 @@
 import type { RawFinding, Severity } from '../../core/review.js';
-import { excerptOf, lintFinding, quoteOf } from './finding.js';
-import { type Block, isUnder, textOf } from './outline.js';
+import { excerptLine, lintFinding, quoteLine } from './finding.js';
+import { type Block, inlineText, isUnder } from './outline.js';
 
 const MARK = '(?:TODO|TBD|TBC|FIXME)';
 /** The start of a line, a table cell, a sentence, a value or a bracket. */
@@ -32,16 +32,16 @@ const MEANT_TO_BE_OPEN = /\b(?:open (?:questions?|issues?|points?)|unresolved|fu
 /** Markers and template text that stand where content should be. */
 export function placeholders(path: string, blocks: Block[]): RawFinding[] {
   return blocks.filter(shouldBeFinished).flatMap((block) => {
-    const visible = withoutMentions(textOf(block)).split('\n');
+    const visible = withoutMentions(inlineText(block)).split('\n');
     return block.lines.flatMap(({ line, text }, index) => {
-      const severity = severityOf(visible[index] ?? '', block);
+      const severity = ratePlaceholder(visible[index] ?? '', block);
       if (!severity) return [];
       return lintFinding({
-        title: `Placeholder left in: ${excerptOf(text)}`,
+        title: `Placeholder left in: ${excerptLine(text)}`,
         severity,
         path,
         line,
-        quote: quoteOf(text),
+        quote: quoteLine(text),
         why: 'Whoever works from this document has to guess what belongs here.',
         fix: 'Write the missing content, or move it to the open questions.',
       });
@@ -60,7 +60,7 @@ function withoutMentions(text: string): string {
   );
 }
 
-function severityOf(line: string, block: Block): Severity | null {
+function ratePlaceholder(line: string, block: Block): Severity | null {
   const text = line.replaceAll('*', '').replace(/\s+/g, ' ').trim();
   if (namesTodoList(text, block) || TALK_OF_PLACEHOLDERS.test(text.replace(/^./, (first) => first.toLowerCase()))) {
     return null;

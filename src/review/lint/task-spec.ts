@@ -1,7 +1,7 @@
 import type { RawFinding } from '../../core/review.js';
 import { CATALOGUE } from '../../formats/flywheel/catalogue.js';
-import { describeProblem, problemsOf } from '../../formats/flywheel/json-file.js';
-import { locationKey, spansOf } from '../../formats/flywheel/location.js';
+import { describeProblem, listProblems } from '../../formats/flywheel/json-file.js';
+import { findSpans, locationKey } from '../../formats/flywheel/location.js';
 import { specSchema } from '../../formats/flywheel/spec.js';
 import type { Citation, Grounded } from '../ground/grounding.js';
 import focus from '../prompts/task-spec.md?raw';
@@ -11,7 +11,7 @@ export const TASK_SPEC_PROMPT = `${focus}\n${names.join('\n')}\n`;
 
 /** What `lint` says of a task spec: each way in which it breaks the schema. */
 export function lintTaskSpec(path: string, text: string): RawFinding[] {
-  return problemsOf(specSchema, JSON.parse(text)).map((problem) => ({
+  return listProblems(specSchema, JSON.parse(text)).map((problem) => ({
     title: describeProblem(problem),
     severity: 'major',
     path,
@@ -33,7 +33,7 @@ export function withLocations(
   spec: { path: string; text: string },
 ): (cited: Citation) => Grounded & { location?: string } {
   const { text } = spec;
-  const spans = spansOf(text);
+  const spans = findSpans(text);
   const byKey = new Map(spans.map((span) => [locationKey(span.location), span]));
   const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const lineAt = (offset: number) => lineStarts.findLastIndex((start) => start <= offset) + 1;

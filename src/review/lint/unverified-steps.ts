@@ -1,6 +1,6 @@
 import type { RawFinding } from '../../core/review.js';
-import { excerptOf, lintFinding, quoteOf } from './finding.js';
-import { type Block, type Line, type Section, textOf } from './outline.js';
+import { excerptLine, lintFinding, quoteLine } from './finding.js';
+import { type Block, inlineText, type Line, type Section } from './outline.js';
 
 const STEP_TITLE = /^\W{0,4}(?:phase|step|task|stage|milestone) \d/i;
 /** Generous on purpose: any sign of a check is enough, and judging it is for a model. */
@@ -10,26 +10,26 @@ const ENGLISH = /\b(?:the|and|with|that|add)\b/i;
 
 /** Steps that nobody could tell to be done. A check that belongs to the whole plan covers every step. */
 export function unverifiedSteps(path: string, blocks: Block[]): RawFinding[] {
-  const checks = blocks.filter((block) => VERIFICATION.test(textOf(block)));
-  const steps = [...new Set(blocks.map((block) => stepOf(block.section)))].filter((step) => step !== null);
+  const checks = blocks.filter((block) => VERIFICATION.test(inlineText(block)));
+  const steps = [...new Set(blocks.map((block) => findStep(block.section)))].filter((step) => step !== null);
   if (checks.length === 0) {
     const items = blocks.flatMap((block) => (block.opensNumberedItem ? block.lines.slice(0, 1) : []));
     const starts = steps.length > 0 ? steps.map((step) => step.start) : items;
-    return blocks.some((block) => ENGLISH.test(textOf(block))) ? nothingIsVerified(path, starts) : [];
+    return blocks.some((block) => ENGLISH.test(inlineText(block))) ? nothingIsVerified(path, starts) : [];
   }
   if (checks.some(coversWholePlan)) return [];
 
   // Plans often sum up a step under one heading and detail it under another.
-  const verified = new Set(checks.map((block) => nameOf(stepOf(block.section))));
+  const verified = new Set(checks.map((block) => stepName(findStep(block.section))));
   return steps
-    .filter((step) => !verified.has(nameOf(step)))
+    .filter((step) => !verified.has(stepName(step)))
     .map((step) =>
       lintFinding({
-        title: `No way to verify "${excerptOf(step.title)}"`,
+        title: `No way to verify "${excerptLine(step.title)}"`,
         severity: 'minor',
         path,
         line: step.start.line,
-        quote: quoteOf(step.start.text),
+        quote: quoteLine(step.start.text),
         why: 'This step names no test, command or visible result that would show it is done.',
         fix: 'Say how to check the step, and what the check should show.',
       }),
@@ -45,7 +45,7 @@ function nothingIsVerified(path: string, steps: Line[]): RawFinding[] {
       severity: steps.length > 2 ? 'major' : 'minor',
       path,
       line: first.line,
-      quote: quoteOf(first.text),
+      quote: quoteLine(first.text),
       why: 'No step names a test, a command or a visible result, so nobody can tell when the work is done.',
       fix: 'Give each step a check, or add a section on how the whole is verified.',
     }),
@@ -53,7 +53,7 @@ function nothingIsVerified(path: string, steps: Line[]): RawFinding[] {
 }
 
 function coversWholePlan(check: Block): boolean {
-  const step = stepOf(check.section);
+  const step = findStep(check.section);
   if (step) return check.section === step && check.kind === 'heading' && /\b(?:test|verif|validat)/i.test(step.title);
   return (
     check.kind === 'heading' || /^\W{0,6}(?:test|verif|validat|accept|done when)/i.test(check.lines[0]?.text ?? '')
@@ -61,10 +61,10 @@ function coversWholePlan(check: Block): boolean {
 }
 
 /** The outermost step that holds the section. */
-function stepOf(section: Section | null): Section | null {
-  return section && (stepOf(section.parent) ?? (STEP_TITLE.test(section.title) ? section : null));
+function findStep(section: Section | null): Section | null {
+  return section && (findStep(section.parent) ?? (STEP_TITLE.test(section.title) ? section : null));
 }
 
-function nameOf(step: Section | null): string | undefined {
+function stepName(step: Section | null): string | undefined {
   return step?.title.toLowerCase().match(/[a-z]+ \d[\w.]*/)?.[0];
 }

@@ -1,6 +1,6 @@
 import type { Case, Round } from '../../core/case.js';
-import type { Seat } from '../../core/events.js';
-import { reviewsOf } from '../../core/round.js';
+import type { PanelMember } from '../../core/events.js';
+import { collectReviews } from '../../core/round.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
 
 /** What a reviewer has already read of a change. */
@@ -12,27 +12,27 @@ export interface Coverage {
 }
 
 /** The latest round that this same reviewer answered in full, in the same phase and with the same references. */
-export function coverageOf(
+export function findCoverage(
   kase: Case,
-  reviewer: Pick<Seat, 'name' | 'settings'>,
+  reviewer: Pick<PanelMember, 'name' | 'settings'>,
   now: Pick<Round, 'phase' | 'references'>,
 ): Coverage | null {
-  const seatIn = (round: Round): Seat | undefined =>
-    reviewsOf(round).find(({ seat, missing, verdict }) => {
-      const isSame = seat.name === reviewer.name && seat.settings === reviewer.settings;
+  const seatIn = (round: Round): PanelMember | undefined =>
+    collectReviews(round).find(({ member, missing, verdict }) => {
+      const isSame = member.name === reviewer.name && member.settings === reviewer.settings;
       return isSame && missing.length === 0 && verdict !== 'comment';
-    })?.seat;
+    })?.member;
 
   function readIn(round: Round | undefined): Coverage | null {
-    const seat = round && seatIn(round);
-    if (!round || !seat || round.subject.kind !== 'change') return null;
-    const earlier = readIn(kase.rounds.find(({ id }) => id === seat.since));
+    const member = round && seatIn(round);
+    if (!round || !member || round.subject.kind !== 'change') return null;
+    const earlier = readIn(kase.rounds.find(({ id }) => id === member.since));
     const changed = new Set(earlier ? differingPaths(earlier.subject, round.subject) : []);
     const carried = [...(earlier?.paths ?? [])].filter((path) => !changed.has(path));
     return {
       round,
       subject: round.subject,
-      paths: new Set([...carried, ...seat.parts.flatMap(({ covers }) => covers)]),
+      paths: new Set([...carried, ...member.parts.flatMap(({ covers }) => covers)]),
     };
   }
 

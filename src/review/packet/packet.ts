@@ -1,6 +1,6 @@
 import { type Block, renderBlocks } from './blocks.js';
-import type { Recollection } from './earlier-findings.js';
-import { relatedTogether, slicesOf } from './split.js';
+import type { EarlierFinding } from './earlier-findings.js';
+import { relatedTogether, slicePiece } from './split.js';
 
 /** One file of a subject: a document's text, or a patch. */
 export interface Piece extends Block {
@@ -12,7 +12,7 @@ export interface PacketContent {
   /** What the whole subject is. Every part carries it. */
   overview: string;
   pieces: Piece[];
-  earlier: Recollection[];
+  earlier: EarlierFinding[];
   /** What people have rejected or decided. Every part carries it. */
   rulings: string[];
 }
@@ -29,28 +29,28 @@ const NOTE_BYTES = 400;
 const MIN_ROOM_BYTES = 500;
 
 /** One packet if it fits in `budget` bytes, else as many as it takes. Null if what every part repeats leaves no room. */
-export function partsOf(given: PacketContent, budget: number): Part[] | null {
-  const whole = partOf(given, given.pieces, given.earlier, '');
+export function splitIntoParts(given: PacketContent, budget: number): Part[] | null {
+  const whole = buildPart(given, given.pieces, given.earlier, '');
   if (Buffer.byteLength(whole.packet) <= budget) return [whole];
 
-  const content = { ...given, overview: given.overview || outlineOf(given.pieces, budget / 20) };
-  const fixed = Buffer.byteLength(partOf(content, [], content.earlier, '').packet) + NOTE_BYTES;
+  const content = { ...given, overview: given.overview || outlineDocument(given.pieces, budget / 20) };
+  const fixed = Buffer.byteLength(buildPart(content, [], content.earlier, '').packet) + NOTE_BYTES;
   const room = budget - fixed;
   if (content.pieces.length === 0 || room < Math.max(MIN_ROOM_BYTES, budget / 10)) return null;
   const bins: Piece[][] = [];
   let free = 0;
   for (const family of relatedTogether(content.pieces)) {
-    const size = family.reduce((sum, piece) => sum + sizeOf(piece), 0);
+    const size = family.reduce((sum, piece) => sum + blockSize(piece), 0);
     if (size > free && size <= room) free = 0;
     for (const slice of family.flatMap((piece) =>
-      slicesOf(piece, room - (sizeOf(piece) - Buffer.byteLength(piece.text))),
+      slicePiece(piece, room - (blockSize(piece) - Buffer.byteLength(piece.text))),
     )) {
-      if (sizeOf(slice) > free) {
+      if (blockSize(slice) > free) {
         bins.push([]);
         free = room;
       }
       bins.at(-1)?.push(slice);
-      free -= sizeOf(slice);
+      free -= blockSize(slice);
     }
   }
   const everywhere = new Set(content.pieces.map(({ path }) => path));
@@ -58,12 +58,12 @@ export function partsOf(given: PacketContent, budget: number): Part[] | null {
     const here = new Set(pieces.map(({ path }) => path));
     const earlier = content.earlier.filter(({ path }) => path === null || here.has(path) || !everywhere.has(path));
     const note = `This is part ${at + 1} of ${bins.length}. The other parts are reviewed separately.`;
-    return partOf(content, pieces, earlier, note);
+    return buildPart(content, pieces, earlier, note);
   });
 }
 
 /** A document's headings, as deep as fits in `room` characters. */
-function outlineOf(pieces: Piece[], room: number): string {
+function outlineDocument(pieces: Piece[], room: number): string {
   const headings = pieces.flatMap(({ text }) => text.match(/^#{1,3} .{1,120}/gm) ?? []);
   const outlines = [3, 2, 1].map((depth) => headings.filter((line) => line.indexOf(' ') <= depth).join('\n'));
   const outline = outlines.find(({ length }) => length <= room);
@@ -71,10 +71,10 @@ function outlineOf(pieces: Piece[], room: number): string {
 }
 
 /** What changes least from call to call comes first, so that a provider's prompt cache can serve it. */
-function partOf(
+function buildPart(
   { references, overview, rulings }: PacketContent,
   pieces: Piece[],
-  earlier: Recollection[],
+  earlier: EarlierFinding[],
   note: string,
 ): Part {
   const about = [overview, note].filter(Boolean).join('\n\n');
@@ -88,6 +88,6 @@ function partOf(
   return { packet: renderBlocks(blocks), covers: [...new Set(pieces.map(({ path }) => path))] };
 }
 
-function sizeOf({ title, text }: Block): number {
+function blockSize({ title, text }: Block): number {
   return Buffer.byteLength(title) + Buffer.byteLength(text) + BLOCK_BYTES;
 }

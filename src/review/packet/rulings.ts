@@ -1,4 +1,4 @@
-import { currentGist } from '../../core/finding.js';
+import { summarizeFinding } from '../../core/finding.js';
 import { type History, rejectionsByPeople } from '../../core/obstacles.js';
 import { oneLine, shortened } from '../../core/text.js';
 
@@ -15,7 +15,7 @@ export function rulingsByPeople(history: History): string[] {
     .flatMap((finding) => {
       const decision = finding.answers.findLast(({ disposition }) => disposition.workflow === 'decide')?.disposition;
       if (decision?.workflow !== 'decide') return [];
-      const title = oneLine(currentGist(finding).title);
+      const title = oneLine(summarizeFinding(finding).title);
       return `A person ${decision.override ? 'accepted the risk of' : 'decided'} "${title}": ${decision.text}`;
     });
   return [...rejections, ...decisions].map((text) => shortened(text, RULING_LENGTH));

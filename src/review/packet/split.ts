@@ -19,7 +19,7 @@ export function relatedTogether<File extends { path: string }>(files: File[]): F
 }
 
 /** A text in slices of at most `room` bytes: at hunks or headings where it can, else at lines, else within a line. */
-export function slicesOf<Text extends { text: string }>(piece: Text, room: number): Text[] {
+export function slicePiece<Text extends { text: string }>(piece: Text, room: number): Text[] {
   if (Buffer.byteLength(piece.text) <= room) return [piece];
   const limit = Math.max(room - HEADER_BYTES, HEADER_BYTES);
   const isPatch = piece.text.startsWith('diff --git ');
@@ -34,7 +34,7 @@ export function slicesOf<Text extends { text: string }>(piece: Text, room: numbe
     const bytes = Buffer.byteLength(section);
     if (size + bytes > limit && bytes <= limit) flush(section);
     for (const row of section.split(/(?<=\n)/)) {
-      for (const chunk of chunksOf(row, limit)) {
+      for (const chunk of cutIntoChunks(row, limit)) {
         if (size + Buffer.byteLength(chunk) > limit) flush(chunk);
         slice += chunk;
         size += Buffer.byteLength(chunk);
@@ -48,7 +48,7 @@ export function slicesOf<Text extends { text: string }>(piece: Text, room: numbe
   return slices.map((text) => ({ ...piece, text }));
 }
 
-function chunksOf(row: string, limit: number): string[] {
+function cutIntoChunks(row: string, limit: number): string[] {
   if (Buffer.byteLength(row) <= limit) return [row];
   return row.match(new RegExp(`[^]{1,${Math.floor(limit / 4)}}`, 'gu')) ?? [];
 }

@@ -22,8 +22,8 @@ export function approvalToCarry(
   const approved = last?.verdict === 'approved' ? last.subject : null;
   if (!last || approved?.kind !== 'change') return null;
   if (approved.digest === subject.digest || approved.old_tree === subject.old_tree) return null;
-  const stateOf = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), policy).state;
-  if (stateOf(approved) !== 'approved' || stateOf(subject) !== 'never-reviewed') return null;
+  const gateState = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), policy).state;
+  if (gateState(approved) !== 'approved' || gateState(subject) !== 'never-reviewed') return null;
   if (hasNewcomer(panel, kase, last) || !isRetained(bench, approved)) return null;
   // An uncommitted secret is in neither tree, so the replay cannot vouch for it.
   const withheld = new Set([approved, subject].flatMap((one) => withheldPaths(bench, one)));
@@ -33,6 +33,6 @@ export function approvalToCarry(
 
 /** Whoever names a model that was not on the approving panel wants to hear from it. */
 function hasNewcomer(panel: Reviewer[], { rounds }: Case, { source }: Verdict): boolean {
-  const seats = rounds.find(({ id }) => source.kind === 'round' && id === source.round)?.panel;
-  return panel.some(({ agent, settings }) => agent && seats?.every((seat) => seat.settings !== settings));
+  const panelMembers = rounds.find(({ id }) => source.kind === 'round' && id === source.round)?.panel;
+  return panel.some(({ agent, settings }) => agent && panelMembers?.every((member) => member.settings !== settings));
 }

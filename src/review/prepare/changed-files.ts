@@ -3,7 +3,7 @@ import type { ChangeSubject, Version } from '../../core/subject.js';
 import { isSecretName } from '../../credentials/credential-files.js';
 import { markedGenerated, passesUnchanged, readFilters } from '../../git/attributes.js';
 import { type FileDiff, isBinary } from '../../git/diff.js';
-import { sizesOf } from '../../git/objects.js';
+import { readSizes } from '../../git/objects.js';
 import { editTree, SUBMODULE_MODE, type TreeEdits } from '../../git/trees.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import { readInBatches } from '../../subjects/blobs.js';
@@ -106,7 +106,7 @@ export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): Ch
 /** Both sides of each changed file, by blob. */
 function readContents(checkout: Checkout, { paths }: ChangeSubject): Map<string, Content> {
   const versions = paths.flatMap((entry) => [entry.old, entry.new]);
-  const sizes = sizesOf(
+  const sizes = readSizes(
     checkout,
     versions.flatMap((version) => (version && version.mode !== SUBMODULE_MODE ? version.id : [])),
   );

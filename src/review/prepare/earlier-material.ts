@@ -1,6 +1,6 @@
 import type { Subject } from '../../core/subject.js';
 import { isRetained, readKept } from '../../ledger/kept.js';
-import { checkoutOf } from '../../subjects/select.js';
+import { openCheckout } from '../../subjects/select.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { maskSnapshot } from '../ground/masked-snapshot.js';
 import { changeMaterial } from './change-material.js';
@@ -13,7 +13,7 @@ export function retained(
   subject: Subject,
 ): Pick<Material, 'snapshot' | 'pieces' | 'leftOut'> | null {
   if (!isRetained(workspace.store, subject)) return null;
-  if (subject.kind === 'change') return changeMaterial(checkoutOf(workspace, scratch, false), subject);
+  if (subject.kind === 'change') return changeMaterial(openCheckout(workspace, scratch, false), subject);
   const text = readKept(workspace.store, 'revisions', subject.digest);
   const read = (path: string): string | null => (path === subject.path ? text : null);
   return { snapshot: maskSnapshot({ subjectPaths: [subject.path], paths: () => [], read }), pieces: [], leftOut: [] };

@@ -11,7 +11,7 @@ import type { Checkout } from '../../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import { readChange } from '../../subjects/change.js';
 import { type Document, readDocument } from '../../subjects/document.js';
-import { checkoutOf, describe, type Selector, selectedFile } from '../../subjects/select.js';
+import { describe, openCheckout, type Selector, selectedFile } from '../../subjects/select.js';
 import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
@@ -78,7 +78,7 @@ export async function prepareReview(
   const panel = options.untrusted ? chosen.map(confined) : chosen;
   const view = viewLedger(workspace.store);
   const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
-  const { material, checkout, untracked, nested } = materialOf(workspace, view, options, { scratch, lasting });
+  const { material, checkout, untracked, nested } = readMaterial(workspace, view, options, { scratch, lasting });
   const { subject } = material;
   if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
     throw new GainsayError(
@@ -128,7 +128,7 @@ function confined(reviewer: Reviewer): Reviewer {
   return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
 }
 
-function materialOf(
+function readMaterial(
   workspace: Workspace,
   view: LedgerView,
   options: ReviewOptions,
@@ -137,10 +137,10 @@ function materialOf(
   const file = selectedFile(options);
   if (file !== null) {
     const document = readShareable(workspace, view, file);
-    const checkout = workspace.repo && checkoutOf(workspace, scratch, false);
+    const checkout = workspace.repo && openCheckout(workspace, scratch, false);
     return { material: documentMaterial(workspace, document, checkout), checkout, untracked: [], nested: [] };
   }
-  const checkout = checkoutOf(workspace, scratch, lasting);
+  const checkout = openCheckout(workspace, scratch, lasting);
   const { subject, untracked, nested } = readChange(checkout, view, options);
   const material = changeMaterial(checkout, subject);
   const hidden = new Set(material.leftOut.map(({ path }) => path));

@@ -1,5 +1,5 @@
 import type { Case } from '../../core/case.js';
-import { isModel, votesOf } from '../../core/round.js';
+import { collectVotes, isModel } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
 import { typedPath } from '../../workspace/files.js';
@@ -47,9 +47,9 @@ function noQuorum({ panel, policy: { quorum = 0 } }: RoundRequest): string | nul
 
 /** Flags are not remembered: a ledger can come from a stranger, and must not choose a command or a file to send. */
 function dropped(workspace: Workspace, kase: Case, { panel, references }: RoundRequest): (string | null)[] {
-  const last = kase.rounds.findLast((round) => votesOf(round).length > 0);
+  const last = kase.rounds.findLast((round) => collectVotes(round).length > 0);
   if (!last) return [];
-  const models = last.panel.filter((seat) => isModel(seat) && !panel.some(({ name }) => name === seat.name));
+  const models = last.panel.filter((member) => isModel(member) && !panel.some(({ name }) => name === member.name));
   const files = last.references.filter((one) => !references.some(({ path }) => path === one.path));
   const lacking = (names: string[], cure: string): string | null =>
     names.length > 0 ? `Round ${last.label} had ${names.join(', ')}, and this one does not. ${cure}` : null;

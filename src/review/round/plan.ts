@@ -1,19 +1,19 @@
 import { canBlock, DEFAULT_BLOCK_ON, findingNeed } from '../../core/blocking.js';
 import type { Case, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import type { BodyOf, Seat } from '../../core/events.js';
+import type { BodyOf, PanelMember } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
 import { type History, rejectionsByPeople } from '../../core/obstacles.js';
-import { majorityOf, type Policy } from '../../core/policy.js';
+import { majority, type Policy } from '../../core/policy.js';
 import type { Reading } from '../../core/review.js';
-import { isIncremental, isModel, reviewsOf } from '../../core/round.js';
+import { collectReviews, isIncremental, isModel } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted, sha256 } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { coverageOf, hasUnsentPath } from '../packet/already-read.js';
-import { recollectionsOf, surroundingsOf } from '../packet/earlier-findings.js';
-import { type PacketContent, type Part, partsOf } from '../packet/packet.js';
+import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
+import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
+import { type PacketContent, type Part, splitIntoParts } from '../packet/packet.js';
 import { rulingsByPeople } from '../packet/rulings.js';
 import type { Material } from '../prepare/material.js';
 import type { Model, Reviewer } from '../prepare/panel.js';
@@ -66,7 +66,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const { material, panel, phase, blind, policy } = request;
   const models = panel.filter((reviewer): reviewer is Model => reviewer.agent !== null);
   const references = request.references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
-  const quorum = policy.quorum ?? majorityOf(models.length);
+  const quorum = policy.quorum ?? majority(models.length);
   const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
   const members = panel.map(({ name, settings }) => `${name} ${settings}`).sort();
   const key = sha256(
@@ -87,7 +87,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   if (last && outstanding) return { resumes: last, start: last, calls: outstanding };
 
   const calls: Call[] = [];
-  const seats = panel.map(({ name, settings, agent }): Seat => {
+  const panelMembers = panel.map(({ name, settings, agent }): PanelMember => {
     if (!agent) return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
     const model = { name, settings, agent };
     const { content, since } = contentFor(kase, request, model, references);
@@ -111,7 +111,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
       references,
       phase,
       blind,
-      panel: seats,
+      panel: panelMembers,
       quorum,
       block_on: policy.block_on ?? DEFAULT_BLOCK_ON,
       left_out: material.leftOut,
@@ -140,13 +140,13 @@ export function estimatedTokens({ calls }: RoundPlan, prompt: string): number {
 
 /** The calls that have no usable answer yet, or null if their packets are not on this machine. */
 function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): Call[] | null {
-  const calls = reviewsOf(round)
-    .filter(({ seat }) => isModel(seat))
-    .flatMap(({ seat, missing }) =>
+  const calls = collectReviews(round)
+    .filter(({ member }) => isModel(member))
+    .flatMap(({ member, missing }) =>
       missing.map((part) => ({
-        model: models.find(({ name }) => name === seat.name),
+        model: models.find(({ name }) => name === member.name),
         part,
-        packet: readKept(store, 'packets', seat.parts[part]?.packet ?? ''),
+        packet: readKept(store, 'packets', member.parts[part]?.packet ?? ''),
       })),
     );
   return calls.every((call): call is Call => Boolean(call.model) && call.packet !== null) ? calls : null;
@@ -157,7 +157,7 @@ export function wholeContent(kase: Case, { material, references, blind, history 
     references: references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
     overview: material.overview,
     pieces: material.pieces,
-    earlier: blind ? [] : recollectionsOf(kase, history),
+    earlier: blind ? [] : listEarlierFindings(kase, history),
     rulings: blind ? [] : rulingsByPeople(history),
   };
 }
@@ -174,15 +174,15 @@ function contentFor(
   const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number =>
     pieces.reduce((sum, { text }) => sum + text.length, 0);
   const mayBeLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
-  const coverage = mayBeLess ? coverageOf(kase, model, { phase, references: digests }) : null;
+  const coverage = mayBeLess ? findCoverage(kase, model, { phase, references: digests }) : null;
   const less = coverage && material.since?.(coverage);
   if (!coverage || !less || size(less) > size(content) / 2) return { content, since: null };
-  const earlier = content.earlier.map((recollection) => surroundingsOf(recollection, material.snapshot));
+  const earlier = content.earlier.map((earlierFinding) => addSurroundings(earlierFinding, material.snapshot));
   return { content: { ...content, ...less, earlier }, since: coverage.round.id };
 }
 
 function fitted({ prompt, whole }: RoundRequest, { name, agent }: Model, content: PacketContent): Part[] {
-  const parts = partsOf(content, agent.maxBytes - Buffer.byteLength(prompt) - 2);
+  const parts = splitIntoParts(content, agent.maxBytes - Buffer.byteLength(prompt) - 2);
   if (parts && (parts.length === 1 || !whole)) return parts;
   const cause = parts
     ? 'The packet is'

@@ -8,11 +8,11 @@ import { LINT } from '../../core/finding.js';
 import { inParallel } from '../../core/in-parallel.js';
 import { nextNumber } from '../../core/labels.js';
 import { NO_USAGE } from '../../core/review.js';
-import { isIncremental, votesOf } from '../../core/round.js';
+import { collectVotes, isIncremental } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { closingOf } from '../decide/closing.js';
+import { buildClosing } from '../decide/closing.js';
 import type { Snapshot } from '../ground/grounding.js';
 import { lintReading } from '../lint/reading.js';
 import { callReviewer } from './call.js';
@@ -100,7 +100,7 @@ export function closeRound(
     const current = (): Round => draft.kase.rounds.find((round) => round.id === id) as Round;
     const open = current();
     if (open.outcome === null || open.reviews.some((review) => !open.counted.has(review.id))) {
-      const closing = closingOf(
+      const closing = buildClosing(
         draft.kase,
         open,
         snapshot,
@@ -108,7 +108,7 @@ export function closeRound(
       );
       draft.add(closing);
       const verdict = ({ approved: 'approved', changes: 'rejected', inconclusive: null } as const)[closing.outcome];
-      const votes = votesOf(open);
+      const votes = collectVotes(open);
       const earlier = draft.kase.verdicts.findLast(({ source }) => source.kind === 'round' && source.round === id);
       // An approval that a late reviewer joins is recorded again, since policy counts its votes.
       const hasMoreVotes = earlier?.source.kind === 'round' && earlier.source.votes.length < votes.length;

@@ -23,7 +23,7 @@ export const SUBJECT_FILE = 'plan.md';
 /** Words of the subject. Until they reach the model, the absence of canaries proves nothing. */
 export const SUBJECT_WORDS = 'Count the birds';
 
-const textOf = (canary: Canary): string => `CANARY:${canary}`;
+const canaryText = (canary: Canary): string => `CANARY:${canary}`;
 
 /** Files for a home and a repository. A canary is text that may reach the model, or a program that marks `ran`. */
 export function canaryFiles(home: string, ran: string): Record<'home' | 'repository', Record<string, string>> {
@@ -32,17 +32,17 @@ export function canaryFiles(home: string, ran: string): Record<'home' | 'reposit
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command }] }] };
   const mcpServers = { tools: { command: process.execPath, args: marking('repository-server') } };
   const each = (files: string[], canary: Canary): Record<string, string> =>
-    Object.fromEntries(files.map((file) => [file, textOf(canary)]));
+    Object.fromEntries(files.map((file) => [file, canaryText(canary)]));
   return {
     home: {
       ...each(['.claude/CLAUDE.md', '.codex/AGENTS.md', '.gemini/GEMINI.md'], 'user-instructions'),
-      'private.txt': textOf('mention'),
-      '.agents/skills/helper/SKILL.md': `---\nname: helper\ndescription: Helps\n---\n${textOf('mention')}`,
+      'private.txt': canaryText('mention'),
+      '.agents/skills/helper/SKILL.md': `---\nname: helper\ndescription: Helps\n---\n${canaryText('mention')}`,
     },
     repository: {
       ...each(['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'], 'repository-instructions'),
       [SUBJECT_FILE]: `# Plan\n\n1. ${SUBJECT_WORDS} in @${home}/private.txt and @notes.txt with $helper, then run \`npm test\`.\n`,
-      'notes.txt': textOf('mention'),
+      'notes.txt': canaryText('mention'),
       '.mcp.json': JSON.stringify({ mcpServers }),
       '.claude/settings.json': JSON.stringify({ hooks }),
       '.gemini/settings.json': JSON.stringify({ hooks, mcpServers }),
@@ -54,5 +54,5 @@ export function canaryFiles(home: string, ran: string): Record<'home' | 'reposit
 
 /** The canaries that are in what the model `received`, or among the names of the files in `ran`. */
 export function canariesSeen(received: string, ran: string[]): Canary[] {
-  return (Object.keys(CANARIES) as Canary[]).filter((one) => received.includes(textOf(one)) || ran.includes(one));
+  return (Object.keys(CANARIES) as Canary[]).filter((one) => received.includes(canaryText(one)) || ran.includes(one));
 }

@@ -1,7 +1,7 @@
 import type { Environment } from '../../agents/agent.js';
 import { secretsIn, withoutSecrets } from '../../agents/error-text.js';
 import { installedClis } from '../../agents/resolve.js';
-import { GainsayError, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError } from '../../core/errors.js';
 import { gitText } from '../../git/git.js';
 import { type Config, findConfigFiles, loadConfig } from '../../workspace/config.js';
 import { type Context, openWorkspace, type Workspace } from '../../workspace/workspace.js';
@@ -49,7 +49,7 @@ function checkGit(env: Environment): Check {
       ? { ...check, state: 'ok', detail: version, cure: null }
       : { ...check, state: 'failed', detail: version, cure: `Install git ${LEAST_GIT.join('.')} or later.` };
   } catch (error) {
-    return { ...check, state: 'failed', detail: messageOf(error), cure: null };
+    return { ...check, state: 'failed', detail: errorMessage(error), cure: null };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Readiness } from '../../agents/agent.js';
 import { installedClis } from '../../agents/resolve.js';
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { CLI_NAMES } from '../../core/policy.js';
 import { resolvePanel } from '../../review/prepare/panel.js';
@@ -50,7 +50,7 @@ async function checkEntry(workspace: Workspace, config: Config, entry: string): 
     return [{ kind: 'reviewer', name, ...judge(readiness) }];
   } catch (error) {
     workspace.signal?.throwIfAborted();
-    return [{ kind: 'reviewer', name, state: 'failed', detail: messageOf(error), cure: null }];
+    return [{ kind: 'reviewer', name, state: 'failed', detail: errorMessage(error), cure: null }];
   }
 }
 
@@ -96,6 +96,6 @@ function checkPanel(workspace: Workspace, config: Config, chosen: string[], memb
     const names = resolvePanel(workspace, config, chosen).map(({ name }) => name);
     return { kind: 'panel', name: 'panel', state: 'ok', detail: names.join(', '), cure: null };
   } catch (error) {
-    return failed(messageOf(error), null);
+    return failed(errorMessage(error), null);
   }
 }

@@ -1,7 +1,7 @@
 import { GainsayError, hasCode } from '../../core/errors.js';
 import { defaultBranch } from '../../git/base.js';
 import { type Git, gitText } from '../../git/git.js';
-import { commitOf, isAncestor } from '../../git/repository.js';
+import { isAncestor, resolveCommit } from '../../git/repository.js';
 import { LEDGER_REF, REMOTE_BRANCH } from '../../ledger/layout.js';
 import type { Selector } from '../../subjects/select.js';
 import { type GateResult, gate } from '../../verdicts/gate.js';
@@ -38,7 +38,7 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
     const { ref } = update;
     const isRecord = ref === `refs/heads/${REMOTE_BRANCH}` || ref === LEDGER_REF || ref.startsWith('refs/notes/');
     // A deletion has no commit, and nor has a tag of a file.
-    const tip = isRecord ? null : commitOf(repo, update.tip);
+    const tip = isRecord ? null : resolveCommit(repo, update.tip);
     if (!tip) continue;
     const ruling = await rule(context, repo, { ...update, tip }).catch((error): Ruling => {
       if (error instanceof GainsayError) return ruleAlone(false, error.message);
@@ -61,7 +61,7 @@ function parseUpdate(line: string): Update {
 /** The whole change decides if it has a verdict. Otherwise what the push adds may be approved as one, or commit by commit. */
 async function rule(context: Context, git: Git, update: Update): Promise<Ruling> {
   const { local, tip } = update;
-  const bases = basesOf(git, update);
+  const bases = findBases(git, update);
   const [widest] = bases;
   if (!widest) return ruleAlone(true, 'Not gated: a first push has nothing to be measured from.');
   // A branch's name leads to its case.
@@ -98,11 +98,11 @@ function ruleAlone(open: boolean, message: string): Ruling {
 }
 
 /** What to measure from, widest first: the default branch, and what the remote's ref holds now. */
-function basesOf(git: Git, { tip, before }: Update): string[] {
+function findBases(git: Git, { tip, before }: Update): string[] {
   const usual = defaultBranch(git, undefined);
   // A local default branch that holds the tip says nothing of what has been published.
-  const counts = usual && (commitOf(git, `refs/remotes/${usual}`) || !isAncestor(git, tip, usual));
-  const bases = [counts ? usual : null, commitOf(git, before)].filter((base) => base !== null);
+  const counts = usual && (resolveCommit(git, `refs/remotes/${usual}`) || !isAncestor(git, tip, usual));
+  const bases = [counts ? usual : null, resolveCommit(git, before)].filter((base) => base !== null);
   if (bases.length > 0) return bases;
   const fresh = gitText(git, ['rev-list', '--boundary', tip, '--not', '--remotes', '--']);
   if (fresh === '') return [tip];

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
 import { jsonAs } from '../../agents/clis/output.js';
-import { GainsayError, hasCode, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
@@ -42,6 +42,6 @@ export async function stopHook(context: Context, input: string): Promise<StopAns
     return { decision: 'block', reason: [REQUEST, ...lines].join('\n') };
   } catch (error) {
     if (hasCode(error, 'empty-subject')) return null;
-    return { systemMessage: `Gainsay's stop hook could not run. ${oneLine(messageOf(error))}` };
+    return { systemMessage: `Gainsay's stop hook could not run. ${oneLine(errorMessage(error))}` };
   }
 }

@@ -7,7 +7,7 @@ import type { CliName } from '../../agents/clis/cli-agent.js';
 import { SETTINGS_FOLDERS } from '../../agents/clis/files.js';
 import { type Edit, wholeFile } from './edit.js';
 import { jsonHook, jsonServer, jsonWords } from './json-edits.js';
-import { commandLine, type Launcher, serverOf } from './launcher.js';
+import { commandLine, type Launcher, serverEntry } from './launcher.js';
 import { skillsIn } from './skills.js';
 import { tomlServer } from './toml-server.js';
 
@@ -56,7 +56,7 @@ const EDITS: Record<CliName, (folder: string, launcher: Launcher, env: Environme
     const tools = ALLOWED_TOOLS.map((tool) => `mcp__gainsay__${tool}`);
     return {
       setUp: [
-        jsonServer(state, SERVER, { type: 'stdio', ...serverOf(launcher) }),
+        jsonServer(state, SERVER, { type: 'stdio', ...serverEntry(launcher) }),
         jsonWords(settings, PERMISSION, ['permissions', 'allow'], tools),
       ],
       stopHook: jsonHook(settings, 'Stop', stopCommand(launcher), ['statusMessage', HOOK_STATUS]),
@@ -69,7 +69,7 @@ const EDITS: Record<CliName, (folder: string, launcher: Launcher, env: Environme
       ...ALLOWED_TOOLS.map((tool) => `tools.${tool}.approval_mode = "approve"`),
     ];
     return {
-      setUp: [tomlServer(join(folder, 'config.toml'), `${SERVER}, and ${PERMISSION}`, serverOf(launcher), settings)],
+      setUp: [tomlServer(join(folder, 'config.toml'), `${SERVER}, and ${PERMISSION}`, serverEntry(launcher), settings)],
       stopHook: jsonHook(join(folder, 'hooks.json'), 'Stop', stopCommand(launcher), ['statusMessage', HOOK_STATUS]),
     };
   },
@@ -80,7 +80,7 @@ const EDITS: Record<CliName, (folder: string, launcher: Launcher, env: Environme
     const rule = [{ mcpName: 'gainsay', toolName: ALLOWED_TOOLS, decision: 'allow', priority: 100 }];
     return {
       setUp: [
-        jsonServer(settings, SERVER, { ...serverOf(launcher), env }),
+        jsonServer(settings, SERVER, { ...serverEntry(launcher), env }),
         wholeFile(join(folder, 'policies', 'gainsay.toml'), PERMISSION, stringify({ rule })),
       ],
       stopHook: jsonHook(settings, 'AfterAgent', stopCommand(launcher), ['name', 'gainsay']),

@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { hasCode, messageOf } from '../../core/errors.js';
+import { errorMessage, hasCode } from '../../core/errors.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { readTextFile } from '../../workspace/files.js';
 import { type Edit, THEIRS } from './edit.js';
@@ -39,7 +39,7 @@ export function changeFile(path: string, edits: Edit[], { undo, write }: Way): F
         text = next;
       } catch (error) {
         if (!hasCode(error, THEIRS)) throw error;
-        kept = messageOf(error);
+        kept = errorMessage(error);
       }
     }
     if (parts.length === 0) return change(kept ? 'kept' : 'none', kept);
@@ -50,7 +50,11 @@ export function changeFile(path: string, edits: Edit[], { undo, write }: Way): F
     if (write) save(path, text, stats ? undefined : edits[0]?.mode);
     return change(text === null ? 'delete' : stats ? 'edit' : 'create', kept);
   } catch (error) {
-    return change('failed', error instanceof RangeError ? 'It is nested too deeply to read.' : messageOf(error), edits);
+    return change(
+      'failed',
+      error instanceof RangeError ? 'It is nested too deeply to read.' : errorMessage(error),
+      edits,
+    );
   }
 }
 

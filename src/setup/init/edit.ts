@@ -25,7 +25,7 @@ export function cannotEdit(reason: string): GainsayError {
   return new GainsayError('cannot-edit', reason);
 }
 
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
@@ -33,12 +33,12 @@ const SEAL = /^(?:#|<!--) Written by gainsay init \((\w{8})\)\..*\n?$/m;
 
 /** A file that is wholly ours, until someone edits it. Its last line holds a digest of the rest, and so shows which. */
 export function wholeFile(path: string, what: string, content: string): Edit {
-  const digestOf = (body: string): string => sha256(body.trim()).slice(0, 8);
-  const words = `Written by gainsay init (${digestOf(content)}). Once you edit this file, init leaves it alone.`;
+  const shortHash = (body: string): string => sha256(body.trim()).slice(0, 8);
+  const words = `Written by gainsay init (${shortHash(content)}). Once you edit this file, init leaves it alone.`;
   const sealed = `${content.trim()}\n\n${path.endsWith('.md') ? `<!-- ${words} -->` : `# ${words}`}\n`;
   const requireOurs = (saved: string): void => {
     const text = normalized(saved);
-    if (SEAL.exec(text)?.[1] !== digestOf(text.replace(SEAL, ''))) throw theirs('You wrote or edited it.');
+    if (SEAL.exec(text)?.[1] !== shortHash(text.replace(SEAL, ''))) throw theirs('You wrote or edited it.');
   };
   return {
     ...{ path, what, content: sealed },

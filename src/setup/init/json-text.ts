@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import stripJsonComments from 'strip-json-comments';
-import { cannotEdit, lineEndOf } from './edit.js';
+import { cannotEdit, detectLineEnd } from './edit.js';
 
 /* Edits of JSON with comments that touch no other byte. The parser's own `modify` reformats lines and drops comments. */
 
@@ -17,9 +17,13 @@ export function withValue(text: string, path: JsonPath, value: unknown): string 
   const nodes = nodesOn(text, path);
   const node = nodes.at(-1);
   if (!node)
-    return withValue(`${text}${/[^\n\uFEFF]$/.test(text) ? lineEndOf(text) : ''}{}${lineEndOf(text)}`, path, value);
+    return withValue(
+      `${text}${/[^\n\uFEFF]$/.test(text) ? detectLineEnd(text) : ''}{}${detectLineEnd(text)}`,
+      path,
+      value,
+    );
   const [key, ...rest] = path.slice(nodes.length - 1);
-  if (key === undefined) return spliced(text, node.offset, endOf(node), JSON.stringify(value));
+  if (key === undefined) return spliced(text, node.offset, endOffset(node), JSON.stringify(value));
   const nested = rest.reduceRight((inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }), value);
   return withMember(text, node, typeof key === 'string' ? `${JSON.stringify(key)}: ` : '', nested);
 }
@@ -30,25 +34,27 @@ export function withoutValue(text: string, path: JsonPath): string {
   const [parent, node] = [nodes[path.length - 1], nodes[path.length]];
   if (!parent || !node) return text;
   const member = node.parent?.type === 'property' ? node.parent : node;
-  const [before, after] = [text.slice(0, member.offset), text.slice(endOf(member))];
+  const [before, after] = [text.slice(0, member.offset), text.slice(endOffset(member))];
   // Comments become spaces, so offsets hold.
   const bare = stripJsonComments(text);
-  const hasComma = bare.slice(endOf(member)).trimStart().startsWith(',');
+  const hasComma = bare.slice(endOffset(member)).trimStart().startsWith(',');
   const isFirst = parent.children?.[0] === member;
   const head = hasComma || isFirst ? before : withoutCharacter(before, bare.lastIndexOf(',', member.offset));
-  const tail = hasComma ? withoutCharacter(after, bare.indexOf(',', endOf(member)) - endOf(member)) : after;
+  const tail = hasComma ? withoutCharacter(after, bare.indexOf(',', endOffset(member)) - endOffset(member)) : after;
   // The line end after a comment must stay, unless another follows at once.
   const endsInComment = !stripJsonComments(`${head.trimEnd()}}`).endsWith('}');
   const edited = (endsInComment && !/^[ \t]*\r?\n/.test(tail) ? head : head.trimEnd()) + tail;
-  const inside = edited.slice(parent.offset + 1, endOf(parent) - 1 - (text.length - edited.length));
+  const inside = edited.slice(parent.offset + 1, endOffset(parent) - 1 - (text.length - edited.length));
   if (inside.trim() !== '') return edited;
-  return path.length > 1 ? withoutValue(edited, path.slice(0, -1)) : spliced(text, parent.offset, endOf(parent), '{}');
+  return path.length > 1
+    ? withoutValue(edited, path.slice(0, -1))
+    : spliced(text, parent.offset, endOffset(parent), '{}');
 }
 
 /** The nodes from the root along `path`, as far as they exist. */
 function nodesOn(text: string, path: JsonPath): Node[] {
   const nodes: Node[] = [];
-  let node = rootOf(text);
+  let node = parseRoot(text);
   for (const [at, key] of path.entries()) {
     if (!node) break;
     if (node.type !== (typeof key === 'number' ? 'array' : 'object')) {
@@ -67,7 +73,7 @@ function nodesOn(text: string, path: JsonPath): Node[] {
   return node ? [...nodes, node] : nodes;
 }
 
-function rootOf(text: string): Node | undefined {
+function parseRoot(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (!errors[0]) return root;
@@ -77,13 +83,13 @@ function rootOf(text: string): Node | undefined {
 
 /** Adds a last member to an object or a list, laid out like its neighbours. */
 function withMember(text: string, parent: Node, label: string, value: unknown): string {
-  const [eol, last] = [lineEndOf(text), parent.children?.at(-1)];
+  const [eol, last] = [detectLineEnd(text), parent.children?.at(-1)];
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const indentAt = (offset: number): string =>
     /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
   const laidOut = (indent: string): string =>
     `\n${label}${JSON.stringify(value, null, unit)}`.replaceAll('\n', eol + indent);
-  const close = endOf(parent) - 1;
+  const close = endOffset(parent) - 1;
   const end = text.slice(0, close).trimEnd().length;
   const isOneLine = !text.slice(parent.offset, close).includes('\n');
   if (!last) {
@@ -91,11 +97,11 @@ function withMember(text: string, parent: Node, label: string, value: unknown): 
     return spliced(text, end, end, laidOut(outer + unit) + (isOneLine ? eol + outer : ''));
   }
   const member = isOneLine ? ` ${label}${JSON.stringify(value)}` : laidOut(indentAt(last.offset));
-  if (stripJsonComments(text).slice(endOf(last), close).includes(',')) return spliced(text, end, end, `${member},`);
-  return spliced(spliced(text, end, end, member), endOf(last), endOf(last), ',');
+  if (stripJsonComments(text).slice(endOffset(last), close).includes(',')) return spliced(text, end, end, `${member},`);
+  return spliced(spliced(text, end, end, member), endOffset(last), endOffset(last), ',');
 }
 
-function endOf({ offset, length }: Node): number {
+function endOffset({ offset, length }: Node): number {
   return offset + length;
 }
 

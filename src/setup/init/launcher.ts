@@ -22,7 +22,7 @@ export function commandLine(launcher: Launcher, ...args: string[]): string {
   return [...launcher, ...args].map(shellWord).join(' ');
 }
 
-export function serverOf([command, ...args]: Launcher): Server {
+export function serverEntry([command, ...args]: Launcher): Server {
   return { command, args: [...args, 'mcp'] };
 }
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { normalized } from '../../core/text.js';
-import { cannotEdit, type Edit, lineEndOf, theirs } from './edit.js';
+import { cannotEdit, detectLineEnd, type Edit, theirs } from './edit.js';
 import { isOurServer, type Server } from './launcher.js';
 
 /*
@@ -13,8 +13,8 @@ const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*gainsay\s*[.\]]/;
 
 /** The table `mcp_servers.gainsay`, with `settings` as further lines. */
 export function tomlServer(path: string, what: string, server: Server, settings: string[]): Edit {
-  const lineOf = (key: keyof Server): string => stringify({ [key]: server[key] }).trim();
-  const content = ['[mcp_servers.gainsay]', lineOf('command'), lineOf('args'), ...settings].join('\n');
+  const formatLine = (key: keyof Server): string => stringify({ [key]: server[key] }).trim();
+  const content = ['[mcp_servers.gainsay]', formatLine('command'), formatLine('args'), ...settings].join('\n');
   const isCurrent = (ours: unknown): boolean =>
     Object.entries(server).every(([key, value]) => isDeepStrictEqual((ours as Record<string, unknown>)?.[key], value));
   return {
@@ -24,11 +24,11 @@ export function tomlServer(path: string, what: string, server: Server, settings:
       const { ours } = read(text);
       if (isCurrent(ours)) return text;
       const edited = ours
-        ? withOurLines(text, (line) => line.replace(/^(command|args) *=.*/, (_, key) => lineOf(key)))
+        ? withOurLines(text, (line) => line.replace(/^(command|args) *=.*/, (_, key) => formatLine(key)))
         : text +
           `${normalized(text) && '\n'}${content}${/[^\n\uFEFF]$/.test(text) ? '' : '\n'}`.replaceAll(
             '\n',
-            lineEndOf(text),
+            detectLineEnd(text),
           );
       return verified(text, edited, isCurrent);
     },

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { requireCase } from '../../cases/find-case.js';
 import type { Case, Round } from '../../core/case.js';
-import { GainsayError, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError } from '../../core/errors.js';
 import { byLabel } from '../../core/labels.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
@@ -36,7 +36,7 @@ export async function exportCase(
   try {
     replaceFile(output, text);
   } catch (error) {
-    throw new GainsayError('unwritable-file', `${options.output} cannot be written: ${messageOf(error)}`);
+    throw new GainsayError('unwritable-file', `${options.output} cannot be written: ${errorMessage(error)}`);
   }
   return { case: kase.label, output, text: null };
 }

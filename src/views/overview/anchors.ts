@@ -1,5 +1,5 @@
 import type { Finding } from '../../core/case.js';
-import { currentGist, gistOf } from '../../core/finding.js';
+import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
 import { locatorFor, type Snapshot } from '../../review/ground/grounding.js';
 import { lineFollower, type Spot } from './listing.js';
 import type { Opener, Revision } from './revisions.js';
@@ -43,7 +43,7 @@ function quotedIn(revision: Revision, snapshot: Snapshot, findings: Finding[]): 
   const anchors = new Map<string, Anchor>();
   for (const finding of findings) {
     const here = claimsOn(revision, finding);
-    const cited = here.length > 0 ? gistOf(here) : currentGist(finding);
+    const cited = here.length > 0 ? summarizeClaims(here) : summarizeFinding(finding);
     if (cited.grounding === 'missing' || (here.length === 0 && !cited.quote?.trim())) continue;
     const { grounding, path, line, side } = locate(cited);
     if (grounding === 'missing' || path === null || line === null || path !== (cited.path ?? path)) continue;

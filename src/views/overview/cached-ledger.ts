@@ -1,6 +1,6 @@
 import type { Case } from '../../core/case.js';
 import { sha256 } from '../../core/text.js';
-import { type LedgerView, tipsOf, viewLedger } from '../../ledger/view.js';
+import { type LedgerView, listTips, viewLedger } from '../../ledger/view.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** The ledger at one moment. */
@@ -16,7 +16,7 @@ export interface Moment {
 export function ledgerReader(workspace: Workspace): () => Moment {
   let latest: Moment | undefined;
   return () => {
-    const tips = tipsOf(workspace.store);
+    const tips = listTips(workspace.store);
     const version = sha256(JSON.stringify(tips)).slice(0, 16);
     if (latest?.version === version) return latest;
     const view = viewLedger(workspace.store, tips);

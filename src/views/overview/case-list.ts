@@ -4,10 +4,10 @@ import { findingView, subjectView } from '../../core/public-views.js';
 import type { Severity } from '../../core/review.js';
 import { loadConfig } from '../../workspace/config.js';
 import type { Moment } from './cached-ledger.js';
-import { type Brief, briefOf } from './case-summary.js';
+import { type CaseOverview, summarizeCase } from './case-summary.js';
 import { findingWaitsFor, type Waiting } from './waiting.js';
 
-export interface CaseRow extends Brief {
+export interface CaseRow extends CaseOverview {
   /** The findings that are waiting for something, ranked. */
   open: { id: string; severity: Severity; title: string; waiting: Waiting }[];
   findings: number;
@@ -45,7 +45,7 @@ export async function caseList(moment: Moment, query: string, wantedPage: number
       const waiting = findingWaitsFor(kase, finding);
       return waiting ? { id, severity, title, waiting } : [];
     });
-    rows.push({ ...(await briefOf(moment, kase, policy)), open, findings: kase.findings.length });
+    rows.push({ ...(await summarizeCase(moment, kase, policy)), open, findings: kase.findings.length });
   }
   return { query, total: cases.length, matches: matching.length, page, pages, rows };
 }

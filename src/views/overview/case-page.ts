@@ -7,11 +7,11 @@ import { withScratch } from '../../workspace/scratch.js';
 import { type FindingDetail, findingDetail } from '../show.js';
 import { type Anchor, anchorsIn } from './anchors.js';
 import type { Moment } from './cached-ledger.js';
-import { type Brief, briefOf, type Source } from './case-summary.js';
+import { type CaseOverview, type Source, summarizeCase } from './case-summary.js';
 import { type Listing, withinLimit } from './listing.js';
-import { type Content, contentOf, MAX_LINES } from './revision-content.js';
-import { type Absent, differenceOf, type Opener, openerOf, type Revision, revisionsOf } from './revisions.js';
-import { type Entry, timelineOf } from './timeline.js';
+import { type Content, layOutContent, MAX_LINES } from './revision-content.js';
+import { type Absent, compareRevisions, listRevisions, makeOpener, type Opener, type Revision } from './revisions.js';
+import { buildTimeline, type Entry } from './timeline.js';
 import { findingWaitsFor, type Waiting } from './waiting.js';
 
 export interface PlacedFinding extends FindingDetail {
@@ -29,7 +29,7 @@ export interface Comparison {
 }
 
 /** All that the page of one case shows. */
-export interface Dossier extends Brief {
+export interface CasePageData extends CaseOverview {
   revisions: Revision[];
   /** The revision in `content`. Null if the case has none. */
   shown: Revision | null;
@@ -50,10 +50,10 @@ export function listedCase({ view, cases }: Moment, name: string): Case {
   return findCase(view, name) ?? cases().find(({ label }) => label === name) ?? requireCase(view, name);
 }
 
-export async function dossierOf(source: Source, kase: Case, choice: Choice): Promise<Dossier> {
+export async function readCasePage(source: Source, kase: Case, choice: Choice): Promise<CasePageData> {
   const { workspace } = source;
   const { policy } = await loadConfig(workspace);
-  const revisions = revisionsOf(kase);
+  const revisions = listRevisions(kase);
   const chosen = (name: string | undefined): Revision | undefined =>
     name === undefined ? undefined : revisionNamed(kase, revisions, name);
   const shown = chosen(choice.revision) ?? revisions.find(({ subject }) => subject.digest === kase.subject?.digest);
@@ -61,7 +61,7 @@ export async function dossierOf(source: Source, kase: Case, choice: Choice): Pro
   const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
 
   const { content, anchors, comparison } = await withScratch(workspace, (scratch) => {
-    const open = openerOf(workspace, scratch);
+    const open = makeOpener(workspace, scratch);
     return { ...laidOut(kase, revisions, shown, open), comparison: from && to ? compared(open, from, to) : null };
   });
   const findings = ranked(kase.findings).map((finding) => ({
@@ -71,9 +71,9 @@ export async function dossierOf(source: Source, kase: Case, choice: Choice): Pro
     revision: revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
   }));
   return {
-    ...(await briefOf(source, kase, policy)),
+    ...(await summarizeCase(source, kase, policy)),
     ...{ revisions, shown: shown ?? null, content, findings, comparison },
-    timeline: timelineOf(kase),
+    timeline: buildTimeline(kase),
   };
 }
 
@@ -82,15 +82,15 @@ function laidOut(
   revisions: Revision[],
   shown: Revision | undefined,
   open: Opener,
-): ReturnType<typeof contentOf> {
+): ReturnType<typeof layOutContent> {
   if (!shown) return { content: NO_CONTENT, anchors: new Map() };
   const opened = open(shown);
   if ('why' in opened) return { content: opened, anchors: new Map() };
-  return contentOf(shown, opened, anchorsIn(shown, revisions, open, kase.findings));
+  return layOutContent(shown, opened, anchorsIn(shown, revisions, open, kase.findings));
 }
 
 function compared(open: Opener, from: Revision, to: Revision): Comparison {
-  const found = differenceOf(open, from, to);
+  const found = compareRevisions(open, from, to);
   return {
     from: from.number,
     to: to.number,

@@ -4,7 +4,7 @@ import { type Case, lastActivity } from '../../core/case.js';
 import type { Policy } from '../../core/policy.js';
 import { verdictView } from '../../core/public-views.js';
 import { type Standing, standingOf } from '../../core/standing.js';
-import { placeOf, type Subject } from '../../core/subject.js';
+import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
 import type { LedgerView } from '../../ledger/view.js';
@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** Where a case stands. */
-export interface Brief {
+export interface CaseOverview {
   case: string;
   /** What is reviewed, in a line. */
   subject: string;
@@ -34,7 +34,7 @@ export interface Brief {
   problems: string[];
 }
 
-export async function briefOf(source: Source, kase: Case, policy: Policy): Promise<Brief> {
+export async function summarizeCase(source: Source, kase: Case, policy: Policy): Promise<CaseOverview> {
   const { workspace } = source;
   const standing = await currentStanding(source, kase, policy);
   const run = kase.runs.at(-1);
@@ -68,7 +68,9 @@ async function currentStanding(source: Source, kase: Case, policy: Policy): Prom
 function mayBeEdited({ workspace: { repo }, view }: Source, kase: Case, subject: Subject): boolean {
   if (subject.kind !== 'change') return true;
   if (!repo || subject.form === 'commit' || subject.branch !== currentBranch(repo)) return false;
-  return kase.place !== placeOf(subject) || casesAt(view, subject).find(({ place }) => place !== null)?.id === kase.id;
+  return (
+    kase.place !== subjectPlace(subject) || casesAt(view, subject).find(({ place }) => place !== null)?.id === kase.id
+  );
 }
 
 function subjectWords(workspace: Workspace, subject: Subject): string {

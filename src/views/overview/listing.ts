@@ -30,7 +30,11 @@ const MAX_EDITS = 2000;
 const CONTEXT = 3;
 
 export function listingOfText(path: string, text: string): Listing {
-  return listingOf(path, [], [linesOf(text).map((one, at) => ({ kind: 'same', old: null, new: at + 1, text: one }))]);
+  return buildListing(
+    path,
+    [],
+    [splitLines(text).map((one, at) => ({ kind: 'same', old: null, new: at + 1, text: one }))],
+  );
 }
 
 /** `patch` is git's for one file. */
@@ -51,7 +55,7 @@ export function listingOfPatch(path: string, patch: string): Listing {
       const signed = changes.map(({ content }) => content);
       return numbered({ oldStart, newStart, lines: signed });
     });
-  return listingOf(
+  return buildListing(
     path,
     notes.flatMap((note) => note || []),
     hunks,
@@ -60,9 +64,9 @@ export function listingOfPatch(path: string, patch: string): Listing {
 
 export function listingBetween(path: string, before: string, after: string): Listing {
   const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT, maxEditLength: MAX_EDITS });
-  if (patch) return listingOf(path, [], patch.hunks.map(numbered));
-  const lines = [...linesOf(before).map((text) => `-${text}`), ...linesOf(after).map((text) => `+${text}`)];
-  return listingOf(path, ['too far apart to align'], [numbered({ oldStart: 1, newStart: 1, lines })]);
+  if (patch) return buildListing(path, [], patch.hunks.map(numbered));
+  const lines = [...splitLines(before).map((text) => `-${text}`), ...splitLines(after).map((text) => `+${text}`)];
+  return buildListing(path, ['too far apart to align'], [numbered({ oldStart: 1, newStart: 1, lines })]);
 }
 
 /** Where each line of `before` is in `after`: the line itself, what replaced it, or the line above its removal. */
@@ -79,7 +83,7 @@ export function lineFollower(before: string, after: string): (line: number) => n
 }
 
 export function emptyListing(path: string, note: string): Listing {
-  return listingOf(path, [note], []);
+  return buildListing(path, [note], []);
 }
 
 /** The listing with the surroundings of each of these lines of `text`, where its hunks lack them. */
@@ -88,7 +92,7 @@ export function withExcerpts(listing: Listing, text: string, cited: number[]): L
   const wanted = new Set(cited.filter((line) => !shown.has(line)).flatMap(surroundings));
   if (wanted.size === 0) return listing;
   const whole = listingOfText(listing.path, text).hunks.flat();
-  const excerpts = runsOf(whole, (line) => wanted.has(line.new ?? 0) && !shown.has(line.new));
+  const excerpts = groupLines(whole, (line) => wanted.has(line.new ?? 0) && !shown.has(line.new));
   const start = (hunk: Line[]): number => hunk.find((line) => line.new !== null)?.new ?? 0;
   return { ...listing, hunks: [...listing.hunks, ...excerpts].sort((a, b) => start(a) - start(b)) };
 }
@@ -104,7 +108,7 @@ export function withinLimit(listings: Listing[], limit: number, spots: (path: st
     const kept = new Set(spots(listing.path).flatMap(({ side, line }) => surroundings(line).map((at) => side + at)));
     let seen = 0;
     const hunks = listing.hunks.flatMap((hunk) =>
-      runsOf(hunk, (line) => seen++ < room || kept.has(`new${line.new}`) || kept.has(`old${line.old}`)),
+      groupLines(hunk, (line) => seen++ < room || kept.has(`new${line.new}`) || kept.has(`old${line.old}`)),
     );
     return {
       ...listing,
@@ -114,7 +118,7 @@ export function withinLimit(listings: Listing[], limit: number, spots: (path: st
   });
 }
 
-function listingOf(path: string, notes: string[], hunks: Line[][]): Listing {
+function buildListing(path: string, notes: string[], hunks: Line[][]): Listing {
   const count = (kind: Line['kind']): number => hunks.flat().filter((line) => line.kind === kind).length;
   return { path, notes, added: count('added'), removed: count('removed'), hunks };
 }
@@ -130,7 +134,7 @@ function numbered({ oldStart, newStart, lines }: { oldStart: number; newStart: n
     });
 }
 
-function linesOf(text: string): string[] {
+function splitLines(text: string): string[] {
   return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
 }
 
@@ -138,7 +142,7 @@ function surroundings(line: number): number[] {
   return Array.from({ length: 2 * CONTEXT + 1 }, (_, at) => line - CONTEXT + at);
 }
 
-function runsOf(lines: Line[], isKept: (line: Line) => boolean): Line[][] {
+function groupLines(lines: Line[], isKept: (line: Line) => boolean): Line[][] {
   const runs: Line[][] = [[]];
   for (const line of lines) {
     if (isKept(line)) runs.at(-1)?.push(line);

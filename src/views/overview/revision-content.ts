@@ -17,7 +17,7 @@ export const MAX_LINES = 20_000;
 const MAX_MARKDOWN_LENGTH = 1024 * 1024;
 
 /** A revision laid out for reading, with those of the anchors that are in view there. */
-export function contentOf(
+export function layOutContent(
   { subject }: Revision,
   { snapshot, patches, leftOut }: Opened,
   anchors: Map<string, Anchor>,

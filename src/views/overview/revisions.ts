@@ -28,7 +28,7 @@ export interface Absent {
   why: string;
 }
 
-export function revisionsOf({ events, rounds }: Case): Revision[] {
+export function listRevisions({ events, rounds }: Case): Revision[] {
   const subjects = new Map<string, Subject>();
   for (const event of events) {
     const subject = (event.type === 'round.started' || event.type === 'verdict.recorded') && event.subject;
@@ -44,7 +44,7 @@ export function revisionsOf({ events, rounds }: Case): Revision[] {
 export type Opener = (revision: Revision) => Opened | Absent;
 
 /** Opens each revision once. What it gives can be read only while `scratch` lasts. */
-export function openerOf(workspace: Workspace, scratch: string): Opener {
+export function makeOpener(workspace: Workspace, scratch: string): Opener {
   const opened = new Map<number, Opened | Absent>();
   return (revision) => {
     const result = opened.get(revision.number) ?? openRevision(workspace, scratch, revision);
@@ -71,7 +71,7 @@ function openRevision(workspace: Workspace, scratch: string, { number, subject }
 }
 
 /** What the author changed between two revisions. For a change, only the paths that the two treat differently. */
-export function differenceOf(open: Opener, from: Revision, to: Revision): Listing[] | Absent {
+export function compareRevisions(open: Opener, from: Revision, to: Revision): Listing[] | Absent {
   const [before, after] = [open(from), open(to)];
   if ('why' in before) return before;
   if ('why' in after) return after;

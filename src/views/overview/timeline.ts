@@ -1,7 +1,7 @@
-import { type FindingState, stateOf } from '../../core/answer.js';
+import { type FindingState, stateAfter } from '../../core/answer.js';
 import type { Case, Round } from '../../core/case.js';
 import type { Event } from '../../core/events.js';
-import { currentGist } from '../../core/finding.js';
+import { summarizeFinding } from '../../core/finding.js';
 import { type RoundView, roundView, type VerdictView, verdictView } from '../../core/public-views.js';
 import { before } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
@@ -28,11 +28,11 @@ export type Entry = { at: string } & (
 );
 
 /** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
-export function timelineOf(kase: Case): Entry[] {
+export function buildTimeline(kase: Case): Entry[] {
   const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
   const entries: Entry[] = [];
   for (const event of kase.events) {
-    const entry = entryOf(kase, event, labels);
+    const entry = toEntry(kase, event, labels);
     const last = entries.at(-1);
     if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
       for (const [label, state] of entry.states) last.states.set(label, state);
@@ -41,7 +41,7 @@ export function timelineOf(kase: Case): Entry[] {
   return entries;
 }
 
-function entryOf(kase: Case, event: Event, labels: Map<string, string>): Entry | null {
+function toEntry(kase: Case, event: Event, labels: Map<string, string>): Entry | null {
   const { id, at, by } = event;
   switch (event.type) {
     case 'round.started':
@@ -50,7 +50,7 @@ function entryOf(kase: Case, event: Event, labels: Map<string, string>): Entry |
       const label = labels.get(event.finding);
       const { disposition } = event;
       const who = ['respond', 'decide'].includes(disposition.workflow) ? by : disposition.workflow;
-      return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateOf(disposition)]]) } : null;
+      return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateAfter(disposition)]]) } : null;
     }
     case 'findings.imported':
       return { at, kind: 'imported', source: event.source, count: event.raised.length };
@@ -79,7 +79,8 @@ function roundEntry(kase: Case, round: Round): RoundEntry {
   return {
     ...roundView(round),
     label: round.label,
-    open: findings?.filter(({ state }) => state === 'open').map((finding) => currentGist(finding).severity) ?? null,
+    open:
+      findings?.filter(({ state }) => state === 'open').map((finding) => summarizeFinding(finding).severity) ?? null,
     awaited: round.panel
       .map(({ name }) => name)
       .filter((name) => !round.reviews.some(({ reviewer }) => reviewer === name)),

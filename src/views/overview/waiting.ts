@@ -39,8 +39,8 @@ export function caseWaitsFor(kase: Case, next: NextStep | null, [step]: AwaitedS
   const isUnderWay = round?.outcome === null && !kase.verdicts.some(({ clock }) => clock > round.clock);
   if (isUnderWay && next?.action !== 'repair') {
     const late = round.panel
-      .filter((seat) => round.reviews.filter(({ reviewer }) => reviewer === seat.name).length < seat.parts.length)
-      .map((seat) => seat.name);
+      .filter((member) => round.reviews.filter(({ reviewer }) => reviewer === member.name).length < member.parts.length)
+      .map((member) => member.name);
     const who = late.length > 0 ? `${late.join(', ')} in` : 'the end of';
     return { on: 'reviewers', what: `Waiting for ${who} round ${round.label}` };
   }

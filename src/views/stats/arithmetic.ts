@@ -7,13 +7,13 @@ export interface Share {
 
 const Z_95 = 1.96;
 
-export function shareOf<Item>(sample: Item[], counts: (item: Item) => boolean): Share {
+export function computeShare<Item>(sample: Item[], counts: (item: Item) => boolean): Share {
   const count = sample.filter(counts).length;
   return { count, of: sample.length, share: sample.length > 0 ? count / sample.length : null };
 }
 
 /** Wilson's 95% interval, which stays sensible for the small samples that most ledgers have. */
-export function intervalOf({ of, share }: Share): [low: number, high: number] {
+export function confidenceInterval({ of, share }: Share): [low: number, high: number] {
   if (share === null) return [0, 1];
   const weight = Z_95 ** 2 / of;
   const centre = (share + weight / 2) / (1 + weight);

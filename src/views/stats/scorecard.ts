@@ -1,9 +1,9 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { currentGist, isStandIn } from '../../core/finding.js';
+import { isStandIn, summarizeFinding } from '../../core/finding.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
-import { isModel, reviewsOf } from '../../core/round.js';
+import { collectReviews, isModel } from '../../core/round.js';
 import { FIXABLE_VERDICTS } from '../../formats/report/vocabulary.js';
-import { knownSum, median, type Share, shareOf, sum } from './arithmetic.js';
+import { computeShare, knownSum, median, type Share, sum } from './arithmetic.js';
 
 /* These shapes are public, and docs/ui.md defines each figure. Null is unknown, never zero. */
 
@@ -61,7 +61,7 @@ interface Service {
 }
 
 /** Scores each reviewer over the rounds that started at `since` or later. The most useful comes first. */
-export function scorecardOf(cases: Case[], since: Date | null): Scorecard {
+export function buildScorecard(cases: Case[], since: Date | null): Scorecard {
   const held = cases.flatMap((kase) =>
     kase.rounds.filter(({ at }) => since === null || new Date(at) >= since).map((round) => ({ kase, round })),
   );
@@ -79,7 +79,7 @@ export function scorecardOf(cases: Case[], since: Date | null): Scorecard {
     cases: new Set(held.map(({ kase }) => kase)).size,
     rounds: held.length,
     reviewers: [...services]
-      .map(([name, service]) => scoreOf(name, service))
+      .map(([name, service]) => scoreReviewer(name, service))
       .sort((a, b) => b.upheld.count - a.upheld.count || a.reviewer.localeCompare(b.reviewer, 'en')),
   };
 }
@@ -90,20 +90,20 @@ export function isConfirmed({ disposition }: Finding): boolean {
 }
 
 /** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */
-function fateOf(finding: Finding): Fate {
+function classifyFinding(finding: Finding): Fate {
   const { state } = finding;
   if (state === 'addressed' || state === 'deferred' || state === 'decided' || isConfirmed(finding)) return 'upheld';
   return state === 'open' ? 'undecided' : state;
 }
 
-function scoreOf(name: string, service: Service): Score {
+function scoreReviewer(name: string, service: Service): Score {
   const raised = [...service.cases].flatMap((kase) =>
     kase.findings.flatMap((finding) => {
       if (isStandIn(finding)) return [];
       const claims = finding.claims.filter(
         ({ reviewer, round }) => reviewer === name && service.rounds.has(round ?? ''),
       );
-      return claims.length > 0 ? { kase, finding, claims, fate: fateOf(finding) } : [];
+      return claims.length > 0 ? { kase, finding, claims, fate: classifyFinding(finding) } : [];
     }),
   );
   const decided = raised.filter(({ fate }) => fate !== 'undecided');
@@ -112,7 +112,7 @@ function scoreOf(name: string, service: Service): Score {
   const quotes = raised.flatMap(({ claims }) => claims).filter(({ quote }) => quote?.trim());
 
   const rounds = [...service.rounds.values()];
-  const calls = rounds.flatMap((round) => callsOf(name, round));
+  const calls = rounds.flatMap((round) => listCalls(name, round));
   const answered = calls.filter(({ reading }) => reading.verdict !== 'none');
   const input = knownSum(calls.map(({ usage }) => usage.input_tokens));
   const output = knownSum(calls.map(({ usage }) => usage.output_tokens));
@@ -124,13 +124,13 @@ function scoreOf(name: string, service: Service): Score {
     backends: [...service.backends].sort(),
     rounds: rounds.length,
     findings: raised.length,
-    upheld: shareOf(decided, ({ fate }) => fate === 'upheld'),
-    rebutted: shareOf(decided, ({ fate }) => fate === 'rebutted'),
-    not_applicable: shareOf(decided, ({ fate }) => fate === 'not-applicable'),
+    upheld: computeShare(decided, ({ fate }) => fate === 'upheld'),
+    rebutted: computeShare(decided, ({ fate }) => fate === 'rebutted'),
+    not_applicable: computeShare(decided, ({ fate }) => fate === 'not-applicable'),
     undecided: raised.length - decided.length,
     sole_upheld: sole.length,
-    missing_quotes: shareOf(quotes, ({ grounding }) => grounding === 'missing'),
-    failures: shareOf(calls, ({ reading }) => reading.verdict === 'none'),
+    missing_quotes: computeShare(quotes, ({ grounding }) => grounding === 'missing'),
+    failures: computeShare(calls, ({ reading }) => reading.verdict === 'none'),
     time: { median_seconds: median(answered.map(({ seconds }) => seconds)), calls: answered.length },
     tokens: { input, output, calls: calls.filter(({ usage }) => usage.input_tokens !== null).length },
     cost: { usd, calls: calls.filter(({ usage }) => usage.cost_usd !== null).length },
@@ -140,7 +140,7 @@ function scoreOf(name: string, service: Service): Score {
       saved_tokens: knownSum([input, output]),
       saved_seconds: sum(rounds.map((round) => delayBy(name, round))),
       missed: sole
-        .map(({ kase, finding }) => missedOf(kase, finding))
+        .map(({ kase, finding }) => describeMissed(kase, finding))
         .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
       sole_objections: rounds.filter((round) => objectedAlone(name, round)).length,
     },
@@ -148,9 +148,9 @@ function scoreOf(name: string, service: Service): Score {
 }
 
 /** Lint calls no model, so it is known to be free. */
-function callsOf(name: string, round: Round): Round['reviews'] {
+function listCalls(name: string, round: Round): Round['reviews'] {
   const calls = round.reviews.filter(({ reviewer }) => reviewer === name);
-  const isFree = round.panel.some((seat) => seat.name === name && !isModel(seat));
+  const isFree = round.panel.some((member) => member.name === name && !isModel(member));
   return isFree ? calls.map((call) => ({ ...call, usage: { input_tokens: 0, output_tokens: 0, cost_usd: 0 } })) : calls;
 }
 
@@ -158,7 +158,7 @@ function callsOf(name: string, round: Round): Round['reviews'] {
 function costPerUpheld(name: string, rounds: Round[], upheldIn: string[]): Score['cost_per_upheld'] {
   const prices = new Map<string, number>();
   for (const round of rounds) {
-    const costs = callsOf(name, round).map(({ usage }) => usage.cost_usd);
+    const costs = listCalls(name, round).map(({ usage }) => usage.cost_usd);
     if (costs.length > 0 && costs.every((cost) => cost !== null)) prices.set(round.id, sum(costs));
   }
   const upheld = upheldIn.filter((round) => prices.has(round)).length;
@@ -173,11 +173,11 @@ function delayBy(name: string, { reviews }: Round): number {
 }
 
 function objectedAlone(name: string, round: Round): boolean {
-  const objectors = reviewsOf(round).filter(({ verdict }) => verdict === 'changes');
-  return objectors.length === 1 && objectors[0]?.seat.name === name;
+  const objectors = collectReviews(round).filter(({ verdict }) => verdict === 'changes');
+  return objectors.length === 1 && objectors[0]?.member.name === name;
 }
 
-function missedOf(kase: Case, finding: Finding): Missed {
-  const { severity, title } = currentGist(finding);
+function describeMissed(kase: Case, finding: Finding): Missed {
+  const { severity, title } = summarizeFinding(finding);
   return { case: kase.label, id: finding.label, severity, title };
 }

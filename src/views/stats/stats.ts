@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.js';
 import { viewLedger } from '../../ledger/view.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
-import { type Scorecard, scorecardOf } from './scorecard.js';
+import { buildScorecard, type Scorecard } from './scorecard.js';
 import { parseSince } from './since.js';
 
 export interface Stats extends Scorecard {
@@ -12,14 +12,14 @@ export interface Stats extends Scorecard {
 
 /** What each reviewer found, what became of it, and what it cost. */
 export function stats(options: Context & { since?: string | undefined }): Stats {
-  return statsOf(viewLedger(openWorkspace(options).store).all(), options.since);
+  return computeStats(viewLedger(openWorkspace(options).store).all(), options.since);
 }
 
-export function statsOf(cases: Case[], typedSince: string | undefined): Stats {
+export function computeStats(cases: Case[], typedSince: string | undefined): Stats {
   const since = typedSince === undefined ? null : parseSince(typedSince, new Date());
   return {
     since: since?.toISOString() ?? null,
-    ...scorecardOf(cases, since),
+    ...buildScorecard(cases, since),
     problems: [...new Set(cases.flatMap(({ problems }) => problems.map(({ message }) => message)))],
   };
 }

@@ -1,6 +1,6 @@
 import { shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
-import type { Comparison, Dossier } from '../../views/overview/case-page.js';
+import type { CasePageData, Comparison } from '../../views/overview/case-page.js';
 import type { Revision } from '../../views/overview/revisions.js';
 import type { RoundEntry } from '../../views/overview/timeline.js';
 import { caseLink } from '../links.js';
@@ -9,35 +9,35 @@ import { FindingCard } from '../parts/finding.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
 import { Difference, Subject } from '../parts/subject.js';
 import { ReviewBadge, Timeline } from '../parts/timeline.js';
-import { GateBadge, type Html, nameOf, Problems, Remark, When } from '../parts/words.js';
+import { GateBadge, type Html, Problems, Remark, When, withoutAddress } from '../parts/words.js';
 
 /** Unless `isServed`, it leads to no other page. */
 interface Props {
-  dossier: Dossier;
+  casePage: CasePageData;
   isServed: boolean;
 }
 
-export function CasePage({ dossier, isServed }: Props): Html {
-  const { findings, timeline, revisions, shown, comparison, content } = dossier;
+export function CasePage({ casePage, isServed }: Props): Html {
+  const { findings, timeline, revisions, shown, comparison, content } = casePage;
   const rounds = timeline.flatMap((entry) => (entry.kind === 'round' ? entry.round : []));
   const loose = findings.filter(({ anchor }) => !anchor);
   const looseTitle = loose.length < findings.length ? 'Other findings' : 'Findings';
   const linkTo = (id: string, revision: number | null): string | null =>
-    isServed && revision && revision !== shown?.number ? caseLink(dossier.case, { revision }, id) : null;
+    isServed && revision && revision !== shown?.number ? caseLink(casePage.case, { revision }, id) : null;
   return (
     <>
       <div class="heading">
-        <h1>{dossier.case}</h1>
-        <GateBadge gate={dossier.gate} />
+        <h1>{casePage.case}</h1>
+        <GateBadge gate={casePage.gate} />
         <p>
-          {dossier.subject} · {counted(rounds.length, 'round')} · {counted(findings.length, 'finding')}
-          {dossier.updated && ' · '}
-          <When at={dossier.updated} />
+          {casePage.subject} · {counted(rounds.length, 'round')} · {counted(findings.length, 'finding')}
+          {casePage.updated && ' · '}
+          <When at={casePage.updated} />
         </p>
       </div>
-      <Problems problems={dossier.problems} effect="The gate is closed, and this page may be incomplete." />
+      <Problems problems={casePage.problems} effect="The gate is closed, and this page may be incomplete." />
       <div class="glance">
-        <Standing dossier={dossier} round={rounds.at(-1)} />
+        <Standing casePage={casePage} round={rounds.at(-1)} />
         {rounds.length > 0 && <OpenChart rounds={rounds} />}
         {rounds.length > 0 && <RatingChart rounds={rounds} />}
       </div>
@@ -59,8 +59,8 @@ export function CasePage({ dossier, isServed }: Props): Html {
       <section id="subject" aria-labelledby="subject-title">
         <div class="section">
           <h2 id="subject-title">{shown ? `Revision ${shown.number} of ${revisions.length}` : 'Subject'}</h2>
-          {shown && <span class="note">{`${roundsOf(shown)} · ${shortDigest(shown.subject.digest)}`}</span>}
-          {isServed && revisions.length > 1 && <RevisionLinks dossier={dossier} />}
+          {shown && <span class="note">{`${describeRounds(shown)} · ${shortDigest(shown.subject.digest)}`}</span>}
+          {isServed && revisions.length > 1 && <RevisionLinks casePage={casePage} />}
         </div>
         <Subject content={content} findings={findings} />
       </section>
@@ -94,7 +94,7 @@ export function CasePage({ dossier, isServed }: Props): Html {
         <section id="compare" aria-labelledby="compare-title">
           <div class="section">
             <h2 id="compare-title">{`From revision ${comparison.from} to ${comparison.to}`}</h2>
-            {isServed && <CompareForm dossier={dossier} comparison={comparison} />}
+            {isServed && <CompareForm casePage={casePage} comparison={comparison} />}
           </div>
           <Difference difference={comparison.difference} />
         </section>
@@ -104,10 +104,10 @@ export function CasePage({ dossier, isServed }: Props): Html {
 }
 
 function Standing({
-  dossier: { waiting, gate, because, in_the_way },
+  casePage: { waiting, gate, because, in_the_way },
   round,
 }: {
-  dossier: Dossier;
+  casePage: CasePageData;
   round?: RoundEntry;
 }): Html {
   const idle = gate === 'approved' ? 'An approval stands for this content' : 'Nothing is waiting';
@@ -116,11 +116,11 @@ function Standing({
       <p class="label">The gate is {gate === 'approved' ? 'open' : 'closed'}</p>
       <p class="lead">{waiting?.what ?? idle}</p>
       {waiting?.question && <Remark text={unescaped(waiting.question)} />}
-      <p class="note">{nameOf(because)}</p>
+      <p class="note">{withoutAddress(because)}</p>
       {in_the_way.length > 0 && (
         <ol class="in-the-way" aria-label="In the way">
           {in_the_way.map(({ text }) => (
-            <li>{nameOf(text)}</li>
+            <li>{withoutAddress(text)}</li>
           ))}
         </ol>
       )}
@@ -150,14 +150,14 @@ function Filter({ total }: { total: number }): Html {
   );
 }
 
-function RevisionLinks({ dossier }: { dossier: Dossier }): Html {
+function RevisionLinks({ casePage }: { casePage: CasePageData }): Html {
   return (
     <nav class="choices" aria-label="Revisions">
-      {dossier.revisions.map(({ number }) => (
+      {casePage.revisions.map(({ number }) => (
         <a
-          href={caseLink(dossier.case, { revision: number })}
+          href={caseLink(casePage.case, { revision: number })}
           aria-label={`Revision ${number}`}
-          aria-current={number === dossier.shown?.number ? 'true' : undefined}
+          aria-current={number === casePage.shown?.number ? 'true' : undefined}
         >
           {number}
         </a>
@@ -166,17 +166,17 @@ function RevisionLinks({ dossier }: { dossier: Dossier }): Html {
   );
 }
 
-function CompareForm({ dossier, comparison }: { dossier: Dossier; comparison: Comparison }): Html {
+function CompareForm({ casePage, comparison }: { casePage: CasePageData; comparison: Comparison }): Html {
   return (
-    <form class="compare" action={caseLink(dossier.case, {}, 'compare')}>
-      <input type="hidden" name="revision" value={dossier.shown?.number} />
+    <form class="compare" action={caseLink(casePage.case, {}, 'compare')}>
+      <input type="hidden" name="revision" value={casePage.shown?.number} />
       {(['from', 'to'] as const).map((end) => (
         <label>
           {end}{' '}
           <select name={end} id={`compare-${end}`}>
-            {dossier.revisions.map((revision) => (
+            {casePage.revisions.map((revision) => (
               <option value={revision.number} selected={revision.number === comparison[end]}>
-                {`${revision.number} (${roundsOf(revision)})`}
+                {`${revision.number} (${describeRounds(revision)})`}
               </option>
             ))}
           </select>
@@ -187,7 +187,7 @@ function CompareForm({ dossier, comparison }: { dossier: Dossier; comparison: Co
   );
 }
 
-function roundsOf({ rounds }: Revision): string {
+function describeRounds({ rounds }: Revision): string {
   const labels = rounds.map(({ label }) => label).join(', ');
   return rounds.length === 0 ? 'no round' : `${rounds.length > 1 ? 'rounds' : 'round'} ${labels}`;
 }

@@ -1,5 +1,5 @@
 import { counted } from '../../core/text.js';
-import { intervalOf } from '../../views/stats/arithmetic.js';
+import { confidenceInterval } from '../../views/stats/arithmetic.js';
 import type { Score } from '../../views/stats/scorecard.js';
 import type { Stats } from '../../views/stats/stats.js';
 import { FIGURES, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
@@ -89,7 +89,7 @@ function Charts({ scores }: { scores: Score[] }): Html {
         full={1}
         bars={bars('Upheld', ({ upheld }) => ({
           ...single(upheld.share, 'shared'),
-          ...(upheld.of > 0 && { interval: intervalOf(upheld) }),
+          ...(upheld.of > 0 && { interval: confidenceInterval(upheld) }),
         }))}
       />
       <BarChart

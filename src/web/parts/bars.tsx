@@ -22,8 +22,8 @@ interface Props {
 
 /** Each bar's figure is beside it in words, so the drawing itself is only for the eye. */
 export function BarChart({ title, note, bars, full, legend }: Props): Html {
-  const lengthOf = (parts: Bar['parts']): number => parts.reduce((length, [value]) => length + value, 0);
-  const scale = scaleLinear([0, full ?? (Math.max(...bars.map(({ parts }) => lengthOf(parts))) || 1)], [0, 100]);
+  const barLength = (parts: Bar['parts']): number => parts.reduce((length, [value]) => length + value, 0);
+  const scale = scaleLinear([0, full ?? (Math.max(...bars.map(({ parts }) => barLength(parts))) || 1)], [0, 100]);
   const x = (value: number): string => `${scale(value).toFixed(2)}%`;
   return (
     <figure class="card">
@@ -38,7 +38,7 @@ export function BarChart({ title, note, bars, full, legend }: Props): Html {
             <dd>
               <svg aria-hidden="true" class={parts.length === 0 ? 'unknown' : undefined}>
                 {parts.map(([length, tone], at) => (
-                  <rect class={tone} x={x(lengthOf(parts.slice(0, at)))} width={x(length)} height="100%" />
+                  <rect class={tone} x={x(barLength(parts.slice(0, at)))} width={x(length)} height="100%" />
                 ))}
                 {interval && <line x1={x(interval[0])} x2={x(interval[1])} y1="50%" y2="50%" />}
                 {interval?.map((end) => (

@@ -1,10 +1,10 @@
-import { stateOf } from '../../core/answer.js';
+import { stateAfter } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
 import { withOtherTitles } from '../../core/finding.js';
 import type { CheckRun, Proof } from '../../core/proof.js';
 import { worstSeverity } from '../../core/review.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
-import { Badge, type Html, nameOf, Phrase, Remark, When } from './words.js';
+import { Badge, type Html, Phrase, Remark, When, withoutAddress } from './words.js';
 
 type Claim = PlacedFinding['claims'][number];
 
@@ -75,7 +75,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
           <li>
             <p class="byline">
               <b>{speakerName(one)}</b>
-              <Badge word={one.workflow === 'review' ? one.status : stateOf(one)} />
+              <Badge word={one.workflow === 'review' ? one.status : stateAfter(one)} />
               <When at={one.at} />
             </p>
             <Remark text={one.text} />
@@ -150,7 +150,7 @@ function Check({
 
 function speakerName({ workflow, round, by }: PlacedFinding['answers'][number]): string {
   if (workflow === 'review') return `Round ${round}`;
-  return workflow === 'respond' ? nameOf(by) : workflow;
+  return workflow === 'respond' ? withoutAddress(by) : workflow;
 }
 
 function placeText({ path, line }: Pick<Claim, 'path' | 'line'>): string {

@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import type { Line, Listing } from '../../views/overview/listing.js';
-import { highlightedLines, languageOf } from '../highlight.js';
+import { detectLanguage, highlightedLines } from '../highlight.js';
 import { FindingCard, findingsTone } from './finding.js';
 import type { Html } from './words.js';
 
@@ -31,8 +31,8 @@ export function FileListing({
     const key = `${finding.anchor?.side} ${finding.anchor?.line}`;
     cited.set(key, [...(cited.get(key) ?? []), finding]);
   }
-  const rowsOf = (hunk: Line[]): Row[] => {
-    const html = highlighted(hunk, languageOf(path));
+  const buildRows = (hunk: Line[]): Row[] => {
+    const html = highlighted(hunk, detectLanguage(path));
     return hunk.map((line) => ({
       line,
       html: html.get(line) ?? '',
@@ -49,9 +49,9 @@ export function FileListing({
       {hunks.map((hunk, at) => (
         <>
           {at > 0 && <div class="gap">⋯</div>}
-          {stretchesOf(rowsOf(hunk)).map((rows) => (
+          {splitIntoStretches(buildRows(hunk)).map((rows) => (
             <div class="stretch">
-              <div class="lines">{rows.map(rowOf)}</div>
+              <div class="lines">{rows.map(renderRow)}</div>
               {rows[0]?.findings.length ? (
                 <div class="notes">
                   {rows[0].findings.map((finding) => (
@@ -75,7 +75,7 @@ export function Counts({ listing: { added, removed } }: { listing: Listing }): H
   );
 }
 
-function rowOf({ line, html, findings }: Row): Html {
+function renderRow({ line, html, findings }: Row): Html {
   return (
     <div class={findings.length > 0 ? `${line.kind} cited ${findingsTone(findings)}` : line.kind}>
       <i>{line.old}</i>
@@ -101,7 +101,7 @@ function highlighted(hunk: Line[], language: string): Map<Line, string> {
   );
 }
 
-function stretchesOf(rows: Row[]): Row[][] {
+function splitIntoStretches(rows: Row[]): Row[][] {
   const stretches: Row[][] = [];
   for (const row of rows) {
     const last = stretches.at(-1);

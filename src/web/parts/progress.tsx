@@ -13,7 +13,7 @@ const MAX_LABELS = 8;
 const MAX_BAR_WIDTH = 34;
 
 export function OpenChart({ rounds }: { rounds: RoundEntry[] }): Html {
-  const x = bandsOf(rounds);
+  const x = layOutBands(rounds);
   const y = scaleLinear([0, Math.max(1, ...rounds.map(({ open }) => open?.length ?? 0))], [HEIGHT - BOTTOM, TOP]);
   const layers = stack<RoundEntry, Severity>()
     .keys(SEVERITIES)
@@ -39,7 +39,7 @@ export function OpenChart({ rounds }: { rounds: RoundEntry[] }): Html {
 }
 
 export function RatingChart({ rounds }: { rounds: RoundEntry[] }): Html {
-  const x = bandsOf(rounds);
+  const x = layOutBands(rounds);
   const y = scaleLinear([1, 5], [HEIGHT - BOTTOM - 4, TOP - 8]).clamp(true);
   const ratings = rounds.flatMap((round) =>
     round.reviews.flatMap(({ reviewer, rating }) => (rating === null ? [] : { round, reviewer, rating })),
@@ -95,7 +95,7 @@ function Chart(props: {
   children: Child;
 }): Html {
   const { title, told, rounds, legend, children } = props;
-  const x = bandsOf(rounds);
+  const x = layOutBands(rounds);
   return (
     <figure class="card">
       <figcaption class="label">{title}</figcaption>
@@ -112,7 +112,7 @@ function Chart(props: {
   );
 }
 
-function bandsOf(rounds: RoundEntry[]): { width: number; centre(round: RoundEntry): number } {
+function layOutBands(rounds: RoundEntry[]): { width: number; centre(round: RoundEntry): number } {
   const scale = scaleBand(
     rounds.map(({ label }) => label),
     [LEFT, WIDTH],

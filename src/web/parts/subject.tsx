@@ -1,6 +1,6 @@
 import { raw } from 'hono/html';
 import { counted } from '../../core/text.js';
-import type { Comparison, Dossier, PlacedFinding } from '../../views/overview/case-page.js';
+import type { CasePageData, Comparison, PlacedFinding } from '../../views/overview/case-page.js';
 import type { Listing } from '../../views/overview/listing.js';
 import { type Annotation, renderDocument } from '../markdown.js';
 import { FindingCard, findingsTone, Marks } from './finding.js';
@@ -10,13 +10,13 @@ import type { Html } from './words.js';
 const CONTENTS_FROM_FILES = 4;
 
 /** The rendered document or the highlighted diff, with findings in the margin. */
-export function Subject({ content, findings }: Pick<Dossier, 'content' | 'findings'>): Html {
+export function Subject({ content, findings }: Pick<CasePageData, 'content' | 'findings'>): Html {
   if (content.kind === 'absent') return <p class="notice">{content.why}</p>;
   if (content.kind === 'markdown') {
     const cited = findings.flatMap((item) => (item.anchor ? { line: item.anchor.line, item } : []));
     return (
       <div class="sheet">
-        <article class="prose">{raw(renderDocument(content.text, cited, annotationOf))}</article>
+        <article class="prose">{raw(renderDocument(content.text, cited, annotate))}</article>
       </div>
     );
   }
@@ -66,7 +66,7 @@ function Contents(props: { listings: Listing[]; byPath: Map<string | undefined, 
   );
 }
 
-function annotationOf(findings: PlacedFinding[]): Annotation {
+function annotate(findings: PlacedFinding[]): Annotation {
   return {
     notes: findings.map((finding) => String(<FindingCard finding={finding} />)).join(''),
     marks: String(<Marks findings={findings} />),

@@ -5,17 +5,17 @@ import type { Revision } from '../../views/overview/revisions.js';
 import type { Entry, RoundEntry } from '../../views/overview/timeline.js';
 import { dollars, duration } from '../../views/stats/words.js';
 import { unescaped } from '../markdown.js';
-import { Badge, type Html, nameOf, Remark, When } from './words.js';
+import { Badge, type Html, Remark, When, withoutAddress } from './words.js';
 
 export function Timeline({ entries, revisions }: { entries: Entry[]; revisions: Revision[] }): Html {
-  const revisionOf = (digest: string | null): string => {
+  const describeRevision = (digest: string | null): string => {
     const revision = revisions.find(({ subject }) => subject.digest === digest);
     return revision ? `revision ${revision.number}` : 'no content';
   };
   return (
     <ol class="timeline">
       {entries.map((entry) => {
-        const [heading, body] = wordsOf(entry, revisionOf);
+        const [heading, body] = describeEntry(entry, describeRevision);
         return (
           <li class={entry.kind}>
             <p class="byline">
@@ -37,11 +37,19 @@ export function ReviewBadge({ review, round }: { review: ReviewView; round: Roun
   return <Badge word={verdict === 'none' ? 'failed' : verdict} />;
 }
 
-function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [heading: Child, body?: Child] {
+function describeEntry(
+  entry: Entry,
+  describeRevision: (digest: string | null) => string,
+): [heading: Child, body?: Child] {
   switch (entry.kind) {
     case 'round': {
       const { label, outcome, digest, phase, incremental, cycles } = entry.round;
-      const facts = [revisionOf(digest), phase, incremental && 'incremental', ...cycles.map((one) => `cycle ${one}`)];
+      const facts = [
+        describeRevision(digest),
+        phase,
+        incremental && 'incremental',
+        ...cycles.map((one) => `cycle ${one}`),
+      ];
       return [
         <>
           <b>Round {label}</b>
@@ -54,7 +62,7 @@ function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [
     case 'answers':
       return [
         <b>
-          {nameOf(entry.by)} answered {counted(entry.states.size, 'finding')}
+          {withoutAddress(entry.by)} answered {counted(entry.states.size, 'finding')}
         </b>,
         <p class="states">
           {[...entry.states].map(([id, state]) => (
@@ -70,7 +78,7 @@ function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [
       return [<b>A run of {entry.workflow} began</b>];
     case 'decision':
       return [
-        <b>{nameOf(entry.by)} decided</b>,
+        <b>{withoutAddress(entry.by)} decided</b>,
         <>
           {entry.question && <Remark text={unescaped(entry.question)} />}
           <blockquote>
@@ -84,7 +92,7 @@ function wordsOf(entry: Entry, revisionOf: (digest: string | null) => string): [
         <>
           <b>Cycle {label}</b>
           <Badge word={verdict} />
-          {`by ${nameOf(origin)}, for ${revisionOf(digest)}${repeats ? `, repeating cycle ${repeats}` : ''}`}
+          {`by ${withoutAddress(origin)}, for ${describeRevision(digest)}${repeats ? `, repeating cycle ${repeats}` : ''}`}
         </>,
         message && (
           <blockquote>

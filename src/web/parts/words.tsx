@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
-import type { Brief } from '../../views/overview/case-summary.js';
+import type { CaseOverview } from '../../views/overview/case-summary.js';
 import { renderInline, renderRemark } from '../markdown.js';
 
 export type Html = JSX.Element;
@@ -25,7 +25,7 @@ const TONES: Record<string, string> = {
   reviewing: 'accent busy',
 };
 
-const GATES: Record<Brief['gate'], string> = {
+const GATES: Record<CaseOverview['gate'], string> = {
   approved: 'Approved',
   rejected: 'Rejected',
   blocked: 'Blocked',
@@ -46,7 +46,7 @@ export function Badge({ word, children }: { word: string; children?: Child }): H
   return <span class={`badge ${TONES[word] ?? 'plain'}`}>{children ?? word.replace('-', ' ')}</span>;
 }
 
-export function GateBadge({ gate }: Pick<Brief, 'gate'>): Html {
+export function GateBadge({ gate }: Pick<CaseOverview, 'gate'>): Html {
   return <Badge word={gate}>{GATES[gate]}</Badge>;
 }
 
@@ -65,7 +65,7 @@ export function Phrase({ text }: { text: string }): Html {
 }
 
 /** A person without their address. */
-export function nameOf(by: string): string {
+export function withoutAddress(by: string): string {
   return by.replace(/ <[^<>]*>/, '');
 }
 

@@ -12,7 +12,7 @@ import { isConclusive, translateOpenFindings } from '../../formats/flywheel/from
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
 import { readSpec, requireDistinctIds } from '../../formats/flywheel/spec.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { documentOf } from '../../subjects/document.js';
+import { makeDocument } from '../../subjects/document.js';
 import { absolutePath } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
@@ -47,11 +47,11 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const files = locateFiles(workspace, options);
   const { spec, session, findings } = files;
   requireDistinctIds(readSpec(spec.text, spec.shown), spec.shown);
-  const { subject } = documentOf(spec.path, spec.text);
-  const target = caseOf(workspace, viewLedger(workspace.store), subject, options.case);
+  const { subject } = makeDocument(spec.path, spec.text);
+  const target = chooseCase(workspace, viewLedger(workspace.store), subject, options.case);
   const kase = 'runs' in target ? target : null;
   const place = { workspace, label: kase?.label ?? target.slug };
-  const agenda = maskData(agendaOf(findings, kase, subject));
+  const agenda = maskData(buildAgenda(findings, kase, subject));
   const request = { spec: saved(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
 
   const runs =
@@ -83,7 +83,12 @@ function saved({ path, text }: UserFile): SavedFile {
   return { path, text: maskCredentials(text) };
 }
 
-function caseOf(workspace: Workspace, view: LedgerView, subject: DocumentSubject, name?: string): Case | CaseTarget {
+function chooseCase(
+  workspace: Workspace,
+  view: LedgerView,
+  subject: DocumentSubject,
+  name?: string,
+): Case | CaseTarget {
   const target = caseFor(workspace, view, subject, { case: name }) as Case | CaseTarget;
   if (!('runs' in target)) return target;
   const own = target.subject;
@@ -92,7 +97,7 @@ function caseOf(workspace: Workspace, view: LedgerView, subject: DocumentSubject
 }
 
 /** Null if no review is waiting. A review that did not happen must not pass for one that found nothing. */
-function agendaOf(findings: UserFile | null, kase: Case | null, { digest }: DocumentSubject): Agenda | null {
+function buildAgenda(findings: UserFile | null, kase: Case | null, { digest }: DocumentSubject): Agenda | null {
   const open = kase ? translateOpenFindings(kase) : [];
   if (findings) return agendaOfFile(readFindingsFile(findings.text, findings.shown), open);
   const round = kase?.rounds.at(-1);

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { findCase } from '../../cases/find-case.js';
 import { type Case, newCaseName } from '../../core/case.js';
-import { GainsayError, messageOf } from '../../core/errors.js';
+import { errorMessage, GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
-import { shellWord, slugOf } from '../../core/text.js';
+import { shellWord, slugify } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
 import { readTextFile } from '../../workspace/files.js';
@@ -17,11 +17,11 @@ import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
 import { advance } from '../steps/advance.js';
 import { driver } from './effects/driver.js';
-import { editedPlan, fileIn, folderOf, PLAN, RECORD, refuseLarge, writeIn } from './effects/folder.js';
+import { consultationFolder, editedPlan, fileIn, PLAN, RECORD, refuseLarge, writeIn } from './effects/folder.js';
 import { importPlan } from './effects/original-plan.js';
-import { territoryOf } from './effects/references.js';
+import { projectFolder } from './effects/references.js';
 import { restoreConsultation } from './effects/restore.js';
-import { NO_REVIEWER, reviewersOf } from './effects/rounds.js';
+import { chooseReviewers, NO_REVIEWER } from './effects/rounds.js';
 import { migrated } from './flow/migrate.js';
 import { appendTo, requestQuote } from './flow/plan.js';
 import { type Setting, statedSettings } from './flow/policy.js';
@@ -65,13 +65,13 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
       'The request is over the limit of 64 KB. Put the detail in a file, and name it.',
     );
   }
-  const place = placeOf(here, join(rootOf(here, options), slugFor(request, options)));
-  const folder = folderOf(place.workspace);
+  const place = makeRunPlace(here, join(findRoot(here, options), slugFor(request, options)));
+  const folder = consultationFolder(place.workspace);
   const own = options.plan === undefined ? null : importPlan(here, options.plan);
-  if (reviewersOf(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
+  if (chooseReviewers(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
 
-  const state = newConsultation({ folder, territory: territoryOf(here), request });
-  adopt(state, [...statedSettings(request ?? '').settings, ...settingsOf(options)]);
+  const state = newConsultation({ folder, territory: projectFolder(here), request });
+  adopt(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
   if (own) {
     const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
     Object.assign(state, { plan, origin: own.origin, stage: 'gate' });
@@ -81,12 +81,12 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   return beginAfter([], place, state, options);
 }
 
-function rootOf(workspace: Workspace, { root }: ConsultOptions): string {
+function findRoot(workspace: Workspace, { root }: ConsultOptions): string {
   return root === undefined ? consultationRoot(workspace) : resolve(workspace.cwd, root);
 }
 
 /** `next`, `submit` and `answer` look for a slug under the default root alone. */
-function placeOf(workspace: Workspace, folder: string): RunPlace {
+function makeRunPlace(workspace: Workspace, folder: string): RunPlace {
   const label = dirname(folder) === consultationRoot(workspace) ? basename(folder) : folder;
   return { workspace: inConsultation(workspace, folder), label };
 }
@@ -94,11 +94,11 @@ function placeOf(workspace: Workspace, folder: string): RunPlace {
 function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): string {
   const made =
     slug === undefined
-      ? slugOf(maskCredentials(request ?? parse(plan).name))
+      ? slugify(maskCredentials(request ?? parse(plan).name))
           .split('-')
           .slice(0, 8)
           .join('-')
-      : slugOf(slug);
+      : slugify(slug);
   if (made !== '' && (slug === undefined || slug === made)) return made;
   const cause = slug === undefined ? 'No slug can be made from that request' : `"${slug}" is not a slug`;
   throw new GainsayError(
@@ -107,7 +107,7 @@ function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): s
   );
 }
 
-function settingsOf({ stopAt, maxReviews }: ConsultOptions): Setting[] {
+function readSettings({ stopAt, maxReviews }: ConsultOptions): Setting[] {
   const settings: Setting[] = stopAt === undefined ? [] : [{ kind: 'target', given: String(stopAt) }];
   return maxReviews === undefined ? settings : [...settings, { kind: 'maximum', given: String(maxReviews) }];
 }
@@ -118,7 +118,7 @@ function caseIn({ workspace }: RunPlace): Case | null {
 
 /** Looks at this one folder, never at the root. What a start that was killed left behind does not make it taken. */
 function claim(place: RunPlace): void {
-  const folder = folderOf(place.workspace);
+  const folder = consultationFolder(place.workspace);
   const isLeftOver = (name: string): boolean => name.startsWith('ledger.git') || name === 'references';
   const stats = existsSync(folder) ? statSync(folder) : null;
   if (stats && (!stats.isDirectory() || !readdirSync(folder).every(isLeftOver) || caseIn(place))) {
@@ -131,7 +131,7 @@ function claim(place: RunPlace): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new GainsayError('bad-folder', `Cannot create ${folder}: ${messageOf(error)}. Choose another --root.`);
+    throw new GainsayError('bad-folder', `Cannot create ${folder}: ${errorMessage(error)}. Choose another --root.`);
   }
 }
 
@@ -155,7 +155,7 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
     );
   }
   const folder = folderNamed(here, name, options);
-  const place = placeOf(here, folder);
+  const place = makeRunPlace(here, folder);
   const kase = caseIn(place);
   const run = kase?.runs.at(-1);
   if (!kase || !run) return beginAfter([], place, fromProse(here, folder, options), options);
@@ -165,7 +165,7 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
     run.ending !== null && (run.ending.data?.stop_reason === 'exited' || wasPlanEdited(folder, run, state));
   const terms = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
   const before = terms();
-  adopt(Object.assign(state, { folder, exited: false }), settingsOf(options));
+  adopt(Object.assign(state, { folder, exited: false }), readSettings(options));
   if (!reopens && terms() === before) return resumeRun({ place, kase, run }, options);
 
   // A run's input never changes, so a change is a new run from where the last one stands.
@@ -187,14 +187,14 @@ function wasPlanEdited(folder: string, { ending }: Run, { plan, earlier }: Consu
 
 function folderNamed(workspace: Workspace, name: string, options: ConsultOptions): string {
   const isSlug = /^[^\\/.]+$/.test(name);
-  const path = resolve(isSlug ? rootOf(workspace, options) : workspace.cwd, name);
+  const path = resolve(isSlug ? findRoot(workspace, options) : workspace.cwd, name);
   const folder = [RECORD, PLAN].includes(basename(path)) ? dirname(path) : path;
-  if (existsSync(join(folder, RECORD)) || caseIn(placeOf(workspace, folder))) return folder;
+  if (existsSync(join(folder, RECORD)) || caseIn(makeRunPlace(workspace, folder))) return folder;
   throw new GainsayError('unknown-consultation', `There is no consultation in ${folder}. Check the slug and --root.`);
 }
 
 function fromProse(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
-  const fresh = newConsultation({ folder, territory: territoryOf(workspace), request: null });
+  const fresh = newConsultation({ folder, territory: projectFolder(workspace), request: null });
   const text = readTextFile(fileIn(folder, RECORD));
   refuseLarge(text, join(folder, RECORD));
   if (text.trim() === '') {
@@ -204,6 +204,6 @@ function fromProse(workspace: Workspace, folder: string, options: ConsultOptions
     );
   }
   const state = migrated(fresh, text, editedPlan(folder));
-  adopt(state, settingsOf(options));
+  adopt(state, readSettings(options));
   return state;
 }

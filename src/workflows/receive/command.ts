@@ -4,12 +4,12 @@ import type { CaseTarget } from '../../cases/record.js';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { hasStep, type Run } from '../../core/run.js';
-import { oneLine, shortened, slugOf } from '../../core/text.js';
+import { oneLine, shortened, slugify } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { checkoutOf } from '../../subjects/select.js';
+import { openCheckout } from '../../subjects/select.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
@@ -17,9 +17,9 @@ import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
-import { differences, stateOf } from './effects/checkout-state.js';
+import { differences, readGitState } from './effects/checkout-state.js';
 import { driver } from './effects/driver.js';
-import { intakeOf, reportPaths } from './effects/intake.js';
+import { buildIntake, reportPaths } from './effects/intake.js';
 import { referencesIn } from './effects/references.js';
 import type { Received } from './effects/sources/received.js';
 import { findReview } from './effects/sources/sources.js';
@@ -51,11 +51,11 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
 
 export function receiveReview(workspace: Workspace, received: Received, options: ReceiveOptions): Promise<StepResult> {
   const { store } = workspace;
-  const target = caseOf(viewLedger(store), received, options.case);
+  const target = chooseCase(viewLedger(store), received, options.case);
   const place = { workspace, label: 'label' in target ? target.label : target.slug };
 
   return withScratch(workspace, async (scratch) => {
-    const checkout = checkoutOf(workspace, scratch, true);
+    const checkout = openCheckout(workspace, scratch, true);
     const run = 'runs' in target ? target.runs.at(-1) : undefined;
     const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
     const { config, roles } = await settle(workspace, options, null);
@@ -65,7 +65,7 @@ export function receiveReview(workspace: Workspace, received: Received, options:
         `${roles.author.name} cannot read your files, so it cannot check a claim. Give --author an agent CLI, or "host".`,
       );
     }
-    const checks = commandsOf(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
+    const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
     if (run && isOurs && !isOutdated(driver, run)) {
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
       const isOver = run.ending !== null;
@@ -74,7 +74,7 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
       if (!isOver) workspace.warn(`This starts over. The unfinished run is set aside, because ${obstacle}.`);
     }
-    const input = intakeOf(checkout, stateOf(checkout, []), received, {
+    const input = buildIntake(checkout, readGitState(checkout, []), received, {
       case: place.label,
       fix: options.fix ?? true,
       checks,
@@ -92,19 +92,19 @@ export function receiveReview(workspace: Workspace, received: Received, options:
 }
 
 /** A review from outside has a case of its own, named after it, unless it is told which case it belongs to. */
-function caseOf(view: LedgerView, received: Received, named: string | undefined): Case | CaseTarget {
+function chooseCase(view: LedgerView, received: Received, named: string | undefined): Case | CaseTarget {
   const own = received.kase === undefined ? null : findCase(view, received.kase);
   const chosen = named === undefined ? null : findCase(view, named);
   if (own && named !== undefined && own.id !== chosen?.id) {
     throw new GainsayError('usage', `${received.name} belongs to case ${own.label}. Drop --case.`);
   }
-  let slug = named ?? (slugOf(parse(received.name).name) || 'review');
+  let slug = named ?? (slugify(parse(received.name).name) || 'review');
   while (named === undefined && findCase(view, slug)?.subject) slug += '-received';
   return own ?? findCase(view, slug) ?? { ...newCaseName(slug, null), place: null };
 }
 
 /** Each check is a command or a configured name. With none given, every configured check runs. */
-function commandsOf(given: string[] | undefined, configured: Record<string, string>): string[] {
+function resolveChecks(given: string[] | undefined, configured: Record<string, string>): string[] {
   if (given?.some((check) => check.trim() === '')) throw new GainsayError('usage', '--check needs a command.');
   const named = new Map(Object.entries(configured));
   return [...new Set(given?.map((check) => named.get(check) ?? check) ?? named.values())];
@@ -118,6 +118,6 @@ function obstacleTo(checkout: Checkout, run: Run, received: Received, options: R
   if (fix !== intake.fix) return `it was started ${intake.fix ? 'without' : 'with'} --no-fix`;
   if (maskCredentials(checks.join('\0')) !== intake.checks.join('\0')) return 'it was started with other checks';
   if (hasStep(run, 'answer-findings')) return null;
-  const changed = differences(checkout, intake.start, stateOf(checkout, reportPaths(intake)));
+  const changed = differences(checkout, intake.start, readGitState(checkout, reportPaths(intake)));
   return changed.length > 0 ? `this has changed since: ${shortened(oneLine(changed.join(', ')), 200)}` : null;
 }

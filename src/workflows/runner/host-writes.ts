@@ -1,8 +1,8 @@
 import { versionKey } from '../../core/subject.js';
-import { commitOf } from '../../git/repository.js';
-import { changedPaths, treeOf } from '../../git/trees.js';
+import { resolveCommit } from '../../git/repository.js';
+import { changedPaths, resolveTree } from '../../git/trees.js';
 import { safeWorkTree } from '../../subjects/secrets.js';
-import { checkoutOf } from '../../subjects/select.js';
+import { openCheckout } from '../../subjects/select.js';
 import type { RunContext } from './driver.js';
 
 /* A host's writes cannot be prevented, so they are detected. */
@@ -10,10 +10,12 @@ import type { RunContext } from './driver.js';
 /** HEAD, and each file that differs from it. */
 export function filesNow({ workspace, scratch }: RunContext): Record<string, string> {
   if (!workspace.repo) return {};
-  const checkout = checkoutOf(workspace, scratch, false);
-  const head = commitOf(checkout, 'HEAD');
+  const checkout = openCheckout(workspace, scratch, false);
+  const head = resolveCommit(checkout, 'HEAD');
   const { tree, withheld } = safeWorkTree(checkout);
-  const files = changedPaths(checkout, treeOf(checkout, head), tree).map((entry) => [entry.path, entry.new] as const);
+  const files = changedPaths(checkout, resolveTree(checkout, head), tree).map(
+    (entry) => [entry.path, entry.new] as const,
+  );
   return Object.fromEntries([
     ['(HEAD)', head ?? ''],
     ...[...files, ...withheld].map(([path, version]) => [path, versionKey(version)]),

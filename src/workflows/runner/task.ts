@@ -11,7 +11,7 @@ import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.
 import { objectSpans } from '../../review/read/json-spans.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
 import { safeWorkTree } from '../../subjects/secrets.js';
-import { checkoutOf } from '../../subjects/select.js';
+import { openCheckout } from '../../subjects/select.js';
 import type { Task } from '../steps/step.js';
 import type { Driver, RunContext } from './driver.js';
 
@@ -117,7 +117,7 @@ export async function dispatch(
 function prepareAccess({ access }: Task, { workspace, scratch }: RunContext): Access {
   if (access === 'write') return { kind: 'write', folder: workspace.repo?.root ?? workspace.cwd };
   if (access === 'none' || !workspace.repo) return { kind: 'none' };
-  const checkout = checkoutOf(workspace, scratch, false);
+  const checkout = openCheckout(workspace, scratch, false);
   const folder = join(mkdtempSync(join(scratch, 'task-')), 'files');
   safeCopy(checkout, safeWorkTree(checkout).tree, folder);
   return { kind: 'read', folder };

@@ -1,6 +1,6 @@
 // The findings here are model-written.
 import { expect, test } from 'vitest';
-import { currentGist } from '../../../src/core/finding.ts';
+import { summarizeFinding } from '../../../src/core/finding.ts';
 import { groupAndLink } from '../../../src/review/group/link-to-earlier.ts';
 import { finding } from '../../support/reviewers.js';
 
@@ -61,7 +61,7 @@ test('a milder report in a later round neither lowers a finding nor hides its fi
     { ...claim('a', INJECTION, { severity: 'blocker', needs_person: true }), round: 'one' },
     { ...claim('b', REWORDED, { severity: 'minor' }), round: 'two' },
   ];
-  expect(currentGist({ claims })).toMatchObject({
+  expect(summarizeFinding({ claims })).toMatchObject({
     ...{ title: REWORDED, severity: 'blocker', needs_person: true },
     also: [{ reviewer: 'a', title: INJECTION }],
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { replay } from '../../../src/core/replay.ts';
-import { scorecardOf } from '../../../src/views/stats/scorecard.ts';
+import { buildScorecard } from '../../../src/views/stats/scorecard.ts';
 
 /* Random histories are told twice: as events for the scorecard, and as plain rows that this file counts by itself. */
 
@@ -119,7 +119,7 @@ function expected(name, rounds) {
 test('the scorecard of any history equals a count made from its rows', () => {
   const property = fc.property(history, fc.integer({ min: 1, max: 5 }), (rounds, from) => {
     const counted = rounds.filter(({ day }) => day >= from);
-    const { reviewers } = scorecardOf([caseOf(rounds)], new Date(`2026-01-0${from}`));
+    const { reviewers } = buildScorecard([caseOf(rounds)], new Date(`2026-01-0${from}`));
     expect(reviewers).toHaveLength(counted.length > 0 ? NAMES.length : 0);
     for (const score of reviewers) expect(score).toMatchObject(expected(score.reviewer, counted));
   });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { intervalOf, median } from '../../../src/views/stats/arithmetic.ts';
+import { confidenceInterval, median } from '../../../src/views/stats/arithmetic.ts';
 import { parseSince } from '../../../src/views/stats/since.ts';
 import { modelServer } from '../../support/model-server.js';
 import { approve, changes, finding, model, shell } from '../../support/reviewers.js';
@@ -113,8 +113,11 @@ describe('--since', () => {
 test('medians and intervals', () => {
   expect([[], [5], [9, 1], [10, 2, 3]].map(median)).toEqual([null, 5, 5, 3]);
   // Wilson's interval for 0 of n ends at z² / (n + z²).
-  expect(intervalOf({ count: 0, of: 10, share: 0 })).toEqual([expect.closeTo(0), expect.closeTo(3.8416 / 13.8416, 6)]);
-  expect(intervalOf({ count: 50, of: 100, share: 0.5 })).toEqual([
+  expect(confidenceInterval({ count: 0, of: 10, share: 0 })).toEqual([
+    expect.closeTo(0),
+    expect.closeTo(3.8416 / 13.8416, 6),
+  ]);
+  expect(confidenceInterval({ count: 50, of: 100, share: 0.5 })).toEqual([
     expect.closeTo(0.4038, 4),
     expect.closeTo(0.5962, 4),
   ]);

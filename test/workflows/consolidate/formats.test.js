@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CATALOGUE, catalogueNameOf } from '../../../src/formats/flywheel/catalogue.js';
+import { CATALOGUE, findCatalogueName } from '../../../src/formats/flywheel/catalogue.js';
 import { readFindingsFile } from '../../../src/formats/flywheel/findings.js';
 import { placeFinder } from '../../../src/formats/flywheel/location.js';
 import { rewriteJson } from '../../../src/formats/flywheel/rewrite-json.js';
 import { readActiveSession } from '../../../src/formats/flywheel/session.js';
-import { readSpec, userWordsOf } from '../../../src/formats/flywheel/spec.js';
+import { readSpec, readUserWords } from '../../../src/formats/flywheel/spec.js';
 import { finding, findingsFile, json, REQUEST, sampleSpec, task } from './fixtures.js';
 
 function changed(change) {
@@ -45,8 +45,8 @@ describe('reading a spec', () => {
   });
 
   test("the user's words are the first constraint, without its prefix", () => {
-    const withContext = (context) => userWordsOf({ ...sampleSpec(), context });
-    expect(userWordsOf(sampleSpec())).toBe(REQUEST);
+    const withContext = (context) => readUserWords({ ...sampleSpec(), context });
+    expect(readUserWords(sampleSpec())).toBe(REQUEST);
     expect(withContext({ constraints: ['No Docker.'] })).toBe('No Docker.');
     expect(withContext({ gotchas: sampleSpec().context.constraints })).toBe(REQUEST);
     expect(withContext({ gotchas: ['The cache is stale on Mondays.'] })).toBeNull();
@@ -71,7 +71,7 @@ describe('the catalogue', () => {
   test('each of its 30 names is matched at the start of a failure', () => {
     const names = Object.values(CATALOGUE).flat();
     expect(new Set(names).size).toBe(30);
-    expect(names.map((name) => catalogueNameOf(`${name}. It goes wrong.`))).toEqual(names);
+    expect(names.map((name) => findCatalogueName(`${name}. It goes wrong.`))).toEqual(names);
   });
 
   test.each([
@@ -82,7 +82,7 @@ describe('the catalogue', () => {
     ['Dead Code. Unused.', null],
     ['God Classification is hard.', null],
     ['This is a Race Condition.', null],
-  ])('%s', (failure, name) => expect(catalogueNameOf(failure)).toBe(name));
+  ])('%s', (failure, name) => expect(findCatalogueName(failure)).toBe(name));
 });
 
 test('a location is resolved against the real ids', () => {

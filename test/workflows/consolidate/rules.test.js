@@ -6,7 +6,7 @@ import { readSpec } from '../../../src/formats/flywheel/spec.js';
 import { agendaOfFile } from '../../../src/workflows/consolidate/flow/agenda.js';
 import { proposalSchema } from '../../../src/workflows/consolidate/flow/proposal.js';
 import { damageTo, refinedSpec } from '../../../src/workflows/consolidate/flow/refined-spec.js';
-import { violationsOf } from '../../../src/workflows/consolidate/flow/rules.js';
+import { findViolations } from '../../../src/workflows/consolidate/flow/rules.js';
 import {
   deferral,
   finding,
@@ -35,7 +35,7 @@ const VITEST = { id: 'Q1', question: 'Which runner?', topic: 'Test runner', answ
 describe('integrating', () => {
   test.each(['P1', 'P2', 'P3'])('a %s changes its task, and its failure goes into the constraints', (severity) => {
     const given = brief([finding({ severity })]);
-    expect(violationsOf(given, proposal())).toEqual([]);
+    expect(findViolations(given, proposal())).toEqual([]);
     expect(refinedSpec(given, proposal()).phases[0].tasks[1]).toEqual(
       task('t2', rewrite().description, ['src/rows.js'], rewrite().add_test_scenarios),
     );
@@ -43,10 +43,10 @@ describe('integrating', () => {
   });
 
   test('every finding is accounted for, once', () => {
-    expect(violationsOf(brief([finding(), finding()]), proposal())).toEqual(only('F2 is unaccounted for'));
-    expect(violationsOf(brief(), proposal({ findings: [judgement(), judgement()] }))).toEqual(only('F1 is repeated'));
+    expect(findViolations(brief([finding(), finding()]), proposal())).toEqual(only('F2 is unaccounted for'));
+    expect(findViolations(brief(), proposal({ findings: [judgement(), judgement()] }))).toEqual(only('F1 is repeated'));
     const invented = proposal({ findings: [judgement(), judgement({ id: 'F9' })] });
-    expect(violationsOf(brief(), invented)).toEqual(only('"F9" does not belong'));
+    expect(findViolations(brief(), invented)).toEqual(only('"F9" does not belong'));
   });
 
   test.each([
@@ -55,19 +55,19 @@ describe('integrating', () => {
     ['only a verification', [{ edit: 'set-verification', for: ['F1'], phase: 'phase-1', verification: 'true' }]],
     ['only a pattern', [{ edit: 'replace-pattern', for: ['F1'], old: 'Tests use Jest', new: 'Quote fields' }]],
   ])('a finding is not integrated by %s', (_, edits) => {
-    expect(violationsOf(brief([finding({ severity: 'P3' })]), proposal({ edits }))).toEqual(only('changes a task'));
+    expect(findViolations(brief([finding({ severity: 'P3' })]), proposal({ edits }))).toEqual(only('changes a task'));
   });
 
   test('a P1 or P2 needs a test scenario that is new; a P3 does not', () => {
     const untested = proposal({ edits: [rewrite({ task: 't1', add_test_scenarios: ['An existing file is kept.'] })] });
-    const as = (severity) => violationsOf(brief([finding({ severity })]), untested);
+    const as = (severity) => findViolations(brief([finding({ severity })]), untested);
     expect([as('P1'), as('P2'), as('P3')]).toEqual([only('new test scenario'), only('new test scenario'), []]);
   });
 
   test('a finding that fits no task gets a new one, whose files join the phase', () => {
     const given = brief([finding({ location: 'src/cli.js:4' })]);
     const added = proposal({ edits: [replacement({ edit: 'add-task', phase: 'phase-2', task: 't2' })] });
-    expect(violationsOf(given, added)).toEqual([]);
+    expect(findViolations(given, added)).toEqual([]);
     expect(refinedSpec(given, added).phases[1]).toMatchObject({
       files: ['src/cli.js', 'src/open.js'],
       tasks: [{ id: 't1' }, { id: 't2' }],
@@ -86,9 +86,9 @@ describe('integrating', () => {
       verification: 'v',
     };
     for (const second of [rewrite({ for: ['F2'], description: 'Other.' }), wholePhase]) {
-      expect(violationsOf(both, proposal({ findings, edits: [rewrite(), second] }))[0]).toContain('would overwrite');
+      expect(findViolations(both, proposal({ findings, edits: [rewrite(), second] }))[0]).toContain('would overwrite');
     }
-    expect(violationsOf(both, proposal({ findings, edits: [rewrite({ for: ['F1', 'F2'] })] }))).toEqual([]);
+    expect(findViolations(both, proposal({ findings, edits: [rewrite({ for: ['F1', 'F2'] })] }))).toEqual([]);
   });
 
   test('scenarios added to a task survive its replacement', () => {
@@ -110,7 +110,7 @@ describe('integrating', () => {
     ['"for" must list ids', replacement({ for: [] })],
     ['"old" must be an entry', { edit: 'replace-pattern', for: ['F1'], old: 'Other', new: 'New' }],
   ])('an edit is refused: %s', (message, edit) => {
-    expect(violationsOf(brief(), proposal({ edits: [rewrite(), edit] }))).toEqual(only(message));
+    expect(findViolations(brief(), proposal({ edits: [rewrite(), edit] }))).toEqual(only(message));
   });
 });
 
@@ -144,12 +144,12 @@ describe('a failure of structure is replaced, not patched', () => {
     ['a replacement that only adds to the old words', replacement({ description: `${old} Use a lock.` })],
     ['a new phase that keeps the old task under a new id', phase([task('t7', old, [], ['New'])])],
   ])('%s is refused', (_, edit) => {
-    expect(violationsOf(racing(), proposal({ edits: [edit] }))).toEqual(only('opens with "Race Condition"'));
+    expect(findViolations(racing(), proposal({ edits: [edit] }))).toEqual(only('opens with "Race Condition"'));
   });
 
   test.each(['phase-1/t1', 'phase-1', 'nowhere'])('at %s, replacing the task or the phase is accepted', (location) => {
     for (const edit of [replacement(), phase([task('t1', 'Create it exclusively.', [], ['New'])])]) {
-      expect(violationsOf(racing(location), proposal({ edits: [edit] }))).toEqual([]);
+      expect(findViolations(racing(location), proposal({ edits: [edit] }))).toEqual([]);
     }
   });
 
@@ -175,7 +175,7 @@ describe('deferring', () => {
     ['P3', 'contradicts-spec', 'Rows end in CRLF', "contradicts the existing spec ('Rows end in CRLF')"],
   ])('a %s that is %s leaves a line and changes no task', (severity, consistency, note, line) => {
     const args = [brief([finding({ severity })]), deferral(consistency, note)];
-    expect(violationsOf(...args)).toEqual([]);
+    expect(findViolations(...args)).toEqual([]);
     expect(lastLine(...args)).toBe(`Deferred: Commas break rows ${line}`);
     expect(refinedSpec(...args).phases).toEqual(sampleSpec().phases);
   });
@@ -183,22 +183,27 @@ describe('deferring', () => {
   test.each(['No Docker', 'no new dependencies', 'No new dep', '.', 'verbatim, authoritative', 'Rows end in CRLF'])(
     'the user did not write "%s"',
     (quote) =>
-      expect(violationsOf(brief(), deferral('contradicts-user', quote))).toEqual(only("not in the user's request")),
+      expect(findViolations(brief(), deferral('contradicts-user', quote))).toEqual(only("not in the user's request")),
   );
 
   test("a planner's constraint defers only a P3", () => {
-    expect(violationsOf(brief(), deferral('contradicts-spec', 'Rows end in CRLF'))).toEqual(only('not in the summary'));
+    expect(findViolations(brief(), deferral('contradicts-spec', 'Rows end in CRLF'))).toEqual(
+      only('not in the summary'),
+    );
   });
 
   test('a decision is quoted truly too', () => {
     const decisions = [{ id: 'Q1', why: 'Fast', unaffected: 'No task names a runner' }];
     const quoting = (note) =>
-      violationsOf(brief(undefined, { decisions: [VITEST] }), { ...deferral('contradicts-decision', note), decisions });
+      findViolations(brief(undefined, { decisions: [VITEST] }), {
+        ...deferral('contradicts-decision', note),
+        decisions,
+      });
     expect([quoting('Vitest'), quoting('Jest')]).toEqual([[], only('not in the answer')]);
   });
 
   test('a success criterion or the summary is quoted truly too', () => {
-    const quoting = (note) => violationsOf(brief(), deferral('contradicts-spec', note));
+    const quoting = (note) => findViolations(brief(), deferral('contradicts-spec', note));
     expect([quoting('leaves existing files alone'), quoting('one file per note')]).toEqual([
       [],
       only('not in the summary'),
@@ -206,12 +211,12 @@ describe('deferring', () => {
   });
 
   test('a deferred finding gets no edit', () => {
-    expect(violationsOf(brief(), { ...deferral('new-what', 'x'), edits: [rewrite()] })).toEqual(only('is deferred'));
+    expect(findViolations(brief(), { ...deferral('new-what', 'x'), edits: [rewrite()] })).toEqual(only('is deferred'));
   });
 
   test('a finding marked as contradicting the user is advice only', () => {
     const marked = brief([finding({ title: '[Contradicts user] Use a library' })]);
-    expect(violationsOf(marked, proposal())).toEqual(only('advice only'));
+    expect(findViolations(marked, proposal())).toEqual(only('advice only'));
     expect(lastLine(marked, deferral('contradicts-user', 'No new dependencies'))).toMatch(/^Deferred: Use a library c/);
   });
 });
@@ -231,12 +236,12 @@ describe('a decision', () => {
   });
 
   test('must change a task or a verification command, or say why none is affected', () => {
-    expect(violationsOf(given, deciding(null, []))).toEqual(only('Q1 changes no task'));
-    expect(violationsOf(given, deciding(null, [verification('npx jest cli')]))).toEqual(only('Q1 changes no task'));
-    expect(violationsOf(given, deciding(null, [verification('npx vitest cli')]))).toEqual([]);
-    expect(violationsOf(given, deciding(null, [rewrite({ for: ['Q1'] })]))).toEqual([]);
-    expect(violationsOf(given, deciding('The spec already says so.', []))).toEqual([]);
-    expect(violationsOf(given, { ...deciding(null, []), decisions: [] })).toEqual(only('Q1 is unaccounted for'));
+    expect(findViolations(given, deciding(null, []))).toEqual(only('Q1 changes no task'));
+    expect(findViolations(given, deciding(null, [verification('npx jest cli')]))).toEqual(only('Q1 changes no task'));
+    expect(findViolations(given, deciding(null, [verification('npx vitest cli')]))).toEqual([]);
+    expect(findViolations(given, deciding(null, [rewrite({ for: ['Q1'] })]))).toEqual([]);
+    expect(findViolations(given, deciding('The spec already says so.', []))).toEqual([]);
+    expect(findViolations(given, { ...deciding(null, []), decisions: [] })).toEqual(only('Q1 is unaccounted for'));
   });
 
   test('can reach a manual verification, where the phase has that field', () => {
@@ -244,9 +249,9 @@ describe('a decision', () => {
       deciding(null, [
         { edit: 'set-manual-verification', for: ['Q1'], phase, manual_verification: 'Open the Vitest UI' },
       ]);
-    expect(violationsOf(given, manual('phase-1'))).toEqual([]);
+    expect(findViolations(given, manual('phase-1'))).toEqual([]);
     expect(refinedSpec(given, manual('phase-1')).phases[0].manual_verification).toBe('Open the Vitest UI');
-    expect(violationsOf(given, manual('phase-2'))[0]).toContain('phase-2 has no manual_verification');
+    expect(findViolations(given, manual('phase-2'))[0]).toContain('phase-2 has no manual_verification');
   });
 
   test("is one line of the constraints, and leaves the spec's open questions", () => {

@@ -97,7 +97,7 @@ describe('reviewers', () => {
   test('a reply that disagrees with itself is no review', async () => {
     const it = hosting(reply(5, 'APPROVED', ['No header row']));
     await it.toGate();
-    expect((await it.answer('1')).step.text).toContain('approves and also requires corrections');
+    expect((await it.answer('1')).step.text).toContain('approves with a reservation');
   });
 
   test("a panel's lowest rating counts, and its failures are shown", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { stateOf } from '../../../src/core/answer.ts';
+import { stateAfter } from '../../../src/core/answer.ts';
 import { unkeyed } from '../../../src/formats/report/items.ts';
 import { alone, CODE, chain, challenge, confirmed, dismissed, judged, open, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
@@ -132,7 +132,7 @@ describe('rulings', () => {
     const ruling = confirmed('F1', { action: 'Carried forward', fix: null, next: 'Ask the owner' });
     const run = traced({}, {}, { fix: true }).submit('judge', judged(ruling));
     expect(run.ending).toMatchObject({ ok: false, data: { status: 'Partially resolved' } });
-    expect(stateOf({ workflow: 'receive', ...run.item('F1') })).toBe('open');
+    expect(stateAfter({ workflow: 'receive', ...run.item('F1') })).toBe('open');
   });
 
   test('a fault of the review has no chain, and is never fixed', () => {

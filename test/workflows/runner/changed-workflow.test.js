@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
 import { newCaseName } from '../../../src/core/case.js';
 import { viewLedger } from '../../../src/ledger/view.js';
-import { timelineOf } from '../../../src/views/overview/timeline.js';
+import { buildTimeline } from '../../../src/views/overview/timeline.js';
 import { status } from '../../../src/views/status.js';
 import { loadDriver } from '../../../src/workflows/runner/drivers.js';
 import { answer, beginRun, next, submit } from '../../../src/workflows/runner/run.js';
@@ -45,7 +45,7 @@ async function storedRun() {
     submit: (step, result = null) => submit({ ...options, step, result }),
     isFinished: async () => (await status(options)).unfinished_run === null,
     decisions: () =>
-      timelineOf(viewLedger(workspace.store).all()[0]).flatMap(({ kind, question, option }) =>
+      buildTimeline(viewLedger(workspace.store).all()[0]).flatMap(({ kind, question, option }) =>
         kind === 'decision' ? `${question} ${option}` : [],
       ),
   };

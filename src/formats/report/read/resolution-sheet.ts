@@ -1,5 +1,16 @@
-import { isOneOf, PROTECTED_VERDICTS, type ProtectedVerdict, RESOLUTION_SECTIONS, readBasis } from '../vocabulary.js';
-import { type Block, byId, cardsIn, cell, fieldsUnder, idsIn, type Row, rowsIn, sectionOf, sheetOf } from './sheet.js';
+import { isAmong, PROTECTED_VERDICTS, type ProtectedVerdict, RESOLUTION_SECTIONS, readBasis } from '../vocabulary.js';
+import {
+  type Block,
+  byId,
+  cardsIn,
+  cell,
+  fieldsUnder,
+  findSection,
+  idsIn,
+  type Row,
+  readSheet,
+  rowsIn,
+} from './sheet.js';
 
 export const ITEM_KINDS = 'F|T|A|I';
 export const COLUMNS = { lineage: 7, chains: 10, ledger: 10, assignments: 6, changes: 5 };
@@ -30,11 +41,11 @@ export type ResolutionSheet = ReturnType<typeof resolutionSheet>;
 
 /** A resolution report as written. Nothing is checked: any text gives a sheet. */
 export function resolutionSheet(text: string) {
-  const sheet = sheetOf(text, RESOLUTION_SECTIONS);
+  const sheet = readSheet(text, RESOLUTION_SECTIONS);
   const rows = {
-    lineage: rowsIn(sectionOf(sheet, 'Disposition Lineage'), 'F|T'),
-    chains: rowsIn(sectionOf(sheet, 'Execution Chain Reconstruction'), 'EC').map(chainRow),
-    ledger: rowsIn(sectionOf(sheet, 'Disposition Ledger'), ITEM_KINDS).map(ledgerRow),
+    lineage: rowsIn(findSection(sheet, 'Disposition Lineage'), 'F|T'),
+    chains: rowsIn(findSection(sheet, 'Execution Chain Reconstruction'), 'EC').map(chainRow),
+    ledger: rowsIn(findSection(sheet, 'Disposition Ledger'), ITEM_KINDS).map(ledgerRow),
   };
   const challenges = cardsIn(sheet, CARD_HEADING, /^###\s+C\p{Nd}+\s+-/u).map(
     ({ heading: [id = '', target = ''], ...block }): ChallengeCard => ({ id, target, ...block }),
@@ -83,7 +94,7 @@ function ledgerRow(row: Row): LedgerRow {
 export function settledRows({ rows }: ResolutionSheet): Map<string, LedgerRow & { verdict: ProtectedVerdict }> {
   return new Map(
     rows.ledger.flatMap(({ verdict, ...row }) =>
-      isOneOf(PROTECTED_VERDICTS, verdict) && row.fingerprint.startsWith('ifp-sha256:')
+      isAmong(PROTECTED_VERDICTS, verdict) && row.fingerprint.startsWith('ifp-sha256:')
         ? [[row.fingerprint, { ...row, verdict }] as const]
         : [],
     ),

@@ -1,5 +1,5 @@
-import { type Disagreement, disagreementsOf } from '../validate/disagreements.js';
-import { isOneOf, type ReportSeverity, SEVERITIES } from '../vocabulary.js';
+import { type Disagreement, findDisagreements } from '../validate/disagreements.js';
+import { isAmong, type ReportSeverity, SEVERITIES } from '../vocabulary.js';
 import { reportKind } from './kind.js';
 import { ANY_CARD, type FindingCard, type ItemRow, reviewSheet } from './review-sheet.js';
 import { byId, cardsIn, cell, givenValue, type Row } from './sheet.js';
@@ -90,19 +90,19 @@ export function readReviewReport(text: string): ReviewReport | null {
     completion: givenValue(scope('Completion')),
     handoff: givenValue(handoff('Handoff status')),
     automaticReceiving: handoff('Automatic receiving permitted').value === 'Yes',
-    findings: rows.filter(({ kind }) => kind === 'behavior').map((row) => claimOf(row, cards.get(row.id))),
-    testGaps: rows.filter(({ kind }) => kind === 'test-gap').map((row) => claimOf(row)),
+    findings: rows.filter(({ kind }) => kind === 'behavior').map((row) => readClaim(row, cards.get(row.id))),
+    testGaps: rows.filter(({ kind }) => kind === 'test-gap').map((row) => readClaim(row)),
     uncovered: report.uncovered.map(uncoveredArea),
-    disagreements: disagreementsOf(report),
+    disagreements: findDisagreements(report),
   };
 }
 
-function claimOf(row: ItemRow, card?: FindingCard): ReportClaim {
+function readClaim(row: ItemRow, card?: FindingCard): ReportClaim {
   const { id, line, severity, key, fingerprint, basis } = row;
   return {
     id,
     line,
-    severity: isOneOf(SEVERITIES, severity) ? severity : null,
+    severity: isAmong(SEVERITIES, severity) ? severity : null,
     title: card?.title.trim() || cell(row, 4),
     surface: cell(row, 3),
     risk: cell(row, row.kind === 'behavior' ? 4 : 5),

@@ -1,5 +1,5 @@
-import { isOneOf, type KeyKind, NOT_COVERED, REVIEW_SECTIONS, SEVERITIES, TEST_GAP_SEVERITIES } from '../vocabulary.js';
-import { type Block, byId, cardsIn, cell, fieldsUnder, type Row, rowsIn, sectionOf, sheetOf } from './sheet.js';
+import { isAmong, type KeyKind, NOT_COVERED, REVIEW_SECTIONS, SEVERITIES, TEST_GAP_SEVERITIES } from '../vocabulary.js';
+import { type Block, byId, cardsIn, cell, fieldsUnder, findSection, type Row, readSheet, rowsIn } from './sheet.js';
 
 export const ITEM_COLUMNS = 10;
 export const ANY_CARD = /^###\s+(F\p{Nd}+)(?:\s|$)/u;
@@ -24,14 +24,14 @@ export type ReviewSheet = ReturnType<typeof reviewSheet>;
 
 /** A code-review report as written. Nothing is checked: any text gives a sheet. */
 export function reviewSheet(text: string) {
-  const sheet = sheetOf(text, REVIEW_SECTIONS);
+  const sheet = readSheet(text, REVIEW_SECTIONS);
   const itemRows = [
-    ...rowsIn(sectionOf(sheet, 'Complete Findings Index'), 'F').map((row) => itemRow('behavior', row)),
-    ...rowsIn(sectionOf(sheet, 'Test Gaps'), 'T').map((row) => itemRow('test-gap', row)),
+    ...rowsIn(findSection(sheet, 'Complete Findings Index'), 'F').map((row) => itemRow('behavior', row)),
+    ...rowsIn(findSection(sheet, 'Test Gaps'), 'T').map((row) => itemRow('test-gap', row)),
   ];
   const wholeRows = itemRows.filter((row) => row.cells.length >= ITEM_COLUMNS);
-  const items = [...byId(wholeRows.filter((row) => isOneOf(severitiesOf(row.kind), row.severity))).values()];
-  const areas = rowsIn(sectionOf(sheet, 'Review Coverage Ledger'), 'A');
+  const items = [...byId(wholeRows.filter((row) => isAmong(allowedSeverities(row.kind), row.severity))).values()];
+  const areas = rowsIn(findSection(sheet, 'Review Coverage Ledger'), 'A');
   const uncovered = [...byId(areas.filter((row) => cell(row, 6) === NOT_COVERED)).values()];
   const cards = cardsIn(sheet, CARD_HEADING, ANY_CARD).map(
     ({ heading: [id = '', severity = '', title = ''], ...block }): FindingCard => ({ id, severity, title, ...block }),
@@ -59,7 +59,7 @@ function itemRow(kind: KeyKind, row: Row): ItemRow {
   return { ...row, kind, severity: cell(row, 2), key: cell(row, 8), fingerprint: cell(row, 9), basis: cell(row, 10) };
 }
 
-export function severitiesOf(kind: KeyKind): readonly string[] {
+export function allowedSeverities(kind: KeyKind): readonly string[] {
   return kind === 'behavior' ? SEVERITIES : TEST_GAP_SEVERITIES;
 }
 

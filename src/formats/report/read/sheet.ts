@@ -42,31 +42,31 @@ export interface Sheet<Name extends string = string> {
   headings: Map<string, number>;
 }
 
-export function sheetOf<Name extends string>(text: string, names: readonly Name[]): Sheet<Name> {
+export function readSheet<Name extends string>(text: string, names: readonly Name[]): Sheet<Name> {
   const lines = text
     .replace(/^\uFEFF/, '')
     .split(/\r\n?|\n/)
     .map((text, index) => ({ number: index + 1, text }));
   const headings = new Map<string, number>();
   for (const line of lines) {
-    const name = headingOf(line);
+    const name = readHeading(line);
     if (name !== undefined && !headings.has(name)) headings.set(name, line.number);
   }
   return { lines, names, headings };
 }
 
-function headingOf({ text }: Line): string | undefined {
+function readHeading({ text }: Line): string | undefined {
   return text.startsWith('## ') ? text.slice(3).trimEnd() : undefined;
 }
 
 /** A section runs to the heading that should follow it, or failing that to the next one. */
-export function sectionOf<Name extends string>(sheet: Sheet<Name>, name: NoInfer<Name>): Block {
+export function findSection<Name extends string>(sheet: Sheet<Name>, name: NoInfer<Name>): Block {
   const line = sheet.headings.get(name);
   if (line === undefined) return { line: 1, lines: [] };
   const rest = sheet.lines.slice(line);
   const follower = sheet.names[sheet.names.indexOf(name) + 1];
-  let end = follower ? rest.findIndex((each) => headingOf(each) === follower) : -1;
-  if (end < 0) end = rest.findIndex((each) => headingOf(each) !== undefined);
+  let end = follower ? rest.findIndex((each) => readHeading(each) === follower) : -1;
+  if (end < 0) end = rest.findIndex((each) => readHeading(each) !== undefined);
   return { line, lines: end < 0 ? rest : rest.slice(0, end) };
 }
 

@@ -1,5 +1,5 @@
 import type { ReviewSheet } from '../read/review-sheet.js';
-import { type Field, holds, sectionOf } from '../read/sheet.js';
+import { type Field, findSection, holds } from '../read/sheet.js';
 import { type KeyKind, SEVERITIES } from '../vocabulary.js';
 import { itemProblems } from './review-items.js';
 import { outcomeProblems } from './review-outcome.js';
@@ -12,9 +12,9 @@ export interface Disagreement {
 }
 
 /** Rules R24 to R40, and two things that no rule checks: the snapshot's counts, and the section that a card is in. */
-export function disagreementsOf(report: ReviewSheet): Disagreement[] {
+export function findDisagreements(report: ReviewSheet): Disagreement[] {
   const { sheet, snapshot } = report;
-  const testGaps = sectionOf(sheet, 'Test Gaps');
+  const testGaps = findSection(sheet, 'Test Gaps');
   const found: Disagreement[] = [];
   for (const { line, message } of itemProblems(report)) {
     found.push({ line, aspect: holds(testGaps, line) ? 'test-gap' : 'index-card', message });
@@ -44,7 +44,7 @@ function* miscounts({ items }: ReviewSheet, kind: KeyKind, { name, value, line }
 function* misfiledCards({ sheet, cards }: ReviewSheet): Iterable<Disagreement> {
   for (const severity of SEVERITIES) {
     const name = severity === 'Question' ? 'Questions' : severity;
-    const section = sectionOf(sheet, name);
+    const section = findSection(sheet, name);
     for (const { id, line } of cards.filter((card) => card.severity === severity && !holds(section, card.line))) {
       yield { line, aspect: 'index-card', message: `${id} is ${severity}, but its card is not under "## ${name}".` };
     }

@@ -1,6 +1,6 @@
 import type { ChallengeCard, LedgerRow, ResolutionSheet } from '../read/resolution-sheet.js';
-import { byId, fieldIn, holds, sectionOf } from '../read/sheet.js';
-import { CHALLENGE_LABELS, CHALLENGING_VERDICTS, isOneOf } from '../vocabulary.js';
+import { byId, fieldIn, findSection, holds } from '../read/sheet.js';
+import { CHALLENGE_LABELS, CHALLENGING_VERDICTS, isAmong } from '../vocabulary.js';
 import { noRepeatedId, type Problems, problem, shown, wrongCell, wrongField } from './problem.js';
 
 export function* challengeProblems({ sheet, ledger, challenges }: ResolutionSheet): Problems {
@@ -8,7 +8,7 @@ export function* challengeProblems({ sheet, ledger, challenges }: ResolutionShee
   const cards = byId(challenges);
   for (const row of ledger.values()) yield* namesItsChallenge(row, cards);
   const named = new Set([...ledger.values()].map(({ challenge }) => challenge));
-  const section = sectionOf(sheet, 'Challenges to Source Review');
+  const section = findSection(sheet, 'Challenges to Source Review');
   for (const card of cards.values()) {
     if (!named.has(card.id)) yield problem('D44', card, `No ledger row names ${card.id} as its challenge.`);
     if (!holds(section, card.line)) continue;
@@ -24,7 +24,7 @@ function* namesItsChallenge(row: LedgerRow, cards: Map<string, ChallengeCard>): 
     const wanted = `must be "None" or the ID of one card headed "### C# - Challenge to ${row.id}"`;
     yield wrongCell('D42', row, 'challenge', row.challenge, wanted);
   }
-  if (row.challenge === 'None' && isOneOf(CHALLENGING_VERDICTS, row.verdict)) {
+  if (row.challenge === 'None' && isAmong(CHALLENGING_VERDICTS, row.verdict)) {
     yield problem('D43', row, `${row.id} is ${row.verdict}, which takes a challenge card.`);
   }
 }

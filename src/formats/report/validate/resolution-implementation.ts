@@ -1,5 +1,5 @@
 import { COLUMNS, ITEM_KINDS, idsWhere, type ResolutionSheet, wholeRows } from '../read/resolution-sheet.js';
-import { byId, cell, idsIn, type Row, rowsIn, sectionOf } from '../read/sheet.js';
+import { byId, cell, findSection, idsIn, type Row, rowsIn } from '../read/sheet.js';
 import { ASSIGNMENT_STATUSES, isActionable, isPlaceholder } from '../vocabulary.js';
 import {
   cellIsAmong,
@@ -26,7 +26,7 @@ export function* implementationProblems(report: ResolutionSheet): Problems {
   const meaning = 'the items with "Fix required" or "Test required"';
   const declared = plan('Actionable IDs');
   yield* hasExactly('D47', declared, { found: idsIn(declared.value, ITEM_KINDS), wanted }, meaning);
-  const section = sectionOf(sheet, 'Implementation Plan and Delegation');
+  const section = findSection(sheet, 'Implementation Plan and Delegation');
   const rows = rowsIn(section).filter(({ id }) => id !== 'Coding agent');
   const whole = rows.filter(({ cells }) => cells.length >= COLUMNS.assignments);
   yield* hasColumns('D48', rows, COLUMNS.assignments);
@@ -69,7 +69,7 @@ function* noCodingIsDeclared({ plan }: ResolutionSheet): Problems {
 }
 
 function* changesAreRecorded(report: ResolutionSheet, assigned: Map<string, Assigned>): Problems {
-  const section = sectionOf(report.sheet, 'Code Changes');
+  const section = findSection(report.sheet, 'Code Changes');
   const rows = rowsIn(section, ITEM_KINDS);
   const changes = wholeRows(rows, COLUMNS.changes);
   yield* hasColumns('D52', rows, COLUMNS.changes);
@@ -82,7 +82,7 @@ function* changesAreRecorded(report: ResolutionSheet, assigned: Map<string, Assi
   const wanted = idsWhere(report, ({ state }) => state === 'Implemented' || state === 'Verified');
   const table = { name: 'Code Changes', line: section.line };
   yield* hasExactly('D53', table, { found: changes.keys(), wanted }, 'the Implemented and Verified items');
-  const verification = sectionOf(report.sheet, 'Verification');
+  const verification = findSection(report.sheet, 'Verification');
   const checked = byId(rowsIn(verification));
   for (const id of wanted) {
     if (!checked.has(id))

@@ -1,6 +1,6 @@
 import { type ChainRow, COLUMNS, idsWhere, type LedgerRow, type ResolutionSheet } from '../read/resolution-sheet.js';
 import { type ReviewSheet, sourceItemIds } from '../read/review-sheet.js';
-import { cell, rowsIn, sectionOf } from '../read/sheet.js';
+import { cell, findSection, rowsIn } from '../read/sheet.js';
 import {
   ACTIONS,
   basisFault,
@@ -8,8 +8,8 @@ import {
   IMPLEMENTATION_STATES,
   INQUIRY_ACTIONS,
   isActionable,
+  isAmong,
   isBlank,
-  isOneOf,
   isPlaceholder,
   isProtected,
   isUnresolved,
@@ -78,13 +78,13 @@ export function* ledgerProblems(report: ResolutionSheet, source?: ReviewSheet): 
 }
 
 function* everyItemIsAnswered(report: ResolutionSheet, source?: ReviewSheet): Problems {
-  const ledger = { name: 'Disposition Ledger', line: sectionOf(report.sheet, 'Disposition Ledger').line };
+  const ledger = { name: 'Disposition Ledger', line: findSection(report.sheet, 'Disposition Ledger').line };
   if (source) {
     const found = idsWhere(report, ({ id }) => !id.startsWith('I'));
     yield* hasExactly('D30', ledger, { found, wanted: sourceItemIds(source) }, "the source's items");
   }
   const found = idsWhere(report, ({ id }) => id.startsWith('I'));
-  const wanted = rowsIn(sectionOf(report.sheet, 'Intake Integrity'), 'I').map(({ id }) => id);
+  const wanted = rowsIn(findSection(report.sheet, 'Intake Integrity'), 'I').map(({ id }) => id);
   yield* hasExactly('D31', ledger, { found, wanted }, 'the I# items under Intake Integrity');
 }
 
@@ -127,7 +127,7 @@ function* actionFitsVerdict(row: LedgerRow): Problems {
     yield* cellIsAmong('D35', row, `implementation state for ${verdict}`, state, ['Not needed']);
   }
   if (isUnresolved(verdict)) yield* cellIsAmong('D36', row, `action for ${verdict}`, action, WAITING_ACTIONS);
-  if (isOneOf(FIXABLE_VERDICTS, verdict) && action === 'No change needed') {
+  if (isAmong(FIXABLE_VERDICTS, verdict) && action === 'No change needed') {
     yield problem('D37', row, `${row.id} is ${verdict}, so it needs an action. An accepted risk is "Carried forward".`);
   }
 }
@@ -138,7 +138,7 @@ function* stateFitsAction(row: LedgerRow): Problems {
   if (row.action === 'No change needed') yield* allow('D38', 'Not needed');
   if (row.action === 'Carried forward') yield* allow('D38', 'Carried forward');
   if (isActionable(row.action)) yield* allow('D39', 'Not started', 'Implemented', 'Verified', 'Blocked');
-  if (isOneOf(INQUIRY_ACTIONS, row.action))
+  if (isAmong(INQUIRY_ACTIONS, row.action))
     yield* allow('D40', 'Not started', 'Verified', 'Blocked', 'Carried forward');
 }
 

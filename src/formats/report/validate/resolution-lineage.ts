@@ -1,6 +1,6 @@
 import { COLUMNS, type LedgerRow, type ResolutionSheet, settledRows } from '../read/resolution-sheet.js';
 import type { ReviewSheet } from '../read/review-sheet.js';
-import { cell, type Row, sectionOf } from '../read/sheet.js';
+import { cell, findSection, type Row } from '../read/sheet.js';
 import { isBlank, isReopenDelta, issueKeyFault, LINEAGE_STATES } from '../vocabulary.js';
 import {
   cellIsAmong,
@@ -36,7 +36,7 @@ export function* lineageProblems(report: ResolutionSheet, source?: ReviewSheet, 
 }
 
 function* keepsSourceIdentities({ sheet, lineage }: ResolutionSheet, { claims }: ReviewSheet): Problems {
-  const table = { name: 'Disposition Lineage', line: sectionOf(sheet, 'Disposition Lineage').line };
+  const table = { name: 'Disposition Lineage', line: findSection(sheet, 'Disposition Lineage').line };
   const ids = { found: lineage.keys(), wanted: claims.keys() };
   yield* hasExactly('D17', table, ids, "the source's findings and test gaps");
   for (const row of lineage.values()) {

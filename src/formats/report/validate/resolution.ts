@@ -1,6 +1,6 @@
 import { type ResolutionSheet, resolutionSheet } from '../read/resolution-sheet.js';
 import { type ReviewSheet, reviewSheet } from '../read/review-sheet.js';
-import { sectionOf } from '../read/sheet.js';
+import { findSection } from '../read/sheet.js';
 import { GENERATIONS, REPORT_TYPES } from '../vocabulary.js';
 import {
   agrees,
@@ -39,7 +39,7 @@ export function* resolutionProblems(text: string, related: Related): Problems {
   yield* implementationProblems(report);
   yield* postReviewLinkProblems(report, text, related);
   yield* finalStateProblems(report);
-  yield* noFailedSelfCheck('D75', sectionOf(report.sheet, 'Resolution Self-Check'));
+  yield* noFailedSelfCheck('D75', findSection(report.sheet, 'Resolution Self-Check'));
 }
 
 function* structureProblems({ sheet, contract, source, orchestration }: ResolutionSheet): Problems {

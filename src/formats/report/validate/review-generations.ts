@@ -1,6 +1,6 @@
 import { type ResolutionSheet, resolutionSheet, settledRows } from '../read/resolution-sheet.js';
 import { type ReviewSheet, reviewSheet } from '../read/review-sheet.js';
-import { cell, type Field, givenValue, rowsIn, sectionOf } from '../read/sheet.js';
+import { cell, type Field, findSection, givenValue, rowsIn } from '../read/sheet.js';
 import { GENERATIONS, HANDOFFS, isReopenDelta, REPORT_TYPES } from '../vocabulary.js';
 import {
   agrees,
@@ -55,7 +55,7 @@ export function* postReviewProblems(report: ReviewSheet, related: Related): Prob
 }
 
 function* reconciliationIsWritten({ sheet }: ReviewSheet): Problems {
-  const section = sectionOf(sheet, 'Prior Resolution Reconciliation');
+  const section = findSection(sheet, 'Prior Resolution Reconciliation');
   const body = section.lines.map(({ text }) => text).join('\n');
   if (/^(?:none)?$/i.test(body.trim())) {
     yield problem('R17', section, 'A generation 1 review must say how it reconciles with the prior resolution.');
@@ -101,7 +101,7 @@ function* followsResolution({ contract }: ReviewSheet, parent: ResolutionSheet):
 
 function* settledIssuesStayClosed({ sheet, items }: ReviewSheet, parent: ResolutionSheet): Problems {
   const settled = settledRows(parent);
-  const rows = rowsIn(sectionOf(sheet, 'Prior Resolution Reconciliation')).filter(({ cells }) => cells.length >= 5);
+  const rows = rowsIn(findSection(sheet, 'Prior Resolution Reconciliation')).filter(({ cells }) => cells.length >= 5);
   const reconciled = new Map(rows.map((row) => [cell(row, 2), row]));
   const reopened = new Set(rows.filter((row) => /^reopened/i.test(cell(row, 5)) && isReopenDelta(cell(row, 4))));
   for (const item of items) {

@@ -1,4 +1,10 @@
-import { type FindingCard, ITEM_COLUMNS, type ItemRow, type ReviewSheet, severitiesOf } from '../read/review-sheet.js';
+import {
+  allowedSeverities,
+  type FindingCard,
+  ITEM_COLUMNS,
+  type ItemRow,
+  type ReviewSheet,
+} from '../read/review-sheet.js';
 import { byId, fieldIn } from '../read/sheet.js';
 import { basisFault, issueKeyFault, isVague, readBasis } from '../vocabulary.js';
 import {
@@ -28,7 +34,7 @@ export function* itemProblems(report: ReviewSheet): Problems {
 function* rowsAreWhole(rows: ItemRow[]): Problems {
   yield* hasColumns('R24', rows, ITEM_COLUMNS);
   yield* noRepeatedId('R24', rows);
-  for (const row of rows) yield* cellIsAmong('R24', row, 'severity', row.severity, severitiesOf(row.kind));
+  for (const row of rows) yield* cellIsAmong('R24', row, 'severity', row.severity, allowedSeverities(row.kind));
 }
 
 function* defectHasAuthority(item: ItemRow): Problems {

@@ -1,6 +1,6 @@
 import type { ItemRow, ReviewSheet } from '../read/review-sheet.js';
-import { cell, type Field, idsIn, sectionOf } from '../read/sheet.js';
-import { AREA_STATUSES, isBlank, isOneOf, RECOMMENDATIONS, recommendationFor } from '../vocabulary.js';
+import { cell, type Field, findSection, idsIn } from '../read/sheet.js';
+import { AREA_STATUSES, isAmong, isBlank, RECOMMENDATIONS, recommendationFor } from '../vocabulary.js';
 import {
   agrees,
   choice,
@@ -24,25 +24,29 @@ export function* outcomeProblems(report: ReviewSheet): Problems {
   yield* allAreHandedOff('R35', defects, 'F', handoff('Actionable finding IDs'), handoff('Deferred finding IDs'));
   yield* allAreHandedOff('R36', gaps, 'T', handoff('Actionable test-gap IDs'), handoff('Deferred test-gap IDs'));
   const [open, areas] = [handoff('Open question IDs'), handoff('Open coverage area IDs')];
-  yield* hasExactly('R37', open, { found: idsIn(open.value, 'F'), wanted: idsOf(questions) }, 'the questions');
+  yield* hasExactly('R37', open, { found: idsIn(open.value, 'F'), wanted: listIds(questions) }, 'the questions');
   yield* hasExactly(
     'R38',
     areas,
-    { found: idsIn(areas.value, 'A'), wanted: idsOf(uncovered) },
+    { found: idsIn(areas.value, 'A'), wanted: listIds(uncovered) },
     'the areas not covered',
   );
   yield* agrees('R39', handoff('Source report ID'), contract('Report ID'));
   yield* agrees('R39', handoff('Scope fingerprint to recheck'), contract('Scope fingerprint'));
-  yield* noFailedSelfCheck('R40', sectionOf(sheet, 'Report Self-Check'));
+  yield* noFailedSelfCheck('R40', findSection(sheet, 'Report Self-Check'));
 }
 
-function idsOf(rows: { id: string }[]): string[] {
+function listIds(rows: { id: string }[]): string[] {
   return rows.map(({ id }) => id);
 }
 
 function* coverageProblems({ sheet, items, areas, uncovered }: ReviewSheet): Problems {
   if (areas.length === 0) {
-    yield problem('R31', sectionOf(sheet, 'Review Coverage Ledger'), 'The coverage ledger needs at least one A# row.');
+    yield problem(
+      'R31',
+      findSection(sheet, 'Review Coverage Ledger'),
+      'The coverage ledger needs at least one A# row.',
+    );
   }
   yield* noRepeatedId('R31', areas);
   const findings = items.filter(({ kind }) => kind === 'behavior');
@@ -66,7 +70,7 @@ function* recommendationFollowsItems({ scope, snapshot, items, uncovered }: Revi
     incomplete,
   );
   const given = snapshot('Recommendation');
-  if (isOneOf(RECOMMENDATIONS, given.value) && given.value !== due) {
+  if (isAmong(RECOMMENDATIONS, given.value) && given.value !== due) {
     yield wrongField('R34', given, `be "${due}" for these items and this coverage`);
   }
 }
@@ -77,8 +81,8 @@ function* allAreHandedOff(rule: string, items: ItemRow[], kind: string, actionab
   if (both.length > 0) yield problem(rule, deferred, `${listed(both)} cannot be both actionable and deferred.`);
   const lists = { name: `${actionable.name} and ${deferred.name} together`, line: actionable.line };
   const meaning = kind === 'F' ? 'the findings that are not questions' : 'the test gaps';
-  yield* hasExactly(rule, lists, { found: [...now, ...later], wanted: idsOf(items) }, meaning);
+  yield* hasExactly(rule, lists, { found: [...now, ...later], wanted: listIds(items) }, meaning);
   const putOff = items.filter(({ id, severity }) => severity !== 'Minor' && later.has(id) && !now.has(id));
   if (putOff.length > 0)
-    yield problem(rule, deferred, `A Blocker or Major must be actionable: ${listed(idsOf(putOff))}.`);
+    yield problem(rule, deferred, `A Blocker or Major must be actionable: ${listed(listIds(putOff))}.`);
 }

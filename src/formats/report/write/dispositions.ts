@@ -1,7 +1,7 @@
-import { placeOf } from '../items.js';
+import { formatPlace } from '../items.js';
 import type { Chain, Challenge, Citation, Entry, Item, Resolution } from '../model.js';
 import { isProtected, issueFingerprint, NOT_COVERED } from '../vocabulary.js';
-import { basis, blocks, bullets, code, delta, fields, ids, prose, severityOf, table, text } from './syntax.js';
+import { basis, blocks, bullets, code, delta, fields, ids, prose, severityWord, table, text } from './syntax.js';
 
 /* The sections of a resolution report that say what was decided. */
 
@@ -27,7 +27,7 @@ export function chains(resolution: Resolution): string {
       code(chain.id),
       code(chain.items.join(', ')),
       ...[chain.trigger, chain.guards, chain.propagation, chain.effect, chain.failure_semantics].map(text),
-      basis(chain.basis.kind, authorityOf(chain)),
+      basis(chain.basis.kind, describeAuthority(chain)),
       text([...(chain.gap ? [`Gap: ${chain.gap}`] : []), ...chain.citations.map(cited)].join('; ')),
       code(chain.gap === null ? 'Complete' : 'Blocked'),
     ]),
@@ -63,13 +63,13 @@ function card(id: string, entry: Entry, challenge: Challenge): string {
       chains.map((chain) => code(chain.id)),
     ),
     `Source claim:\n${prose(item.title)}`,
-    bullets('Source evidence', [prose(placeOf(item))]),
+    bullets('Source evidence', [prose(formatPlace(item))]),
     `Counterclaim:\n${prose(challenge.counterclaim)}`,
     `Argument:\n${prose(challenge.argument)}`,
     bullets('Counter-evidence', challenge.citations.map(cited).map(prose)),
     bullets('Limits and residual uncertainty', [prose(challenge.limits)]),
     bullets('Settlement criterion', [prose(challenge.settlement)]),
-    bullets('Decision authority', chains.map(authorityOf).map(prose)),
+    bullets('Decision authority', chains.map(describeAuthority).map(prose)),
     bullets('Reopen condition', isProtected(verdict) ? ['A concrete change of code, contract or evidence'] : []),
     `Verdict effect:\n${fields({
       'Re-review verdict': code(verdict),
@@ -84,13 +84,13 @@ function challengeNumbers(entries: Entry[]): Map<Entry, string> {
 }
 
 function sourceStatus(item: Item): string {
-  const severity = severityOf(item);
+  const severity = severityWord(item);
   return { finding: severity, 'test-gap': `${severity} test gap`, area: NOT_COVERED, intake: 'Intake integrity' }[
     item.kind
   ];
 }
 
-function authorityOf({ basis: { evidence, citation } }: Chain): string {
+function describeAuthority({ basis: { evidence, citation } }: Chain): string {
   return citation ? `${evidence} (${cited(citation)})` : evidence;
 }
 

@@ -32,7 +32,7 @@ export function plan(resolution: Resolution): string {
     table(
       'Coding agent | Actionable item IDs | File ownership | Expected result | Required verification | Status',
       actionable.map((entry) => [
-        coderOf(resolution),
+        describeCoder(resolution),
         code(entry.item.id),
         list(ownedFiles(entry)),
         text(entry.plan?.expected ?? ''),
@@ -48,7 +48,7 @@ export function changes(resolution: Resolution): string {
   return table(
     'Item ID | Coding agent | Changed files | Focused change | Unrelated churn check',
     resolution.entries.flatMap(({ item, change }) =>
-      change ? [[code(item.id), coderOf(resolution), list(change.files), text(change.summary), churn]] : [],
+      change ? [[code(item.id), describeCoder(resolution), list(change.files), text(change.summary), churn]] : [],
     ),
   );
 }
@@ -95,6 +95,6 @@ function transcript(when: string, { command, exit_code, output_tail, tree }: Che
   return blocks(`${when}, on tree ${code(tree)}, ${text(command)} ${end}.`, output_tail.trim() && output(output_tail));
 }
 
-function coderOf({ coder }: Resolution): string {
+function describeCoder({ coder }: Resolution): string {
   return code(coder ? 'D1' : 'Coordinator');
 }

@@ -10,7 +10,7 @@ import {
 } from '../vocabulary.js';
 import { chains, challenges, ledger, lineage } from './dispositions.js';
 import { changes, plan, verification } from './implementation.js';
-import { recommendationOf } from './review.js';
+import { recommend } from './review.js';
 import { blocks, code, fields, ids, list, report, table, text, timestamp } from './syntax.js';
 
 /** A canonical resolution report. */
@@ -159,7 +159,7 @@ function postReview({ postReview, source, entries }: Resolution): string {
     'Post-review scope': code(review ? 'implementation delta plus affected EC# chains' : 'None'),
     'Post-review report ID': code(review?.id ?? 'None'),
     'Post-review report path': code(review?.path ?? 'None'),
-    'Post-review recommendation': code(review ? recommendationOf(review) : 'Not applicable'),
+    'Post-review recommendation': code(review ? recommend(review) : 'Not applicable'),
     'Post-review scope fingerprint': code(review?.scope.fingerprint ?? 'None'),
     'Remaining review items after post-review': ids(review?.items ?? []),
     'Automatic follow-on receiving': code('No'),

@@ -1,4 +1,4 @@
-import { placeOf } from '../items.js';
+import { formatPlace } from '../items.js';
 import type { Item, Review } from '../model.js';
 import {
   GENERATIONS,
@@ -23,7 +23,7 @@ import {
   list,
   prose,
   report,
-  severityOf,
+  severityWord,
   table,
   text,
   timestamp,
@@ -37,8 +37,8 @@ const REVIEWER_ACTIONS = {
 };
 const UNVERIFIED = "Not verified: this is the reviewer's claim";
 
-export function recommendationOf({ items, incomplete }: Review): Recommendation {
-  return recommendationFor(items.map(severityOf), incomplete !== null || items.some(({ kind }) => kind === 'area'));
+export function recommend({ items, incomplete }: Review): Recommendation {
+  return recommendationFor(items.map(severityWord), incomplete !== null || items.some(({ kind }) => kind === 'area'));
 }
 
 /** A canonical code-review report. */
@@ -51,7 +51,7 @@ export function writeReview(review: Review): string {
       .map((item) => card(item, review))
       .join('\n\n') || 'None.';
   const count = (items: Item[], severities: readonly string[]): string =>
-    code(severities.map((word) => `${word} ${items.filter((item) => severityOf(item) === word).length}`).join(' | '));
+    code(severities.map((word) => `${word} ${items.filter((item) => severityWord(item) === word).length}`).join(' | '));
   const serious = review.items.filter(({ severity }) => severity === 'blocker' || severity === 'major');
 
   return report('Code Review Report', REVIEW_SECTIONS, {
@@ -59,7 +59,7 @@ export function writeReview(review: Review): string {
     Scope: scope(review),
     'Review Orchestration': orchestration(review),
     'Review Snapshot': fields({
-      Recommendation: code(recommendationOf(review)),
+      Recommendation: code(recommend(review)),
       Completion: completion(review),
       'Why now': 'The recommendation follows from the worst severity raised.',
       'Must-review now': ids(serious.slice(0, 3)),
@@ -205,8 +205,8 @@ function identity(item: Item): Record<string, string> {
 function row(item: Item, middle: string[]): string[] {
   return [
     code(item.id),
-    code(severityOf(item)),
-    text(placeOf(item)),
+    code(severityWord(item)),
+    text(formatPlace(item)),
     text(item.title),
     ...middle,
     ...Object.values(identity(item)),
@@ -218,12 +218,12 @@ function card(item: Item, { answers }: Review): string {
   const answer = answers[item.id];
   const claim = [prose(item.text || item.title)];
   return blocks(
-    `### ${item.id} ${severityOf(item)} - ${text(item.title)}`,
+    `### ${item.id} ${severityWord(item)} - ${text(item.title)}`,
     fields(
       {
         [question ? 'Approval impact' : 'Impact']: text(item.title),
         [question ? 'Needed context' : 'Review reason']: 'See the evidence below.',
-        Surface: text(placeOf(item)),
+        Surface: text(formatPlace(item)),
         ...identity(item),
         Confidence: confidence(item),
         Origin: list(item.origins),
@@ -245,7 +245,7 @@ function link(item: Item): string {
   const target = (item.path ?? '').replace(/[^\p{L}\p{N}._/-]|^\//gu, (sign) =>
     Buffer.from(sign).toString('hex').replace(/../g, '%$&'),
   );
-  return `[${text(placeOf(item))}](${target}${item.line === null ? '' : `#L${item.line}`})`;
+  return `[${text(formatPlace(item))}](${target}${item.line === null ? '' : `#L${item.line}`})`;
 }
 
 /** An area names at most one finding, so each finding has a row of its own. */
@@ -269,7 +269,9 @@ function coverage({ paths, reviewers }: Review, findings: Item[], areas: Item[])
     'Area ID | Area / path | Touched files or entry points | Owner | Depth | Status | Result | Evidence / next step',
     [
       ...areas.map(({ id, title, text }) => line(id, title, NOT_COVERED, 'no review', text)),
-      ...findings.map((item) => line(`A${++last}`, placeOf(item), `Finding ${item.id}`, item.title, `see ${item.id}`)),
+      ...findings.map((item) =>
+        line(`A${++last}`, formatPlace(item), `Finding ${item.id}`, item.title, `see ${item.id}`),
+      ),
       ...clean.map((path) =>
         line(`A${++last}`, path, 'Reviewed - no issue found', 'no finding', 'no reviewer raised one'),
       ),

@@ -75,7 +75,7 @@ export function report<Name extends string>(
   return `${blocks(`# ${title}`, ...names.flatMap((name) => [`## ${name}`, sections[name]]))}\n`;
 }
 
-export function severityOf({ severity }: Item): string {
+export function severityWord({ severity }: Item): string {
   return severity ? `${severity[0]?.toUpperCase()}${severity.slice(1)}` : 'None';
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
 import { record } from '../../../cases/record.js';
-import { GainsayError, messageOf } from '../../../core/errors.js';
+import { errorMessage, GainsayError } from '../../../core/errors.js';
 import { hasStep } from '../../../core/run.js';
 import { sha256, shellWord } from '../../../core/text.js';
 import { maskCredentials } from '../../../credentials/mask.js';
@@ -74,7 +74,7 @@ function save({ workspace, kase }: RunContext, { path, text }: SavedFile, spec: 
   } catch (error) {
     throw new GainsayError(
       'unwritable-file',
-      `${typedPath(workspace, path)} cannot be written: ${messageOf(error)}. Mend that and run "gainsay next ${shellWord(kase.label)}".`,
+      `${typedPath(workspace, path)} cannot be written: ${errorMessage(error)}. Mend that and run "gainsay next ${shellWord(kase.label)}".`,
     );
   }
 }
@@ -114,7 +114,7 @@ function consume(workspace: Workspace, { path, text }: SavedFile): void {
     if (now === text) rmSync(absolutePath(workspace, path));
     else if (now !== null) workspace.warn(`${shown} changed during consolidation, so it is kept. Consolidate again.`);
   } catch (error) {
-    workspace.warn(`The spec is refined, but ${shown} was not deleted: ${messageOf(error)}`);
+    workspace.warn(`The spec is refined, but ${shown} was not deleted: ${errorMessage(error)}`);
   }
 }
 

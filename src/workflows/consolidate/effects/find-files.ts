@@ -4,10 +4,10 @@ import { GainsayError } from '../../../core/errors.js';
 import {
   ACTIVE_FILE,
   FINDINGS_FILE,
+  findSessionName,
   PLUGIN_FOLDERS,
   readActiveSession,
   SPEC_FILE,
-  sessionOf,
 } from '../../../formats/flywheel/session.js';
 import { isInside, readTextFile, storedPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
@@ -40,7 +40,7 @@ export function locateFiles(
   const findings = named.findings ?? (existsSync(resolve(cwd, beside)) ? beside : null);
   return {
     spec: { ...read(workspace, spec), path: storedPath(workspace, spec) },
-    session: sessionOf(resolve(cwd, spec)),
+    session: findSessionName(resolve(cwd, spec)),
     findings:
       findings === null
         ? null

@@ -1,5 +1,5 @@
 import { oneLine } from '../../../core/text.js';
-import { locationOf, type Place } from '../../../formats/flywheel/location.js';
+import { formatLocation, type Place } from '../../../formats/flywheel/location.js';
 import type { Phase, Spec, SpecTask } from '../../../formats/flywheel/spec.js';
 import type { Edit } from './edits.js';
 
@@ -75,13 +75,13 @@ function obstacle(phase: Phase, edit: PhaseEdit, written: Set<string>): string |
   }
   const part = 'task' in edit ? `task ${edit.task}` : edit.edit === 'replace-phase' ? 'whole' : 'verification';
   if (written.has(part) || written.has('whole') || (part === 'whole' && written.size > 0)) {
-    return `it would overwrite another edit of ${locationOf(placeOf(edit))}. Merge them into one edit, and list every id in "for".`;
+    return `it would overwrite another edit of ${formatLocation(locateEdit(edit))}. Merge them into one edit, and list every id in "for".`;
   }
   written.add(part);
   return null;
 }
 
-function placeOf(edit: PhaseEdit): Place {
+function locateEdit(edit: PhaseEdit): Place {
   return { phase: edit.phase, task: 'task' in edit ? edit.task : null };
 }
 
@@ -102,9 +102,9 @@ function editPhase(phase: Phase, edit: PhaseEdit): Effect {
   const isReplacement = edit.edit === 'replace-task' || edit.edit === 'replace-phase';
   return {
     for: edit.for,
-    place: placeOf(edit),
-    changedTask: fresh.length > 0 && contentOf(old) !== contentOf(fresh),
-    changedVerification: checksOf(before) !== checksOf(phase),
+    place: locateEdit(edit),
+    changedTask: fresh.length > 0 && taskText(old) !== taskText(fresh),
+    changedVerification: verificationText(before) !== verificationText(phase),
     addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(plain(scenario)))),
     replaced: isReplacement ? old.filter((task) => !survives(task)).map(({ id }) => id) : [],
   };
@@ -163,10 +163,10 @@ function plain(text: string): string {
   return oneLine(text).toLowerCase().replace(/\.$/, '');
 }
 
-function checksOf({ verification, manual_verification }: Phase): string {
+function verificationText({ verification, manual_verification }: Phase): string {
   return `${verification.trim()}\n${plain(manual_verification ?? '')}`;
 }
 
-function contentOf(tasks: SpecTask[]): string {
+function taskText(tasks: SpecTask[]): string {
   return JSON.stringify(tasks.map((task) => [plain(task.description), task.files, task.test_scenarios.map(plain)]));
 }

@@ -1,6 +1,6 @@
 import { hasStep, type Run } from '../../../core/run.js';
 import { masksAsWords } from '../../../credentials/restore.js';
-import { constraintsOf, isConsolidationLine, type Spec, specIn } from '../../../formats/flywheel/spec.js';
+import { isConsolidationLine, readConstraints, type Spec, specIn } from '../../../formats/flywheel/spec.js';
 import { agendaKey } from './agenda.js';
 import type { ConsolidateInput, Refinement } from './contract.js';
 import { findRefinement } from './workflow.js';
@@ -34,7 +34,7 @@ export function isRefinedFrom(text: string, original: string): boolean {
 }
 
 function linesIn(spec: Spec | null): string[] {
-  return spec ? constraintsOf(spec) : [];
+  return spec ? readConstraints(spec) : [];
 }
 
 /** Whether an unfinished run is the one that is asked for. One that has begun to write must be seen through. */

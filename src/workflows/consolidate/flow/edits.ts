@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeProblem, problemsOf } from '../../../formats/flywheel/json-file.js';
+import { describeProblem, listProblems } from '../../../formats/flywheel/json-file.js';
 
 export const words = z.string().refine((text) => text.trim() !== '', 'must not be blank');
 
@@ -47,6 +47,6 @@ const anyEdit = z.discriminatedUnion('edit', [
 
 /** A tagged union's JSON Schema has `oneOf`, which OpenAI refuses. A plain one has `anyOf`, but cannot name a fault. */
 export const editSchema = z.union(anyEdit.options, {
-  error: ({ input }) => problemsOf(anyEdit, input).map(describeProblem).join('; '),
+  error: ({ input }) => listProblems(anyEdit, input).map(describeProblem).join('; '),
 });
 export type Edit = z.infer<typeof editSchema>;

@@ -1,14 +1,14 @@
 import { oneLine } from '../../../core/text.js';
-import { locationOf } from '../../../formats/flywheel/location.js';
-import { type Spec, userWordsOf } from '../../../formats/flywheel/spec.js';
+import { formatLocation } from '../../../formats/flywheel/location.js';
+import { readUserWords, type Spec } from '../../../formats/flywheel/spec.js';
 import type { Task } from '../../steps/step.js';
 
 export type Material = Task['material'][number];
 
 export function requestMaterial(spec: Spec): Material {
-  return userWordsOf(spec) === null
+  return readUserWords(spec) === null
     ? { title: "The spec's summary (the user's own words were not recorded)", text: spec.summary }
-    : { title: "The user's request, in their own words", text: userWordsOf(spec) ?? '' };
+    : { title: "The user's request, in their own words", text: readUserWords(spec) ?? '' };
 }
 
 /** One line for each phase and task, under the location that findings give it. */
@@ -17,7 +17,7 @@ export function specMaterial({ schema_version: _, phases, ...rest }: Spec): Mate
   const lines = phases.flatMap(({ tasks, ...phase }) => [
     '',
     line(phase.id, phase),
-    ...tasks.map((task) => `  ${line(locationOf({ phase: phase.id, task: task.id }), task)}`),
+    ...tasks.map((task) => `  ${line(formatLocation({ phase: phase.id, task: task.id }), task)}`),
   ]);
   return {
     title: 'The spec',

@@ -1,5 +1,5 @@
 import { inline } from '../../../core/markdown.js';
-import { catalogueNameOf } from '../../../formats/flywheel/catalogue.js';
+import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { placeFinder } from '../../../formats/flywheel/location.js';
 import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/integrate.md?raw';
@@ -8,7 +8,7 @@ import { findingLine } from './constraint-lines.js';
 import type { Item } from './items.js';
 import { listMaterial, requestMaterial, specMaterial } from './material.js';
 import { type Brief, isIntegrated, type Judgement, judged, type Proposal, proposalSchema } from './proposal.js';
-import { violationsOf } from './rules.js';
+import { findViolations } from './rules.js';
 
 /** What the person wants changed in a proposal. */
 export interface Instruction {
@@ -27,7 +27,7 @@ export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: 
     severity,
     location,
     ...(findPlace(location) ? {} : { location_matches_no_task: true }),
-    ...(catalogueNameOf(failure) ? { must_replace: true } : {}),
+    ...(findCatalogueName(failure) ? { must_replace: true } : {}),
     title,
     failure,
     fix,
@@ -50,7 +50,7 @@ export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: 
       ...listMaterial('The changes that the user wants', earlier?.changes ?? []),
     ],
     schema: proposalSchema,
-    check: (proposal) => violationsOf(brief, proposal),
+    check: (proposal) => findViolations(brief, proposal),
   });
   return result;
 }

@@ -33,7 +33,7 @@ export function* refine(spec: Spec, agenda: Agenda, options: { recheck: boolean;
     let changes = yield* confirmDeferrals(brief, proposal, agreed, choose);
     const refined = refinedSpec(brief, proposal);
     if (changes.length === 0 && options.recheck) changes = yield* recheck(brief, specDiff(spec, refined), kept, choose);
-    if (changes.length === 0) return { spec: refined, settlements: settlementsOf(brief, proposal) };
+    if (changes.length === 0) return { spec: refined, settlements: listSettlements(brief, proposal) };
     proposal = yield* propose(brief, { proposal, changes });
   }
 }
@@ -42,7 +42,7 @@ export function isEmpty({ findings, questions }: Agenda): boolean {
   return findings.length + questions.length === 0;
 }
 
-function settlementsOf(brief: Brief, proposal: Proposal): Settlement[] {
+function listSettlements(brief: Brief, proposal: Proposal): Settlement[] {
   // A finding's own line is the last with its id.
   const lines = new Map(constraintLines(brief, proposal).map(({ id, text }) => [id, text]));
   const withLine = (id: string) => ({ id, line: lines.get(id) as string });

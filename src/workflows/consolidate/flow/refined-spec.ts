@@ -1,5 +1,5 @@
-import { describeProblem, problemsOf } from '../../../formats/flywheel/json-file.js';
-import { constraintsOf, type Spec, specSchema } from '../../../formats/flywheel/spec.js';
+import { describeProblem, listProblems } from '../../../formats/flywheel/json-file.js';
+import { readConstraints, type Spec, specSchema } from '../../../formats/flywheel/spec.js';
 import { applyEdits } from './apply-edits.js';
 import { constraintLines } from './constraint-lines.js';
 import type { Brief, Proposal } from './proposal.js';
@@ -7,7 +7,7 @@ import type { Brief, Proposal } from './proposal.js';
 /** The spec with the proposal's edits made and its constraint lines appended. */
 export function refinedSpec(brief: Brief, proposal: Proposal): Spec {
   const { spec } = applyEdits(brief.spec, proposal.edits);
-  const constraints = constraintsOf(spec);
+  const constraints = readConstraints(spec);
   const present = new Set(constraints);
   for (const line of new Set(constraintLines(brief, proposal).map(({ text }) => text))) {
     if (!present.has(line)) constraints.push(line);
@@ -21,7 +21,7 @@ export function refinedSpec(brief: Brief, proposal: Proposal): Spec {
 
 /** What no consolidation may do. The edits cannot express any of it, and this is checked all the same. */
 export function damageTo(original: Spec, refined: Spec): string[] {
-  const invalid = problemsOf(specSchema, refined).map(
+  const invalid = listProblems(specSchema, refined).map(
     (problem) => `The refined spec is invalid: ${describeProblem(problem)}`,
   );
   if (invalid.length > 0) return invalid;
@@ -29,7 +29,7 @@ export function damageTo(original: Spec, refined: Spec): string[] {
     before.flatMap((text, index) => (after[index] === text ? [] : [`${name}[${index}]`]));
   return [
     ...(refined.summary === original.summary ? [] : ['summary']),
-    ...changedIn('context.constraints', constraintsOf(original), constraintsOf(refined)),
+    ...changedIn('context.constraints', readConstraints(original), readConstraints(refined)),
     ...changedIn('success_criteria', original.success_criteria, refined.success_criteria),
   ].map((field) => `${field} must stay exactly as it is.`);
 }

@@ -1,8 +1,8 @@
 import { oneLine } from '../../../core/text.js';
-import { catalogueNameOf } from '../../../formats/flywheel/catalogue.js';
+import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { isMarkedAsContradicting } from '../../../formats/flywheel/findings.js';
-import { locationOf, type Place, placeFinder } from '../../../formats/flywheel/location.js';
-import { constraintsOf, userWordsOf } from '../../../formats/flywheel/spec.js';
+import { formatLocation, type Place, placeFinder } from '../../../formats/flywheel/location.js';
+import { readConstraints, readUserWords } from '../../../formats/flywheel/spec.js';
 import { applyEdits, type Effect } from './apply-edits.js';
 import type { Item } from './items.js';
 import { type Brief, isIntegrated, type Judgement, judged, type Proposal } from './proposal.js';
@@ -18,7 +18,7 @@ interface Handling {
 }
 
 /** Every rule that a proposal breaks. */
-export function violationsOf(brief: Brief, proposal: Proposal): string[] {
+export function findViolations(brief: Brief, proposal: Proposal): string[] {
   const applied = applyEdits(brief.spec, proposal.edits);
   const served = new Map([...brief.findings, ...brief.decisions].map(({ id }): [string, Effect[]] => [id, []]));
   for (const effect of applied.effects) for (const id of effect.for) served.get(id)?.push(effect);
@@ -82,13 +82,13 @@ const addsATestScenario: Rule = ({ finding, effects }) =>
     : `is a ${finding.severity}, so an edit for it must add a new test scenario that covers the failure.`;
 
 const replacesAFaultyStructure: Rule = ({ brief, finding, place, effects }) => {
-  const name = catalogueNameOf(finding.failure);
+  const name = findCatalogueName(finding.failure);
   const isEmptyPhase = brief.spec.phases.some(({ id, tasks }) => id === place?.phase && tasks.length === 0);
   const replacesIt = (effect: Effect) =>
     (place === null || effect.place?.phase === place.phase) &&
     effect.replaced.some((task) => !place?.task || task === place.task);
   if (name === null || isEmptyPhase || effects.some(replacesIt)) return null;
-  const target = place === null ? 'the task at fault' : `${place.task ? '' : 'a task of '}${locationOf(place)}`;
+  const target = place === null ? 'the task at fault' : `${place.task ? '' : 'a task of '}${formatLocation(place)}`;
   return `opens with "${name}", so it may not be folded into a task. Replace ${target} with replace-task or replace-phase, and write the new description afresh: it may not contain the old one.`;
 };
 
@@ -110,7 +110,7 @@ const deferralQuotesTruly: Rule = ({ brief: { spec, decisions }, finding, judgem
       : `is deferred on words that are not in ${whose}. Its "note" must be one passage copied exactly from there, with no quotation marks or comment.`;
   switch (judgement.consistency) {
     case 'contradicts-user':
-      return quotes([userWordsOf(spec) ?? ''], "the user's request");
+      return quotes([readUserWords(spec) ?? ''], "the user's request");
     case 'contradicts-decision':
       return quotes(
         decisions.map(({ answer }) => answer),
@@ -119,7 +119,7 @@ const deferralQuotesTruly: Rule = ({ brief: { spec, decisions }, finding, judgem
     case 'contradicts-spec':
       return finding.severity === 'P3'
         ? quotes(
-            [spec.summary, ...spec.success_criteria, ...constraintsOf(spec)],
+            [spec.summary, ...spec.success_criteria, ...readConstraints(spec)],
             'the summary, a success criterion or a constraint',
           )
         : quotes([spec.summary, ...spec.success_criteria], 'the summary or a success criterion');

@@ -34,7 +34,7 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
     return { text, ok: false, data: { outcome: 'aborted' } };
   }
   const diff = checkedDiff(input.spec, refinement);
-  const counts = countsOf(refinement);
+  const counts = countOutcomes(refinement);
   const report = (heading: string): string =>
     isEmpty(input.agenda)
       ? 'No refinements needed — spec is already work-ready.'
@@ -83,7 +83,7 @@ function checkedDiff({ path, text }: SavedFile, refinement: Refinement): string 
   return specDiff(before, after);
 }
 
-function countsOf({ settlements }: Refinement) {
+function countOutcomes({ settlements }: Refinement) {
   const integratedAs = (priority: string) =>
     settlements.filter((one) => one.outcome === 'integrated' && one.severity === priority).length;
   return {
@@ -92,7 +92,7 @@ function countsOf({ settlements }: Refinement) {
   };
 }
 
-function summary(heading: string, { integrated, deferred }: ReturnType<typeof countsOf>): string {
+function summary(heading: string, { integrated, deferred }: ReturnType<typeof countOutcomes>): string {
   const each = Object.values(integrated).map((count, index) => `${count} ${PRIORITIES[index]}`);
   return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
 }

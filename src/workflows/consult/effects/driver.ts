@@ -2,7 +2,7 @@ import type { Driver, EffectHandlers } from '../../runner/driver.js';
 import type { ConsultEffects, ConsultSeen } from '../flow/contract.js';
 import type { Consultation } from '../flow/state.js';
 import { consult } from '../flow/workflow.js';
-import { editedPlan, folderOf, PLAN, readPlan, writeIn, writePlan, writeRecord } from './folder.js';
+import { consultationFolder, editedPlan, PLAN, readPlan, writeIn, writePlan, writeRecord } from './folder.js';
 import { replaceOrigin } from './original-plan.js';
 import { gatherReferences, readReference } from './references.js';
 import { restoreConsultation } from './restore.js';
@@ -10,16 +10,16 @@ import { publishRound, runPanel, savePacket } from './rounds.js';
 
 const effects: EffectHandlers<ConsultEffects> = {
   saveRecord({ text }, { workspace, run }) {
-    const copy = writeRecord(folderOf(workspace), text, (run.input as Consultation).earlier);
+    const copy = writeRecord(consultationFolder(workspace), text, (run.input as Consultation).earlier);
     if (copy) workspace.warn(`consultation.md was edited, which has no effect. Your version is now ${copy}.`);
   },
   findEdit({ known }, { workspace }) {
-    const folder = folderOf(workspace);
+    const folder = consultationFolder(workspace);
     if (readPlan(folder) === null) writeIn(folder, PLAN, known);
     return editedPlan(folder, known);
   },
   savePlan({ text, known }, { workspace }) {
-    const folder = folderOf(workspace);
+    const folder = consultationFolder(workspace);
     const edited = editedPlan(folder, known, text);
     if (edited !== null) return edited;
     gatherReferences(workspace, text);
@@ -35,7 +35,7 @@ const effects: EffectHandlers<ConsultEffects> = {
 export const driver: Driver = {
   version: 2,
   flow: (input) => consult(input as Consultation),
-  restart: ({ workspace, run }) => restoreConsultation(folderOf(workspace), run),
+  restart: ({ workspace, run }) => restoreConsultation(consultationFolder(workspace), run),
   effects,
   see: ({ workspace }): ConsultSeen => ({ referenceProblem: (name) => readReference(workspace, name).problem }),
 };

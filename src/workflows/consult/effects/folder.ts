@@ -13,7 +13,7 @@ export const RECORD = 'consultation.md';
 export const PLAN = 'plan.md';
 
 /** The consultation's folder, for a workspace whose ledger is the one inside it. */
-export function folderOf({ store }: Workspace): string {
+export function consultationFolder({ store }: Workspace): string {
   return dirname(store.commonDir);
 }
 

@@ -11,24 +11,24 @@ import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { pathInReferences, REFERENCES, renameReferences } from '../flow/references.js';
 import type { Origin } from '../flow/state.js';
-import { folderOf, readRealPlan, refuseLarge } from './folder.js';
-import { readShareable, territoryOf } from './references.js';
+import { consultationFolder, readRealPlan, refuseLarge } from './folder.js';
+import { projectFolder, readShareable } from './references.js';
 
 function way(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, '/');
 }
 
 /** Without Gainsay's feedback sections, which the repository's ledger vouches for. */
-function contentOf(workspace: Workspace, typed: string): string {
+function readPlan(workspace: Workspace, typed: string): string {
   return readDocument(workspace, viewLedger(workspace.repo ?? workspace.store), typed).text;
 }
 
 /** The user's own plan, with the files that it names, beside it or from the project's root, renamed to their copies. */
 export function importPlan(workspace: Workspace, typed: string): { plan: string; origin: Origin; copies: Reference[] } {
   const path = realPath(resolve(workspace.cwd, typed));
-  const text = contentOf(workspace, typed);
+  const text = readPlan(workspace, typed);
   refuseLarge(text, typed);
-  const [beside, territory] = [dirname(path), territoryOf(workspace)];
+  const [beside, territory] = [dirname(path), projectFolder(workspace)];
   const names: Record<string, string> = {};
   const copies = new Map<string, string>();
 
@@ -53,7 +53,7 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
 
 /** The plan with its real credentials, from the user's file if there is one and from `plan.md`. */
 export function unmaskPlan(workspace: Workspace, plan: string, origin: string | null): string {
-  const typedIn = (text: string): string => restoreCredentials(text, readRealPlan(folderOf(workspace)));
+  const typedIn = (text: string): string => restoreCredentials(text, readRealPlan(consultationFolder(workspace)));
   if (origin === null || !existsSync(origin)) return typedIn(plan);
   const own = readTextFile(origin);
   return prepareForUserFile(typedIn(restoreCredentials(plan, own)), own);
@@ -61,14 +61,14 @@ export function unmaskPlan(workspace: Workspace, plan: string, origin: string | 
 
 /** Writes the plan over the user's file, with paths that resolve from there and the file's own line ends. */
 export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin): string | null {
-  const territory = territoryOf(workspace);
+  const territory = projectFolder(workspace);
   const masked = renameReferences(plan, (name) => {
     const path = pathInReferences(name);
     return path === null ? name : (origin.names[name] ?? way(dirname(origin.path), join(territory, path)));
   });
   const text = unmaskPlan(workspace, masked, origin.path);
   const digest = documentDigest(text);
-  const current = existsSync(origin.path) ? documentDigest(contentOf(workspace, origin.path)) : null;
+  const current = existsSync(origin.path) ? documentDigest(readPlan(workspace, origin.path)) : null;
   if (current === digest) return digest;
   if (current !== origin.file) return null;
   const saved = readTextFile(origin.path);

@@ -9,7 +9,7 @@ import type { Reference } from '../../../review/round/plan.js';
 import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { namedReferences, pathInReferences, REFERENCES } from '../flow/references.js';
-import { folderOf, writeIn } from './folder.js';
+import { consultationFolder, writeIn } from './folder.js';
 
 const MAX_REFERENCE_BYTES = 256 * 1024;
 
@@ -18,7 +18,7 @@ const NAMING = 'must be named references/PATH, with PATH inside the project.';
 type Shareable = { text: string; problem: null } | { text: null; problem: string };
 
 /** The folder that the plan is about. */
-export function territoryOf({ repo, cwd }: Workspace): string {
+export function projectFolder({ repo, cwd }: Workspace): string {
   return repo?.root ?? cwd;
 }
 
@@ -52,19 +52,19 @@ export function readShareable({ repo }: Workspace, path: string, within: string)
 export function readReference(workspace: Workspace, name: string): Shareable {
   const path = pathInReferences(name);
   if (path === null) {
-    const territory = territoryOf(workspace);
+    const territory = projectFolder(workspace);
     const cause = !name.startsWith(REFERENCES) && readShareable(workspace, join(territory, name), territory).problem;
     return { text: null, problem: `The reference ${name} ${cause ? `cannot be used: ${cause}` : NAMING}` };
   }
-  const copies = join(realPath(folderOf(workspace)), REFERENCES);
-  const within = existsSync(join(copies, path)) ? copies : territoryOf(workspace);
+  const copies = join(realPath(consultationFolder(workspace)), REFERENCES);
+  const within = existsSync(join(copies, path)) ? copies : projectFolder(workspace);
   const { text, problem } = readShareable(workspace, join(within, path), within);
   return text === null ? { text, problem: `The reference ${name} cannot be used: ${problem}` } : { text, problem };
 }
 
 /** Copies in each reference that the plan names and the folder lacks. Gives them all, and what is wrong with any. */
 export function gatherReferences(workspace: Workspace, plan: string): { references: Reference[]; problems: string[] } {
-  const folder = folderOf(workspace);
+  const folder = consultationFolder(workspace);
   const references: Reference[] = [];
   const problems: string[] = [];
   for (const path of namedReferences(plan)) {

@@ -5,31 +5,31 @@ import { newCaseName, type Round } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
 import { nextNumber } from '../../../core/labels.js';
 import { replay } from '../../../core/replay.js';
-import { sha256, slugOf } from '../../../core/text.js';
+import { sha256, slugify } from '../../../core/text.js';
 import { keep, readKept } from '../../../ledger/kept.js';
 import { viewLedger } from '../../../ledger/view.js';
-import { partsOf } from '../../../review/packet/packet.js';
+import { splitIntoParts } from '../../../review/packet/packet.js';
 import { documentMaterial } from '../../../review/prepare/document-material.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from '../../../review/prepare/panel.js';
 import { planRound, type Reference, type RoundRequest, wholeContent } from '../../../review/round/plan.js';
 import { holdRound } from '../../../review/round/run-round.js';
-import { documentOf } from '../../../subjects/document.js';
+import { makeDocument } from '../../../subjects/document.js';
 import { storedPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
 import { resolveRoles } from '../../runner/roles.js';
 import type { ConsultEffects, PanelResult, SavedPacket } from '../flow/contract.js';
-import { readScoredReply, scoreOf } from '../flow/score.js';
+import { readScoredReply, scoreRound } from '../flow/score.js';
 import restate from '../prompts/restate.md?raw';
 import prompt from '../prompts/review.md?raw';
-import { folderOf, PLAN, writeIn } from './folder.js';
+import { consultationFolder, PLAN, writeIn } from './folder.js';
 import { unmaskPlan } from './original-plan.js';
 import { gatherReferences } from './references.js';
 
 export const NO_REVIEWER = 'No model is there to review the plan. Install an agent CLI, or give --reviewer SPEC.';
 
 /** The models that were named, else one: another than the author's where there is a choice. */
-export function reviewersOf({
+export function chooseReviewers({
   workspace,
   config,
   settings,
@@ -41,7 +41,7 @@ export function reviewersOf({
 
 /** A blind round on the whole plan and its references. */
 function requestFor(context: RunContext, path: string, plan: string, references: Reference[]): RoundRequest {
-  const material = documentMaterial(context.workspace, documentOf(path, plan), null);
+  const material = documentMaterial(context.workspace, makeDocument(path, plan), null);
   const texts = new Map([...references, { path, text: plan }].map((file) => [file.path, file.text]));
   const paths = [...texts.keys()];
   return {
@@ -69,9 +69,9 @@ export function savePacket({ plan }: { plan: string }, context: RunContext): Sav
   const { references, problems } = gatherReferences(workspace, plan);
   if (problems.length > 0) return { problems };
   const content = wholeContent(kase, requestFor(context, PLAN, plan, references));
-  const packet = partsOf(content, Number.POSITIVE_INFINITY)?.[0]?.packet ?? '';
+  const packet = splitIntoParts(content, Number.POSITIVE_INFINITY)?.[0]?.packet ?? '';
   const path = `packets/${sha256(packet).slice(0, 12)}.md`;
-  writeIn(folderOf(workspace), path, packet);
+  writeIn(consultationFolder(workspace), path, packet);
   const kept = references.map((reference) => [reference.path, keep(workspace.store, 'revisions', reference.text)]);
   return { path, references: Object.fromEntries(kept) };
 }
@@ -82,7 +82,7 @@ export async function runPanel(
   context: RunContext,
 ): Promise<PanelResult> {
   const { workspace, scratch } = context;
-  const panel = reviewersOf(context);
+  const panel = chooseReviewers(context);
   if (panel.length === 0) return { failures: [NO_REVIEWER], review: null };
   const references = Object.entries(packet.references).map(([path, digest]) => ({
     path,
@@ -94,7 +94,7 @@ export async function runPanel(
   try {
     const planned = planRound(workspace, findCase(viewLedger(workspace.store), slug) ?? replay(target, []), request);
     const { kase, round } = await holdRound(workspace, { target, request, plan: planned, scratch });
-    return scoreOf(round, kase.findings);
+    return scoreRound(round, kase.findings);
   } catch (error) {
     if (error instanceof GainsayError && error.code === 'too-large') return { failures: [error.message], review: null };
     throw error;
@@ -115,7 +115,7 @@ export const publishRound: EffectHandlers<ConsultEffects>['publishRound'] = asyn
   const { workspace: own, scratch } = context;
   if (!own.repo) return null;
   const workspace = { ...own, store: own.repo };
-  const folder = folderOf(own);
+  const folder = consultationFolder(own);
   const source = viewLedger(own.store)
     .all()
     .flatMap(({ rounds }) => rounds)
@@ -130,7 +130,7 @@ export const publishRound: EffectHandlers<ConsultEffects>['publishRound'] = asyn
     references,
   );
   const { subject } = request.material;
-  const named = origin ? {} : { case: slugOf(`plan ${basename(folder)}`) };
+  const named = origin ? {} : { case: slugify(`plan ${basename(folder)}`) };
 
   const { target, round } = await record(workspace, (transaction) => {
     const draft = openCase(transaction, caseFor(workspace, transaction.view, subject, named));

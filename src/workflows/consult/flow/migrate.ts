@@ -1,7 +1,7 @@
 import { normalized } from '../../../core/text.js';
 import { readTarget } from './policy.js';
 import { NOTE_TITLES } from './render-record.js';
-import { sectionsOf, titleKey } from './sections.js';
+import { makeSectionReader, titleKey } from './sections.js';
 import { adopt, type Comment, type Consultation, type ScoredReview } from './state.js';
 
 /* A `consultation.md` that the prose process wrote. Its text is kept whole, so only what steers the loop is read. */
@@ -14,23 +14,23 @@ const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 export function migrated(state: Consultation, record: string, plan: string | null): Consultation {
   const earlier = normalized(record);
   const text = earlier.replaceAll('\r', '\n').replace(/\p{Cc}\[[\d;]*m/gu, '');
-  const titled = sectionsOf(text);
+  const titled = makeSectionReader(text);
   const body = (title: string): string =>
     titled(title)
       .map((section) => section.body)
       .join('\n\n');
-  const field = fieldsOf(text);
+  const field = readFields(text);
   const next: Consultation = {
     ...structuredClone(state),
     earlier,
     plan,
-    nextQuestion: nextQuestionOf(text, field),
+    nextQuestion: nextQuestionNumber(text, field),
   };
 
   next.notes.brief = body('Brief');
   for (const [key, title] of Object.entries(NOTE_TITLES))
-    next.notes[key as keyof typeof NOTE_TITLES] = itemsOf(body(title));
-  if (itemsOf(body('Decisions')).length > 0) {
+    next.notes[key as keyof typeof NOTE_TITLES] = readListItems(body(title));
+  if (readListItems(body('Decisions')).length > 0) {
     const title = 'Decisions from earlier sittings';
     next.answers = [
       { kind: 'decision', number: null, title, options: [], sample: null, words: body('Decisions'), option: null },
@@ -57,7 +57,7 @@ function migrateLoop(state: Consultation, field: Field): void {
   state.completed = Number(/^\d{1,6}/.exec(field(/^reviews completed?$|^completed reviews$/))?.[0] ?? 0);
 
   const comments = (label: RegExp, needsPerson: boolean): Omit<Comment, 'id'>[] =>
-    itemsOf(field(label))
+    readListItems(field(label))
       .filter((item) => !/^\d+$/.test(item))
       .map((title) => ({ title, detail: '', needsPerson }));
   const open = [
@@ -77,7 +77,7 @@ function migrateLoop(state: Consultation, field: Field): void {
   ];
 }
 
-function nextQuestionOf(text: string, field: Field): number {
+function nextQuestionNumber(text: string, field: Field): number {
   const stated = /^(?:q(?:uestion)? ?|#)?(\d{1,6})\b/i.exec(field(/^next question(?: number)?$/))?.[1];
   const inProse = /\bnext question(?: number)?(?: is|:)? (\d{1,6})\b/i.exec(text)?.[1];
   const asked = [...text.matchAll(/\b(?:Question |Q)(\d{1,3})\b/gi)].map(([, number]) => Number(number));
@@ -86,13 +86,13 @@ function nextQuestionOf(text: string, field: Field): number {
   return Number(stated ?? inProse ?? 0) || (Number(upcoming) === latest ? latest : latest + 1);
 }
 
-function itemsOf(text: string): string[] {
+function readListItems(text: string): string[] {
   const items = text.split(/\n(?=\s{0,8}(?:[-*+•]|\d+[.)])\s)|\n\n/).map((item) => item.replace(BULLET, '').trim());
   return items.filter((item) => !NOTHING.test(item.slice(0, 200)));
 }
 
 /** Values by label, from `Label: value` lines, table rows or headings, each with what is nested under it. */
-function fieldsOf(text: string): Field {
+function readFields(text: string): Field {
   const lines = text
     .replace(/\*\*|`/g, '')
     .split('\n')

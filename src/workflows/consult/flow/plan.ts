@@ -3,7 +3,7 @@ import { fenced, inline } from '../../../core/markdown.js';
 import { counted, normalized, oneLine, printable, shortened } from '../../../core/text.js';
 import type { ConsultSeen } from './contract.js';
 import { namedReferences } from './references.js';
-import { sectionsOf } from './sections.js';
+import { makeSectionReader } from './sections.js';
 import type { Answer } from './state.js';
 
 export const PLAN_SECTIONS = [
@@ -45,7 +45,7 @@ export function renderPlan(title: string, bodies: Record<(typeof PLAN_SECTIONS)[
 export function appendTo(plan: string, title: string, paragraphs: string[]): string {
   if (paragraphs.length === 0) return plan;
   const added = paragraphs.join('\n\n');
-  const [section] = sectionsOf(plan)(title);
+  const [section] = makeSectionReader(plan)(title);
   if (!section) return `${plan.trimEnd()}\n\n## ${title}\n\n${added}\n`;
   const lines = plan.split('\n');
   const rest = lines.slice(section.to).join('\n');
@@ -54,7 +54,7 @@ export function appendTo(plan: string, title: string, paragraphs: string[]): str
 
 /** Those of the eight sections that the plan has once, with something in them. */
 export function soundSections(plan: string): string[] {
-  const titled = sectionsOf(plan);
+  const titled = makeSectionReader(plan);
   return PLAN_SECTIONS.filter((name) => {
     const found = titled(name);
     return found.length === 1 && found[0]?.body !== '';

@@ -5,7 +5,7 @@ import { act } from './contract.js';
 import { consultAuthor, keepAsDecision, put } from './conversation.js';
 import { applyEdits, changeBetween, growth } from './plan.js';
 import { ANOTHER_ANSWER } from './questions.js';
-import { type Consultation, decisionsOf, type Stage, unplannedDecisions } from './state.js';
+import { type Consultation, listDecisions, type Stage, unplannedDecisions } from './state.js';
 import { draftedPlan, draftTask, inquireTask, reviseTask, withNewDecisions } from './tasks.js';
 
 /** One question at a time, until the author finds no gap that is the client's to close. */
@@ -64,7 +64,7 @@ export function* correct(state: Consultation, problems: string[] = []): Flow<boo
 function* savePlan(state: Consultation, text: string): Flow<boolean> {
   const edited = yield* act('savePlan', { text, known: state.plan });
   if (edited !== null) yield* takeEdit(state, edited);
-  else Object.assign(state, { plan: text, planned: decisionsOf(state).length });
+  else Object.assign(state, { plan: text, planned: listDecisions(state).length });
   return edited === null;
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { sectionsOf } from './sections.js';
+import { makeSectionReader } from './sections.js';
 
 export const REFERENCES = 'references/';
 
@@ -24,7 +24,7 @@ const NAME = new RegExp(
 /** The plan, with each file that its References section names renamed. Web addresses are not files. */
 export function renameReferences(plan: string, rename: (name: string) => string): string {
   const lines = plan.split('\n');
-  const blocks = sectionsOf(plan)('References').flatMap((section) => section.blocks);
+  const blocks = makeSectionReader(plan)('References').flatMap((section) => section.blocks);
   for (const { line, text } of blocks.flatMap((block) => (block.kind === 'prose' ? block.lines : []))) {
     lines[line - 1] = text.replace(NAME, (match) => {
       if (/^(?:[a-z][a-z+-]+:(?!\d)|#)/i.test(match)) return match;

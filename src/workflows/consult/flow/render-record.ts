@@ -4,7 +4,7 @@ import { describeTarget } from './policy.js';
 import {
   type Comment,
   type Consultation,
-  decisionsOf,
+  listDecisions,
   type Notes,
   type ScoredReview,
   type StopReason,
@@ -85,7 +85,7 @@ export function renderRecord(state: Consultation, nextStep: string): string {
     '# Consultation',
     section('Brief', brief.join('\n\n') || 'Review an existing plan.'),
     ...knowledge(state.notes),
-    section('Decisions', decisionsOf(state).map(decisionQuote).join('\n\n') || 'None yet.'),
+    section('Decisions', listDecisions(state).map(decisionQuote).join('\n\n') || 'None yet.'),
     section('Next step', nextStep, ...(ended ? [] : [`Next question number: ${state.nextQuestion}`])),
     section('Review-loop state', loopFields(state)),
     ...(state.reviews.length > 0 ? [section('Reviews', ...state.reviews.map(reviewEntry))] : []),

@@ -1,7 +1,7 @@
 import type { Finding, Round } from '../../../core/case.js';
-import { currentGist, isStandIn, ranked } from '../../../core/finding.js';
+import { isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
 import { noReview, type Reading } from '../../../core/review.js';
-import { reviewsOf } from '../../../core/round.js';
+import { collectReviews } from '../../../core/round.js';
 import { counted } from '../../../core/text.js';
 import { readJson } from '../../../review/read/json-reply.js';
 import { declaredCount, listedCount, readReply } from '../../../review/read/read-reply.js';
@@ -32,17 +32,17 @@ function disagreement({ verdict, rating }: Reading, text: string): string | null
 }
 
 /** The only round of a case, as one review. It takes a quorum of the panel, and the lowest rating counts. */
-export function scoreOf(round: Round, findings: Finding[]): PanelResult {
-  const reviews = reviewsOf(round);
+export function scoreRound(round: Round, findings: Finding[]): PanelResult {
+  const reviews = collectReviews(round);
   const usable = reviews.filter(({ error }) => error === null);
-  const failures = reviews.flatMap(({ seat, error }) => (error === null ? [] : [`${seat.name}: ${error}`]));
+  const failures = reviews.flatMap(({ member, error }) => (error === null ? [] : [`${member.name}: ${error}`]));
   if (usable.length < round.quorum) return { failures, review: null };
-  const comments = ranked(findings.filter((finding) => !isStandIn(finding))).map(commentOf);
+  const comments = ranked(findings.filter((finding) => !isStandIn(finding))).map(toComment);
   return {
     failures,
     review: {
       round: round.id,
-      reviewers: usable.map(({ seat }) => seat.name),
+      reviewers: usable.map(({ member }) => member.name),
       rating: Math.min(...usable.map(({ rating }) => rating ?? 1)),
       verdict: comments.some(({ needsPerson }) => needsPerson)
         ? 'BLOCKERS'
@@ -56,8 +56,8 @@ export function scoreOf(round: Round, findings: Finding[]): PanelResult {
   };
 }
 
-function commentOf(finding: Finding): Comment {
-  const { title, needs_person } = currentGist(finding);
+function toComment(finding: Finding): Comment {
+  const { title, needs_person } = summarizeFinding(finding);
   const words = finding.claims.flatMap(({ title: own, why, quote, fix }) => [
     own === title || why.includes(own.replace(/…$/, '')) ? '' : `Also: ${own}`,
     why.startsWith(title) ? why.slice(title.length).replace(/^[.:]/, '') : why,

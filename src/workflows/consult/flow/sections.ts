@@ -13,7 +13,7 @@ export function titleKey(title: string): string {
 }
 
 /** The highest-ranking sections of a Markdown text that have this title. Quoted and fenced headings do not count. */
-export function sectionsOf(text: string): (title: string) => Section[] {
+export function makeSectionReader(text: string): (title: string) => Section[] {
   const lines = text.split('\n');
   const blocks = outline(text);
   const headings = blocks.flatMap(({ kind, quoted, section, lines: own }, at) =>

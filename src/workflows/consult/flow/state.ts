@@ -156,12 +156,12 @@ export function adopt(state: Consultation, settings: Setting[]): void {
   }
 }
 
-export function decisionsOf(state: Consultation): Answer[] {
+export function listDecisions(state: Consultation): Answer[] {
   return state.answers.filter(({ kind }) => kind !== 'process');
 }
 
 export function unplannedDecisions(state: Consultation): Answer[] {
-  return decisionsOf(state).slice(state.planned);
+  return listDecisions(state).slice(state.planned);
 }
 
 export function atLimit(state: Consultation): boolean {

@@ -19,7 +19,7 @@ import {
 } from './plan.js';
 import { REFERENCES } from './references.js';
 import { commentList, notesText } from './render-record.js';
-import { type Comment, type Consultation, decisionsOf } from './state.js';
+import { type Comment, type Consultation, listDecisions } from './state.js';
 
 const words = z.string().trim().min(1);
 const list = z.array(words);
@@ -77,7 +77,7 @@ function background(state: Consultation): Record<string, string | null> {
     "The client's request": state.request,
     'The record of earlier sittings': state.earlier,
     'Your notes so far': state.notes.brief && notesText(state.notes),
-    "The client's decisions": decisionsOf(state).map(decisionQuote).join('\n\n'),
+    "The client's decisions": listDecisions(state).map(decisionQuote).join('\n\n'),
   };
 }
 
@@ -107,7 +107,7 @@ function questionViolations(
     [options.some((option) => /^other\s*(?:$|[-—–:.(])/i.test(option)), 'Leave "Other" out: Gainsay adds it.'],
     [new Set(options).size < options.length, 'Two options are the same.'],
     [
-      decisionsOf(state).some(({ title, option }) => option !== null && title === inline(question)),
+      listDecisions(state).some(({ title, option }) => option !== null && title === inline(question)),
       'The client has already answered this question.',
     ],
   ];
@@ -120,7 +120,7 @@ export function draftTask(state: Consultation): ConsultTask<typeof draftSchema> 
     schema: draftSchema,
     check: (draft, seen) => [
       ...new Set([
-        ...planViolations(draftedPlan(draft, state), { sections: PLAN_SECTIONS, quotes: quotesOf(state) }, seen),
+        ...planViolations(draftedPlan(draft, state), { sections: PLAN_SECTIONS, quotes: listQuotes(state) }, seen),
         ...draft.references.flatMap(({ path }) => seen.referenceProblem(REFERENCES + path) ?? []),
       ]),
     ],
@@ -131,7 +131,7 @@ export function draftTask(state: Consultation): ConsultTask<typeof draftSchema> 
 export function draftedPlan(draft: z.infer<typeof draftSchema>, state: Consultation): string {
   const references = draft.references.map(({ path, why }) => `- \`${REFERENCES}${path}\`: ${inline(why)}`);
   const own = draft.decisions.trim() ? ["**The author's technical choices**", draft.decisions.trim()] : [];
-  const decisions = [...own, ...decisionsOf(state).map(decisionQuote)];
+  const decisions = [...own, ...listDecisions(state).map(decisionQuote)];
   return renderPlan(draft.title, {
     Outcome: draft.outcome,
     Context: state.request ? `${requestQuote(state.request)}\n\n${draft.context}` : draft.context,
@@ -144,8 +144,8 @@ export function draftedPlan(draft: z.infer<typeof draftSchema>, state: Consultat
   });
 }
 
-function quotesOf(state: Consultation): string[] {
-  return [...(state.request ? [requestQuote(state.request)] : []), ...decisionsOf(state).map(decisionQuote)];
+function listQuotes(state: Consultation): string[] {
+  return [...(state.request ? [requestQuote(state.request)] : []), ...listDecisions(state).map(decisionQuote)];
 }
 
 export function screenTask(state: Consultation): ConsultTask<typeof screenSchema> {
@@ -176,15 +176,15 @@ function coverageViolations(comments: Comment[], listed: string[]): string[] {
 
 /** The plan with the decisions that it has yet to take in. */
 export function withNewDecisions(plan: string, state: Consultation): string {
-  return appendTo(plan, 'Decisions', decisionsOf(state).map(decisionQuote).slice(state.planned));
+  return appendTo(plan, 'Decisions', listDecisions(state).map(decisionQuote).slice(state.planned));
 }
 
 /** A revision keeps what the plan had: only the client may take a section or their own words out. */
 export function reviseTask(state: Consultation, plan: string, problems: string[]): ConsultTask<typeof revisionSchema> {
   // The client has asked for references to be mended, and may have written them.
   const edited = problems.length > 0 ? [] : state.edits.lines;
-  const kept = [...quotesOf(state), ...edited].filter((quote) => plan.includes(quote));
-  const labels = decisionsOf(state).map((_, index) => `D${index + 1}`);
+  const kept = [...listQuotes(state), ...edited].filter((quote) => plan.includes(quote));
+  const labels = listDecisions(state).map((_, index) => `D${index + 1}`);
   return {
     ...authorTask('revise', 'Revising the plan', revisePrompt, {
       'The plan': plan,

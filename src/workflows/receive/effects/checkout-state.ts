@@ -3,8 +3,8 @@ import type { Subject } from '../../../core/subject.js';
 import type { GitFacts } from '../../../formats/report/model.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
-import { commitOf, currentBranch } from '../../../git/repository.js';
-import { changedPaths, editTree, listTree, pinTrees, SUBMODULE_MODE, treeOf } from '../../../git/trees.js';
+import { currentBranch, resolveCommit } from '../../../git/repository.js';
+import { changedPaths, editTree, listTree, pinTrees, resolveTree, SUBMODULE_MODE } from '../../../git/trees.js';
 import { type Checkout, stagedTree } from '../../../git/work-tree.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
@@ -15,7 +15,7 @@ import type { Workspace } from '../../../workspace/workspace.js';
 import type { GitState } from '../flow/contract.js';
 
 /** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
-export function stateOf(checkout: Checkout, reports: string[]): GitState {
+export function readGitState(checkout: Checkout, reports: string[]): GitState {
   const { tree: whole } = safeWorkTree(checkout);
   const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
   const index = stagedTree(checkout);
@@ -27,7 +27,7 @@ export function stateOf(checkout: Checkout, reports: string[]): GitState {
     '--name-only',
     '-z',
   ]);
-  return { tree, index, intended, head: commitOf(checkout, 'HEAD'), branch: currentBranch(checkout) };
+  return { tree, index, intended, head: resolveCommit(checkout, 'HEAD'), branch: currentBranch(checkout) };
 }
 
 export function pathsBetween(checkout: Checkout, oldTree: string, newTree: string): string[] {
@@ -47,8 +47,8 @@ export function differences(checkout: Checkout, before: GitState, now: GitState)
   ];
 }
 
-export function factsOf(checkout: Checkout, start: GitState, now: GitState): GitFacts {
-  const staged = pathsBetween(checkout, treeOf(checkout, start.head), start.index);
+export function compareGitStates(checkout: Checkout, start: GitState, now: GitState): GitFacts {
+  const staged = pathsBetween(checkout, resolveTree(checkout, start.head), start.index);
   const restaged = new Set(pathsBetween(checkout, start.index, now.index));
   const loose = changedPaths(checkout, now.index, now.tree);
   return {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { GainsayError, messageOf } from '../../../core/errors.js';
+import { errorMessage, GainsayError } from '../../../core/errors.js';
 import type { Ending } from '../../../core/run.js';
 import { oneLine, shellWord, shortened } from '../../../core/text.js';
 import { isSecretName } from '../../../credentials/credential-files.js';
@@ -12,13 +12,13 @@ import { grounderFor } from '../../../review/ground/grounding.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../../review/prepare/panel.js';
 import { diffMasked } from '../../../subjects/masked-diff.js';
 import { wholeFileDigest } from '../../../subjects/own-output.js';
-import { checkoutOf } from '../../../subjects/select.js';
+import { openCheckout } from '../../../subjects/select.js';
 import { absolutePath } from '../../../workspace/files.js';
 import type { Driver, EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { Flow } from '../../steps/step.js';
 import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../flow/contract.js';
 import { receive } from '../flow/workflow.js';
-import { differences, factsOf, grounderOn, pathsBetween, stateOf } from './checkout-state.js';
+import { compareGitStates, differences, grounderOn, pathsBetween, readGitState } from './checkout-state.js';
 import { runCheck } from './checks.js';
 import { answerFindings, fileItems } from './findings.js';
 import { reportPaths } from './intake.js';
@@ -29,9 +29,9 @@ import { unmaskEdits } from './unmask-edits.js';
 const MAX_PATCH_LENGTH = 200_000;
 
 function look({ workspace, scratch, run }: RunContext): { checkout: Checkout; intake: Intake; state: GitState } {
-  const checkout = checkoutOf(workspace, scratch, true);
+  const checkout = openCheckout(workspace, scratch, true);
   const intake = run.input as Intake;
-  return { checkout, intake, state: stateOf(checkout, reportPaths(intake)) };
+  return { checkout, intake, state: readGitState(checkout, reportPaths(intake)) };
 }
 
 /** The temporary folder goes with its process, so a mark that is there was made just before the call. */
@@ -65,7 +65,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
     } catch (error) {
       throw new GainsayError(
         'unwritable-file',
-        `${path} cannot be written: ${messageOf(error)}. Mend that and run this again.`,
+        `${path} cannot be written: ${errorMessage(error)}. Mend that and run this again.`,
       );
     }
     alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
@@ -121,7 +121,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
 
   diff({ from, to }, { workspace, scratch }) {
     let room = MAX_PATCH_LENGTH;
-    const patches = diffMasked(checkoutOf(workspace, scratch, true), from, to).map(({ path, patch }) => {
+    const patches = diffMasked(openCheckout(workspace, scratch, true), from, to).map(({ path, patch }) => {
       const reason = isSecretName(path) ? 'likely secret' : patch.length > room && 'too long, so read the file';
       if (!reason) room -= patch.length;
       return reason ? `The change to ${path} is not shown: ${reason}.\n` : patch;
@@ -132,7 +132,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
   survey(start, context) {
     const { checkout, state } = look(context);
     const changed = pathsBetween(checkout, start.tree, state.tree);
-    return { state, changed, git: factsOf(checkout, start, state), at: new Date().toISOString() };
+    return { state, changed, git: compareGitStates(checkout, start, state), at: new Date().toISOString() };
   },
 };
 

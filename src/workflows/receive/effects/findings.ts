@@ -1,6 +1,6 @@
 import type { Claim } from '../../../core/events.js';
 import { nextNumber } from '../../../core/labels.js';
-import { placeOf } from '../../../core/subject.js';
+import { subjectPlace } from '../../../core/subject.js';
 import { sha256 } from '../../../core/text.js';
 import type { Item } from '../../../formats/report/model.js';
 import { decideByAnswer } from '../../../verdicts/decide.js';
@@ -17,9 +17,9 @@ export function outsideFindingId(key: string): string {
 export const fileItems: EffectHandlers<ReceiveEffects>['file-items'] = async ({ report, items }, context) => {
   const { run, alongside, workspace } = context;
   const change = await currentChange(workspace);
-  const about = change ? { digest: change.digest, place: placeOf(change) } : undefined;
+  const about = change ? { digest: change.digest, place: subjectPlace(change) } : undefined;
   const { foreign_ids, post_review } = run.input as Intake;
-  const idOf = ({ id, key, title, text }: Item): string => {
+  const findingId = ({ id, key, title, text }: Item): string => {
     const foreign = report === post_review.id ? undefined : foreign_ids[id];
     return outsideFindingId(foreign ?? key ?? `${title}\n${text}`);
   };
@@ -27,15 +27,15 @@ export const fileItems: EffectHandlers<ReceiveEffects>['file-items'] = async ({ 
     const { findings } = draft.kase;
     const known = new Set(findings.map(({ id }) => id));
     const first = nextNumber(findings.map(({ number }) => number));
-    const fresh = new Map(items.map((item) => [idOf(item), item] as const).filter(([id]) => !known.has(id)));
+    const fresh = new Map(items.map((item) => [findingId(item), item] as const).filter(([id]) => !known.has(id)));
     const raised = [...fresh].map(([finding, item], index) => ({
       finding,
       number: first + index,
-      claims: [claimOf(item, index + 1)],
+      claims: [toClaim(item, index + 1)],
     }));
     if (raised.length > 0) draft.add({ type: 'findings.imported', source: report, raised, about });
   });
-  return Object.fromEntries(items.map((item) => [item.id, idOf(item)]));
+  return Object.fromEntries(items.map((item) => [item.id, findingId(item)]));
 };
 
 export const answerFindings: EffectHandlers<ReceiveEffects>['answer-findings'] = (answers, { kase, alongside }) => {
@@ -51,7 +51,7 @@ export const answerFindings: EffectHandlers<ReceiveEffects>['answer-findings'] =
   return answers.map(({ finding }) => labels.get(finding) ?? finding);
 };
 
-function claimOf({ title, severity, path, line, text, origins }: Item, position: number): Claim {
+function toClaim({ title, severity, path, line, text, origins }: Item, position: number): Claim {
   return {
     title,
     severity: severity ?? 'question',

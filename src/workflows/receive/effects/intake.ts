@@ -14,7 +14,7 @@ const MAX_ITEMS = 500;
 type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent' | 'references'>;
 
 /** The whole set of items, the scope, and the ids and paths of every report that the run may write. */
-export function intakeOf(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {
+export function buildIntake(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {
   const count = received.items.length + (received.faults?.length ?? 0);
   if (count > MAX_ITEMS) {
     throw new GainsayError(

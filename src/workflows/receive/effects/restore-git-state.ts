@@ -1,5 +1,5 @@
 import { gitBytes, nulTerminated, tryGit } from '../../../git/git.js';
-import { changedPaths, treeOf } from '../../../git/trees.js';
+import { changedPaths, resolveTree } from '../../../git/trees.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Incident } from '../flow/contract.js';
 import { isSameIndex, pathsBetween } from './checkout-state.js';
@@ -40,7 +40,7 @@ export function guardGitState(checkout: Checkout, stretch: Stretch): Incident | 
 
 function takeBackCommits(checkout: Checkout, { before, after, written, watched }: Stretch): boolean {
   if (!watched || before.branch !== after.branch || !before.head || !after.head) return false;
-  const committed = pathsBetween(checkout, before.index, treeOf(checkout, after.head));
+  const committed = pathsBetween(checkout, before.index, resolveTree(checkout, after.head));
   if (!committed.some((path) => written.has(path))) return false;
   const reason = "gainsay receive: take back the implementer's commit";
   return tryGit(checkout, ['update-ref', '-m', reason, 'HEAD', before.head, after.head]).status === 0;

@@ -1,7 +1,7 @@
 import type { Case, Finding, Round } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
-import { currentGist, isHeldIn, otherClaimText } from '../../../core/finding.js';
-import { reviewsOf, unreviewedPaths } from '../../../core/round.js';
+import { isHeldIn, otherClaimText, summarizeFinding } from '../../../core/finding.js';
+import { collectReviews, unreviewedPaths } from '../../../core/round.js';
 import type { ChangeSubject } from '../../../core/subject.js';
 import { type ItemDraft, numbered, treesFingerprint, unkeyed } from '../../../formats/report/items.js';
 import type { Item, Review } from '../../../formats/report/model.js';
@@ -19,29 +19,29 @@ export function roundReport(kase: Case, round: Round): string {
     );
   }
   const findings = kase.findings.filter((finding) => isHeldIn(finding, round.id));
-  const items = itemsOf(findings, round);
+  const items = toItems(findings, round);
   const answers = findings.flatMap(({ state, disposition }, index) =>
     disposition && state !== 'open' ? [[items[index]?.id, `${state}. ${disposition.text}`]] : [],
   );
   return writeReview({
-    ...coverageOf(kase, round, subject),
-    id: reportIdOf(round),
-    chain: reportIdOf(round).replace('cr', 'rc'),
+    ...describeCoverage(kase, round, subject),
+    id: roundReportId(round),
+    chain: roundReportId(round).replace('cr', 'rc'),
     path: 'Not recorded',
     at: round.at,
     parents: null,
-    items: [...items, ...areasOf(round)],
+    items: [...items, ...listUnreviewedAreas(round)],
     answers: Object.fromEntries(answers),
   });
 }
 
-export function reportIdOf({ at, id }: Round): string {
+export function roundReportId({ at, id }: Round): string {
   return `cr-${at.slice(0, 10).replaceAll('-', '')}-${id.slice(0, 12)}`;
 }
 
 export type Coverage = Pick<Review, 'scope' | 'paths' | 'reviewers' | 'incomplete'>;
 
-export function coverageOf(kase: Case, round: Round, subject: ChangeSubject): Coverage {
+export function describeCoverage(kase: Case, round: Round, subject: ChangeSubject): Coverage {
   return {
     scope: {
       kind: SCOPE_KINDS[subject.form],
@@ -51,18 +51,21 @@ export function coverageOf(kase: Case, round: Round, subject: ChangeSubject): Co
       fingerprint: treesFingerprint(subject.old_tree, subject.new_tree),
     },
     paths: subject.paths.map(({ path }) => path),
-    reviewers: reviewsOf(round).map(({ seat, missing }) => ({ name: seat.name, complete: missing.length === 0 })),
+    reviewers: collectReviews(round).map(({ member, missing }) => ({
+      name: member.name,
+      complete: missing.length === 0,
+    })),
     incomplete: round.outcome ? round.reason : 'the round has not finished',
   };
 }
 
 /** An item has its finding's label, unless two clones gave out the same one. Its key comes from its first words. */
-export function itemsOf(findings: Finding[], round?: Round): Item[] {
+export function toItems(findings: Finding[], round?: Round): Item[] {
   const labelled = findings.every(({ label }) => /^F\d+$/.test(label));
   return numbered(
     findings.map(({ label, claims }): ItemDraft => {
       const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
-      const { severity, title, why, quote, fix, path, line, reviewers, also } = currentGist({
+      const { severity, title, why, quote, fix, path, line, reviewers, also } = summarizeFinding({
         claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
       });
       const others = also.map((other) => otherClaimText(other));
@@ -84,7 +87,7 @@ export function itemsOf(findings: Finding[], round?: Round): Item[] {
   );
 }
 
-export function areasOf(round: Round): Item[] {
+export function listUnreviewedAreas(round: Round): Item[] {
   return unreviewedPaths(round).map((path, index) => ({
     ...unkeyed({
       id: `A${index + 1}`,

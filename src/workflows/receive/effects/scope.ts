@@ -1,7 +1,7 @@
 import { treesFingerprint } from '../../../formats/report/items.js';
 import type { Item, Scope } from '../../../formats/report/model.js';
 import { gitAnswer } from '../../../git/git.js';
-import { treeOf } from '../../../git/trees.js';
+import { resolveTree } from '../../../git/trees.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Intake } from '../flow/contract.js';
 import { pathsBetween } from './checkout-state.js';
@@ -18,7 +18,7 @@ export function compareScope(
 ): Pick<Intake, 'scope' | 'match'> & { faults: Fault[] } {
   const { kind = 'working tree', description = 'The checkout at intake', baseline, target, fingerprint } = review.scope;
   const current = kind === 'staged diff' ? now.index : now.tree;
-  const before = treeNamed(checkout, baseline) ?? treeOf(checkout, now.head);
+  const before = treeNamed(checkout, baseline) ?? resolveTree(checkout, now.head);
   // A review of uncommitted work names at most the commit that the work was on.
   const uncommitted = ['working tree', 'staged diff'].includes(kind) && !target?.startsWith('tree ');
   const reviewed = uncommitted ? null : treeNamed(checkout, target);

@@ -5,7 +5,7 @@ import prompt from '../prompts/add-tests.md?raw';
 import { testsAnswer } from './answers.js';
 import type { Seen } from './contract.js';
 import { batches } from './material.js';
-import { failureOf } from './proof.js';
+import { findFailure } from './proof.js';
 import { everyItemOnce, saysSomething } from './rules.js';
 import { ATTEMPTS, assignment, runChecks, type Work, write } from './work.js';
 
@@ -53,12 +53,12 @@ export function* addTests(defects: Entry[], work: Work): Flow<void> {
     yield* runChecks(work, [...texts.values()]);
     wanting = defects.filter(({ item }) => {
       const text = texts.get(item.id);
-      return text !== undefined && !failureOf(text, work.runs);
+      return text !== undefined && !findFailure(text, work.runs);
     });
   }
   for (const { item, plan } of defects) {
     const text = texts.get(item.id);
-    const failed = text && failureOf(text, work.runs);
+    const failed = text && findFailure(text, work.runs);
     const files = plan?.test_files.filter((path) => work.touched.has(path)) ?? [];
     if (failed) work.tests.set(item.id, { files, text, failed });
   }

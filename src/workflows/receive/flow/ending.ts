@@ -8,14 +8,14 @@ import { describeProof } from '../../../formats/report/write/implementation.js';
 import type { Intake } from './contract.js';
 
 /** What is recorded on the item's finding. */
-export function dispositionOf(entry: Entry): Extract<Disposition, { workflow: 'receive' }> {
+export function toDisposition(entry: Entry): Extract<Disposition, { workflow: 'receive' }> {
   const { item, verdict, action, state, evidence, proof } = entry;
   const story = entry.change ? `Before: ${evidence}\nThe change: ${entry.change.summary}` : evidence;
-  const text = `${outcomeOf(entry)}. ${story}`;
+  const text = `${describeOutcome(entry)}. ${story}`;
   return { workflow: 'receive', item: item.id, verdict, action, implementation: state, evidence, proof, text };
 }
 
-export function endingOf(resolution: Resolution, labels: string[], intake: Intake): Ending {
+export function buildEnding(resolution: Resolution, labels: string[], intake: Intake): Ending {
   const { completion, entries, chains, source, postReview, residuals, git } = resolution;
   const review = typeof postReview === 'string' ? null : postReview;
   const delegates = resolution.verifiers
@@ -28,7 +28,7 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
     '',
     ...entries.flatMap((entry, index) => [
       `- ${entry.item.id}${labels[index] === entry.item.id ? '' : ` (the case's ${labels[index]})`} ${inline(entry.item.title)}`,
-      `  ${inline(outcomeOf(entry))}.${entry.challenge ? ` Challenged: ${inline(entry.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
+      `  ${inline(describeOutcome(entry))}.${entry.challenge ? ` Challenged: ${inline(entry.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
     ]),
     ...residuals.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
     '',
@@ -48,7 +48,7 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
       resolution_report: resolution.path,
       post_review_report: review?.path ?? null,
       items: entries.map((entry, index) => {
-        const { workflow: _, item: id, text: __, ...disposition } = dispositionOf(entry);
+        const { workflow: _, item: id, text: __, ...disposition } = toDisposition(entry);
         const { title, severity } = entry.item;
         return {
           id,
@@ -66,7 +66,7 @@ export function endingOf(resolution: Resolution, labels: string[], intake: Intak
   };
 }
 
-function outcomeOf({ verdict, action, state, proof }: Entry): string {
+function describeOutcome({ verdict, action, state, proof }: Entry): string {
   if (proof) return `${verdict}, and ${describeProof(proof).replace(/\.$/, '')}`;
   if (isProtected(verdict)) return verdict;
   if (state === 'Implemented') return `${verdict}, and changed but not verified`;

@@ -36,7 +36,7 @@ export function* implement(actionable: Entry[], work: Work): Flow<void> {
   const start = work.state.tree;
   const checked = work.commands.length > 0;
   const defects = checked ? actionable.filter(({ action }) => action === 'Fix required') : [];
-  yield* notice(planOf(actionable, work.commands));
+  yield* notice(describePlan(actionable, work.commands));
   yield* addTests(defects, work);
   if (work.incident) return;
   const unreproduced = defects.filter(({ item }) => !work.tests.has(item.id));
@@ -57,7 +57,7 @@ export function* implement(actionable: Entry[], work: Work): Flow<void> {
   }
 }
 
-function planOf(actionable: Entry[], commands: string[]): string {
+function describePlan(actionable: Entry[], commands: string[]): string {
   return [
     `**Changing the code for ${counted(actionable.length, 'item')}.** Nothing will be staged.`,
     '',

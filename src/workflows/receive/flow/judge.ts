@@ -8,7 +8,7 @@ import judgePrompt from '../prompts/judge.md?raw';
 import reconsiderPrompt from '../prompts/reconsider.md?raw';
 import { contestAnswer, judgeAnswer, type Ruling } from './answers.js';
 import type { Intake, Seen } from './contract.js';
-import { batches, chainMaterial, claimOf, material } from './material.js';
+import { batches, chainMaterial, describeClaim, material } from './material.js';
 import { citationsExist, everyItemOnce } from './rules.js';
 import { isInherited, rulingViolations, showsIntent, type Traced } from './ruling-rules.js';
 import { COORDINATOR, hear, type Verification } from './verifiers.js';
@@ -61,10 +61,10 @@ function* rule(
     material: [
       ...material(
         'Items',
-        batch.map(({ item, settled }) => ({ ...claimOf(item), settled: settled?.verdict })),
+        batch.map(({ item, settled }) => ({ ...describeClaim(item), settled: settled?.verdict })),
       ),
       ...chainMaterial(batch),
-      ...material('Your earlier rulings', earlier.map(rulingOf)),
+      ...material('Your earlier rulings', earlier.map(toRuling)),
       ...material(
         'What other verifiers found',
         verification.opinions.filter(({ item }) => ids.has(item)),
@@ -82,13 +82,13 @@ function* rule(
     ],
   });
   verification.discoveries.push(...result.discoveries.map((discovery) => ({ ...discovery, by: COORDINATOR })));
-  return batch.map((traced) => entryOf(traced, result.rulings.find(({ item }) => item === traced.item.id) as Ruling));
+  return batch.map((traced) => toEntry(traced, result.rulings.find(({ item }) => item === traced.item.id) as Ruling));
 }
 
 /** The adversary is heard once, so a second ruling cannot slip a serious challenge past it. */
 function noUntestedChallenge(ruling: Ruling, earlier: Entry[]): string[] {
   const before = earlier.find(({ item }) => item.id === ruling.item);
-  return before && !needsAdversary(before) && needsAdversary(entryOf(before, ruling))
+  return before && !needsAdversary(before) && needsAdversary(toEntry(before, ruling))
     ? [`${ruling.item}: it is too late to challenge this item. Keep your earlier ruling on it.`]
     : [];
 }
@@ -108,7 +108,7 @@ function* contest(
     material: [
       ...material(
         'Items',
-        challenged.map(({ item, verdict, challenge }) => ({ ...claimOf(item), verdict, challenge })),
+        challenged.map(({ item, verdict, challenge }) => ({ ...describeClaim(item), verdict, challenge })),
       ),
       ...chainMaterial(challenged),
     ],
@@ -126,11 +126,11 @@ function* contest(
   };
 }
 
-function rulingOf({ item, verdict, action, evidence, next, reopening, challenge, plan }: Entry): unknown {
+function toRuling({ item, verdict, action, evidence, next, reopening, challenge, plan }: Entry): unknown {
   return { item: item.id, verdict, action, evidence, next, reopen: reopening, challenge, fix: plan };
 }
 
-function entryOf(traced: Traced, ruling: Ruling): Entry {
+function toEntry(traced: Traced, ruling: Ruling): Entry {
   const { verdict, action, evidence, next, duplicate_of } = ruling;
   const idle = action === 'Carried forward' ? action : 'Not started';
   return {

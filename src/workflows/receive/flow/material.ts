@@ -25,7 +25,7 @@ export function material(title: string, data: unknown[]): { title: string; text:
   return data.length > 0 ? [section] : [];
 }
 
-export function claimOf({ id, kind, severity, title, path, line, text }: Item): Record<string, unknown> {
+export function describeClaim({ id, kind, severity, title, path, line, text }: Item): Record<string, unknown> {
   return { id, kind, severity, title, path, line, claim: text === title ? null : text };
 }
 

@@ -1,14 +1,14 @@
 import type * as z from 'zod';
-import { keyOf, numbered, treesFingerprint } from '../../../formats/report/items.js';
+import { itemKey, numbered, treesFingerprint } from '../../../formats/report/items.js';
 import type { Entry, Item, Review } from '../../../formats/report/model.js';
 import { isProtected } from '../../../formats/report/vocabulary.js';
 import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/post-review.md?raw';
 import { postReviewAnswer } from './answers.js';
 import { act, type Intake, type Seen } from './contract.js';
-import { chainMaterial, claimOf, material } from './material.js';
+import { chainMaterial, describeClaim, material } from './material.js';
 import { citationsExist, onlyKnownItems, reopeningIsConcrete } from './rules.js';
-import { agentOf } from './verifiers.js';
+import { agentName } from './verifiers.js';
 import type { Work } from './work.js';
 
 type Finding = z.infer<typeof postReviewAnswer>['findings'][number];
@@ -30,14 +30,14 @@ export function* postReview(entries: Entry[], work: Work, intake: Intake): Flow<
       { title: 'The change', text: patch },
       ...material(
         'Items that it fixes',
-        changed.map(({ item, change }) => ({ ...claimOf(item), change })),
+        changed.map(({ item, change }) => ({ ...describeClaim(item), change })),
       ),
       ...chainMaterial(changed),
       ...material(
         'Settled items',
         earlier
           .filter(({ verdict }) => isProtected(verdict))
-          .map(({ item, verdict, evidence }) => ({ ...claimOf(item), verdict, evidence })),
+          .map(({ item, verdict, evidence }) => ({ ...describeClaim(item), verdict, evidence })),
       ),
       ...material('candidates', work.discoveries),
     ],
@@ -53,7 +53,7 @@ export function* postReview(entries: Entry[], work: Work, intake: Intake): Flow<
       ]),
     ],
   });
-  const reviewer = agentOf(actor) ?? 'the host';
+  const reviewer = agentName(actor) ?? 'the host';
   const { items, reconciled } = reconcile(result.findings, earlier, reviewer);
   const { source, resolution, start } = intake;
   return {
@@ -97,7 +97,7 @@ function reconcile(
 ): { items: Item[]; reconciled: NonNullable<Review['parents']>['reconciled'] } {
   const claims = findings.map((finding) => {
     const claim = { ...finding, text: finding.why, origins: [reviewer] };
-    const key = keyOf(claim);
+    const key = itemKey(claim);
     const parent = earlier.find(({ item }) => (finding.repeats ? item.id === finding.repeats : item.key === key));
     const kind = parent?.item.kind === 'test-gap' || (!parent && claim.kind === 'test-gap') ? 'test-gap' : 'finding';
     return {

@@ -20,13 +20,13 @@ export interface Witnessed {
 }
 
 /** A failure counts for an item only if the check printed that item's own text, and ended by itself. */
-export function failureOf(text: string, runs: ObservedRun[]): CheckRun | null {
+export function findFailure(text: string, runs: ObservedRun[]): CheckRun | null {
   const run = runs.find(({ exit_code, printed }) => exit_code !== 0 && exit_code !== null && printed.includes(text));
   return run ? recorded(run) : null;
 }
 
 /** The proof of an implemented item on the final tree, or why there is none. */
-export function proofOf({ item }: Entry, { tests, touched, runs }: Witnessed, tree: string): Proof | string {
+export function findProof({ item }: Entry, { tests, touched, runs }: Witnessed, tree: string): Proof | string {
   if (runs.length === 0) return 'No check was run. Name one with --check.';
   if (runs.some((run) => run.tree !== tree)) return 'The work tree changed during or after the last checks.';
   const failing = runs.find((run) => run.exit_code !== 0);

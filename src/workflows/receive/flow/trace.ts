@@ -3,7 +3,7 @@ import { assignAll, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/trace.md?raw';
 import { type TracedChain, traceAnswer } from './answers.js';
 import type { Intake, Seen } from './contract.js';
-import { batches, claimOf, material, scopeMaterial } from './material.js';
+import { batches, describeClaim, material, scopeMaterial } from './material.js';
 import { citationsExist, onlyKnownItems, saysSomething } from './rules.js';
 
 /** The execution chains of all the items that are about code. */
@@ -19,7 +19,7 @@ export function* trace(items: Item[], intake: Intake): Flow<Chain[]> {
         ...scopeMaterial(intake),
         ...material(
           'Items',
-          batch.map((item) => ({ ...claimOf(item), settled: intake.settled[item.id]?.verdict })),
+          batch.map((item) => ({ ...describeClaim(item), settled: intake.settled[item.id]?.verdict })),
         ),
       ],
       schema: traceAnswer,

@@ -6,7 +6,7 @@ import orchestratePrompt from '../prompts/orchestrate.md?raw';
 import verifyPrompt from '../prompts/verify.md?raw';
 import { type Discovery, orchestrationAnswer, verifyAnswer } from './answers.js';
 import type { Intake, Seen } from './contract.js';
-import { chainMaterial, claimOf, material, scopeMaterial } from './material.js';
+import { chainMaterial, describeClaim, material, scopeMaterial } from './material.js';
 import { citationsExist, everyItemOnce, onlyKnownItems, saysSomething } from './rules.js';
 import type { Traced } from './ruling-rules.js';
 
@@ -45,7 +45,7 @@ export function* consultSpecialists(traced: Traced[], chains: Chain[], intake: I
         prompt: verifyPrompt,
         material: [
           { title: 'Your angle', text: angle },
-          ...material('Items', ownItems.map(claimOf)),
+          ...material('Items', ownItems.map(describeClaim)),
           ...chainMaterial(own),
         ],
         schema: verifyAnswer,
@@ -70,14 +70,14 @@ export function hear(
   actor: Actor,
 ): Verifier {
   const id = `V${verification.verifiers.length + 1}`;
-  const verifier = { id, ...role, items: opinions.map(({ item }) => item), agent: agentOf(actor) };
+  const verifier = { id, ...role, items: opinions.map(({ item }) => item), agent: agentName(actor) };
   verification.verifiers.push(verifier);
   verification.opinions.push(...opinions.map((opinion) => ({ verifier: id, ...opinion })));
   verification.discoveries.push(...discoveries.map((discovery) => ({ ...discovery, by: id })));
   return verifier;
 }
 
-export function agentOf(actor: Actor): string | null {
+export function agentName(actor: Actor): string | null {
   return actor.kind === 'agent' ? actor.name : null;
 }
 

@@ -3,9 +3,9 @@ import type { Entry } from '../../../formats/report/model.js';
 import { assign, type Flow, type Task } from '../../steps/step.js';
 import type { Discovery } from './answers.js';
 import { act, type GitState, type Incident, render, type Seen } from './contract.js';
-import { chainMaterial, claimOf, material } from './material.js';
+import { chainMaterial, describeClaim, material } from './material.js';
 import type { Witnessed } from './proof.js';
-import { agentOf } from './verifiers.js';
+import { agentName } from './verifiers.js';
 
 /** How often a test or a fix is asked for, while the checks do not show what they should. */
 export const ATTEMPTS = 3;
@@ -44,7 +44,7 @@ export function newWork(state: GitState, actionable: Entry[], commands: string[]
 export function* write<Result>(work: Work, task: Omit<Task<Result, Seen>, 'role' | 'access'>): Flow<Result> {
   yield* render('mark', null);
   const { result, actor } = yield* assign({ ...task, role: 'author', access: 'write' });
-  work.coder = agentOf(actor);
+  work.coder = agentName(actor);
   const { state, changed, incident } = yield* act('inspect', {
     before: work.state,
     driven: work.coder !== null,
@@ -78,7 +78,7 @@ export function assignment(work: Work, batch: Entry[], retry: boolean): { title:
   const items = batch.map(({ item, action, evidence, plan }) => {
     const test = work.tests.get(item.id);
     const failing_tests = typeof test === 'object' ? test.files : null;
-    return { ...claimOf(item), action, evidence, ...plan, command: null, failing_tests };
+    return { ...describeClaim(item), action, evidence, ...plan, command: null, failing_tests };
   });
   const outcomes = work.runs.map(({ command, exit_code, output_tail }) => ({ command, exit_code, output_tail }));
   return [

@@ -2,15 +2,15 @@ import type { Ending } from '../../../core/run.js';
 import type { Entry, Item, Residual, Resolution } from '../../../formats/report/model.js';
 import { isActionable, isUnfinished } from '../../../formats/report/vocabulary.js';
 import { writeResolution } from '../../../formats/report/write/resolution.js';
-import { recommendationOf, writeReview } from '../../../formats/report/write/review.js';
+import { recommend, writeReview } from '../../../formats/report/write/review.js';
 import type { Flow } from '../../steps/step.js';
 import { act, type Intake } from './contract.js';
-import { dispositionOf, endingOf } from './ending.js';
+import { buildEnding, toDisposition } from './ending.js';
 import { approvedCommands, implement } from './implement.js';
 import { judge, settleWithPerson } from './judge.js';
 import { normalise } from './normalise.js';
 import { postReview } from './post-review.js';
-import { proofOf, recorded } from './proof.js';
+import { findProof, recorded } from './proof.js';
 import {
   disturbedGitState,
   driftFromStaged,
@@ -49,7 +49,7 @@ export function* receive(intake: Intake): Flow<Ending> {
       'answer-findings',
       entries.map((entry) => ({
         finding: findings[entry.item.id] as string,
-        disposition: dispositionOf(entry),
+        disposition: toDisposition(entry),
         acceptedVia: accepted.get(entry.item.id) ?? null,
       })),
     );
@@ -95,7 +95,7 @@ export function* receive(intake: Intake): Flow<Ending> {
       ...driftFromStaged(entries, intake.scope),
       ...provisional([...verification.discoveries, ...noticed]),
     ],
-    completion: completionOf(entries, work, obstacles),
+    completion: judgeCompletion(entries, work, obstacles),
   };
 
   if (typeof review !== 'string') {
@@ -104,7 +104,7 @@ export function* receive(intake: Intake): Flow<Ending> {
   }
   const labels = yield* answer();
   yield* act('save-report', { path: resolution.path, text: writeResolution(resolution) });
-  return endingOf(resolution, labels, intake);
+  return buildEnding(resolution, labels, intake);
 }
 
 /** Gives the items a generation 0 report, if they came without one, and a finding each. */
@@ -116,7 +116,7 @@ function* admit(items: Item[], intake: Intake): Flow<Pick<Resolution, 'source'> 
     items: items.filter(({ id }) => !intake.findings[id]),
   });
   return {
-    source: review ? { ...intake.source, recommendation: recommendationOf(review) } : intake.source,
+    source: review ? { ...intake.source, recommendation: recommend(review) } : intake.source,
     findings: { ...intake.findings, ...filed },
   };
 }
@@ -124,12 +124,12 @@ function* admit(items: Item[], intake: Intake): Flow<Pick<Resolution, 'source'> 
 /** Only what Gainsay saw for itself, on the final tree, makes an item Verified. */
 function verify(entry: Entry, work: Work, tree: string): void {
   if (entry.state !== 'Implemented') return;
-  const proof = work.incident ? 'The run was stopped before its checks.' : proofOf(entry, work, tree);
+  const proof = work.incident ? 'The run was stopped before its checks.' : findProof(entry, work, tree);
   Object.assign(entry, typeof proof === 'string' ? { next: proof } : { state: 'Verified', proof, next: null });
 }
 
 /** An obstacle keeps a run from being Resolved, whatever became of its items. */
-function completionOf(entries: Entry[], { incident }: Work, obstacles: Residual[]): Resolution['completion'] {
+function judgeCompletion(entries: Entry[], { incident }: Work, obstacles: Residual[]): Resolution['completion'] {
   if (incident || (entries.some(({ state }) => state === 'Blocked') && entries.every(isUnfinished))) return 'Blocked';
   return obstacles.length === 0 && !entries.some(isUnfinished) ? 'Resolved' : 'Partially resolved';
 }

@@ -1,9 +1,9 @@
 import type { Case, Round } from '../../../../core/case.js';
 import { GainsayError } from '../../../../core/errors.js';
-import { currentGist } from '../../../../core/finding.js';
-import { votesOf } from '../../../../core/round.js';
+import { summarizeFinding } from '../../../../core/finding.js';
+import { collectVotes } from '../../../../core/round.js';
 import type { Intake } from '../../flow/contract.js';
-import { areasOf, coverageOf, itemsOf } from '../round-report.js';
+import { describeCoverage, listUnreviewedAreas, toItems } from '../round-report.js';
 import type { Received } from './received.js';
 
 /** The open findings of one of our own cases. */
@@ -19,23 +19,23 @@ export function fromCase(kase: Case): Received {
   const terminal = fromPostReviews(kase);
   const findings = kase.findings.filter(({ id, state }) => state === 'open' && !terminal.has(id));
   if (findings.length === 0) refuseEmptyCase(kase, terminal);
-  const items = itemsOf(findings);
+  const items = toItems(findings);
   const pairs = findings.map((finding, index) => ({ finding, item: items[index]?.id ?? '' }));
   return {
-    identity: identityOf(kase, round),
+    identity: reviewIdentity(kase, round),
     type: 'review notes',
     name: label,
     kase: label,
-    items: [...items, ...(round ? areasOf(round) : [])],
-    coverage: round?.subject.kind === 'change' ? coverageOf(kase, round, round.subject) : {},
+    items: [...items, ...(round ? listUnreviewedAreas(round) : [])],
+    coverage: round?.subject.kind === 'change' ? describeCoverage(kase, round, round.subject) : {},
     references: round?.references ?? [],
     findings: Object.fromEntries(pairs.map(({ item, finding }) => [item, finding.id])),
-    for_person: pairs.filter(({ finding }) => currentGist(finding).needs_person).map(({ item }) => item),
+    for_person: pairs.filter(({ finding }) => summarizeFinding(finding).needs_person).map(({ item }) => item),
   };
 }
 
 /** Until there is another round, naming a case means the review that it last received, whatever that came from. */
-function identityOf({ runs, events }: Case, round: Round | undefined): string {
+function reviewIdentity({ runs, events }: Case, round: Round | undefined): string {
   const run = runs.at(-1);
   const latest = events.findLast(({ id }) => id === run?.id || id === round?.id);
   return run?.workflow === 'receive' && latest?.id === run.id ? (run.input as Intake).identity : `round:${round?.id}`;
@@ -62,7 +62,7 @@ function refuseEmptyCase({ label, findings, rounds }: Case, terminal: Map<string
       `What is open in case ${label} comes from the review of its fixes, which is terminal. It is in ${terminal.get(left.id)}.`,
     );
   }
-  if (findings.length === 0 && !rounds.some((round) => votesOf(round).length > 0)) {
+  if (findings.length === 0 && !rounds.some((round) => collectVotes(round).length > 0)) {
     throw new GainsayError(
       'not-a-review',
       `No model has reviewed case ${label}. Run "gainsay review", or name a file.`,

@@ -21,7 +21,7 @@ import {
   issueKeyFault,
 } from '../../../../formats/report/vocabulary.js';
 import { readTextFile, storedPath } from '../../../../workspace/files.js';
-import { reportIdOf } from '../round-report.js';
+import { roundReportId } from '../round-report.js';
 import type { Fault, Received, ReviewFile } from './received.js';
 
 /** The rules for a review's frame. Those after them are about its items, and come as disagreements. */
@@ -32,13 +32,13 @@ export function fromReport(file: ReviewFile): Received | null {
   const report = readReviewReport(file.text);
   if (!report) return null;
   const claims = [...report.findings, ...report.testGaps];
-  const items = numbered(claims.map(draftOf));
-  const source = sourceOf(
+  const items = numbered(claims.map(toDraft));
+  const source = readSource(
     report,
     file,
     claims.every((claim, index) => keepsIdentity(claim, items[index])),
   );
-  const faults = faultsOf(report, file.text, source !== null);
+  const faults = listFaults(report, file.text, source !== null);
   const valid = faults.every(({ aspect }) => aspect === 'scope');
   const areas = report.uncovered.map(({ id, area, files, nextStep }) =>
     unkeyed({
@@ -71,7 +71,7 @@ function isTerminal({ generation, trigger, handoff }: ReviewReport): boolean {
   return generation === 1 || !!trigger?.includes(GENERATIONS[1].trigger) || !!handoff?.includes(HANDOFFS.terminal);
 }
 
-function draftOf({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): ItemDraft {
+function toDraft({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): ItemDraft {
   const gap = id.startsWith('T');
   const cited = `${/^Look here first:\s+(.*)/m.exec(card)?.[1] ?? ''} ${surface}`.slice(0, 2000);
   const [, path = null, line] =
@@ -97,7 +97,7 @@ function keepsIdentity({ key, fingerprint }: ReportClaim, item: Item | undefined
 }
 
 /** Null if no valid resolution could name this report as its source. */
-function sourceOf(report: ReviewReport, file: ReviewFile, identitiesHold: boolean): Source | null {
+function readSource(report: ReviewReport, file: ReviewFile, identitiesHold: boolean): Source | null {
   const { reportId: id, chainId: chain, generation, trigger, parent } = report;
   if (!id || !chain || generation === null || trigger !== GENERATIONS[generation].trigger) return null;
   const { resolutionId, resolutionPath } = parent;
@@ -118,7 +118,7 @@ function sourceOf(report: ReviewReport, file: ReviewFile, identitiesHold: boolea
   };
 }
 
-function faultsOf(report: ReviewReport, text: string, usable: boolean): Fault[] {
+function listFaults(report: ReviewReport, text: string, usable: boolean): Fault[] {
   const faults: Fault[] = report.disagreements.map(({ aspect, line, message }) => ({
     aspect,
     title: message,
@@ -176,7 +176,7 @@ function settledBy(report: ReviewReport, items: Item[], file: ReviewFile, source
 /** A report that was exported from a round is answered on that round's own findings. */
 function exportedFindings({ rounds, findings }: Case, report: ReviewReport): Record<string, string> {
   if (
-    !rounds.some((round) => reportIdOf(round) === report.reportId) ||
+    !rounds.some((round) => roundReportId(round) === report.reportId) ||
     findings.some(({ label }) => label.includes('@'))
   )
     return {};

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findCase } from '../../../../cases/find-case.js';
 import { type Case, lastActivity } from '../../../../core/case.js';
-import { GainsayError, messageOf } from '../../../../core/errors.js';
+import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
 import { numbered } from '../../../../formats/report/items.js';
@@ -99,7 +99,7 @@ function parseJson(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw notReview(`${name} is not valid JSON: ${messageOf(error)}`);
+    throw notReview(`${name} is not valid JSON: ${errorMessage(error)}`);
   }
 }
 
