@@ -25,7 +25,8 @@ export function withProgram(repo, name, code) {
 }
 
 function planned() {
-  const repo = withModels(team().first, { codex: [changes(LOST_DATA, SHARED_FILE), approve()] });
+  const bothFixed = approve({ earlier: ['F1', 'F2'].map((id) => ({ id, status: 'fixed', why: 'It is.' })) });
+  const repo = withModels(team().first, { codex: [changes(LOST_DATA, SHARED_FILE), bothFixed] });
   repo.git('checkout', '-qb', 'export');
   repo.commit({ 'export.js': 'export const rows = [];\n', 'notes.md': 'The header row is missing.\n' });
   return repo;

@@ -34,7 +34,7 @@ test('a task spec is reviewed by phase and task, and no Markdown is written into
 
   const { stdout } = await repo.gainsay('review', path, ...reviewer.flags);
   expect(stdout).toContain(`phase-1/t1 (${path}:27)`);
-  expect(stdout).toContain(`Next: gainsay consolidate ${path}`);
+  expect(stdout).toContain(`gainsay consolidate ${path}`);
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
