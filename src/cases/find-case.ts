@@ -28,7 +28,7 @@ export function requireCase(view: LedgerView, name: string): Case {
 }
 
 /** With no events, if it is new. */
-export function caseNow(view: LedgerView, name: CaseName): Case {
+export function readCase(view: LedgerView, name: CaseName): Case {
   return view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
 }
 
@@ -54,7 +54,7 @@ export function caseFor(
   const place = subjectPlace(subject);
   const stem = defaultSlug(workspace, subject);
   const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
-  if (latest && !options.new && continues(workspace, latest.subject, subject)) return latest;
+  if (latest && !options.new && isSameWork(workspace, latest.subject, subject)) return latest;
   for (let number = 1; ; number++) {
     const slug = number === 1 ? stem : `${stem}-${number}`;
     const [taken] = view.named(slug);
@@ -77,7 +77,7 @@ export async function currentSubject(
     const current = await lookAt(workspace, view, selectorFor(workspace, last), lasting);
     const isFixed = last.kind === 'change' && last.form === 'commit';
     return isFixed ||
-      (subjectPlace(current.subject) === subjectPlace(last) && continues(workspace, last, current.subject))
+      (subjectPlace(current.subject) === subjectPlace(last) && isSameWork(workspace, last, current.subject))
       ? current
       : null;
   } catch (error) {
@@ -98,7 +98,7 @@ function defaultSlug(workspace: Workspace, subject: Subject): string {
 }
 
 /** Whether `now` is a later revision of the same work. */
-export function continues(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
+export function isSameWork(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
   if (earlier?.kind !== 'change' || now.kind !== 'change' || earlier.digest === now.digest) return true;
   return !isOver(workspace, earlier, now);
 }

@@ -3,7 +3,7 @@ import type { History } from '../core/obstacles.js';
 import { type Subject, subjectPlace } from '../core/subject.js';
 import type { LedgerView } from '../ledger/view.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { continues } from './find-case.js';
+import { isSameWork } from './find-case.js';
 
 type Index = Pick<LedgerView, 'indexed'>;
 
@@ -13,11 +13,11 @@ type Index = Pick<LedgerView, 'indexed'>;
  * place of its stored copy, as a case that is being written to.
  */
 export function readHistory(workspace: Workspace, index: Index, subject: Subject, own?: Case): History {
-  return gatherHistory(index, subject, own, (kase) => continues(workspace, kase.subject, subject));
+  return gatherHistory(index, subject, own, (kase) => isSameWork(workspace, kase.subject, subject));
 }
 
 /** The histories of many cases' latest revisions, with no call to git. */
-export function historyReader(cases: Case[]): (subject: Subject, own: Case) => History {
+export function makeHistoryReader(cases: Case[]): (subject: Subject, own: Case) => History {
   const byKey = new Map<string, Set<Case>>();
   for (const kase of cases) {
     const matters = kase.subject === null || kase.losses.length > 0 || hasVerdictByPerson(kase);
@@ -34,7 +34,7 @@ function gatherHistory(
   index: Index,
   subject: Subject,
   own: Case | undefined,
-  isSameWork: (kase: Case) => boolean,
+  isCurrentWork: (kase: Case) => boolean,
 ): History {
   const { digest } = subject;
   const byContent = index.indexed(`digest:${digest}`);
@@ -49,7 +49,7 @@ function gatherHistory(
   const history: History = { digest, cases: [], past: [] };
   for (const kase of found.values()) {
     // Telling whether two changes are one piece of work can take a call to git, which only findings are worth.
-    const isCurrent = certain.has(kase.id) || (hasUnsettledFinding(kase) && isSameWork(kase));
+    const isCurrent = certain.has(kase.id) || (hasUnsettledFinding(kase) && isCurrentWork(kase));
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;

@@ -2,7 +2,14 @@ import { canBlock, findingNeed, objectionKey } from './blocking.js';
 import type { Case, Round } from './case.js';
 import type { BodyOf } from './events.js';
 import { isHeldIn } from './finding.js';
-import { type Cited, everyCase, type History, rejectionsByPeople, setAsideByPeople, verdictsOn } from './obstacles.js';
+import {
+  type CaseVerdict,
+  everyCase,
+  type History,
+  rejectionsByPeople,
+  setAsideByPeople,
+  verdictsOn,
+} from './obstacles.js';
 
 /*
  * A new approval names what it sets aside. The gate then needs no clock: whatever an approval did not know of, such as
@@ -43,7 +50,7 @@ export function setAsideByRound(history: History): SetAside {
 }
 
 /** A rejection's blocking findings keep any round from approving by themselves, so they need no check here. */
-export function mayRoundSupersede({ kase, verdict: { source } }: Cited): boolean {
+export function mayRoundSupersede({ kase, verdict: { source } }: CaseVerdict): boolean {
   const round = source.kind === 'round' && kase.rounds.find(({ id }) => id === source.round);
   return round ? findingsBehindRequest(kase, round).every(({ state }) => state !== 'open') : false;
 }

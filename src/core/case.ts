@@ -66,7 +66,7 @@ export interface Verdict extends EventOf<'verdict.recorded'> {
 }
 
 /** An event that cannot be used. It closes its case's gate. */
-export interface Problem {
+export interface UnusableEvent {
   kind: 'damaged' | 'newer';
   /** The event's path in the ledger. */
   path: string;
@@ -97,7 +97,7 @@ export interface Case extends CaseName {
   verdicts: Verdict[];
   runs: Run[];
   events: Event[];
-  problems: Problem[];
+  problems: UnusableEvent[];
   losses: Loss[];
 }
 

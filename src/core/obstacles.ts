@@ -1,5 +1,5 @@
 import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
-import type { Case, Finding, Objection, Problem, Round, Verdict } from './case.js';
+import type { Case, Finding, Objection, Round, UnusableEvent, Verdict } from './case.js';
 import { type Policy, policyShortfall } from './policy.js';
 import { hasUncountedRequest, missingVotes } from './round.js';
 
@@ -12,21 +12,21 @@ export interface History {
   past: Case[];
 }
 
-export interface Cited {
+export interface CaseVerdict {
   kase: Case;
   verdict: Verdict;
 }
 
 export type Obstacle =
-  | { kind: 'damaged'; kase: Case; problem: Problem }
+  | { kind: 'damaged'; kase: Case; problem: UnusableEvent }
   /** `answered` is a finding whose answer no approving round has seen yet. */
   | { kind: Need | 'answered'; kase: Case; finding: Finding }
-  | ({ kind: 'rejected-by-person' | 'rejected-by-round' } & Cited)
+  | ({ kind: 'rejected-by-person' | 'rejected-by-round' } & CaseVerdict)
   /** An event was given up for lost, and may have been a rejection. */
   | { kind: 'lost-event'; kase: Case }
   | { kind: 'unseen-files'; kase: Case; paths: string[] }
   | { kind: 'too-few-votes'; kase: Case; round: Round; reason: string }
-  | ({ kind: 'policy'; shortfall: string; needsPerson: boolean } & Cited)
+  | ({ kind: 'policy'; shortfall: string; needsPerson: boolean } & CaseVerdict)
   | { kind: 'unreviewed' };
 
 /**
@@ -57,7 +57,7 @@ export function everyCase({ cases, past }: History): Case[] {
 }
 
 /** The verdicts of one kind on exactly this content, oldest first. */
-export function verdictsOn({ digest, cases }: History, kind: Verdict['verdict']): Cited[] {
+export function verdictsOn({ digest, cases }: History, kind: Verdict['verdict']): CaseVerdict[] {
   return citeAll(cases).filter(({ verdict }) => verdict.verdict === kind && verdict.subject?.digest === digest);
 }
 
@@ -73,24 +73,24 @@ export function lastRoundOn({ digest, cases }: History): { kase: Case; round: Ro
  * A person's rejection follows its file or branch through edits and case names, until a person approves any revision.
  * The rejected content itself stays rejected until a person approves that very content.
  */
-export function rejectionsByPeople(history: History, approvals = verdictsOn(history, 'approved')): Cited[] {
+export function rejectionsByPeople(history: History, approvals = verdictsOn(history, 'approved')): CaseVerdict[] {
   const anyRevision = approvalsByPeople(history);
   return citeAll(everyCase(history)).filter(({ verdict: rejection }) => {
     if (rejection.verdict !== 'rejected' || rejection.source.kind !== 'person') return false;
     if (rejection.subject?.digest === history.digest) return !isSuperseded(rejection, approvals);
-    const setsAside = ({ verdict }: Cited): boolean =>
+    const setsAside = ({ verdict }: CaseVerdict): boolean =>
       verdict.cleared ? verdict.supersedes.includes(rejection.id) : rejection.at <= verdict.at;
     return !anyRevision.some(setsAside);
   });
 }
 
-export function rejectionsByRounds(history: History, approvals = verdictsOn(history, 'approved')): Cited[] {
+export function rejectionsByRounds(history: History, approvals = verdictsOn(history, 'approved')): CaseVerdict[] {
   return verdictsOn(history, 'rejected').filter(
     ({ verdict }) => verdict.source.kind === 'round' && !isSuperseded(verdict, approvals),
   );
 }
 
-function blockingFindings({ digest, cases }: History, approvals: Cited[], policy: Policy): Obstacle[] {
+function blockingFindings({ digest, cases }: History, approvals: CaseVerdict[], policy: Policy): Obstacle[] {
   return cases.flatMap((kase) =>
     kase.findings.flatMap((finding): Obstacle[] => {
       if (!canBlock(finding, policy.block_on)) return [];
@@ -105,7 +105,7 @@ function blockingFindings({ digest, cases }: History, approvals: Cited[], policy
 }
 
 /** Whether the approval took account of every objection that could be about its content. */
-function isClearedBy(approval: Cited, kase: Case, finding: Finding): boolean {
+function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boolean {
   const { cleared, subject, source, clock, at } = approval.verdict;
   // What a later round says of another revision is about that revision.
   const matters = (objection: Objection): boolean =>
@@ -132,7 +132,7 @@ function interruptedRequests({ digest, cases }: History): Obstacle[] {
   );
 }
 
-function lostEvents(history: History, approvals: Cited[]): Obstacle[] {
+function lostEvents(history: History, approvals: CaseVerdict[]): Obstacle[] {
   const named = new Set(approvals.flatMap(({ verdict }) => verdict.supersedes));
   const byPeople = setAsideByPeople(history);
   return [
@@ -147,7 +147,7 @@ export function setAsideByPeople(history: History): Set<string> {
 }
 
 /** Why no approval counts. */
-function missingApproval(history: History, approvals: Cited[], policy: Policy): Obstacle[] {
+function missingApproval(history: History, approvals: CaseVerdict[], policy: Policy): Obstacle[] {
   const approval = approvals.at(-1);
   if (approval) {
     const shortfall = policyShortfall(approval.verdict.source, policy) ?? '';
@@ -164,17 +164,17 @@ function missingApproval(history: History, approvals: Cited[], policy: Policy): 
 }
 
 /** An approval that Gainsay carried across a rebase is no new act of a person. */
-function approvalsByPeople(history: History): Cited[] {
+function approvalsByPeople(history: History): CaseVerdict[] {
   return citeAll(everyCase(history)).filter(
     ({ verdict: { verdict, source, carries } }) => verdict === 'approved' && source.kind === 'person' && !carries,
   );
 }
 
-function isSuperseded(rejection: Verdict, approvals: Cited[]): boolean {
+function isSuperseded(rejection: Verdict, approvals: CaseVerdict[]): boolean {
   return approvals.some(({ verdict }) => verdict.supersedes.includes(rejection.id));
 }
 
-function citeAll(cases: Case[]): Cited[] {
+function citeAll(cases: Case[]): CaseVerdict[] {
   return cases
     .flatMap((kase) => kase.verdicts.map((verdict) => ({ kase, verdict })))
     .sort((a, b) => Date.parse(a.verdict.at) - Date.parse(b.verdict.at));

@@ -1,11 +1,11 @@
 import { type Disposition, stateAfter } from './answer.js';
-import type { Answer, Case, CaseName, Finding, Objection, Problem } from './case.js';
+import type { Answer, Case, CaseName, Finding, Objection, UnusableEvent } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
 import { migrateRun } from './version-1-runs/migrate.js';
 
 /** The state of a case. The order of `events`, and any repeats among them, make no difference. */
-export function replay(name: CaseName, events: Event[], problems: Problem[] = []): Case {
+export function replay(name: CaseName, events: Event[], problems: UnusableEvent[] = []): Case {
   const ordered = [...new Map(events.map((event) => [event.id, event])).values()].sort(
     (a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1),
   );
@@ -33,7 +33,7 @@ export function replay(name: CaseName, events: Event[], problems: Problem[] = []
 }
 
 /** The case as it stood just before `event`. */
-export function before(kase: Case, event: { clock: number }): Case {
+export function caseBefore(kase: Case, event: { clock: number }): Case {
   const earlier = kase.events.filter(({ clock }) => clock < event.clock);
   return { ...replay(kase, earlier), label: kase.label, losses: kase.losses };
 }

@@ -1,6 +1,6 @@
 import type { Case, Round } from './case.js';
 import {
-  type Cited,
+  type CaseVerdict,
   type History,
   lastRoundOn,
   listObstacles,
@@ -13,7 +13,7 @@ import { type Policy, policyShortfall } from './policy.js';
 /** The one fact that sums a revision up. */
 type Summary =
   /** `insufficient` is an approval that policy does not accept; `blocked`, one with a finding in its way. */
-  | ({ state: 'approved' | 'rejected' | 'insufficient' | 'blocked' } & Cited)
+  | ({ state: 'approved' | 'rejected' | 'insufficient' | 'blocked' } & CaseVerdict)
   | { state: 'inconclusive'; kase: Case; round: Round }
   | { state: 'damaged'; kase: Case }
   | { state: 'never-reviewed' };

@@ -2,25 +2,25 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Version } from '../core/subject.js';
 import { type Git, gitAnswer, gitFields, nulTerminated, withEnv } from './git.js';
-import { type Bench, indexOfTree, NO_USER_ATTRIBUTES } from './trees.js';
+import { indexOfTree, NO_USER_ATTRIBUTES, type ScratchStore } from './trees.js';
 
 const GENERATED = 'linguist-generated';
 
 /** The paths that the `.gitattributes` files in `tree` mark as generated. No file outside the tree has a say. */
-export function markedGenerated(bench: Bench, tree: string, paths: string[]): Set<string> {
+export function markedGenerated(store: ScratchStore, tree: string, paths: string[]): Set<string> {
   // Git cannot be told to skip this file, so where it speaks, no mark is believed.
-  const local = join(bench.commonDir, 'info', 'attributes');
+  const local = join(store.commonDir, 'info', 'attributes');
   if (existsSync(local) && readFileSync(local, 'utf8').includes(GENERATED)) return new Set();
-  const index = withEnv(indexOfTree(bench, tree, new Map()), { GIT_ATTR_NOSYSTEM: '1' });
+  const index = withEnv(indexOfTree(store, tree, new Map()), { GIT_ATTR_NOSYSTEM: '1' });
   const marks = readAttribute(index, [...NO_USER_ATTRIBUTES, 'check-attr', '--cached', GENERATED], paths);
   return new Set(paths.filter((path) => ['set', 'true'].includes(marks.get(path) ?? '')));
 }
 
 /** The filter of each path that has one, by the attributes in `tree`, or with none by those in the work tree. */
-export function readFilters(bench: Bench, tree: string | null, paths: string[]): Map<string, string> {
+export function readFilters(store: ScratchStore, tree: string | null, paths: string[]): Map<string, string> {
   if (paths.length === 0) return new Map();
-  if (tree === null) return readAttribute(bench, ['check-attr', 'filter'], paths);
-  return readAttribute(indexOfTree(bench, tree, new Map()), ['check-attr', '--cached', 'filter'], paths);
+  if (tree === null) return readAttribute(store, ['check-attr', 'filter'], paths);
+  return readAttribute(indexOfTree(store, tree, new Map()), ['check-attr', '--cached', 'filter'], paths);
 }
 
 /** Whether a filter is set up here, and leaves the file in the work tree just as `version` has it. */

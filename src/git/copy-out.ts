@@ -1,21 +1,33 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { gitBytes, isUtf8Name, tryGit, withEnv } from './git.js';
-import { type Bench, indexOfTree, listTree, NO_USER_ATTRIBUTES, SUBMODULE_MODE, withoutAttributes } from './trees.js';
+import {
+  indexOfTree,
+  listTree,
+  NO_USER_ATTRIBUTES,
+  type ScratchStore,
+  SUBMODULE_MODE,
+  withoutAttributes,
+} from './trees.js';
 
-export interface Copy {
+export interface TreeCopy {
   /** The paths of its files that may match a Perl regular expression. */
   search(pattern: string): string[];
 }
 
 /** Writes a tree into `folder` as read-only plain files. A link becomes a file, so nothing leads out of the copy. */
-export function copyOut(bench: Bench, tree: string, folder: string, leaveOut: (path: string) => boolean): Copy {
+export function copyOut(
+  store: ScratchStore,
+  tree: string,
+  folder: string,
+  leaveOut: (path: string) => boolean,
+): TreeCopy {
   mkdirSync(folder, { recursive: true });
-  const entries = [...listTree(bench, tree)];
+  const entries = [...listTree(store, tree)];
   // Attributes would run the user's filters, which may reach for the network.
   const dropped = (path: string): boolean => leaveOut(path) || posix.basename(path) === '.gitattributes';
   const edits = new Map(entries.filter(([path]) => dropped(path)).map(([path]) => [path, null]));
-  const index = withEnv(indexOfTree(withoutAttributes(bench), tree, edits), { GIT_WORK_TREE: folder });
+  const index = withEnv(indexOfTree(withoutAttributes(store), tree, edits), { GIT_WORK_TREE: folder });
   const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
   gitBytes({ ...index, cwd: folder }, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
   const files = entries.filter(([path, { mode }]) => !edits.has(path) && mode !== SUBMODULE_MODE && isUtf8Name(path));

@@ -1,5 +1,5 @@
 import { gitBytes, gitFields } from './git.js';
-import { type Bench, editTree, NO_USER_ATTRIBUTES, withoutAttributes } from './trees.js';
+import { editTree, NO_USER_ATTRIBUTES, type ScratchStore, withoutAttributes } from './trees.js';
 
 /** One file's part of a diff. */
 export interface FileDiff {
@@ -21,17 +21,17 @@ export function isBinary({ patch }: FileDiff): boolean {
 
 /** `isText` picks the files that are shown though git calls them binary, as it does for one NUL or by local settings. */
 export function diffTrees(
-  bench: Bench,
+  store: ScratchStore,
   oldTree: string,
   newTree: string,
   isText: (diff: FileDiff) => boolean = () => false,
 ): FileDiff[] {
-  const diffs = patchesBetween(bench, oldTree, newTree, []);
+  const diffs = patchesBetween(store, oldTree, newTree, []);
   const wanted = new Set(diffs.filter((diff) => isBinary(diff) && isText(diff)));
   if (wanted.size === 0) return diffs;
   const rest = diffs.filter((diff) => !wanted.has(diff));
   const without = (tree: string, paths: string[]): string =>
-    editTree(bench, tree, new Map(paths.map((path) => [path, null])));
+    editTree(store, tree, new Map(paths.map((path) => [path, null])));
   const before = without(
     oldTree,
     rest.filter(({ status }) => status !== 'added').map(({ path, from }) => from ?? path),
@@ -40,12 +40,12 @@ export function diffTrees(
     newTree,
     rest.map(({ path }) => path),
   );
-  const forced = new Map(patchesBetween(bench, before, after, ['--text']).map(({ path, patch }) => [path, patch]));
+  const forced = new Map(patchesBetween(store, before, after, ['--text']).map(({ path, patch }) => [path, patch]));
   return diffs.map((diff) => ({ ...diff, patch: forced.get(diff.path)?.replaceAll('\0', '\u2400') ?? diff.patch }));
 }
 
-function patchesBetween(bench: Bench, oldTree: string, newTree: string, flags: string[]): FileDiff[] {
-  const git = withoutAttributes(bench);
+function patchesBetween(store: ScratchStore, oldTree: string, newTree: string, flags: string[]): FileDiff[] {
+  const git = withoutAttributes(store);
   const diff = [...NO_USER_ATTRIBUTES, 'diff-tree', '-r', '-M', '--ignore-submodules=none', oldTree, newTree];
   const fields = gitFields(git, [...diff, '--name-status', '-z']);
   const patches = gitBytes(git, [

@@ -2,7 +2,7 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { gitText, tryGit, withEnv } from './git.js';
 import { bareStore, ensureStore } from './repository.js';
-import type { Bench } from './trees.js';
+import type { ScratchStore } from './trees.js';
 
 interface Sides {
   old_tree: string;
@@ -13,15 +13,15 @@ interface Sides {
  * Whether a three-way merge turns each change into exactly the other. It runs in an empty repository with no
  * configuration, where none of the user's merge drivers can decide the result.
  */
-export function isSameChange(bench: Bench, one: Sides, other: Sides): boolean {
-  const bare = bareStore(join(bench.scratch, 'replay.git'), {
-    PATH: bench.env.PATH,
+export function isSameChange(store: ScratchStore, one: Sides, other: Sides): boolean {
+  const bare = bareStore(join(store.scratch, 'replay.git'), {
+    PATH: store.env.PATH,
     GIT_CONFIG_GLOBAL: devNull,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ATTR_NOSYSTEM: '1',
   });
   ensureStore(bare, one.old_tree.length === 64 ? 'sha256' : 'sha1');
-  const git = withEnv(bare, { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(bench.commonDir, 'objects')) });
+  const git = withEnv(bare, { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(store.commonDir, 'objects')) });
   const commit = (tree: string, ...parent: string[]): string =>
     gitText(git, [
       '-c',

@@ -7,7 +7,7 @@ import { type Git, gitBytes, gitFields, gitText, nulTerminated, withEnv } from '
 import type { Store } from './repository.js';
 
 /** A store together with a temporary folder, for index files that are not the user's. */
-export interface Bench extends Store {
+export interface ScratchStore extends Store {
   scratch: string;
 }
 
@@ -16,23 +16,23 @@ export type TreeEdits = Map<string, Version | null>;
 
 export const SUBMODULE_MODE = '160000';
 
-export function withPrivateIndex<Place extends Bench>(bench: Place): Place {
-  return withEnv(bench, { GIT_INDEX_FILE: join(bench.scratch, `index-${randomUUID()}`) });
+export function withPrivateIndex<Place extends ScratchStore>(store: Place): Place {
+  return withEnv(store, { GIT_INDEX_FILE: join(store.scratch, `index-${randomUUID()}`) });
 }
 
 /** Objects written through this go to the temporary folder, and the repository is only read. */
-export function withPrivateObjects<Place extends Bench>(bench: Place): Place {
-  const objects = join(bench.scratch, 'objects');
+export function withPrivateObjects<Place extends ScratchStore>(store: Place): Place {
+  const objects = join(store.scratch, 'objects');
   mkdirSync(objects, { recursive: true });
-  const shared = JSON.stringify(join(bench.commonDir, 'objects'));
-  return withEnv(bench, { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared });
+  const shared = JSON.stringify(join(store.commonDir, 'objects'));
+  return withEnv(store, { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared });
 }
 
 /** Git as it behaves with no work tree, so that no attribute can hide a file from a diff or run a filter on it. */
-export function withoutAttributes(bench: Bench): Bench {
-  const empty = join(bench.scratch, 'empty');
+export function withoutAttributes(store: ScratchStore): ScratchStore {
+  const empty = join(store.scratch, 'empty');
   mkdirSync(empty, { recursive: true });
-  return withEnv({ ...withPrivateIndex(bench), cwd: empty }, { GIT_WORK_TREE: empty, GIT_ATTR_NOSYSTEM: '1' });
+  return withEnv({ ...withPrivateIndex(store), cwd: empty }, { GIT_WORK_TREE: empty, GIT_ATTR_NOSYSTEM: '1' });
 }
 
 export const NO_USER_ATTRIBUTES = ['-c', `core.attributesFile=${devNull}`];
@@ -53,8 +53,8 @@ export function listTree(git: Git, tree: string): Map<string, Version> {
 }
 
 /** An index that holds `tree` with `edits` made. */
-export function indexOfTree(bench: Bench, tree: string, edits: TreeEdits): Bench {
-  const index = withPrivateIndex(bench);
+export function indexOfTree(store: ScratchStore, tree: string, edits: TreeEdits): ScratchStore {
+  const index = withPrivateIndex(store);
   gitBytes(index, ['-c', 'core.sparseCheckout=false', 'read-tree', tree]);
   const absent = { mode: '0', id: '0'.repeat(tree.length) };
   const lines = [...edits].map(([path, version]) => `${(version ?? absent).mode} ${(version ?? absent).id}\t${path}`);
@@ -62,8 +62,8 @@ export function indexOfTree(bench: Bench, tree: string, edits: TreeEdits): Bench
   return index;
 }
 
-export function editTree(bench: Bench, tree: string, edits: TreeEdits): string {
-  return edits.size === 0 ? tree : gitText(indexOfTree(bench, tree, edits), ['write-tree']);
+export function editTree(store: ScratchStore, tree: string, edits: TreeEdits): string {
+  return edits.size === 0 ? tree : gitText(indexOfTree(store, tree, edits), ['write-tree']);
 }
 
 export function changedPaths(git: Git, oldTree: string, newTree: string): ChangedPath[] {

@@ -3,9 +3,9 @@ import { GainsayError } from '../core/errors.js';
 import type { ChangeSubject, Version } from '../core/subject.js';
 import { type Git, gitBytes, gitFields, gitText, nulTerminated, tryGit } from './git.js';
 import type { Repository } from './repository.js';
-import { type Bench, changedPaths, withPrivateIndex } from './trees.js';
+import { changedPaths, type ScratchStore, withPrivateIndex } from './trees.js';
 
-export type Checkout = Repository & Bench;
+export type Checkout = Repository & ScratchStore;
 
 export interface WorkTree {
   /** What `git add -A` would stage, less `withheld`. */

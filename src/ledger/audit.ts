@@ -1,22 +1,22 @@
 import * as z from 'zod';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
-import { type Alteration, alterationsBehind, type Blob, soundAmong, withContents } from './history.js';
+import { type Alteration, type FileBlob, filterIntact, listAlterations, withContents } from './history.js';
 import {
   eventFiles,
   eventPath,
   folderKey,
   indexedEvent,
   isEventPath,
-  isSound,
-  MARK,
-  parsedJson,
+  isIntact,
+  MARKER_CONTENT,
+  parseJson,
   QUARANTINE_SUFFIX,
   readEventFile,
 } from './layout.js';
 import type { Tip } from './view.js';
 
-export interface Fault {
+export interface DamagedFile {
   path: string;
   kind: 'edited' | 'removed' | 'unreadable';
   /** The commits that did it. None, if the history was rewritten or the file was never sound. */
@@ -35,7 +35,7 @@ export interface Audit {
   /** The paths of events that were given up, and of which no sound copy has turned up. */
   quarantined: string[];
   /** What no repair has yet dealt with. */
-  faults: Fault[];
+  faults: DamagedFile[];
 }
 
 const repairSchema = z.object({ repaired: z.array(z.object({ path: z.string(), commits: z.array(z.string()) })) });
@@ -44,7 +44,7 @@ const repairSchema = z.object({ repaired: z.array(z.object({ path: z.string(), c
 interface Survey {
   /** Blobs by path. */
   sound: Map<string, string>;
-  unsound: Map<string, Fault['kind']>;
+  unsound: Map<string, DamagedFile['kind']>;
   /** Paths that a sound file says must exist. */
   awaited: Set<string>;
   /** For each path that a repair has dealt with, the commits that it knew of. */
@@ -57,18 +57,18 @@ interface Survey {
 export function audit(store: Store, tips: Tip[]): Audit {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
   const { sound, unsound, awaited, repaired, slugs, newer } = survey(store, commits);
-  const alterations = alterationsBehind(store, commits);
-  const harmful = soundAmong(
+  const alterations = listAlterations(store, commits);
+  const harmful = filterIntact(
     store,
     alterations.map((one) => ({ ...one, blob: one.old })),
   );
   const originals = new Map([...harmful.map(({ path, old }) => [path, old] as const), ...sound]);
   const isGivenUp = (path: string): boolean => !originals.has(path) && sound.has(path + QUARANTINE_SUFFIX);
 
-  const faults = new Map<string, Fault>();
-  const note = (path: string, kind: Fault['kind']): Fault => {
+  const faults = new Map<string, DamagedFile>();
+  const note = (path: string, kind: DamagedFile['kind']): DamagedFile => {
     const blob = originals.get(path);
-    const original = blob ? { blob } : indexedEvent(path) ? { content: MARK } : null;
+    const original = blob ? { blob } : indexedEvent(path) ? { content: MARKER_CONTENT } : null;
     const fault = faults.get(path) ?? {
       path,
       kind,
@@ -107,7 +107,7 @@ function survey(store: Store, commits: string[]): Survey {
     slugs: new Map(),
     newer: [],
   };
-  const files = new Map<string, Blob>();
+  const files = new Map<string, FileBlob>();
   for (const commit of commits) {
     for (const [path, { id: blob }] of listTree(store, commit)) {
       const entry = indexedEvent(path);
@@ -119,9 +119,9 @@ function survey(store: Store, commits: string[]): Survey {
   }
   for (const [file, content] of withContents(store, [...files.values()])) {
     if (isEventPath(file.path)) surveyEvent(found, file, content);
-    else if (isSound(file.path, content)) {
+    else if (isIntact(file.path, content)) {
       found.sound.set(file.path, file.blob);
-      for (const { path, commits: known } of repairSchema.safeParse(parsedJson(content)).data?.repaired ?? []) {
+      for (const { path, commits: known } of repairSchema.safeParse(parseJson(content)).data?.repaired ?? []) {
         found.repaired.set(path, new Set([...(found.repaired.get(path) ?? []), ...known]));
       }
     }
@@ -129,7 +129,7 @@ function survey(store: Store, commits: string[]): Survey {
   return found;
 }
 
-function surveyEvent(found: Survey, { path, blob }: Blob, content: Buffer): void {
+function surveyEvent(found: Survey, { path, blob }: FileBlob, content: Buffer): void {
   const file = readEventFile(path, content);
   if (file.state !== 'whole' && file.state !== 'newer') return void found.unsound.set(path, file.state);
   const key = folderKey(path) ?? '';
@@ -142,13 +142,13 @@ function surveyEvent(found: Survey, { path, blob }: Blob, content: Buffer): void
 }
 
 /** What became of files that were sound. A change that leaves one sound, as of its mode, is no harm. */
-function harmsAmong(store: Store, alterations: Alteration[]): (Alteration & { kind: Fault['kind'] })[] {
+function harmsAmong(store: Store, alterations: Alteration[]): (Alteration & { kind: DamagedFile['kind'] })[] {
   const harms: ReturnType<typeof harmsAmong> = alterations.flatMap((one) =>
     one.new ? [] : { ...one, kind: 'removed' },
   );
   const edits = alterations.flatMap((one) => (one.new ? { ...one, blob: one.new } : []));
   for (const [edit, content] of withContents(store, edits)) {
-    if (isSound(edit.path, content)) continue;
+    if (isIntact(edit.path, content)) continue;
     const isUnreadable = isEventPath(edit.path) && readEventFile(edit.path, content).state === 'unreadable';
     harms.push({ ...edit, kind: isUnreadable ? 'unreadable' : 'edited' });
   }

@@ -1,11 +1,11 @@
-import type { Case, Loss, Problem } from '../core/case.js';
+import type { Case, Loss, UnusableEvent } from '../core/case.js';
 import type { Envelope, Event } from '../core/events.js';
 import { suffixClashes } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { type EventFile, eventPath, isUsable, QUARANTINE_SUFFIX, readEventFile } from './layout.js';
 
 /** One tip's copy of a file. */
-export interface Copy {
+export interface FileCopy {
   path: string;
   commit: string;
   content: Buffer;
@@ -15,17 +15,17 @@ export interface Copy {
  * The cases in one slug's folder. `expected` are ids that the index says are there. A file that is damaged in every
  * tip cannot say whose it was, so it counts against each case in the folder.
  */
-export function casesInFolder(key: string, copies: Copy[], expected: Set<string>): Case[] {
+export function casesInFolder(key: string, copies: FileCopy[], expected: Set<string>): Case[] {
   const files = bestCopies(copies);
   const quarantined = new Set(copies.map(({ path }) => path).filter((path) => path.endsWith(QUARANTINE_SUFFIX)));
-  const damage: Problem[] = [];
+  const damage: UnusableEvent[] = [];
   const damaged = (path: string, what: string): void => {
     if (quarantined.has(path + QUARANTINE_SUFFIX)) return;
     damage.push({ kind: 'damaged', path, message: `The event ${path} ${what}. Run "gainsay fsck --repair".` });
   };
-  const cases = new Map<string, { slug: string; events: Event[]; problems: Problem[] }>();
+  const cases = new Map<string, { slug: string; events: Event[]; problems: UnusableEvent[] }>();
   const awaited = new Set(expected);
-  const entryFor = (envelope: Envelope): { events: Event[]; problems: Problem[] } => {
+  const entryFor = (envelope: Envelope): { events: Event[]; problems: UnusableEvent[] } => {
     const found = cases.get(envelope.case) ?? { slug: envelope.slug, events: [], problems: [] };
     cases.set(envelope.case, found);
     for (const id of envelope.after) awaited.add(id);
@@ -56,7 +56,7 @@ export function casesInFolder(key: string, copies: Copy[], expected: Set<string>
 }
 
 /** A sound copy in any tip makes up for a damaged one in another. */
-function bestCopies(copies: Copy[]): Map<string, EventFile> {
+function bestCopies(copies: FileCopy[]): Map<string, EventFile> {
   const files = new Map<string, EventFile>();
   for (const { path, content } of copies) {
     if (isUsable(files.get(path)) || path.endsWith(QUARANTINE_SUFFIX)) continue;

@@ -1,9 +1,9 @@
 import { type Git, gitBytes, gitFields } from '../git/git.js';
 import { readObjects } from '../git/objects.js';
-import { isSound } from './layout.js';
+import { isIntact } from './layout.js';
 
 /** One version of a file. */
-export interface Blob {
+export interface FileBlob {
   path: string;
   blob: string;
 }
@@ -20,7 +20,7 @@ export interface Alteration {
 const BLOBS_AT_ONCE = 2000;
 
 /** Every alteration behind these commits, against each parent, newest first. Two processes, however long the history. */
-export function alterationsBehind(git: Git, commits: string[]): Alteration[] {
+export function listAlterations(git: Git, commits: string[]): Alteration[] {
   if (commits.length === 0) return [];
   const history = gitBytes(git, ['rev-list', ...commits, '--']).toString();
   const options = ['--stdin', '-r', '-m', '-z', '--raw', '--no-renames', '--no-abbrev', '--diff-filter=DMT'];
@@ -36,7 +36,7 @@ export function alterationsBehind(git: Git, commits: string[]): Alteration[] {
 }
 
 /** Each file with its bytes, a batch in memory at a time. One that git has lost is empty. */
-export function* withContents<File extends Blob>(git: Git, files: File[]): Generator<[File, Buffer]> {
+export function* withContents<File extends FileBlob>(git: Git, files: File[]): Generator<[File, Buffer]> {
   for (let from = 0; from < files.length; from += BLOBS_AT_ONCE) {
     const batch = files.slice(from, from + BLOBS_AT_ONCE);
     const objects = readObjects(
@@ -47,8 +47,8 @@ export function* withContents<File extends Blob>(git: Git, files: File[]): Gener
   }
 }
 
-export function soundAmong<File extends Blob>(git: Git, files: File[]): File[] {
+export function filterIntact<File extends FileBlob>(git: Git, files: File[]): File[] {
   const sound: File[] = [];
-  for (const [file, content] of withContents(git, files)) if (isSound(file.path, content)) sound.push(file);
+  for (const [file, content] of withContents(git, files)) if (isIntact(file.path, content)) sound.push(file);
   return sound;
 }

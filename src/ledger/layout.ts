@@ -25,7 +25,7 @@ export interface LedgerFile {
 }
 
 /** The content of a file that says all by its name, so that two clones write the same one. */
-export const MARK = `{"v":${FORMAT_VERSION}}\n`;
+export const MARKER_CONTENT = `{"v":${FORMAT_VERSION}}\n`;
 
 function sharded(hash: string): string {
   return `${hash.slice(0, 2)}/${hash.slice(2, 32)}`;
@@ -73,7 +73,10 @@ export function eventFiles(event: Event, content: string): LedgerFile[] {
   const key = slugKey(event.slug);
   return [
     { path: eventPath(key, event.id), content },
-    ...indexKeys(event).map((one) => ({ path: `${indexFolder(one)}/${event.id}-${key}.json`, content: MARK })),
+    ...indexKeys(event).map((one) => ({
+      path: `${indexFolder(one)}/${event.id}-${key}.json`,
+      content: MARKER_CONTENT,
+    })),
   ];
 }
 
@@ -97,7 +100,7 @@ export type EventFile =
 /** Reads the file at `path`, whose name must be the hash of its bytes. */
 export function readEventFile(path: string, content: Buffer): EventFile {
   const id = eventId(content);
-  const { envelope, body } = parseEvent(parsedJson(content));
+  const { envelope, body } = parseEvent(parseJson(content));
   if (!envelope) return { state: 'unreadable' };
   if (path !== eventPath(slugKey(envelope.slug), id)) return { state: 'edited' };
   return body ? { state: 'whole', event: { ...envelope, ...body, id } } : { state: 'newer', envelope };
@@ -113,12 +116,12 @@ export function isEventPath(path: string): boolean {
 }
 
 /** Whether this is one of the ledger's files as it was written. Such a file must never change or go. */
-export function isSound(path: string, content: Buffer): boolean {
+export function isIntact(path: string, content: Buffer): boolean {
   if (isEventPath(path)) return isUsable(readEventFile(path, content));
   return folderKey(path) !== null || indexedEvent(path) !== null || path === repairPath(content);
 }
 
-export function parsedJson(content: Buffer): unknown {
+export function parseJson(content: Buffer): unknown {
   try {
     return JSON.parse(content.toString());
   } catch {

@@ -2,7 +2,7 @@ import type { ChangedPath } from '../core/subject.js';
 import { isAncestor, readIdentity, resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths, SUBMODULE_MODE } from '../git/trees.js';
 import { commitToLedger, type LedgerMove } from './commit.js';
-import { type Blob, soundAmong } from './history.js';
+import { type FileBlob, filterIntact } from './history.js';
 import { LEDGER_REF } from './layout.js';
 
 /** Takes another ledger into the local one. No sound file of either is lost, whatever the other did to it. */
@@ -15,15 +15,15 @@ function unionWith(store: Store, theirs: string): LedgerMove | null {
   if (!ours) return { forwardTo: theirs };
   if (isAncestor(store, theirs, ours)) return null;
   const differences = changedPaths(store, ours, theirs);
-  const kept = soundAmong(store, side(differences, 'old'));
+  const kept = filterIntact(store, filesOnSide(differences, 'old'));
   if (kept.length === 0 && isAncestor(store, ours, theirs)) return { forwardTo: theirs };
   // The last word on a path wins.
-  const files = [...side(differences, 'new'), ...kept];
+  const files = [...filesOnSide(differences, 'new'), ...kept];
   return { parents: [ours, theirs], files, message: 'Merge', author: readIdentity(store) };
 }
 
 /** The files on one side of a difference. */
-export function side(differences: ChangedPath[], which: 'old' | 'new'): Blob[] {
+export function filesOnSide(differences: ChangedPath[], which: 'old' | 'new'): FileBlob[] {
   return differences.flatMap(({ path, [which]: version }) =>
     version && version.mode !== SUBMODULE_MODE ? { path, blob: version.id } : [],
   );

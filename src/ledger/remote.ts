@@ -3,9 +3,9 @@ import { GainsayError } from '../core/errors.js';
 import { gitText, tryGit } from '../git/git.js';
 import { isAncestor, resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths } from '../git/trees.js';
-import { soundAmong } from './history.js';
+import { filterIntact } from './history.js';
 import { isEventPath, REMOTE_BRANCH, trackingRef } from './layout.js';
-import { mergeIntoLedger, side } from './merge.js';
+import { filesOnSide, mergeIntoLedger } from './merge.js';
 
 export interface Fetched {
   /** The remote's tip. Null if the remote answered, and has no ledger. */
@@ -35,7 +35,7 @@ export async function fetchAndMerge(store: Store, remote: string): Promise<Fetch
   await mergeIntoLedger(store, tip);
   if (!last || isAncestor(store, last, tip)) return { tip, dropped: [] };
   const gone = changedPaths(store, last, tip).filter((entry) => !entry.new && isEventPath(entry.path));
-  return { tip, dropped: soundAmong(store, side(gone, 'old')).map(({ path }) => path) };
+  return { tip, dropped: filterIntact(store, filesOnSide(gone, 'old')).map(({ path }) => path) };
 }
 
 async function fetchTip(store: Store, remote: string): Promise<string | null> {

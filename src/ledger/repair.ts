@@ -1,19 +1,19 @@
 import { FORMAT_VERSION } from '../core/events.js';
 import { counted } from '../core/text.js';
 import { readIdentity, type Store } from '../git/repository.js';
-import type { Fault } from './audit.js';
+import type { DamagedFile } from './audit.js';
 import { commitToLedger, formatAuthor } from './commit.js';
-import { MARK, QUARANTINE_SUFFIX, repairPath } from './layout.js';
+import { MARKER_CONTENT, QUARANTINE_SUFFIX, repairPath } from './layout.js';
 import { listTips } from './view.js';
 
 export type Remedy = 'restored' | 'quarantined';
 
-export function remedyFor({ original }: Fault): Remedy {
+export function remedyFor({ original }: DamagedFile): Remedy {
   return original ? 'restored' : 'quarantined';
 }
 
 /** Restores or quarantines each damaged file, in one commit with a record of what was done. */
-export function repair(store: Store, faults: Fault[]): Promise<void> {
+export function repair(store: Store, faults: DamagedFile[]): Promise<void> {
   const author = readIdentity(store);
   const repaired = faults.map((fault) => {
     const { path, kind, commits } = fault;
@@ -23,7 +23,7 @@ export function repair(store: Store, faults: Fault[]): Promise<void> {
   const content = `${JSON.stringify(record)}\n`;
   const files = [
     ...faults.map(({ path, original }) =>
-      original ? { path, ...original } : { path: path + QUARANTINE_SUFFIX, content: MARK },
+      original ? { path, ...original } : { path: path + QUARANTINE_SUFFIX, content: MARKER_CONTENT },
     ),
     { path: repairPath(content), content },
   ];

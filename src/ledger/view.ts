@@ -5,7 +5,7 @@ import { gitText } from '../git/git.js';
 import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
-import { type Copy, casesInFolder } from './folder.js';
+import { casesInFolder, type FileCopy } from './folder.js';
 import {
   caseFolder,
   folderKey,
@@ -34,7 +34,7 @@ export interface LedgerView {
   /** Which of these digests are of text that Gainsay wrote. */
   rendered(digests: string[]): Set<string>;
   /** Every tip's copy of every file in a slug's folder. */
-  copies(slug: string): Copy[];
+  copies(slug: string): FileCopy[];
 }
 
 export function listTips(store: Store): Tip[] {
@@ -56,7 +56,7 @@ export function viewLedger(store: Store, tips: Tip[] = listTips(store)): LedgerV
 
 function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
-  const folders = new Map<string, Copy[]>();
+  const folders = new Map<string, FileCopy[]>();
 
   /** The entries of each folder, across all tips. */
   function list(paths: string[]): { name: string; id: string; commit: string }[][] {

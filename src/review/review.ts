@@ -1,4 +1,4 @@
-import { caseNow } from '../cases/find-case.js';
+import { readCase } from '../cases/find-case.js';
 import { addVerdict, record } from '../cases/record.js';
 import { readHistory } from '../cases/related-cases.js';
 import type { Case, Round, Verdict } from '../core/case.js';
@@ -78,7 +78,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
 
     let plan = planRound(workspace, prepared.kase, request);
     if (await closeAbandoned(workspace, prepared, { scratch, except: plan.resumes })) {
-      prepared = { ...prepared, kase: caseNow(viewLedger(workspace.store), target) };
+      prepared = { ...prepared, kase: readCase(viewLedger(workspace.store), target) };
       plan = planRound(workspace, prepared.kase, request);
     }
     if (!plan.resumes && !options.anotherRound) refusePastRoundLimit(prepared);

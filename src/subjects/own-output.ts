@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { ChangedPath, Version } from '../core/subject.js';
 import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
 import { readObjects, readSizes, writeBlob } from '../git/objects.js';
-import type { Bench, TreeEdits } from '../git/trees.js';
+import type { ScratchStore, TreeEdits } from '../git/trees.js';
 import type { LedgerView } from '../ledger/view.js';
-import { decoded, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
+import { decodeText, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
 
 /** What `output.rendered` holds for a Markdown file that Gainsay wrote whole, such as a cycle file or a report. */
 export function wholeFileDigest(path: string, text: string): string {
@@ -26,7 +26,11 @@ function isRecorded({ digests }: Marked, rendered: Set<string>): boolean {
 }
 
 /** The edits to each side of a change that set Gainsay's own output aside. */
-export function ownOutputEdits(bench: Bench, view: LedgerView, paths: ChangedPath[]): Record<'old' | 'new', TreeEdits> {
+export function ownOutputEdits(
+  bench: ScratchStore,
+  view: LedgerView,
+  paths: ChangedPath[],
+): Record<'old' | 'new', TreeEdits> {
   const files = paths
     .filter(({ path }) => isMarkdown(path))
     .flatMap((entry) => (['old', 'new'] as const).map((side) => ({ path: entry.path, side, version: entry[side] })))
@@ -41,7 +45,7 @@ export function ownOutputEdits(bench: Bench, view: LedgerView, paths: ChangedPat
     readable.map(({ version }) => version.id),
   );
   const texts = readable.map((file, at) => {
-    const text = decoded(blobs[at]?.content ?? new Uint8Array()) ?? '';
+    const text = decodeText(blobs[at]?.content ?? new Uint8Array()) ?? '';
     return { ...file, text, whole: wholeFileDigest(file.path, text), marked: markedIn(text) };
   });
   const rendered = view.rendered(

@@ -1,6 +1,6 @@
 import type { Round } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
-import type { Cited } from '../core/obstacles.js';
+import type { CaseVerdict } from '../core/obstacles.js';
 import { isIncremental } from '../core/round.js';
 import type { LedgerView } from '../ledger/view.js';
 import { readDocument } from '../subjects/document.js';
@@ -17,7 +17,11 @@ export interface ApprovalLimits {
 
 export const NO_LIMITS: ApprovalLimits = { unseen: [], changed_references: [] };
 
-export function findApprovalLimits(workspace: Workspace, view: LedgerView, { kase, verdict }: Cited): ApprovalLimits {
+export function findApprovalLimits(
+  workspace: Workspace,
+  view: LedgerView,
+  { kase, verdict }: CaseVerdict,
+): ApprovalLimits {
   const { source } = verdict;
   const round = kase.rounds.find(({ id }) => source.kind === 'round' && id === source.round);
   if (!round) return NO_LIMITS;

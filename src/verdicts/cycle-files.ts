@@ -8,7 +8,7 @@ import { cycleNumber, renderCycle } from '../formats/spec-kitty/cycle-file.js';
 import type { Draft } from '../ledger/append.js';
 import { createFile } from '../ledger/whole-file.js';
 import { wholeFileDigest } from '../subjects/own-output.js';
-import { absolutePath, decoded, MAX_FILE_BYTES } from '../workspace/files.js';
+import { absolutePath, decodeText, MAX_FILE_BYTES } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The cycle files in a folder. One that cannot be read has no text, and still has its number. */
@@ -19,7 +19,9 @@ export function cycleFilesIn(folder: string): { name: string; number: number; te
     const number = cycleNumber(name.toLowerCase());
     const stats = number === null ? undefined : statSync(join(folder, name), { throwIfNoEntry: false });
     const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES;
-    return number === null ? [] : { name, number, text: isReadable ? decoded(readFileSync(join(folder, name))) : null };
+    return number === null
+      ? []
+      : { name, number, text: isReadable ? decodeText(readFileSync(join(folder, name))) : null };
   });
 }
 

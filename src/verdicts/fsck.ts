@@ -1,9 +1,9 @@
-import { audit, type Fault } from '../ledger/audit.js';
+import { audit, type DamagedFile } from '../ledger/audit.js';
 import { type Remedy, remedyFor, repair } from '../ledger/repair.js';
 import { listTips } from '../ledger/view.js';
 import { type Context, openWorkspace, refuseIfNested } from '../workspace/workspace.js';
 
-export interface Damage extends Omit<Fault, 'original'> {
+export interface Damage extends Omit<DamagedFile, 'original'> {
   /** What was done about it. Null while it waits for `fsck --repair`. */
   remedy: Remedy | null;
 }
@@ -40,6 +40,6 @@ export async function fsck(options: Context & { repair?: boolean | undefined } =
   return { ok: left.length === 0, events, damage: [...damage, ...left], quarantined, newer };
 }
 
-export function describeDamage({ original: _, ...fault }: Fault, remedy: Remedy | null): Damage {
+export function describeDamage({ original: _, ...fault }: DamagedFile, remedy: Remedy | null): Damage {
   return { ...fault, remedy };
 }

@@ -1,5 +1,5 @@
 import { requireCase } from '../cases/find-case.js';
-import { historyReader, readHistory } from '../cases/related-cases.js';
+import { makeHistoryReader, readHistory } from '../cases/related-cases.js';
 import { type Case, lastActivity } from '../core/case.js';
 import { ranked } from '../core/finding.js';
 import {
@@ -53,7 +53,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const view = viewLedger(workspace.store);
   if (options.case === undefined) {
     const cases = view.all();
-    const history = historyReader(cases);
+    const history = makeHistoryReader(cases);
     const summaries = cases.map((kase) =>
       summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
     );

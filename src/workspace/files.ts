@@ -9,13 +9,13 @@ export const MAX_FILE_BYTES = 16 * MIB;
 /** A user's text file exactly as saved, byte order mark and line ends included. `shown` is its name in messages. */
 export function readTextFile(path: string, shown = path): string {
   const bytes = readBytes(path, shown);
-  const text = decoded(bytes);
+  const text = decodeText(bytes);
   if (text !== null) return text;
   throw new GainsayError('not-text', `${shown} is binary, or is not UTF-8 text. Save it as UTF-8.`);
 }
 
 /** Null for anything but UTF-8 text. */
-export function decoded(bytes: Uint8Array): string | null {
+export function decodeText(bytes: Uint8Array): string | null {
   try {
     return bytes.includes(0) ? null : new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {

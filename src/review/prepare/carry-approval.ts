@@ -4,7 +4,7 @@ import type { Policy } from '../../core/policy.js';
 import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
 import { isSameChange } from '../../git/replay-change.js';
-import type { Bench } from '../../git/trees.js';
+import type { ScratchStore } from '../../git/trees.js';
 import { withheldPaths } from '../../git/work-tree.js';
 import { isRetained } from '../../ledger/kept.js';
 import type { LedgerView } from '../../ledger/view.js';
@@ -14,7 +14,7 @@ import type { Reviewer } from './panel.js';
 /** The case's last verdict, if it is an approval that stands for this same change on another base. */
 export function approvalToCarry(
   workspace: Workspace,
-  bench: Bench,
+  bench: ScratchStore,
   view: LedgerView,
   { kase, subject, policy, panel }: { kase: Case; subject: ChangeSubject; policy: Policy; panel: Reviewer[] },
 ): Verdict | null {

@@ -12,7 +12,7 @@ import { diffMasked } from '../../subjects/masked-diff.js';
 import { isLockFile } from '../../subjects/rules/file-kinds.js';
 import type { LeftOut } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
-import { decoded, isMarkdown } from '../../workspace/files.js';
+import { decodeText, isMarkdown } from '../../workspace/files.js';
 import { maskSnapshot } from '../ground/masked-snapshot.js';
 import { lintChange } from '../lint/change.js';
 import type { Coverage } from '../packet/already-read.js';
@@ -42,7 +42,7 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     const version = entries.has(path) ? entries.get(path)?.new : allFiles().get(path);
     if (!version || hidden.has(path) || isSecretName(path)) return null;
     if (version.mode === SUBMODULE_MODE) return `Subproject commit ${version.id}`;
-    return text(version) ?? decoded(readObjects(checkout, [version.id])[0]?.content ?? Buffer.of(0));
+    return text(version) ?? decodeText(readObjects(checkout, [version.id])[0]?.content ?? Buffer.of(0));
   }
 
   function since({ subject: seen, paths: known, round }: Coverage): Shown | null {

@@ -11,7 +11,7 @@ import type { Document } from '../../subjects/document.js';
 import { isAgentFile } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
 import { safeWorkTree } from '../../subjects/secrets.js';
-import { decoded } from '../../workspace/files.js';
+import { decodeText } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { maskSnapshot } from '../ground/masked-snapshot.js';
 import { findSuspects, reportCredentials } from '../lint/credentials.js';
@@ -36,7 +36,7 @@ export function documentMaterial(workspace: Workspace, document: Document, check
   function readOther(other: string): string | null {
     const version = checkout && !isSecretName(other) && project(checkout).files.get(other);
     const [blob] = version ? readObjects(checkout, [version.id]) : [];
-    return blob ? decoded(blob.content) : null;
+    return blob ? decodeText(blob.content) : null;
   }
 
   return {

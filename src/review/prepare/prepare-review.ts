@@ -1,4 +1,4 @@
-import { caseFor, caseNow } from '../../cases/find-case.js';
+import { caseFor, readCase } from '../../cases/find-case.js';
 import type { CaseTarget } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case } from '../../core/case.js';
@@ -89,7 +89,7 @@ export async function prepareReview(
   }
 
   const target = caseFor(workspace, view, subject, options);
-  const kase = caseNow(view, target);
+  const kase = readCase(view, target);
   const phase = options.phase?.trim() || defaultPhase(subject);
   const request: RoundRequest = {
     material,

@@ -3,7 +3,7 @@ import type { Case, Round } from '../../core/case.js';
 import type { Event } from '../../core/events.js';
 import { summarizeFinding } from '../../core/finding.js';
 import { type RoundView, roundView, type VerdictView, verdictView } from '../../core/public-views.js';
-import { before } from '../../core/replay.js';
+import { caseBefore } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
 import type { WorkflowName } from '../../core/run.js';
 import { type Decided, readDecision } from './runs.js';
@@ -75,7 +75,7 @@ function toEntry(kase: Case, event: Event, labels: Map<string, string>): Entry |
 
 function roundEntry(kase: Case, round: Round): RoundEntry {
   const closing = kase.events.findLast((event) => event.type === 'round.closed' && event.round === round.id);
-  const findings = closing && before(kase, { clock: closing.clock + 1 }).findings;
+  const findings = closing && caseBefore(kase, { clock: closing.clock + 1 }).findings;
   return {
     ...roundView(round),
     label: round.label,

@@ -1,4 +1,4 @@
-import { caseNow } from '../../cases/find-case.js';
+import { readCase } from '../../cases/find-case.js';
 import { type CaseTarget, openCase, record } from '../../cases/record.js';
 import { GainsayError } from '../../core/errors.js';
 import { nextNumber } from '../../core/labels.js';
@@ -89,7 +89,7 @@ export async function resumeRun(located: Located, options: RunOptions, reply?: R
 
   const carryOn = async (scratch: string): Promise<StepResult> => {
     // Whoever had the turn before may have recorded steps, ended the run, or replaced it.
-    const kase = caseNow(viewLedger(place.workspace.store), located.kase);
+    const kase = readCase(viewLedger(place.workspace.store), located.kase);
     const run = kase.runs.find((one) => one.id === id) as Run;
     if (run.ending) return resumeRun({ place, kase, run }, options, reply);
     const session = await openSession(place, { kase, run, scratch }, options);

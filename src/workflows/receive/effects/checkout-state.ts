@@ -10,7 +10,7 @@ import { viewLedger } from '../../../ledger/view.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
 import { safeWorkTree } from '../../../subjects/secrets.js';
 import { lookAt } from '../../../subjects/select.js';
-import { decoded } from '../../../workspace/files.js';
+import { decodeText } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { GitState } from '../flow/contract.js';
 
@@ -70,7 +70,7 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
     read(path) {
       const file = files.get(path);
       const [blob] = file && file.mode !== SUBMODULE_MODE ? readObjects(checkout, [file.id]) : [];
-      return blob ? decoded(blob.content) : null;
+      return blob ? decodeText(blob.content) : null;
     },
   });
 }
