@@ -87,12 +87,12 @@ function comparePlaces(one: Groupable, other: Groupable): keyof typeof PLACE_FAC
 
 /**
  * A long finding about a file also explains what is around the problem, and shares those words with every other finding
- * there. The factor falls from 1 for short findings to a half for long ones.
+ * there. The factor falls from 1 for short findings to two thirds for long ones.
  */
 function lengthFactor(one: Entry, other: Entry): number {
   const terms = (one.vector.size + other.vector.size) / 2;
   const longness = (terms - SHORT_TERMS) / (LONG_TERMS - SHORT_TERMS);
-  return 1 / (1 + Math.min(Math.max(longness, 0), 1));
+  return 1 / (1 + Math.min(Math.max(longness, 0), 1) / 2);
 }
 
 /** Other reviewers' findings that share the rarest terms with this one. */
