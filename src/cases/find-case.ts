@@ -1,17 +1,11 @@
-import { posix } from 'node:path';
 import { type Case, type CaseName, lastActivity, newCaseName } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { byLabel, withoutSuffix } from '../core/labels.js';
 import { replay } from '../core/replay.js';
-import { type ChangeSubject, type Subject, subjectPlace, versionKey } from '../core/subject.js';
-import { slugify } from '../core/text.js';
-import { findSessionName } from '../formats/flywheel/session.js';
-import { isAncestor } from '../git/repository.js';
+import { type Subject, subjectPlace } from '../core/subject.js';
 import type { LedgerView } from '../ledger/view.js';
-import type { Change } from '../subjects/change.js';
-import type { Document } from '../subjects/document.js';
-import { lookAt, selectorFor } from '../subjects/select.js';
-import { typedPath } from '../workspace/files.js';
+import { kindFor, readSubject, selectorFor } from '../subjects/kinds.js';
+import type { CurrentSubject } from '../subjects/subject-kind.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { CaseTarget } from './record.js';
 
@@ -52,7 +46,7 @@ export function caseFor(
     return named ?? { ...newCaseName(options.case, subject), place: null };
   }
   const place = subjectPlace(subject);
-  const stem = defaultSlug(workspace, subject);
+  const stem = kindFor(subject).nameCase(workspace, subject);
   const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
   if (latest && !options.new && isSameWork(workspace, latest.subject, subject)) return latest;
   for (let number = 1; ; number++) {
@@ -70,12 +64,13 @@ export async function currentSubject(
   view: LedgerView,
   kase: Case,
   lasting = false,
-): Promise<Document | Change | null> {
+): Promise<CurrentSubject | null> {
   const last = kase.subject;
   if (!last) return null;
   try {
-    const current = await lookAt(workspace, view, selectorFor(workspace, last), lasting);
-    const isFixed = last.kind === 'change' && last.form === 'commit';
+    const selector = selectorFor(workspace, last);
+    const current = await readSubject(workspace, view, selector, lasting);
+    const isFixed = selector.commit !== undefined;
     return isFixed ||
       (subjectPlace(current.subject) === subjectPlace(last) && isSameWork(workspace, last, current.subject))
       ? current
@@ -86,30 +81,7 @@ export async function currentSubject(
   }
 }
 
-function defaultSlug(workspace: Workspace, subject: Subject): string {
-  if (subject.kind === 'change') return slugify(subject.branch) || 'change';
-  const session = slugify(findSessionName(subject.path) ?? '');
-  if (session) return session;
-  const path = posix.isAbsolute(subject.path) ? typedPath(workspace, subject.path) : subject.path;
-  const { dir, name } = posix.parse(path);
-  // A long path loses its folders before it loses its name.
-  const whole = posix.isAbsolute(path) ? '' : slugify(`${dir}/${name}`);
-  return (whole.endsWith(slugify(name)) ? whole : slugify(name)) || 'document';
-}
-
 /** Whether `now` is a later revision of the same work. */
 export function isSameWork(workspace: Workspace, earlier: Subject | null, now: Subject): boolean {
-  if (earlier?.kind !== 'change' || now.kind !== 'change' || earlier.digest === now.digest) return true;
-  return !isOver(workspace, earlier, now);
-}
-
-/** Whether the earlier change shares no path with this one, or has landed in its base. */
-function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject): boolean {
-  const starts = new Map(now.paths.map((entry) => [entry.path, versionKey(entry.old)]));
-  const shared = earlier.paths.filter(({ path }) => starts.has(path));
-  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.new))) return true;
-  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
-  // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
-  const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
-  return wasCommitted && earlier.head !== null && now.base !== null && isAncestor(store, earlier.head, now.base);
+  return earlier === null || kindFor(now).continues(workspace, earlier, now);
 }

@@ -2,7 +2,7 @@ import type { Disposition, FindingState } from './answer.js';
 import { GainsayError } from './errors.js';
 import type { Claim, Event, EventOf, FeedbackTarget, Outcome } from './events.js';
 import type { Run } from './run.js';
-import type { Subject } from './subject.js';
+import { type Subject, subjectPlace } from './subject.js';
 import { sha256 } from './text.js';
 
 export interface Round extends EventOf<'round.started'> {
@@ -114,7 +114,7 @@ export function newCaseName(slug: string, subject: Subject | null): CaseName {
       `"${slug}" cannot name a case. Use up to 120 letters, digits and . _ / -, starting with a letter or a digit.`,
     );
   }
-  const anchor = subject?.kind === 'change' ? 'change' : subject ? `file:${subject.path}` : '';
+  const anchor = subject?.kind === 'change' ? 'change' : subject ? subjectPlace(subject) : '';
   return { id: sha256(`${slugKey(slug)}\n${anchor}`).slice(0, 32), slug };
 }
 

@@ -4,7 +4,7 @@ import type { Grounding, Outcome } from './events.js';
 import { type OtherClaim, summarizeFinding } from './finding.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
 import { collectReviews, isIncremental } from './round.js';
-import type { Subject } from './subject.js';
+import { listFiles, type Subject } from './subject.js';
 import { counted } from './text.js';
 
 /* What commands and the library show of the record. These shapes are public: add to them, and change nothing. */
@@ -150,9 +150,9 @@ export function verdictView(kase: Case, verdict: Verdict): VerdictView {
 
 export function subjectView(subject: Subject): SubjectView {
   const { kind, digest } = subject;
-  if (subject.kind !== 'change') return { kind, digest, path: subject.path, base: null, files: [subject.path] };
+  if (subject.kind !== 'change') return { kind, digest, path: subject.path, base: null, files: listFiles(subject) };
   const base = { name: subject.base_name, commit: subject.base };
-  return { kind, digest, path: null, base, files: subject.paths.map(({ path }) => path) };
+  return { kind, digest, path: null, base, files: listFiles(subject) };
 }
 
 function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {

@@ -63,6 +63,16 @@ export function subjectPlace(subject: Subject): string {
   return subject.kind === 'change' ? `branch:${subject.branch}` : `file:${subject.path}`;
 }
 
+/** The paths that a subject covers. */
+export function listFiles(subject: Subject): string[] {
+  return (subject.kind === 'change' ? subject.paths : listDocuments(subject)).map(({ path }) => path);
+}
+
+/** The files that are reviewed as whole texts, each of which is kept under its digest. A change has none. */
+export function listDocuments(subject: Subject): { path: string; digest: string }[] {
+  return subject.kind === 'change' ? [] : [subject];
+}
+
 /** The paths that two revisions of a change treat differently. */
 export function differingPaths(one: ChangeSubject, other: ChangeSubject): string[] {
   const [a, b] = [one, other].map(

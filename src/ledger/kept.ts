@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Subject } from '../core/subject.js';
+import { listDocuments, type Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import { readSizes } from '../git/objects.js';
@@ -54,7 +54,8 @@ export function expireKept(store: Store, days: number): void {
 
 /** Whether this revision's bytes are on this machine. */
 export function isRetained(store: Store, subject: Subject): boolean {
-  if (subject.kind !== 'change') return existsSync(keptPath(store, 'revisions', subject.digest));
+  if (subject.kind !== 'change')
+    return listDocuments(subject).every(({ digest }) => existsSync(keptPath(store, 'revisions', digest)));
   const trees = new Set([subject.old_tree, subject.new_tree]);
   return readSizes(store, [...trees]).size === trees.size;
 }

@@ -5,7 +5,7 @@ import type { Channel } from '../core/run.js';
 import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
 import { review } from '../review/review.js';
-import { selectorFor } from '../subjects/select.js';
+import { selectorFor } from '../subjects/kinds.js';
 import { gate } from '../verdicts/gate.js';
 import { type RespondResult, respond } from '../verdicts/respond.js';
 import { show } from '../views/show.js';

@@ -24,7 +24,7 @@ export interface DryRun {
 export async function dryRun(options: ReviewOptions): Promise<DryRun> {
   const workspace = openWorkspace(options);
   return withScratch(workspace, async (scratch) => {
-    const { kase, request, untracked } = await prepareReview(workspace, options, scratch, false);
+    const { kase, request } = await prepareReview(workspace, options, scratch, false);
     const plan = planRound(workspace, kase, request);
     const packets = new Map<string, string[]>();
     for (const { model, packet } of plan.calls) packets.set(packet, [...(packets.get(packet) ?? []), model.name]);
@@ -44,7 +44,7 @@ export async function dryRun(options: ReviewOptions): Promise<DryRun> {
       prompt: request.prompt,
       packets: [...packets].map(([text, reviewers]) => ({ reviewers, bytes: Buffer.byteLength(text), text })),
       left_out: request.material.leftOut,
-      untracked,
+      untracked: request.material.untracked,
     };
   });
 }

@@ -20,7 +20,7 @@ import { expireKept } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../subjects/rules/left-out.js';
-import { selectorWords } from '../subjects/select.js';
+import { openCheckout, selectorWords } from '../subjects/select.js';
 import { placeFeedback } from '../verdicts/feedback.js';
 import { type InTheWay, showInTheWay } from '../verdicts/in-the-way.js';
 import { withScratch } from '../workspace/scratch.js';
@@ -73,7 +73,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
   return withScratch(workspace, async (scratch) => {
     let prepared = await prepareReview(workspace, options, scratch, true);
     const { target, request, feedback } = prepared;
-    const carried = options.fresh || options.full ? null : await carryApproval(workspace, prepared);
+    const carried = options.fresh || options.full ? null : await carryApproval(workspace, prepared, scratch);
     if (carried) return buildResult(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
 
     let plan = planRound(workspace, prepared.kase, request);
@@ -93,15 +93,16 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
 /** An approval that a rebase left behind costs no call. */
 async function carryApproval(
   workspace: Workspace,
-  { kase, view, request, checkout }: Prepared,
+  { kase, view, request }: Prepared,
+  scratch: string,
 ): Promise<{ kase: Case; carried: Verdict } | null> {
   const { subject } = request.material;
-  if (subject.kind !== 'change' || !checkout) return null;
+  if (subject.kind !== 'change') return null;
   const last = kase.verdicts.at(-1);
   const standing = (): string => standingOf(request.history, request.policy).state;
   if (last?.carries && last.subject?.digest === subject.digest && standing() === 'approved')
     return { kase, carried: last };
-  const approval = approvalToCarry(workspace, checkout, view, {
+  const approval = approvalToCarry(workspace, openCheckout(workspace, scratch, true), view, {
     kase,
     subject,
     policy: request.policy,
@@ -182,7 +183,7 @@ function buildResult(workspace: Workspace, prepared: Prepared, options: ReviewOp
     carried: !round,
     incremental: round !== null && isIncremental(round),
     left_out: material.leftOut,
-    untracked: prepared.untracked,
+    untracked: material.untracked,
     feedback: held.feedback,
     warnings: workspace.warnings,
   };

@@ -3,7 +3,7 @@ import { GainsayError } from '../core/errors.js';
 import type { CaseVerdict } from '../core/obstacles.js';
 import { isIncremental } from '../core/round.js';
 import type { LedgerView } from '../ledger/view.js';
-import { readDocument } from '../subjects/document.js';
+import { readDocument } from '../subjects/document/read-document.js';
 import { typedPath } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 

@@ -4,7 +4,7 @@ import { record } from '../cases/record.js';
 import type { Case, Round } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
-import type { Subject } from '../core/subject.js';
+import { listDocuments, type Subject } from '../core/subject.js';
 import { type CodevProject, codevTarget, findCodevProject } from '../formats/feedback/codev.js';
 import { markedIn, markerId } from '../formats/feedback/markers.js';
 import { withSections } from '../formats/feedback/place.js';
@@ -12,6 +12,7 @@ import { renderSection } from '../formats/feedback/section.js';
 import { isRetained } from '../ledger/kept.js';
 import { viewLedger } from '../ledger/view.js';
 import { replaceFile } from '../ledger/whole-file.js';
+import { kindFor } from '../subjects/kinds.js';
 import { sectionsIn } from '../subjects/own-output.js';
 import type { Config } from '../workspace/config.js';
 import {
@@ -42,8 +43,9 @@ export function feedbackTarget(
   const shape = options.feedback ?? config.feedback ?? 'inline';
   if (shape === 'off') return null;
   const { kase, subject, phase } = round;
-  const isDocument = subject.kind !== 'change' && isMarkdown(subject.path);
-  const configured = shape === 'review-file' || !isDocument ? config.feedback_file : undefined;
+  const own = kindFor(subject).chooseFeedbackFile(subject, shape);
+  const isInline = own?.shape === 'inline';
+  const configured = isInline ? undefined : config.feedback_file;
   const named = options.feedbackTo ?? (configured && absolutePath(workspace, configured));
   if (named) {
     if (!isMarkdown(named))
@@ -51,13 +53,10 @@ export function feedbackTarget(
     return { path: storedPath(workspace, named), shape };
   }
   const project = codevProject(workspace, round);
-  const staysHere = isDocument && shape === 'inline' && options.phase === undefined;
+  const staysHere = isInline && options.phase === undefined;
   if (project && !staysHere) return { path: codevTarget(project, phase, shape), shape };
   const earlier = kase.rounds.findLast(({ feedback }) => feedback?.shape === shape)?.feedback;
-  if (!isDocument) return earlier ?? null;
-  return shape === 'inline'
-    ? { path: subject.path, shape }
-    : (earlier ?? { path: subject.path.replace(/\.\w+$/, '.review.md'), shape });
+  return isInline ? own : (earlier ?? own);
 }
 
 /** A change has no path of its own, so its project is known by a reference, or by the name of its case or branch. */
@@ -85,7 +84,8 @@ export async function placeFeedback(
     return draft.kase;
   });
   const isUsed = kase.rounds.some(
-    ({ feedback, subject }) => feedback?.path === target.path || ('path' in subject && subject.path === target.path),
+    ({ feedback, subject }) =>
+      feedback?.path === target.path || listDocuments(subject).some(({ path }) => path === target.path),
   );
   return writeFeedback(workspace, placed, isUsed ? undefined : target.path);
 }

@@ -4,15 +4,14 @@ import { readHistory } from '../cases/related-cases.js';
 import type { Case } from '../core/case.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { type Standing, standingOf } from '../core/standing.js';
-import { differingPaths, type Subject } from '../core/subject.js';
-import { counted, oneLine, shortened } from '../core/text.js';
+import { oneLine, shortened } from '../core/text.js';
 import { eventPathIn, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import type { Change } from '../subjects/change.js';
-import type { Document } from '../subjects/document.js';
-import { describe, lookAt, type Selector, selectorWords } from '../subjects/select.js';
+import { describeSubject, readSubject } from '../subjects/kinds.js';
+import { type Selector, selectorWords } from '../subjects/select.js';
+import type { CurrentSubject } from '../subjects/subject-kind.js';
 import { loadConfig } from '../workspace/config.js';
-import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
+import { type Context, openWorkspace } from '../workspace/workspace.js';
 import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
 import { type InTheWay, showInTheWay } from './in-the-way.js';
 
@@ -46,7 +45,7 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const workspace = openWorkspace(options);
   const { policy } = await loadConfig(workspace, options.policyFrom);
   const view = viewLedger(workspace.store);
-  const current = await lookAt(workspace, view, options);
+  const current = await readSubject(workspace, view, options);
   const { subject } = current;
   const standing = standingOf(readHistory(workspace, view, subject), policy);
   const open = standing.state === 'approved';
@@ -58,7 +57,7 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
     message: explain(standing),
     case: 'kase' in standing ? standing.kase.label : null,
     subject: subjectView(subject),
-    description: describe(workspace, subject),
+    description: describeSubject(workspace, subject),
     verdict: cited && verdictView(cited.kase, cited.verdict),
     synced: cited && workspace.repo && isSynced(view, cited.kase, cited.verdict.id),
     changed: [],
@@ -69,7 +68,7 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
     }),
     ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
-  return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(workspace, view, current)) } : result;
+  return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(view, current)) } : result;
 }
 
 function caseLabel(target: CaseTarget | Case): string {
@@ -106,33 +105,10 @@ function isSynced(view: LedgerView, kase: Case, id: string): boolean {
 }
 
 /** If something else was reviewed in this place, what has changed since. */
-async function editedSince(
-  workspace: Workspace,
-  view: LedgerView,
-  current: Document | Change,
-): Promise<Partial<GateResult>> {
+async function editedSince(view: LedgerView, current: CurrentSubject): Promise<Partial<GateResult>> {
   const [kase] = casesAt(view, current.subject);
-  const reviewed = kase?.subject;
-  if (!kase || !reviewed || !overlaps(reviewed, current.subject)) return {};
-  let changed: string[] = [];
-  let what = '';
-  if ('text' in current) {
-    const { readKept } = await import('../ledger/kept.js');
-    const earlier = readKept(workspace.store, 'revisions', reviewed.digest);
-    changed = earlier === null ? [] : (await import('./changed-lines.js')).changedLines(earlier, current.text);
-    what = changed.length > 0 ? `${counted(changed.length, 'line')} added or removed` : 'its content differs';
-  } else if (reviewed.kind === 'change') {
-    changed = differingPaths(reviewed, current.subject);
-    what = counted(changed.length, 'file differs', 'files differ');
-    if (reviewed.base !== current.subject.base)
-      what += ', and the base has moved. If that is all, a review costs no call';
-  }
-  const message = `It was edited since review in case ${kase.label}: ${what}.`;
-  return { state: 'edited', case: kase.label, message, changed: changed.slice(0, CHANGES_SHOWN) };
-}
-
-function overlaps(reviewed: Subject, now: Subject): boolean {
-  if (reviewed.kind !== 'change' || now.kind !== 'change') return true;
-  const paths = new Set(reviewed.paths.map(({ path }) => path));
-  return now.paths.some(({ path }) => paths.has(path));
+  const edits = kase?.subject && (await current.compareWith(kase.subject));
+  if (!kase || !edits) return {};
+  const message = `It was edited since review in case ${kase.label}: ${edits.summary}.`;
+  return { state: 'edited', case: kase.label, message, changed: edits.changed.slice(0, CHANGES_SHOWN) };
 }

@@ -4,7 +4,8 @@ import { describeObstacle } from '../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../core/obstacles.js';
 import type { WorkflowName } from '../core/run.js';
 import type { Standing } from '../core/standing.js';
-import { selectorFor, selectorWords } from '../subjects/select.js';
+import { selectorFor } from '../subjects/kinds.js';
+import { selectorWords } from '../subjects/select.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export interface ObstacleView {

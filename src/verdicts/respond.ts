@@ -8,6 +8,7 @@ import type { Case, Finding } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import { findingNamed, isHeldIn, ranked, summarizeFinding } from '../core/finding.js';
 import { type FindingView, findingView } from '../core/public-views.js';
+import { listDocuments } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import type { RebuttalTarget } from '../formats/rebuttal/target.js';
@@ -106,7 +107,7 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
   const path = resolve(workspace.cwd, typed);
   const text = readTextFile(path, typed);
   const own = kase.rounds
-    .flatMap(({ subject, feedback }) => ['path' in subject ? subject.path : [], feedback?.path ?? []])
+    .flatMap(({ subject, feedback }) => [listDocuments(subject).map(({ path }) => path), feedback?.path ?? []])
     .flat();
   if (own.some((stored) => realPath(absolutePath(workspace, stored)) === realPath(path))) {
     throw new GainsayError(

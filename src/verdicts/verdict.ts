@@ -13,11 +13,10 @@ import { maskCredentials } from '../credentials/mask.js';
 import { comparableBody, cycleNumber, looksLikeCycle } from '../formats/spec-kitty/cycle-file.js';
 import { splitFrontmatter } from '../formats/spec-kitty/frontmatter.js';
 import { commitFile, isCommitted } from '../git/commit-file.js';
-import { pinTrees } from '../git/trees.js';
-import { keep } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import { describe, isSelected, lookAt, type Selector } from '../subjects/select.js';
+import { describeSubject, readSubject } from '../subjects/kinds.js';
+import { isSelected, type Selector } from '../subjects/select.js';
 import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, storedPath, typedPath } from '../workspace/files.js';
 import {
@@ -129,17 +128,16 @@ async function chooseSubject(
 ): Promise<{ subject: Subject | null; description: string | null }> {
   const last = kase?.subject ?? null;
   const current = isSelected(selector)
-    ? await lookAt(workspace, view, selector, true)
+    ? await readSubject(workspace, view, selector, true)
     : kase && (await currentSubject(workspace, view, kase, true));
   if (!current)
     return { subject: last, description: last && `the revision that the case last saw (${shortDigest(last.digest)})` };
-  if ('text' in current) keep(workspace.store, 'revisions', current.text);
-  else pinTrees(workspace.store, [current.subject.old_tree, current.subject.new_tree]);
+  current.retain();
   const { subject } = current;
   const edited = last && last.digest !== subject.digest ? ', which has changed since the case last saw it' : '';
   return {
     subject,
-    description: `${describe(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`,
+    description: `${describeSubject(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`,
   };
 }
 

@@ -3,6 +3,7 @@ import { type FindingSummary, otherClaimText, summarizeFinding } from '../../cor
 import { makeFingerprinter } from '../../core/fingerprint.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
 import type { Subject } from '../../core/subject.js';
+import { listFiles } from '../../core/subject.js';
 import { oneLine, printable } from '../../core/text.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -68,7 +69,7 @@ function resultMessage({ title, why, fix, path, grounding, also }: FindingSummar
 
 /** Code scanning refuses a result without a location, so a finding about the whole goes on the first file. */
 function resultLocations({ path, line, quote, grounding }: FindingSummary, subject: Subject | null): object[] {
-  const file = path || (subject?.kind === 'change' ? subject.paths[0]?.path : subject?.path);
+  const file = path || (subject && listFiles(subject)[0]);
   if (!file) return [];
   const encoded = Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');
   const isPlaced = path && grounding !== 'missing' && Number.isInteger(line) && Number(line) >= 1;

@@ -14,9 +14,9 @@ import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
 import { sha256 } from '../../core/text.js';
-import { grounderFor, type Snapshot } from '../ground/grounding.js';
+import type { Snapshot } from '../../subjects/rules/snapshot.js';
+import { grounderFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
-import { withLocations } from '../lint/task-spec.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
 import { standIns } from './stand-ins.js';
@@ -80,11 +80,8 @@ function groundClaims(
   snapshot: Snapshot,
   named: (label: string | null) => Finding | null,
 ): NewClaim[] {
-  const { subject } = round;
-  const ground =
-    subject.kind === 'task-spec'
-      ? withLocations(grounderFor(snapshot), { path: subject.path, text: snapshot.read(subject.path) ?? '' })
-      : grounderFor(snapshot);
+  const byPathAndLine = grounderFor(snapshot);
+  const ground = snapshot.extendGrounder?.(byPathAndLine) ?? byPathAndLine;
   const positions = new Map<string, number>();
   for (const claim of kase.findings.flatMap(({ claims }) => claims)) {
     if (claim.round === round.id) positions.set(claim.reviewer, (positions.get(claim.reviewer) ?? 0) + 1);

@@ -1,30 +1,6 @@
 import { diffArrays } from 'diff';
-import type { Grounding } from '../../core/events.js';
 import { maskCredentials } from '../../credentials/mask.js';
-
-/** The files that were reviewed. */
-export interface Snapshot {
-  /** The subject's own files, which are searched when a quote is not where it was said to be. */
-  subjectPaths: string[];
-  /** Every path that a reviewer could have seen. */
-  paths(): string[];
-  /** A file's text, or null. */
-  read(path: string): string | null;
-  /** A changed file's text before the change, since a finding may quote a removed line. */
-  readOld?(path: string): string | null;
-}
-
-export interface Citation {
-  path: string | null;
-  line: number | null;
-  quote: string | null;
-}
-
-export interface Grounded {
-  grounding: Grounding;
-  path: string | null;
-  line: number | null;
-}
+import type { Citation, Grounded, Snapshot } from '../../subjects/rules/snapshot.js';
 
 /** A text without its white space, and where each line starts in that. */
 interface Searchable {

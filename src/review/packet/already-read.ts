@@ -1,15 +1,8 @@
 import type { Case, Round } from '../../core/case.js';
 import type { PanelMember } from '../../core/events.js';
 import { collectReviews } from '../../core/round.js';
-import { type ChangeSubject, differingPaths } from '../../core/subject.js';
-
-/** What a reviewer has already read of a change. */
-export interface Coverage {
-  round: Round;
-  subject: ChangeSubject;
-  /** The paths whose change, as it was in that round, this reviewer has read. */
-  paths: Set<string>;
-}
+import { differingPaths } from '../../core/subject.js';
+import type { Coverage } from '../../subjects/rules/snapshot.js';
 
 /** The latest round that this same reviewer answered in full, in the same phase and with the same references. */
 export function findCoverage(

@@ -3,7 +3,8 @@ import type { Case, Finding } from '../../core/case.js';
 import { isLintOnly, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import type { History } from '../../core/obstacles.js';
 import { oneLine, shortened } from '../../core/text.js';
-import { grounderFor, type Snapshot } from '../ground/grounding.js';
+import type { Snapshot } from '../../subjects/rules/snapshot.js';
+import { grounderFor } from '../ground/grounding.js';
 
 /** What a later round is told about one earlier finding. */
 export interface EarlierFinding {

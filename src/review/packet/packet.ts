@@ -1,11 +1,7 @@
+import type { Piece } from '../../subjects/rules/snapshot.js';
 import { type Block, renderBlocks } from './blocks.js';
 import type { EarlierFinding } from './earlier-findings.js';
 import { relatedTogether, slicePiece } from './split.js';
-
-/** One file of a subject: a document's text, or a patch. */
-export interface Piece extends Block {
-  path: string;
-}
 
 export interface PacketContent {
   references: Block[];

@@ -5,21 +5,15 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
 import { counted } from '../../core/text.js';
-import { isSecretNameIfUntracked } from '../../credentials/credential-files.js';
-import { isKeyFile } from '../../credentials/private-keys.js';
-import type { Checkout } from '../../git/work-tree.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { readChange } from '../../subjects/change.js';
-import { type Document, readDocument } from '../../subjects/document.js';
-import { describe, openCheckout, type Selector, selectedFile } from '../../subjects/select.js';
+import { readShareable } from '../../subjects/document/shareable.js';
+import { chooseKind, describeSubject } from '../../subjects/kinds.js';
+import type { Selector } from '../../subjects/select.js';
 import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
-import { defaultPhase, promptFor } from '../packet/prompt.js';
+import reviewerPrompt from '../prompts/reviewer.md?raw';
 import type { RoundRequest } from '../round/plan.js';
-import { changeMaterial } from './change-material.js';
-import { documentMaterial } from './document-material.js';
-import type { Material } from './material.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
 import { cautionsFor } from './warnings.js';
 
@@ -59,8 +53,6 @@ export interface Prepared {
   kase: Case;
   request: RoundRequest;
   feedback: FeedbackTarget | null;
-  checkout: Checkout | null;
-  untracked: string[];
 }
 
 /** Unless `lasting`, nothing is written to the repository. */
@@ -78,8 +70,9 @@ export async function prepareReview(
   const panel = options.untrusted ? chosen.map(confined) : chosen;
   const view = viewLedger(workspace.store);
   const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
-  const { material, checkout, untracked, nested } = readMaterial(workspace, view, options, { scratch, lasting });
-  const { subject } = material;
+  const { readMaterial } = await chooseKind(options).loadMaterialReader();
+  const material = readMaterial({ workspace, view, scratch, lasting }, options);
+  const { subject, untracked, nested } = material;
   if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
     throw new GainsayError(
       'edited-feedback',
@@ -90,7 +83,7 @@ export async function prepareReview(
 
   const target = caseFor(workspace, view, subject, options);
   const kase = readCase(view, target);
-  const phase = options.phase?.trim() || defaultPhase(subject);
+  const phase = options.phase?.trim() || material.defaultPhase;
   const request: RoundRequest = {
     material,
     references: references.map((document) => ({ path: document.subject.path, text: document.text })),
@@ -102,13 +95,14 @@ export async function prepareReview(
     policy: config.policy,
     history: readHistory(workspace, view, subject, kase),
     timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
-    prompt: promptFor(subject, phase),
+    // The part that never varies comes first, where a provider's prompt cache finds it.
+    prompt: `${reviewerPrompt}\n${material.focus(phase)}`.trimEnd(),
   };
   const referred = request.references.map(({ path }) => path);
   const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
 
   const notes = [
-    `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describe(workspace, subject)}`,
+    `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
     listed('Untracked, and included', untracked),
     listed('Left out', [
       ...material.leftOut.map(({ path, reason }) => `${path} (${reason})`),
@@ -118,7 +112,7 @@ export async function prepareReview(
   for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
   for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(workspace, kase, request)])
     workspace.warn(text);
-  return { config, view, target, kase, request, feedback, checkout, untracked };
+  return { config, view, target, kase, request, feedback };
 }
 
 /** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */
@@ -126,36 +120,6 @@ function confined(reviewer: Reviewer): Reviewer {
   const { agent, settings } = reviewer;
   if (!agent?.usesFiles || /^(?:claude|gemini)(?::|$)/.test(agent.backend)) return reviewer;
   return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
-}
-
-function readMaterial(
-  workspace: Workspace,
-  view: LedgerView,
-  options: ReviewOptions,
-  { scratch, lasting }: { scratch: string; lasting: boolean },
-): Pick<Prepared, 'checkout' | 'untracked'> & { material: Material; nested: string[] } {
-  const file = selectedFile(options);
-  if (file !== null) {
-    const document = readShareable(workspace, view, file);
-    const checkout = workspace.repo && openCheckout(workspace, scratch, false);
-    return { material: documentMaterial(workspace, document, checkout), checkout, untracked: [], nested: [] };
-  }
-  const checkout = openCheckout(workspace, scratch, lasting);
-  const { subject, untracked, nested } = readChange(checkout, view, options);
-  const material = changeMaterial(checkout, subject);
-  const hidden = new Set(material.leftOut.map(({ path }) => path));
-  return { material, checkout, untracked: untracked.filter((path) => !hidden.has(path)), nested };
-}
-
-function readShareable(workspace: Workspace, view: LedgerView, file: string): Document {
-  const document = readDocument(workspace, view, file);
-  if (isSecretNameIfUntracked(document.subject.path) || isKeyFile(document.text)) {
-    throw new GainsayError(
-      'secret',
-      `${file} looks like a secret or is a private key, so it is not sent to reviewers.`,
-    );
-  }
-  return document;
 }
 
 const NAMES_SHOWN = 30;

@@ -1,5 +1,6 @@
 import type { Case } from '../../core/case.js';
 import { collectVotes, isModel } from '../../core/round.js';
+import { listDocuments } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
 import { typedPath } from '../../workspace/files.js';
@@ -67,9 +68,10 @@ function dropped(workspace: Workspace, kase: Case, { panel, references }: RoundR
 
 /** Answering each finding with more text makes a plan that nobody reads. */
 function grown({ store }: Workspace, { rounds: [first] }: Case, { material }: RoundRequest): string | null {
-  const earlier = first && material.subject.kind !== 'change' && readKept(store, 'revisions', first.subject.digest);
-  if (!earlier) return null;
-  const [before, now] = [wordsIn(earlier), wordsIn(material.pieces[0]?.text ?? '')];
+  if (!first || listDocuments(material.subject).length === 0) return null;
+  const earlier = listDocuments(first.subject).map(({ digest }) => readKept(store, 'revisions', digest));
+  if (earlier.length === 0 || earlier.includes(null)) return null;
+  const [before, now] = [wordsIn(earlier.join('\n')), wordsIn(material.pieces.map(({ text }) => text).join('\n'))];
   return now >= before * NOTABLE_GROWTH
     ? `It has grown from ${counted(before, 'word')} to ${now.toLocaleString('en')} since round ${first.label}.`
     : null;

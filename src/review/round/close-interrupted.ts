@@ -1,7 +1,7 @@
 import type { Case, Round } from '../../core/case.js';
 import { hasUncountedRequest } from '../../core/round.js';
+import { loadReopener } from '../../subjects/kinds.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { retained } from '../prepare/earlier-material.js';
 import type { Prepared } from '../prepare/prepare-review.js';
 import { closeRound } from './run-round.js';
 
@@ -24,7 +24,7 @@ export async function closeAbandoned(
   );
   let closed = false;
   for (const [one, { id, label, subject }] of abandoned) {
-    const seen = subject.digest === digest ? material : retained(workspace, scratch, subject);
+    const seen = subject.digest === digest ? material : (await loadReopener(workspace, scratch))(subject);
     if (!seen) continue;
     await closeRound(workspace, one, seen.snapshot, id);
     workspace.warn(

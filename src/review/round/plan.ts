@@ -10,12 +10,12 @@ import { collectReviews, isIncremental, isModel } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted, sha256 } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
+import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
 import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
 import { type PacketContent, type Part, splitIntoParts } from '../packet/packet.js';
 import { rulingsByPeople } from '../packet/rulings.js';
-import type { Material } from '../prepare/material.js';
 import type { Model, Reviewer } from '../prepare/panel.js';
 
 export interface Reference {

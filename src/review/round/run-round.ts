@@ -11,10 +11,10 @@ import { NO_USAGE } from '../../core/review.js';
 import { collectVotes, isIncremental } from '../../core/round.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
+import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { buildClosing } from '../decide/closing.js';
-import type { Snapshot } from '../ground/grounding.js';
-import { lintReading } from '../lint/reading.js';
+import { lintReading } from '../decide/lint-review.js';
 import { callReviewer } from './call.js';
 import type { Call, RoundPlan, RoundRequest } from './plan.js';
 

@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/case.js';
 import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
-import { locatorFor, type Snapshot } from '../../review/ground/grounding.js';
+import { locatorFor } from '../../review/ground/grounding.js';
+import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { lineFollower, type Spot } from './listing.js';
 import type { Opener, Revision } from './revisions.js';
 

@@ -60,8 +60,8 @@ export async function readCasePage(source: Source, kase: Case, choice: Choice): 
   const to = chosen(choice.to) ?? (shown?.number === 1 ? revisions[1] : shown);
   const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
 
-  const { content, anchors, comparison } = await withScratch(workspace, (scratch) => {
-    const open = makeOpener(workspace, scratch);
+  const { content, anchors, comparison } = await withScratch(workspace, async (scratch) => {
+    const open = await makeOpener(workspace, scratch);
     return { ...laidOut(kase, revisions, shown, open), comparison: from && to ? compared(open, from, to) : null };
   });
   const findings = ranked(kase.findings).map((finding) => ({

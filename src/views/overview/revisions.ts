@@ -1,9 +1,10 @@
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { differingPaths, type Subject } from '../../core/subject.js';
-import type { Snapshot } from '../../review/ground/grounding.js';
-import { retained } from '../../review/prepare/earlier-material.js';
+import { loadReopener } from '../../subjects/kinds.js';
+import type { KeptMaterial } from '../../subjects/material.js';
 import type { LeftOut } from '../../subjects/rules/left-out.js';
+import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { emptyListing, type Listing, listingBetween } from './listing.js';
 
@@ -44,19 +45,23 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
 export type Opener = (revision: Revision) => Opened | Absent;
 
 /** Opens each revision once. What it gives can be read only while `scratch` lasts. */
-export function makeOpener(workspace: Workspace, scratch: string): Opener {
+export async function makeOpener(workspace: Workspace, scratch: string): Promise<Opener> {
+  const reopen = await loadReopener(workspace, scratch);
   const opened = new Map<number, Opened | Absent>();
   return (revision) => {
-    const result = opened.get(revision.number) ?? openRevision(workspace, scratch, revision);
+    const result = opened.get(revision.number) ?? openRevision(reopen, revision);
     opened.set(revision.number, result);
     return result;
   };
 }
 
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
-function openRevision(workspace: Workspace, scratch: string, { number, subject }: Revision): Opened | Absent {
+function openRevision(
+  reopen: (subject: Subject) => KeptMaterial | null,
+  { number, subject }: Revision,
+): Opened | Absent {
   try {
-    const material = retained(workspace, scratch, subject);
+    const material = reopen(subject);
     if (!material) {
       const why = `The content of revision ${number} is not on this machine. The ledger holds its digest, and the bytes stay where the review was held.`;
       return { kind: 'absent', why };

@@ -5,6 +5,7 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import type { DocumentSubject } from '../../core/subject.js';
+import { subjectPlace } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
 import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { readFindingsFile } from '../../formats/flywheel/findings.js';
@@ -12,7 +13,7 @@ import { isConclusive, translateOpenFindings } from '../../formats/flywheel/from
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
 import { readSpec, requireDistinctIds } from '../../formats/flywheel/spec.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { makeDocument } from '../../subjects/document.js';
+import { makeDocument } from '../../subjects/document/read-document.js';
 import { absolutePath } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
@@ -92,7 +93,7 @@ function chooseCase(
   const target = caseFor(workspace, view, subject, { case: name }) as Case | CaseTarget;
   if (!('runs' in target)) return target;
   const own = target.subject;
-  if (own === null || (own.kind !== 'change' && own.path === subject.path)) return target;
+  if (own === null || subjectPlace(own) === subjectPlace(subject)) return target;
   throw new GainsayError('usage', `Case ${target.label} is not about ${subject.path}. Name another, or drop --case.`);
 }
 

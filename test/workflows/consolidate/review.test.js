@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CATALOGUE } from '../../../src/formats/flywheel/catalogue.js';
 import { isTaskSpec } from '../../../src/formats/flywheel/recognise.js';
 import { grounderFor } from '../../../src/review/ground/grounding.js';
-import { withLocations } from '../../../src/review/lint/task-spec.js';
+import { withLocations } from '../../../src/subjects/lint/task-spec.js';
 import { approve, changes, finding as claim, model, shell } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 import { findingsFile, framed, json, judgement, proposal, replacement, sampleSpec } from './fixtures.js';

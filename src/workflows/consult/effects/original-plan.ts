@@ -6,7 +6,7 @@ import { prepareForUserFile, restoreCredentials } from '../../../credentials/res
 import { viewLedger } from '../../../ledger/view.js';
 import { replaceFile } from '../../../ledger/whole-file.js';
 import type { Reference } from '../../../review/round/plan.js';
-import { readDocument } from '../../../subjects/document.js';
+import { readDocument } from '../../../subjects/document/read-document.js';
 import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { pathInReferences, REFERENCES, renameReferences } from '../flow/references.js';

@@ -1,4 +1,4 @@
-import { type Block, outline } from '../../../review/lint/outline.js';
+import { type Block, outline } from '../../../subjects/lint/outline.js';
 
 export interface Section {
   /** The index of the line after it: the next heading of the same rank or higher, or the end. */

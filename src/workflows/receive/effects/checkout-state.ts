@@ -8,8 +8,8 @@ import { changedPaths, editTree, listTree, pinTrees, resolveTree, SUBMODULE_MODE
 import { type Checkout, stagedTree } from '../../../git/work-tree.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
+import { readSubject } from '../../../subjects/kinds.js';
 import { safeWorkTree } from '../../../subjects/secrets.js';
-import { lookAt } from '../../../subjects/select.js';
 import { decodeText } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { GitState } from '../flow/contract.js';
@@ -78,7 +78,7 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
 /** What `review` and `gate` would look at here, or null if there is no such change. */
 export async function currentChange(workspace: Workspace): Promise<Subject | null> {
   try {
-    return (await lookAt(workspace, viewLedger(workspace.store), {})).subject;
+    return (await readSubject(workspace, viewLedger(workspace.store), {})).subject;
   } catch (error) {
     if (error instanceof GainsayError) return null;
     throw error;

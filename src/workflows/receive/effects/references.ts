@@ -1,7 +1,7 @@
 import type { Round } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
 import { viewLedger } from '../../../ledger/view.js';
-import { type Document, readDocument } from '../../../subjects/document.js';
+import { type Document, readDocument } from '../../../subjects/document/read-document.js';
 import { absolutePath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 

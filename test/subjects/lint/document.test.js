@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { rawFindingSchema } from '../../../src/core/review.ts';
-import { lintDocument } from '../../../src/review/lint/document.ts';
+import { lintDocument } from '../../../src/subjects/lint/document.ts';
 
 const FILES = ['docs/plan.md', 'docs/notes/tides.md', 'app/src/harbour/berth.ts'];
 const lint = (text, options) => lintDocument({ path: 'docs/plan.md', text, isPlan: false, files: FILES, ...options });

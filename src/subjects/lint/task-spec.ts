@@ -1,13 +1,8 @@
 import type { RawFinding } from '../../core/review.js';
-import { CATALOGUE } from '../../formats/flywheel/catalogue.js';
 import { describeProblem, listProblems } from '../../formats/flywheel/json-file.js';
 import { findSpans, locationKey } from '../../formats/flywheel/location.js';
 import { specSchema } from '../../formats/flywheel/spec.js';
-import type { Citation, Grounded } from '../ground/grounding.js';
-import focus from '../prompts/task-spec.md?raw';
-
-const names = Object.entries(CATALOGUE).map(([group, members]) => `- ${group}: ${members.join(', ')}`);
-export const TASK_SPEC_PROMPT = `${focus}\n${names.join('\n')}\n`;
+import type { Citation, Grounded } from '../rules/snapshot.js';
 
 /** What `lint` says of a task spec: each way in which it breaks the schema. */
 export function lintTaskSpec(path: string, text: string): RawFinding[] {

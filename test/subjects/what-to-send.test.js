@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { summarizeLockPatch } from '../../src/review/packet/lock-summary.js';
-import { chooseWhatToSend } from '../../src/review/packet/what-to-send.js';
+import { summarizeLockPatch } from '../../src/subjects/rules/lock-summary.js';
+import { chooseWhatToSend } from '../../src/subjects/rules/what-to-send.js';
 
 const KIB = 1024;
 const file = (path, length, more) => ({

@@ -6,12 +6,12 @@ import { type FileDiff, isBinary } from '../../git/diff.js';
 import { readSizes } from '../../git/objects.js';
 import { editTree, SUBMODULE_MODE, type TreeEdits } from '../../git/trees.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
-import { readInBatches } from '../../subjects/blobs.js';
-import { diffMasked } from '../../subjects/masked-diff.js';
-import { hasBinaryName, isLfsPointer, looksGenerated, looksLikeText } from '../../subjects/rules/file-kinds.js';
-import type { LeftOut, LeftOutReason } from '../../subjects/rules/left-out.js';
 import { MAX_FILE_BYTES } from '../../workspace/files.js';
-import { type ChangedFile, GENERATED_ROOM } from '../packet/what-to-send.js';
+import { readInBatches } from '../blobs.js';
+import { diffMasked } from '../masked-diff.js';
+import { hasBinaryName, isLfsPointer, looksGenerated, looksLikeText } from '../rules/file-kinds.js';
+import type { LeftOut, LeftOutReason } from '../rules/left-out.js';
+import { type ChangedFile, GENERATED_ROOM } from '../rules/what-to-send.js';
 
 type Content = { kind: 'text'; text: string; isUtf8: boolean } | { kind: 'binary' } | { kind: 'oversize' };
 

@@ -8,29 +8,42 @@ import { type FileDiff, isBinary } from '../../git/diff.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree, pinTrees, SUBMODULE_MODE } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
-import { diffMasked } from '../../subjects/masked-diff.js';
-import { isLockFile } from '../../subjects/rules/file-kinds.js';
-import type { LeftOut } from '../../subjects/rules/left-out.js';
-import { safeCopy } from '../../subjects/safe-copy.js';
 import { decodeText, isMarkdown } from '../../workspace/files.js';
-import { maskSnapshot } from '../ground/masked-snapshot.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { lintChange } from '../lint/change.js';
-import type { Coverage } from '../packet/already-read.js';
-import { chooseWhatToSend, type Selection } from '../packet/what-to-send.js';
+import { diffMasked } from '../masked-diff.js';
+import type { Material, Shown, Surroundings } from '../material.js';
+import { isLockFile } from '../rules/file-kinds.js';
+import type { LeftOut } from '../rules/left-out.js';
+import { type Coverage, maskSnapshot } from '../rules/snapshot.js';
+import { chooseWhatToSend, type Selection } from '../rules/what-to-send.js';
+import { safeCopy } from '../safe-copy.js';
+import { openCheckout, type Selector } from '../select.js';
 import { lintAddedCredentials } from './added-credentials.js';
 import { readChangedFiles } from './changed-files.js';
-import type { Material, Shown } from './material.js';
+import prompt from './prompt.md?raw';
+import { type Change, readChange } from './read-change.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 const OVERVIEW_FILES = 200;
 
-export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Material {
+export function readMaterial({ workspace, view, scratch, lasting }: Surroundings, selector: Selector): Material {
+  const checkout = openCheckout(workspace, scratch, lasting);
+  return changeMaterial(checkout, readChange(checkout, view, selector));
+}
+
+export function reopenMaterial(workspace: Workspace, scratch: string, subject: ChangeSubject): Material {
+  return changeMaterial(openCheckout(workspace, scratch, false), { subject, untracked: [], nested: [] });
+}
+
+function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Change): Material {
   const { diffs, files: changedFiles, unread, notUtf8, text, withoutUnread } = readChangedFiles(checkout, subject);
   const chosen = chooseWhatToSend(changedFiles);
   const { pieces } = chosen;
   const leftOut = [...unread, ...chosen.leftOut];
   refuseIfUnfit({ pieces, leftOut });
   const hidden = new Set(unread.map(({ path }) => path));
+  const notSent = new Set(leftOut.map(({ path }) => path));
   const newTree = withoutUnread(subject.new_tree);
   const entries = new Map(subject.paths.map((entry) => [entry.path, entry]));
   const overview = writeOverview(diffs, { pieces, leftOut });
@@ -85,7 +98,11 @@ export function changeMaterial(checkout: Checkout, subject: ChangeSubject): Mate
     overview,
     pieces,
     leftOut,
+    untracked: untracked.filter((path) => !notSent.has(path)),
+    nested,
     notUtf8,
+    defaultPhase: 'implement',
+    focus: () => prompt,
     hasEditedSection: pieces.some(({ path }) => isMarkdown(path) && markedIn(read(path) ?? '').length > 0),
     snapshot: maskSnapshot({
       subjectPaths: diffs.flatMap(({ path, from }) => (from === null ? [path] : [path, from])),

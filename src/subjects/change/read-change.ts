@@ -1,15 +1,15 @@
-import { GainsayError } from '../core/errors.js';
-import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../core/subject.js';
-import { counted, shellWord } from '../core/text.js';
-import { type Base, defaultBranch, mergeBase, onlyBranch, parentBase, requireCommit } from '../git/base.js';
-import { type ConcealedEdit, findConcealedEdits } from '../git/concealed-edits.js';
-import { gitAnswer, isUtf8Name } from '../git/git.js';
-import { currentBranch, resolveCommit } from '../git/repository.js';
-import { changedPaths, editTree, resolveTree } from '../git/trees.js';
-import { type Checkout, stagedTree, type WorkTree } from '../git/work-tree.js';
-import type { LedgerView } from '../ledger/view.js';
-import { ownOutputEdits } from './own-output.js';
-import { safeWorkTree } from './secrets.js';
+import { GainsayError } from '../../core/errors.js';
+import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../../core/subject.js';
+import { counted, shellWord } from '../../core/text.js';
+import { type Base, defaultBranch, mergeBase, onlyBranch, parentBase, requireCommit } from '../../git/base.js';
+import { type ConcealedEdit, findConcealedEdits } from '../../git/concealed-edits.js';
+import { gitAnswer, isUtf8Name } from '../../git/git.js';
+import { currentBranch, resolveCommit } from '../../git/repository.js';
+import { changedPaths, editTree, resolveTree } from '../../git/trees.js';
+import { type Checkout, stagedTree, type WorkTree } from '../../git/work-tree.js';
+import type { LedgerView } from '../../ledger/view.js';
+import { ownOutputEdits } from '../own-output.js';
+import { safeWorkTree } from '../secrets.js';
 
 export interface ChangeSelector {
   /** What is staged, against HEAD unless there is a `base`. */

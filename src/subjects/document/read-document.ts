@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import { GainsayError } from '../core/errors.js';
-import { type DocumentSubject, documentDigest } from '../core/subject.js';
-import { normalized } from '../core/text.js';
-import { withoutSections, withSectionsBlank } from '../formats/feedback/markers.js';
-import { isTaskSpec } from '../formats/flywheel/recognise.js';
-import type { LedgerView } from '../ledger/view.js';
-import { readTextFile, storedPath } from '../workspace/files.js';
-import type { Workspace } from '../workspace/workspace.js';
-import { sectionsIn } from './own-output.js';
+import { GainsayError } from '../../core/errors.js';
+import { type DocumentSubject, documentDigest } from '../../core/subject.js';
+import { normalized } from '../../core/text.js';
+import { withoutSections, withSectionsBlank } from '../../formats/feedback/markers.js';
+import { isTaskSpec } from '../../formats/flywheel/recognise.js';
+import type { LedgerView } from '../../ledger/view.js';
+import { readTextFile, storedPath } from '../../workspace/files.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { sectionsIn } from '../own-output.js';
 
 export interface Document {
   subject: DocumentSubject;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { RawFinding } from '../../core/review.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
-import { MAX_SEARCHED_BYTES, readBlobs } from '../../subjects/blobs.js';
+import { MAX_SEARCHED_BYTES, readBlobs } from '../blobs.js';
 import { findSuspects, reportCredentials, type Suspect } from '../lint/credentials.js';
 
 /** Lint's findings for the credentials that a change adds. It reads every changed file, shown to reviewers or not. */

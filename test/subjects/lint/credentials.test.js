@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { findSuspects, reportCredentials } from '../../../src/review/lint/credentials.ts';
+import { findSuspects, reportCredentials } from '../../../src/subjects/lint/credentials.ts';
 import { password, privateKey, token } from '../../support/credentials.js';
 
 const lint = (path, text) => reportCredentials([{ path, suspects: findSuspects(path, text) }]);

@@ -1,7 +1,7 @@
-import { hasBinaryName, isLockFile } from '../../subjects/rules/file-kinds.js';
-import type { LeftOut, LeftOutReason } from '../../subjects/rules/left-out.js';
+import { hasBinaryName, isLockFile } from './file-kinds.js';
+import type { LeftOut, LeftOutReason } from './left-out.js';
 import { summarizeLockPatch } from './lock-summary.js';
-import type { Piece } from './packet.js';
+import type { Piece } from './snapshot.js';
 
 /** One file of a change, with all that decides whether reviewers get it. */
 export interface ChangedFile {

@@ -1,23 +1,36 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import type { Version } from '../../core/subject.js';
+import type { DocumentSubject, Version } from '../../core/subject.js';
 import { isSecretName } from '../../credentials/credential-files.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
-import { keep } from '../../ledger/kept.js';
-import type { Document } from '../../subjects/document.js';
-import { isAgentFile } from '../../subjects/rules/left-out.js';
-import { safeCopy } from '../../subjects/safe-copy.js';
-import { safeWorkTree } from '../../subjects/secrets.js';
+import { keep, readKept } from '../../ledger/kept.js';
 import { decodeText } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { maskSnapshot } from '../ground/masked-snapshot.js';
 import { findSuspects, reportCredentials } from '../lint/credentials.js';
 import { lintDocument } from '../lint/document.js';
-import { lintTaskSpec } from '../lint/task-spec.js';
-import type { Material } from './material.js';
+import { lintTaskSpec, withLocations } from '../lint/task-spec.js';
+import type { KeptMaterial, Material, Surroundings } from '../material.js';
+import { isAgentFile } from '../rules/left-out.js';
+import { maskSnapshot } from '../rules/snapshot.js';
+import { safeCopy } from '../safe-copy.js';
+import { safeWorkTree } from '../secrets.js';
+import { openCheckout, type Selector } from '../select.js';
+import { chooseFocus, guessPhase } from './focus.js';
+import type { Document } from './read-document.js';
+import { readShareable } from './shareable.js';
+
+export function readMaterial({ workspace, view, scratch }: Surroundings, { file = '' }: Selector): Material {
+  const document = readShareable(workspace, view, file);
+  return documentMaterial(workspace, document, workspace.repo && openCheckout(workspace, scratch, false));
+}
+
+export function reopenMaterial(workspace: Workspace, _scratch: string, subject: DocumentSubject): KeptMaterial {
+  const text = readKept(workspace.store, 'revisions', subject.digest) ?? '';
+  return documentMaterial(workspace, { subject, text, numbered: text, hasEditedSection: false }, null);
+}
 
 /** `checkout` is the project that the document is about, if reviewers may see one. */
 export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
@@ -44,12 +57,18 @@ export function documentMaterial(workspace: Workspace, document: Document, check
     overview: '',
     pieces: [{ path, title: `subject: ${isAbsolute(path) ? basename(path) : path}`, text }],
     leftOut: [],
+    untracked: [],
+    nested: [],
     notUtf8: [],
+    defaultPhase: guessPhase(subject),
+    focus: (phase) => chooseFocus(subject, phase),
     hasEditedSection,
     snapshot: maskSnapshot({
       subjectPaths: [path],
       paths: () => (checkout ? project(checkout).paths : []),
       read: (wanted) => (wanted === path ? numbered : readOther(wanted)),
+      extendGrounder: (ground) =>
+        subject.kind === 'task-spec' ? withLocations(ground, { path, text: numbered }) : ground,
     }),
     lint: (phase) => [
       ...reportCredentials([{ path, suspects: findSuspects(path, document.numbered) }]),

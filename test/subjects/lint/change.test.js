@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { lintChange } from '../../../src/review/lint/change.ts';
+import { lintChange } from '../../../src/subjects/lint/change.ts';
 
 const lint = (path, ...lines) =>
   lintChange([{ path, added: lines.map((text, index) => ({ line: index + 10, text })) }]);

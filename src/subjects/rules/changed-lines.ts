@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import { maskCredentials } from '../credentials/mask.js';
+import { maskCredentials } from '../../credentials/mask.js';
 
 /** Past this many edits the comparison is slow, and nobody would read its result. */
 const MAX_EDITS = 2000;

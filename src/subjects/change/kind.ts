@@ -1,0 +1,65 @@
+import { type ChangeSubject, differingPaths, type Subject, versionKey } from '../../core/subject.js';
+import { counted, slugify } from '../../core/text.js';
+import { gitText } from '../../git/git.js';
+import { isAncestor } from '../../git/repository.js';
+import { pinTrees } from '../../git/trees.js';
+import { withScratch } from '../../workspace/scratch.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { openCheckout } from '../select.js';
+import type { Edits, SubjectKind } from '../subject-kind.js';
+import { readChange } from './read-change.js';
+
+/** A git change: the work tree, what is staged or a commit, against a base. */
+export const changeKind: SubjectKind<ChangeSubject> = {
+  read: (workspace, view, selector, lasting) =>
+    withScratch(workspace, (scratch) => {
+      const { subject } = readChange(openCheckout(workspace, scratch, lasting), view, selector);
+      return {
+        subject,
+        retain: () => pinTrees(workspace.store, [subject.old_tree, subject.new_tree]),
+        compareWith: async (earlier) => compareChanges(earlier, subject),
+      };
+    }),
+  select: (_, subject) => ({
+    staged: subject.form === 'staged' || undefined,
+    base: subject.base_named ? subject.base_name : undefined,
+    commit: subject.form === 'commit' ? (subject.head ?? undefined) : undefined,
+  }),
+  describe: describeChange,
+  nameCase: (_, { branch }) => slugify(branch) || 'change',
+  continues: (workspace, earlier, now) =>
+    earlier.kind !== 'change' || earlier.digest === now.digest || !isOver(workspace, earlier, now),
+  chooseFeedbackFile: () => null,
+  loadMaterialReader: () => import('./material.js'),
+};
+
+function describeChange(workspace: Workspace, subject: ChangeSubject): string {
+  const { base, head, form, base_name: name, paths } = subject;
+  const range = head && head !== base ? (base ? `${base}..${head}` : head) : null;
+  const commits = range ? Number(gitText(workspace.store, ['rev-list', '--count', range])) : 0;
+  const held = [
+    commits > 0 && (form === 'commit' && commits === 1 ? `commit ${head?.slice(0, 7)}` : counted(commits, 'commit')),
+    { work: 'the work tree', staged: 'what is staged', commit: '' }[form],
+  ];
+  return `${counted(paths.length, 'file')} in ${held.filter(Boolean).join(' and ')}, against base ${name}${base ? ` (${base.slice(0, 7)})` : ''}`;
+}
+
+function compareChanges(earlier: Subject, now: ChangeSubject): Edits | null {
+  if (earlier.kind !== 'change') return null;
+  const paths = new Set(earlier.paths.map(({ path }) => path));
+  if (!now.paths.some(({ path }) => paths.has(path))) return null;
+  const changed = differingPaths(earlier, now);
+  const moved = earlier.base === now.base ? '' : ', and the base has moved. If that is all, a review costs no call';
+  return { changed, summary: `${counted(changed.length, 'file differs', 'files differ')}${moved}` };
+}
+
+/** Whether the earlier change shares no path with this one, or has landed in its base. */
+function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject): boolean {
+  const starts = new Map(now.paths.map((entry) => [entry.path, versionKey(entry.old)]));
+  const shared = earlier.paths.filter(({ path }) => starts.has(path));
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.new))) return true;
+  if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
+  // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
+  const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
+  return wasCommitted && earlier.head !== null && now.base !== null && isAncestor(store, earlier.head, now.base);
+}

@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import type { DocumentSubject, Subject } from '../../core/subject.js';
+import { counted, slugify } from '../../core/text.js';
+import { findSessionName } from '../../formats/flywheel/session.js';
+import { keep, readKept } from '../../ledger/kept.js';
+import { isMarkdown, typedPath } from '../../workspace/files.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Edits, SubjectKind } from '../subject-kind.js';
+import { readDocument } from './read-document.js';
+
+/** One text file. A task spec is such a file with a prompt and checks of its own. */
+export const documentKind: SubjectKind<DocumentSubject> = {
+  async read(workspace, view, { file = '' }) {
+    const { subject, text } = readDocument(workspace, view, file);
+    return {
+      subject,
+      retain: () => void keep(workspace.store, 'revisions', text),
+      compareWith: (earlier) => compareTexts(workspace, earlier, text),
+    };
+  },
+  select: (workspace, { path }) => ({ file: typedPath(workspace, path) }),
+  describe: (workspace, { path }) => typedPath(workspace, path),
+  nameCase: (workspace, { path }) => slugify(findSessionName(path) ?? '') || nameAfterPath(workspace, path),
+  continues: () => true,
+  chooseFeedbackFile({ path }, shape) {
+    if (!isMarkdown(path)) return null;
+    return { path: shape === 'inline' ? path : path.replace(/\.\w+$/, '.review.md'), shape };
+  },
+  loadMaterialReader: () => import('./material.js'),
+};
+
+function nameAfterPath(workspace: Workspace, stored: string): string {
+  const path = posix.isAbsolute(stored) ? typedPath(workspace, stored) : stored;
+  const { dir, name } = posix.parse(path);
+  // A slug has a limited length. If the whole path does not fit, the file's name is used alone.
+  const whole = posix.isAbsolute(path) ? '' : slugify(`${dir}/${name}`);
+  return (whole.endsWith(slugify(name)) ? whole : slugify(name)) || 'document';
+}
+
+async function compareTexts({ store }: Workspace, earlier: Subject, text: string): Promise<Edits> {
+  const before = readKept(store, 'revisions', earlier.digest);
+  const changed = before === null ? [] : (await import('../rules/changed-lines.js')).changedLines(before, text);
+  const summary = changed.length > 0 ? `${counted(changed.length, 'line')} added or removed` : 'its content differs';
+  return { changed, summary };
+}

@@ -1,0 +1,56 @@
+import { GainsayError } from '../core/errors.js';
+import type { Subject } from '../core/subject.js';
+import { isRetained } from '../ledger/kept.js';
+import type { LedgerView } from '../ledger/view.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { changeKind } from './change/kind.js';
+import { documentKind } from './document/kind.js';
+import type { KeptMaterial } from './material.js';
+import { isSelected, type Selector } from './select.js';
+import type { CurrentSubject, SubjectKind } from './subject-kind.js';
+
+const KINDS: Record<Subject['kind'], SubjectKind> = {
+  change: changeKind,
+  document: documentKind,
+  'task-spec': documentKind,
+};
+
+export function kindFor(subject: Subject): SubjectKind {
+  return KINDS[subject.kind];
+}
+
+/** The kind of subject that a command's arguments choose. */
+export function chooseKind({ file, ...change }: Selector): SubjectKind {
+  if (file === undefined) return changeKind;
+  if (!isSelected(change)) return documentKind;
+  throw new GainsayError('usage', 'Name a file, or choose a change with --staged, --base or --commit, not both.');
+}
+
+export async function readSubject(
+  workspace: Workspace,
+  view: LedgerView,
+  selector: Selector,
+  lasting = false,
+): Promise<CurrentSubject> {
+  return chooseKind(selector).read(workspace, view, selector, lasting);
+}
+
+export function selectorFor(workspace: Workspace, subject: Subject): Selector {
+  return kindFor(subject).select(workspace, subject);
+}
+
+export function describeSubject(workspace: Workspace, subject: Subject): string {
+  return kindFor(subject).describe(workspace, subject);
+}
+
+/** Gives a function that opens an earlier revision, or gives null if that is not on this machine. */
+export async function loadReopener(
+  workspace: Workspace,
+  scratch: string,
+): Promise<(subject: Subject) => KeptMaterial | null> {
+  const loading = Object.entries(KINDS).map(async ([name, kind]) => [name, await kind.loadMaterialReader()] as const);
+  const readers = new Map(await Promise.all(loading));
+  return (subject) =>
+    (isRetained(workspace.store, subject) && readers.get(subject.kind)?.reopenMaterial(workspace, scratch, subject)) ||
+    null;
+}

@@ -1,0 +1,60 @@
+import type { RawFinding } from '../core/review.js';
+import type { Subject } from '../core/subject.js';
+import type { LedgerView } from '../ledger/view.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { LeftOut } from './rules/left-out.js';
+import type { Coverage, Piece, Snapshot } from './rules/snapshot.js';
+import type { Selector } from './select.js';
+
+/** What reviewers are sent of a subject. */
+export interface Shown {
+  /** What the whole subject is. If it is split, every part carries this. */
+  overview: string;
+  pieces: Piece[];
+}
+
+/** All that a round needs of one revision of a subject. */
+export interface Material extends Shown {
+  subject: Subject;
+  snapshot: Snapshot;
+  /** Of the whole subject, however little of it a later round sends. */
+  leftOut: LeftOut[];
+  /** Untracked files that are part of the subject. */
+  untracked: string[];
+  /** Repositories inside this one, which are not. */
+  nested: string[];
+  /** Text files in another encoding, which are sent as far as they read as UTF-8. */
+  notUtf8: string[];
+  /** Whether what reviewers get holds a feedback section that the ledger did not write. */
+  hasEditedSection: boolean;
+  /** The phase of work that the subject belongs to, unless the user names one. */
+  defaultPhase: string;
+  /** The part of the prompt that says what to look for in such a subject. */
+  focus(phase: string): string;
+  lint(phase: string): RawFinding[];
+  /** Only what a reviewer with this coverage has not read. */
+  since?(coverage: Coverage): Shown | null;
+  /** Fills `folder` with the read-only copy that reviewers may look through. */
+  copyTo(folder: string): void;
+  /** Keeps this revision on this machine. */
+  retain(): void;
+}
+
+/** An earlier revision, as its reviewers saw it. */
+export type KeptMaterial = Pick<Material, 'snapshot' | 'pieces' | 'leftOut'>;
+
+/** What a subject is read from. Material can be used only while `scratch` lasts. */
+export interface Surroundings {
+  workspace: Workspace;
+  view: LedgerView;
+  scratch: string;
+  /** Whether a change's trees are written to the repository. Otherwise nothing is. */
+  lasting: boolean;
+}
+
+/** What each kind's `material.ts` exports. */
+export interface MaterialReader<Kind extends Subject = Subject> {
+  readMaterial(surroundings: Surroundings, selector: Selector): Material;
+  /** The revision must have been retained on this machine. */
+  reopenMaterial(workspace: Workspace, scratch: string, subject: Kind): KeptMaterial;
+}
