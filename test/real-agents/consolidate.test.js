@@ -3,7 +3,7 @@ import { findingsFile, json, proposal, REQUEST, rewrite, sampleSpec } from '../w
 import { CLIS, setUp } from './clis.js';
 
 test.each(Object.keys(CLIS))('gainsay consolidate with %s as author and rechecker', async (name) => {
-  const steps = [{ json: proposal() }, { json: { concerns: [] } }];
+  const steps = [{ json: proposal() }, { json: { findings: [] } }];
   const { server, repo } = await setUp(name, (_, index) => steps[index], {
     'spec.json': json(sampleSpec()),
     'review.findings.json': json(findingsFile()),

@@ -43,6 +43,8 @@ export interface RoundRequest {
   reply?: { schema: Record<string, unknown> | null; read(text: string): Reading; restate: string };
   /** Refuse a subject that does not fit in one packet, in place of splitting it. */
   whole?: boolean;
+  /** Sets this round apart from any other on the same content, so that only a round of the same occasion is resumed. */
+  occasion?: string;
 }
 
 export interface Call {
@@ -73,6 +75,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     JSON.stringify([
       ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
       ...outsideFacts(kase, request),
+      ...(request.occasion ? [request.occasion] : []),
     ]),
   );
 

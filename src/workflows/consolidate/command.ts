@@ -23,10 +23,10 @@ import type { RunOptions } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { driver } from './effects/driver.js';
 import { locateFiles, type SpecFiles, type UserFile } from './effects/find-files.js';
-import { agendaOfCase, agendaOfFile } from './flow/agenda.js';
+import type { Agenda } from './flow/agenda.js';
+import { buildCaseAgenda, buildFileAgenda } from './flow/agenda.js';
 import type { ConsolidateInput, SavedFile } from './flow/contract.js';
 import { earlierRefinement, isContinuedBy } from './flow/earlier-refinement.js';
-import type { Agenda } from './flow/items.js';
 
 export interface ConsolidateOptions extends RunOptions {
   /** By default the spec of Flywheel's active session. */
@@ -53,7 +53,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const kase = 'runs' in target ? target : null;
   const place = { workspace, label: kase?.label ?? target.slug };
   const agenda = maskData(buildAgenda(findings, kase, subject));
-  const request = { spec: saved(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
+  const request = { spec: maskFile(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
 
   const runs =
     kase?.runs.filter(({ id, workflow }) => workflow === 'consolidate' && loadSettings(workspace.store, id)) ?? [];
@@ -65,7 +65,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
       workspace.warn(`${spec.shown} has changed since the last run began. This one starts from it as it is now.`);
     }
   }
-  if (!agenda) throw nothingWaiting(files);
+  if (!agenda) throw noFindingsError(files);
   if (!request.dry_run) refuseIfReadOnly(workspace, spec);
   if (kase && findings) warnOfFindingsLeftOut(workspace, kase, agenda, findings);
   const input: ConsolidateInput = {
@@ -73,14 +73,14 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     agenda,
     name: session ?? spec.shown,
     in_session: session !== null,
-    findings_file: findings && saved(findings),
-    earlier: kase && earlierRefinement(stillCurrent(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
+    findings_file: findings && maskFile(findings),
+    earlier: kase && earlierRefinement(listCurrentRuns(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }
 
 /** As the ledger will hold it, so that it can be compared with an earlier run's. */
-function saved({ path, text }: UserFile): SavedFile {
+function maskFile({ path, text }: UserFile): SavedFile {
   return { path, text: maskCredentials(text) };
 }
 
@@ -100,20 +100,20 @@ function chooseCase(
 /** Null if no review is waiting. A review that did not happen must not pass for one that found nothing. */
 function buildAgenda(findings: UserFile | null, kase: Case | null, { digest }: DocumentSubject): Agenda | null {
   const open = kase ? translateOpenFindings(kase) : [];
-  if (findings) return agendaOfFile(readFindingsFile(findings.text, findings.shown), open);
+  if (findings) return buildFileAgenda(readFindingsFile(findings.text, findings.shown), open);
   const round = kase?.rounds.at(-1);
   const isClean = isConclusive(round) && round.subject.digest === digest;
-  return open.length > 0 || isClean ? agendaOfCase(open) : null;
+  return open.length > 0 || isClean ? buildCaseAgenda(open) : null;
 }
 
 /** A finding that a later round says still stands needs new work, whatever a run made of it before. */
-function stillCurrent(runs: Run[], { events }: Case, { findings, questions }: Agenda): Run[] {
+function listCurrentRuns(runs: Run[], { events }: Case, { findings, questions }: Agenda): Run[] {
   if ([...findings, ...questions].every(({ finding }) => finding === null)) return runs;
   const since = events.slice(events.findLastIndex(({ type }) => type === 'round.closed') + 1);
   return runs.filter((run) => since.some(({ id }) => id === run.id));
 }
 
-function nothingWaiting({ spec, session }: SpecFiles): GainsayError {
+function noFindingsError({ spec, session }: SpecFiles): GainsayError {
   const review = `"gainsay review ${shellWord(spec.shown)}"`;
   return new GainsayError(
     'no-findings',

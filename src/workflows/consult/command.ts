@@ -1,17 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import { findCase } from '../../cases/find-case.js';
-import { type Case, newCaseName } from '../../core/case.js';
+import type { Case } from '../../core/case.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
 import { shellWord, slugify } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
-import { viewLedger } from '../../ledger/view.js';
 import { readTextFile } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
-import { consultationRoot, inConsultation } from '../runner/find-run.js';
+import { CONSULTATION, consultationRoot, findConsultation, inConsultation } from '../runner/find-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
@@ -22,10 +20,10 @@ import { importPlan } from './effects/original-plan.js';
 import { projectFolder } from './effects/references.js';
 import { restoreConsultation } from './effects/restore.js';
 import { chooseReviewers, NO_REVIEWER } from './effects/rounds.js';
-import { migrated } from './flow/migrate.js';
+import { readEarlierRecord } from './flow/migrate.js';
 import { appendTo, requestQuote } from './flow/plan.js';
 import { type Setting, statedSettings } from './flow/policy.js';
-import { adopt, type Consultation, newConsultation } from './flow/state.js';
+import { applySettings, type Consultation, newConsultation } from './flow/state.js';
 import { consult as consultation } from './flow/workflow.js';
 
 export interface ConsultOptions extends RunOptions {
@@ -41,8 +39,6 @@ export interface ConsultOptions extends RunOptions {
   maxReviews?: string | number | undefined;
 }
 
-/** The case that holds the runs, in the consultation's own ledger. */
-const CASE = { ...newCaseName('consultation', null), place: null };
 const MAX_REQUEST_BYTES = 64 * 1024;
 
 export function consult(options: ConsultOptions): Promise<StepResult> {
@@ -65,18 +61,18 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
       'The request is over the limit of 64 KB. Put the detail in a file, and name it.',
     );
   }
-  const place = makeRunPlace(here, join(findRoot(here, options), slugFor(request, options)));
+  const place = makeRunPlace(here, join(findRoot(here, options), chooseSlug(request, options)));
   const folder = consultationFolder(place.workspace);
   const own = options.plan === undefined ? null : importPlan(here, options.plan);
   if (chooseReviewers(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
 
   const state = newConsultation({ folder, territory: projectFolder(here), request });
-  adopt(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
+  applySettings(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
   if (own) {
     const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
     Object.assign(state, { plan, origin: own.origin, stage: 'gate' });
   }
-  claim(place);
+  createFolder(place);
   for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
   return beginAfter([], place, state, options);
 }
@@ -91,7 +87,7 @@ function makeRunPlace(workspace: Workspace, folder: string): RunPlace {
   return { workspace: inConsultation(workspace, folder), label };
 }
 
-function slugFor(request: string | null, { slug, plan = '' }: ConsultOptions): string {
+function chooseSlug(request: string | null, { slug, plan = '' }: ConsultOptions): string {
   const made =
     slug === undefined
       ? slugify(maskCredentials(request ?? parse(plan).name))
@@ -112,16 +108,12 @@ function readSettings({ stopAt, maxReviews }: ConsultOptions): Setting[] {
   return maxReviews === undefined ? settings : [...settings, { kind: 'maximum', given: String(maxReviews) }];
 }
 
-function caseIn({ workspace }: RunPlace): Case | null {
-  return findCase(viewLedger(workspace.store), CASE.slug);
-}
-
-/** Looks at this one folder, never at the root. What a start that was killed left behind does not make it taken. */
-function claim(place: RunPlace): void {
+/** Refuses a folder that is in use, without listing its siblings. The leftovers of a killed start do not count as use. */
+function createFolder(place: RunPlace): void {
   const folder = consultationFolder(place.workspace);
   const isLeftOver = (name: string): boolean => name.startsWith('ledger.git') || name === 'references';
   const stats = existsSync(folder) ? statSync(folder) : null;
-  if (stats && (!stats.isDirectory() || !readdirSync(folder).every(isLeftOver) || caseIn(place))) {
+  if (stats && (!stats.isDirectory() || !readdirSync(folder).every(isLeftOver) || findConsultation(place.workspace))) {
     throw new GainsayError(
       'slug-taken',
       `${folder} exists, and was left as it is. Continue it with "gainsay consult --resume ${shellWord(place.label)}", ` +
@@ -144,7 +136,7 @@ function beginAfter(runs: Run[], place: RunPlace, state: Consultation, options: 
       `Another command has just started in ${state.folder}. Use --resume to join it.`,
     );
   };
-  return beginRun(place, { target: CASE, workflow: 'consult', input, settingsFrom: runs.at(-1) }, options);
+  return beginRun(place, { target: CONSULTATION, workflow: 'consult', input, settingsFrom: runs.at(-1) }, options);
 }
 
 async function resume(here: Workspace, name: string, options: ConsultOptions): Promise<StepResult> {
@@ -154,19 +146,19 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
       '--resume takes no request, --plan or --slug. Add what you want in your next answer.',
     );
   }
-  const folder = folderNamed(here, name, options);
+  const folder = findFolder(here, name, options);
   const place = makeRunPlace(here, folder);
-  const kase = caseIn(place);
+  const kase = findConsultation(place.workspace);
   const run = kase?.runs.at(-1);
-  if (!kase || !run) return beginAfter([], place, fromProse(here, folder, options), options);
+  if (!kase || !run) return beginAfter([], place, readForeignRecord(here, folder, options), options);
 
   const state = currentState(folder, run);
   const reopens =
     run.ending !== null && (run.ending.data?.stop_reason === 'exited' || wasPlanEdited(folder, run, state));
-  const terms = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
-  const before = terms();
-  adopt(Object.assign(state, { folder, exited: false }), readSettings(options));
-  if (!reopens && terms() === before) return resumeRun({ place, kase, run }, options);
+  const describeSettings = (): string => JSON.stringify([state.target, state.maximum, state.refused, state.folder]);
+  const before = describeSettings();
+  applySettings(Object.assign(state, { folder, exited: false }), readSettings(options));
+  if (!reopens && describeSettings() === before) return resumeRun({ place, kase, run }, options);
 
   // A run's input never changes, so a change is a new run from where the last one stands.
   return beginAfter(kase.runs, place, state, options);
@@ -185,15 +177,15 @@ function wasPlanEdited(folder: string, { ending }: Run, { plan, earlier }: Consu
   return ending?.data?.final_plan_reviewed === true && !!plan && earlier?.includes(documentDigest(plan)) === false;
 }
 
-function folderNamed(workspace: Workspace, name: string, options: ConsultOptions): string {
+function findFolder(workspace: Workspace, name: string, options: ConsultOptions): string {
   const isSlug = /^[^\\/.]+$/.test(name);
   const path = resolve(isSlug ? findRoot(workspace, options) : workspace.cwd, name);
   const folder = [RECORD, PLAN].includes(basename(path)) ? dirname(path) : path;
-  if (existsSync(join(folder, RECORD)) || caseIn(makeRunPlace(workspace, folder))) return folder;
+  if (existsSync(join(folder, RECORD)) || findConsultation(inConsultation(workspace, folder))) return folder;
   throw new GainsayError('unknown-consultation', `There is no consultation in ${folder}. Check the slug and --root.`);
 }
 
-function fromProse(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
+function readForeignRecord(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
   const fresh = newConsultation({ folder, territory: projectFolder(workspace), request: null });
   const text = readTextFile(fileIn(folder, RECORD));
   refuseLarge(text, join(folder, RECORD));
@@ -203,7 +195,7 @@ function fromProse(workspace: Workspace, folder: string, options: ConsultOptions
       `${join(folder, RECORD)} is empty, so there is nothing to resume. Restore it, or start again with another --slug.`,
     );
   }
-  const state = migrated(fresh, text, editedPlan(folder));
-  adopt(state, readSettings(options));
+  const state = readEarlierRecord(fresh, text, editedPlan(folder));
+  applySettings(state, readSettings(options));
   return state;
 }

@@ -25,9 +25,11 @@ export interface RunContext {
   atTerminal: boolean;
 }
 
+export type AddEvents = (draft: Draft, transaction: Transaction) => void;
+
 export interface EffectContext extends RunContext {
   /** Adds events to the commit that records this effect's result. Like any transaction, `add` may run twice. */
-  alongside(add: (draft: Draft, transaction: Transaction) => void): void;
+  alongside(add: AddEvents): void;
 }
 
 /** The implementations of a workflow's list of effects. */
@@ -37,7 +39,7 @@ export type EffectHandlers<Listed> = {
     : never;
 };
 
-/** The `app` side of a workflow. */
+/** Connects a workflow's pure steps to files, git and models. */
 export interface Driver {
   /** Raise it whenever the workflow's steps, options or input change. A run of another version starts afresh. */
   version: number;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findCase } from '../../cases/find-case.js';
-import type { Case } from '../../core/case.js';
+import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { bareStore } from '../../git/repository.js';
@@ -24,6 +24,13 @@ export function inConsultation(workspace: Workspace, folder: string): Workspace 
   return { ...workspace, store: bareStore(join(folder, 'ledger.git'), workspace.env) };
 }
 
+/** The case that holds a consultation's runs, in its own ledger. */
+export const CONSULTATION = { ...newCaseName('consultation', null), place: null };
+
+export function findConsultation({ store }: Workspace): Case | null {
+  return findCase(viewLedger(store), CONSULTATION.slug);
+}
+
 /** The run that a `case` names: of a case here, or of a consultation by slug or by path. An unfinished one comes first. */
 export function locateRun(workspace: Workspace, { case: name, namesOnly }: RunOptions & { case: string }): Located {
   const found: Located[] = [];
@@ -37,12 +44,7 @@ export function locateRun(workspace: Workspace, { case: name, namesOnly }: RunOp
   const folder = resolve(isSlug ? consultationRoot(workspace) : workspace.cwd, name);
   const there = inConsultation(workspace, folder);
   if ((isSlug || !namesOnly) && existsSync(there.store.commonDir)) {
-    add(
-      { workspace: there, label: isSlug ? name : folder },
-      viewLedger(there.store)
-        .all()
-        .find(({ runs }) => runs.length > 0),
-    );
+    add({ workspace: there, label: isSlug ? name : folder }, findConsultation(there));
   }
   const located = found.find(({ run }) => !run.ending) ?? found[0];
   if (located) return located;

@@ -8,7 +8,7 @@ import type { RunContext } from './driver.js';
 /* A host's writes cannot be prevented, so they are detected. */
 
 /** HEAD, and each file that differs from it. */
-export function filesNow({ workspace, scratch }: RunContext): Record<string, string> {
+export function snapshotFiles({ workspace, scratch }: RunContext): Record<string, string> {
   if (!workspace.repo) return {};
   const checkout = openCheckout(workspace, scratch, false);
   const head = resolveCommit(checkout, 'HEAD');
@@ -22,7 +22,7 @@ export function filesNow({ workspace, scratch }: RunContext): Record<string, str
   ]);
 }
 
-export function changedSince(then: Record<string, string>, context: RunContext): string[] {
-  const now = filesNow(context);
+export function listChangedSince(then: Record<string, string>, context: RunContext): string[] {
+  const now = snapshotFiles(context);
   return Object.keys({ ...then, ...now }).filter((path) => then[path] !== now[path]);
 }

@@ -5,8 +5,8 @@ import { shellWord } from '../../core/text.js';
 import type { PendingStep } from '../steps/advance.js';
 import { keptAnswer, withKeptDecisions } from '../steps/kept-decisions.js';
 import { decide, renderQuestion } from '../steps/question.js';
-import type { EffectContext } from './driver.js';
-import { filesNow } from './host-writes.js';
+import type { AddEvents } from './driver.js';
+import { snapshotFiles } from './host-writes.js';
 import type { RunPlace, Session } from './session.js';
 import { dispatch, resultSchema, taskText } from './task.js';
 
@@ -79,11 +79,11 @@ export async function proceed(session: Session): Promise<StepResult> {
   }
 }
 
-/** An action's result is recorded. A rendering has none, and no id. */
+/** Runs an effect. Its result is recorded if it is a step, which has an id, and not if it only renders a file. */
 async function perform(session: Session, step: { id?: string; name: string; input: unknown }): Promise<void> {
   const effect = session.driver.effects[step.name];
   if (!effect) throw new Error(`The driver has no effect "${step.name}".`);
-  const more: Parameters<EffectContext['alongside']>[0][] = [];
+  const more: AddEvents[] = [];
   const result = await effect(step.input as never, { ...session.context, alongside: (add) => more.push(add) });
   if (step.id) await session.complete({ id: step.id }, result, { kind: 'gainsay' }, more);
 }
@@ -104,14 +104,14 @@ async function askPerson(session: Session, step: Pending<'question'>, text: stri
   return false;
 }
 
-/** Has models do every task that they can, and gives the first that is left for the host. */
+/** Has models do every task that they can, and returns the first that is left for the host. */
 async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<Pending<'task'> | undefined> {
   const { roles, driver, label } = session;
   const { workspace, settings } = session.context;
   const left = new Set(tasks);
   await inParallel(tasks, tasks.some(({ access }) => access === 'write') ? 1 : TASKS_AT_ONCE, async (task) => {
     const model = roles[task.role];
-    if (!model || (!roles.author && settings.fallen?.includes(task.id))) return;
+    if (!model || (!roles.author && settings.leftToHost?.includes(task.id))) return;
     try {
       const { result, actor } = await dispatch(task, model, { driver, context: session.context });
       await session.complete(task, result, actor);
@@ -127,12 +127,14 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
         `A task falls to the host, and is recorded as not independent, unless you try a model again with ` +
           `"gainsay next ${shellWord(label)} --reviewer SPEC". ${error.message}`,
       );
-      session.change({ fallen: [...(session.context.settings.fallen ?? []), task.id] });
+      session.change({ leftToHost: [...(session.context.settings.leftToHost ?? []), task.id] });
     }
   });
   const [task] = left;
-  if (task && settings.handed?.step !== task.id) {
-    session.change({ handed: { step: task.id, files: task.access === 'write' ? {} : filesNow(session.context) } });
+  if (task && settings.hostTask?.step !== task.id) {
+    session.change({
+      hostTask: { step: task.id, files: task.access === 'write' ? {} : snapshotFiles(session.context) },
+    });
   }
   return task;
 }

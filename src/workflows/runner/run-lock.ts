@@ -13,7 +13,7 @@ const HEARTBEAT_MS = 5000;
 const SILENCE_MS = 120_000;
 
 /** Lets one process at a time carry a run on, so that no task is paid for, or edits files, twice. */
-export async function inTurn<Result>(
+export async function withRunLock<Result>(
   { workspace: { store, signal }, label }: RunPlace,
   run: string,
   use: () => Promise<Result>,
@@ -21,32 +21,32 @@ export async function inTurn<Result>(
   assertWritable(store);
   const folder = join(store.commonDir, 'gainsay', 'turns');
   const own = `${ownerMark()}-${randomUUID()}-${run}`;
-  const mark = join(folder, own);
+  const lock = join(folder, own);
   mkdirSync(folder, { recursive: true });
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(20 + Math.random() * 100, null, { signal })) {
-    writeFileSync(mark, '');
+    writeFileSync(lock, '');
     const rival = readdirSync(folder).find((name) => name !== own && name.endsWith(run) && isHeld(folder, name));
     if (!rival) break;
-    rmSync(mark);
+    rmSync(lock);
     if (Date.now() < deadline) continue;
     throw new GainsayError(
       'run-busy',
       `Process ${rival.split('-')[0]} is carrying on the run of ${label}. Wait for it, or stop it and try again.`,
     );
   }
-  const heartbeat = setInterval(() => utimes(mark, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(() => utimes(lock, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   try {
     return await use();
   } finally {
     clearInterval(heartbeat);
-    rmSync(mark, { force: true });
+    rmSync(lock, { force: true });
   }
 }
 
 /** Whether a lock's owner is alive. Deletes the lock if not. */
 function isHeld(folder: string, name: string): boolean {
-  const beat = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Date.now() - beat < SILENCE_MS && !isOwnerGone(name, beat)) return true;
+  const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Date.now() - touched < SILENCE_MS && !isOwnerGone(name, touched)) return true;
   rmSync(join(folder, name), { force: true });
   return false;
 }

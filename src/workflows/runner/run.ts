@@ -14,9 +14,9 @@ import { decisionsToKeep } from '../steps/kept-decisions.js';
 import { decide } from '../steps/question.js';
 import { isOutdated, loadDriver } from './drivers.js';
 import { type Located, locateRun } from './find-run.js';
-import { changedSince } from './host-writes.js';
+import { listChangedSince } from './host-writes.js';
 import { endedResult, proceed, type StepResult } from './proceed.js';
-import { inTurn } from './run-lock.js';
+import { withRunLock } from './run-lock.js';
 import { openSession, type RunOptions, type RunPlace, type Session, settle } from './session.js';
 import { loadSettings, saveSettings } from './settings.js';
 import { checkResult } from './task.js';
@@ -37,11 +37,8 @@ export async function beginRun(
   options: RunOptions,
 ): Promise<StepResult> {
   const { workspace } = place;
-  const { settings } = await settle(
-    workspace,
-    options,
-    settingsFrom ? loadSettings(workspace.store, settingsFrom.id) : null,
-  );
+  const saved = settingsFrom ? loadSettings(workspace.store, settingsFrom.id) : null;
+  const { settings } = await settle(workspace, options, saved);
   const driver = await loadDriver(workflow);
   const { kase, replaced } = await record(workspace, (transaction) => {
     const draft = openCase(transaction, target);
@@ -51,51 +48,43 @@ export async function beginRun(
     const isOurs = last?.workflow === workflow && (workflow === 'consult' || loadSettings(workspace.store, last.id));
     const replaced = isOurs && isOutdated(driver, last) ? last : null;
     const kept = replaced ? decisionsToKeep(replaced) : undefined;
-    // Saved first, so that no run is ever without its settings. Those of an attempt that loses a race are never read.
-    for (const { id } of draft.add({
-      type: 'run.started',
-      number,
-      workflow,
-      version: driver.version,
-      input: given,
-      kept,
-    }))
-      saveSettings(workspace.store, id, settings);
+    const started = draft.add({ type: 'run.started', number, workflow, version: driver.version, input: given, kept });
+    // Saved before the commit, so that no run is ever without its settings. Those of an attempt that loses a race are never read.
+    for (const { id } of started) saveSettings(workspace.store, id, settings);
     return { kase: draft.kase, replaced };
   });
-  if (replaced) workspace.warn(`${anotherVersion(replaced)}, so it starts afresh. The person's decisions are kept.`);
+  if (replaced)
+    workspace.warn(`${describeOtherVersion(replaced)}, so it starts afresh. The person's decisions are kept.`);
   return resumeRun({ place, kase, run: kase.runs.at(-1) as Run }, options);
 }
 
-function anotherVersion({ workflow }: Run): string {
+function describeOtherVersion({ workflow }: Run): string {
   return `The unfinished run was stored by another version of ${workflow}`;
 }
 
 /** A result or an answer that a call brings, and the means to record it. */
-interface Reply {
+interface Submission {
   step: string;
   record(session: Session): Promise<void>;
 }
 
 /** Carries a run on from where it stands. A run that has ended is only read, and an outdated one starts afresh. */
-export async function resumeRun(located: Located, options: RunOptions, reply?: Reply): Promise<StepResult> {
-  const {
-    place,
-    run: { id, ending },
-  } = located;
+export async function resumeRun(located: Located, options: RunOptions, reply?: Submission): Promise<StepResult> {
+  const { place } = located;
+  const { id, ending } = located.run;
   refuseIfNested(place.workspace);
-  if (ending && reply) throw stale(place, reply.step);
+  if (ending && reply) throw staleStepError(place, reply.step);
   if (ending) return endedResult(place, located.run, ending);
 
-  const carryOn = async (scratch: string): Promise<StepResult> => {
-    // Whoever had the turn before may have recorded steps, ended the run, or replaced it.
+  const continueRun = async (scratch: string): Promise<StepResult> => {
+    // Whoever held the lock before may have recorded steps, ended the run, or replaced it.
     const kase = readCase(viewLedger(place.workspace.store), located.kase);
     const run = kase.runs.find((one) => one.id === id) as Run;
     if (run.ending) return resumeRun({ place, kase, run }, options, reply);
     const session = await openSession(place, { kase, run, scratch }, options);
     if (isOutdated(session.driver, run)) return restartRun(place, session, options, reply);
     await reply?.record(session);
-    // What this call changed of the settings is saved only now that it has not been refused.
+    // Saves this call's settings, now that its result or answer has been accepted.
     session.change({});
     options.onRun?.(place.label);
     return proceed(session).catch((error) => {
@@ -104,30 +93,27 @@ export async function resumeRun(located: Located, options: RunOptions, reply?: R
       throw new GainsayError('interrupted', `Interrupted. Nothing is lost. Go on with: ${command}`, { cause: error });
     });
   };
-  return inTurn(place, id, () => withScratch(place.workspace, carryOn));
+  return withRunLock(place, id, () => withScratch(place.workspace, continueRun));
 }
 
 function restartRun(
   place: RunPlace,
   { driver, context }: Session,
   options: RunOptions,
-  reply?: Reply,
+  reply?: Submission,
 ): Promise<StepResult> {
   const { kase, run } = context;
   const latest = kase.runs.at(-1) as Run;
   if (run.version > driver.version)
-    throw new GainsayError('newer-run', `${anotherVersion(run)}. Upgrade Gainsay to go on.`);
+    throw new GainsayError('newer-run', `${describeOtherVersion(run)}. Upgrade Gainsay to go on.`);
   // The reply is to a step as the other version showed it.
   if (reply) {
     const next = `"gainsay next ${shellWord(place.label)}" starts it afresh, and keeps the decisions so far.`;
-    throw new GainsayError('stale-step', `${anotherVersion(run)}, so nothing was recorded. ${next}`);
+    throw new GainsayError('stale-step', `${describeOtherVersion(run)}, so nothing was recorded. ${next}`);
   }
   if (latest.id !== run.id) return resumeRun({ place, kase, run: latest }, options);
-  return beginRun(
-    place,
-    { target: kase, workflow: run.workflow, input: driver.restart(context), settingsFrom: run },
-    options,
-  );
+  const input = driver.restart(context);
+  return beginRun(place, { target: kase, workflow: run.workflow, input, settingsFrom: run }, options);
 }
 
 type Named = RunOptions & { case: string };
@@ -143,10 +129,10 @@ export async function submit(
 ): Promise<StepResult> {
   const here = openWorkspace(options);
   const recordResult = async (session: Session): Promise<void> => {
-    const task = pendingStep(session, options.step, 'task');
+    const task = findPendingStep(session, options.step, 'task');
     const { context, driver, roles } = session;
-    const { handed } = context.settings;
-    if (roles[task.role] && handed?.step !== task.id) {
+    const { hostTask } = context.settings;
+    if (roles[task.role] && hostTask?.step !== task.id) {
       throw new GainsayError(
         'not-yours',
         `Step ${task.id} is for ${roles[task.role]?.name}. Run "gainsay next ${shellWord(session.label)}" to have it done.`,
@@ -161,12 +147,12 @@ export async function submit(
       );
     }
     const own = options.file === undefined ? null : storedPath(here, options.file);
-    const isWatched = task.access !== 'write' && handed?.step === task.id;
-    const changed = isWatched ? changedSince(handed.files, context).filter((path) => path !== own) : [];
+    const isWatched = task.access !== 'write' && hostTask?.step === task.id;
+    const changed = isWatched ? listChangedSince(hostTask.files, context).filter((path) => path !== own) : [];
     if (changed.length > 0)
       context.workspace.warn(`Files changed during "${task.title}", which may not write: ${changed.join(', ')}`);
     if (!(await session.complete(task, result, { kind: 'host', ...(changed.length > 0 && { changed }) })))
-      throw stale(session, task.id);
+      throw staleStepError(session, task.id);
   };
   return resumeRun(locateRun(here, options), options, { step: options.step, record: recordResult });
 }
@@ -174,26 +160,26 @@ export async function submit(
 /** Takes a person's answer to a question. */
 export async function answer(options: Named & { step: string; text: string; via: Channel }): Promise<StepResult> {
   const recordAnswer = async (session: Session): Promise<void> => {
-    const step = pendingStep(session, options.step, 'question');
+    const step = findPendingStep(session, options.step, 'question');
     if (!(await session.complete(step, decide(step.question, options.text, options.via), { kind: 'person' })))
-      throw stale(session, step.id);
+      throw staleStepError(session, step.id);
   };
   return resumeRun(locateRun(openWorkspace(options), options), options, { step: options.step, record: recordAnswer });
 }
 
-function pendingStep<Kind extends 'task' | 'question'>(
+function findPendingStep<Kind extends 'task' | 'question'>(
   session: Session,
   id: string,
   kind: Kind,
 ): Extract<PendingStep, { kind: Kind }> {
   const step = session.position().pending.find((one) => one.id === id && one.kind !== 'action');
-  if (!step) throw stale(session, id);
+  if (!step) throw staleStepError(session, id);
   if (step.kind === kind) return step as Extract<PendingStep, { kind: Kind }>;
   const verb = step.kind === 'task' ? 'submit' : 'answer';
   throw new GainsayError('wrong-step', `Step ${id} is a ${step.kind}. Use "${verb}" for it.`);
 }
 
-function stale({ label }: { label: string }, id: string): GainsayError {
+function staleStepError({ label }: { label: string }, id: string): GainsayError {
   return new GainsayError(
     'stale-step',
     `Step ${id} is not pending, and nothing was changed. "gainsay next ${shellWord(label)}" shows the one that is.`,

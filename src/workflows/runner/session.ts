@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { record } from '../../cases/record.js';
-import type { Case, CaseName } from '../../core/case.js';
+import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { type Actor, type Asked, askedSchema, type Channel, type Ending, type Run } from '../../core/run.js';
 import { findRepository } from '../../git/repository.js';
-import type { Draft, Transaction } from '../../ledger/append.js';
 import { isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
 import type { Position } from '../steps/advance.js';
-import type { Driver, RunContext } from './driver.js';
+import type { AddEvents, Driver, RunContext } from './driver.js';
 import { loadDriver, replayRun } from './drivers.js';
 import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
@@ -52,17 +51,12 @@ export interface Session {
   readonly context: RunContext;
   position(): Position;
   /** Records a step's result. False if another process has recorded that step first. */
-  complete(
-    step: { id: string; question?: Asked },
-    result: unknown,
-    actor: Actor,
-    more?: ((draft: Draft, transaction: Transaction) => void)[],
-  ): Promise<boolean>;
+  complete(step: { id: string; question?: Asked }, result: unknown, actor: Actor, more?: AddEvents[]): Promise<boolean>;
   end(ending: Ending): Promise<void>;
   change(settings: Partial<RunSettings>): void;
 }
 
-/** The settings for a run: what this call gives, over what the run had. Whatever is wrong with them is refused now. */
+/** Merges this call's options into the run's saved settings, and refuses any that are wrong. */
 export async function settle(
   workspace: Workspace,
   options: RunOptions,
@@ -82,7 +76,7 @@ export async function settle(
     author: options.author ?? saved?.author ?? defaultAuthor(there, config, options.person?.via === 'terminal'),
     reviewers: options.reviewers ?? saved?.reviewers,
     // Naming a reviewer again gives it another try.
-    fallen: options.reviewers ? undefined : saved?.fallen,
+    leftToHost: options.reviewers ? undefined : saved?.leftToHost,
     timeout: options.timeout ?? saved?.timeout,
     checks: options.checks ?? saved?.checks,
   };
@@ -111,10 +105,8 @@ export async function openSession(
   start: { kase: Case; run: Run; scratch: string },
   options: RunOptions,
 ): Promise<Session> {
-  const {
-    scratch,
-    run: { id, workflow },
-  } = start;
+  const { scratch } = start;
+  const { id, workflow } = start.run;
   const saved = loadSettings(here.store, id);
   // A run that came by `sync` could say that a command was approved. A consultation runs none, and may travel.
   if (!saved && workflow !== 'consult') {
@@ -128,8 +120,7 @@ export async function openSession(
   const { workspace, config } = settled;
   let { settings } = settled;
   let { kase } = start;
-  const runIn = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
-  const name: CaseName = kase;
+  const findRun = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
   let stored = JSON.stringify(saved);
   // A host may run its commands in a pseudo-terminal, which does not make it a person.
   const person = options.person?.via === 'terminal' && !roles.author ? undefined : options.person;
@@ -142,28 +133,27 @@ export async function openSession(
     get context() {
       const names = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
       const atTerminal = person?.via === 'terminal';
-      return { workspace, config, settings, kase, run: runIn(kase), scratch, atTerminal, ...names };
+      return { workspace, config, settings, kase, run: findRun(kase), scratch, atTerminal, ...names };
     },
-    position: () => replayRun(driver, runIn(kase)),
+    position: () => replayRun(driver, findRun(kase)),
     async complete({ id: step, question: shown }, result, actor, more = []) {
       const question = shown && askedSchema.parse(shown);
-      return record(workspace, (transaction) => {
-        const draft = transaction.draft(name);
-        const isFirst = !runIn(draft.kase).steps.has(step);
+      const { isFirst, now } = await record(workspace, (transaction) => {
+        const draft = transaction.draft(start.kase);
+        const isFirst = !findRun(draft.kase).steps.has(step);
         if (isFirst) {
           for (const add of more) add(draft, transaction);
           draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer: actor, question });
         }
         return { isFirst, now: draft.kase };
-      }).then(({ isFirst, now }) => {
-        if (now.events.length > kase.events.length) kase = now;
-        return isFirst;
       });
+      if (now.events.length > kase.events.length) kase = now;
+      return isFirst;
     },
     end: (ending) =>
       record(workspace, (transaction) => {
-        const draft = transaction.draft(name);
-        if (!runIn(draft.kase).ending) draft.add({ type: 'run.ended', run: id, ending });
+        const draft = transaction.draft(start.kase);
+        if (!findRun(draft.kase).ending) draft.add({ type: 'run.ended', run: id, ending });
       }),
     change(changes) {
       settings = { ...settings, ...changes };

@@ -16,9 +16,9 @@ export interface RunSettings {
   /** The commands that the user named for checking fixes. */
   checks?: string[] | undefined;
   /** Independent tasks that their model failed to do, and that the host must do. */
-  fallen?: string[] | undefined;
+  leftToHost?: string[] | undefined;
   /** The task that the host has been shown, with the state of the work tree at that moment. */
-  handed?: { step: string; files: Record<string, string> } | undefined;
+  hostTask?: { step: string; files: Record<string, string> } | undefined;
 }
 
 function settingsPath(store: Store, run: string): string {
@@ -26,18 +26,18 @@ function settingsPath(store: Store, run: string): string {
 }
 
 /** Ties settings to this folder by its inode, so that settings committed to a stranger's branch are never used. */
-function storeSeal(store: Store): string {
+function readSeal(store: Store): string {
   return String(statSync(store.commonDir, { bigint: true }).ino);
 }
 
 export function saveSettings(store: Store, run: string, settings: RunSettings): void {
   mkdirSync(dirname(settingsPath(store, run)), { recursive: true });
-  replaceFile(settingsPath(store, run), JSON.stringify({ v: 1, seal: storeSeal(store), settings }), { mode: 0o600 });
+  replaceFile(settingsPath(store, run), JSON.stringify({ v: 1, seal: readSeal(store), settings }), { mode: 0o600 });
 }
 
 /** Null if the run was not started here, or its worktree is gone: no other holds its files. */
 export function loadSettings(store: Store, run: string): RunSettings | null {
   if (!existsSync(settingsPath(store, run))) return null;
   const { seal, settings } = JSON.parse(readFileSync(settingsPath(store, run), 'utf8'));
-  return seal === storeSeal(store) && (!settings.linked || existsSync(settings.cwd)) ? settings : null;
+  return seal === readSeal(store) && (!settings.linked || existsSync(settings.cwd)) ? settings : null;
 }

@@ -46,18 +46,15 @@ export async function checkResult(
   given: unknown,
   { driver, context }: { driver: Driver; context: RunContext },
 ): Promise<{ result: unknown; violations: string[] }> {
-  // A host reads the real files. Its result is checkResult as the ledger will hold it.
+  // A host reads the real files. Its result is checked with credentials masked, as the ledger will hold it.
   const { data, error } = task.schema.safeParse(maskData(given ?? null));
-  if (error)
-    return {
-      result: null,
-      violations: error.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`),
-    };
+  const misfits = error?.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
+  if (misfits) return { result: null, violations: misfits };
   return { result: data, violations: task.check?.(data, await driver.see(context)) ?? [] };
 }
 
 /** The last JSON object in a reply, bare or among other words. Undefined if that is broken: an earlier one is a draft. */
-function lastJsonObject(reply: string): unknown {
+function parseLastJsonObject(reply: string): unknown {
   const last = objectSpans(reply).at(-1);
   try {
     return last && JSON.parse(reply.slice(last.start, last.end));
@@ -98,7 +95,7 @@ export async function dispatch(
   const { result, usage } = await callModel(agent, call, async (reply, attempt): Promise<Next<unknown>> => {
     workspace.progress({ kind: 'finished', name: shown, result: reply.ok ? 'done' : 'none', detail: '' });
     if (!reply.ok) throw failure(reply.error);
-    const given = reply.cutOff ? undefined : lastJsonObject(reply.text);
+    const given = reply.cutOff ? undefined : parseLastJsonObject(reply.text);
     const { result, violations } = given === undefined ? NOT_JSON : await checkResult(task, given, run);
     if (violations.length === 0) return { result };
     const list = violations.map((one) => `- ${one}`).join('\n');

@@ -36,7 +36,7 @@ export function advance(flow: Flow<Ending>, run: Pick<Run, 'number' | 'steps'>):
   }
 }
 
-/** Parsing also copies the result, so a workflow may change what it is handed. */
+/** Parsing also copies the result, so a workflow may change what it receives. */
 function checkRecord(step: PendingStep, record: StepRecord): StepRecord {
   const { success, data } = (step.kind === 'question' ? decisionSchema : step.schema).safeParse(record.result);
   if (success && isSameQuestion(step, record)) return { ...record, result: data };

@@ -4,26 +4,28 @@ import type { Task } from './step.js';
 
 /* When a run starts afresh, the person's decisions go with it. They are matched by subject, never by position. */
 
-function ownDecisions({ steps }: Pick<Run, 'steps'>): KeptDecision[] {
+function listOwnDecisions({ steps }: Pick<Run, 'steps'>): KeptDecision[] {
   return [...steps].flatMap(([id, { question, result }]) => {
     const decision = question?.about === undefined ? undefined : decisionSchema.safeParse(result).data;
     return question && decision ? { name: stepName(id), question, decision } : [];
   });
 }
 
-function sameSubject(decisions: KeptDecision[], name: string, { about }: KeptDecision['question']): KeptDecision[] {
+function filterBySubject(decisions: KeptDecision[], name: string, { about }: KeptDecision['question']): KeptDecision[] {
   return decisions.filter((one) => one.name === name && one.question.about === about);
 }
 
 /** What the run that replaces this one is given: its decisions, and those that it was given and has not reached. */
 export function decisionsToKeep(run: Pick<Run, 'steps' | 'kept'>): KeptDecision[] {
-  const own = ownDecisions(run);
-  return [...run.kept.filter(({ name, question }) => sameSubject(own, name, question).length === 0), ...own];
+  const own = listOwnDecisions(run);
+  return [...run.kept.filter(({ name, question }) => filterBySubject(own, name, question).length === 0), ...own];
 }
 
 /** The answer that the person has already given to this question, or null if they must be asked. Each is used once. */
 export function keptAnswer(run: Pick<Run, 'steps' | 'kept'>, name: string, question: Question): Decision | null {
-  const earlier = sameSubject(run.kept, name, question)[sameSubject(ownDecisions(run), name, question).length];
+  const earlier = filterBySubject(run.kept, name, question)[
+    filterBySubject(listOwnDecisions(run), name, question).length
+  ];
   if (!earlier) return null;
   const decision = { ...earlier.decision, kept: true };
   const chosen = chosenOption(earlier.question, decision);

@@ -3,14 +3,16 @@ import type { Actor, Decision, StepRecord } from '../../core/run.js';
 import type { Question } from './question.js';
 
 /*
- * A workflow is a generator that yields steps and is handed their results. It does no I/O and reads no clock, so
+ * A workflow is a generator that yields steps and receives their results. It does no I/O and reads no clock, so
  * running it again over the recorded results brings it back to where it stopped (see `advance`).
  *
  * A result is filed under its step's name and the count of earlier steps with that name. So when you change a
  * workflow's steps, options or input, raise the `version` in its driver: unfinished runs then start afresh.
  */
 
-/** Judgement asked of a model. `Seen` is what `app` observes of files and git when the result arrives. */
+export type TaskMaterial = { title: string; text: string };
+
+/** Judgement asked of a model. `Seen` is what the driver observes of files and git when the result arrives. */
 export interface Task<Result = unknown, Seen = unknown> {
   name: string;
   /** A few words for progress, such as "Drafting the plan". */
@@ -21,7 +23,7 @@ export interface Task<Result = unknown, Seen = unknown> {
   /** Our instructions, in Markdown. */
   prompt: string;
   /** Untrusted material, by title. The runner marks it as data. */
-  material: { title: string; text: string }[];
+  material: TaskMaterial[];
   /** Use strict objects with every field required (nullable where need be), so that backends can enforce it. */
   schema: z.ZodType<Result>;
   /** Every rule that the result breaks. A result that breaks any is refused, and nothing is recorded. */
@@ -46,17 +48,17 @@ export interface Done<Result> {
 }
 
 /** `advance` has checked the result against the step's schema. */
-function* one<Result>(step: Step): Flow<Done<Result>> {
+function* runStep<Result>(step: Step): Flow<Done<Result>> {
   const [record] = yield [step];
   return record as Done<Result>;
 }
 
 export function* ask(name: string, question: Question): Flow<Decision> {
-  return (yield* one<Decision>({ kind: 'question', name, question })).result;
+  return (yield* runStep<Decision>({ kind: 'question', name, question })).result;
 }
 
 export function assign<Result, Seen>(task: Task<Result, Seen>): Flow<Done<Result>> {
-  return one({ kind: 'task', ...task } as Step);
+  return runStep({ kind: 'task', ...task } as Step);
 }
 
 /** Independent tasks, which may run at the same time. */
@@ -69,7 +71,7 @@ export function* notice(text: string): Flow<void> {
   yield { kind: 'notice', text };
 }
 
-/** A workflow lists what it needs from `app` as an interface of functions from JSON to JSON. */
+/** A workflow lists the I/O that it needs as an interface of functions from JSON to JSON. */
 export type Effects<Listed> = { [Name in keyof Listed]: (input: never) => unknown };
 
 export interface EffectSteps<Listed extends Effects<Listed>> {
@@ -88,7 +90,7 @@ export function effectSteps<Listed extends Effects<Listed>>(
 ): EffectSteps<Listed> {
   return {
     *act(name, input) {
-      return (yield* one<never>({ kind: 'action', name, input, schema: schemas[name] })).result;
+      return (yield* runStep<never>({ kind: 'action', name, input, schema: schemas[name] })).result;
     },
     *render(name, input) {
       yield { kind: 'render', name, input };

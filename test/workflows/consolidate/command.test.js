@@ -43,7 +43,7 @@ test('a driven author gets its violations back, and another model does the reche
   folder.write('plan.json', saved(sampleSpec()), { mode: 0o600 });
   folder.write('review.json', saved(findingsFile()));
   const author = model(folder, 'author', deferral('contradicts-user', 'No quoting'), proposal());
-  const checker = model(folder, 'checker', { concerns: [] });
+  const checker = model(folder, 'checker', { findings: [] });
 
   const flags = ['--findings', 'review.json', '--recheck', '--author', author.spec, ...checker.flags];
   const { stdout, code } = await folder.gainsay('consolidate', 'plan.json', ...flags);

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { rewriteJson } from '../../../src/formats/flywheel/rewrite-json.js';
 import { readSpec } from '../../../src/formats/flywheel/spec.js';
-import { agendaOfFile } from '../../../src/workflows/consolidate/flow/agenda.js';
+import { buildFileAgenda } from '../../../src/workflows/consolidate/flow/agenda.js';
 import { proposalSchema } from '../../../src/workflows/consolidate/flow/proposal.js';
-import { damageTo, refinedSpec } from '../../../src/workflows/consolidate/flow/refined-spec.js';
+import { findDamage, refinedSpec } from '../../../src/workflows/consolidate/flow/refined-spec.js';
 import { findViolations } from '../../../src/workflows/consolidate/flow/rules.js';
 import {
   deferral,
@@ -22,7 +22,7 @@ import {
 
 const brief = (findings = [finding()], rest = {}) => ({
   spec: sampleSpec(),
-  findings: agendaOfFile(findingsFile(findings), []).findings,
+  findings: buildFileAgenda(findingsFile(findings), []).findings,
   decisions: [],
   severities: [],
   insisted: new Set(),
@@ -281,7 +281,7 @@ describe("the user's words, the summary and the success criteria", () => {
   ])('a change to %s would be refused', (field, change) => {
     const spec = sampleSpec();
     change(spec);
-    expect(damageTo(sampleSpec(), spec)).toEqual(only(field));
+    expect(findDamage(sampleSpec(), spec)).toEqual(only(field));
   });
 
   test('survive any sequence of edits, which leaves a valid spec', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { agendaOfFile } from '../../../src/workflows/consolidate/flow/agenda.js';
+import { buildFileAgenda } from '../../../src/workflows/consolidate/flow/agenda.js';
 import { consolidation } from '../../../src/workflows/consolidate/flow/workflow.js';
 import { advance } from '../../../src/workflows/steps/advance.js';
 import { decide, renderQuestion } from '../../../src/workflows/steps/question.js';
@@ -18,7 +18,7 @@ import {
 
 /** A run with the test as author and person. Actions are noted, and count as done. */
 function start({ findings = [finding()], questions = [], ratings = [], spec = sampleSpec(), ...options } = {}) {
-  const agenda = agendaOfFile(findingsFile(findings, questions), []);
+  const agenda = buildFileAgenda(findingsFile(findings, questions), []);
   for (const item of agenda.findings) item.ratings = ratings;
   const input = {
     name: 'export-2026-01-05',
@@ -273,11 +273,11 @@ describe('the recheck', () => {
   });
 
   test("may not invent the user's words", () => {
-    expect(rechecking().violations({ concerns: [{ ...concern, user_words: 'No quoting' }] })).toHaveLength(1);
+    expect(rechecking().violations({ findings: [{ ...concern, user_words: 'No quoting' }] })).toHaveLength(1);
   });
 
   test('puts a concern to the person before anything is written', () => {
-    const run = rechecking().submit({ concerns: [concern] });
+    const run = rechecking().submit({ findings: [concern] });
     expect(run.question).toContain('Your words: No new dependencies');
     expect(run.actions.has('write')).toBe(false);
     expect(run.answer('2').actions.has('write')).toBe(true);
@@ -285,9 +285,9 @@ describe('the recheck', () => {
 
   test('checks again what the person had revised', () => {
     const run = rechecking()
-      .submit({ concerns: [concern] })
+      .submit({ findings: [concern] })
       .answer('1');
-    run.submit(deferral('contradicts-user', 'No new dependencies')).submit({ concerns: [] }, 'host');
+    run.submit(deferral('contradicts-user', 'No new dependencies')).submit({ findings: [] }, 'host');
     expect(run.written.phases).toEqual(sampleSpec().phases);
     expect(run.notices).toContain('The recheck was not independent');
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { migrated } from '../../../src/workflows/consult/flow/migrate.js';
+import { readEarlierRecord } from '../../../src/workflows/consult/flow/migrate.js';
 import { question } from './script.js';
 import { atGate, fresh, sitting } from './sitting.js';
 
@@ -37,7 +37,7 @@ const SCORED = `${EARLY}Next question number: 7
 `;
 const PLAN = '# Plan\n\nEnd of steps.\n';
 
-const migrate = (record, plan = null) => migrated(fresh([], null), record, plan);
+const migrate = (record, plan = null) => readEarlierRecord(fresh([], null), record, plan);
 
 test('a record without loop fields gains them before any step, and loses no text', () => {
   const it = sitting(migrate(EARLY));

@@ -1,6 +1,6 @@
 import { sha256 } from '../../../src/core/text.js';
 import { namedReferences } from '../../../src/workflows/consult/flow/references.js';
-import { adopt, newConsultation } from '../../../src/workflows/consult/flow/state.js';
+import { applySettings, newConsultation } from '../../../src/workflows/consult/flow/state.js';
 import { consult } from '../../../src/workflows/consult/flow/workflow.js';
 import { advance } from '../../../src/workflows/steps/advance.js';
 import { decide, renderQuestion } from '../../../src/workflows/steps/question.js';
@@ -10,7 +10,7 @@ export const REQUEST = 'Add CSV export';
 
 export function fresh(settings = [], request = REQUEST) {
   const state = newConsultation({ folder: '/state/export', territory: '/repo', request });
-  adopt(state, settings);
+  applySettings(state, settings);
   return state;
 }
 
@@ -45,13 +45,12 @@ export function sitting(input, panel) {
         needsPerson: title.includes('?'),
       }));
       const verdict = comments.some((one) => one.needsPerson) ? 'BLOCKERS' : titles.length > 0 ? 'REVISE' : 'APPROVED';
-      const round = `round-${it.dispatches.length}`;
+      const round = { case: 'plan-export', inRepository: false, outcome: 'changes', reviewers: ['a'] };
       return {
         failures: [],
-        review: { round, reviewers: ['a'], rating, verdict, count: titles.length, comments, notes: ['A note.'] },
+        review: { round, rating, verdict, count: titles.length, findings: comments, notes: ['A note.'] },
       };
     },
-    publishRound: () => null,
   };
 
   function record(step, result) {
@@ -107,7 +106,7 @@ export function sitting(input, panel) {
     /** A new run from the saved state, as `--resume` starts one to change a setting. */
     restart(settings = []) {
       [start, steps] = [{ ...structuredClone(it.state), exited: false }, new Map()];
-      adopt(start, settings);
+      applySettings(start, settings);
       return settle();
     },
   };

@@ -6,7 +6,7 @@ import { loadDriver } from '../../../src/workflows/runner/drivers.js';
  * If this fails, raise `version` in the workflow's driver and run it again, which writes a new list. Then delete the old
  * one. It reads the names of steps and the ids of options from the source, so it cannot see a change of order or meaning.
  */
-const NAMES = /(?:\b(?:act|ask|choose|rule|authorTask)\(\s*|\bput\(state, |\b(?:name|id): )'([\w-]+)'/g;
+const NAMES = /(?:\b(?:act|ask|choose|rule|authorTask)\(\s*|\baskClient\(state, |\b(?:name|id): )'([\w-]+)'/g;
 
 test.each(['consult', 'consolidate', 'receive'])(
   'the steps and options of %s are those of its version',

@@ -13,7 +13,7 @@ import { absolutePath, readTextFile, typedPath } from '../../../workspace/files.
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Driver, EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { ConsolidateEffects, ConsolidateInput, Refinement, SavedFile } from '../flow/contract.js';
-import { holds, isRefinedFrom } from '../flow/earlier-refinement.js';
+import { containsRefinement, isRefinedFrom } from '../flow/earlier-refinement.js';
 import { consolidation } from '../flow/workflow.js';
 
 const effects: EffectHandlers<ConsolidateEffects> = {
@@ -24,7 +24,7 @@ const effects: EffectHandlers<ConsolidateEffects> = {
     if (lstatSync(absolutePath(workspace, path), { throwIfNoEntry: false })?.isSymbolicLink()) {
       rmSync(absolutePath(workspace, path));
     }
-    const text = textNow(workspace, path);
+    const text = readMasked(workspace, path);
     if (text === spec.text || (text !== null && isRefinedFrom(spec.text, text))) return null;
     if (text !== null) {
       await record(workspace, (transaction) => {
@@ -38,10 +38,10 @@ const effects: EffectHandlers<ConsolidateEffects> = {
   async write({ input, refinement }, context) {
     const { workspace, kase } = context;
     const { spec, findings_file } = input;
-    const text = textNow(workspace, spec.path);
+    const text = readMasked(workspace, spec.path);
     if (text === spec.text) {
       if (text !== refinement.text) save(context, { ...spec, text: refinement.text }, spec);
-    } else if (text === null || !holds(text, input, refinement)) {
+    } else if (text === null || !containsRefinement(text, input, refinement)) {
       throw new GainsayError(
         'spec-changed',
         `${typedPath(workspace, spec.path)} was ${text === null ? 'deleted' : 'edited'} during consolidation, so nothing was written. ` +
@@ -49,13 +49,13 @@ const effects: EffectHandlers<ConsolidateEffects> = {
       );
     }
     await answerFindings(context, input, refinement);
-    if (findings_file) consume(workspace, findings_file);
+    if (findings_file) deleteFindingsFile(workspace, findings_file);
     return null;
   },
 };
 
 /** The file's text as a run holds it, with its credentials masked. */
-function textNow(workspace: Workspace, stored: string): string | null {
+function readMasked(workspace: Workspace, stored: string): string | null {
   const text = readReal(workspace, stored);
   return text && maskCredentials(text);
 }
@@ -65,7 +65,7 @@ function readReal(workspace: Workspace, stored: string): string | null {
   return existsSync(path) ? readTextFile(path, typedPath(workspace, stored)) : null;
 }
 
-/** The file gets the real credentials of `spec`, and is no easier to read. */
+/** Writes a file with the real credentials and the permissions of `spec`. */
 function save({ workspace, kase }: RunContext, { path, text }: SavedFile, spec: SavedFile): void {
   const real = prepareForUserFile(text, readReal(workspace, spec.path) ?? '');
   try {
@@ -106,11 +106,11 @@ async function answerFindings(
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
 }
 
-/** The file goes only if it is still what the run's input holds. */
-function consume(workspace: Workspace, { path, text }: SavedFile): void {
+/** The file is deleted only if it is still what the run's input holds. */
+function deleteFindingsFile(workspace: Workspace, { path, text }: SavedFile): void {
   const shown = typedPath(workspace, path);
   try {
-    const now = textNow(workspace, path);
+    const now = readMasked(workspace, path);
     if (now === text) rmSync(absolutePath(workspace, path));
     else if (now !== null) workspace.warn(`${shown} changed during consolidation, so it is kept. Consolidate again.`);
   } catch (error) {
@@ -122,12 +122,12 @@ function consume(workspace: Workspace, { path, text }: SavedFile): void {
 function restart({ workspace, run }: RunContext): ConsolidateInput {
   const input = run.input as ConsolidateInput;
   if (!hasStep(run, 'write')) return input;
-  const text = textNow(workspace, input.spec.path) ?? input.spec.text;
+  const text = readMasked(workspace, input.spec.path) ?? input.spec.text;
   return { ...input, spec: { ...input.spec, text }, findings_file: null, earlier: { text, settlements: [] } };
 }
 
 export const driver: Driver = {
-  version: 2,
+  version: 3,
   flow: (input) => consolidation(input as ConsolidateInput),
   restart,
   effects,

@@ -1,9 +1,33 @@
-import type { FindingsFile } from '../../../formats/flywheel/findings.js';
+import type { FindingsFile, FlywheelFinding, Priority } from '../../../formats/flywheel/findings.js';
 import type { Translated } from '../../../formats/flywheel/from-case.js';
-import type { Agenda } from './items.js';
+
+/** A finding to consolidate. `id` is its label in the case, or `F` and its place in the findings file. */
+export interface AgendaFinding extends FlywheelFinding {
+  id: string;
+  /** The permanent id of the case's finding that it stands for, if there is one. */
+  finding: string | null;
+  /** What each reviewer made of it. A findings file does not say. */
+  ratings: { reviewer: string; severity: Priority | 'question' }[];
+}
+
+export interface OpenQuestion {
+  /** `Q1`, `Q2`… */
+  id: string;
+  text: string;
+  /** The permanent id of the case's finding that it settles, if there is one. */
+  finding: string | null;
+  /** The permanent id of the finding that raises it, whether or not there is also something to integrate. */
+  raised_by?: string | undefined;
+}
+
+/** What a review left to be dealt with. */
+export interface Agenda {
+  findings: AgendaFinding[];
+  questions: OpenQuestion[];
+}
 
 /** The agenda that a case's own open findings make. They keep their labels. */
-export function agendaOfCase(open: Translated[]): Agenda {
+export function buildCaseAgenda(open: Translated[]): Agenda {
   return {
     findings: open.flatMap(({ source, finding, ratings }) =>
       finding ? { id: source.label, finding: source.id, ...finding, ratings } : [],
@@ -17,9 +41,9 @@ export function agendaOfCase(open: Translated[]): Agenda {
 }
 
 /** The agenda in a findings file. What was exported from the case is recognised, so that it is answered there too. */
-export function agendaOfFile(file: FindingsFile, open: Translated[]): Agenda {
-  const own = agendaOfCase(open);
-  const findings = new Map(own.findings.map((item) => [`${item.title}\n${item.failure}`, item]));
+export function buildFileAgenda(file: FindingsFile, open: Translated[]): Agenda {
+  const own = buildCaseAgenda(open);
+  const findings = new Map(own.findings.map((finding) => [`${finding.title}\n${finding.failure}`, finding]));
   const questions = new Map(own.questions.map((question) => [question.text, question]));
   return {
     findings: file.findings.map((finding, index) => {

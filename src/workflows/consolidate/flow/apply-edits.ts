@@ -4,7 +4,7 @@ import type { Phase, Spec, SpecTask } from '../../../formats/flywheel/spec.js';
 import type { Edit } from './edits.js';
 
 /** What one edit really did, which the rules judge in place of what it claims. */
-export interface Effect {
+export interface EditResult {
   for: string[];
   /** The phase or task that the edit names; null for a pattern. */
   place: Place | null;
@@ -17,7 +17,7 @@ export interface Effect {
 
 export interface Applied {
   spec: Spec;
-  effects: Effect[];
+  results: EditResult[];
   /** Why edits could not be applied. Those edits are left out. */
   violations: string[];
 }
@@ -25,40 +25,40 @@ export interface Applied {
 type PhaseEdit = Exclude<Edit, { edit: 'replace-pattern' }>;
 
 export function applyEdits(original: Spec, edits: Edit[]): Applied {
-  const applied: Applied = { spec: structuredClone(original), effects: [], violations: [] };
+  const applied: Applied = { spec: structuredClone(original), results: [], violations: [] };
   const phases = new Map(applied.spec.phases.map((phase) => [phase.id, phase]));
   const written = new Map<Phase | undefined, Set<string>>();
 
   // Scenarios are added last, so that no replacement can wipe them out.
   const isAddition = ([, { edit }]: [number, Edit]) => Number(edit === 'add-test-scenarios');
   for (const [index, edit] of [...edits.entries()].sort((a, b) => isAddition(a) - isAddition(b))) {
-    let result: Effect | string;
+    let result: EditResult | string;
     if (edit.edit === 'replace-pattern') result = replacePattern(applied.spec, edit);
     else {
       const phase = phases.get(edit.phase);
       const parts = written.get(phase) ?? new Set();
       written.set(phase, parts);
       result = phase
-        ? (obstacle(phase, edit, parts) ?? editPhase(phase, edit))
+        ? (findConflict(phase, edit, parts) ?? editPhase(phase, edit))
         : `there is no phase "${edit.phase}". The phases are ${[...phases.keys()].join(', ')}.`;
     }
     if (typeof result === 'string') applied.violations.push(`edits[${index}] (${edit.edit}): ${result}`);
-    else applied.effects.push(result);
+    else applied.results.push(result);
   }
   return applied;
 }
 
-const NO_EFFECT = { place: null, changedTask: false, changedVerification: false, addedScenario: false, replaced: [] };
+const NO_CHANGE = { place: null, changedTask: false, changedVerification: false, addedScenario: false, replaced: [] };
 
-function replacePattern({ context }: Spec, edit: Extract<Edit, { edit: 'replace-pattern' }>): Effect | string {
+function replacePattern({ context }: Spec, edit: Extract<Edit, { edit: 'replace-pattern' }>): EditResult | string {
   const index = context.patterns.indexOf(edit.old);
   if (index < 0) return '"old" must be an entry of context.patterns, exactly as it stands.';
   context.patterns[index] = edit.new;
-  return { ...NO_EFFECT, for: edit.for };
+  return { ...NO_CHANGE, for: edit.for };
 }
 
 /** Why the edit cannot be made. `written` lists the parts of the phase that earlier edits wrote, and gains this one. */
-function obstacle(phase: Phase, edit: PhaseEdit, written: Set<string>): string | null {
+function findConflict(phase: Phase, edit: PhaseEdit, written: Set<string>): string | null {
   if ('task' in edit) {
     const exists = phase.tasks.some(({ id }) => id === edit.task);
     if (edit.edit === 'add-task' && exists) return `${phase.id} already has a task "${edit.task}". Choose a new id.`;
@@ -85,10 +85,10 @@ function locateEdit(edit: PhaseEdit): Place {
   return { phase: edit.phase, task: 'task' in edit ? edit.task : null };
 }
 
-function editPhase(phase: Phase, edit: PhaseEdit): Effect {
+function editPhase(phase: Phase, edit: PhaseEdit): EditResult {
   const before = { ...phase };
   phase.tasks = editedTasks(phase.tasks, edit);
-  phase.files = followTasks(phase.files, before.tasks, phase.tasks);
+  phase.files = updatePhaseFiles(phase.files, before.tasks, phase.tasks);
   if ('verification' in edit) phase.verification = edit.verification;
   if ('manual_verification' in edit) phase.manual_verification = edit.manual_verification;
   if ('goal' in edit) phase.goal = edit.goal;
@@ -96,16 +96,16 @@ function editPhase(phase: Phase, edit: PhaseEdit): Effect {
   const untouched = new Set(before.tasks);
   const fresh = phase.tasks.filter((task) => !untouched.has(task));
   const old = before.tasks.filter(({ id }) => !('task' in edit) || id === edit.task);
-  const oldScenarios = new Set(old.flatMap((task) => task.test_scenarios).map(plain));
-  const descriptions = fresh.map(({ description }) => plain(description));
-  const survives = (task: SpecTask) => descriptions.some((text) => text.includes(plain(task.description)));
+  const oldScenarios = new Set(old.flatMap((task) => task.test_scenarios).map(normalize));
+  const descriptions = fresh.map(({ description }) => normalize(description));
+  const survives = (task: SpecTask) => descriptions.some((text) => text.includes(normalize(task.description)));
   const isReplacement = edit.edit === 'replace-task' || edit.edit === 'replace-phase';
   return {
     for: edit.for,
     place: locateEdit(edit),
     changedTask: fresh.length > 0 && taskText(old) !== taskText(fresh),
     changedVerification: verificationText(before) !== verificationText(phase),
-    addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(plain(scenario)))),
+    addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(normalize(scenario)))),
     replaced: isReplacement ? old.filter((task) => !survives(task)).map(({ id }) => id) : [],
   };
 }
@@ -126,11 +126,11 @@ function editedTasks(tasks: SpecTask[], edit: PhaseEdit): SpecTask[] {
     case 'rewrite-task':
       return changing(edit.task, (task) => ({
         description: edit.description,
-        files: extended(task.files, edit.add_files),
-        test_scenarios: extended(task.test_scenarios, edit.add_test_scenarios),
+        files: addMissing(task.files, edit.add_files),
+        test_scenarios: addMissing(task.test_scenarios, edit.add_test_scenarios),
       }));
     case 'add-test-scenarios':
-      return changing(edit.task, (task) => ({ test_scenarios: extended(task.test_scenarios, edit.test_scenarios) }));
+      return changing(edit.task, (task) => ({ test_scenarios: addMissing(task.test_scenarios, edit.test_scenarios) }));
     case 'replace-task':
       return changing(edit.task, () => created(edit.task, edit));
     case 'add-task':
@@ -144,29 +144,31 @@ function editedTasks(tasks: SpecTask[], edit: PhaseEdit): SpecTask[] {
 }
 
 /** A phase's files gain what its tasks now name, and lose what only its deleted tasks named. */
-function followTasks(files: string[], before: SpecTask[], after: SpecTask[]): string[] {
+function updatePhaseFiles(files: string[], before: SpecTask[], after: SpecTask[]): string[] {
   const was = new Set(before.flatMap((task) => task.files));
   const is = new Set(after.flatMap((task) => task.files));
-  return extended(
+  return addMissing(
     files.filter((file) => is.has(file) || !was.has(file)),
     [...is].filter((file) => !was.has(file)),
   );
 }
 
-function extended(list: string[], additions: string[]): string[] {
+function addMissing(list: string[], additions: string[]): string[] {
   const present = new Set(list);
   return [...list, ...new Set(additions.filter((addition) => !present.has(addition)))];
 }
 
 /** Spacing, letter case and a closing full stop are no change. */
-function plain(text: string): string {
+function normalize(text: string): string {
   return oneLine(text).toLowerCase().replace(/\.$/, '');
 }
 
 function verificationText({ verification, manual_verification }: Phase): string {
-  return `${verification.trim()}\n${plain(manual_verification ?? '')}`;
+  return `${verification.trim()}\n${normalize(manual_verification ?? '')}`;
 }
 
 function taskText(tasks: SpecTask[]): string {
-  return JSON.stringify(tasks.map((task) => [plain(task.description), task.files, task.test_scenarios.map(plain)]));
+  return JSON.stringify(
+    tasks.map((task) => [normalize(task.description), task.files, task.test_scenarios.map(normalize)]),
+  );
 }

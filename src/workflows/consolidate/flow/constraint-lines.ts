@@ -1,7 +1,13 @@
 import { oneLine } from '../../../core/text.js';
 import { titleWithoutMark } from '../../../formats/flywheel/findings.js';
-import type { ExplainedRuling, Item } from './items.js';
-import { type Brief, type Judgement, judged, type Proposal } from './proposal.js';
+import type { AgendaFinding } from './agenda.js';
+import {
+  type Assignment,
+  type ExplainedDecision,
+  type Judgement,
+  type Proposal,
+  pairWithJudgements,
+} from './proposal.js';
 
 /** A line for `context.constraints`, and the id of the question or finding that it settles. */
 export interface ConstraintLine {
@@ -11,12 +17,12 @@ export interface ConstraintLine {
 
 const sentence = (text: string) => oneLine(text).replace(/(?<![.!?])$/, '.');
 
-function decisionLine({ id, topic, answer, delegated, why }: ExplainedRuling): ConstraintLine {
+function decisionLine({ id, topic, answer, delegated, why }: ExplainedDecision): ConstraintLine {
   const settled = delegated ? `${oneLine(answer).replace(/\.$/, '')} (delegated)` : answer;
   return { id, text: `Decision: ${oneLine(topic)} → ${sentence(settled)} ${sentence(why)}` };
 }
 
-export function findingLine(finding: Item, { consistency, note }: Judgement): string {
+export function findingLine(finding: AgendaFinding, { consistency, note }: Judgement): string {
   const title = oneLine(titleWithoutMark(finding));
   const said = oneLine(note);
   switch (consistency) {
@@ -38,10 +44,10 @@ export function findingLine(finding: Item, { consistency, note }: Judgement): st
 }
 
 /** Gainsay writes these itself, so that every decision and finding reaches the implementer in a known form. */
-export function constraintLines(brief: Brief, proposal: Proposal): ConstraintLine[] {
+export function constraintLines(assignment: Assignment, proposal: Proposal): ConstraintLine[] {
   const reasons = new Map(proposal.decisions.map(({ id, why }) => [id, why]));
-  const overruled = brief.findings
-    .filter(({ id }) => brief.insisted.has(id))
+  const overruled = assignment.findings
+    .filter(({ id }) => assignment.insisted.has(id))
     .map(({ id, title }) => ({
       id,
       topic: title,
@@ -50,9 +56,9 @@ export function constraintLines(brief: Brief, proposal: Proposal): ConstraintLin
       why: 'The user chose this over deferring it, so it prevails where the rest of the spec differs',
     }));
   return [
-    ...brief.decisions.map((ruling) => decisionLine({ ...ruling, why: reasons.get(ruling.id) ?? '' })),
-    ...[...brief.severities, ...overruled].map(decisionLine),
-    ...judged(brief, proposal).map(({ finding, judgement }) => ({
+    ...assignment.decisions.map((decision) => decisionLine({ ...decision, why: reasons.get(decision.id) ?? '' })),
+    ...[...assignment.severities, ...overruled].map(decisionLine),
+    ...pairWithJudgements(assignment, proposal).map(({ finding, judgement }) => ({
       id: finding.id,
       text: findingLine(finding, judgement),
     })),

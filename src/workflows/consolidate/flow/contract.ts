@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { channelSchema } from '../../../core/run.js';
 import { PRIORITIES } from '../../../formats/flywheel/findings.js';
-import type { Agenda } from './items.js';
+import type { Agenda } from './agenda.js';
 
-/* What the workflow and `app` hand each other. The input is stored with its run. */
+/* What the workflow and its driver pass to each other. The input is stored with its run. */
 
 export interface SavedFile {
   /** As the ledger holds paths. */

@@ -5,7 +5,7 @@ import { agendaKey } from './agenda.js';
 import type { ConsolidateInput, Refinement } from './contract.js';
 import { findRefinement } from './workflow.js';
 
-/* How one run follows another: nothing is integrated twice, and nothing is paid for twice. */
+/* Decides what a new command takes over from earlier runs, so that no finding is integrated or paid for twice. */
 
 /** What is asked for now. The agenda is null if no review is waiting. */
 interface Request extends Pick<ConsolidateInput, 'spec' | 'recheck' | 'dry_run'> {
@@ -13,13 +13,11 @@ interface Request extends Pick<ConsolidateInput, 'spec' | 'recheck' | 'dry_run'>
 }
 
 /** Whether `text` has what a run made of its input, even if it has been edited since. */
-export function holds(text: string, { spec }: ConsolidateInput, refinement: Refinement): boolean {
+export function containsRefinement(text: string, { spec }: ConsolidateInput, refinement: Refinement): boolean {
   // The file may have words where the run has a mask.
   if (masksAsWords(text) === masksAsWords(refinement.text)) return true;
-  const [before, now] = [spec.text, text].map((one) => new Set(linesIn(specIn(masksAsWords(one))))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const before = new Set(listConstraints(specIn(masksAsWords(spec.text))));
+  const now = new Set(listConstraints(specIn(masksAsWords(text))));
   const added = refinement.settlements.map(({ line }) => masksAsWords(line)).filter((line) => !before.has(line));
   return added.length > 0 && added.every((line) => now.has(line));
 }
@@ -27,22 +25,23 @@ export function holds(text: string, { spec }: ConsolidateInput, refinement: Refi
 /** Whether `text` is what consolidation has made of `original`. The user's words and the summary never change. */
 export function isRefinedFrom(text: string, original: string): boolean {
   const [spec, earlier] = [specIn(text), specIn(original)];
-  const known = new Set(linesIn(earlier));
+  const known = new Set(listConstraints(earlier));
   return (
-    spec?.summary === earlier?.summary && linesIn(spec).some((line) => isConsolidationLine(line) && !known.has(line))
+    spec?.summary === earlier?.summary &&
+    listConstraints(spec).some((line) => isConsolidationLine(line) && !known.has(line))
   );
 }
 
-function linesIn(spec: Spec | null): string[] {
+function listConstraints(spec: Spec | null): string[] {
   return spec ? readConstraints(spec) : [];
 }
 
-/** Whether an unfinished run is the one that is asked for. One that has begun to write must be seen through. */
+/** Whether an unfinished run is the one that is asked for. One that has begun to write must be finished first. */
 export function isContinuedBy(run: Run, request: Request): boolean {
   const input = run.input as ConsolidateInput;
   if (input.spec.path !== request.spec.path || input.dry_run !== request.dry_run) return false;
   const refinement = findRefinement(run);
-  if (refinement && holds(request.spec.text, input, refinement)) {
+  if (refinement && containsRefinement(request.spec.text, input, refinement)) {
     return request.agenda === null || (isSameAgenda(input, request) && !hasStep(run, 'write'));
   }
   return !hasStep(run, 'write') && isSameWork(input, request);
@@ -58,7 +57,7 @@ export function earlierRefinement(runs: Run[], request: Request, isOutdated: (ru
     if (!refinement && hasStep(run, 'write') && isRefinedFrom(request.spec.text, input.spec.text))
       return { text: request.spec.text, settlements: [] };
     if (!refinement) continue;
-    if (holds(request.spec.text, input, refinement)) return { ...refinement, text: request.spec.text };
+    if (containsRefinement(request.spec.text, input, refinement)) return { ...refinement, text: request.spec.text };
     if (run === runs.at(-1) && input.dry_run && !request.dry_run && isSameWork(input, request)) return refinement;
   }
   return null;

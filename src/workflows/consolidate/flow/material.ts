@@ -1,18 +1,16 @@
 import { oneLine } from '../../../core/text.js';
 import { formatLocation } from '../../../formats/flywheel/location.js';
 import { readUserWords, type Spec } from '../../../formats/flywheel/spec.js';
-import type { Task } from '../../steps/step.js';
+import type { TaskMaterial } from '../../steps/step.js';
 
-export type Material = Task['material'][number];
-
-export function requestMaterial(spec: Spec): Material {
+export function requestMaterial(spec: Spec): TaskMaterial {
   return readUserWords(spec) === null
     ? { title: "The spec's summary (the user's own words were not recorded)", text: spec.summary }
     : { title: "The user's request, in their own words", text: readUserWords(spec) ?? '' };
 }
 
 /** One line for each phase and task, under the location that findings give it. */
-export function specMaterial({ schema_version: _, phases, ...rest }: Spec): Material {
+export function specMaterial({ schema_version: _, phases, ...rest }: Spec): TaskMaterial {
   const line = (label: string, value: unknown) => `${oneLine(label)}: ${JSON.stringify(value)}`;
   const lines = phases.flatMap(({ tasks, ...phase }) => [
     '',
@@ -26,6 +24,6 @@ export function specMaterial({ schema_version: _, phases, ...rest }: Spec): Mate
 }
 
 /** One entry a line, and nothing at all for an empty list. */
-export function listMaterial(title: string, entries: unknown[]): Material[] {
+export function listMaterial(title: string, entries: unknown[]): TaskMaterial[] {
   return entries.length === 0 ? [] : [{ title, text: entries.map((entry) => JSON.stringify(entry)).join('\n') }];
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import type { Channel } from '../../../core/run.js';
 import type { Spec } from '../../../formats/flywheel/spec.js';
+import type { AgendaFinding } from './agenda.js';
 import { editSchema, words } from './edits.js';
-import type { AnsweredQuestion, ExplainedRuling, Item } from './items.js';
 
 /** The consistency check. Only a `new-how` is integrated; each of the others is a ground for deferring. */
 const CONSISTENCIES = [
@@ -34,14 +35,35 @@ export const proposalSchema = z.strictObject({
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
-/** What a proposal answers. */
-export interface Brief {
+/** What the person settled. */
+interface PersonDecision {
+  /** The id of the question or finding that it is about. */
+  id: string;
+  topic: string;
+  answer: string;
+  /** The person left the choice to the author's recommendation. */
+  delegated: boolean;
+}
+
+/** A decision that Gainsay can record with no help from the author, since it knows the reason. */
+export interface ExplainedDecision extends PersonDecision {
+  why: string;
+}
+
+export interface AnsweredQuestion extends PersonDecision {
+  /** As the review put it. */
+  question: string;
+  via: Channel;
+}
+
+/** The agenda once the person has answered its questions. This is what the author's proposal must cover. */
+export interface Assignment {
   spec: Spec;
-  findings: Item[];
+  findings: AgendaFinding[];
   /** The answers to the open questions. */
   decisions: AnsweredQuestion[];
   /** The answers to the conflicts of severity. */
-  severities: ExplainedRuling[];
+  severities: ExplainedDecision[];
   /** Findings that the author would have deferred and the person wants integrated. */
   insisted: Set<string>;
 }
@@ -51,7 +73,10 @@ export function isIntegrated({ consistency }: Judgement): boolean {
 }
 
 /** Each finding with its judgement. The rules have made sure that there is one. */
-export function judged({ findings }: Brief, proposal: Proposal): { finding: Item; judgement: Judgement }[] {
+export function pairWithJudgements(
+  { findings }: Assignment,
+  proposal: Proposal,
+): { finding: AgendaFinding; judgement: Judgement }[] {
   const judgements = new Map(proposal.findings.map((judgement) => [judgement.id, judgement]));
   return findings.flatMap((finding) => {
     const judgement = judgements.get(finding.id);

@@ -3,11 +3,18 @@ import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { placeFinder } from '../../../formats/flywheel/location.js';
 import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/integrate.md?raw';
+import type { AgendaFinding } from './agenda.js';
 import type { Choose } from './choose.js';
 import { findingLine } from './constraint-lines.js';
-import type { Item } from './items.js';
 import { listMaterial, requestMaterial, specMaterial } from './material.js';
-import { type Brief, isIntegrated, type Judgement, judged, type Proposal, proposalSchema } from './proposal.js';
+import {
+  type Assignment,
+  isIntegrated,
+  type Judgement,
+  type Proposal,
+  pairWithJudgements,
+  proposalSchema,
+} from './proposal.js';
 import { findViolations } from './rules.js';
 
 /** What the person wants changed in a proposal. */
@@ -20,9 +27,12 @@ const REVISING = `## This is a revision
 
 The user has seen your last answer and wants changes, which are listed below. Return the whole answer again, with those changes and no others. Edits still apply to the spec as it is shown, which has none of them yet.`;
 
-export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: Instruction[] }): Flow<Proposal> {
-  const findPlace = placeFinder(brief.spec);
-  const findings = brief.findings.map(({ id, severity, location, title, failure, fix }) => ({
+export function* propose(
+  assignment: Assignment,
+  earlier?: { proposal: Proposal; changes: Instruction[] },
+): Flow<Proposal> {
+  const findPlace = placeFinder(assignment.spec);
+  const findings = assignment.findings.map(({ id, severity, location, title, failure, fix }) => ({
     id,
     severity,
     location,
@@ -39,24 +49,24 @@ export function* propose(brief: Brief, earlier?: { proposal: Proposal; changes: 
     access: 'read',
     prompt: earlier ? `${prompt}\n${REVISING}` : prompt,
     material: [
-      requestMaterial(brief.spec),
-      specMaterial(brief.spec),
+      requestMaterial(assignment.spec),
+      specMaterial(assignment.spec),
       ...listMaterial(
         'Decisions',
-        brief.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
+        assignment.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
       ),
       ...listMaterial('Findings', findings),
       ...listMaterial('Your last answer', earlier ? [earlier.proposal] : []),
       ...listMaterial('The changes that the user wants', earlier?.changes ?? []),
     ],
     schema: proposalSchema,
-    check: (proposal) => findViolations(brief, proposal),
+    check: (proposal) => findViolations(assignment, proposal),
   });
   return result;
 }
 
 /** A P1 stays one for this purpose unless the person chose a lower severity themselves. */
-function needsConsent({ severities }: Brief, finding: Item, judgement: Judgement): boolean {
+function needsConsent({ severities }: Assignment, finding: AgendaFinding, judgement: Judgement): boolean {
   const isDelegated = severities.some(({ id, delegated }) => id === finding.id && delegated);
   const isP1 = [finding, ...(isDelegated ? finding.ratings : [])].some(({ severity }) => severity === 'P1');
   return !isIntegrated(judgement) && (isP1 || judgement.consistency === 'not-actionable');
@@ -67,14 +77,14 @@ function needsConsent({ severities }: Brief, finding: Item, judgement: Judgement
  * first option is consent, and it cannot be delegated.
  */
 export function* confirmDeferrals(
-  brief: Brief,
+  assignment: Assignment,
   proposal: Proposal,
   agreed: Set<string>,
   choose: Choose,
 ): Flow<Instruction[]> {
   const changes: Instruction[] = [];
-  for (const { finding, judgement } of judged(brief, proposal)) {
-    if (agreed.has(finding.id) || !needsConsent(brief, finding, judgement)) continue;
+  for (const { finding, judgement } of pairWithJudgements(assignment, proposal)) {
+    if (agreed.has(finding.id) || !needsConsent(assignment, finding, judgement)) continue;
     const { option, words } = yield* choose('deferral', {
       about: finding.title,
       title: `Deferral: may the ${finding.severity} finding "${inline(finding.title)}" be left out?`,
@@ -92,7 +102,7 @@ export function* confirmDeferrals(
     if (option === 'defer') agreed.add(finding.id);
     else if (option === null) changes.push({ about: finding.id, instruction: words });
     else {
-      brief.insisted.add(finding.id);
+      assignment.insisted.add(finding.id);
       changes.push({ about: finding.id, instruction: 'Integrate it after all, as a new-how.' });
     }
   }

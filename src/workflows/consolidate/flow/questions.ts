@@ -6,12 +6,12 @@ import type { Spec } from '../../../formats/flywheel/spec.js';
 import { proposedOption } from '../../steps/question.js';
 import { assign, type Flow, notice } from '../../steps/step.js';
 import prompt from '../prompts/frame-questions.md?raw';
+import type { Agenda, AgendaFinding, OpenQuestion } from './agenda.js';
 import type { Choose } from './choose.js';
 import { words } from './edits.js';
-import type { Agenda, AnsweredQuestion, ExplainedRuling, Item, OpenQuestion } from './items.js';
 import { listMaterial, requestMaterial, specMaterial } from './material.js';
-import type { Brief } from './proposal.js';
-import { eachOnce } from './rules.js';
+import type { AnsweredQuestion, Assignment, ExplainedDecision } from './proposal.js';
+import { checkEachOnce } from './rules.js';
 
 const framingSchema = z.strictObject({
   questions: z.array(
@@ -34,15 +34,21 @@ const YOU_PICK = { id: 'delegate', text: "You pick what's best — take the reco
 const DELEGATES = /^you (?:pick|decide|choose)(?: what['’]?s best)?[.!]?$/i;
 const MEANINGS: Record<Priority, string> = { P1: 'stops a merge', P2: 'worth fixing', P3: 'optional' };
 
-function isInConflict({ ratings }: Item): boolean {
+function isInConflict({ ratings }: AgendaFinding): boolean {
   return new Set(ratings.map(({ severity }) => severity)).size > 1;
 }
 
 /** Has the person settle every open question and conflict of severity, one at a time. */
-export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Flow<Brief> {
-  const brief: Brief = { spec, findings: agenda.findings, decisions: [], severities: [], insisted: new Set() };
+export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Flow<Assignment> {
+  const assignment: Assignment = {
+    spec,
+    findings: agenda.findings,
+    decisions: [],
+    severities: [],
+    insisted: new Set(),
+  };
   const conflicts = agenda.findings.filter(isInConflict);
-  if (agenda.questions.length + conflicts.length === 0) return brief;
+  if (agenda.questions.length + conflicts.length === 0) return assignment;
 
   const { result: framing } = yield* assign<Framing, unknown>({
     name: 'frame',
@@ -59,49 +65,42 @@ export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Fl
       ),
       ...listMaterial(
         'Conflicts of severity',
-        conflicts.map(({ id, location, title, failure, fix, ratings }) => ({
-          id,
-          location,
-          title,
-          failure,
-          fix,
-          ratings,
-        })),
+        conflicts.map(({ finding: _, severity: __, ...shown }) => shown),
       ),
       ...listMaterial(
         "The review's other findings, for background",
         agenda.findings
-          .filter((item) => !isInConflict(item))
+          .filter((finding) => !isInConflict(finding))
           .map(({ location, title, fix }) => ({ location, title, fix })),
       ),
     ],
     schema: framingSchema,
     check: ({ questions, severities }) => [
-      ...eachOnce('questions', agenda.questions, questions),
-      ...eachOnce('severities', conflicts, severities),
+      ...checkEachOnce('questions', agenda.questions, questions),
+      ...checkEachOnce('severities', conflicts, severities),
     ],
   });
 
   for (const question of agenda.questions) {
-    brief.decisions.push(yield* answer(question, entryFor(question, framing.questions), choose));
+    assignment.decisions.push(yield* askOpenQuestion(question, findEntry(question, framing.questions), choose));
   }
   for (const finding of conflicts) {
-    brief.severities.push(yield* rate(finding, entryFor(finding, framing.severities), choose));
+    assignment.severities.push(yield* askSeverity(finding, findEntry(finding, framing.severities), choose));
   }
-  const chosen = new Map(brief.severities.map(({ id, answer }) => [id, answer as Priority]));
-  const findings = agenda.findings.map((item) => ({ ...item, severity: chosen.get(item.id) ?? item.severity }));
-  return { ...brief, findings };
+  const chosen = new Map(assignment.severities.map(({ id, answer }) => [id, answer as Priority]));
+  const findings = agenda.findings.map((one) => ({ ...one, severity: chosen.get(one.id) ?? one.severity }));
+  return { ...assignment, findings };
 }
 
-function entryFor<Entry extends { id: string }>({ id }: { id: string }, checked: Entry[]): Entry {
+function findEntry<Entry extends { id: string }>({ id }: { id: string }, checked: Entry[]): Entry {
   return checked.find((entry) => entry.id === id) as Entry;
 }
 
-function delegates(decision: Decision): boolean {
+function isDelegated(decision: Decision): boolean {
   return decision.option === YOU_PICK.id || DELEGATES.test(decision.words.trim());
 }
 
-function* answer(
+function* askOpenQuestion(
   { id, text }: OpenQuestion,
   framed: Framing['questions'][number],
   choose: Choose,
@@ -116,16 +115,16 @@ function* answer(
     context: `${inline(framed.context)}\n\nMy recommendation: ${inline(answers[0] ?? '')}. ${inline(framed.why)}`,
     options: [...options, YOU_PICK],
   });
-  const delegated = delegates(decision);
+  const delegated = isDelegated(decision);
   const answer = answers[delegated ? 0 : options.findIndex((one) => one.id === decision.option)] ?? decision.words;
   return { id, question: text, topic: framed.topic, answer, delegated, via: decision.via };
 }
 
-function* rate(
-  finding: Item,
+function* askSeverity(
+  finding: AgendaFinding,
   { recommend, why }: Framing['severities'][number],
   choose: Choose,
-): Flow<ExplainedRuling> {
+): Flow<ExplainedDecision> {
   const offered = [recommend, ...PRIORITIES.filter((priority) => priority !== recommend)];
   const ratings = finding.ratings.map(({ reviewer, severity }) => `${reviewer} said ${severity}`).join(', ');
   for (;;) {
@@ -135,8 +134,8 @@ function* rate(
       context: `The reviewers differ: ${inline(ratings)}. ${inline(finding.failure)}\n\nMy recommendation: ${recommend}. ${inline(why)}`,
       options: [...offered.map((id) => ({ id, text: `${id} — ${MEANINGS[id]}` })), YOU_PICK],
     });
-    const delegated = delegates(decision);
-    const answer = delegated ? recommend : priorityIn(decision.option ?? decision.words);
+    const delegated = isDelegated(decision);
+    const answer = delegated ? recommend : readPriority(decision.option ?? decision.words);
     if (answer) {
       const reason =
         decision.option === null && !delegated
@@ -149,7 +148,7 @@ function* rate(
 }
 
 /** Only an opening word counts: "not a P1" names a severity too. */
-function priorityIn(answer: string): Priority | undefined {
+function readPriority(answer: string): Priority | undefined {
   const openings = [/^(?:p1|blocker)\b/i, /^(?:p2|major)\b/i, /^(?:p3|minor)\b/i];
   return PRIORITIES[openings.findIndex((opening) => opening.test(answer.trim()))];
 }

@@ -6,12 +6,12 @@ import prompt from '../prompts/recheck.md?raw';
 import type { Choose } from './choose.js';
 import { words } from './edits.js';
 import { listMaterial, requestMaterial } from './material.js';
-import type { Brief } from './proposal.js';
+import type { Assignment } from './proposal.js';
 import type { Instruction } from './propose.js';
 import { isQuoted } from './rules.js';
 
-const concernsSchema = z.strictObject({
-  concerns: z.array(
+const recheckSchema = z.strictObject({
+  findings: z.array(
     z.strictObject({
       kind: z.enum(['contradicts', 'outgrows']),
       change: words,
@@ -22,40 +22,40 @@ const concernsSchema = z.strictObject({
 });
 
 /**
- * Shows a fresh reviewer the user's words, the decisions and the diff, and nothing else, then puts each concern to the
+ * Shows a fresh reviewer the user's words, the decisions and the diff, and nothing else, then puts each finding to the
  * person. Changes that they keep are added to `kept`, and are not asked about again.
  */
-export function* recheck(brief: Brief, diff: string, kept: Set<string>, choose: Choose): Flow<Instruction[]> {
-  const request = requestMaterial(brief.spec);
+export function* recheck(assignment: Assignment, diff: string, kept: Set<string>, choose: Choose): Flow<Instruction[]> {
+  const request = requestMaterial(assignment.spec);
   const decisions = [
-    ...brief.decisions.map(({ question, answer }) => ({ question, answer })),
-    ...brief.findings
-      .filter(({ id }) => brief.insisted.has(id))
+    ...assignment.decisions.map(({ question, answer }) => ({ question, answer })),
+    ...assignment.findings
+      .filter(({ id }) => assignment.insisted.has(id))
       .map(({ fix }) => ({ question: `Should the spec do this: ${fix}`, answer: 'Yes' })),
     ...[...kept].map((change) => ({ question: `Should this stay: ${change}`, answer: 'Yes' })),
   ];
   const said = [request.text, ...decisions.map(({ answer }) => answer)];
-  const { result, actor } = yield* assign<z.infer<typeof concernsSchema>, unknown>({
+  const { result, actor } = yield* assign<z.infer<typeof recheckSchema>, unknown>({
     name: 'recheck',
     title: "Checking the changes against the user's words",
     role: 'independent',
     access: 'none',
     prompt,
     material: [request, ...listMaterial("The user's decisions", decisions), { title: 'The changes', text: diff }],
-    schema: concernsSchema,
-    check: ({ concerns }) =>
-      concerns.flatMap(({ user_words }, index) =>
+    schema: recheckSchema,
+    check: ({ findings }) =>
+      findings.flatMap(({ user_words }, index) =>
         user_words === null || said.some((text) => isQuoted(user_words, text))
           ? []
-          : [`concerns[${index}].user_words must be copied exactly from the user's request or an answer, or be null.`],
+          : [`findings[${index}].user_words must be copied exactly from the user's request or an answer, or be null.`],
       ),
   });
   if (actor.kind === 'host') yield* notice('The recheck was not independent: the host did it, for want of a reviewer.');
-  if (result.concerns.length === 0)
+  if (result.findings.length === 0)
     yield* notice("The recheck found nothing that contradicts or outgrows the user's words.");
 
   const changes: Instruction[] = [];
-  for (const { kind, change, user_words, why } of result.concerns) {
+  for (const { kind, change, user_words, why } of result.findings) {
     if (kept.has(oneLine(change))) continue;
     const decision = yield* choose('concern', {
       about: oneLine(change),

@@ -2,11 +2,11 @@ import { inline } from '../../../core/markdown.js';
 import { placeFinder } from '../../../formats/flywheel/location.js';
 import type { Spec } from '../../../formats/flywheel/spec.js';
 import { type Flow, notice } from '../../steps/step.js';
+import type { Agenda } from './agenda.js';
 import type { Choose } from './choose.js';
 import { constraintLines } from './constraint-lines.js';
 import type { Settlement } from './contract.js';
-import type { Agenda } from './items.js';
-import { type Brief, isIntegrated, judged, type Proposal } from './proposal.js';
+import { type Assignment, isIntegrated, type Proposal, pairWithJudgements } from './proposal.js';
 import { confirmDeferrals, propose } from './propose.js';
 import { settleQuestions } from './questions.js';
 import { recheck } from './recheck.js';
@@ -27,14 +27,15 @@ export function* refine(spec: Spec, agenda: Agenda, options: { recheck: boolean;
     yield* notice(`${id}'s location, ${inline(location)}, matches no phase or task. It is handled all the same.`);
   }
 
-  const brief = yield* settleQuestions(spec, agenda, choose);
+  const assignment = yield* settleQuestions(spec, agenda, choose);
   const [agreed, kept] = [new Set<string>(), new Set<string>()];
-  for (let proposal = yield* propose(brief); ; ) {
-    let changes = yield* confirmDeferrals(brief, proposal, agreed, choose);
-    const refined = refinedSpec(brief, proposal);
-    if (changes.length === 0 && options.recheck) changes = yield* recheck(brief, specDiff(spec, refined), kept, choose);
-    if (changes.length === 0) return { spec: refined, settlements: listSettlements(brief, proposal) };
-    proposal = yield* propose(brief, { proposal, changes });
+  for (let proposal = yield* propose(assignment); ; ) {
+    let changes = yield* confirmDeferrals(assignment, proposal, agreed, choose);
+    const refined = refinedSpec(assignment, proposal);
+    if (changes.length === 0 && options.recheck)
+      changes = yield* recheck(assignment, specDiff(spec, refined), kept, choose);
+    if (changes.length === 0) return { spec: refined, settlements: listSettlements(assignment, proposal) };
+    proposal = yield* propose(assignment, { proposal, changes });
   }
 }
 
@@ -42,13 +43,13 @@ export function isEmpty({ findings, questions }: Agenda): boolean {
   return findings.length + questions.length === 0;
 }
 
-function listSettlements(brief: Brief, proposal: Proposal): Settlement[] {
+function listSettlements(assignment: Assignment, proposal: Proposal): Settlement[] {
   // A finding's own line is the last with its id.
-  const lines = new Map(constraintLines(brief, proposal).map(({ id, text }) => [id, text]));
+  const lines = new Map(constraintLines(assignment, proposal).map(({ id, text }) => [id, text]));
   const withLine = (id: string) => ({ id, line: lines.get(id) as string });
   return [
-    ...brief.decisions.map(({ id, via }): Settlement => ({ ...withLine(id), outcome: 'decided', via })),
-    ...judged(brief, proposal).map(
+    ...assignment.decisions.map(({ id, via }): Settlement => ({ ...withLine(id), outcome: 'decided', via })),
+    ...pairWithJudgements(assignment, proposal).map(
       ({ finding, judgement }): Settlement => ({
         ...withLine(finding.id),
         outcome: isIntegrated(judgement) ? 'integrated' : 'deferred',

@@ -2,25 +2,25 @@ import { describeProblem, listProblems } from '../../../formats/flywheel/json-fi
 import { readConstraints, type Spec, specSchema } from '../../../formats/flywheel/spec.js';
 import { applyEdits } from './apply-edits.js';
 import { constraintLines } from './constraint-lines.js';
-import type { Brief, Proposal } from './proposal.js';
+import type { Assignment, Proposal } from './proposal.js';
 
 /** The spec with the proposal's edits made and its constraint lines appended. */
-export function refinedSpec(brief: Brief, proposal: Proposal): Spec {
-  const { spec } = applyEdits(brief.spec, proposal.edits);
+export function refinedSpec(assignment: Assignment, proposal: Proposal): Spec {
+  const { spec } = applyEdits(assignment.spec, proposal.edits);
   const constraints = readConstraints(spec);
   const present = new Set(constraints);
-  for (const line of new Set(constraintLines(brief, proposal).map(({ text }) => text))) {
+  for (const line of new Set(constraintLines(assignment, proposal).map(({ text }) => text))) {
     if (!present.has(line)) constraints.push(line);
   }
   if (spec.open_questions) {
-    const settled = new Set(brief.decisions.map(({ question }) => question.trim()));
+    const settled = new Set(assignment.decisions.map(({ question }) => question.trim()));
     spec.open_questions = spec.open_questions.filter((question) => !settled.has(question.trim()));
   }
   return spec;
 }
 
 /** What no consolidation may do. The edits cannot express any of it, and this is checked all the same. */
-export function damageTo(original: Spec, refined: Spec): string[] {
+export function findDamage(original: Spec, refined: Spec): string[] {
   const invalid = listProblems(specSchema, refined).map(
     (problem) => `The refined spec is invalid: ${describeProblem(problem)}`,
   );

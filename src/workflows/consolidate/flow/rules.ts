@@ -3,46 +3,48 @@ import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { isMarkedAsContradicting } from '../../../formats/flywheel/findings.js';
 import { formatLocation, type Place, placeFinder } from '../../../formats/flywheel/location.js';
 import { readConstraints, readUserWords } from '../../../formats/flywheel/spec.js';
-import { applyEdits, type Effect } from './apply-edits.js';
-import type { Item } from './items.js';
-import { type Brief, isIntegrated, type Judgement, judged, type Proposal } from './proposal.js';
-import { damageTo, refinedSpec } from './refined-spec.js';
+import type { AgendaFinding } from './agenda.js';
+import { applyEdits, type EditResult } from './apply-edits.js';
+import { type Assignment, isIntegrated, type Judgement, type Proposal, pairWithJudgements } from './proposal.js';
+import { findDamage, refinedSpec } from './refined-spec.js';
 
 /** A finding, the author's judgement of it, and what the edits made for it really did. */
-interface Handling {
-  brief: Brief;
-  finding: Item;
+interface FindingWork {
+  assignment: Assignment;
+  finding: AgendaFinding;
   place: Place | null;
   judgement: Judgement;
-  effects: Effect[];
+  results: EditResult[];
 }
 
 /** Every rule that a proposal breaks. */
-export function findViolations(brief: Brief, proposal: Proposal): string[] {
-  const applied = applyEdits(brief.spec, proposal.edits);
-  const served = new Map([...brief.findings, ...brief.decisions].map(({ id }): [string, Effect[]] => [id, []]));
-  for (const effect of applied.effects) for (const id of effect.for) served.get(id)?.push(effect);
-  const findPlace = placeFinder(brief.spec);
+export function findViolations(assignment: Assignment, proposal: Proposal): string[] {
+  const applied = applyEdits(assignment.spec, proposal.edits);
+  const served = new Map(
+    [...assignment.findings, ...assignment.decisions].map(({ id }): [string, EditResult[]] => [id, []]),
+  );
+  for (const result of applied.results) for (const id of result.for) served.get(id)?.push(result);
+  const findPlace = placeFinder(assignment.spec);
 
-  const ofFindings = judged(brief, proposal).flatMap(({ finding, judgement }) => {
-    const effects = served.get(finding.id) ?? [];
-    const handling = { brief, finding, judgement, effects, place: findPlace(finding.location) };
+  const ofFindings = pairWithJudgements(assignment, proposal).flatMap(({ finding, judgement }) => {
+    const results = served.get(finding.id) ?? [];
+    const work = { assignment, finding, judgement, results, place: findPlace(finding.location) };
     const rules = isIntegrated(judgement) ? INTEGRATION_RULES : DEFERRAL_RULES;
-    return rules.flatMap((rule) => rule(handling) ?? []).map((violation) => `${finding.id} ${violation}`);
+    return rules.flatMap((rule) => rule(work) ?? []).map((violation) => `${finding.id} ${violation}`);
   });
   return [
     ...applied.violations,
-    ...eachOnce('decisions', brief.decisions, proposal.decisions),
-    ...eachOnce('findings', brief.findings, proposal.findings),
+    ...checkEachOnce('decisions', assignment.decisions, proposal.decisions),
+    ...checkEachOnce('findings', assignment.findings, proposal.findings),
     ...everyEditHasACause(proposal, served),
     ...proposal.decisions.flatMap((decision) => decisionReachesTheTasks(decision, served.get(decision.id)) ?? []),
     ...ofFindings,
-    ...damageTo(brief.spec, refinedSpec(brief, proposal)),
+    ...findDamage(assignment.spec, refinedSpec(assignment, proposal)),
   ];
 }
 
 /** `given` must have one entry for each of `wanted`, and no other. */
-export function eachOnce(list: string, wanted: { id: string }[], given: { id: string }[]): string[] {
+export function checkEachOnce(list: string, wanted: { id: string }[], given: { id: string }[]): string[] {
   const counts = new Map(wanted.map(({ id }) => [id, 0]));
   const unknown = given.filter(({ id }) => !counts.has(id));
   for (const { id } of given) if (counts.has(id)) counts.set(id, (counts.get(id) ?? 0) + 1);
@@ -64,46 +66,46 @@ function everyEditHasACause({ edits }: Proposal, known: Map<string, unknown>): s
   );
 }
 
-function decisionReachesTheTasks({ id, unaffected }: Proposal['decisions'][number], effects?: Effect[]) {
-  if (!effects || unaffected !== null || effects.some((one) => one.changedTask || one.changedVerification)) return null;
+function decisionReachesTheTasks({ id, unaffected }: Proposal['decisions'][number], results?: EditResult[]) {
+  if (!results || unaffected !== null || results.some((one) => one.changedTask || one.changedVerification)) return null;
   return `${id} changes no task and no verification command. Add an edit for it, or say in "unaffected" why none is affected.`;
 }
 
-type Rule = (handling: Handling) => string | null;
+type Rule = (work: FindingWork) => string | null;
 
-const changesATask: Rule = ({ effects }) =>
-  effects.some((effect) => effect.changedTask)
+const changesATask: Rule = ({ results }) =>
+  results.some((result) => result.changedTask)
     ? null
     : 'is integrated, but no edit with its id in "for" changes a task.';
 
-const addsATestScenario: Rule = ({ finding, effects }) =>
-  finding.severity === 'P3' || effects.some((effect) => effect.addedScenario)
+const addsATestScenario: Rule = ({ finding, results }) =>
+  finding.severity === 'P3' || results.some((result) => result.addedScenario)
     ? null
     : `is a ${finding.severity}, so an edit for it must add a new test scenario that covers the failure.`;
 
-const replacesAFaultyStructure: Rule = ({ brief, finding, place, effects }) => {
+const replacesAFaultyStructure: Rule = ({ assignment, finding, place, results }) => {
   const name = findCatalogueName(finding.failure);
-  const isEmptyPhase = brief.spec.phases.some(({ id, tasks }) => id === place?.phase && tasks.length === 0);
-  const replacesIt = (effect: Effect) =>
-    (place === null || effect.place?.phase === place.phase) &&
-    effect.replaced.some((task) => !place?.task || task === place.task);
-  if (name === null || isEmptyPhase || effects.some(replacesIt)) return null;
+  const isEmptyPhase = assignment.spec.phases.some(({ id, tasks }) => id === place?.phase && tasks.length === 0);
+  const replacesIt = (result: EditResult) =>
+    (place === null || result.place?.phase === place.phase) &&
+    result.replaced.some((task) => !place?.task || task === place.task);
+  if (name === null || isEmptyPhase || results.some(replacesIt)) return null;
   const target = place === null ? 'the task at fault' : `${place.task ? '' : 'a task of '}${formatLocation(place)}`;
   return `opens with "${name}", so it may not be folded into a task. Replace ${target} with replace-task or replace-phase, and write the new description afresh: it may not contain the old one.`;
 };
 
-const markedContradictionIsAdvice: Rule = ({ brief, finding }) =>
-  isMarkedAsContradicting(finding) && !brief.insisted.has(finding.id)
+const markedContradictionIsAdvice: Rule = ({ assignment, finding }) =>
+  isMarkedAsContradicting(finding) && !assignment.insisted.has(finding.id)
     ? 'is marked as contradicting the user, which makes it advice only. Defer it.'
     : null;
 
-const deferralChangesNothing: Rule = ({ effects }) =>
-  effects.length > 0 ? 'is deferred, so no edit may have its id in "for".' : null;
+const deferralChangesNothing: Rule = ({ results }) =>
+  results.length > 0 ? 'is deferred, so no edit may have its id in "for".' : null;
 
-const personHasTheLastWord: Rule = ({ brief, finding }) =>
-  brief.insisted.has(finding.id) ? 'may not be deferred: the person chose to have it integrated.' : null;
+const personHasTheLastWord: Rule = ({ assignment, finding }) =>
+  assignment.insisted.has(finding.id) ? 'may not be deferred: the person chose to have it integrated.' : null;
 
-const deferralQuotesTruly: Rule = ({ brief: { spec, decisions }, finding, judgement }) => {
+const deferralQuotesTruly: Rule = ({ assignment: { spec, decisions }, finding, judgement }) => {
   const quotes = (texts: string[], whose: string) =>
     texts.some((text) => isQuoted(judgement.note, text))
       ? null

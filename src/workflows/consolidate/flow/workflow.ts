@@ -16,7 +16,7 @@ import {
   type SavedFile,
 } from './contract.js';
 import { isEmpty, refine } from './refine.js';
-import { damageTo } from './refined-spec.js';
+import { findDamage } from './refined-spec.js';
 import { specDiff } from './spec-diff.js';
 
 const { act } = effectSteps<ConsolidateEffects>({ 'back-up': z.null(), write: z.null() });
@@ -28,7 +28,7 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   const { choose, nextNumber } = chooser();
   if (!input.dry_run) yield* act('back-up', input.spec);
 
-  const refinement = yield* refinementFor(input, choose);
+  const refinement = yield* makeRefinement(input, choose);
   if (refinement === null) {
     const text = `Consolidation stopped, because you rejected every option. ${inline(input.spec.path)} is unchanged, and the findings are still waiting.`;
     return { text, ok: false, data: { outcome: 'aborted' } };
@@ -46,12 +46,12 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
 
   yield* act('write', { input, refinement });
   yield* notice(report('Spec refined'));
-  const { next, text } = yield* whatNext(input, nextNumber());
+  const { next, text } = yield* askWhatNext(input, nextNumber());
   return { text, ok: true, data: { outcome: 'refined', ...counts, next }, state: refinement };
 }
 
 /** Null if the person rejects every option of a question. */
-function* refinementFor(input: ConsolidateInput, choose: Choose): Flow<Refinement | null> {
+function* makeRefinement(input: ConsolidateInput, choose: Choose): Flow<Refinement | null> {
   if (input.earlier) return input.earlier;
   const { path, text } = input.spec;
   try {
@@ -68,7 +68,7 @@ export function findRefinement(run: Run): Refinement | null {
   if (run.ending) return refinementSchema.safeParse(run.ending.state).data ?? null;
   let refinement: Refinement | null = null;
   function* replay(): Flow<Ending> {
-    refinement = yield* refinementFor(run.input as ConsolidateInput, chooser().choose);
+    refinement = yield* makeRefinement(run.input as ConsolidateInput, chooser().choose);
     return { text: '', ok: true };
   }
   advance(replay(), run);
@@ -78,7 +78,7 @@ export function findRefinement(run: Run): Refinement | null {
 /** Validates the very text that is to be written. */
 function checkedDiff({ path, text }: SavedFile, refinement: Refinement): string {
   const [before, after] = [readSpec(text, path), readSpec(refinement.text, `The refinement of ${path}`)];
-  const damage = damageTo(before, after);
+  const damage = findDamage(before, after);
   if (damage.length > 0) throw new GainsayError('invalid-file', `${path} was not changed: ${damage.join(' ')}`);
   return specDiff(before, after);
 }
@@ -97,7 +97,7 @@ function summary(heading: string, { integrated, deferred }: ReturnType<typeof co
   return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
 }
 
-function* whatNext({ in_session, spec }: ConsolidateInput, number: number): Flow<{ next: string; text: string }> {
+function* askWhatNext({ in_session, spec }: ConsolidateInput, number: number): Flow<{ next: string; text: string }> {
   const { option, words } = yield* ask('next', {
     number,
     title: 'Spec consolidated and ready. What next?',

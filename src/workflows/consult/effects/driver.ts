@@ -6,7 +6,7 @@ import { consultationFolder, editedPlan, PLAN, readPlan, writeIn, writePlan, wri
 import { replaceOrigin } from './original-plan.js';
 import { gatherReferences, readReference } from './references.js';
 import { restoreConsultation } from './restore.js';
-import { publishRound, runPanel, savePacket } from './rounds.js';
+import { answerFindings, runPanel, savePacket } from './rounds.js';
 
 const effects: EffectHandlers<ConsultEffects> = {
   saveRecord({ text }, { workspace, run }) {
@@ -29,11 +29,11 @@ const effects: EffectHandlers<ConsultEffects> = {
   savePacket,
   runPanel,
   replaceOrigin: ({ plan, origin }, { workspace }) => replaceOrigin(workspace, plan, origin),
-  publishRound,
+  answerFindings,
 };
 
 export const driver: Driver = {
-  version: 2,
+  version: 3,
   flow: (input) => consult(input as Consultation),
   restart: ({ workspace, run }) => restoreConsultation(consultationFolder(workspace), run),
   effects,

@@ -55,7 +55,7 @@ export function readPlan(folder: string): string | null {
   return text.trim() === '' ? null : text;
 }
 
-/** The text of `plan.md`, if it is none of those that Gainsay wrote or knows. */
+/** The text of `plan.md`, if it differs from each of `known`. */
 export function editedPlan(folder: string, ...known: (string | null)[]): string | null {
   const text = readPlan(folder);
   if (text === null || known.includes(text)) return null;
@@ -63,18 +63,19 @@ export function editedPlan(folder: string, ...known: (string | null)[]): string 
   return text;
 }
 
-function sealed(text: string): string {
+/** The checksum shows later whether anyone has edited the file. */
+function addChecksum(text: string): string {
   return `${text}\n<!-- Gainsay rewrites this file. ${sha256(text).slice(0, 16)} -->\n`;
 }
 
-/** A version that Gainsay did not write, and does not hold as `earlier`, is first set aside. Gives where to. */
+/** Writes `consultation.md`. If someone has edited it, their version is copied first, and the copy's name returned. */
 export function writeRecord(folder: string, text: string, earlier: string | null): string | null {
   const path = fileIn(folder, RECORD);
   const bytes = existsSync(path) ? readFileSync(path) : null;
   const old = normalized(bytes?.toString() ?? '');
-  const isOurs = maskCredentials(old) === earlier || old === sealed(old.slice(0, old.lastIndexOf('\n<!--')));
-  const aside = bytes && !isOurs ? `consultation.edited-${sha256(bytes).slice(0, 8)}.md` : null;
-  if (bytes && aside) writeFileSync(fileIn(folder, aside), bytes);
-  if (old !== sealed(text)) writeIn(folder, RECORD, sealed(text));
-  return aside;
+  const isOurs = maskCredentials(old) === earlier || old === addChecksum(old.slice(0, old.lastIndexOf('\n<!--')));
+  const copy = bytes && !isOurs ? `consultation.edited-${sha256(bytes).slice(0, 8)}.md` : null;
+  if (bytes && copy) writeFileSync(fileIn(folder, copy), bytes);
+  if (old !== addChecksum(text)) writeIn(folder, RECORD, addChecksum(text));
+  return copy;
 }

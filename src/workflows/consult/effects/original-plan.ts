@@ -14,19 +14,19 @@ import type { Origin } from '../flow/state.js';
 import { consultationFolder, readRealPlan, refuseLarge } from './folder.js';
 import { projectFolder, readShareable } from './references.js';
 
-function way(from: string, to: string): string {
+function relativePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, '/');
 }
 
-/** Without Gainsay's feedback sections, which the repository's ledger vouches for. */
-function readPlan(workspace: Workspace, typed: string): string {
+/** The user's file without the feedback sections that Gainsay wrote into it. */
+function readOriginal(workspace: Workspace, typed: string): string {
   return readDocument(workspace, viewLedger(workspace.repo ?? workspace.store), typed).text;
 }
 
 /** The user's own plan, with the files that it names, beside it or from the project's root, renamed to their copies. */
 export function importPlan(workspace: Workspace, typed: string): { plan: string; origin: Origin; copies: Reference[] } {
   const path = realPath(resolve(workspace.cwd, typed));
-  const text = readPlan(workspace, typed);
+  const text = readOriginal(workspace, typed);
   refuseLarge(text, typed);
   const [beside, territory] = [dirname(path), projectFolder(workspace)];
   const names: Record<string, string> = {};
@@ -37,7 +37,7 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
     const within = source && isInside(territory, source) ? territory : beside;
     const content = source ? readShareable(workspace, source, within).text : null;
     if (!source || content === null) return name;
-    const copy = pathInReferences(name) === null ? REFERENCES + way(within, source) : name;
+    const copy = pathInReferences(name) === null ? REFERENCES + relativePath(within, source) : name;
     // Two files that would share a copy: the second keeps its name, and is asked about.
     if ((copies.get(copy) ?? content) !== content) return name;
     copies.set(copy, content);
@@ -64,11 +64,11 @@ export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin
   const territory = projectFolder(workspace);
   const masked = renameReferences(plan, (name) => {
     const path = pathInReferences(name);
-    return path === null ? name : (origin.names[name] ?? way(dirname(origin.path), join(territory, path)));
+    return path === null ? name : (origin.names[name] ?? relativePath(dirname(origin.path), join(territory, path)));
   });
   const text = unmaskPlan(workspace, masked, origin.path);
   const digest = documentDigest(text);
-  const current = existsSync(origin.path) ? documentDigest(readPlan(workspace, origin.path)) : null;
+  const current = existsSync(origin.path) ? documentDigest(readOriginal(workspace, origin.path)) : null;
   if (current === digest) return digest;
   if (current !== origin.file) return null;
   const saved = readTextFile(origin.path);

@@ -27,12 +27,7 @@ export function readShareable({ repo }: Workspace, path: string, within: string)
   const refuse = (problem: string): Shareable => ({ text: null, problem });
   const real = realPath(path);
   if (!isInside(within, real)) return refuse(`${path} leads out of ${within}.`);
-  if (
-    relative(within, real)
-      .split(/[\\/]/)
-      .some((part) => part.toLowerCase() === '.git')
-  )
-    return refuse(`${path} belongs to git.`);
+  if (/(?:^|[\\/])\.git(?:$|[\\/])/i.test(relative(within, real))) return refuse(`${path} belongs to git.`);
   if (within === repo?.root && tryGit(repo, ['check-ignore', '--quiet', '--', real]).status === 0) {
     return refuse(`${path} is ignored by git.`);
   }
@@ -62,7 +57,7 @@ export function readReference(workspace: Workspace, name: string): Shareable {
   return text === null ? { text, problem: `The reference ${name} cannot be used: ${problem}` } : { text, problem };
 }
 
-/** Copies in each reference that the plan names and the folder lacks. Gives them all, and what is wrong with any. */
+/** Copies in each reference that the plan names and the folder lacks. Returns them all, and what is wrong with any. */
 export function gatherReferences(workspace: Workspace, plan: string): { references: Reference[]; problems: string[] } {
   const folder = consultationFolder(workspace);
   const references: Reference[] = [];

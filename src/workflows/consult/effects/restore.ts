@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Run } from '../../../core/run.js';
 import { readTextFile } from '../../../workspace/files.js';
-import { migrated } from '../flow/migrate.js';
+import { readEarlierRecord } from '../flow/migrate.js';
 import { type Consultation, newConsultation } from '../flow/state.js';
 import { editedPlan, fileIn, RECORD } from './folder.js';
 
@@ -13,8 +13,8 @@ export function restoreConsultation(folder: string, run: Run): Consultation {
   const path = fileIn(folder, RECORD);
   if (!existsSync(path)) return fresh;
 
-  // The latest decisions may not have reached the plan yet. They are set apart, so that the next revision adds them.
-  const state = migrated(fresh, readTextFile(path), plan);
+  // The latest decisions may not have reached the plan yet. They are listed separately, so that the next revision adds them.
+  const state = readEarlierRecord(fresh, readTextFile(path), plan);
   const [all] = state.answers;
   if (!all) return state;
   const decisions = all.words.split(/\n\n(?=\*\*D\d+\. )/);

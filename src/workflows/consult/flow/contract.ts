@@ -1,36 +1,30 @@
 import * as z from 'zod';
-import { type Outcome, outcomeSchema } from '../../../core/events.js';
 import { effectSteps } from '../../steps/step.js';
-import type { Origin, ScoredReview } from './state.js';
+import { type Origin, panelReviewSchema } from './state.js';
 
-export interface SavedPacket {
-  /** From the consultation's folder. */
-  path: string;
-  /** The digest of each reference in it, by name. */
-  references: Record<string, string>;
-}
+/** `path` starts from the consultation's folder. `references` has the digest of each reference, by name. */
+const packetSchema = z.object({ path: z.string(), references: z.record(z.string(), z.string()) });
+export type SavedPacket = z.infer<typeof packetSchema>;
 
-export type PanelResult = {
-  /** Reviewers that gave no review, each with the cause. */
-  failures: string[];
-  review: (Omit<ScoredReview, 'iteration' | 'provenance'> & { round: string; reviewers: string[] }) | null;
-};
+/** `failures` names each reviewer that gave no review, with the cause. */
+const panelResultSchema = z.object({ failures: z.array(z.string()), review: panelReviewSchema.nullable() });
+export type PanelResult = z.infer<typeof panelResultSchema>;
 
 export interface ConsultEffects {
   /** Writes `consultation.md`. */
   saveRecord(input: { text: string }): void;
   /** The text of `plan.md` if the client has changed it from `known`. */
   findEdit(input: { known: string }): string | null;
-  /** Writes `plan.md` and copies its references in, unless the client has changed it: then gives their text. */
+  /** Writes `plan.md` and copies its references in. If the client has changed the file, returns their text instead. */
   savePlan(input: { text: string; known: string | null }): string | null;
-  /** Saves the packet, or says why each reference that keeps it from being complete cannot be included. */
+  /** Saves the packet, or lists the references that cannot go into it. */
   savePacket(input: { plan: string }): SavedPacket | { problems: string[] };
-  /** One blind round on a saved packet. `attempt` differs for each dispatch, and is the same when one is resumed. */
-  runPanel(input: { plan: string; packet: SavedPacket; attempt: string }): PanelResult;
-  /** Writes the plan over the user's own file. Gives its new digest, or null if it has changed since it was read. */
+  /** Holds one blind round on a saved packet. A second try at one iteration calls only those who have not answered. */
+  runPanel(input: { plan: string; packet: SavedPacket; iteration: number }): PanelResult;
+  /** Marks findings of the plan's case as addressed, so that they do not stand in the way of a later approval. */
+  answerFindings(input: { case: string; answers: { finding: string; text: string }[] }): null;
+  /** Writes the plan over the user's own file. Returns its new digest, or null if it has changed since it was read. */
   replaceOrigin(input: { plan: string; origin: Origin }): string | null;
-  /** Copies a round, with its true outcome, to the repository's ledger. Null if there is no repository. */
-  publishRound(input: { round: string; origin: string | null }): { case: string; outcome: Outcome } | null;
 }
 
 /** What the author's results are checked against. */
@@ -39,27 +33,12 @@ export interface ConsultSeen {
   referenceProblem(name: string): string | null;
 }
 
-const strings = z.array(z.string());
-const textOrNull = z.string().nullable();
-const reviewSchema = z.object({
-  round: z.string(),
-  reviewers: strings,
-  rating: z.number(),
-  verdict: z.enum(['APPROVED', 'REVISE', 'BLOCKERS']),
-  count: z.number(),
-  comments: z.array(z.object({ id: z.string(), title: z.string(), detail: z.string(), needsPerson: z.boolean() })),
-  notes: strings,
-});
-
 export const { act, render } = effectSteps<ConsultEffects>({
   saveRecord: z.void(),
-  findEdit: textOrNull,
-  savePlan: textOrNull,
-  savePacket: z.union([
-    z.object({ path: z.string(), references: z.record(z.string(), z.string()) }),
-    z.object({ problems: strings }),
-  ]),
-  runPanel: z.object({ failures: strings, review: reviewSchema.nullable() }),
-  replaceOrigin: textOrNull,
-  publishRound: z.object({ case: z.string(), outcome: outcomeSchema }).nullable(),
+  findEdit: z.string().nullable(),
+  savePlan: z.string().nullable(),
+  savePacket: z.union([packetSchema, z.object({ problems: z.array(z.string()) })]),
+  runPanel: panelResultSchema,
+  answerFindings: z.null(),
+  replaceOrigin: z.string().nullable(),
 });

@@ -5,7 +5,7 @@ import { type ConsultSeen, render } from './contract.js';
 import { describeTarget, type Setting, statedSettings } from './policy.js';
 import { settingQuestion } from './questions.js';
 import { renderRecord } from './render-record.js';
-import { type Answer, adopt, type Consultation, type Inquiry } from './state.js';
+import { applySettings, type ClientAnswer, type Consultation, type Inquiry } from './state.js';
 
 /* Every question and task goes through here, so none is shown or sent before the state is saved. */
 
@@ -13,7 +13,7 @@ export function save(state: Consultation, nextStep: string): Flow<void> {
   return render('saveRecord', { text: renderRecord(state, nextStep) });
 }
 
-export function* consultAuthor<Result>(state: Consultation, task: Task<Result, ConsultSeen>): Flow<Result> {
+export function* askAuthor<Result>(state: Consultation, task: Task<Result, ConsultSeen>): Flow<Result> {
   yield* save(state, `Author's task: ${task.title.toLowerCase()}.`);
   return (yield* assign(task)).result;
 }
@@ -22,13 +22,17 @@ export function* consultAuthor<Result>(state: Consultation, task: Task<Result, C
  * Asks the next numbered question, and records the answer as one about process. Null is an answer that needs nothing
  * more: an exit, or only a change of policy. Both may be given to any question.
  */
-export function* put(state: Consultation, name: string, { sample = null, ...question }: Inquiry): Flow<Answer | null> {
+export function* askClient(
+  state: Consultation,
+  name: string,
+  { sample = null, ...question }: Inquiry,
+): Flow<ClientAnswer | null> {
   const number = state.nextQuestion;
   yield* save(state, `Ask Question ${number}: ${question.title}`);
   if (sample) yield* notice(`A sample for the next question:\n\n${fenced(sample)}`);
   const { words, option } = yield* ask(name, { number, ...question });
   const { title, options } = question;
-  const answer: Answer = { kind: 'process', number, title, options, sample, words, option };
+  const answer: ClientAnswer = { kind: 'process', number, title, options, sample, words, option };
   state.nextQuestion++;
   state.answers.push(answer);
   if (option === 'exit' || isExit(options.find(({ id }) => id === option)?.text ?? words)) {
@@ -37,7 +41,7 @@ export function* put(state: Consultation, name: string, { sample = null, ...ques
   }
   const { settings, only } = statedSettings(words, question.aboutProcess);
   const before = policyText(state);
-  adopt(state, settings);
+  applySettings(state, settings);
   if (policyText(state) !== before) yield* notice(policyText(state));
   return only ? null : answer;
 }
@@ -51,14 +55,14 @@ function isExit(words: string): boolean {
 }
 
 /** An answer that adds substance becomes a decision, and no review runs until the client approves a fresh gate. */
-export function keepAsDecision(state: Consultation, answer: Answer): void {
+export function keepAsDecision(state: Consultation, answer: ClientAnswer): void {
   answer.kind = 'decision';
   state.cleared = false;
   state.stop = null;
 }
 
 /** Words given in place of a choice about process. The plan gets them without the question, which is not about it. */
-export function keepAsAddition(state: Consultation, answer: Answer): 'inquire' {
+export function keepAsAddition(state: Consultation, answer: ClientAnswer): 'inquire' {
   const addition = { ...answer, number: null, title: 'An addition by the client', options: [] };
   state.answers.push(addition);
   keepAsDecision(state, addition);
@@ -67,8 +71,8 @@ export function keepAsAddition(state: Consultation, answer: Answer): 'inquire' {
 
 /** Asks for the value of a setting. One that is not allowed is kept to be asked about in turn. */
 export function* askSetting(state: Consultation, kind: Setting['kind'], refused: string | null): Flow<void> {
-  const answer = yield* put(state, 'setting', settingQuestion(kind, state, refused));
+  const answer = yield* askClient(state, 'setting', settingQuestion(kind, state, refused));
   if (!answer) return;
   const stated = statedSettings(answer.words, true).settings.some((setting) => setting.kind === kind);
-  if (!stated) adopt(state, [{ kind, given: answer.option ?? answer.words }]);
+  if (!stated) applySettings(state, [{ kind, given: answer.option ?? answer.words }]);
 }

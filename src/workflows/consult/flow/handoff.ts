@@ -15,11 +15,16 @@ export function exitEnding(state: Consultation): Ending {
   };
 }
 
-/** The summary and the handoff state the same facts, from one list. `ledger` says what the repository recorded. */
-export function handoffEnding(state: Consultation, ledger: string[]): Ending {
+/** The summary and the handoff state the same facts, from one list. */
+export function handoffEnding(state: Consultation): Ending {
   const plan = join(state.folder, 'plan.md');
   const latest = state.reviews.at(-1);
   const reviewed = latest?.provenance?.digest === documentDigest(state.plan ?? '');
+  const round = latest?.provenance;
+  // A met target or an accepted risk is not an approval, so the round's own outcome is named.
+  const ledger = round?.inRepository
+    ? [`The repository's ledger has the last review as \`${round.outcome}\`, in case ${inline(round.case)}.`]
+    : [];
   const handoff = [
     `Implement the plan at ${plan}`,
     '',
@@ -27,13 +32,13 @@ export function handoffEnding(state: Consultation, ledger: string[]): Ending {
     `The work belongs in ${state.territory}`,
     "The plan's decisions are the client's: do not reopen them. If it cannot be built as written, stop and ask.",
     '',
-    facts(state, reviewed, oneLine),
+    listFacts(state, reviewed, oneLine),
   ].join('\n');
   return {
     ok: true,
     text: [
       '## Summary',
-      `- Plan: ${inline(plan)}\n${facts(state, reviewed, inline)}`,
+      `- Plan: ${inline(plan)}\n${listFacts(state, reviewed, inline)}`,
       ...ledger,
       '## Handoff',
       'Nothing has been implemented. Give this prompt to the builder:',
@@ -53,7 +58,7 @@ export function handoffEnding(state: Consultation, ledger: string[]): Ending {
   };
 }
 
-function facts(state: Consultation, reviewed: boolean, quote: (text: string) => string): string {
+function listFacts(state: Consultation, reviewed: boolean, quote: (text: string) => string): string {
   const latest = state.reviews.at(-1);
   const nested = (items: string[]): string => items.map((item) => `\n  - ${quote(item)}`).join('') || ' none';
   const optional = (label: string, items: string[]): string[] =>

@@ -2,16 +2,19 @@ import { normalized } from '../../../core/text.js';
 import { readTarget } from './policy.js';
 import { NOTE_TITLES } from './render-record.js';
 import { makeSectionReader, titleKey } from './sections.js';
-import { adopt, type Comment, type Consultation, type ScoredReview } from './state.js';
+import { applySettings, type Consultation, type PlanFinding, type ScoredReview } from './state.js';
 
-/* A `consultation.md` that the prose process wrote. Its text is kept whole, so only what steers the loop is read. */
+/*
+ * Reads a `consultation.md` that an agent wrote by following the Consultant process, or that another version of Gainsay
+ * wrote. Its text is kept whole, so only the fields that steer the review loop are parsed.
+ */
 
 const NOTHING =
   /^[\p{P}\s]*(?:$|(?:none|no|n\/a|null|0|not[ -]yet[ -]\w+|not \w+)(?: yet| recorded)?[\p{P}\s]*(?:$|[(—–]))/iu;
 const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 
 /** `state`, with all that the record says of it. `plan` is the text of the `plan.md` beside the record. */
-export function migrated(state: Consultation, record: string, plan: string | null): Consultation {
+export function readEarlierRecord(state: Consultation, record: string, plan: string | null): Consultation {
   const earlier = normalized(record);
   const text = earlier.replaceAll('\r', '\n').replace(/\p{Cc}\[[\d;]*m/gu, '');
   const titled = makeSectionReader(text);
@@ -20,12 +23,7 @@ export function migrated(state: Consultation, record: string, plan: string | nul
       .map((section) => section.body)
       .join('\n\n');
   const field = readFields(text);
-  const next: Consultation = {
-    ...structuredClone(state),
-    earlier,
-    plan,
-    nextQuestion: nextQuestionNumber(text, field),
-  };
+  const next: Consultation = { ...structuredClone(state), earlier, plan, nextQuestion: readNextNumber(text, field) };
 
   next.notes.brief = body('Brief');
   for (const [key, title] of Object.entries(NOTE_TITLES))
@@ -37,13 +35,13 @@ export function migrated(state: Consultation, record: string, plan: string | nul
     ];
     next.planned = plan === null ? 0 : 1;
   }
-  migrateLoop(next, field);
+  readLoopFields(next, field);
   return next;
 }
 
-type Field = (label: RegExp) => string;
+type FieldReader = (label: RegExp) => string;
 
-function migrateLoop(state: Consultation, field: Field): void {
+function readLoopFields(state: Consultation, field: FieldReader): void {
   const policy = `${field(/^stop policy/)} ${field(/^(?:score )?target$/)}`;
   const target = /zero[ -]comments/i.test(policy)
     ? 'zero-comments'
@@ -51,20 +49,20 @@ function migrateLoop(state: Consultation, field: Field): void {
   const maximum = /-?\d[\d.]*(?<!\.)/.exec(
     field(/^max(?:imum)? (?:automatic )?reviews|^(?:automatic )?review limit/),
   )?.[0];
-  if (target) adopt(state, [{ kind: 'target', given: target }]);
-  if (maximum) adopt(state, [{ kind: 'maximum', given: maximum }]);
+  if (target) applySettings(state, [{ kind: 'target', given: target }]);
+  if (maximum) applySettings(state, [{ kind: 'maximum', given: maximum }]);
   state.retargeted = false;
   state.completed = Number(/^\d{1,6}/.exec(field(/^reviews completed?$|^completed reviews$/))?.[0] ?? 0);
 
-  const comments = (label: RegExp, needsPerson: boolean): Omit<Comment, 'id'>[] =>
+  const readFindings = (label: RegExp, needsPerson: boolean): Omit<PlanFinding, 'id'>[] =>
     readListItems(field(label))
       .filter((item) => !/^\d+$/.test(item))
       .map((title) => ({ title, detail: '', needsPerson }));
   const open = [
-    ...comments(/^unresolved (?:actionable )?comments/, false),
-    ...comments(/^pending (?:human )?decision/, true),
+    ...readFindings(/^unresolved (?:actionable )?comments/, false),
+    ...readFindings(/^pending (?:human )?decision/, true),
   ];
-  state.unresolved = state.plan === null ? [] : open.map((comment, index) => ({ id: `E${index + 1}`, ...comment }));
+  state.unresolved = state.plan === null ? [] : open.map((finding, index) => ({ id: `E${index + 1}`, ...finding }));
   if (state.unresolved.length > 0) state.stage = 'screen';
 
   const latest = `${field(/^latest rating/)} ${field(/^latest verdict/)}`;
@@ -73,11 +71,11 @@ function migrateLoop(state: Consultation, field: Field): void {
   if (typeof rating !== 'number' || !verdict) return;
   const count = verdict === 'APPROVED' ? 0 : Math.max(open.length, 1);
   state.reviews = [
-    { iteration: state.completed, rating, verdict, count, comments: state.unresolved, notes: [], provenance: null },
+    { iteration: state.completed, rating, verdict, count, findings: state.unresolved, notes: [], provenance: null },
   ];
 }
 
-function nextQuestionNumber(text: string, field: Field): number {
+function readNextNumber(text: string, field: FieldReader): number {
   const stated = /^(?:q(?:uestion)? ?|#)?(\d{1,6})\b/i.exec(field(/^next question(?: number)?$/))?.[1];
   const inProse = /\bnext question(?: number)?(?: is|:)? (\d{1,6})\b/i.exec(text)?.[1];
   const asked = [...text.matchAll(/\b(?:Question |Q)(\d{1,3})\b/gi)].map(([, number]) => Number(number));
@@ -92,7 +90,7 @@ function readListItems(text: string): string[] {
 }
 
 /** Values by label, from `Label: value` lines, table rows or headings, each with what is nested under it. */
-function readFields(text: string): Field {
+function readFields(text: string): FieldReader {
   const lines = text
     .replace(/\*\*|`/g, '')
     .split('\n')

@@ -4,7 +4,7 @@ import { counted, normalized, oneLine, printable, shortened } from '../../../cor
 import type { ConsultSeen } from './contract.js';
 import { namedReferences } from './references.js';
 import { makeSectionReader } from './sections.js';
-import type { Answer } from './state.js';
+import type { ClientAnswer } from './state.js';
 
 export const PLAN_SECTIONS = [
   'Outcome',
@@ -24,7 +24,7 @@ export function requestQuote(request: string): string {
 }
 
 /** What the client chose, or their own words with the options that those may refer to. */
-export function answerText({ options, sample, words, option }: Answer): string {
+export function answerText({ options, sample, words, option }: ClientAnswer): string {
   const shown = sample ? [`The client was shown:\n\n${fenced(sample)}`] : [];
   const chosen = options.find(({ id }) => id === option);
   if (chosen) return [...shown, `The client chose: ${chosen.text}`].join('\n\n');
@@ -32,7 +32,7 @@ export function answerText({ options, sample, words, option }: Answer): string {
   return [...shown, `${offered && `Offered: ${offered}\n\n`}In the client's words:`, fenced(words)].join('\n\n');
 }
 
-export function decisionQuote(decision: Answer, index: number): string {
+export function decisionQuote(decision: ClientAnswer, index: number): string {
   return `**D${index + 1}. ${decision.title}**\n\n${answerText(decision)}`;
 }
 
@@ -53,7 +53,7 @@ export function appendTo(plan: string, title: string, paragraphs: string[]): str
 }
 
 /** Those of the eight sections that the plan has once, with something in them. */
-export function soundSections(plan: string): string[] {
+export function listFilledSections(plan: string): string[] {
   const titled = makeSectionReader(plan);
   return PLAN_SECTIONS.filter((name) => {
     const found = titled(name);
@@ -62,13 +62,13 @@ export function soundSections(plan: string): string[] {
 }
 
 /** Every rule that a plan from the author breaks. `quotes` are the client's words. */
-export function planViolations(
+export function checkPlan(
   plan: string,
   must: { sections: readonly string[]; quotes: string[] },
   seen: ConsultSeen,
 ): string[] {
   if (Buffer.byteLength(plan) > MAX_PLAN_BYTES) return [`The plan is over ${MAX_PLAN_BYTES / 1024} KB. Shorten it.`];
-  const sound = soundSections(plan);
+  const sound = listFilledSections(plan);
   return [
     ...must.sections
       .filter((name) => !sound.includes(name))
@@ -113,7 +113,7 @@ export function changeBetween(before: string, after: string): { diff: string; ad
 }
 
 /** `from 410 to 455 words (+11%)`. */
-export function growth(before: string, after: string): string {
+export function describeGrowth(before: string, after: string): string {
   const [from = 0, to = 0] = [before, after].map((text) => text.match(/\S+/g)?.length ?? 0);
   const percent = Math.round(((to - from) / Math.max(from, 1)) * 100);
   return `from ${from.toLocaleString('en')} to ${counted(to, 'word')} (${percent < 0 ? '' : '+'}${percent}%)`;

@@ -2,8 +2,8 @@ import { fenced, inline } from '../../../core/markdown.js';
 import { proposedOption } from '../../steps/question.js';
 import { type Flow, notice } from '../../steps/step.js';
 import { act } from './contract.js';
-import { consultAuthor, keepAsDecision, put } from './conversation.js';
-import { applyEdits, changeBetween, growth } from './plan.js';
+import { askAuthor, askClient, keepAsDecision } from './conversation.js';
+import { applyEdits, changeBetween, describeGrowth } from './plan.js';
 import { ANOTHER_ANSWER } from './questions.js';
 import { type Consultation, listDecisions, type Stage, unplannedDecisions } from './state.js';
 import { draftedPlan, draftTask, inquireTask, reviseTask, withNewDecisions } from './tasks.js';
@@ -11,7 +11,7 @@ import { draftedPlan, draftTask, inquireTask, reviseTask, withNewDecisions } fro
 /** One question at a time, until the author finds no gap that is the client's to close. */
 export function* inquire(state: Consultation): Flow<Stage> {
   if (!state.inquiry) {
-    const { notes, question } = yield* consultAuthor(state, inquireTask(state));
+    const { notes, question } = yield* askAuthor(state, inquireTask(state));
     state.notes = notes;
     if (!question) return state.plan === null ? 'draft' : 'revise';
     state.inquiry = {
@@ -23,7 +23,7 @@ export function* inquire(state: Consultation): Flow<Stage> {
       sample: question.sample?.trim() ? question.sample : null,
     };
   }
-  const answer = yield* put(state, 'question', state.inquiry);
+  const answer = yield* askClient(state, 'question', state.inquiry);
   if (answer) {
     keepAsDecision(state, answer);
     state.inquiry = null;
@@ -32,7 +32,7 @@ export function* inquire(state: Consultation): Flow<Stage> {
 }
 
 export function* draft(state: Consultation): Flow<Stage> {
-  const text = draftedPlan(yield* consultAuthor(state, draftTask(state)), state);
+  const text = draftedPlan(yield* askAuthor(state, draftTask(state)), state);
   return (yield* savePlan(state, text)) ? 'gate' : 'inquire';
 }
 
@@ -41,7 +41,7 @@ export function* revise(state: Consultation): Flow<Stage> {
 }
 
 /**
- * One correction pass: the new decisions, the unresolved comments, and any `problems` with references. False if the
+ * One correction pass: the new decisions, the unresolved findings, and any `problems` with references. False if the
  * client edited the plan meanwhile. Their edit stands, and the pass is still to be made.
  */
 export function* correct(state: Consultation, problems: string[] = []): Flow<boolean> {
@@ -50,20 +50,27 @@ export function* correct(state: Consultation, problems: string[] = []): Flow<boo
   const work = [...state.unresolved, ...problems, ...unplannedDecisions(state).filter(({ kind }) => kind !== 'risk')];
   if (work.length === 0 && plan === before) return true;
   const { edits, applied } =
-    work.length > 0 ? yield* consultAuthor(state, reviseTask(state, plan, problems)) : { edits: [], applied: [] };
+    work.length > 0 ? yield* askAuthor(state, reviseTask(state, plan, problems)) : { edits: [], applied: [] };
   const { text } = applyEdits(plan, edits);
   if (!(yield* savePlan(state, text))) return false;
 
   const hows = new Map(applied.map(({ id, how }) => [id, how]));
   state.applied.push(...state.unresolved.map(({ id, title }) => ({ id, title, how: hows.get(id) ?? '' })));
+  const answers = state.unresolved.flatMap(({ id, permanentId }) =>
+    permanentId ? { finding: permanentId, text: hows.get(id) ?? '' } : [],
+  );
+  const round = state.reviews.at(-1)?.provenance;
+  if (round && answers.length > 0) yield* act('answerFindings', { case: round.case, answers });
   state.unresolved = [];
-  yield* notice(`The plan went ${growth(before, text)}:\n\n${fenced(changeBetween(before, text).diff, 'diff')}`);
+  yield* notice(
+    `The plan went ${describeGrowth(before, text)}:\n\n${fenced(changeBetween(before, text).diff, 'diff')}`,
+  );
   return true;
 }
 
 function* savePlan(state: Consultation, text: string): Flow<boolean> {
   const edited = yield* act('savePlan', { text, known: state.plan });
-  if (edited !== null) yield* takeEdit(state, edited);
+  if (edited !== null) yield* keepClientEdit(state, edited);
   else Object.assign(state, { plan: text, planned: listDecisions(state).length });
   return edited === null;
 }
@@ -71,11 +78,11 @@ function* savePlan(state: Consultation, text: string): Flow<boolean> {
 /** Whether the client has edited `plan.md`. If so, their text is now the plan. */
 export function* wasEdited(state: Consultation): Flow<boolean> {
   const edited = state.plan === null ? null : yield* act('findEdit', { known: state.plan });
-  if (edited !== null) yield* takeEdit(state, edited);
+  if (edited !== null) yield* keepClientEdit(state, edited);
   return edited !== null;
 }
 
-function* takeEdit(state: Consultation, edited: string): Flow<void> {
+function* keepClientEdit(state: Consultation, edited: string): Flow<void> {
   const { diff, added } = changeBetween(state.plan ?? '', edited);
   state.edits = { diffs: [...state.edits.diffs, diff], lines: [...state.edits.lines, ...added] };
   Object.assign(state, { plan: edited, cleared: false, stop: null });

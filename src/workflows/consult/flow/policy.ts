@@ -1,13 +1,15 @@
+import { oneLine } from '../../../core/text.js';
+
 /** The least rating that ends the review loop, or a review with no actionable comment. */
 export type Target = number | 'zero-comments';
 
-export interface Policy {
+export interface StopPolicy {
   target: Target;
   /** How many reviews may run without a new authorisation. */
   maximum: number;
 }
 
-export const DEFAULT_POLICY: Policy = { target: 5, maximum: 5 };
+export const DEFAULT_POLICY: StopPolicy = { target: 5, maximum: 5 };
 
 /** A value as the client gave it, which may not be allowed. */
 export interface Setting {
@@ -37,12 +39,7 @@ export function statedSettings(words: string, aboutProcess = false): { settings:
   const clauses = words
     .toLowerCase()
     .split(/[,;\n]|[.!](?=\s|$)|\band\b/)
-    .map((clause) =>
-      clause
-        .replace(/\s+/g, ' ')
-        .trim()
-        .replace(/^please /, ''),
-    )
+    .map((clause) => oneLine(clause).replace(/^please /, ''))
     .filter((clause) => clause !== '');
   const settings = clauses.flatMap((clause) =>
     STATEMENTS.flatMap(([kind, pattern]) => {

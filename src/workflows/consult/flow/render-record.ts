@@ -2,10 +2,11 @@ import { fenced, inline } from '../../../core/markdown.js';
 import { answerText, decisionQuote, requestQuote } from './plan.js';
 import { describeTarget } from './policy.js';
 import {
-  type Comment,
+  type ClientAnswer,
   type Consultation,
   listDecisions,
   type Notes,
+  type PlanFinding,
   type ScoredReview,
   type StopReason,
 } from './state.js';
@@ -43,18 +44,18 @@ function section(title: string, ...paragraphs: string[]): string {
   return [`## ${title}`, ...paragraphs].join('\n\n');
 }
 
-function knowledge(notes: Notes): string[] {
+function renderKnowns(notes: Notes): string[] {
   return Object.entries(NOTE_TITLES).map(([key, title]) =>
     section(title, bullets(notes[key as keyof typeof NOTE_TITLES], 'None recorded.')),
   );
 }
 
 export function notesText(notes: Notes): string {
-  return [section('Brief', inline(notes.brief)), ...knowledge(notes)].join('\n\n');
+  return [section('Brief', inline(notes.brief)), ...renderKnowns(notes)].join('\n\n');
 }
 
-export function commentList(comments: Comment[]): string {
-  return comments
+export function renderFindings(findings: PlanFinding[]): string {
+  return findings
     .map(({ id, title, detail, needsPerson }) => {
       const flag = needsPerson ? ' (needs the client)' : '';
       return `- **${id}**${flag}: ${inline(title)}${detail && `\n  ${inline(detail)}`}`;
@@ -62,10 +63,10 @@ export function commentList(comments: Comment[]): string {
     .join('\n');
 }
 
-/** The comments and notes of a review. */
-export function reviewBody({ comments, notes }: ScoredReview): string[] {
+/** The findings and notes of a review. */
+export function reviewBody({ findings, notes }: ScoredReview): string[] {
   return [
-    commentList(comments),
+    renderFindings(findings),
     notes.length > 0 ? `Notes, which need no action:\n\n${bullets(notes, '')}` : '',
   ].filter(Boolean);
 }
@@ -74,27 +75,26 @@ export function reviewBody({ comments, notes }: ScoredReview): string[] {
 export function renderRecord(state: Consultation, nextStep: string): string {
   const ended = state.exited || state.stage === 'handoff';
   const brief = [state.request && requestQuote(state.request), inline(state.notes.brief)].filter((part) => !!part);
-  const answers = state.answers.flatMap((answer) =>
-    answer.number === null
-      ? []
-      : [
-          `**Question ${answer.number}: ${answer.title}**\n\n${answerText({ ...answer, options: answer.option ? answer.options : [], sample: null })}`,
-        ],
-  );
+  const answers = state.answers.filter(({ number }) => number !== null).map(renderAnswer);
   return `${[
     '# Consultation',
     section('Brief', brief.join('\n\n') || 'Review an existing plan.'),
-    ...knowledge(state.notes),
+    ...renderKnowns(state.notes),
     section('Decisions', listDecisions(state).map(decisionQuote).join('\n\n') || 'None yet.'),
     section('Next step', nextStep, ...(ended ? [] : [`Next question number: ${state.nextQuestion}`])),
-    section('Review-loop state', loopFields(state)),
-    ...(state.reviews.length > 0 ? [section('Reviews', ...state.reviews.map(reviewEntry))] : []),
+    section('Review-loop state', renderLoopFields(state)),
+    ...(state.reviews.length > 0 ? [section('Reviews', ...state.reviews.map(renderReview))] : []),
     ...(answers.length > 0 ? [section('Questions answered', ...answers)] : []),
     ...(state.earlier === null ? [] : [section('Earlier record', fenced(state.earlier, 'markdown'))]),
   ].join('\n\n')}\n`;
 }
 
-function loopFields(state: Consultation): string {
+function renderAnswer(answer: ClientAnswer): string {
+  const text = answerText({ ...answer, options: answer.option ? answer.options : [], sample: null });
+  return `**Question ${answer.number}: ${answer.title}**\n\n${text}`;
+}
+
+function renderLoopFields(state: Consultation): string {
   const latest = state.reviews.at(-1);
   const none = state.completed > 0 ? 'none' : `none (${NOT_REVIEWED})`;
   const absent = state.completed > 0 ? 'not recorded' : NOT_REVIEWED;
@@ -118,7 +118,7 @@ function loopFields(state: Consultation): string {
   ].join('\n');
 }
 
-function reviewEntry(review: ScoredReview): string {
+function renderReview(review: ScoredReview): string {
   const { iteration, rating, verdict, provenance } = review;
   return [
     `### Review ${iteration}: ${rating}/5, ${verdict}`,

@@ -4,8 +4,8 @@ import { documentDigest } from '../../../core/subject.js';
 import { counted } from '../../../core/text.js';
 import { type Flow, notice } from '../../steps/step.js';
 import { act, type SavedPacket } from './contract.js';
-import { askSetting, consultAuthor, keepAsAddition, keepAsDecision, put, save } from './conversation.js';
-import { PLAN_SECTIONS, soundSections } from './plan.js';
+import { askAuthor, askClient, askSetting, keepAsAddition, keepAsDecision, save } from './conversation.js';
+import { listFilledSections, PLAN_SECTIONS } from './plan.js';
 import { correct } from './planning.js';
 import { meets } from './policy.js';
 import {
@@ -20,7 +20,7 @@ import { reviewBody } from './render-record.js';
 import { atLimit, type Consultation, type Stage, unplannedDecisions } from './state.js';
 import { screenTask } from './tasks.js';
 
-/** Only a bare choice to approve dispatches. At the limit, the gate is shown only after a change of target. */
+/** Asks whether to run the review. Only a bare choice to approve starts it. At the limit, the gate is shown only after a change of target. */
 export function* gate(state: Consultation): Flow<Stage> {
   if (atLimit(state) && (!state.retargeted || targetMet(state))) return 'limit';
   const packet = yield* act('savePacket', { plan: state.plan ?? '' });
@@ -28,18 +28,18 @@ export function* gate(state: Consultation): Flow<Stage> {
   state.references = packet.references;
 
   yield* notice(gateNotice(state, packet));
-  let answer = yield* put(state, 'gate', gateQuestion(state));
+  let answer = yield* askClient(state, 'gate', gateQuestion(state));
   if (answer?.option === 'review') {
     Object.assign(state, { cleared: true, stop: null, maximum: Math.max(state.maximum, state.completed + 1) });
     return 'review';
   }
-  if (answer?.option === 'add') answer = yield* put(state, 'addition', ADDITION_QUESTION);
+  if (answer?.option === 'add') answer = yield* askClient(state, 'addition', ADDITION_QUESTION);
   return answer?.option === null ? keepAsAddition(state, answer) : 'gate';
 }
 
 function gateNotice(state: Consultation, packet: SavedPacket): string {
   const references = counted(Object.keys(packet.references).length, 'reference');
-  const sound = soundSections(state.plan ?? '');
+  const sound = listFilledSections(state.plan ?? '');
   const lacking = PLAN_SECTIONS.filter((name) => !sound.includes(name));
   return [
     `The plan is at ${inline(join(state.folder, 'plan.md'))}. Its packet, with ${references}, is \`${packet.path}\` beside it.`,
@@ -54,7 +54,7 @@ function ratingsSoFar({ reviews }: Consultation): string {
 }
 
 function* mendReferences(state: Consultation, problems: string[]): Flow<Stage> {
-  const answer = yield* put(state, 'references', referencesQuestion(problems));
+  const answer = yield* askClient(state, 'references', referencesQuestion(problems));
   if (answer?.option === null) return keepAsAddition(state, answer);
   return answer?.option !== 'correct' || (yield* correct(state, problems)) ? 'gate' : 'inquire';
 }
@@ -74,22 +74,16 @@ export function* review(state: Consultation): Flow<Stage> {
 
   const iteration = state.completed + 1;
   yield* save(state, `Run review ${iteration} on \`${packet.path}\`.`);
-  const result = yield* act('runPanel', { plan, packet, attempt: `${iteration}.${state.nextQuestion}` });
+  const result = yield* act('runPanel', { plan, packet, iteration });
   if (!result.review) {
-    const answer = yield* put(state, 'retry', failureQuestion(result.failures, state));
+    const answer = yield* askClient(state, 'retry', failureQuestion(result.failures, state));
     return answer?.option === null ? keepAsAddition(state, answer) : 'review';
   }
 
-  const { round, reviewers, ...score } = result.review;
-  const earlier = state.reviews.reduce((sum, { comments }) => sum + comments.length, 0);
-  score.comments = score.comments.map((comment, index) => ({ ...comment, id: `F${earlier + index + 1}` }));
-  const scored = {
-    ...score,
-    iteration,
-    provenance: { packet: packet.path, digest: documentDigest(plan), round, reviewers },
-  };
+  const { round, ...score } = result.review;
+  const scored = { ...score, iteration, provenance: { ...round, packet: packet.path, digest: documentDigest(plan) } };
   state.reviews.push(scored);
-  Object.assign(state, { completed: iteration, unresolved: score.comments, applied: [], retargeted: false });
+  Object.assign(state, { completed: iteration, unresolved: score.findings, applied: [], retargeted: false });
   state.edits = { diffs: [], lines: [] };
   yield* save(state, `Act on review ${iteration}.`);
   yield* notice(
@@ -99,22 +93,25 @@ export function* review(state: Consultation): Flow<Stage> {
       ...reviewBody(scored),
     ].join('\n\n'),
   );
-  return score.comments.length > 0 ? 'screen' : 'judge';
+  return score.findings.length > 0 ? 'screen' : 'judge';
 }
 
 function referenceChanged(state: Consultation, { references }: SavedPacket): boolean {
   return Object.entries(references).some(([name, digest]) => (state.references[name] ?? digest) !== digest);
 }
 
-/** A comment that needs the client makes the review BLOCKERS, whatever its score, before the target is looked at. */
+/** A finding that needs the client makes the review BLOCKERS, whatever its score, before the target is looked at. */
 export function* screen(state: Consultation): Flow<Stage> {
-  const { decisions } = yield* consultAuthor(state, screenTask(state));
+  const { decisions } = yield* askAuthor(state, screenTask(state));
   if (decisions.length === 0) return state.cleared ? 'judge' : 'inquire';
-  state.pending = decisions.map(({ comments, ...content }) => ({ comments, inquiry: decisionQuestion(content) }));
+  state.pending = decisions.map(({ comments, ...content }) => ({
+    findings: comments,
+    inquiry: decisionQuestion(content),
+  }));
   const raised = new Set(decisions.flatMap(({ comments }) => comments));
-  state.unresolved = state.unresolved.map((comment) => ({ ...comment, needsPerson: raised.has(comment.id) }));
+  state.unresolved = state.unresolved.map((finding) => ({ ...finding, needsPerson: raised.has(finding.id) }));
   const latest = state.reviews.at(-1);
-  if (latest) Object.assign(latest, { verdict: 'BLOCKERS', comments: state.unresolved });
+  if (latest) Object.assign(latest, { verdict: 'BLOCKERS', findings: state.unresolved });
   return 'decide';
 }
 
@@ -128,14 +125,14 @@ export function* decide(state: Consultation): Flow<Stage> {
     state.stop = 'risk-accepted';
     return 'finish';
   }
-  const answer = yield* put(state, 'decision', first.inquiry);
+  const answer = yield* askClient(state, 'decision', first.inquiry);
   if (!answer) return 'decide';
   state.pending = rest;
   keepAsDecision(state, answer);
   if (answer.option === 'accept-risk') {
     answer.kind = 'risk';
-    state.accepted.push(...state.unresolved.filter(({ id }) => first.comments.includes(id)));
-    state.unresolved = state.unresolved.filter(({ id }) => !first.comments.includes(id));
+    state.accepted.push(...state.unresolved.filter(({ id }) => first.findings.includes(id)));
+    state.unresolved = state.unresolved.filter(({ id }) => !first.findings.includes(id));
   }
   return 'decide';
 }
@@ -145,7 +142,7 @@ export function targetMet(state: Consultation): boolean {
   return latest !== undefined && meets(state.target, latest);
 }
 
-/** The stop policy, for a review that needs nothing of the client. */
+/** Applies the stop policy to a review that needs nothing of the client. */
 export function* judge(state: Consultation): Flow<Stage> {
   state.retargeted = false;
   if (state.reviews.at(-1)?.verdict === 'APPROVED') state.stop = 'approved';
@@ -155,7 +152,7 @@ export function* judge(state: Consultation): Flow<Stage> {
   return 'finish';
 }
 
-/** The bounded stop. A changed target is checked against the latest review; any further review waits at a gate. */
+/** Asks how to go on at the review limit. A changed target is checked against the latest review; any further review waits at a gate. */
 export function* limit(state: Consultation): Flow<Stage> {
   if (state.retargeted && targetMet(state)) {
     Object.assign(state, { stop: 'target-met', retargeted: false });
@@ -166,7 +163,7 @@ export function* limit(state: Consultation): Flow<Stage> {
     return 'revise';
   }
   state.stop = 'limit';
-  const answer = yield* put(state, 'limit', limitQuestion(state, state.reviews.at(-1)));
+  const answer = yield* askClient(state, 'limit', limitQuestion(state, state.reviews.at(-1)));
   if (!answer) return 'limit';
   if (answer.option === null) return keepAsAddition(state, answer);
   if (answer.option === 'accept-plan') {

@@ -1,4 +1,4 @@
-import type { Finding, Round } from '../../../core/case.js';
+import type { Case, Finding, Round } from '../../../core/case.js';
 import { isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
 import { noReview, type Reading } from '../../../core/review.js';
 import { collectReviews } from '../../../core/round.js';
@@ -7,17 +7,17 @@ import { readJson } from '../../../review/read/json-reply.js';
 import { declaredCount, listedCount, readReply } from '../../../review/read/read-reply.js';
 import type { PanelResult } from './contract.js';
 import { sentence } from './render-record.js';
-import type { Comment } from './state.js';
+import type { PlanFinding } from './state.js';
 
 /** A reply is a review only if its rating, verdict, count and findings agree. */
 export function readScoredReply(text: string): Reading {
   const reading = readReply(text);
   if (reading.error !== null) return noReview(reading.error);
-  const fault = disagreement(reading, text);
+  const fault = findDisagreement(reading, text);
   return fault ? noReview(`The reply ${fault}`) : reading;
 }
 
-function disagreement({ verdict, rating }: Reading, text: string): string | null {
+function findDisagreement({ verdict, rating }: Reading, text: string): string | null {
   const listed = listedCount(text);
   // A JSON list cannot be miscounted, so it need not declare its length.
   const declared = declaredCount(text) ?? (readJson(text).drafts.length > 0 ? listed : null);
@@ -31,32 +31,33 @@ function disagreement({ verdict, rating }: Reading, text: string): string | null
   return rating < 4 ? `approves a plan that it rates ${rating}/5` : null;
 }
 
-/** The only round of a case, as one review. It takes a quorum of the panel, and the lowest rating counts. */
-export function scoreRound(round: Round, findings: Finding[]): PanelResult {
+/** A round as one review. It takes a quorum of the panel, and the lowest rating counts. */
+export function scoreRound(kase: Case, round: Round, inRepository: boolean): PanelResult {
   const reviews = collectReviews(round);
   const usable = reviews.filter(({ error }) => error === null);
   const failures = reviews.flatMap(({ member, error }) => (error === null ? [] : [`${member.name}: ${error}`]));
   if (usable.length < round.quorum) return { failures, review: null };
-  const comments = ranked(findings.filter((finding) => !isStandIn(finding))).map(toComment);
+  // The review was blind, so what earlier rounds said of the same finding is left out.
+  const raised = kase.findings
+    .map((finding) => ({ ...finding, claims: finding.claims.filter((claim) => claim.round === round.id) }))
+    .filter((finding) => finding.claims.length > 0 && !isStandIn(finding));
+  const findings = ranked(raised).map(toPlanFinding);
+  const unlessBlocked = findings.length > 0 ? 'REVISE' : 'APPROVED';
+  const reviewers = usable.map(({ member }) => member.name);
   return {
     failures,
     review: {
-      round: round.id,
-      reviewers: usable.map(({ member }) => member.name),
       rating: Math.min(...usable.map(({ rating }) => rating ?? 1)),
-      verdict: comments.some(({ needsPerson }) => needsPerson)
-        ? 'BLOCKERS'
-        : comments.length > 0
-          ? 'REVISE'
-          : 'APPROVED',
-      count: comments.length,
-      comments,
+      verdict: findings.some(({ needsPerson }) => needsPerson) ? 'BLOCKERS' : unlessBlocked,
+      count: findings.length,
+      findings,
       notes: usable.flatMap(({ notes }) => notes),
+      round: { case: kase.label, inRepository, outcome: round.outcome ?? 'inconclusive', reviewers },
     },
   };
 }
 
-function toComment(finding: Finding): Comment {
+function toPlanFinding(finding: Finding): PlanFinding {
   const { title, needs_person } = summarizeFinding(finding);
   const words = finding.claims.flatMap(({ title: own, why, quote, fix }) => [
     own === title || why.includes(own.replace(/…$/, '')) ? '' : `Also: ${own}`,
@@ -64,13 +65,6 @@ function toComment(finding: Finding): Comment {
     quote && !why.includes(quote) ? `Evidence: "${quote}"` : '',
     fix && `Proposed: ${fix}`,
   ]);
-  return {
-    id: finding.label,
-    title,
-    detail: words
-      .map((part) => sentence(part.trim()))
-      .filter(Boolean)
-      .join(' '),
-    needsPerson: needs_person,
-  };
+  const detail = words.flatMap((part) => sentence(part.trim()) || []).join(' ');
+  return { id: finding.label, permanentId: finding.id, title, detail, needsPerson: needs_person };
 }

@@ -1,6 +1,6 @@
 import { type Block, outline } from '../../../subjects/lint/outline.js';
 
-export interface Section {
+export interface TitledSection {
   /** The index of the line after it: the next heading of the same rank or higher, or the end. */
   to: number;
   body: string;
@@ -13,7 +13,7 @@ export function titleKey(title: string): string {
 }
 
 /** The highest-ranking sections of a Markdown text that have this title. Quoted and fenced headings do not count. */
-export function makeSectionReader(text: string): (title: string) => Section[] {
+export function makeSectionReader(text: string): (title: string) => TitledSection[] {
   const lines = text.split('\n');
   const blocks = outline(text);
   const headings = blocks.flatMap(({ kind, quoted, section, lines: own }, at) =>

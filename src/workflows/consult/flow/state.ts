@@ -1,22 +1,13 @@
+import * as z from 'zod';
 import type { Option } from '../../../core/run.js';
 import type { Question } from '../../steps/question.js';
-import { DEFAULT_POLICY, type Policy, readCount, readTarget, type Setting } from './policy.js';
+import { DEFAULT_POLICY, readCount, readTarget, type Setting, type StopPolicy } from './policy.js';
 
 /* A consultation is stored as a run's input and with its ending. To change its shape, raise the workflow's version. */
 
-export type Stage =
-  | 'inquire'
-  | 'draft'
-  | 'revise'
-  | 'gate'
-  | 'review'
-  | 'screen'
-  | 'decide'
-  | 'judge'
-  | 'limit'
-  | 'finish'
-  | 'replace'
-  | 'handoff';
+type PlanningStage = 'inquire' | 'draft' | 'revise';
+type ReviewStage = 'gate' | 'review' | 'screen' | 'decide' | 'judge' | 'limit';
+export type Stage = PlanningStage | ReviewStage | 'finish' | 'replace' | 'handoff';
 
 export type StopReason = 'approved' | 'target-met' | 'limit' | 'risk-accepted';
 
@@ -32,7 +23,7 @@ export interface Notes {
 /** A question before Gainsay numbers it. `sample` is something concrete to react to. */
 export type Inquiry = Omit<Question, 'number'> & { sample?: string | null };
 
-export interface Answer {
+export interface ClientAnswer {
   /** `process` answers steer the consultation. The others are decisions, which the plan must keep. */
   kind: 'decision' | 'risk' | 'process';
   /** Null for a decision carried over from an earlier record. */
@@ -46,23 +37,33 @@ export interface Answer {
   option: string | null;
 }
 
-/** An actionable comment: a finding, with every reviewer's words for it. */
-export interface Comment {
-  id: string;
-  title: string;
-  detail: string;
-  needsPerson: boolean;
-}
+/** A finding with every reviewer's words for it. The Consultant process calls it an actionable comment. */
+const findingSchema = z.object({
+  /** Its label in the plan's case, such as `F3`. */
+  id: z.string(),
+  /** Its permanent id there. One that was read from an earlier record has none. */
+  permanentId: z.string().optional(),
+  title: z.string(),
+  detail: z.string(),
+  needsPerson: z.boolean(),
+});
+export type PlanFinding = z.infer<typeof findingSchema>;
 
-export interface ScoredReview {
+/** One round, taken as one review. `case` holds it, in the repository's ledger if `inRepository`. */
+export const panelReviewSchema = z.object({
+  rating: z.number(),
+  verdict: z.enum(['APPROVED', 'REVISE', 'BLOCKERS']),
+  count: z.number(),
+  findings: z.array(findingSchema),
+  notes: z.array(z.string()),
+  round: z.object({ case: z.string(), inRepository: z.boolean(), outcome: z.string(), reviewers: z.array(z.string()) }),
+});
+type PanelReview = z.infer<typeof panelReviewSchema>;
+
+export interface ScoredReview extends Omit<PanelReview, 'round'> {
   iteration: number;
-  rating: number;
-  verdict: 'APPROVED' | 'REVISE' | 'BLOCKERS';
-  count: number;
-  comments: Comment[];
-  notes: string[];
   /** What was reviewed and by whom. Null for a review carried over from an earlier record. */
-  provenance: { packet: string; digest: string; round: string; reviewers: string[] } | null;
+  provenance: (PanelReview['round'] & { packet: string; digest: string }) | null;
 }
 
 /** The user's own file, where the plan came from one. */
@@ -75,27 +76,27 @@ export interface Origin {
   names: Record<string, string>;
 }
 
-export interface Consultation extends Policy {
+export interface Consultation extends StopPolicy {
   folder: string;
   /** The folder that the plan is about. */
   territory: string;
   request: string | null;
   origin: Origin | null;
-  /** The whole text of a record that the prose process wrote. */
+  /** The whole text of a `consultation.md` that this run did not write, such as one by an agent alone. */
   earlier: string | null;
   stage: Stage;
   notes: Notes;
   nextQuestion: number;
   /** The author's question, until it is answered. */
   inquiry: Inquiry | null;
-  answers: Answer[];
+  answers: ClientAnswer[];
   /** Settings that are not allowed, each waiting for a question. */
   refused: Setting[];
   /** The target has changed since the latest review was checked against it. */
   retargeted: boolean;
 
   plan: string | null;
-  /** How many of the decisions the plan has taken in. */
+  /** How many of the decisions are already written into the plan. */
   planned: number;
   /** What the client changed by hand since the latest review: the diffs, and the lines that they added. */
   edits: { diffs: string[]; lines: string[] };
@@ -106,12 +107,12 @@ export interface Consultation extends Policy {
 
   completed: number;
   reviews: ScoredReview[];
-  unresolved: Comment[];
-  pending: { comments: string[]; inquiry: Inquiry }[];
-  /** Comments applied since the latest review. */
+  unresolved: PlanFinding[];
+  pending: { findings: string[]; inquiry: Inquiry }[];
+  /** Findings applied since the latest review. */
   applied: { id: string; title: string; how: string }[];
-  /** Comments whose risk the client accepted. */
-  accepted: Comment[];
+  /** Findings whose risk the client accepted. */
+  accepted: PlanFinding[];
   stop: StopReason | null;
   exited: boolean;
 }
@@ -145,8 +146,8 @@ export function newConsultation(start: Pick<Consultation, 'folder' | 'territory'
   };
 }
 
-/** Takes up each setting that is allowed, and keeps the others to be asked about. */
-export function adopt(state: Consultation, settings: Setting[]): void {
+/** Applies each setting that is allowed. The others go into `refused`, to be asked about. */
+export function applySettings(state: Consultation, settings: Setting[]): void {
   for (const setting of settings) {
     const value = setting.kind === 'target' ? readTarget(setting.given) : readCount(setting.given);
     state.refused = state.refused.filter(({ kind }) => kind !== setting.kind);
@@ -156,11 +157,11 @@ export function adopt(state: Consultation, settings: Setting[]): void {
   }
 }
 
-export function listDecisions(state: Consultation): Answer[] {
+export function listDecisions(state: Consultation): ClientAnswer[] {
   return state.answers.filter(({ kind }) => kind !== 'process');
 }
 
-export function unplannedDecisions(state: Consultation): Answer[] {
+export function unplannedDecisions(state: Consultation): ClientAnswer[] {
   return listDecisions(state).slice(state.planned);
 }
 

@@ -10,16 +10,16 @@ import type { ConsultSeen } from './contract.js';
 import {
   appendTo,
   applyEdits,
+  checkPlan,
   decisionQuote,
+  listFilledSections,
   PLAN_SECTIONS,
-  planViolations,
   renderPlan,
   requestQuote,
-  soundSections,
 } from './plan.js';
 import { REFERENCES } from './references.js';
-import { commentList, notesText } from './render-record.js';
-import { type Comment, type Consultation, listDecisions } from './state.js';
+import { notesText, renderFindings } from './render-record.js';
+import { type Consultation, listDecisions, type PlanFinding } from './state.js';
 
 const words = z.string().trim().min(1);
 const list = z.array(words);
@@ -72,7 +72,7 @@ function authorTask(name: string, title: string, prompt: string, material: Recor
   };
 }
 
-function background(state: Consultation): Record<string, string | null> {
+function describeBackground(state: Consultation): Record<string, string | null> {
   return {
     "The client's request": state.request,
     'The record of earlier sittings': state.earlier,
@@ -84,19 +84,16 @@ function background(state: Consultation): Record<string, string | null> {
 export function inquireTask(state: Consultation): ConsultTask<typeof inquirySchema> {
   return {
     ...authorTask('inquire', 'Finding the next question', inquirePrompt, {
-      ...background(state),
+      ...describeBackground(state),
       'The plan': state.plan,
       "The client's own edits to the plan": state.edits.diffs.join('\n'),
     }),
     schema: inquirySchema,
-    check: ({ question }) => (question ? questionViolations(question, state) : []),
+    check: ({ question }) => (question ? checkQuestion(question, state) : []),
   };
 }
 
-function questionViolations(
-  { question, options }: { question: string; options: string[] },
-  state: Consultation,
-): string[] {
+function checkQuestion({ question, options }: { question: string; options: string[] }, state: Consultation): string[] {
   const rules: [boolean, string][] = [
     [/^\W*question \d/i.test(question), 'Leave the question unnumbered: Gainsay numbers it.'],
     [options.some((option) => /^\d+[.)] /.test(option)), 'Leave the options unnumbered: Gainsay numbers them.'],
@@ -116,11 +113,11 @@ function questionViolations(
 
 export function draftTask(state: Consultation): ConsultTask<typeof draftSchema> {
   return {
-    ...authorTask('draft', 'Drafting the plan', draftPrompt, background(state)),
+    ...authorTask('draft', 'Drafting the plan', draftPrompt, describeBackground(state)),
     schema: draftSchema,
     check: (draft, seen) => [
       ...new Set([
-        ...planViolations(draftedPlan(draft, state), { sections: PLAN_SECTIONS, quotes: listQuotes(state) }, seen),
+        ...checkPlan(draftedPlan(draft, state), { sections: PLAN_SECTIONS, quotes: listQuotes(state) }, seen),
         ...draft.references.flatMap(({ path }) => seen.referenceProblem(REFERENCES + path) ?? []),
       ]),
     ],
@@ -152,11 +149,11 @@ export function screenTask(state: Consultation): ConsultTask<typeof screenSchema
   return {
     ...authorTask('screen', "Sorting the reviewer's comments", screenPrompt, {
       'The plan': state.plan,
-      'The comments': commentList(state.unresolved),
+      'The comments': renderFindings(state.unresolved),
     }),
     schema: screenSchema,
     check: ({ self_resolvable, decisions }) => [
-      ...coverageViolations(state.unresolved, [...self_resolvable, ...decisions.flatMap(({ comments }) => comments)]),
+      ...checkEachListedOnce(state.unresolved, [...self_resolvable, ...decisions.flatMap(({ comments }) => comments)]),
       ...state.unresolved
         .filter(({ id, needsPerson }) => needsPerson && self_resolvable.includes(id))
         .map(
@@ -166,8 +163,8 @@ export function screenTask(state: Consultation): ConsultTask<typeof screenSchema
   };
 }
 
-function coverageViolations(comments: Comment[], listed: string[]): string[] {
-  const ids = comments.map(({ id }) => id);
+function checkEachListedOnce(findings: PlanFinding[], listed: string[]): string[] {
+  const ids = findings.map(({ id }) => id);
   return [
     ...ids.filter((id) => listed.filter((other) => other === id).length !== 1).map((id) => `List ${id} exactly once.`),
     ...listed.filter((id) => !ids.includes(id)).map((id) => `"${id}" is not one of the comments.`),
@@ -189,22 +186,22 @@ export function reviseTask(state: Consultation, plan: string, problems: string[]
     ...authorTask('revise', 'Revising the plan', revisePrompt, {
       'The plan': plan,
       'New decisions to carry through the plan': labels.slice(state.planned).join(', '),
-      'The comments to apply': commentList(state.unresolved),
+      'The comments to apply': renderFindings(state.unresolved),
       'References to mend': problems.join('\n'),
     }),
     schema: revisionSchema,
     check({ edits, applied }, seen) {
       const { text, violations } = applyEdits(plan, edits);
-      const uncovered = coverageViolations(
+      const uncovered = checkEachListedOnce(
         state.unresolved,
         applied.map(({ id }) => id),
       );
       if (violations.length > 0) return [...violations, ...uncovered];
-      const idle = state.unresolved.length > 0 && text === state.plan;
+      const isUnchanged = state.unresolved.length > 0 && text === state.plan;
       return [
         ...uncovered,
-        ...(idle ? ['The comments cannot be applied without changing the plan.'] : []),
-        ...planViolations(text, { sections: soundSections(plan), quotes: kept }, seen),
+        ...(isUnchanged ? ['The comments cannot be applied without changing the plan.'] : []),
+        ...checkPlan(text, { sections: listFilledSections(plan), quotes: kept }, seen),
       ];
     },
   };

@@ -3,14 +3,14 @@ import type { Ending } from '../../../core/run.js';
 import { documentDigest } from '../../../core/subject.js';
 import { type Flow, notice } from '../../steps/step.js';
 import { act } from './contract.js';
-import { askSetting, keepAsAddition, put, save } from './conversation.js';
+import { askClient, askSetting, keepAsAddition, save } from './conversation.js';
 import { exitEnding, handoffEnding } from './handoff.js';
 import { correct, draft, inquire, revise, wasEdited } from './planning.js';
 import { replaceQuestion } from './questions.js';
 import { decide, gate, judge, limit, review, screen, targetMet } from './review-loop.js';
 import type { Consultation, Stage } from './state.js';
 
-/** Each stage gives the next. Any of them can be entered afresh, so a new run may start from a saved state. */
+/** Each stage returns the next. A stage reads only `state`, so a new run can start at any of them from a saved state. */
 const STAGES: Record<Exclude<Stage, 'handoff'>, (state: Consultation) => Flow<Stage>> = {
   inquire,
   draft,
@@ -39,10 +39,8 @@ export function* consult(state: Consultation): Flow<Ending> {
     else if (state.stage === 'handoff') break;
     else state.stage = yield* STAGES[state.stage](state);
   }
-  const { exited } = state;
-  yield* save(state, exited ? 'None: the client exited without a handoff.' : 'Hand the plan to a builder.');
-  const ledger = yield* publish(state);
-  return { ...(exited ? exitEnding(state) : handoffEnding(state, ledger)), state };
+  yield* save(state, state.exited ? 'None: the client exited without a handoff.' : 'Hand the plan to a builder.');
+  return { ...(state.exited ? exitEnding(state) : handoffEnding(state)), state };
 }
 
 /** A target that is raised after it was met sends the plan back to a gate. */
@@ -51,7 +49,7 @@ function reopenIfTargetRaised(state: Consultation): void {
     Object.assign(state, { stop: null, cleared: false, stage: 'revise' });
 }
 
-/** The remaining comments are applied once, and no review follows. */
+/** The remaining findings are applied once, and no review follows. */
 function* finish(state: Consultation): Flow<Stage> {
   return (yield* correct(state)) ? 'replace' : 'inquire';
 }
@@ -60,7 +58,7 @@ function* finish(state: Consultation): Flow<Stage> {
 function* replace(state: Consultation): Flow<Stage> {
   const { origin, plan } = state;
   if (!origin || plan === null || documentDigest(plan) === origin.copy) return 'handoff';
-  const answer = yield* put(state, 'replace', replaceQuestion(origin.path));
+  const answer = yield* askClient(state, 'replace', replaceQuestion(origin.path));
   if (!answer) return 'replace';
   if (answer.option === null) return keepAsAddition(state, answer);
   if (answer.option !== 'replace') return 'handoff';
@@ -70,12 +68,4 @@ function* replace(state: Consultation): Flow<Stage> {
     yield* notice(`Replaced ${inline(origin.path)}.`);
   } else yield* notice(`${inline(origin.path)} has changed since the consultation read it, so it was left alone.`);
   return 'handoff';
-}
-
-/** The repository gets the last round as it really ended: a met target or an accepted risk is not an approval. */
-function* publish(state: Consultation): Flow<string[]> {
-  const round = state.reviews.at(-1)?.provenance?.round;
-  const recorded = round ? yield* act('publishRound', { round, origin: state.origin?.path ?? null }) : null;
-  if (!recorded) return [];
-  return [`The repository's ledger has the last review as \`${recorded.outcome}\`, in case ${inline(recorded.case)}.`];
 }
