@@ -18,3 +18,9 @@ export function fenced(text: string, language = 'text'): string {
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${printable(text).replace(/\n$/, '')}\n${fence}`;
 }
+
+/** The cells of a table row, with or without its outer pipes. */
+export function splitTableRow(row: string): string[] {
+  const cells = row.trim().replace(/^\||\|$/g, '');
+  return cells.split(/(?<!\\)\|/).map((cell) => cell.replaceAll('\\|', '|').trim());
+}

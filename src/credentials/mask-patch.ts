@@ -9,15 +9,9 @@ const HEADING = /^(@@ [-+\d, ]+ @@) .*/gm;
  * without their header, or the first 80 bytes of a line as a hunk's heading. `sides`, the file's whole texts, show these.
  */
 export function maskPatch(patch: string, sides: string[]): string {
-  const keyLines = new Map<string, string>();
-  let isClean = true;
-  for (const side of sides) {
-    for (const credential of findCredentials(side)) {
-      isClean = false;
-      if (credential.kind !== PRIVATE_KEY) continue;
-      keyLines.set(side.slice(credential.start, credential.end), makeMask(side, credential));
-    }
-  }
-  if (isClean) return maskCredentials(patch);
+  const found = sides.flatMap((side) => findCredentials(side).map((credential) => ({ ...credential, side })));
+  if (found.length === 0) return maskCredentials(patch);
+  const keys = found.filter(({ kind }) => kind === PRIVATE_KEY);
+  const keyLines = new Map(keys.map((line) => [line.side.slice(line.start, line.end), makeMask(line.side, line)]));
   return maskCredentials(patch.replace(HEADING, '$1')).replace(KEY_WORD, (word) => keyLines.get(word) ?? word);
 }

@@ -1,3 +1,4 @@
+import { addToList } from '../core/lists.js';
 import { sha256 } from '../core/text.js';
 import type { Credential } from './credential.js';
 import { findCredentials, MASK_PREFIX } from './find.js';
@@ -24,9 +25,7 @@ export function maskData<Data>(data: Data): Data {
 export function listMasks(text: string): Map<string, string[]> {
   const values = new Map<string, string[]>();
   for (const credential of findCredentials(text)) {
-    const mask = makeMask(text, credential);
-    if (!values.has(mask)) values.set(mask, []);
-    values.get(mask)?.push(text.slice(credential.start, credential.end));
+    addToList(values, makeMask(text, credential), text.slice(credential.start, credential.end));
   }
   return values;
 }

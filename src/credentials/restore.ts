@@ -10,8 +10,7 @@ export function restoreCredentials(text: string, original: string): string {
   const values = listMasks(original);
   const uses = new Map<string, number>();
   for (const mask of masks) uses.set(mask, (uses.get(mask) ?? 0) + 1);
-  const restorers = new Map<string, () => string>();
-  for (const [mask, count] of uses) restorers.set(mask, makeRestorer(mask, count, values.get(mask) ?? [mask]));
+  const restorers = new Map([...uses].map(([mask, n]) => [mask, makeRestorer(mask, n, values.get(mask) ?? [mask])]));
   return text.replace(MASK, (mask) => restorers.get(mask)?.() ?? mask);
 }
 

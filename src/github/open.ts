@@ -2,14 +2,14 @@ import { secretsIn, withoutSecrets } from '../agents/error-text.js';
 import { lastActivity } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { counted } from '../core/text.js';
-import { inert, type Say } from '../formats/pull/inert.js';
+import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
 import { tryGit } from '../git/git.js';
 import { type Repository, resolveCommit } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import { requireRepository, type Workspace } from '../workspace/workspace.js';
 import { type PullFacts, type PullRequest, pullRequest } from './api/pull-request.js';
 import { findTarget } from './api/target.js';
-import { tokenFor } from './api/token.js';
+import { findToken } from './api/token.js';
 
 /** A pull request whose commits are here. */
 export interface Pull extends PullFacts {
@@ -17,7 +17,7 @@ export interface Pull extends PullFacts {
   github: PullRequest;
   /** Refs of our own, for its head and for the branch that it would be merged into. */
   refs: { head: string; base: string };
-  say: Say;
+  sanitize: Sanitize;
 }
 
 export interface PullView {
@@ -35,7 +35,7 @@ export async function openPull(workspace: Workspace, number: number): Promise<Pu
   }
   const repo = requireRepository(workspace, 'a pull request');
   const target = findTarget(repo);
-  const token = tokenFor(target.host, workspace.env);
+  const token = findToken(target.host, workspace.env);
   const github = pullRequest({
     ...{ target, token, number, signal: workspace.signal },
     onWait: (seconds) =>
@@ -54,8 +54,8 @@ export async function openPull(workspace: Workspace, number: number): Promise<Pu
         `Otherwise check that ${target.remote} is ${target.owner}/${target.repo}.`,
     );
   }
-  const say = inert((text) => withoutSecrets(text, secrets));
-  return { ...facts, number, github, refs, say };
+  const sanitize = makeSanitizer((text) => withoutSecrets(text, secrets));
+  return { ...facts, number, github, refs, sanitize };
 }
 
 export function pullView({ number, url, head, base }: Pull): PullView {

@@ -103,13 +103,13 @@ function nothingNew({ warnings }: Workspace, { isFork }: Pull, name: string, lin
 /** `command` is what posts the rest, should this fail. */
 async function postAnswers(
   workspace: Workspace,
-  { github, say }: Pull,
+  { github, sanitize }: Pull,
   conversation: Conversation,
   { name, command }: { name: string; command: string },
 ): Promise<string[]> {
   const linked = linkedRemarks(conversation, findCase(viewLedger(workspace.store), name));
   const answered = linked.flatMap(({ remark, finding }) => (finding ? { remark, finding } : []));
-  const posts = answerPosts(answered, conversation, say);
+  const posts = answerPosts(answered, conversation, sanitize);
   const urls: string[] = [];
   for (const { thread, body } of posts) {
     try {

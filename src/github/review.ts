@@ -24,17 +24,17 @@ export interface PullReviewResult extends ReviewResult {
 /** Holds one round on a pull request, without checking it out. */
 export async function reviewPull(options: PullReviewOptions): Promise<PullReviewResult> {
   const workspace = openWorkspace(options);
-  const { pull, settled } = await settle(workspace, options);
+  const { pull, settled } = await preparePullReview(workspace, options);
   const result = await review(settled);
   const posted = options.post ? await publish(workspace, pull, result) : [];
   return { ...result, warnings: [...result.warnings, ...workspace.warnings], pull: pullView(pull), posted };
 }
 
 export async function dryRunPull(options: PullReviewOptions): Promise<DryRun> {
-  return dryRun((await settle(openWorkspace(options), options)).settled);
+  return dryRun((await preparePullReview(openWorkspace(options), options)).settled);
 }
 
-async function settle(
+async function preparePullReview(
   workspace: Workspace,
   options: PullReviewOptions,
 ): Promise<{ pull: Pull; settled: ReviewOptions }> {
@@ -66,14 +66,18 @@ async function publish(workspace: Workspace, pull: Pull, result: ReviewResult): 
   }
 }
 
-async function postReview(workspace: Workspace, { github, head, say }: Pull, reviewed: Reviewed): Promise<string[]> {
+async function postReview(
+  workspace: Workspace,
+  { github, head, sanitize }: Pull,
+  reviewed: Reviewed,
+): Promise<string[]> {
   const [conversation, patches] = await Promise.all([github.conversation(), github.patches()]);
-  const post = reviewPost(reviewed, { conversation, patches, say });
+  const post = reviewPost(reviewed, { conversation, patches, sanitize });
   if (!post) return [];
   try {
     return [await github.review(head.commit, post)];
   } catch (error) {
-    const plain = reviewPost(reviewed, { conversation, patches: new Map(), say });
+    const plain = reviewPost(reviewed, { conversation, patches: new Map(), sanitize });
     // GitHub refuses a whole review for one line that it cannot place, as after a push.
     if (!hasCode(error, 'github-refused') || post.comments.length === 0 || !plain) throw error;
     const url = await github.review(head.commit, plain);

@@ -11,7 +11,7 @@ import { type FindingView, findingView } from '../core/public-views.js';
 import { listDocuments } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
-import type { RebuttalTarget } from '../formats/rebuttal/target.js';
+import type { RebuttalTarget } from '../formats/rebuttal/match.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, realPath } from '../workspace/files.js';

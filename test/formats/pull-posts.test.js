@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { makeFingerprinter } from '../../src/core/fingerprint.ts';
-import { inert } from '../../src/formats/pull/inert.ts';
 import { remarksIn } from '../../src/formats/pull/remarks.ts';
 import { reviewPost } from '../../src/formats/pull/review-post.ts';
+import { makeSanitizer } from '../../src/formats/pull/sanitize.ts';
 import { finding } from '../support/reviewers.js';
 
-const say = inert((text) => text);
+const sanitize = makeSanitizer((text) => text);
 const SILENCE = { threads: [], reviews: [], comments: [] };
 const ROUND = { id: 'r', label: '1', panel: [], reviews: [] };
 
@@ -20,7 +20,7 @@ function caseOf(...claims) {
 }
 
 const postOf = (kase, conversation = SILENCE, patches = new Map()) =>
-  reviewPost({ kase, round: ROUND, outcome: 'changes', digest: 'd' }, { conversation, patches, say });
+  reviewPost({ kase, round: ROUND, outcome: 'changes', digest: 'd' }, { conversation, patches, sanitize });
 const comment = (body, more) => ({
   id: 'C',
   author: 'someone',

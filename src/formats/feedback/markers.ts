@@ -51,23 +51,16 @@ export function markedIn(text: string): Marked[] {
 
 /** The text as it would be had these sections never been inserted. */
 export function withoutSections(text: string, sections: Marked[]): string {
-  let from = 0;
-  const kept = sections.map(({ start, end }) => {
-    const lead = /(?:\r?\n){0,2}$/.exec(text.slice(Math.max(from, start - 4), start))?.[0] ?? '';
-    const piece = text.slice(from, start - lead.length);
-    from = end;
-    return piece;
-  });
-  return kept.join('') + text.slice(from);
+  const pieces = sections.map(({ start }, at) => text.slice(sections[at - 1]?.end, start));
+  // A section was inserted with up to two line ends before it.
+  const kept = pieces.map((piece) => piece.slice(0, -4) + piece.slice(-4).replace(/(?:\r?\n){1,2}$/, ''));
+  return kept.join('') + text.slice(sections.at(-1)?.end);
 }
 
 /** The text with these sections emptied, so that every other line keeps its number. */
 export function withSectionsBlank(text: string, sections: Marked[]): string {
-  let from = 0;
-  const kept = sections.map(({ start, end }) => {
-    const piece = text.slice(from, start) + text.slice(start, end).replace(/[^\n]+/g, '');
-    from = end;
-    return piece;
-  });
-  return kept.join('') + text.slice(from);
+  const kept = sections.map(
+    ({ start, end }, at) => text.slice(sections[at - 1]?.end, start) + text.slice(start, end).replace(/[^\n]+/g, ''),
+  );
+  return kept.join('') + text.slice(sections.at(-1)?.end);
 }

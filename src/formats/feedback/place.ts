@@ -1,4 +1,5 @@
 import type { FeedbackTarget } from '../../core/events.js';
+import { classifyLines } from '../../core/fences.js';
 import { type Marked, markedIn, withMarkers } from './markers.js';
 
 export interface Section {
@@ -9,7 +10,7 @@ export interface Section {
 
 const GATHERED = '## Consultation Feedback';
 const GATHERED_LINE = /^\uFEFF?## Consultation Feedback[ \t]*\r?$/im;
-const FENCE_OR_HEADING = /(?:\r?\n){1,2}(?: {0,3}(`{3,}|~{3,})|(?:<!-- gainsay:begin \w+ -->\r?\n)?#{1,2} )/g;
+const NEXT_HEADING = /(?:\r?\n){1,2}(?:<!-- gainsay:begin \w+ -->\r?\n)?#{1,2} /;
 
 /**
  * Brings a file's sections up to date, and adds those that it lacks, in order. A section that someone has edited is
@@ -40,10 +41,9 @@ export function withSections(original: string, sections: Section[], isOurs: (sec
 function insertionPoint(text: string, shape: Section['shape']): number {
   const heading = shape === 'review-file' ? GATHERED_LINE.exec(text) : null;
   const from = heading ? heading.index + heading[0].trimEnd().length : text.length;
-  let fence = '';
-  for (const { 1: run, index } of text.slice(from).matchAll(FENCE_OR_HEADING)) {
-    if (!run && !fence) return from + index;
-    if (run?.startsWith(fence)) fence = fence ? '' : run;
-  }
-  return text.length - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
+  const lines = text.slice(from).split('\n');
+  const { kinds } = classifyLines(lines);
+  const withoutCode = lines.map((line, at) => (kinds[at] === 'fence' ? line.replaceAll('#', ' ') : line));
+  const next = withoutCode.join('\n').search(NEXT_HEADING);
+  return next >= 0 ? from + next : text.length - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
 }

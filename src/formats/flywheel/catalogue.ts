@@ -29,7 +29,7 @@ export const CATALOGUE: Record<string, string[]> = {
   'Performance and integrity': ['N+1 Query', 'Race Condition', 'Layering Violation', 'Convention Drift'],
 };
 
-/** The name that a failure opens with, in any letter case and behind any emphasis. It is comparison, not judgement. */
+/** The name that a failure opens with, in any letter case and behind any emphasis. */
 export function findCatalogueName(failure: string): string | null {
   const opening = failure.replace(/^\s*(?:\[pattern cluster\])?[\s*_`"'[]*/i, '').toLowerCase();
   const opensWith = (name: string) =>

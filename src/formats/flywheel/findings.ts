@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { readJson } from './json-file.js';
-
-const filled = z.string().min(1, 'must not be empty');
+import { filled, readJson } from './json-file.js';
 
 export const PRIORITIES = ['P1', 'P2', 'P3'] as const;
 export type Priority = (typeof PRIORITIES)[number];

@@ -1,11 +1,10 @@
 import type { Case, Finding, Round } from '../../core/case.js';
 import { otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
-import type { Severity } from '../../core/review.js';
 import { oneLine } from '../../core/text.js';
 import { findCatalogueName } from './catalogue.js';
 import type { FindingsFile, FlywheelFinding, Priority } from './findings.js';
 
-const PRIORITY_OF = { blocker: 'P1', major: 'P2', minor: 'P3', question: 'question' } as const;
+const PRIORITY = { blocker: 'P1', major: 'P2', minor: 'P3', question: 'question' } as const;
 
 /** One of a case's findings in Flywheel's terms. One that needs a person is both a finding and a question. */
 export interface Translated {
@@ -19,11 +18,11 @@ export function translateOpenFindings(kase: Case): Translated[] {
   return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
     const { title, severity, location, path, line, why, fix, needs_person, also } = summarizeFinding(source);
     const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
-    // Whoever's words lead, a reviewer who names a failure of structure is heard.
+    // If any reviewer names a failure from Flywheel's catalogue, their words come first.
     const failure = [why, ...latest.map((claim) => claim.why)].find(findCatalogueName) ?? why;
     const others = also.map((other) => otherClaimText(other));
     const inFile = path && line !== null ? `${path}:${line}` : path;
-    const priority = toPriority(severity);
+    const priority = PRIORITY[severity];
     const named = title.trim() || source.label;
     return {
       source,
@@ -41,13 +40,9 @@ export function translateOpenFindings(kase: Case): Translated[] {
         priority === 'question' || needs_person
           ? oneLine([why.includes(named) ? why : `${named} ${why && `(${why})`}`, ...others].join(' '))
           : null,
-      ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: toPriority(claim.severity) })),
+      ratings: latest.map((claim) => ({ reviewer: claim.reviewer, severity: PRIORITY[claim.severity] })),
     };
   });
-}
-
-function toPriority(severity: Severity): Priority | 'question' {
-  return PRIORITY_OF[severity];
 }
 
 /** Whether a round's lack of findings means anything. */

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, shortened } from '../../core/text.js';
 
@@ -7,6 +7,8 @@ export interface Problem {
   field: string;
   message: string;
 }
+
+export const filled = z.string().min(1, 'must not be empty');
 
 const SHOWN_PROBLEMS = 10;
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { GainsayError } from '../../core/errors.js';
+import { findRepeats } from '../../core/lists.js';
 import { oneLine } from '../../core/text.js';
-import { readJson } from './json-file.js';
+import { filled, readJson } from './json-file.js';
 
-const filled = z.string().min(1, 'must not be empty');
 const strings = z.array(z.string());
 
 const taskSchema = z.strictObject({ id: filled, description: filled, files: strings, test_scenarios: strings });
@@ -69,16 +69,12 @@ export function requireDistinctIds({ phases }: Spec, file: string): void {
     ...phases.map(({ tasks }, index) => [`phases[${index}].tasks`, tasks] as const),
   ];
   for (const [field, list] of lists) {
-    const seen = new Set<string>();
-    for (const [index, { id }] of list.entries()) {
-      if (seen.has(id)) {
-        throw new GainsayError(
-          'invalid-file',
-          `${file}: ${field}[${index}].id repeats "${oneLine(id)}", so a finding or an edit could mean either. Give it an id of its own.`,
-        );
-      }
-      seen.add(id);
-    }
+    const [repeat] = findRepeats([...list.entries()], ([, { id }]) => id)[0] ?? [];
+    if (!repeat) continue;
+    throw new GainsayError(
+      'invalid-file',
+      `${file}: ${field}[${repeat[0]}].id repeats "${oneLine(repeat[1].id)}", so a finding or an edit could mean either. Give it an id of its own.`,
+    );
   }
 }
 

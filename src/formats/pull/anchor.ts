@@ -18,13 +18,13 @@ export function findAnchor(
   );
   const removed = changes.find((one) => one.type === 'del' && one.ln === line);
   // A finding that quotes a removed line has that line's old number.
-  const [onNew = 0, onOld = 0] = [kept, removed].map((one) => (one ? likeness(one.content.slice(1), quote) : -1));
+  const [onNew = 0, onOld = 0] = [kept, removed].map((one) => (one ? scoreMatch(one.content.slice(1), quote) : -1));
   if (onOld > Math.max(onNew, 0)) return { path, line, side: 'LEFT' };
   return kept ? { path, line, side: 'RIGHT' } : null;
 }
 
 /** 2 if the line holds a line of the quote, 1 if the quote holds the line, else 0. */
-function likeness(line: string, quote: string | null): number {
+function scoreMatch(line: string, quote: string | null): number {
   const pack = (text: string): string => text.replace(/\s+/g, '');
   const pieces = (quote ?? '').split('\n').map((piece) => pack(piece.replace(/^[+-]/, '')));
   if (pieces.some((piece) => piece && pack(line).includes(piece))) return 2;

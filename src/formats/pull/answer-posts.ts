@@ -1,10 +1,10 @@
 import type { Finding } from '../../core/case.js';
 import { sha256 } from '../../core/text.js';
-import type { Say } from './inert.js';
 import { mark, marksIn } from './marks.js';
 import type { Conversation, Thread } from './model.js';
 import type { Remark } from './remarks.js';
 import { MAX_BODY_LENGTH } from './review-post.js';
+import type { Sanitize } from './sanitize.js';
 
 export interface AnswerPost {
   /** Null for a comment on the pull request itself, which answers remarks that have no thread. */
@@ -16,7 +16,7 @@ export interface AnswerPost {
 export function answerPosts(
   answered: { remark: Remark; finding: Finding }[],
   { threads, comments }: Conversation,
-  say: Say,
+  sanitize: Sanitize,
 ): AnswerPost[] {
   const keys = [...comments, ...threads.flatMap((thread) => thread.comments)].flatMap((one) => marksIn('answer', one));
   const latest = new Map(keys.map((key) => key.split('.') as [string, string]));
@@ -33,9 +33,10 @@ export function answerPosts(
     const checks = disposition.workflow === 'receive' && disposition.proof?.passed.map(({ command }) => command);
     const { thread, author, url } = remark;
     const body = [
-      !thread && `On [what ${say(author)} wrote](<${encodeURI(url)}>): ${say(finding.claims[0]?.title ?? '')}`,
-      `**Gainsay, ${label}: ${state === 'open' ? 'still open' : state}.** ${say(disposition.text, 4000)}`,
-      checks && `Passed in a local checkout, which may not be pushed yet: ${say(checks.join('; '))}`,
+      !thread &&
+        `On [what ${sanitize(author)} wrote](<${encodeURI(url)}>): ${sanitize(finding.claims[0]?.title ?? '')}`,
+      `**Gainsay, ${label}: ${state === 'open' ? 'still open' : state}.** ${sanitize(disposition.text, 4000)}`,
+      checks && `Passed in a local checkout, which may not be pushed yet: ${sanitize(checks.join('; '))}`,
       mark('answer', `${to}.${words}`),
     ]
       .filter(Boolean)

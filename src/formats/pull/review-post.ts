@@ -5,9 +5,9 @@ import { makeFingerprinter } from '../../core/fingerprint.js';
 import { collectReviews } from '../../core/round.js';
 import { counted, sha256 } from '../../core/text.js';
 import { findAnchor } from './anchor.js';
-import type { Say } from './inert.js';
 import { mark, marksIn } from './marks.js';
 import type { Conversation, LineComment, ReviewPost } from './model.js';
+import type { Sanitize } from './sanitize.js';
 
 export interface Reviewed {
   kase: Case;
@@ -30,7 +30,7 @@ const HEADLINES: Record<Outcome, string> = {
 /** The review to post, or null if the last one says it all. No finding is posted in full a second time. */
 export function reviewPost(
   { kase, round, outcome, digest }: Reviewed,
-  { conversation, patches, say }: { conversation: Conversation; patches: Map<string, string>; say: Say },
+  { conversation, patches, sanitize }: { conversation: Conversation; patches: Map<string, string>; sanitize: Sanitize },
 ): ReviewPost | null {
   const fingerprint = makeFingerprinter(kase);
   // What came from outside a round is on the pull request already, or is not ours to publish.
@@ -49,16 +49,16 @@ export function reviewPost(
     const described = summarizeFinding(finding);
     const isCurrent = finding.claims.at(-1)?.round === round?.id;
     const anchor = isCurrent && comments.length < MAX_LINE_COMMENTS ? findAnchor(described, patches) : null;
-    const text = `${findingText(finding, anchor === null, say)}\n\n${mark('finding', fingerprint(finding))}`;
-    if (posted.has(fingerprint(finding))) repeated.push(reminderText(finding, described, say));
+    const text = `${findingText(finding, anchor === null, sanitize)}\n\n${mark('finding', fingerprint(finding))}`;
+    if (posted.has(fingerprint(finding))) repeated.push(reminderText(finding, described, sanitize));
     else if (anchor) comments.push({ ...anchor, body: text });
     else inBody.push(text);
   }
 
   const blocks = [
     `## Gainsay: ${HEADLINES[outcome]}`,
-    `Case ${say(kase.label)}, ${round ? `round ${round.label}` : 'carried across a rebase'}: ${counted(open.length, 'open finding')}. The reviews are written by models.`,
-    ...(round ? [panelText(round, say)] : []),
+    `Case ${sanitize(kase.label)}, ${round ? `round ${round.label}` : 'carried across a rebase'}: ${counted(open.length, 'open finding')}. The reviews are written by models.`,
+    ...(round ? [panelText(round, sanitize)] : []),
     ...(inBody.length > 0 ? ['### Not on a line of the diff', ...inBody] : []),
     ...(repeated.length > 0 ? ['### Posted before, and still open', repeated.join('\n')] : []),
   ];
@@ -72,36 +72,36 @@ export function reviewPost(
 }
 
 /** Why a reviewer failed is left out: it is about the machine that ran it. */
-function panelText(round: Round, say: Say): string {
+function panelText(round: Round, sanitize: Sanitize): string {
   const rows = collectReviews(round).map(
-    ({ member, verdict, summary }) => `| ${say(member.name)} | ${verdict} | ${say(summary, 600)} |`,
+    ({ member, verdict, summary }) => `| ${sanitize(member.name)} | ${verdict} | ${sanitize(summary, 600)} |`,
   );
   return ['| Reviewer | Review | Summary |', '| --- | --- | --- |', ...rows].join('\n');
 }
 
 /** A finding that was posted before, by its title and those of its other members. */
-function reminderText({ label }: Finding, described: FindingSummary, say: Say): string {
+function reminderText({ label }: Finding, described: FindingSummary, sanitize: Sanitize): string {
   const others = withOtherTitles(described).map(
-    ({ reviewer, title }) => `  - Also from ${say(reviewer)}: ${say(title)}`,
+    ({ reviewer, title }) => `  - Also from ${sanitize(reviewer)}: ${sanitize(title)}`,
   );
-  return [`- ${label} (${described.severity}): ${say(described.title)}`, ...others].join('\n');
+  return [`- ${label} (${described.severity}): ${sanitize(described.title)}`, ...others].join('\n');
 }
 
-function findingText(finding: Finding, withPlace: boolean, say: Say): string {
+function findingText(finding: Finding, withPlace: boolean, sanitize: Sanitize): string {
   const { title, severity, path, line, quote, why, fix, reviewers, grounding, needs_person, also } =
     summarizeFinding(finding);
   const remarks = [
-    `Raised by ${say(reviewers.join(', '))}.`,
+    `Raised by ${sanitize(reviewers.join(', '))}.`,
     grounding === 'missing' && 'What it cites is not in the reviewed files.',
     needs_person && 'It needs a person to decide.',
   ];
   return [
-    `**${finding.label} (${severity}):** ${say(title)}`,
-    withPlace && path && `Where: ${say(line === null ? path : `${path}:${line}`)}`,
-    withPlace && quote && `Quote: ${say(quote)}`,
-    why && `Why: ${say(why, 2000)}`,
-    fix && `Fix: ${say(fix, 2000)}`,
-    ...also.map((other) => say(otherClaimText(other, 1000), 3000)),
+    `**${finding.label} (${severity}):** ${sanitize(title)}`,
+    withPlace && path && `Where: ${sanitize(line === null ? path : `${path}:${line}`)}`,
+    withPlace && quote && `Quote: ${sanitize(quote)}`,
+    why && `Why: ${sanitize(why, 2000)}`,
+    fix && `Fix: ${sanitize(fix, 2000)}`,
+    ...also.map((other) => sanitize(otherClaimText(other, 1000), 3000)),
     remarks.filter(Boolean).join(' '),
   ]
     .filter(Boolean)

@@ -1,7 +1,8 @@
 import type { AnswerKind } from '../../core/answer.js';
 
-export interface Sign {
-  /** The last three are said often, and are none of the four answers. */
+/** A phrase that suggests which answer the author means, such as "fixed" or "by design". */
+export interface AnswerHint {
+  /** Authors often write the last three, which do not settle a finding. */
   meaning: AnswerKind | 'partial' | 'unchanged' | 'noted';
   strength: number;
 }
@@ -41,7 +42,7 @@ const PHRASES = [
   phrase('addressed', AGREEMENT, '(?:fix|changes?|changes made)$'),
   phrase('addressed', AGREEMENT, '(?:added|changed|removed|updated|replaced|reworded|rewrote|clarified)\\b'),
 ];
-const UNCHANGED: Sign = { meaning: 'unchanged', strength: NONE };
+const UNCHANGED: AnswerHint = { meaning: 'unchanged', strength: NONE };
 
 const FIELD =
   /^[-\s*_]{0,8}(?:answer|status|action(?: taken)?|response|reply|disposition|resolution|decision|rebuttal)[*_]{0,2} ?:[*_]{0,2}\s*/i;
@@ -53,12 +54,12 @@ const NOT_DONE =
 const BARE_DISPOSITION =
   /\b(?:addressed|fixed|done|resolved|accepted|rebutted|rejected|disputed|disagreed?|declined|deferred|not.applicable|n\/a|todo|tbd)\b/gi;
 
-function phrase(meaning: Sign['meaning'], strength: number, source: string): Sign & { pattern: RegExp } {
+function phrase(meaning: AnswerHint['meaning'], strength: number, source: string): AnswerHint & { pattern: RegExp } {
   return { meaning, strength, pattern: new RegExp(`^${BEFORE}${source}`) };
 }
 
 /** The dispositions that open the clauses of a short phrase. */
-export function signsIn(text: string): Sign[] {
+export function findHints(text: string): AnswerHint[] {
   return withoutCode(text)
     .toLowerCase()
     .replace(/[*_]|\p{Extended_Pictographic}|\uFE0F|✓/gu, '')
@@ -67,36 +68,36 @@ export function signsIn(text: string): Sign[] {
 }
 
 /** The dispositions that end a title, as in "Slow start — fixed in 1a2b3c". */
-export function plainSignsIn(text: string): Sign[] {
-  return openingSigns(text).filter(({ strength }) => strength === PLAIN);
+export function findPlainHints(text: string): AnswerHint[] {
+  return findOpeningHints(text).filter(({ strength }) => strength === PLAIN);
 }
 
 /** What a reply's first sentence says and, unless that settles it, its second sentence and its labels. */
-export function signsInReply(reply: string): Sign[] {
+export function findHintsInReply(reply: string): AnswerHint[] {
   const opening = withoutCode(reply.replace(FIELD, ''));
   const [sentence = '', second = ''] = opening.split(/[.:](?:\*\*)?\s|\n/, 2);
   const asked = /^answer:\s*(addressed|rebutted|deferred|not-applicable) (?!in part|part)/i.exec(reply)?.[1];
-  const first = asked ? signsIn(asked) : sentence.split(/[—–;]| - /).flatMap(openingSigns);
+  const first = asked ? findHints(asked) : sentence.split(/[—–;]| - /).flatMap(findOpeningHints);
   if (first.some(({ strength }) => strength === PLAIN)) return first;
 
   const later = [
-    ...(first.length > 0 ? openingSigns(second) : plainSignsIn(second)),
-    ...labelsIn(reply).flatMap(signsIn),
+    ...(first.length > 0 ? findOpeningHints(second) : findPlainHints(second)),
+    ...findLabels(reply).flatMap(findHints),
   ];
-  const signs = [...first, ...later];
-  const meanings = new Set(signs.flatMap(({ meaning, strength }) => (strength > NONE ? meaning : [])));
-  if (meanings.has('addressed') && meanings.size > 1 && readAnswerKind(first) !== readAnswerKind(signs)) {
+  const hints = [...first, ...later];
+  const meanings = new Set(hints.flatMap(({ meaning, strength }) => (strength > NONE ? meaning : [])));
+  if (meanings.has('addressed') && meanings.size > 1 && readAnswerKind(first) !== readAnswerKind(hints)) {
     return [{ meaning: 'partial', strength: PLAIN }];
   }
-  return NOT_DONE.test(opening) && !signs.some(({ strength }) => strength === PLAIN) ? [...signs, UNCHANGED] : signs;
+  return NOT_DONE.test(opening) && !hints.some(({ strength }) => strength === PLAIN) ? [...hints, UNCHANGED] : hints;
 }
 
-/** The one answer that the signs give, or null if they give none or several. */
-export function readAnswerKind(signs: Sign[]): AnswerKind | null {
-  const strongest = signs.reduce((most, { strength }) => Math.max(most, strength), NONE);
-  const [meaning, other] = new Set(signs.filter(({ strength }) => strength === strongest).map((sign) => sign.meaning));
+/** The one answer that the hints give, or null if they give none or several. */
+export function readAnswerKind(hints: AnswerHint[]): AnswerKind | null {
+  const strongest = hints.reduce((most, { strength }) => Math.max(most, strength), NONE);
+  const [meaning, other] = new Set(hints.filter(({ strength }) => strength === strongest).map((hint) => hint.meaning));
   if (!meaning || other || meaning === 'partial' || meaning === 'unchanged' || meaning === 'noted') return null;
-  return meaning === 'addressed' && signs.some((sign) => sign.meaning === 'unchanged') ? null : meaning;
+  return meaning === 'addressed' && hints.some((hint) => hint.meaning === 'unchanged') ? null : meaning;
 }
 
 /** The reply without its field name, filled or not, and without an opening word that the answer's kind already carries. */
@@ -117,11 +118,11 @@ export function saysNothing(reply: string): boolean {
 }
 
 /** A word after a comma is a disposition only if the phrase opens with one: not in "Slow, rejected by the API". */
-function openingSigns(text: string): Sign[] {
-  return signsIn(text.split(/[,(]| and | but /, 1)[0] ?? '').length > 0 ? signsIn(text) : [];
+function findOpeningHints(text: string): AnswerHint[] {
+  return findHints(text.split(/[,(]| and | but /, 1)[0] ?? '').length > 0 ? findHints(text) : [];
 }
 
-function labelsIn(reply: string): string[] {
+function findLabels(reply: string): string[] {
   return reply.split('\n').flatMap((line, index) => {
     if (index > 0 && FIELD.test(line)) return line.replace(FIELD, '').split(/[.:]\s/, 1);
     return [...line.matchAll(BOLD_LABEL)].map((bold) => bold[1] ?? '');

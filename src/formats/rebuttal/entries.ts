@@ -1,4 +1,4 @@
-import { readAnswerKind, type Sign, signsInReply } from './disposition.js';
+import { type AnswerHint, findHintsInReply, readAnswerKind } from './disposition.js';
 import { type Label, readLabel } from './label.js';
 import type { Match, Matcher } from './match.js';
 import type { Part } from './outline.js';
@@ -8,14 +8,14 @@ export interface Entry {
   line: number;
   title: string;
   match: Match;
-  signs: Sign[];
+  hints: AnswerHint[];
   /** The author's words, without the reviewer's that lead up to them. */
   reply: string;
-  /** Set for a summary or a pointer to other entries: it is ignored once these findings are answered elsewhere. */
-  echoes: string[] | null;
+  /** For a summary or a pointer to other entries, the findings that it repeats. It is ignored if they have answers. */
+  repeats: string[] | null;
 }
 
-/** A part, read in the light of the headings above it. */
+/** A part with its label read. It inherits the reviewers that the headings above it name. */
 interface Section extends Label {
   part: Part;
   quote: string;
@@ -37,36 +37,36 @@ export function readEntries(root: Part, matcher: Matcher): Entry[] {
   const top = readSection(root, [], matcher);
   const namesReviewers = hasReviewers(top);
 
-  function visit(section: Section, inherited: Sign[], inSummary: boolean): Entry[] {
+  function visit(section: Section, inherited: AnswerHint[], inSummary: boolean): Entry[] {
     const { part, ids, reviewers, quote, reply, match } = section;
     const summarises = isSummary(section);
     if (summarises || holdsEntries(section)) {
-      const signs = section.signs.length > 0 ? section.signs : inherited;
-      return section.children.flatMap((child) => visit(child, signs, inSummary || summarises));
+      const hints = section.hints.length > 0 ? section.hints : inherited;
+      return section.children.flatMap((child) => visit(child, hints, inSummary || summarises));
     }
-    const own = [...section.signs, ...signsInReply(reply)];
-    const signs = own.length > 0 ? own : inherited;
-    const entry = { line: part.line, title: part.title || quote || reply, match, signs, reply };
+    const own = [...section.hints, ...findHintsInReply(reply)];
+    const hints = own.length > 0 ? own : inherited;
+    const entry = { line: part.line, title: part.title || quote || reply, match, hints, reply };
     if ('ids' in match) {
-      if (inSummary && ids.length === 0 && !readAnswerKind(signs)) return [];
-      return [{ ...entry, echoes: inSummary || POINTER.test(reply) ? match.ids : null }];
+      if (inSummary && ids.length === 0 && !readAnswerKind(hints)) return [];
+      return [{ ...entry, repeats: inSummary || POINTER.test(reply) ? match.ids : null }];
     }
     if (inSummary && ids.length === 0) return [];
-    if (isNamed(section)) return [{ ...entry, echoes: null }];
+    if (isNamed(section)) return [{ ...entry, repeats: null }];
     if (NO_ISSUES.test(reply) || NO_ISSUES.test(section.subject)) return [];
 
     const raised = matcher.raisedBy(reviewers);
-    const isSilent = !signs.some(({ strength }) => strength > 0);
+    const isSilent = !hints.some(({ strength }) => strength > 0);
     if (section.subject || quote) {
       // Where entries sit under their reviewers, a stray passage that takes no position is the author's own remark.
       const isUnattributed = !/\breviewers\b/i.test(part.title) && (namesReviewers || part.kind === 'item');
       const isStray = reviewers.length === 0 ? isUnattributed : raised.length === 0;
-      return isSilent && isStray ? [] : [{ ...entry, echoes: null }];
+      return isSilent && isStray ? [] : [{ ...entry, repeats: null }];
     }
     if (reply === '' || raised.length === 0 || (isSilent && part.kind === 'item')) return [];
     // Prose under a reviewer's name answers that reviewer's finding, if there is just one.
     const isCertain = reviewers.length > 0 && raised.length === 1;
-    return [{ ...entry, match: isCertain ? { ids: raised } : match, echoes: raised }];
+    return [{ ...entry, match: isCertain ? { ids: raised } : match, repeats: raised }];
   }
 
   return visit(top, [], false);
@@ -75,12 +75,12 @@ export function readEntries(root: Part, matcher: Matcher): Entry[] {
 function readSection(part: Part, outerReviewers: string[], matcher: Matcher): Section {
   const label = readLabel(part.title, matcher.reviewerNames);
   const reviewers = label.reviewers.length > 0 ? label.reviewers : outerReviewers;
-  const { quote, reply } = quoteAndReply(part.all);
+  const { quote, reply } = splitQuoteAndReply(part.all);
   const match = matcher.match({ ...label, reviewers }, [label.subject, quote].filter(Boolean));
   const children = part.kind === 'heading' ? part.children.map((child) => readSection(child, reviewers, matcher)) : [];
   // A restated concern is in the reviewer's words, which answer nothing.
-  const signs = RESTATEMENT.test(part.title) ? [] : label.signs;
-  return { ...label, signs, reviewers, part, quote, reply, match, children };
+  const hints = RESTATEMENT.test(part.title) ? [] : label.hints;
+  return { ...label, hints, reviewers, part, quote, reply, match, children };
 }
 
 function hasReviewers(section: Section): boolean {
@@ -112,13 +112,13 @@ function holdsEntries(section: Section): boolean {
     ? children.filter((child) => !RESTATEMENT.test(child.part.title) || children.length > 1)
     : children;
   if (items.some((child) => 'ids' in child.match)) return true;
-  const hasOwnAnswer = signsInReply(part.own.join('\n').trim()).length > 0;
+  const hasOwnAnswer = findHintsInReply(part.own.join('\n').trim()).length > 0;
   if (!subject) return !hasOwnAnswer || items.some(isNamed);
-  const answered = items.filter((child) => child.part.title !== '' && signsInReply(child.reply).length > 0);
+  const answered = items.filter((child) => child.part.title !== '' && findHintsInReply(child.reply).length > 0);
   return !hasOwnAnswer && answered.length > 0 && answered.length * 2 >= items.length;
 }
 
-function quoteAndReply(lines: string[]): { quote: string; reply: string } {
+function splitQuoteAndReply(lines: string[]): { quote: string; reply: string } {
   const leadsUp = (line: string) =>
     /^\s*(?:>|$)/.test(line) ||
     RESTATEMENT.test(line) ||

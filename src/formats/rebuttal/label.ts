@@ -1,4 +1,4 @@
-import { plainSignsIn, type Sign, signsIn } from './disposition.js';
+import { type AnswerHint, findHints, findPlainHints } from './disposition.js';
 
 /** What a heading or an item's opening says. */
 export interface Label {
@@ -10,10 +10,10 @@ export interface Label {
   numbers: number[];
   /** The words that describe the finding. */
   subject: string;
-  signs: Sign[];
+  hints: AnswerHint[];
 }
 
-/** Reviewers who raised nothing are in no finding, yet have sections. */
+/** A file may have a section for a reviewer who raised nothing, and whose name no finding gives. */
 const USUAL_REVIEWERS = ['claude', 'codex', 'gemini', 'gpt', 'lint'];
 const FILLER = new Set(
   `approve approved request changes requested comment skipped pending verdict high medium low confidence blocking
@@ -30,7 +30,7 @@ const NUMBERS =
   /^(?:(?:issue|point|finding|concern|item)s? #?|#|[a-z]{1,2}(?=\d))?(\d{1,4}(?:(?:, ?| ?[&+] ?| and )#?\d{1,4}){0,20})(?:[.):](?=\s|$)|$)/i;
 
 export function readLabel(title: string, reviewerNames: Set<string>): Label {
-  const label: Label = { ids: [], reviewers: [], numbers: [], subject: '', signs: [] };
+  const label: Label = { ids: [], reviewers: [], numbers: [], subject: '', hints: [] };
   const isReviewer = (word: string) => reviewerNames.has(word) || USUAL_REVIEWERS.includes(word);
   const segments = title
     .slice(0, 2000)
@@ -43,18 +43,18 @@ export function readLabel(title: string, reviewerNames: Set<string>): Label {
     const ids = segment.match(ID) ?? [];
     if (ids.length > 0 && words.every((word) => FILLER.has(word))) {
       label.ids.push(...ids);
-      label.signs.push(...signsIn(segment.replace(ID, '')));
+      label.hints.push(...findHints(segment.replace(ID, '')));
     } else if (words.every((word) => isReviewer(word) || FILLER.has(word) || /^[a-z]{0,2}\d+$/.test(word))) {
       const reviewers = words.filter(isReviewer);
       const rest = segment.replace(/^\S+ /, (first) => (nameWords(first).every(isReviewer) ? '' : first));
       label.reviewers.push(...reviewers);
       if (isFirst) label.numbers = (NUMBERS.exec(rest)?.[1]?.match(/\d+/g) ?? []).map(Number);
       // "REQUEST_CHANGES" and "rejected" beside a name are the reviewer's verdict.
-      if (reviewers.length === 0) label.signs.push(...signsIn(segment));
+      if (reviewers.length === 0) label.hints.push(...findHints(segment));
     } else {
       const id = isFirst ? /^F\d+(?:@\w+)?(?= )/.exec(segment)?.[0] : undefined;
       if (id) label.ids.push(id);
-      if (label.subject !== '' && words.length <= 4) label.signs.push(...plainSignsIn(segment));
+      if (label.subject !== '' && words.length <= 4) label.hints.push(...findPlainHints(segment));
       label.subject += ` ${isFirst ? segment.replace(CODE, '') : segment}`;
     }
   }

@@ -1,10 +1,19 @@
 import { type Label, nameWords } from './label.js';
-import type { RebuttalTarget } from './target.js';
+
+/** A finding that a rebuttal file may answer. */
+export interface RebuttalTarget {
+  /** Such as `F3`, or `F3@ab12`. */
+  id: string;
+  title: string;
+  /** `position` counts from 1 in that reviewer's own list. */
+  claims: { reviewer: string; position: number; text: string }[];
+}
 
 export type Match = { ids: string[] } | { cause: string };
 
-/** The share of an entry's words that a finding must have: with its number in agreement, and on words alone. */
+/** The share of an entry's words that a finding must have, when the entry's number also points to it. */
 const CONFIRMS = 0.25;
+/** The share that it must have when there is no such number. */
 const IDENTIFIES = 0.65;
 /** A score above this share of the best one is too close to tell apart from it. */
 const MARGIN = 0.6;
@@ -14,15 +23,9 @@ const STOP_WORDS = new Set(
 );
 const UNCERTAIN = { cause: 'It matches no finding for certain. Start it with the label of one, such as F1.' };
 
-export interface Matcher {
-  /** The words in the names of the reviewers who raised something. */
-  reviewerNames: Set<string>;
-  /** The findings that these reviewers raised, or all for no names. */
-  raisedBy(reviewers: string[]): string[];
-  match(label: Pick<Label, 'ids' | 'reviewers' | 'numbers'>, descriptions: string[]): Match;
-}
+export type Matcher = ReturnType<typeof makeMatcher>;
 
-export function matcher(findings: RebuttalTarget[]): Matcher {
+export function makeMatcher(findings: RebuttalTarget[]) {
   const indexed = findings.map(({ id, title, claims }) => ({
     id,
     terms: extractTerms([title, ...claims.map(({ text }) => text)].join(' ')),
@@ -44,7 +47,7 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
   }
 
   /** A number means something only in one reviewer's list. */
-  function numbered(reviewers: string[], numbers: number[]): string[] {
+  function findByNumber(reviewers: string[], numbers: number[]): string[] {
     const claims = indexed.flatMap((finding) =>
       claimsBy(finding, reviewers).map((claim) => ({ ...claim, id: finding.id })),
     );
@@ -53,7 +56,7 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
     return ids.length === numbers.length ? ids : [];
   }
 
-  function described(description: string, reviewers: string[], expected: string | undefined): string | null {
+  function findByWords(description: string, reviewers: string[], expected: string | undefined): string | null {
     const terms = [...extractTerms(description)];
     if (!terms.some((term) => counts.has(term))) return null;
     const total = weigh(terms);
@@ -70,20 +73,22 @@ export function matcher(findings: RebuttalTarget[]): Matcher {
   }
 
   return {
+    /** The words in the names of the reviewers who raised something. */
     reviewerNames: new Set(indexed.flatMap(({ claims }) => claims.flatMap(({ names }) => names))),
-    raisedBy: (reviewers) => raisedBy(reviewers).map(({ id }) => id),
-    match({ ids, reviewers, numbers }, descriptions) {
-      if (ids.length > 0) return named(ids, findings);
-      const expected = numbers.length > 0 ? numbered(reviewers, numbers) : [];
+    /** The findings that these reviewers raised, or all for no names. */
+    raisedBy: (reviewers: string[]) => raisedBy(reviewers).map(({ id }) => id),
+    match({ ids, reviewers, numbers }: Label, descriptions: string[]): Match {
+      if (ids.length > 0) return findByLabel(ids, findings);
+      const expected = numbers.length > 0 ? findByNumber(reviewers, numbers) : [];
       if (expected.length > 1 || (expected.length === 1 && descriptions.length === 0)) return { ids: expected };
       if (numbers.length > 1) return UNCERTAIN;
-      const [id, other] = new Set(descriptions.flatMap((text) => described(text, reviewers, expected[0]) ?? []));
+      const [id, other] = new Set(descriptions.flatMap((text) => findByWords(text, reviewers, expected[0]) ?? []));
       return id && !other ? { ids: [id] } : UNCERTAIN;
     },
   };
 }
 
-function named(labels: string[], findings: RebuttalTarget[]): Match {
+function findByLabel(labels: string[], findings: RebuttalTarget[]): Match {
   const ids: string[] = [];
   for (const label of labels) {
     const wanted = label.toLowerCase();

@@ -1,3 +1,6 @@
+import { classifyLines } from '../../core/fences.js';
+import { splitTableRow } from '../../core/markdown.js';
+
 /** A stretch of the file that may be an entry or hold entries. */
 export interface Part {
   kind: 'heading' | 'item';
@@ -45,18 +48,19 @@ const REASON_COLUMN = /reason|rationale|why|note|detail|change|fix|evidence|how|
  * The file as a tree of headings, labelled paragraphs, quotes, list items and table rows. It goes by line, because
  * authors put entries where Markdown sees none: on consecutive lines, or straight under a quote.
  */
-export function outline(text: string): { root: Part; unclosed: number | null } {
+export function readOutline(source: string[]): { root: Part; unclosed: number | null } {
   const root: Part = { kind: 'heading', line: 1, title: '', own: [], all: [], children: [] };
   const open = [{ rank: 0, part: root }];
-  const { lines, unclosed } = readLines(text);
+  const { kinds, unclosed } = classifyLines(source);
+  const lines = readLines(source, kinds);
   let columns: string[] | null = null;
   for (const [index, { text: line, literal }] of lines.entries()) {
     const isRow = !literal && line.startsWith('|');
     const isHeader = isRow && (columns === null || !/[^\s|:-]/.test(line));
-    columns = isRow ? (columns ?? splitCells(line)) : null;
+    columns = isRow ? (columns ?? splitTableRow(line)) : null;
     const around = { previous: lines[index - 1]?.text ?? '', next: lines[index + 1]?.text ?? '' };
     const opening =
-      literal || isHeader ? null : columns ? row(columns, line) : readOpening(line, around, open.at(-1)?.rank ?? 0);
+      literal || isHeader ? null : columns ? readRow(columns, line) : readOpening(line, around, open.at(-1)?.rank ?? 0);
     while (opening && (open.at(-1)?.rank ?? 0) >= opening.rank) open.pop();
     const parent = open.at(-1)?.part ?? root;
     for (const { part } of open) part.all.push(line);
@@ -72,29 +76,12 @@ export function outline(text: string): { root: Part; unclosed: number | null } {
 }
 
 /** Comments are blanked and fenced code is marked, so that neither can open an entry. */
-function readLines(text: string): { lines: Line[]; unclosed: number | null } {
-  const lines: Line[] = [];
-  let block: { end: string; line: number } | null = null;
-  for (const [index, line] of text
-    .replace(/^\uFEFF/, '')
-    .split(/\r\n?|\n/)
-    .entries()) {
-    const trimmed = line.trim();
-    const fence = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(trimmed.slice(0, 200))?.[0];
-    const wasOpen = block !== null;
-    if (!block && (fence || line.startsWith('<!--'))) block = { end: fence ?? '-->', line: index + 1 };
-    const isComment = block?.end === '-->';
-    const afterComment = line.includes('-->') ? line.slice(line.indexOf('-->') + 3) : '';
-    lines.push({ text: (isComment ? afterComment : line).trimEnd(), literal: block !== null });
-    if (isComment ? line.includes('-->') : wasOpen && block && trimmed === fence && fence.startsWith(block.end)) {
-      block = null;
-    }
-  }
-  return { lines: joinWrappedTitles(lines), unclosed: block?.line ?? null };
-}
-
-/** A list item's bold title may wrap. Its second line is left empty, to keep the line numbers. */
-function joinWrappedTitles(lines: Line[]): Line[] {
+function readLines(source: string[], kinds: string[]): Line[] {
+  const lines = source.map((line, at) => ({
+    text: (kinds[at] === 'comment' ? line.replace(/^.*?(?:-->|$)/s, '') : line).trimEnd(),
+    literal: kinds[at] !== 'text',
+  }));
+  // A list item's bold title may wrap. Its second line is left empty, to keep the line numbers.
   for (const [index, line] of lines.entries()) {
     const next = lines[index + 1];
     if (line.literal || !/^(?:\d+[.)]|-) \*\*[^*]+$/.test(line.text) || !next?.text.includes('**')) continue;
@@ -112,21 +99,21 @@ function readOpening(
   const line = INDENTED_ENTRY.test(text) ? text.trimStart() : text;
   const heading = /^ {0,3}(#{1,6})(?:\s|(?=F\d+$))/.exec(line);
   if (heading?.[1]) return { rank: heading[1].length, title: line.slice(heading[0].length).trim(), rest: [] };
-  if (LABELLED.test(line)) return { rank: RANK.labelled, ...split(line, next) };
+  if (LABELLED.test(line)) return { rank: RANK.labelled, ...splitTitle(line, next) };
   if (line.startsWith('>')) {
     const quotesAnew = !previous.startsWith('>') && (rank < RANK.labelled || rank === RANK.quote);
     return quotesAnew ? { rank: RANK.quote, title: '', rest: [line] } : null;
   }
   const marker = /^ ?(?:(\d{1,4})[.)]|[-*+•]) +(?:\[[ x]\] )?/.exec(line);
   if (!marker) return null;
-  const { title, rest } = split(line.slice(marker[0].length), next);
+  const { title, rest } = splitTitle(line.slice(marker[0].length), next);
   return marker[1]
     ? { rank: RANK.numbered, title: `${marker[1]}. ${title}`, rest }
     : { rank: RANK.bullet, title, rest };
 }
 
 /** Where an item's first line stops naming the finding and starts to answer it. */
-function split(line: string, next: string): Omit<Opening, 'rank'> {
+function splitTitle(line: string, next: string): Omit<Opening, 'rank'> {
   const ids = LEADING_IDS.exec(line);
   const bold = /^\*\*(.{1,400}?)\*\*(?: \*?\([^()]{1,80}\)\*?)?/.exec(line);
   const head = bold && !BARE_LABEL.test(bold[1] ?? '') ? bold[0] : null;
@@ -141,8 +128,8 @@ function split(line: string, next: string): Omit<Opening, 'rank'> {
   return { title: line.slice(0, end), rest: [line.slice(end).replace(/^[\s:.?—–→-]+(?:> )?/, '')] };
 }
 
-function row(columns: string[], line: string): Opening {
-  const cells = splitCells(line);
+function readRow(columns: string[], line: string): Opening {
+  const cells = splitTableRow(line);
   const named = [ANSWER_COLUMN, REASON_COLUMN].flatMap((name) =>
     [...columns.keys()].filter((index) => index > 0 && name.test(columns[index] ?? '')),
   );
@@ -150,11 +137,4 @@ function row(columns: string[], line: string): Opening {
   const naming = cells.filter((_, index) => !answering.has(index));
   const answer = [...answering].map((index) => cells[index]).filter(Boolean);
   return { rank: RANK.row, title: naming.join(' — '), rest: [answer.join(': ')] };
-}
-
-function splitCells(line: string): string[] {
-  return line
-    .replace(/^\||\|$/g, '')
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim().replaceAll('\\|', '|'));
 }

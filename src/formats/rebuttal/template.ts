@@ -1,4 +1,4 @@
-import type { RebuttalTarget } from './target.js';
+import type { RebuttalTarget } from './match.js';
 
 const INSTRUCTIONS = `After each "Answer:" write addressed, rebutted, deferred or not-applicable, then a colon and your reason:
 
@@ -10,13 +10,13 @@ An answer may run over several lines. Leave it blank to keep the finding open.`;
 export function rebuttalTemplate(caseLabel: string, findings: RebuttalTarget[]): string {
   const entries = findings.map(({ id, title, claims }) => {
     const quotes = [title, ...claims.map(({ reviewer, text }) => `${reviewer}: ${text}`)];
-    return `## ${id}\n\n${quotes.map((quote) => `> ${inert(quote)}`).join('\n>\n')}\n\nAnswer:`;
+    return `## ${id}\n\n${quotes.map((quote) => `> ${quoteSafely(quote)}`).join('\n>\n')}\n\nAnswer:`;
   });
-  const preface = `<!--\nCase: ${inert(caseLabel).replaceAll('-->', '-- >')}\n\n${INSTRUCTIONS}\n-->`;
+  const preface = `<!--\nCase: ${quoteSafely(caseLabel).replaceAll('-->', '-- >')}\n\n${INSTRUCTIONS}\n-->`;
   return `${['# Answers', preface, ...entries].join('\n\n')}\n`;
 }
 
-function inert(text: string): string {
+function quoteSafely(text: string): string {
   return text
     .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
     .trim()

@@ -69,7 +69,7 @@ export const HANDOFFS = {
 } as const;
 
 export const FIXABLE_VERDICTS = ['Confirmed', 'Narrowed', 'Reclassified'] as const;
-/** Settled decisions: a later generation inherits them unless something concrete has changed. */
+/** Verdicts that settle an item: a later generation inherits them unless something concrete has changed. */
 export const PROTECTED_VERDICTS = ['Disproved', 'Stale', 'Duplicate', 'Intentional'] as const;
 export const UNRESOLVED_VERDICTS = ['Unverifiable', 'Open'] as const;
 export const CHALLENGING_VERDICTS = ['Narrowed', 'Reclassified', ...PROTECTED_VERDICTS] as const;
@@ -129,6 +129,7 @@ export function isAmong<Word extends string>(words: readonly Word[], value: stri
 export const isProtected = (verdict: string): boolean => isAmong(PROTECTED_VERDICTS, verdict);
 export const isUnresolved = (verdict: string): boolean => isAmong(UNRESOLVED_VERDICTS, verdict);
 export const isActionable = (action: string): boolean => isAmong(CODING_ACTIONS, action);
+export const isImplemented = ({ state }: { state: string }): boolean => isAmong(['Implemented', 'Verified'], state);
 export const isAuthoritative = (basis: string): boolean => isAmong(AUTHORITATIVE_BASES, basis);
 
 /** Whether `id` names a review (`cr`), a review chain (`rc`) or a resolution (`rr`). */
@@ -207,9 +208,9 @@ export interface KeyParts {
 
 const LAST_PART = { behavior: 'effect', 'test-gap': 'gap' } as const;
 
-// The format's words and digits are Unicode's, which JavaScript's \w, \d and \b are not.
+// The format counts any Unicode letter or digit, while JavaScript's \w, \d and \b know only ASCII.
 const WORD = String.raw`\p{L}\p{N}_`;
-const LOCAL_IDENTITY = new RegExp(
+const LINE_OR_ID = new RegExp(
   [
     String.raw`(?<![${WORD}])(?:EC|[FTAICRVD]|line\s+)\p{Nd}+(?![${WORD}])`,
     String.raw`(?<![${WORD}])generation\s+[01](?![${WORD}])`,
@@ -230,25 +231,25 @@ export function issueKeyFault(kind: KeyKind, key: string, lacksContent = isPlace
   const parts = readIssueKey(kind, key);
   if (!parts) return `must read "${kind}; entry=TEXT; contract=TEXT; ${LAST_PART[kind]}=TEXT"`;
   if (Object.values(parts).some(lacksContent)) return 'needs concrete words in every part, with no < or [';
-  const local = key.match(LOCAL_IDENTITY)?.[0];
+  const local = key.match(LINE_OR_ID)?.[0];
   return local ? `has "${oneLine(local.slice(0, 40))}", which reads as a line number or an ID within a report` : null;
 }
 
 /** A key that is valid in both reports and fits in a table cell, whatever the words. Line numbers play no part in it. */
 export function issueKey(kind: KeyKind, { entry, contract, effect }: KeyParts): string {
-  return `${kind}; entry=${keyPart(entry)}; contract=${keyPart(contract)}; ${LAST_PART[kind]}=${keyPart(effect)}`;
+  return `${kind}; entry=${makeKeyPart(entry)}; contract=${makeKeyPart(contract)}; ${LAST_PART[kind]}=${makeKeyPart(effect)}`;
 }
 
-const STAND_INS: Record<string, string> = { ';': ',', '|': '/', '`': "'", '<': '(', '[': '(', ']': ')' };
+const SAFE_SIGNS: Record<string, string> = { ';': ',', '|': '/', '`': "'", '<': '(', '[': '(', ']': ')' };
 
-function keyPart(text: string): string {
+function makeKeyPart(text: string): string {
   const unplaced = text
     .replace(/(?<=\.[a-z]{1,10})(?::\d+){1,2}(?:-\d+)?\b|#L\d+(?:-L?\d+)?/g, '')
     .replace(/\blines?\s+\d+(?:-\d+)?\b/gi, 'a line');
   const part = oneLine(unplaced)
     .replace(/<([^<>]*)>/g, '($1)')
-    .replace(/[;|`<[\]]/g, (sign) => STAND_INS[sign] ?? sign)
-    .replace(LOCAL_IDENTITY, (local) => local.replace(/[ :]?(?=\p{Nd})/u, '-'));
+    .replace(/[;|`<[\]]/g, (sign) => SAFE_SIGNS[sign] ?? sign)
+    .replace(LINE_OR_ID, (local) => local.replace(/[ :]?(?=\p{Nd})/u, '-'));
   if (part === '') return 'not stated';
   return isPlaceholder(part) ? `stated as ${part}` : part;
 }

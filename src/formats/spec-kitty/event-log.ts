@@ -1,13 +1,5 @@
 import * as z from 'zod';
-import { asText, foreignId, type ImportedVerdict, overrideVerdict, readTime } from './verdict.js';
-
-export interface LoggedVerdict {
-  verdict: ImportedVerdict;
-  /** The names of the cycle files that the event points at. */
-  pointsAt: string[];
-  /** Whether a later event took it back without giving another. */
-  withdrawn: boolean;
-}
+import { asText, foreignId, overrideVerdict, type RecordedVerdict, readTime, tryFields } from './verdict.js';
 
 const common = { event_id: z.string(), at: z.string() };
 const transitionSchema = z.object({
@@ -31,18 +23,18 @@ const annotationSchema = z.object({
 });
 const eventSchema = z.union([annotationSchema, transitionSchema]);
 type Transition = z.infer<typeof transitionSchema>;
-type Event = z.infer<typeof eventSchema>;
+type LogEvent = z.infer<typeof eventSchema>;
 
 /** The verdicts and overrides that `status.events.jsonl` holds for one work package, oldest first. */
 export function readEventLog(
   text: string,
   folder: string,
   wpId: string,
-): { logged: LoggedVerdict[]; problems: string[] } {
+): { logged: RecordedVerdict[]; problems: string[] } {
   const { events, problems } = readEvents(text, wpId);
-  const logged: LoggedVerdict[] = [];
-  let standing: LoggedVerdict | null = null;
-  let overrides: LoggedVerdict[] = [];
+  const logged: RecordedVerdict[] = [];
+  let standing: RecordedVerdict | null = null;
+  let overrides: RecordedVerdict[] = [];
   let rolledBackAt: string | null = null;
   for (const event of events) {
     if ('delta' in event) {
@@ -68,36 +60,28 @@ export function readEventLog(
   return { logged, problems };
 }
 
-function readEvents(text: string, wpId: string): { events: Event[]; problems: string[] } {
-  const byId = new Map<string, Event>();
+function readEvents(text: string, wpId: string): { events: LogEvent[]; problems: string[] } {
+  const byId = new Map<string, LogEvent>();
   const problems: string[] = [];
   for (const [index, line] of text.split('\n').entries()) {
     if (line.trim() === '') continue;
-    const fields = objectIn(line.trim());
+    const fields = tryFields(() => JSON.parse(line.trim()));
     if (fields && (fields.wp_id !== wpId || 'event_type' in fields || 'type' in fields)) continue;
     const event = eventSchema.safeParse(fields).data;
     if (!event) problems.push(`status.events.jsonl line ${index + 1} was left out: it is not a readable event.`);
     else if (!byId.has(event.event_id)) byId.set(event.event_id, event);
   }
-  // As text, like Spec Kitty, which also applies annotations after transitions.
-  const key = (event: Event) => `${event.at}\0${Number('delta' in event)}${event.event_id}`;
+  // Spec Kitty compares times as text, and puts annotations after transitions of the same time.
+  const key = (event: LogEvent) => `${event.at}\0${Number('delta' in event)}${event.event_id}`;
   return { events: [...byId.values()].sort((a, b) => (key(a) < key(b) ? -1 : 1)), problems };
 }
 
-function objectIn(line: string): Record<string, unknown> | null {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(line));
-  } catch {
-    return null;
-  }
-}
-
-/** Of two transitions at one instant, this kind wins. */
+/** A return from review to work. It overrules any other transition with the same time. */
 function isRollback({ from_lane, to_lane }: Transition): boolean {
   return to_lane === 'in_progress' && (from_lane === 'for_review' || from_lane === 'in_review');
 }
 
-function readLoggedVerdict(event: Transition, folder: string): LoggedVerdict | null {
+function readLoggedVerdict(event: Transition, folder: string): RecordedVerdict | null {
   const result = event.review_result;
   if (!result) return null;
   const pointers = [result.reference, result.feedback_path, event.review_ref];
@@ -111,14 +95,13 @@ function readLoggedVerdict(event: Transition, folder: string): LoggedVerdict | n
       message: result.reference,
       file: null,
     },
-    pointsAt: pointers.flatMap((pointer) => /(?:^|[/\\])(review-cycle-\d+\.md)$/.exec(pointer ?? '')?.[1] ?? []),
-    withdrawn: false,
+    names: pointers.flatMap((pointer) => /(?:^|[/\\])(review-cycle-\d+\.md)$/.exec(pointer ?? '')?.[1] ?? []),
   };
 }
 
 /** Null unless all four fields are filled. */
-function readOverride(review: Record<string, unknown>, folder: string): LoggedVerdict | null {
+function readOverride(review: Record<string, unknown>, folder: string): RecordedVerdict | null {
   if (!['at', 'actor', 'wp_id', 'reason'].every((key) => asText(review[key]) !== '')) return null;
   const override = { by: asText(review.actor), at: readTime(review.at), message: asText(review.reason), file: null };
-  return { verdict: overrideVerdict(folder, override), pointsAt: [], withdrawn: false };
+  return { verdict: overrideVerdict(folder, override), names: [] };
 }

@@ -1,22 +1,16 @@
 import { comparableBody, cycleNumber } from './cycle-file.js';
 import { readCycle } from './read-cycle.js';
-import { foreignId, type ImportedVerdict, overrideVerdict } from './verdict.js';
-
-export interface FiledVerdict {
-  verdict: ImportedVerdict;
-  /** The file that holds it, and any copy. */
-  names: string[];
-}
+import { foreignId, overrideVerdict, type RecordedVerdict } from './verdict.js';
 
 /** The verdicts that the cycle files give by themselves, in the order of their numbers. */
-export function filedVerdicts(
+export function readFiledVerdicts(
   folder: string,
   files: { name: string; text: string }[],
-): { filed: FiledVerdict[]; problems: string[] } {
-  const filed: FiledVerdict[] = [];
+): { filed: RecordedVerdict[]; problems: string[] } {
+  const filed: RecordedVerdict[] = [];
   const problems: string[] = [];
   /** The reviews since the verdict last changed, by body. */
-  const run = new Map<string, FiledVerdict & { wrappers: number }>();
+  const run = new Map<string, RecordedVerdict & { wrappers: number }>();
   const cycleFiles = files
     .filter(({ name }) => /^review-cycle-.*\.md$/i.test(name))
     .map((file) => ({ ...file, number: cycleNumber(file.name) ?? 0 }))
@@ -32,7 +26,7 @@ export function filedVerdicts(
     const words = comparableBody(text);
     if (filed.at(-1)?.verdict.verdict !== verdict) run.clear();
     const original = run.get(words);
-    // An honest repeat has the same words too, but a copy also gains a frontmatter block.
+    // A reviewer may repeat the same words. Only Spec Kitty's copy of a file also gains a frontmatter block.
     if (original && original.wrappers !== wrappers) {
       original.names.push(name);
       original.verdict.at ??= at;

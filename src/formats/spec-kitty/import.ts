@@ -1,8 +1,8 @@
 import { workPackageId } from './cycle-file.js';
-import { type LoggedVerdict, readEventLog } from './event-log.js';
-import { type FiledVerdict, filedVerdicts } from './filed-verdicts.js';
-import { pair } from './pair.js';
-import type { ImportedVerdict } from './verdict.js';
+import { readEventLog } from './event-log.js';
+import { readFiledVerdicts } from './filed-verdicts.js';
+import { pairWithFiles } from './pair.js';
+import type { ImportedVerdict, RecordedVerdict } from './verdict.js';
 
 export interface CycleFolder {
   /** The name of the work package's folder, such as `WP01-safe-export`. */
@@ -20,7 +20,7 @@ export interface ImportedCycles {
 
 /** A work package's verdicts. Where the event log has any it is the authority, and the files supply the words. */
 export function readCycles({ folder, files, events }: CycleFolder): ImportedCycles {
-  const { filed, problems } = filedVerdicts(folder, files);
+  const { filed, problems } = readFiledVerdicts(folder, files);
   const log = readEventLog(events ?? '', folder, workPackageId(folder) ?? folder);
   const { history, unlogged } = merge(filed, log.logged);
   const last = history.findLast(({ verdict, withdrawn }) => !(verdict.override && withdrawn));
@@ -41,15 +41,16 @@ export function readCycles({ folder, files, events }: CycleFolder): ImportedCycl
   };
 }
 
-type Entry = Pick<LoggedVerdict, 'verdict' | 'withdrawn'>;
-
 /** One history from both records. What only the files hold is kept if it comes before the log's last verdict. */
-function merge(filed: FiledVerdict[], logged: LoggedVerdict[]): { history: Entry[]; unlogged: ImportedVerdict[] } {
-  const places = pair(filed, logged);
+function merge(
+  filed: RecordedVerdict[],
+  logged: RecordedVerdict[],
+): { history: RecordedVerdict[]; unlogged: ImportedVerdict[] } {
+  const places = pairWithFiles(filed, logged);
   const paired = new Set(places.values());
-  const rest = filed.flatMap(({ verdict }, place) => (paired.has(place) ? [] : { verdict, place, withdrawn: false }));
+  const rest = filed.flatMap((entry, place) => (paired.has(place) ? [] : { ...entry, place }));
   const logDecides = logged.some(({ verdict }) => !verdict.override);
-  const history: Entry[] = [];
+  const history: RecordedVerdict[] = [];
   let next = 0;
   for (const entry of logged) {
     const place = places.get(entry);
@@ -70,7 +71,7 @@ function isLater(a: ImportedVerdict, b: ImportedVerdict): boolean {
 }
 
 /** The file's id is kept, so that importing with the log after importing without it adds nothing. */
-function withFile(logged: ImportedVerdict, filed: FiledVerdict | undefined): ImportedVerdict {
+function withFile(logged: ImportedVerdict, filed: RecordedVerdict | undefined): ImportedVerdict {
   if (!filed) return logged;
   const { foreignId, verdict, by, message, file } = filed.verdict;
   return {

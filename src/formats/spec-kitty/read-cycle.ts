@@ -1,7 +1,6 @@
 import { parse } from 'yaml';
-import * as z from 'zod';
 import { splitFrontmatter } from './frontmatter.js';
-import { asText, type ImportedVerdict, readTime } from './verdict.js';
+import { asText, type Fields, type ImportedVerdict, readTime, tryFields } from './verdict.js';
 
 export interface Cycle {
   verdict: ImportedVerdict['verdict'];
@@ -13,9 +12,6 @@ export interface Cycle {
   override: Pick<ImportedVerdict, 'by' | 'at' | 'message'> | null;
 }
 
-type Fields = Record<string, unknown>;
-
-const fieldsSchema = z.record(z.string(), z.unknown());
 /** The YAML parser's time grows faster than its input. */
 const FRONTMATTER_LIMIT = 100_000;
 const OPENING_LINES = 12;
@@ -27,14 +23,14 @@ const APPROVES = /^(?:(?:final |overall |review )?(?:verdict|status|decision|res
 /** Reads one cycle file, or says what is wrong with it. */
 export function readCycle(text: string): Cycle | { problem: string } {
   const { blocks, body } = splitFrontmatter(text);
-  const damage = damageIn(text, blocks, body);
+  const damage = findDamage(text, blocks, body);
   if (damage) return { problem: damage };
   const [outer = {}, ...inner] = blocks.map(readFields);
   if (outer === null) return { problem: 'its frontmatter is not valid YAML' };
 
   const layers = [outer, ...inner.filter((fields) => fields !== null)];
   const word = layers.find((fields) => fields.verdict != null)?.verdict;
-  const verdict = word === undefined ? verdictInBody(body) : verdictOfWord(asText(word));
+  const verdict = word === undefined ? readVerdictFromBody(body) : readVerdictWord(asText(word));
   if (!verdict) return { problem: `its verdict, "${asText(word).slice(0, 60)}", is neither approved nor rejected` };
   const names = layers.flatMap((fields) => [fields.reviewer_agent, fields.reviewer]).map(asText);
   return {
@@ -43,11 +39,11 @@ export function readCycle(text: string): Cycle | { problem: string } {
     at: readTime(outer.reviewed_at),
     body,
     wrappers: blocks.length,
-    override: overrideIn(outer),
+    override: readOverride(outer),
   };
 }
 
-function damageIn(text: string, blocks: string[], body: string): string | null {
+function findDamage(text: string, blocks: string[], body: string): string | null {
   if (text.includes('\0')) return 'it is not UTF-8 text';
   if (blocks.length === 0 && body === '') return 'it is empty';
   if (blocks.join('').length > FRONTMATTER_LIMIT) return `its frontmatter is over ${FRONTMATTER_LIMIT} characters`;
@@ -58,22 +54,18 @@ function damageIn(text: string, blocks: string[], body: string): string | null {
 }
 
 function readFields(block: string): Fields | null {
-  try {
-    const fields = fieldsSchema.parse(parse(block, { logLevel: 'error' }) ?? {});
-    return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
-  } catch {
-    return null;
-  }
+  const fields = tryFields(() => parse(block, { logLevel: 'error' }) ?? {});
+  return fields && Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
 }
 
-function verdictOfWord(word: string): Cycle['verdict'] | null {
+function readVerdictWord(word: string): Cycle['verdict'] | null {
   const key = word.toLowerCase().replace(/[ -]/g, '_');
   if (/^(?:approved?|approved_(?:after|with)_\w+|arbiter_override)$/.test(key)) return 'approved';
   return /^(?:reject|changes_requested|request_changes)/.test(key) ? 'rejected' : null;
 }
 
 /** Spec Kitty writes a rejection's feedback as it was given, so a file that does not say it approves is a rejection. */
-function verdictInBody(body: string): Cycle['verdict'] {
+function readVerdictFromBody(body: string): Cycle['verdict'] {
   const opening = body.split('\n').filter((line) => line.trim() !== '');
   for (const line of opening.slice(0, OPENING_LINES)) {
     const phrases = line
@@ -96,8 +88,8 @@ function statesApproval(line: string, phrases: string[]): boolean {
   return index === 0 || line.startsWith('# ') || /\b(?:verdict|status|decision)$/i.test(phrases[index - 1] ?? '');
 }
 
-function overrideIn(fields: Fields): Cycle['override'] {
-  const arbiter = fieldsSchema.safeParse(fields.arbiter_override).data ?? {};
+function readOverride(fields: Fields): Cycle['override'] {
+  const arbiter = tryFields(() => fields.arbiter_override) ?? {};
   const forms = [
     [fields.review_artifact_override_actor, fields.review_artifact_override_reason, fields.review_artifact_override_at],
     [arbiter.arbiter, arbiter.explanation, arbiter.decided_at],

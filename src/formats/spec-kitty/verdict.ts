@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { sha256 } from '../../core/text.js';
 
 export interface ImportedVerdict {
   /** The same in every import of the same record, on any machine. */
@@ -13,8 +14,17 @@ export interface ImportedVerdict {
   file: string | null;
 }
 
+/** A verdict as a cycle file or the event log records it. */
+export interface RecordedVerdict {
+  verdict: ImportedVerdict;
+  /** The cycle files that hold it, or that its event points at. */
+  names: string[];
+  /** Whether a later event took it back without giving another. */
+  withdrawn?: boolean | undefined;
+}
+
 export function foreignId(...parts: (string | number | null)[]): string {
-  return `spec-kitty:${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)}`;
+  return `spec-kitty:${sha256(JSON.stringify(parts)).slice(0, 32)}`;
 }
 
 /** An override has one id, whether a file, the log or both record it. */
@@ -35,4 +45,15 @@ export function readTime(value: unknown): string | null {
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value.trim() : '';
+}
+
+export type Fields = Record<string, unknown>;
+
+/** What `parse` returns, or null if it throws or returns anything but an object. */
+export function tryFields(parse: () => unknown): Fields | null {
+  try {
+    return z.record(z.string(), z.unknown()).parse(parse());
+  } catch {
+    return null;
+  }
 }

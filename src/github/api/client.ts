@@ -3,7 +3,7 @@ import { paginateGraphQL } from '@octokit/plugin-paginate-graphql';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import { explained } from './failure.js';
+import { explainFailure } from './failure.js';
 import type { Target } from './target.js';
 import type { Token } from './token.js';
 
@@ -11,7 +11,7 @@ const Client = Octokit.plugin(paginateRest, paginateGraphQL, retry, throttling);
 type Client = InstanceType<typeof Client>;
 
 /** Runs requests about one pull request. Any failure comes out as a `GainsayError` that says it could not `purpose`. */
-export type Call = <Result>(
+export type Send = <Result>(
   purpose: 'read' | 'post to',
   requests: (client: Client, pull: { owner: string; repo: string; pull_number: number }) => Promise<Result>,
 ) => Promise<Result>;
@@ -27,7 +27,7 @@ export interface Connection {
 const REQUEST_TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 60;
 
-export function connect(connection: Connection): Call {
+export function connect(connection: Connection): Send {
   const { target, token, number, signal, onWait } = connection;
   const { origin } = new URL(target.api);
   const waitOnce = (seconds: number, _options: unknown, _client: unknown, retries: number): boolean => {
@@ -53,6 +53,6 @@ export function connect(connection: Connection): Call {
   return (purpose, requests) =>
     requests(client, { owner: target.owner, repo: target.repo, pull_number: number }).catch((error) => {
       signal?.throwIfAborted();
-      throw explained(error, purpose, connection);
+      throw explainFailure(error, purpose, connection);
     });
 }

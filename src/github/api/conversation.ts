@@ -1,31 +1,31 @@
 import * as z from 'zod';
 import type { Comment, Conversation } from '../../formats/pull/model.js';
-import type { Call } from './client.js';
+import type { Send } from './client.js';
 
-const SAID = 'id body url isMinimized viewerDidAuthor authorAssociation author { __typename login }';
-const IN_THREAD = `${SAID} state fullDatabaseId diffHunk`;
+const COMMENT_FIELDS = 'id body url isMinimized viewerDidAuthor authorAssociation author { __typename login }';
+const THREAD_COMMENT_FIELDS = `${COMMENT_FIELDS} state fullDatabaseId diffHunk`;
 
 function page(name: string, fields: string, after = ''): string {
   return `${name}(first: 100${after}) { nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
 }
 
 const LISTS = {
-  reviewThreads: `id path line diffSide isResolved isOutdated ${page('comments', IN_THREAD)}`,
-  reviews: `${SAID} state`,
-  comments: SAID,
+  reviewThreads: `id path line diffSide isResolved isOutdated ${page('comments', THREAD_COMMENT_FIELDS)}`,
+  reviews: `${COMMENT_FIELDS} state`,
+  comments: COMMENT_FIELDS,
 };
 
-function aboutPull(fields: string, variables = ''): string {
+function pullQuery(fields: string, variables = ''): string {
   return `query ($owner: String!, $repo: String!, $pull_number: Int!${variables}) {
     repository(owner: $owner, name: $repo) { pullRequest(number: $pull_number) { ${fields} } }
   }`;
 }
 
 const MORE_OF_THREAD = `query ($id: ID!, $cursor: String) {
-  node(id: $id) { ... on PullRequestReviewThread { ${page('comments', IN_THREAD, ', after: $cursor')} } }
+  node(id: $id) { ... on PullRequestReviewThread { ${page('comments', THREAD_COMMENT_FIELDS, ', after: $cursor')} } }
 }`;
 
-const saidSchema = z.object({
+const commentSchema = z.object({
   id: z.string(),
   body: z.string(),
   url: z.string(),
@@ -60,14 +60,14 @@ const nodeSchema = z.object({ node: z.object({ comments: pageSchema }) });
 const MEMBERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 
 /** Every thread, review and comment. Only GraphQL says which threads are resolved. Most take one request. */
-export function readConversation(call: Call): Promise<Conversation> {
-  return call('read', async ({ graphql }, pull) => {
+export function readConversation(send: Send): Promise<Conversation> {
+  return send('read', async ({ graphql }, pull) => {
     const listsIn = (reply: unknown): Record<string, Page> => pullSchema.parse(reply).repository.pullRequest;
     const firstPages = Object.entries(LISTS).map(([name, fields]) => page(name, fields));
-    const first = listsIn(await graphql(aboutPull(firstPages.join(' ')), pull));
+    const first = listsIn(await graphql(pullQuery(firstPages.join(' ')), pull));
     const list = (name: keyof typeof LISTS): Promise<unknown[]> =>
-      whole(first[name], async (cursor) => {
-        const query = aboutPull(page(name, LISTS[name], ', after: $cursor'), ', $cursor: String');
+      readAllPages(first[name], async (cursor) => {
+        const query = pullQuery(page(name, LISTS[name], ', after: $cursor'), ', $cursor: String');
         return listsIn(await graphql.paginate(query, { ...pull, cursor }))[name];
       });
 
@@ -76,7 +76,7 @@ export function readConversation(call: Call): Promise<Conversation> {
       const { comments, diffSide, line, ...thread } = threadSchema.parse(node);
       const rest = async (cursor: string | null): Promise<Page> =>
         nodeSchema.parse(await graphql.paginate(MORE_OF_THREAD, { id: thread.id, cursor })).node.comments;
-      const said = z.array(saidSchema).parse(await whole(comments, rest));
+      const said = z.array(commentSchema).parse(await readAllPages(comments, rest));
       threads.push({
         ...thread,
         line: diffSide === 'RIGHT' && !thread.isOutdated ? line : null,
@@ -85,8 +85,8 @@ export function readConversation(call: Call): Promise<Conversation> {
         comments: said.map(toComment),
       });
     }
-    const reviews = z.array(saidSchema).parse(await list('reviews'));
-    const comments = z.array(saidSchema).parse(await list('comments'));
+    const reviews = z.array(commentSchema).parse(await list('reviews'));
+    const comments = z.array(commentSchema).parse(await list('comments'));
     return {
       threads,
       reviews: reviews.map((review) => ({ ...toComment(review), state: review.state })),
@@ -95,7 +95,7 @@ export function readConversation(call: Call): Promise<Conversation> {
   });
 }
 
-async function whole(
+async function readAllPages(
   first: Page | undefined,
   rest: (cursor: string | null) => Promise<Page | undefined>,
 ): Promise<unknown[]> {
@@ -104,7 +104,7 @@ async function whole(
   return [...nodes, ...more].filter((node) => node !== null);
 }
 
-function toComment({ id, body, url, author, ...said }: z.infer<typeof saidSchema>): Comment {
+function toComment({ id, body, url, author, ...said }: z.infer<typeof commentSchema>): Comment {
   const isBot = author?.__typename === 'Bot';
   return {
     id,

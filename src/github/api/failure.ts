@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, shortened } from '../../core/text.js';
-import type { Target } from './target.js';
-import type { Token } from './token.js';
+import type { Connection } from './client.js';
 
 /** What Octokit's errors carry, for REST and for GraphQL. */
 interface Failure {
@@ -14,11 +13,11 @@ interface Failure {
 
 const GRAPHQL_STATUS: Record<string, number> = { NOT_FOUND: 404, FORBIDDEN: 403, INSUFFICIENT_SCOPES: 403 };
 
-/** A failed request as its cause and its cure. */
-export function explained(
+/** Turns a failed request into an error that gives the cause and what to do. */
+export function explainFailure(
   error: unknown,
   purpose: 'read' | 'post to',
-  { target, token, number }: { target: Target; token: Token; number: number },
+  { target, token, number }: Connection,
 ): GainsayError {
   const failure = error as Failure;
   const status = failure.status ?? GRAPHQL_STATUS[failure.errors?.[0]?.type ?? ''];
@@ -34,7 +33,7 @@ export function explained(
   if (error instanceof z.ZodError)
     return fail('failed', `${target.api} does not answer as GitHub does. Check the host.`);
   if (status === 429 || /rate limit/i.test(said) || (status === 403 && headers['x-ratelimit-remaining'] === '0')) {
-    return fail('rate-limit', `${whose} has reached its rate limit. Run this again ${whenLifted(headers)}.`);
+    return fail('rate-limit', `${whose} has reached its rate limit. Run this again ${describeWait(headers)}.`);
   }
   if (status === 401) return fail('token', `${whose} was refused (${said}). Renew it, or run "gh auth login".`);
   if (status === 403) {
@@ -55,7 +54,7 @@ export function explained(
   return fail('failed', `${said}. Check the connection to ${target.api}, and run this again.`);
 }
 
-function whenLifted(headers: Record<string, string | undefined>): string {
+function describeWait(headers: Record<string, string | undefined>): string {
   const wait = Number(headers['retry-after']);
   const reset = new Date(Number(headers['x-ratelimit-reset']) * 1000).toJSON();
   if (wait > 0) return `in ${wait} seconds`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Conversation, ReviewPost, Thread } from '../../formats/pull/model.js';
+import type { ReviewPost, Thread } from '../../formats/pull/model.js';
 import { type Connection, connect } from './client.js';
 import { readConversation } from './conversation.js';
 
@@ -12,17 +12,7 @@ export interface PullFacts {
   base: { branch: string; commit: string };
 }
 
-/** One pull request on GitHub. Each method rejects with a `GainsayError`, and those that post give the post's URL. */
-export interface PullRequest {
-  facts(): Promise<PullFacts>;
-  conversation(): Promise<Conversation>;
-  /** GitHub's own diff, by path. Only its lines take comments. */
-  patches(): Promise<Map<string, string>>;
-  /** Always as a comment: a model must not approve or block in a person's name. */
-  review(commit: string, review: ReviewPost): Promise<string>;
-  reply(thread: Thread, body: string): Promise<string>;
-  comment(body: string): Promise<string>;
-}
+export type PullRequest = ReturnType<typeof pullRequest>;
 
 const sideSchema = z.object({
   ref: z.string(),
@@ -32,20 +22,21 @@ const sideSchema = z.object({
 const pullSchema = z.object({ html_url: z.string(), state: z.string(), head: sideSchema, base: sideSchema });
 const filesSchema = z.array(z.object({ filename: z.string(), patch: z.string().default('') }));
 
-/** A post that seems to have failed may have landed, so it is never sent again unseen. */
-const ONCE = { request: { retries: 0 } };
+/** A post that seems to have failed may have arrived, so sending it again could post it twice. */
+const NO_RETRY = { request: { retries: 0 } };
 
-export function pullRequest(connection: Connection): PullRequest {
-  const call = connect(connection);
+/** One pull request on GitHub. Each method rejects with a `GainsayError`, and those that post give the post's URL. */
+export function pullRequest(connection: Connection) {
+  const send = connect(connection);
   const post = (route: string, fields: object): Promise<string> =>
-    call('post to', async ({ request }, { owner, repo }) => {
-      const { data } = await request(`POST /repos/{owner}/{repo}/${route}`, { owner, repo, ...fields, ...ONCE });
+    send('post to', async ({ request }, { owner, repo }) => {
+      const { data } = await request(`POST /repos/{owner}/{repo}/${route}`, { owner, repo, ...fields, ...NO_RETRY });
       return z.object({ html_url: z.string() }).parse(data).html_url;
     });
   const { number } = connection;
   return {
-    facts: () =>
-      call('read', async ({ request }, pull) => {
+    facts: (): Promise<PullFacts> =>
+      send('read', async ({ request }, pull) => {
         const { data } = await request('GET /repos/{owner}/{repo}/pulls/{pull_number}', pull);
         const { html_url: url, state, head, base } = pullSchema.parse(data);
         return {
@@ -56,14 +47,18 @@ export function pullRequest(connection: Connection): PullRequest {
           base: { branch: base.ref, commit: base.sha },
         };
       }),
-    conversation: () => readConversation(call),
+    conversation: () => readConversation(send),
+    /** GitHub's own diff, by path. Only its lines take comments. */
     patches: () =>
-      call('read', async ({ paginate }, pull) => {
+      send('read', async ({ paginate }, pull) => {
         const files = await paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', { ...pull, per_page: 100 });
         return new Map(filesSchema.parse(files).map(({ filename, patch }) => [filename, patch]));
       }),
-    review: (commit, review) => post(`pulls/${number}/reviews`, { commit_id: commit, event: 'COMMENT', ...review }),
-    reply: ({ replyTo }, body) => post(`pulls/${number}/comments/{comment_id}/replies`, { comment_id: replyTo, body }),
-    comment: (body) => post(`issues/${number}/comments`, { body }),
+    /** Always as a comment: a model must not approve or block in a person's name. */
+    review: (commit: string, review: ReviewPost) =>
+      post(`pulls/${number}/reviews`, { commit_id: commit, event: 'COMMENT', ...review }),
+    reply: ({ replyTo }: Thread, body: string) =>
+      post(`pulls/${number}/comments/{comment_id}/replies`, { comment_id: replyTo, body }),
+    comment: (body: string) => post(`issues/${number}/comments`, { body }),
   };
 }

@@ -34,11 +34,11 @@ export function findTarget(git: Git): Target {
   const named = namedHost(env) ?? actionsServer(env)?.host;
   const addresses = remotes.flatMap(({ address }) => address ?? []);
   const address =
-    addressIn(env, 'GH_REPO') ??
+    readAddress(env, 'GH_REPO') ??
     addresses.find(({ host }) => host === named) ??
     addresses.find(({ host }) => host === GITHUB_COM) ??
     addresses[0] ??
-    addressIn(env, 'GITHUB_REPOSITORY');
+    readAddress(env, 'GITHUB_REPOSITORY');
   const namesakes = remotes.filter((one) => one.address && address && fullName(one.address) === fullName(address));
   const same = namesakes.find((one) => one.address?.host === (address?.host ?? named)) ?? namesakes[0];
   const remote = (same ?? remotes[0])?.name;
@@ -54,12 +54,12 @@ export function findTarget(git: Git): Target {
       `The URL of remote ${remote} names no repository on GitHub. Set GH_REPO to [HOST/]OWNER/REPO.`,
     );
   }
-  return { ...serverFor(env, address.host), owner: address.owner, repo: address.repo, remote };
+  return { ...findServer(env, address.host), owner: address.owner, repo: address.repo, remote };
 }
 
 /** The host that the user named in the way that `gh` reads. */
 export function namedHost(env: Variables): string | null {
-  const host = addressIn(env, 'GH_REPO')?.host ?? env.GH_HOST?.trim().replace(/^https:\/\/|\/$/gi, '');
+  const host = readAddress(env, 'GH_REPO')?.host ?? env.GH_HOST?.trim().replace(/^https:\/\/|\/$/gi, '');
   if (host && !/^[\w.-]+(?::\d+)?$/.test(host)) {
     throw new GainsayError('usage', `GH_HOST must be a host name, such as github.example.com, and it is "${host}".`);
   }
@@ -82,7 +82,7 @@ export function isCloud(host: string): boolean {
   return host === GITHUB_COM || host.endsWith('.ghe.com');
 }
 
-function serverFor(env: Variables, remoteHost: string | null): Server {
+function findServer(env: Variables, remoteHost: string | null): Server {
   const [named, actions] = [namedHost(env), actionsServer(env)];
   if (actions && (named ?? actions.host) === actions.host) return actions;
   const host = (remoteHost === GITHUB_COM ? remoteHost : (named ?? remoteHost)) ?? GITHUB_COM;
@@ -108,7 +108,7 @@ function parseAddress(url: string): Address | null {
   return name && owner && repo && /\.|^github|^localhost$/.test(name) ? { host: name, owner, repo } : null;
 }
 
-function addressIn(env: Variables, variable: string): Address | null {
+function readAddress(env: Variables, variable: string): Address | null {
   const value = env[variable]?.trim();
   if (!value) return null;
   const [, host, owner, repo] =

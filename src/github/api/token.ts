@@ -10,17 +10,14 @@ export interface Token {
 }
 
 /** The token for `host`. One in a variable serves a single host, and never one that only a remote's URL names. */
-export function tokenFor(host: string, env: Variables): Token {
+export function findToken(host: string, env: Variables): Token {
   const hosts = hostsByVariable(env);
   const variables = Object.keys(hosts).filter((name) => hosts[name] === host);
   const source = variables.find((name) => env[name]?.trim());
-  const value = source ? env[source]?.trim() : storedLogin(host, env, Object.keys(hosts));
+  const value = source ? env[source]?.trim() : readGhLogin(host, env, Object.keys(hosts));
   if (value && /^[\x21-\x7e]+$/.test(value)) return { value, source: source ?? 'gh' };
-  if (value)
-    throw new GainsayError(
-      'github-token',
-      `What ${source ?? 'gh'} holds is not a token: it has spaces or other characters that none has.`,
-    );
+  const malformed = `What ${source ?? 'gh'} holds is not a token: it has spaces or other characters that none has.`;
+  if (value) throw new GainsayError('github-token', malformed);
   const setting = variables[0] ?? `GH_HOST=${host} and ${isCloud(host) ? 'GH_TOKEN' : 'GH_ENTERPRISE_TOKEN'}`;
   const alias = variables.length > 0 ? '' : ' If that host is an alias or a mirror, set GH_REPO to OWNER/REPO.';
   throw new GainsayError(
@@ -44,7 +41,7 @@ function hostsByVariable(env: Variables): Record<string, string | undefined> {
 }
 
 /** `gh` would hand back a token from these variables whatever the host, so it does not get them. */
-function storedLogin(host: string, env: Variables, withheld: string[]): string | undefined {
+function readGhLogin(host: string, env: Variables, withheld: string[]): string | undefined {
   const { status, stdout } = spawnSync('gh', ['auth', 'token', '--hostname', host], {
     env: { ...env, ...Object.fromEntries(withheld.map((name) => [name, undefined])) },
     encoding: 'utf8',

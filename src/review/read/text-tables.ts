@@ -1,3 +1,4 @@
+import { splitTableRow } from '../../core/markdown.js';
 import type { DraftFinding } from './draft.js';
 import { extractTitle, findingFromText, readSeverity } from './finding-text.js';
 import { isTitle, type Line, plainText } from './lines.js';
@@ -14,16 +15,8 @@ const COLUMNS = {
 };
 type Column = keyof typeof COLUMNS;
 
-function splitCells({ raw }: Line): string[] {
-  return raw
-    .trim()
-    .replace(/^\||\|$/g, '')
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.replaceAll('\\|', '|').trim());
-}
-
 function findColumns(header: Line): Record<Column, number> {
-  const names = splitCells(header).map(plainText);
+  const names = splitTableRow(header.raw).map(plainText);
   const entries = Object.entries(COLUMNS).map(([column, name]) => [column, names.findIndex((one) => name.test(one))]);
   return Object.fromEntries(entries);
 }
@@ -69,7 +62,8 @@ export function tableFindings(lines: Line[]): DraftFinding[] {
     // "High" in a table about something else, such as confidence, is not a severity.
     const isRelevant = listsFindings || columns.severity >= 0 || columns.problem >= 0 || namesFindings(title);
     for (at++; lines[at + 1]?.raw.includes('|'); at++) {
-      const finding = isRelevant && !settled && readRow(splitCells(lines[at + 1] as Line), columns, !listsFindings);
+      const finding =
+        isRelevant && !settled && readRow(splitTableRow(lines[at + 1]?.raw ?? ''), columns, !listsFindings);
       if (finding) findings.push(finding);
     }
   }

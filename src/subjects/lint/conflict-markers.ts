@@ -1,3 +1,4 @@
+import { classifyLines } from '../../core/fences.js';
 import type { RawFinding } from '../../core/review.js';
 import { lintFinding, quoteLine } from './finding.js';
 import type { Line } from './outline.js';
@@ -28,19 +29,8 @@ export function conflictMarkers(path: string, lines: Line[]): RawFinding[] {
   );
 }
 
-/**
- * The lines outside fenced examples. Fences are found by line, because a conflict breaks the Markdown around it
- * and a change shows only part of a file.
- */
+/** The lines outside fenced examples. A fence that is never closed hides nothing, since a change shows part of a file. */
 export function outsideFences(lines: Line[]): Line[] {
-  const outside: Line[] = [];
-  let fence: { mark: string; lines: Line[] } | null = null;
-  for (const line of lines) {
-    const mark = /^\s*(`{3,}|~{3,})/.exec(line.text)?.[1];
-    if (!fence && mark) fence = { mark, lines: [] };
-    else if (!fence) outside.push(line);
-    else if (mark?.startsWith(fence.mark) && line.text.trim() === mark) fence = null;
-    else fence.lines.push(line);
-  }
-  return outside.concat(fence?.lines ?? []);
+  const { kinds, unclosed } = classifyLines(lines.map(({ text }) => text));
+  return lines.filter((_, at) => kinds[at] !== 'fence' || at > (unclosed ?? Infinity));
 }

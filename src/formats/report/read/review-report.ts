@@ -1,73 +1,24 @@
-import { type Disagreement, findDisagreements } from '../validate/disagreements.js';
-import { isAmong, type ReportSeverity, SEVERITIES } from '../vocabulary.js';
+import { findDisagreements } from '../validate/disagreements.js';
+import { isAmong, SEVERITIES } from '../vocabulary.js';
 import { reportKind } from './kind.js';
-import { ANY_CARD, type FindingCard, type ItemRow, reviewSheet } from './review-sheet.js';
-import { byId, cardsIn, cell, givenValue, type Row } from './sheet.js';
+import { ANY_CARD, type ItemRow, parseReview } from './parse-review.js';
+import { type Block, blockText, byId, findCards, givenValue } from './syntax.js';
 
+export type ReviewReport = NonNullable<ReturnType<typeof readReviewReport>>;
 /** A finding (`F#`) or a test gap (`T#`). Its key, fingerprint and basis are as written, right or wrong. */
-export interface ReportClaim {
-  id: string;
-  line: number;
-  /** Null if the report uses a word that the format lacks, which is then among the disagreements. */
-  severity: ReportSeverity | null;
-  /** The card's title, or else the row's own description: a finding's risk, a test gap's missing coverage. */
-  title: string;
-  surface: string;
-  risk: string;
-  origin: string;
-  /** How a finding was verified, or the evidence for a test gap. */
-  evidence: string;
-  key: string;
-  fingerprint: string;
-  basis: string;
-  /** The Markdown of a finding's card, without its heading. Empty if there is none. */
-  card: string;
-}
+export type ReportClaim = ReturnType<typeof readClaim>;
 
-/** An area (`A#`) that the review did not cover. */
-interface UncoveredArea {
-  id: string;
-  line: number;
-  area: string;
-  files: string;
-  result: string;
-  nextStep: string;
-}
-
-/** A field that is missing or `None` is null. */
-export interface ReviewReport {
-  reportId: string | null;
-  chainId: string | null;
-  generation: 0 | 1 | null;
-  trigger: string | null;
-  parent: Record<'reportId' | 'reportPath' | 'resolutionId' | 'resolutionPath', string | null>;
-  /** The fingerprint is opaque: the format gives no way to compute it. */
-  scope: Record<'kind' | 'description' | 'baseline' | 'target' | 'fingerprint', string | null>;
-  recommendation: string | null;
-  completion: string | null;
-  handoff: string | null;
-  automaticReceiving: boolean;
-  findings: ReportClaim[];
-  testGaps: ReportClaim[];
-  uncovered: UncoveredArea[];
-  /** The ways in which the report disagrees with itself. Intake makes an `I#` item of each. */
-  disagreements: Disagreement[];
-}
-
-/** Null if `text` is no code-review report. It need not be a valid one: a damaged row becomes a disagreement. */
-export function readReviewReport(text: string): ReviewReport | null {
+/**
+ * Null if `text` is no code-review report. It need not be a valid one: a damaged row becomes a disagreement, and a
+ * field that is missing or `None` is null.
+ */
+export function readReviewReport(text: string) {
   if (reportKind(text) !== 'review') return null;
-  const report = reviewSheet(text);
+  const report = parseReview(text);
   const { contract, scope, snapshot, handoff } = report;
   // A mistyped heading is a disagreement, but the words under it are still the claim.
-  const loose = cardsIn(report.sheet, ANY_CARD, ANY_CARD).map(({ heading: [id = ''], ...block }) => ({
-    id,
-    severity: '',
-    title: '',
-    ...block,
-  }));
-  const cards = byId([...report.cards, ...loose]);
-  const rows = [...report.claims.values()];
+  const cards = byId([...report.cards, ...findCards(report.outline, ANY_CARD, ANY_CARD)]);
+  const rows = [...report.claims.whole.values()];
   return {
     reportId: givenValue(contract('Report ID')),
     chainId: givenValue(contract('Review chain ID')),
@@ -84,6 +35,7 @@ export function readReviewReport(text: string): ReviewReport | null {
       description: givenValue(scope('Scope description')),
       baseline: givenValue(scope('Baseline')),
       target: givenValue(scope('Target')),
+      /** Opaque: the format gives no way to compute it. */
       fingerprint: givenValue(contract('Scope fingerprint')),
     },
     recommendation: givenValue(snapshot('Recommendation')),
@@ -92,33 +44,20 @@ export function readReviewReport(text: string): ReviewReport | null {
     automaticReceiving: handoff('Automatic receiving permitted').value === 'Yes',
     findings: rows.filter(({ kind }) => kind === 'behavior').map((row) => readClaim(row, cards.get(row.id))),
     testGaps: rows.filter(({ kind }) => kind === 'test-gap').map((row) => readClaim(row)),
-    uncovered: report.uncovered.map(uncoveredArea),
+    /** The areas (`A#`) that the review did not cover. */
+    uncovered: report.uncovered,
+    /** The ways in which the report disagrees with itself. */
     disagreements: findDisagreements(report),
   };
 }
 
-function readClaim(row: ItemRow, card?: FindingCard): ReportClaim {
-  const { id, line, severity, key, fingerprint, basis } = row;
+function readClaim(row: ItemRow, card?: Block & { title?: string }) {
   return {
-    id,
-    line,
-    severity: isAmong(SEVERITIES, severity) ? severity : null,
-    title: card?.title.trim() || cell(row, 4),
-    surface: cell(row, 3),
-    risk: cell(row, row.kind === 'behavior' ? 4 : 5),
-    origin: cell(row, 6),
-    evidence: cell(row, 7),
-    key,
-    fingerprint,
-    basis,
-    card: (card?.lines ?? [])
-      .map(({ text }) => text)
-      .join('\n')
-      .trim(),
+    ...row,
+    /** Null for a word that the format lacks, which is then among the disagreements. */
+    severity: isAmong(SEVERITIES, row.severity) ? row.severity : null,
+    title: card?.title?.trim() || row.title,
+    /** The Markdown of a finding's card, without its heading. */
+    card: card ? blockText(card) : '',
   };
-}
-
-function uncoveredArea(row: Row): UncoveredArea {
-  const { id, line } = row;
-  return { id, line, area: cell(row, 2), files: cell(row, 3), result: cell(row, 7), nextStep: cell(row, 8) };
 }

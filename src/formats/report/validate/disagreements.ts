@@ -1,5 +1,5 @@
-import type { ReviewSheet } from '../read/review-sheet.js';
-import { type Field, findSection, holds } from '../read/sheet.js';
+import type { ParsedReview } from '../read/parse-review.js';
+import { type Field, findSection, isInBlock } from '../read/syntax.js';
 import { type KeyKind, SEVERITIES } from '../vocabulary.js';
 import { itemProblems } from './review-items.js';
 import { outcomeProblems } from './review-outcome.js';
@@ -12,12 +12,12 @@ export interface Disagreement {
 }
 
 /** Rules R24 to R40, and two things that no rule checks: the snapshot's counts, and the section that a card is in. */
-export function findDisagreements(report: ReviewSheet): Disagreement[] {
-  const { sheet, snapshot } = report;
-  const testGaps = findSection(sheet, 'Test Gaps');
+export function findDisagreements(report: ParsedReview): Disagreement[] {
+  const { outline, snapshot } = report;
+  const testGaps = findSection(outline, 'Test Gaps');
   const found: Disagreement[] = [];
   for (const { line, message } of itemProblems(report)) {
-    found.push({ line, aspect: holds(testGaps, line) ? 'test-gap' : 'index-card', message });
+    found.push({ line, aspect: isInBlock(testGaps, line) ? 'test-gap' : 'index-card', message });
   }
   for (const { line, rule, message } of outcomeProblems(report)) {
     found.push({ line, aspect: rule === 'R36' ? 'test-gap' : 'coverage-handoff', message });
@@ -30,7 +30,7 @@ export function findDisagreements(report: ReviewSheet): Disagreement[] {
   ].sort((one, other) => one.line - other.line);
 }
 
-function* miscounts({ items }: ReviewSheet, kind: KeyKind, { name, value, line }: Field): Iterable<Disagreement> {
+function* miscounts({ items }: ParsedReview, kind: KeyKind, { name, value, line }: Field): Iterable<Disagreement> {
   for (const severity of SEVERITIES) {
     const stated = value?.match(new RegExp(`${severity} (\\d{1,9})`))?.[1];
     const rows = items.filter((item) => item.kind === kind && item.severity === severity).length;
@@ -41,11 +41,11 @@ function* miscounts({ items }: ReviewSheet, kind: KeyKind, { name, value, line }
   }
 }
 
-function* misfiledCards({ sheet, cards }: ReviewSheet): Iterable<Disagreement> {
+function* misfiledCards({ outline, cards }: ParsedReview): Iterable<Disagreement> {
   for (const severity of SEVERITIES) {
     const name = severity === 'Question' ? 'Questions' : severity;
-    const section = findSection(sheet, name);
-    for (const { id, line } of cards.filter((card) => card.severity === severity && !holds(section, card.line))) {
+    const section = findSection(outline, name);
+    for (const { id, line } of cards.filter((card) => card.severity === severity && !isInBlock(section, card.line))) {
       yield { line, aspect: 'index-card', message: `${id} is ${severity}, but its card is not under "## ${name}".` };
     }
   }

@@ -1,19 +1,22 @@
-import type { ChallengeCard, LedgerRow, ResolutionSheet } from '../read/resolution-sheet.js';
-import { byId, fieldIn, findSection, holds } from '../read/sheet.js';
+import type { LedgerRow, ParsedResolution } from '../read/parse-resolution.js';
+import { byId, type Card, findField, findSection, isInBlock } from '../read/syntax.js';
 import { CHALLENGE_LABELS, CHALLENGING_VERDICTS, isAmong } from '../vocabulary.js';
-import { noRepeatedId, type Problems, problem, shown, wrongCell, wrongField } from './problem.js';
+import * as must from './must.js';
+import { type Problems, problem, shown, wrongCell, wrongField } from './problem.js';
 
-export function* challengeProblems({ sheet, ledger, challenges }: ResolutionSheet): Problems {
-  yield* noRepeatedId('D41', challenges);
+type ChallengeCard = Card<'target'>;
+
+export function* challengeProblems({ outline, ledger, challenges }: ParsedResolution): Problems {
+  yield* must.haveDistinctIds('D41', challenges);
   const cards = byId(challenges);
-  for (const row of ledger.values()) yield* namesItsChallenge(row, cards);
-  const named = new Set([...ledger.values()].map(({ challenge }) => challenge));
-  const section = findSection(sheet, 'Challenges to Source Review');
+  for (const row of ledger.whole.values()) yield* namesItsChallenge(row, cards);
+  const named = new Set([...ledger.whole.values()].map(({ challenge }) => challenge));
+  const section = findSection(outline, 'Challenges to Source Review');
   for (const card of cards.values()) {
     if (!named.has(card.id)) yield problem('D44', card, `No ledger row names ${card.id} as its challenge.`);
-    if (!holds(section, card.line)) continue;
+    if (!isInBlock(section, card.line)) continue;
     yield* hasEveryLabel(card);
-    const row = ledger.get(card.target);
+    const row = ledger.whole.get(card.target);
     if (row) yield* effectMatchesLedger(card, row);
     else yield problem('D45', card, `${card.id} challenges ${card.target}, which is not in the ledger.`);
   }
@@ -40,11 +43,9 @@ function* hasEveryLabel(card: ChallengeCard): Problems {
 function* effectMatchesLedger(card: ChallengeCard, row: LedgerRow): Problems {
   // Unlike other fields, these two may end in spaces.
   const lines = card.lines.map(({ number, text }) => ({ number, text: text.trimEnd() }));
-  for (const [name, value] of Object.entries({
-    'Re-review verdict': row.verdict,
-    'Severity/action effect': row.action,
-  })) {
-    const field = fieldIn({ ...card, lines }, name, '- ');
+  const effects = { 'Re-review verdict': row.verdict, 'Severity/action effect': row.action };
+  for (const [name, value] of Object.entries(effects)) {
+    const field = findField({ ...card, lines }, name, '- ');
     if (field.value !== value) yield wrongField('D46', field, `be ${shown(value)}, as in the ledger row of ${row.id}`);
     else if (!field.quoted) yield problem('D46', field, `${name} must be written in backticks.`);
   }

@@ -1,64 +1,51 @@
-import { type ResolutionSheet, resolutionSheet, settledRows } from '../read/resolution-sheet.js';
-import { type ReviewSheet, reviewSheet } from '../read/review-sheet.js';
-import { cell, type Field, findSection, givenValue, rowsIn } from '../read/sheet.js';
-import { GENERATIONS, HANDOFFS, isReopenDelta, REPORT_TYPES } from '../vocabulary.js';
-import {
-  agrees,
-  inOtherFile,
-  isAmong,
-  isGiven,
-  isId,
-  type Problems,
-  problem,
-  wrongCell,
-  wrongField,
-} from './problem.js';
+import { type ParsedResolution, parseResolution, settledRows } from '../read/parse-resolution.js';
+import { type ParsedReview, parseReview } from '../read/parse-review.js';
+import { blockText, type Field, findSection, givenValue, readTable } from '../read/syntax.js';
+import { HANDOFFS, isReopenDelta, REPORT_TYPES } from '../vocabulary.js';
+import { hasGenerationWords, isTerminal, namesParent } from './chain.js';
+import * as must from './must.js';
+import { inOtherFile, type Problems, problem, wrongCell, wrongField } from './problem.js';
 import type { Related } from './related.js';
 
-export function* firstReviewProblems({ contract, scope, handoff }: ReviewSheet, related: Related): Problems {
-  yield* isAmong('R11', contract('Review trigger'), GENERATIONS[0].trigger);
-  yield* isAmong('R11', scope('Scope mode'), GENERATIONS[0].scopeMode);
+export function* firstReviewProblems(report: ParsedReview, related: Related): Problems {
+  const { contract, scope, handoff } = report;
+  yield* hasGenerationWords('R11', report, 0);
   for (const parent of ['Parent review report', 'Parent resolution']) {
-    yield* isAmong('R12', contract(`${parent} ID`), 'None');
-    yield* isAmong('R12', contract(`${parent} path`), 'None');
+    yield* must.be('R12', contract(`${parent} ID`), 'None');
+    yield* must.be('R12', contract(`${parent} path`), 'None');
   }
-  yield* isAmong('R12', scope('Prior resolution consulted'), 'None');
+  yield* must.be('R12', scope('Prior resolution consulted'), 'None');
   if (related.parentReport !== undefined || related.parentResolution !== undefined) {
     yield problem('R12', contract('Review generation'), 'A generation 0 review has no parents, but one was given.');
   }
   const [status, automatic] = [handoff('Handoff status'), handoff('Automatic receiving permitted')];
-  yield* isAmong('R13', status, HANDOFFS.ready, HANDOFFS.regenerate);
-  if (status.value === HANDOFFS.ready) yield* isAmong('R13', automatic, 'Yes');
-  if (status.value === HANDOFFS.regenerate) yield* isAmong('R13', automatic, 'No');
+  yield* must.be('R13', status, HANDOFFS.ready, HANDOFFS.regenerate);
+  if (status.value === HANDOFFS.ready) yield* must.be('R13', automatic, 'Yes');
+  if (status.value === HANDOFFS.regenerate) yield* must.be('R13', automatic, 'No');
 }
 
-export function* postReviewProblems(report: ReviewSheet, related: Related): Problems {
-  const { contract, scope, handoff } = report;
-  yield* isAmong('R14', contract('Review trigger'), GENERATIONS[1].trigger);
-  yield* isAmong('R14', scope('Scope mode'), GENERATIONS[1].scopeMode);
-  yield* isId('R15', contract('Parent review report ID'), 'cr');
-  yield* isId('R15', contract('Parent resolution ID'), 'rr');
-  yield* isGiven('R15', contract('Parent review report path'));
-  yield* isGiven('R15', contract('Parent resolution path'));
-  yield* isGiven('R15', scope('Prior resolution consulted'));
-  yield* isAmong('R16', handoff('Handoff status'), HANDOFFS.terminal);
-  yield* isAmong('R16', handoff('Automatic receiving permitted'), 'No');
-  yield* reconciliationIsWritten(report);
+export function* postReviewProblems(report: ParsedReview, related: Related): Problems {
+  const { outline, contract, scope } = report;
+  yield* hasGenerationWords('R14', report, 1);
+  yield* must.beId('R15', contract('Parent review report ID'), 'cr');
+  yield* must.beId('R15', contract('Parent resolution ID'), 'rr');
+  yield* must.beGiven('R15', contract('Parent review report path'));
+  yield* must.beGiven('R15', contract('Parent resolution path'));
+  yield* must.beGiven('R15', scope('Prior resolution consulted'));
+  yield* isTerminal('R16', report);
+  const section = findSection(outline, 'Prior Resolution Reconciliation');
+  if (/^(?:none)?$/i.test(blockText(section))) {
+    yield problem('R17', section, 'A generation 1 review must say how it reconciles with the prior resolution.');
+  }
   yield* parentIsAt(contract('Parent review report path'), 'parentReport', related);
   yield* parentIsAt(contract('Parent resolution path'), 'parentResolution', related);
-  if (related.parentReport !== undefined) yield* followsReport(report, reviewSheet(related.parentReport));
+  if (related.parentReport !== undefined) yield* followsReport(report, parseReview(related.parentReport));
   if (related.parentResolution !== undefined) {
-    const parent = resolutionSheet(related.parentResolution);
-    yield* followsResolution(report, parent);
+    const parent = parseResolution(related.parentResolution);
+    const whose = "the parent resolution's";
+    yield* namesParent('R20', contract('Parent resolution ID'), contract('Review chain ID'), parent);
+    yield* must.equal('R20', contract('Parent review report ID'), parent.source('Source report ID'), whose);
     yield* settledIssuesStayClosed(report, parent);
-  }
-}
-
-function* reconciliationIsWritten({ sheet }: ReviewSheet): Problems {
-  const section = findSection(sheet, 'Prior Resolution Reconciliation');
-  const body = section.lines.map(({ text }) => text).join('\n');
-  if (/^(?:none)?$/i.test(body.trim())) {
-    yield problem('R17', section, 'A generation 1 review must say how it reconciles with the prior resolution.');
   }
 }
 
@@ -71,15 +58,15 @@ function* parentIsAt(link: Field, role: 'parentReport' | 'parentResolution', rel
   }
 }
 
-function* followsReport({ contract, items }: ReviewSheet, parent: ReviewSheet): Problems {
+function* followsReport({ contract, items }: ParsedReview, parent: ParsedReview): Problems {
   const link = contract('Parent review report ID');
   yield* inOtherFile(link, 'parent report', [
-    ...isAmong('R19', parent.contract('Report type'), REPORT_TYPES.review),
-    ...isAmong('R19', parent.contract('Review generation'), '0'),
+    ...must.be('R19', parent.contract('Report type'), REPORT_TYPES.review),
+    ...must.be('R19', parent.contract('Review generation'), '0'),
   ]);
-  yield* agrees('R19', link, parent.contract('Report ID'), "the parent report's");
-  yield* agrees('R19', contract('Review chain ID'), parent.contract('Review chain ID'), "the parent report's");
-  const known = new Map([...parent.claims.values()].map(({ key, fingerprint }) => [key, fingerprint]));
+  yield* must.equal('R19', link, parent.contract('Report ID'), "the parent report's");
+  yield* must.equal('R19', contract('Review chain ID'), parent.contract('Review chain ID'), "the parent report's");
+  const known = new Map([...parent.claims.whole.values()].map(({ key, fingerprint }) => [key, fingerprint]));
   for (const item of items) {
     if ((known.get(item.key) ?? item.fingerprint) !== item.fingerprint) {
       yield wrongCell('R21', item, 'issue fingerprint', item.fingerprint, "must be the parent report's for this key");
@@ -87,23 +74,12 @@ function* followsReport({ contract, items }: ReviewSheet, parent: ReviewSheet): 
   }
 }
 
-function* followsResolution({ contract }: ReviewSheet, parent: ResolutionSheet): Problems {
-  const [link, whose] = [contract('Parent resolution ID'), "the parent resolution's"];
-  yield* inOtherFile(
-    link,
-    'parent resolution',
-    isAmong('R20', parent.contract('Report type'), REPORT_TYPES.resolution),
-  );
-  yield* agrees('R20', link, parent.contract('Resolution ID'), whose);
-  yield* agrees('R20', contract('Review chain ID'), parent.contract('Review chain ID'), whose);
-  yield* agrees('R20', contract('Parent review report ID'), parent.source('Source report ID'), whose);
-}
-
-function* settledIssuesStayClosed({ sheet, items }: ReviewSheet, parent: ResolutionSheet): Problems {
+function* settledIssuesStayClosed({ outline, items }: ParsedReview, parent: ParsedResolution): Problems {
   const settled = settledRows(parent);
-  const rows = rowsIn(findSection(sheet, 'Prior Resolution Reconciliation')).filter(({ cells }) => cells.length >= 5);
-  const reconciled = new Map(rows.map((row) => [cell(row, 2), row]));
-  const reopened = new Set(rows.filter((row) => /^reopened/i.test(cell(row, 5)) && isReopenDelta(cell(row, 4))));
+  const table = readTable(outline, 'Prior Resolution Reconciliation', null, ['hash', 'parent', 'delta', 'decision']);
+  const rows = table.rows.filter(({ cells }) => cells.length >= table.width);
+  const reconciled = new Map(rows.map((row) => [row.hash, row]));
+  const reopened = new Set(rows.filter((row) => /^reopened/i.test(row.decision) && isReopenDelta(row.delta)));
   for (const item of items) {
     const row = reconciled.get(item.fingerprint);
     const verdict = settled.get(item.fingerprint)?.verdict;
@@ -112,7 +88,7 @@ function* settledIssuesStayClosed({ sheet, items }: ReviewSheet, parent: Resolut
         'a reconciliation row that says "reopened", with "kind:code|contract|evidence; ref:TEXT; change:TEXT"';
       yield problem('R22', row ?? item, `${item.id} was settled as ${verdict}. Raising it again takes ${remedy}.`);
     }
-    if (row && /^kept closed/i.test(cell(row, 5))) {
+    if (row && /^kept closed/i.test(row.decision)) {
       yield problem('R23', row, `This issue is kept closed, but is raised as ${item.id}.`);
     }
   }

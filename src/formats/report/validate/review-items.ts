@@ -1,40 +1,22 @@
-import {
-  allowedSeverities,
-  type FindingCard,
-  ITEM_COLUMNS,
-  type ItemRow,
-  type ReviewSheet,
-} from '../read/review-sheet.js';
-import { byId, fieldIn } from '../read/sheet.js';
+import { allowedSeverities, type ItemRow, type ParsedReview } from '../read/parse-review.js';
+import { byId, type Card, findField } from '../read/syntax.js';
 import { basisFault, issueKeyFault, isVague, readBasis } from '../vocabulary.js';
-import {
-  cellIsAmong,
-  hasColumns,
-  isHashOfKey,
-  noRepeatedId,
-  type Problems,
-  problem,
-  shown,
-  wrongCell,
-  wrongField,
-} from './problem.js';
+import * as must from './must.js';
+import { type Problems, problem, shown, wrongCell, wrongField } from './problem.js';
 
-export function* itemProblems(report: ReviewSheet): Problems {
-  yield* rowsAreWhole(report.itemRows);
+export function* itemProblems(report: ParsedReview): Problems {
+  yield* must.beWholeTable('R24', report.claims);
+  for (const row of report.claims.rows) {
+    yield* must.haveCell('R24', row, 'severity', row.severity, allowedSeverities(row.kind));
+  }
   for (const item of report.items) {
     const fault = issueKeyFault(item.kind, item.key, isVague);
     if (fault) yield wrongCell('R25', item, 'issue key', item.key, fault);
-    yield* isHashOfKey('R26', item, item.key, item.fingerprint);
+    yield* must.haveHashOfKey('R26', item);
     yield* defectHasAuthority(item);
   }
-  yield* noIssueTwice(report.items);
+  yield* must.haveDistinctFingerprints('R28', report.items);
   yield* cardsMatchIndex(report);
-}
-
-function* rowsAreWhole(rows: ItemRow[]): Problems {
-  yield* hasColumns('R24', rows, ITEM_COLUMNS);
-  yield* noRepeatedId('R24', rows);
-  for (const row of rows) yield* cellIsAmong('R24', row, 'severity', row.severity, allowedSeverities(row.kind));
 }
 
 function* defectHasAuthority(item: ItemRow): Problems {
@@ -45,17 +27,8 @@ function* defectHasAuthority(item: ItemRow): Problems {
   }
 }
 
-function* noIssueTwice(items: ItemRow[]): Problems {
-  const lines = new Map<string, number>();
-  for (const item of items) {
-    const first = lines.get(item.fingerprint);
-    if (first) yield problem('R28', item, `${item.id} has the same issue fingerprint as the item on line ${first}.`);
-    else lines.set(item.fingerprint, item.line);
-  }
-}
-
-function* cardsMatchIndex({ items, cards }: ReviewSheet): Problems {
-  yield* noRepeatedId('R29', cards);
+function* cardsMatchIndex({ items, cards }: ParsedReview): Problems {
+  yield* must.haveDistinctIds('R29', cards);
   const findings = byId(items.filter(({ kind }) => kind === 'behavior'));
   const carded = byId(cards);
   for (const { id, severity, line } of findings.values()) {
@@ -68,13 +41,13 @@ function* cardsMatchIndex({ items, cards }: ReviewSheet): Problems {
   }
 }
 
-function* cardRepeatsRow(card: FindingCard, row: ItemRow): Problems {
+function* cardRepeatsRow(card: Card<'severity'>, row: ItemRow): Problems {
   if (card.severity !== row.severity) {
     yield problem('R30', card, `${card.id} is ${card.severity} on its card but ${row.severity} in the index.`);
   }
   const indexed = { 'Issue key': row.key, 'Issue fingerprint': row.fingerprint, 'Expected basis': row.basis };
   for (const [name, value] of Object.entries(indexed)) {
-    const field = fieldIn(card, name, '');
+    const field = findField(card, name, '');
     if (field.value !== value)
       yield wrongField('R30', field, `equal that of ${card.id} in the index (${shown(value)})`);
   }

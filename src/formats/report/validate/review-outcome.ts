@@ -1,21 +1,11 @@
-import type { ItemRow, ReviewSheet } from '../read/review-sheet.js';
-import { cell, type Field, findSection, idsIn } from '../read/sheet.js';
+import type { ItemRow, ParsedReview } from '../read/parse-review.js';
+import { type Field, findIds, findSection } from '../read/syntax.js';
 import { AREA_STATUSES, isAmong, isBlank, RECOMMENDATIONS, recommendationFor } from '../vocabulary.js';
-import {
-  agrees,
-  choice,
-  hasExactly,
-  listed,
-  noFailedSelfCheck,
-  noRepeatedId,
-  type Problems,
-  problem,
-  wrongCell,
-  wrongField,
-} from './problem.js';
+import * as must from './must.js';
+import { choice, listed, type Problems, problem, wrongCell, wrongField } from './problem.js';
 
-export function* outcomeProblems(report: ReviewSheet): Problems {
-  const { sheet, contract, handoff, items, uncovered } = report;
+export function* outcomeProblems(report: ParsedReview): Problems {
+  const { outline, contract, handoff, items, uncovered } = report;
   yield* coverageProblems(report);
   yield* recommendationFollowsItems(report);
   const defects = items.filter(({ kind, severity }) => kind === 'behavior' && severity !== 'Question');
@@ -24,46 +14,35 @@ export function* outcomeProblems(report: ReviewSheet): Problems {
   yield* allAreHandedOff('R35', defects, 'F', handoff('Actionable finding IDs'), handoff('Deferred finding IDs'));
   yield* allAreHandedOff('R36', gaps, 'T', handoff('Actionable test-gap IDs'), handoff('Deferred test-gap IDs'));
   const [open, areas] = [handoff('Open question IDs'), handoff('Open coverage area IDs')];
-  yield* hasExactly('R37', open, { found: idsIn(open.value, 'F'), wanted: listIds(questions) }, 'the questions');
-  yield* hasExactly(
-    'R38',
-    areas,
-    { found: idsIn(areas.value, 'A'), wanted: listIds(uncovered) },
-    'the areas not covered',
-  );
-  yield* agrees('R39', handoff('Source report ID'), contract('Report ID'));
-  yield* agrees('R39', handoff('Scope fingerprint to recheck'), contract('Scope fingerprint'));
-  yield* noFailedSelfCheck('R40', findSection(sheet, 'Report Self-Check'));
+  yield* must.listIds('R37', open, 'F', listIds(questions), 'the questions');
+  yield* must.listIds('R38', areas, 'A', listIds(uncovered), 'the areas not covered');
+  yield* must.equal('R39', handoff('Source report ID'), contract('Report ID'));
+  yield* must.equal('R39', handoff('Scope fingerprint to recheck'), contract('Scope fingerprint'));
+  yield* must.passSelfCheck('R40', findSection(outline, 'Report Self-Check'));
 }
 
 function listIds(rows: { id: string }[]): string[] {
   return rows.map(({ id }) => id);
 }
 
-function* coverageProblems({ sheet, items, areas, uncovered }: ReviewSheet): Problems {
-  if (areas.length === 0) {
-    yield problem(
-      'R31',
-      findSection(sheet, 'Review Coverage Ledger'),
-      'The coverage ledger needs at least one A# row.',
-    );
-  }
-  yield* noRepeatedId('R31', areas);
+function* coverageProblems({ items, areas, uncovered }: ParsedReview): Problems {
+  if (areas.rows.length === 0) yield problem('R31', areas, 'The coverage ledger needs at least one A# row.');
+  yield* must.haveDistinctIds('R31', areas.rows);
   const findings = items.filter(({ kind }) => kind === 'behavior');
   const statuses = new Set([...AREA_STATUSES, ...findings.map(({ id }) => `Finding ${id}`)]);
-  for (const area of areas) {
-    if (!statuses.has(cell(area, 6).replace(/^Finding\s+/, 'Finding '))) {
+  for (const area of areas.rows) {
+    if (!statuses.has(area.status.replace(/^Finding\s+/, 'Finding '))) {
       const wanted = `must be ${choice(AREA_STATUSES)}, or "Finding" and one ID from the index`;
-      yield wrongCell('R32', area, 'status', cell(area, 6), wanted);
+      yield wrongCell('R32', area, 'status', area.status, wanted);
     }
   }
   for (const area of uncovered) {
-    if (isBlank(cell(area, 8)))
-      yield wrongCell('R33', area, 'next step', cell(area, 8), 'must say what would cover it');
+    if (isBlank(area.nextStep))
+      yield wrongCell('R33', area, 'next step', area.nextStep, 'must say what would cover it');
   }
 }
 
-function* recommendationFollowsItems({ scope, snapshot, items, uncovered }: ReviewSheet): Problems {
+function* recommendationFollowsItems({ scope, snapshot, items, uncovered }: ParsedReview): Problems {
   const incomplete = uncovered.length > 0 || (scope('Completion').value ?? '').startsWith('Incomplete');
   const due = recommendationFor(
     items.map(({ severity }) => severity),
@@ -76,12 +55,12 @@ function* recommendationFollowsItems({ scope, snapshot, items, uncovered }: Revi
 }
 
 function* allAreHandedOff(rule: string, items: ItemRow[], kind: string, actionable: Field, deferred: Field): Problems {
-  const [now, later] = [idsIn(actionable.value, kind), idsIn(deferred.value, kind)];
+  const [now, later] = [findIds(actionable.value, kind), findIds(deferred.value, kind)];
   const both = [...later].filter((id) => now.has(id));
   if (both.length > 0) yield problem(rule, deferred, `${listed(both)} cannot be both actionable and deferred.`);
   const lists = { name: `${actionable.name} and ${deferred.name} together`, line: actionable.line };
   const meaning = kind === 'F' ? 'the findings that are not questions' : 'the test gaps';
-  yield* hasExactly(rule, lists, { found: [...now, ...later], wanted: listIds(items) }, meaning);
+  yield* must.listExactly(rule, lists, { found: [...now, ...later], wanted: listIds(items) }, meaning);
   const putOff = items.filter(({ id, severity }) => severity !== 'Minor' && later.has(id) && !now.has(id));
   if (putOff.length > 0)
     yield problem(rule, deferred, `A Blocker or Major must be actionable: ${listed(listIds(putOff))}.`);

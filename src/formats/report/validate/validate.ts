@@ -1,5 +1,5 @@
 import { reportKind } from '../read/kind.js';
-import { reviewSheet } from '../read/review-sheet.js';
+import { parseReview } from '../read/parse-review.js';
 import type { Problem } from './problem.js';
 import type { Related } from './related.js';
 import { resolutionProblems } from './resolution.js';
@@ -10,6 +10,6 @@ export { reportKind };
 /** Every broken rule of a review or a resolution, by line. Text that is neither is held to the rules for a review. */
 export function validateReport(text: string, related: Related = {}): Problem[] {
   const problems =
-    reportKind(text) === 'resolution' ? resolutionProblems(text, related) : reviewProblems(reviewSheet(text), related);
+    reportKind(text) === 'resolution' ? resolutionProblems(text, related) : reviewProblems(parseReview(text), related);
   return [...problems].sort((one, other) => one.line - other.line);
 }

@@ -46,10 +46,7 @@ export function writeReview(review: Review): string {
   const of = (kind: Item['kind']): Item[] => review.items.filter((item) => item.kind === kind);
   const [findings, gaps, areas] = [of('finding'), of('test-gap'), of('area')];
   const cards = (severity: Item['severity']): string =>
-    findings
-      .filter((item) => item.severity === severity)
-      .map((item) => card(item, review))
-      .join('\n\n') || 'None.';
+    blocks(...findings.filter((item) => item.severity === severity).map((item) => card(item, review)));
   const count = (items: Item[], severities: readonly string[]): string =>
     code(severities.map((word) => `${word} ${items.filter((item) => severityWord(item) === word).length}`).join(' | '));
   const serious = review.items.filter(({ severity }) => severity === 'blocker' || severity === 'major');

@@ -2,7 +2,7 @@ import { inline } from '../../core/markdown.js';
 import { shortened } from '../../core/text.js';
 
 /** Makes untrusted words fit to post, at no more than about `length` characters. */
-export type Say = (text: string, length?: number) => string;
+export type Sanitize = (text: string, length?: number) => string;
 
 const ZERO_WIDTH_SPACE = '\u200B';
 
@@ -10,9 +10,10 @@ const ZERO_WIDTH_SPACE = '\u200B';
 const LIVE = /@|(?<![\p{L}\p{N}])\/(?=\w)|(?:#|GH-)(?=\d)|:(?=\/\/)|www(?=\.)/giu;
 
 /**
- * Words that mention nobody, link nowhere and command no bot. Bots read a comment's source, code spans included, so
- * each such sign is parted from what follows it. Other commands must start a line: callers put their own words first.
+ * Keeps posted words from mentioning anyone, linking anywhere or giving a bot a command. Bots read a comment's source,
+ * code spans included, so a zero-width space goes after each such sign. Some bots take any command that starts a line,
+ * so callers start each line with their own words.
  */
-export function inert(hideSecrets: (text: string) => string): Say {
+export function makeSanitizer(hideSecrets: (text: string) => string): Sanitize {
   return (text, length = 300) => inline(shortened(hideSecrets(text), length)).replace(LIVE, `$&${ZERO_WIDTH_SPACE}`);
 }
