@@ -61,6 +61,8 @@ export interface Agent {
   backend: string;
   /** Whether it can use `read` or `write` access at all. */
   usesFiles: boolean;
+  /** Whether a model that is given a folder can read that folder only. */
+  confined: boolean;
   /** The largest prompt and packet that it takes, together. */
   maxBytes: number;
   /** Rejects only when `signal` aborts, and then only after every process that it started is gone. */

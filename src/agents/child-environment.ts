@@ -1,7 +1,7 @@
 import { type Environment, NESTED_VARIABLE } from './agent.js';
 
 /** Where a user's files and keyring are, and how their network is reached. */
-export const SURROUNDINGS = [
+export const USER_VARIABLES = [
   ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'XDG_RUNTIME_DIR'],
   // A Linux keyring is reached over the session bus.
   'DBUS_SESSION_BUS_ADDRESS',
@@ -10,7 +10,7 @@ export const SURROUNDINGS = [
 ];
 
 /** What any program needs to start. A final `*` matches any ending. */
-export const BASICS = [
+export const BASIC_VARIABLES = [
   ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TZ', 'LANG', 'LANGUAGE', 'LC_*', 'TMPDIR', 'TMP', 'TEMP'],
   ...['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'COMSPEC', 'PATHEXT', 'USERNAME', 'USERPROFILE', 'HOMEDRIVE', 'HOMEPATH'],
   ...['APPDATA', 'LOCALAPPDATA', 'PROGRAMDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'],
@@ -26,7 +26,7 @@ export function pickVariables(env: Environment, names: string[]): Environment {
   );
 }
 
-/** A child's whole environment: the basics, the variables in `names`, and the mark of running under Gainsay. */
+/** A child's whole environment: the basics, the variables in `names`, and the one that says that it runs under Gainsay. */
 export function childEnvironment(env: Environment, names: string[]): Environment {
-  return { ...pickVariables(env, [...BASICS, ...SURROUNDINGS, ...names]), [NESTED_VARIABLE]: '1' };
+  return { ...pickVariables(env, [...BASIC_VARIABLES, ...USER_VARIABLES, ...names]), [NESTED_VARIABLE]: '1' };
 }

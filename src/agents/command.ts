@@ -1,30 +1,21 @@
 import { NO_USAGE } from '../core/review.js';
-import type { Agent, AgentRequest, AgentSettings, Environment } from './agent.js';
-import { type Attempt, callWithin, MAX_REPLY_BYTES, MIB, REPLY_TOO_LARGE } from './attempts.js';
+import type { AgentRequest, AgentSettings, Environment } from './agent.js';
+import { type Attempt, type Backend, MAX_REPLY_BYTES, MIB, REPLY_TOO_LARGE } from './backend.js';
 import { childEnvironment } from './child-environment.js';
-import { lastWords, secretsIn } from './error-text.js';
+import { lastLines, secretsIn } from './error-text.js';
 import { runInGroup } from './process-group.js';
 
-/** Any program as a model. It is never retried: Gainsay cannot tell which of its faults pass, or what a run costs. */
-export function commandAgent(command: string, settings: AgentSettings, env: Environment): Agent {
-  const passed = settings.passVariables ?? [];
+/** Any program as a model. It is never retried: Gainsay cannot tell which of its faults are temporary, or what a run costs. */
+export function commandBackend(command: string, settings: AgentSettings, env: Environment): Backend {
+  const childEnv = childEnvironment(env, settings.passVariables ?? []);
+  const program = { file: command, args: [], shell: true, env: childEnv, maxOutputBytes: MAX_REPLY_BYTES };
 
   async function attempt({ prompt, packet, access, scratch }: AgentRequest, stop: AbortSignal): Promise<Attempt> {
-    const exit = await runInGroup(
-      {
-        file: command,
-        args: [],
-        shell: true,
-        cwd: access.kind === 'none' ? scratch : access.folder,
-        env: childEnvironment(env, passed),
-        input: `${prompt}\n\n${packet}`,
-        maxOutputBytes: MAX_REPLY_BYTES,
-      },
-      stop,
-    );
+    const cwd = access.kind === 'none' ? scratch : access.folder;
+    const exit = await runInGroup({ ...program, cwd, input: `${prompt}\n\n${packet}` }, stop);
     if (exit.overflowed) return REPLY_TOO_LARGE;
     if (exit.code === 0) return { ok: true, text: exit.stdout, cutOff: false, usage: NO_USAGE };
-    const words = lastWords(exit.stderr);
+    const words = lastLines(exit.stderr);
     return {
       ok: false,
       cause: `the command ${exit.how}${words && `: ${words}`}`,
@@ -36,8 +27,10 @@ export function commandAgent(command: string, settings: AgentSettings, env: Envi
   return {
     backend: 'cmd',
     usesFiles: true,
-    maxBytes: settings.maxBytes ?? 16 * MIB,
-    call: (request) => callWithin(request, secretsIn(env, passed), (stop) => attempt(request, stop)),
+    confined: false,
+    maxBytes: 16 * MIB,
+    secrets: secretsIn(env, settings.passVariables),
+    attempt,
     examine: async () => ({ signedIn: null, how: 'a command, which is not tried' }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Environment } from './agent.js';
-import type { Failure } from './attempts.js';
+import type { Failure } from './backend.js';
 
 /** What a CLI or an API said went wrong. CLIs often give the status only in their words. */
 export interface Fault {
@@ -19,15 +19,15 @@ const OVERLOADED = /overloaded|high demand|at capacity/i;
 const NO_CONNECTION =
   /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|(?:cannot|unable to) connect|connection (?:error|failed|refused)|error sending request|disconnected|terminated|other side closed/i;
 
-/** Names the cause of a fault and its cure, and says whether it may pass. `signIn` is the cure for a refused login. */
+/** Names the cause of a fault and its cure, and says whether a retry may help. `signIn` is the cure for a refused login. */
 export function diagnose(fault: Fault, signIn: string, env: Environment): Failure {
   const { message } = fault;
   const status = fault.status ?? Number(STATUS_IN_WORDS.exec(message)?.[1] ?? 0);
-  const failure = (what: string, cure: string, passing = false): Failure => ({
+  const failure = (what: string, cure: string, temporary = false): Failure => ({
     ok: false,
     cause: `${what}${status ? ` (${status})` : ''}: ${message}`,
     cure,
-    passing,
+    temporary,
   });
 
   if (status === 401 || SIGNED_OUT.test(message)) return failure('not signed in', signIn);

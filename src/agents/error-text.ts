@@ -5,7 +5,7 @@ import type { Environment } from './agent.js';
 const MAX_CAUSE_LENGTH = 220;
 const HIDDEN = '[hidden]';
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|HEADERS/i;
-/** Shorter values are switches and placeholders, and hiding them would shred the message. */
+/** Shorter values are switches and placeholders, and hiding them would make the message unreadable. */
 const MIN_SECRET_LENGTH = 6;
 /** Keys that Gainsay never saw, such as a CLI's login, can be known only by their shape. */
 const SECRET_SHAPE = /\b(?:sk-|AIza|ya29\.|eyJ)[\w*.-]{8,}|(?<=\bBearer |[?&](?:api[_-]?)?key=)[\w*.~+/=-]{8,}/g;
@@ -27,8 +27,8 @@ export function withoutSecrets(text: string, secrets: string[]): string {
   return maskCredentials(hidden);
 }
 
-/** One short line for the shared ledger. Secrets go before the cut, which could otherwise leave half of one. */
-export function publishable(cause: string, cure: string | undefined, secrets: string[]): string {
+/** One short line for the shared ledger. Secrets are hidden before it is shortened, which could leave half of one. */
+export function formatError(cause: string, cure: string | undefined, secrets: string[]): string {
   const line = withoutSecrets(stripVTControlCharacters(cause), secrets)
     .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
     .trim();
@@ -36,8 +36,8 @@ export function publishable(cause: string, cure: string | undefined, secrets: st
   return cure ? `${short.replace(/\.$/, '')}. ${cure}.` : short;
 }
 
-/** The last lines of a program's standard error, which is where it says why it failed. Stack frames say nothing. */
-export function lastWords(stderr: string): string {
+/** The last lines of a program's standard error, which is where it says why it failed. Stack frames are skipped. */
+export function lastLines(stderr: string): string {
   const lines = stderr.split(/[\r\n]+/).filter((line) => /\w/.test(line) && !/^\s+at |^Node\.js v\d/.test(line));
   let words = lines.pop() ?? '';
   for (const line of lines.slice(-2).reverse()) {

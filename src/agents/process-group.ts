@@ -42,7 +42,7 @@ const WATCHDOG = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&
 export async function runInGroup(program: Program, stop: AbortSignal): Promise<Exit> {
   const { execa } = await import('execa');
   stop.throwIfAborted();
-  const child = execa(...watched(program), {
+  const child = execa(...withWatchdog(program), {
     shell: WINDOWS && (program.shell ?? false),
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     cwd: program.cwd,
@@ -67,12 +67,12 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
   await Promise.race([exited, once(stop, 'abort'), once(overflow.signal, 'abort')]);
   // An agent starts its tools in groups of their own, and ends them only if it is asked to stop.
   if (child.exitCode === null && child.signalCode === null) signalGroup(pid, 'SIGTERM');
-  await withinGrace(exited);
+  await waitBriefly(exited);
   signalGroup(pid, 'SIGKILL');
   const [code, signal] = (await exited) as [number | null, string | null];
   child.stdin.destroy();
   // A process that left the group can hold the pipes open for ever.
-  await withinGrace(child);
+  await waitBriefly(child);
   child.stdout.destroy();
   child.stderr.destroy();
 
@@ -94,13 +94,13 @@ function signalGroup(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Windows has no groups to watch. */
-function watched({ file, args, shell }: Program): [string, string[]] {
+/** Windows has no process groups, so a program runs there without the watchdog. */
+function withWatchdog({ file, args, shell }: Program): [string, string[]] {
   if (WINDOWS) return [file, args];
   return ['/bin/sh', ['-c', WATCHDOG, 'sh', ...(shell ? ['/bin/sh', '-c', file] : [file, ...args])]];
 }
 
-async function withinGrace(work: Promise<unknown>): Promise<void> {
+async function waitBriefly(work: Promise<unknown>): Promise<void> {
   // The extra turn reads what is already in the pipes, should a busy machine run the timer first.
   await Promise.race([work, setTimeout(GRACE_MS, null, { ref: false }).then(() => setImmediate())]);
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { listClis } from '../agents/clis/registry.js';
 import type { Context } from '../workspace/workspace.js';
 import { EXIT, interruption } from './output.js';
 import { progressPrinter } from './progress.js';
@@ -31,7 +32,7 @@ export function withPanelFlags(command: Command): Command {
   return command
     .option(
       '--reviewer <[name=]spec>',
-      'claude, codex or gemini[:MODEL], PROVIDER:MODEL, cmd:COMMAND, lint, or a configured name; repeatable',
+      `${listClis('name')}[:MODEL], PROVIDER:MODEL, cmd:COMMAND, lint, or a configured name; repeatable`,
       repeated,
     )
     .option('--timeout <seconds>', 'the deadline for each call (default: 900)', positive);

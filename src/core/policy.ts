@@ -6,8 +6,8 @@ import { counted } from './text.js';
 export interface Policy {
   /** The least severity at which an open finding closes the gate. */
   block_on?: Severity | undefined;
-  /** Names or specs. Only these reviewers count toward the quorum. */
-  reviewers?: string[] | undefined;
+  /** Only these reviewers count toward the quorum. */
+  reviewers?: PolicyReviewer[] | undefined;
   quorum?: number | undefined;
   require_person?: boolean | undefined;
   /** Whether every round must be sent the whole subject. */
@@ -16,7 +16,11 @@ export interface Policy {
   max_rounds?: number | undefined;
 }
 
-export const CLI_NAMES = ['claude', 'codex', 'gemini'];
+/** A spec is matched with how a vote was really obtained, so calling a command "claude" does not make it Claude. */
+export interface PolicyReviewer {
+  kind: 'spec' | 'name';
+  text: string;
+}
 
 export function majority(count: number): number {
   return Math.floor(count / 2) + 1;
@@ -29,16 +33,14 @@ export function policyShortfall(source: VerdictSource, policy: Policy): string |
   if (policy.require_person) return "policy requires a person's approval";
   if (policy.full_rounds && source.incremental) return 'policy requires full rounds, and this one was incremental';
   const named = policy.reviewers;
-  const votes = source.votes.filter((vote) => named?.some((name) => isNamed(vote, name)) ?? true);
+  const votes = source.votes.filter((vote) => named?.some((reviewer) => isFrom(vote, reviewer)) ?? true);
   const quorum = policy.quorum ?? (named ? majority(named.length) : 1);
-  const among = named ? ` among ${named.join(', ')}` : '';
+  const among = named ? ` among ${named.map(({ text }) => text).join(', ')}` : '';
   if (votes.length < quorum)
     return `policy requires ${counted(quorum, 'reviewer')}${among}, and it had ${votes.length}`;
   return votes.some(({ verdict }) => verdict !== 'comment') ? null : `nobody${among} approved`;
 }
 
-/** Calling a command "claude" does not make it Claude. */
-function isNamed({ reviewer, backend }: Vote, name: string): boolean {
-  const isSpec = CLI_NAMES.includes(name) || name.includes(':');
-  return isSpec ? backend === name || backend.startsWith(`${name}:`) : reviewer === name;
+function isFrom({ reviewer, backend }: Vote, { kind, text }: PolicyReviewer): boolean {
+  return kind === 'spec' ? backend === text || backend.startsWith(`${text}:`) : reviewer === text;
 }

@@ -1,18 +1,9 @@
 import type { Environment } from '../agents/agent.js';
+import { CLIS } from '../agents/clis/registry.js';
 import { GainsayError } from '../core/errors.js';
 
-/** Variables that coding agents set for the commands that they run. */
-const AGENT_VARIABLES = [
-  'CLAUDECODE',
-  'CLAUDE_CODE_ENTRYPOINT',
-  'CODEX_SANDBOX',
-  'CODEX_SANDBOX_NETWORK_DISABLED',
-  'CODEX_THREAD_ID',
-  'GEMINI_CLI',
-  'CURSOR_AGENT',
-  'OPENCODE',
-  'COPILOT_CLI',
-];
+/** Variables that coding agents set for the commands that they run: the CLIs that Gainsay drives, and others. */
+const AGENT_VARIABLES = [...CLIS.flatMap((cli) => cli.variables.running), 'CURSOR_AGENT', 'OPENCODE', 'COPILOT_CLI'];
 
 export function isRunByAgent(env: Environment): boolean {
   return AGENT_VARIABLES.some((name) => env[name]);

@@ -1,6 +1,8 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
+import { findCli } from '../agents/clis/registry.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
+import type { PolicyReviewer } from '../core/policy.js';
 import { severitySchema } from '../core/review.js';
 import { normalized } from '../core/text.js';
 
@@ -28,7 +30,7 @@ const sharedSchema = z.strictObject({
   policy: z
     .strictObject({
       block_on: z.preprocess(lowerCase, severitySchema).optional(),
-      reviewers: names.optional(),
+      reviewers: names.transform((entries) => entries.map(readPolicyReviewer)).optional(),
       quorum: count.optional(),
       require_person: z.boolean().optional(),
       full_rounds: z.boolean().optional(),
@@ -60,6 +62,12 @@ export function parseConfig(text: string, file: string, trusted: boolean): Confi
     throw fail(`"${key}" is not accepted from a repository. Put it in your own configuration, or give --config FILE.`);
   }
   throw fail(`"${key}" is not a setting. Settings are in lower case, and are listed in docs/configuration.md.`);
+}
+
+/** The name of any registered CLI is a spec, so that no other reviewer can pass for it by taking that name. */
+function readPolicyReviewer(entry: string): PolicyReviewer {
+  const cli = findCli(entry);
+  return { kind: cli || entry.includes(':') ? 'spec' : 'name', text: cli?.name ?? entry };
 }
 
 function parseYaml(text: string, fail: (problem: string) => GainsayError): unknown {

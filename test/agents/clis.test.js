@@ -1,7 +1,7 @@
 // Stand-ins show what each CLI is given and how its output is read. test/real-agents shows what the real ones do.
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { escapeFileMentions } from '../../src/agents/clis/gemini-mentions.ts';
+import { escapeFileMentions } from '../../src/agents/clis/gemini/mentions.ts';
 import { plainFolder } from '../support/sandbox.js';
 import { call } from './request.js';
 

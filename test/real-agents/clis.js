@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
-import { PLAIN_RUN } from '../../src/setup/doctor/canaries.ts';
+import { findCli } from '../../src/agents/clis/registry.ts';
 import { modelServer } from '../support/model-server.js';
 import { repository } from '../support/sandbox.js';
 
@@ -99,11 +99,12 @@ export async function setUp(name, script, files = {}) {
 }
 
 /** The CLI as its user would run it, with nothing turned off. */
-export function runPlain(name, repo, input) {
-  const env = { ...repo.env, ...PLAIN_RUN.env };
+export async function runPlain(name, repo, input) {
+  const { plainRun } = await findCli(name).loadSetup();
+  const env = { ...repo.env, ...plainRun.env };
   return new Promise((resolve, reject) => {
     const done = (error) => (error ? reject(error) : resolve());
-    execFile(join(repo.bin, name), PLAIN_RUN.args[name], { cwd: repo.dir, env }, done).stdin.end(input);
+    execFile(join(repo.bin, name), plainRun.args, { cwd: repo.dir, env }, done).stdin.end(input);
   });
 }
 

@@ -8,7 +8,7 @@ import { APPROVAL, review, runPlain, setUp } from './clis.js';
 async function withCanaries(name) {
   const { server, repo, user } = await setUp(name, APPROVAL);
   const ran = repo.at('../ran');
-  const files = canaryFiles(user.dir, ran.dir);
+  const files = await canaryFiles(user.dir, ran.dir);
   repo.commit(files.repository);
   for (const [file, content] of Object.entries(files.home)) user.write(file, content);
   if (name === 'codex') {

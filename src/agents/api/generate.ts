@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { errorMessage } from '../../core/errors.js';
 import type { Usage } from '../../core/review.js';
 import type { AgentRequest } from '../agent.js';
-import { type Attempt, MAX_REPLY_BYTES, REPLY_TOO_LARGE, userMessage } from '../attempts.js';
+import { type Attempt, MAX_REPLY_BYTES, REPLY_TOO_LARGE, userMessage } from '../backend.js';
 import type { Fault } from '../diagnosis.js';
 
 export interface ApiFault extends Fault {

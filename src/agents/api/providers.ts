@@ -1,5 +1,5 @@
 import type { LanguageModel } from 'ai';
-import { KIB, MIB } from '../attempts.js';
+import { KIB, MIB } from '../backend.js';
 
 export interface Endpoint {
   baseURL: string;

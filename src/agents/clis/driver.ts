@@ -3,14 +3,15 @@ import type { Access, AgentRequest, Environment, Login } from '../agent.js';
 import type { Fault } from '../diagnosis.js';
 import type { Exit } from '../process-group.js';
 
-/** One try of one request. */
-export interface Call extends Pick<AgentRequest, 'prompt' | 'schema' | 'access'> {
+/** What a driver is given for one try of one request. */
+export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'access'> {
   /** The user's message. */
   input: string;
   model: string | undefined;
-  /** The user's whole environment, and the variables that their configuration passes on. */
+  /** The user's whole environment. The driver chooses what the CLI gets of it, which includes `passVariables`. */
   env: Environment;
-  passed: string[];
+  passVariables: string[];
+  settingsFolder: string;
   cwd: string;
   /** An empty folder, outside `cwd`, for the files that configure this try. */
   home: string;
@@ -18,8 +19,8 @@ export interface Call extends Pick<AgentRequest, 'prompt' | 'schema' | 'access'>
   run(args: string[], env: Environment, input?: string): Promise<Exit>;
 }
 
-/** What a CLI's output says. With neither `text` nor `fault`, it broke before it could say. */
-export interface Report {
+/** What a CLI's output says. With neither `text` nor `fault`, the CLI crashed. */
+export interface CliReply {
   exit: Exit;
   text?: string | undefined;
   cutOff?: boolean;
@@ -27,13 +28,11 @@ export interface Report {
   usage?: Usage;
 }
 
-/** All that differs between agent CLIs. */
+/** Runs one agent CLI with the user's login and none of their instructions, hooks or servers. */
 export interface Driver {
-  /** The cure for a missing or refused login. */
-  signIn: string;
-  ask(call: Call): Promise<Report>;
+  ask(call: CliCall): Promise<CliReply>;
   /** The login that `ask` would use. It calls no model. */
-  login(call: Call): Promise<Login>;
+  checkLogin(call: CliCall): Promise<Login>;
 }
 
 export const LOGIN_UNKNOWN: Login = { signedIn: null, how: 'did not say whether it is signed in' };

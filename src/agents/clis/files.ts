@@ -1,21 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile, symlink, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
 import stripJsonComments from 'strip-json-comments';
 import * as z from 'zod';
-import type { Environment } from '../agent.js';
-
-function userHome(env: Environment): string {
-  return env.HOME || env.USERPROFILE || homedir();
-}
-
-/** Where each CLI keeps its user's settings. */
-export const SETTINGS_FOLDERS = {
-  claude: (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'),
-  codex: (env: Environment): string => env.CODEX_HOME || join(userHome(env), '.codex'),
-  gemini: (env: Environment): string => join(env.GEMINI_CLI_HOME || userHome(env), '.gemini'),
-};
 
 export function parseJsonWithComments(text: string): unknown {
   return JSON.parse(stripJsonComments(text, { trailingCommas: true }));
@@ -38,6 +26,10 @@ export async function readSettings<T>(
       error instanceof z.ZodError ? `a bad value for "${error.issues[0]?.path.join('.')}"` : 'a syntax error';
     throw new Error(`${file} has ${fault}. Correct that file.`, { cause: error });
   }
+}
+
+export function readDotEnv(file: string): Promise<Record<string, string>> {
+  return readSettings(file, parseEnv, z.record(z.string(), z.string()));
 }
 
 /** Writes a file that only the user can read, and gives its path. */

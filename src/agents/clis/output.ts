@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 
 /** `text` as JSON of this shape, or undefined if it is anything else. */
-export function jsonAs<T>(schema: z.ZodType<T>, text: string): T | undefined {
+export function parseJson<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
     return schema.parse(JSON.parse(text));
   } catch {
@@ -10,6 +10,6 @@ export function jsonAs<T>(schema: z.ZodType<T>, text: string): T | undefined {
 }
 
 /** The lines of `text` that are JSON of this shape. Version managers and wrappers print lines of their own. */
-export function jsonLinesAs<T>(schema: z.ZodType<T>, text: string): T[] {
-  return text.split('\n').flatMap((line) => (line.startsWith('{') ? (jsonAs(schema, line) ?? []) : []));
+export function parseJsonLines<T>(schema: z.ZodType<T>, text: string): T[] {
+  return text.split('\n').flatMap((line) => (line.startsWith('{') ? (parseJson(schema, line) ?? []) : []));
 }

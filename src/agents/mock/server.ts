@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import * as z from 'zod';
-import { jsonAs } from '../clis/output.js';
+import { parseJson } from '../clis/output.js';
 import { PROTOCOLS, type Protocol, type Reply } from './protocols.js';
 
 interface MockRequest {
@@ -45,7 +45,7 @@ export async function startMockModel(
   const server = createServer(async (incoming, response) => {
     const { url: path = '', headers } = incoming;
     const body = await readText(incoming).catch(() => '');
-    const json = jsonAs(z.looseObject({}), body);
+    const json = parseJson(z.looseObject({}), body);
     const found = Object.entries(protocols).find(([, protocol]) => protocol.path.test(path));
     if (!found || !json) {
       strays.push(path);

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { type Command, InvalidArgumentError } from 'commander';
-import { CLI_NAMES } from '../../core/policy.js';
+import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { oneLine, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
 import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
@@ -43,7 +43,7 @@ export function define(command: Command): void {
           ...result.notes.map(oneLine),
         );
 
-      const result = init({ ...options, write: Boolean(yes && !dryRun) });
+      const result = await init({ ...options, write: Boolean(yes && !dryRun) });
       if (!result.files.some(changes)) return end(result, paragraphs(listing(result), 'Nothing was changed.'));
       if (result.written) return end(result, paragraphs(listing(result), closing(result, flags)));
       if (dryRun) return end(result, paragraphs(listing(result, true), 'Nothing was written.'));
@@ -55,7 +55,7 @@ export function define(command: Command): void {
       process.stdout.write(`${listing(result)}\n\n`);
       if (!(await agrees())) return end(result, 'Nothing was written.', EXIT.no);
       // An agent that is running may have saved its settings meanwhile, so the files are read again.
-      const done = init({ ...options, write: true });
+      const done = await init({ ...options, write: true });
       end(done, paragraphs(listing({ ...done, files: done.files.filter(hasFailed), notes: [] }), closing(done, flags)));
     });
 }

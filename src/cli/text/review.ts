@@ -1,3 +1,4 @@
+import { listClis } from '../../agents/clis/registry.js';
 import { LINT } from '../../core/finding.js';
 import { counted, oneLine, printable, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
@@ -8,7 +9,7 @@ import { nextText, obstaclesText } from './in-the-way.js';
 
 const IN_FULL = 15;
 
-const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install Claude Code, Codex or Gemini CLI,
+const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install ${listClis('title')},
 or name an API or a command: --reviewer anthropic:MODEL, --reviewer ollama:MODEL, --reviewer 'cmd:COMMAND'.`;
 
 /** `subject` is the words that choose this subject on a command line. */

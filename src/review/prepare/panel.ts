@@ -1,6 +1,5 @@
 import type { Agent, AgentSettings } from '../../agents/agent.js';
-import { CLIS } from '../../agents/clis/cli-agent.js';
-import { withMasking } from '../../agents/masked.js';
+import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis, isCliSpec, resolveAgent } from '../../agents/resolve.js';
 import { GainsayError } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
@@ -36,7 +35,7 @@ export function resolvePanel(workspace: Workspace, config: Config, chosen: strin
     }
     const reviewer = /^(?:[^=:]+=)?lint$/i.test(entry)
       ? { name: LINT, settings: LINT, agent: null }
-      : inFile(from?.file, () => resolveModel(workspace, config, entry));
+      : nameFileInErrors(from?.file, () => resolveModel(workspace, config, entry));
     const taken = (name: string): boolean => panel.some((other) => other.name.toLowerCase() === name.toLowerCase());
     const isCommand = !NAMED.test(entry) && reviewer.name === 'cmd';
     if (taken(reviewer.name) && !isCommand) {
@@ -63,7 +62,7 @@ export function resolveModel({ env }: Workspace, config: Config, entry: string):
     passVariables: configured?.env,
     maxBytes: configured?.max_bytes,
   };
-  const agent = withMasking(resolveAgent(settings, env));
+  const agent = resolveAgent(settings, env);
   const name = given ?? (configured ? spec : agent.backend);
   if (name.toLowerCase() === LINT) {
     throw new GainsayError('bad-reviewer', 'The name "lint" belongs to the built-in checks. Choose another.');
@@ -89,13 +88,13 @@ export function refuseUnconfigured(
     );
   const reviewer = reviewers.find((entry) => !isNameOnly(config, entry));
   if (reviewer !== undefined)
-    throw refusal('reviewer', reviewer, [...Object.keys(config.reviewers ?? {}), LINT, ...Object.keys(CLIS)]);
+    throw refusal('reviewer', reviewer, [...Object.keys(config.reviewers ?? {}), LINT, ...CLI_NAMES]);
   const known = Object.keys(config.checks ?? {});
   const check = checks.find((name) => !known.includes(name));
   if (check !== undefined) throw refusal('check', check, known);
 }
 
-function inFile(file: string | undefined, resolve: () => Model): Model {
+function nameFileInErrors(file: string | undefined, resolve: () => Model): Model {
   try {
     return resolve();
   } catch (error) {

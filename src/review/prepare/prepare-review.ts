@@ -115,10 +115,10 @@ export async function prepareReview(
   return { config, view, target, kase, request, feedback };
 }
 
-/** Given files, Codex can read any of the user's, and what it reads can end up in a finding that is published. */
+/** Given files, an agent that is not confined can read any of the user's, and what it reads can end up in a finding that is published. */
 function confined(reviewer: Reviewer): Reviewer {
   const { agent, settings } = reviewer;
-  if (!agent?.usesFiles || /^(?:claude|gemini)(?::|$)/.test(agent.backend)) return reviewer;
+  if (!agent?.usesFiles || agent.confined) return reviewer;
   return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
 }
 

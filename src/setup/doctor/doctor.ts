@@ -1,4 +1,5 @@
 import type { Environment } from '../../agents/agent.js';
+import { CLIS } from '../../agents/clis/registry.js';
 import { secretsIn, withoutSecrets } from '../../agents/error-text.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
@@ -68,16 +69,17 @@ async function checkSetUp(workspace: Workspace, chosen: string[]): Promise<Check
 
 async function checkClis(workspace: Workspace, chosen: string[]): Promise<Check[]> {
   const installed = installedClis(workspace.env);
-  const names = installed.filter((name) => chosen.length === 0 || chosen.includes(name));
-  if (names.length === 0 || chosen.some((entry) => !names.some((name) => name === entry))) {
+  const names = chosen.length > 0 ? chosen : installed;
+  if (names.length === 0 || names.some((name) => !installed.includes(name))) {
     const have = installed.length > 0 ? `Choose among ${installed.join(', ')}` : 'None is on the PATH';
     throw new GainsayError('reviewer-not-installed', `--isolation checks installed agent CLIs. ${have}.`);
   }
   const { checkIsolation } = await import('./isolation.js');
   const checks: Check[] = [];
-  for (const name of names) {
+  for (const cli of CLIS.filter(({ name }) => names.includes(name))) {
+    const { name } = cli;
     workspace.progress({ kind: 'started', name, task: 'running against a mock on this machine' });
-    checks.push(await checkIsolation(workspace, name));
+    checks.push(await checkIsolation(workspace, cli));
     workspace.progress({ kind: 'finished', name, result: 'done', detail: '' });
   }
   return checks;

@@ -1,8 +1,8 @@
 import type { Readiness } from '../../agents/agent.js';
+import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
-import { CLI_NAMES } from '../../core/policy.js';
 import { resolvePanel } from '../../review/prepare/panel.js';
 import type { Config } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
@@ -11,16 +11,18 @@ import { type Check, deadline } from './check.js';
 
 const TIMEOUT_SECONDS = 60;
 
+type CheckResult = Omit<Check, 'kind' | 'name'>;
+
 /** A check for each model in `chosen`, or else for each that is configured or might be installed; then the panel's. */
 export async function checkReviewers(workspace: Workspace, config: Config, chosen: string[]): Promise<Check[]> {
-  const installed: string[] = installedClis(workspace.env);
+  const installed = installedClis(workspace.env);
   const panel = chosen.length > 0 ? chosen : (config.panel ?? installed);
   const author = config.author && config.author !== 'host' ? [config.author] : [];
   const configured = [...author, ...Object.keys(config.reviewers ?? {})];
   const others = chosen.length > 0 ? [] : [...new Set([...configured, ...CLI_NAMES])];
   const trusted = { ...config, panelFrom: null };
 
-  const [members, spares] = await Promise.all([
+  const [members, unused] = await Promise.all([
     Promise.all(panel.map((entry) => checkEntry(workspace, chosen.length > 0 ? trusted : config, entry))),
     Promise.all(
       others
@@ -32,7 +34,12 @@ export async function checkReviewers(workspace: Workspace, config: Config, chose
         }),
     ),
   ]);
-  return [...members.flat(), ...spares.flat(), checkPanel(workspace, config, chosen, members.flat())];
+  const panelCheck = {
+    kind: 'panel',
+    name: 'panel',
+    ...judgePanel(workspace, config, chosen, members.flat()),
+  } as const;
+  return [...members.flat(), ...unused.flat(), panelCheck];
 }
 
 /** Nothing for `lint`, which is always ready. */
@@ -54,7 +61,7 @@ async function checkEntry(workspace: Workspace, config: Config, entry: string): 
   }
 }
 
-function judge({ signedIn, how, signIn, version }: Readiness): Omit<Check, 'kind' | 'name'> {
+function judge({ signedIn, how, signIn, version }: Readiness): CheckResult {
   const facts = { version: version?.found ?? null, tested_version: version?.tested ?? null, signed_in: signedIn };
   if (!version) return { state: 'ok', detail: how, cure: null, ...facts };
   const { found, tested, install } = version;
@@ -71,31 +78,20 @@ function judge({ signedIn, how, signIn, version }: Readiness): Omit<Check, 'kind
   };
 }
 
-function checkPanel(workspace: Workspace, config: Config, chosen: string[], members: Check[]): Check {
-  const failed = (detail: string, cure: string | null): Check => ({
-    kind: 'panel',
-    name: 'panel',
-    state: 'failed',
-    detail,
-    cure,
-  });
+function judgePanel(workspace: Workspace, config: Config, chosen: string[], members: Check[]): CheckResult {
   const unready = members.filter(({ state }) => state === 'failed').map(({ name }) => name);
   if (unready.length > 0) {
-    return failed(
-      `not ready: ${unready.join(', ')}`,
-      'Mend what is named above, or choose others with "panel" in your configuration.',
-    );
+    const cure = 'Mend what is named above, or choose others with "panel" in your configuration.';
+    return { state: 'failed', detail: `not ready: ${unready.join(', ')}`, cure };
   }
   if (members.length === 0) {
-    return failed(
-      `it has no model, and ${LINT} never approves`,
-      'Install an agent CLI, or name a model under "panel" in your configuration.',
-    );
+    const cure = 'Install an agent CLI, or name a model under "panel" in your configuration.';
+    return { state: 'failed', detail: `it has no model, and ${LINT} never approves`, cure };
   }
   try {
     const names = resolvePanel(workspace, config, chosen).map(({ name }) => name);
-    return { kind: 'panel', name: 'panel', state: 'ok', detail: names.join(', '), cure: null };
+    return { state: 'ok', detail: names.join(', '), cure: null };
   } catch (error) {
-    return failed(errorMessage(error), null);
+    return { state: 'failed', detail: errorMessage(error), cure: null };
   }
 }

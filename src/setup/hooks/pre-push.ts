@@ -26,7 +26,7 @@ interface Update {
   before: string;
 }
 
-type Ruling = Omit<PushedRef, 'ref'>;
+type RefResult = Omit<PushedRef, 'ref'>;
 
 const LINE = /^(.+) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/;
 
@@ -36,15 +36,16 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
   const refs: PushedRef[] = [];
   for (const update of input.split(/\r?\n/).filter(Boolean).map(parseUpdate)) {
     const { ref } = update;
-    const isRecord = ref === `refs/heads/${REMOTE_BRANCH}` || ref === LEDGER_REF || ref.startsWith('refs/notes/');
+    const isLedgerOrNotes =
+      ref === `refs/heads/${REMOTE_BRANCH}` || ref === LEDGER_REF || ref.startsWith('refs/notes/');
     // A deletion has no commit, and nor has a tag of a file.
-    const tip = isRecord ? null : resolveCommit(repo, update.tip);
+    const tip = isLedgerOrNotes ? null : resolveCommit(repo, update.tip);
     if (!tip) continue;
-    const ruling = await rule(context, repo, { ...update, tip }).catch((error): Ruling => {
-      if (error instanceof GainsayError) return ruleAlone(false, error.message);
+    const result = await gateRef(context, repo, { ...update, tip }).catch((error): RefResult => {
+      if (error instanceof GainsayError) return withoutGate(false, error.message);
       throw error;
     });
-    refs.push({ ref, ...ruling });
+    refs.push({ ref, ...result });
   }
   return { open: refs.every(({ open }) => open), refs };
 }
@@ -59,14 +60,14 @@ function parseUpdate(line: string): Update {
 }
 
 /** The whole change decides if it has a verdict. Otherwise what the push adds may be approved as one, or commit by commit. */
-async function rule(context: Context, git: Git, update: Update): Promise<Ruling> {
+async function gateRef(context: Context, git: Git, update: Update): Promise<RefResult> {
   const { local, tip } = update;
   const bases = findBases(git, update);
   const [widest] = bases;
-  if (!widest) return ruleAlone(true, 'Not gated: a first push has nothing to be measured from.');
+  if (!widest) return withoutGate(true, 'Not gated: a first push has nothing to be measured from.');
   // A branch's name leads to its case.
   const commit = local.startsWith('refs/heads/') ? local : tip;
-  const standing = (selector: Selector): Promise<GateResult | null> =>
+  const gateChange = (selector: Selector): Promise<GateResult | null> =>
     gate({ ...context, ...selector }).catch((error) =>
       hasCode(error, 'empty-subject') ? null : Promise.reject(error),
     );
@@ -74,26 +75,26 @@ async function rule(context: Context, git: Git, update: Update): Promise<Ruling>
   const decides = ({ open, in_the_way }: GateResult): boolean =>
     open || in_the_way.some(({ kind }) => !['unreviewed', 'too-few-votes', 'policy'].includes(kind));
 
-  const whole = await standing({ commit, base: widest });
-  if (!whole) return ruleAlone(true, `Nothing differs from ${widest}.`);
-  if (decides(whole)) return ruleBy(whole);
+  const whole = await gateChange({ commit, base: widest });
+  if (!whole) return withoutGate(true, `Nothing differs from ${widest}.`);
+  if (decides(whole)) return fromGate(whole);
   const narrowest = bases.at(-1);
-  const added = narrowest === widest ? null : await standing({ commit, base: narrowest });
-  if (added && decides(added)) return ruleBy(added);
+  const added = narrowest === widest ? null : await gateChange({ commit, base: narrowest });
+  if (added && decides(added)) return fromGate(added);
 
-  const closed = { ...ruleBy(whole), review: { commit: commit.replace('refs/heads/', ''), base: widest } };
+  const closed = { ...fromGate(whole), review: { commit: commit.replace('refs/heads/', ''), base: widest } };
   const commits = gitText(git, ['rev-list', '--first-parent', tip, '--not', ...bases, '--'])
     .split('\n')
     .filter(Boolean);
-  for (const one of commits) if ((await standing({ commit: one }))?.open === false) return closed;
-  return commits.length > 0 ? ruleAlone(true, 'Each new commit was approved by itself.') : closed;
+  for (const one of commits) if ((await gateChange({ commit: one }))?.open === false) return closed;
+  return commits.length > 0 ? withoutGate(true, 'Each new commit was approved by itself.') : closed;
 }
 
-function ruleBy({ open, message, in_the_way, next }: GateResult): Ruling {
+function fromGate({ open, message, in_the_way, next }: GateResult): RefResult {
   return { open, message, in_the_way, next, review: null };
 }
 
-function ruleAlone(open: boolean, message: string): Ruling {
+function withoutGate(open: boolean, message: string): RefResult {
   return { open, message, in_the_way: [], next: null, review: null };
 }
 

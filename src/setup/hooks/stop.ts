@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
-import { jsonAs } from '../../agents/clis/output.js';
+import { parseJson } from '../../agents/clis/output.js';
 import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
 import { switchPath } from './switches.js';
 
-/** What Claude Code, Codex and Gemini CLI all read from a hook. Null lets the agent stop. */
+/** What every agent CLI reads from a hook. Null lets the agent stop. */
 export type StopAnswer = { decision: 'block'; reason: string } | { systemMessage: string } | null;
 
 const eventSchema = z.object({ cwd: z.string().optional(), stop_hook_active: z.boolean().optional() });
@@ -20,11 +20,11 @@ const REQUEST =
   'tool of the gainsay MCP server with no arguments, or run `gainsay review`, and answer its findings. If it is not ' +
   'finished, or the user does not want a review, say so and stop. You will not be asked again for this revision.';
 
-/** Asks an agent that is about to stop for a review, once for each revision. No fault of ours ever holds it back. */
+/** Asks an agent that is about to stop for a review, once for each revision. If Gainsay fails, the agent may stop. */
 export async function stopHook(context: Context, input: string): Promise<StopAnswer> {
   if ((context.env ?? process.env)[NESTED_VARIABLE]) return null;
   try {
-    const event = jsonAs(eventSchema, input);
+    const event = parseJson(eventSchema, input);
     if (!event) throw new GainsayError('usage', "Its input must be the agent's event, as a JSON object.");
     // The agent is going on because a hook asked. Each fix makes a new revision, so asking now could go on for ever.
     if (event.stop_hook_active) return null;

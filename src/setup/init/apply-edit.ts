@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { errorMessage, hasCode } from '../../core/errors.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { readTextFile } from '../../workspace/files.js';
-import { type Edit, THEIRS } from './edit.js';
+import { type Edit, USERS_OWN } from './edit.js';
 
 export interface FileChange {
   path: string;
@@ -15,14 +15,12 @@ export interface FileChange {
   reason: string | null;
 }
 
-export interface Way {
-  undo: boolean;
-  /** Without it, only say what would happen. */
-  write: boolean;
-}
-
-/** Applies the edits of one file to it as it is now, and writes it whole or not at all. */
-export function changeFile(path: string, edits: Edit[], { undo, write }: Way): FileChange {
+/** Applies the edits of one file to it as it is now, and with `write` saves it, whole or not at all. */
+export function changeFile(
+  path: string,
+  edits: Edit[],
+  { undo, write }: Record<'undo' | 'write', boolean>,
+): FileChange {
   const parts: Edit[] = [];
   const change = (action: FileChange['action'], reason: string | null, shown = parts): FileChange => ({
     ...{ path, action, reason },
@@ -38,7 +36,7 @@ export function changeFile(path: string, edits: Edit[], { undo, write }: Way): F
         if (next !== text) parts.push(edit);
         text = next;
       } catch (error) {
-        if (!hasCode(error, THEIRS)) throw error;
+        if (!hasCode(error, USERS_OWN)) throw error;
         kept = errorMessage(error);
       }
     }
@@ -50,11 +48,8 @@ export function changeFile(path: string, edits: Edit[], { undo, write }: Way): F
     if (write) save(path, text, stats ? undefined : edits[0]?.mode);
     return change(text === null ? 'delete' : stats ? 'edit' : 'create', kept);
   } catch (error) {
-    return change(
-      'failed',
-      error instanceof RangeError ? 'It is nested too deeply to read.' : errorMessage(error),
-      edits,
-    );
+    const reason = error instanceof RangeError ? 'It is nested too deeply to read.' : errorMessage(error);
+    return change('failed', reason, edits);
   }
 }
 

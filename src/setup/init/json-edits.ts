@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Edit, theirs } from './edit.js';
+import { type Edit, usersOwn } from './edit.js';
 import { type JsonPath, valueAt, withoutValue, withValue } from './json-text.js';
 import { isOurServer, type Server } from './launcher.js';
 
@@ -9,7 +9,7 @@ const SERVER = ['mcpServers', 'gainsay'];
 export function jsonServer(path: string, what: string, server: Server & Record<string, unknown>): Edit {
   const isThere = (text: string): boolean => {
     const entry = valueAt(text, SERVER);
-    if (entry !== undefined && !isOurServer(entry)) throw theirs('It has a "gainsay" server of your own.');
+    if (entry !== undefined && !isOurServer(entry)) throw usersOwn('It has a "gainsay" server of your own.');
     return entry !== undefined;
   };
   return jsonEdit(path, what, `${SERVER.join('.')}: ${JSON.stringify(server)}`, {
@@ -21,7 +21,7 @@ export function jsonServer(path: string, what: string, server: Server & Record<s
   });
 }
 
-/** Words in a list. */
+/** Adds each of `words` that the JSON list at `list` lacks. */
 export function jsonWords(path: string, what: string, list: string[], words: string[]): Edit {
   return jsonEdit(path, what, `${list.join('.')}: ${JSON.stringify(words)}`, {
     add: (saved) =>
@@ -34,7 +34,7 @@ export function jsonWords(path: string, what: string, list: string[], words: str
   });
 }
 
-/** A command hook, in the form that the three CLIs share. `label` is a field that tells ours from others. */
+/** A command hook, in the form that the agent CLIs share. `label` is a field that tells ours from others. */
 export function jsonHook(path: string, event: string, command: string, label: [field: string, value: string]): Edit {
   const groups = ['hooks', event];
   const group = { hooks: [{ type: 'command', command, [label[0]]: label[1] }] };
@@ -56,14 +56,9 @@ export function jsonHook(path: string, event: string, command: string, label: [f
   });
 }
 
-type Change = (text: string) => string;
+type TextChanges = Record<'add' | 'remove', (text: string) => string>;
 
-function jsonEdit(
-  path: string,
-  what: string,
-  content: string,
-  { add, remove }: Record<'add' | 'remove', Change>,
-): Edit {
+function jsonEdit(path: string, what: string, content: string, { add, remove }: TextChanges): Edit {
   return {
     ...{ path, what, content, mode: 0o600 },
     add: (text) => add(text ?? ''),

@@ -16,12 +16,8 @@ export function valueAt(text: string, path: JsonPath): unknown {
 export function withValue(text: string, path: JsonPath, value: unknown): string {
   const nodes = nodesOn(text, path);
   const node = nodes.at(-1);
-  if (!node)
-    return withValue(
-      `${text}${/[^\n\uFEFF]$/.test(text) ? detectLineEnd(text) : ''}{}${detectLineEnd(text)}`,
-      path,
-      value,
-    );
+  const eol = detectLineEnd(text);
+  if (!node) return withValue(`${text}${/[^\n\uFEFF]$/.test(text) ? eol : ''}{}${eol}`, path, value);
   const [key, ...rest] = path.slice(nodes.length - 1);
   if (key === undefined) return spliced(text, node.offset, endOffset(node), JSON.stringify(value));
   const nested = rest.reduceRight((inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }), value);

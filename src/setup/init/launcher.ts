@@ -11,8 +11,8 @@ export interface Server {
   args: string[];
 }
 
-/** The bare name outlives an upgrade, but not if only npm's own PATH has it, and on Windows it needs a shell. */
-export function launcherFor(script: string, env: Environment): Launcher {
+/** The bare name still works after an upgrade. It will not do if only npm's PATH has it, or on Windows (it needs a shell). */
+export function chooseLauncher(script: string, env: Environment): Launcher {
   const found = findProgram('gainsay', env);
   const lasts = found && !/node_modules.\.bin/.test(found) && process.platform !== 'win32';
   return lasts ? ['gainsay'] : [process.execPath, script];

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { normalized } from '../../core/text.js';
-import { cannotEdit, detectLineEnd, type Edit, theirs } from './edit.js';
+import { cannotEdit, detectLineEnd, type Edit, usersOwn } from './edit.js';
 import { isOurServer, type Server } from './launcher.js';
 
 /*
@@ -23,21 +23,18 @@ export function tomlServer(path: string, what: string, server: Server, settings:
       const text = saved ?? '';
       const { ours } = read(text);
       if (isCurrent(ours)) return text;
+      const table = `${normalized(text) && '\n'}${content}${/[^\n\uFEFF]$/.test(text) ? '' : '\n'}`;
       const edited = ours
         ? withOurLines(text, (line) => line.replace(/^(command|args) *=.*/, (_, key) => formatLine(key)))
-        : text +
-          `${normalized(text) && '\n'}${content}${/[^\n\uFEFF]$/.test(text) ? '' : '\n'}`.replaceAll(
-            '\n',
-            detectLineEnd(text),
-          );
-      return verified(text, edited, isCurrent);
+        : text + table.replaceAll('\n', detectLineEnd(text));
+      return verifyEdit(text, edited, isCurrent);
     },
     remove(text) {
       if (text === null || !read(text).ours) return text;
       // The line end before the table came with it.
       const joined = text.replace(/(?:(?<=\n)\r?\n)(?=\[mcp_servers\.gainsay\])/, '');
       const rest = withOurLines(joined, (line) => (/^\s*(?:#|$)/.test(line) ? line : ''));
-      return verified(text, text.endsWith('\n') ? rest : rest.replace(/\r?\n$/, ''), (ours) => !ours) || null;
+      return verifyEdit(text, text.endsWith('\n') ? rest : rest.replace(/\r?\n$/, ''), (ours) => !ours) || null;
     },
   };
 }
@@ -46,7 +43,7 @@ function read(text: string): { ours: unknown; others: unknown } {
   try {
     const { mcp_servers: servers, ...settings } = parse(normalized(text), { integersAsBigInt: 'asNeeded' });
     const { gainsay: ours, ...others } = (servers ?? {}) as Record<string, unknown>;
-    if (ours !== undefined && !isOurServer(ours)) throw theirs('It has a "gainsay" server of your own.');
+    if (ours !== undefined && !isOurServer(ours)) throw usersOwn('It has a "gainsay" server of your own.');
     return { ours, others: [settings, others] };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
@@ -64,12 +61,12 @@ function withOurLines(text: string, map: (line: string) => string): string {
   return lines.join('');
 }
 
-function verified(text: string, edited: string, isRight: (ours: unknown) => boolean): string {
+function verifyEdit(text: string, edited: string, isRight: (ours: unknown) => boolean): string {
   try {
     const { ours, others } = read(edited);
     if (isRight(ours) && isDeepStrictEqual(others, read(text).others)) return edited;
   } catch {
-    // As below: the file's own layout is the cause.
+    // The edit broke the syntax, which has the same cause as a wrong result.
   }
   throw cannotEdit('Its "mcp_servers" is laid out in a way that init cannot edit. Make this change by hand.');
 }

@@ -1,3 +1,4 @@
+import { listClis } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { GainsayError } from '../../core/errors.js';
 import { type Model, resolveModel, resolvePanel } from '../../review/prepare/panel.js';
@@ -19,7 +20,7 @@ export function defaultAuthor({ env }: Workspace, config: Config, atTerminal: bo
   if (author) return author;
   throw new GainsayError(
     'no-author',
-    'No model is there to do the writing. Install Claude Code, Codex or Gemini CLI, or give --author SPEC (or --author host).',
+    `No model is there to do the writing. Install ${listClis('title')}, or give --author SPEC (or --author host).`,
   );
 }
 

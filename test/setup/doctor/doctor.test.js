@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLIS } from '../../../src/agents/clis/cli-agent.ts';
+import { findCli } from '../../../src/agents/clis/registry.ts';
 import { modelServer } from '../../support/model-server.js';
 import { model } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
 
 /* The CLIs here are stand-ins. test/real-agents runs doctor on the real ones. */
 
-function install(folder, name, code, version = CLIS[name]?.tested) {
+function install(folder, name, code, version = findCli(name)?.tested) {
   const script = `#!/bin/sh\nif [ "$1" = --version ]; then echo "${version}"; exit; fi\n${code}\n`;
   folder.write(join(folder.bin, name), script, { mode: 0o755 });
 }
@@ -26,7 +26,7 @@ test('one signed-in CLI is enough, and the others come with how to install them'
   install(folder, 'claude', SIGNED_IN);
   expect(await doctor(folder)).toMatchObject({
     ...{ code: 0, ok: true, git: { state: 'ok' }, config: { state: 'ok' } },
-    claude: { state: 'ok', signed_in: true, version: CLIS.claude.tested },
+    claude: { state: 'ok', signed_in: true, version: findCli('claude').tested },
     codex: { state: 'absent', detail: saying('npm install -g @openai/codex') },
     panel: { state: 'ok', detail: 'lint, claude' },
   });
@@ -44,7 +44,7 @@ test('another version is a warning; signed out or broken is a failure', async ()
   folder.write(join(folder.bin, 'gemini'), '#!/bin/sh\necho Cannot find module >&2; exit 1', { mode: 0o755 });
   expect(await doctor(folder)).toMatchObject({
     code: 1,
-    claude: { state: 'warning', version: '9.9.9', cure: saying(`--isolation.*@${CLIS.claude.tested}`) },
+    claude: { state: 'warning', version: '9.9.9', cure: saying(`--isolation.*@${findCli('claude').tested}`) },
     codex: { state: 'failed', signed_in: false, cure: saying('codex login') },
     gemini: { state: 'failed', detail: saying('Install it again.*Cannot find module') },
     panel: { detail: 'not ready: codex, gemini' },

@@ -1,19 +1,16 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { stringify } from 'smol-toml';
 import * as z from 'zod';
-import type { Environment, Login } from '../agent.js';
-import { childEnvironment } from '../child-environment.js';
-import { lastWords } from '../error-text.js';
-import type { Exit } from '../process-group.js';
-import { type Call, ownRetries, type Report, SIGNED_OUT } from './driver.js';
-import { linkFiles, parseJsonWithComments, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
-import { escapeFileMentions } from './gemini-mentions.js';
-import { jsonAs } from './output.js';
-
-export const signIn = 'Run `gemini` and sign in, or set GEMINI_API_KEY';
+import type { Environment, Login } from '../../agent.js';
+import { childEnvironment } from '../../child-environment.js';
+import { lastLines } from '../../error-text.js';
+import type { Exit } from '../../process-group.js';
+import { type CliCall, type CliReply, ownRetries, SIGNED_OUT } from '../driver.js';
+import { linkFiles, parseJsonWithComments, readDotEnv, readSettings, writePrivate } from '../files.js';
+import { parseJson } from '../output.js';
+import { escapeFileMentions } from './mentions.js';
 
 /** The keys are safe to pass: Gemini CLI uses one only if the chosen way of signing in asks for it. */
 const VARIABLES = [
@@ -30,45 +27,43 @@ const settingsSchema = z.object({
 });
 
 const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
-/** Never a shell: nothing would confine it. */
+/** The shell is never among them, because nothing would confine it. */
 const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'write_file', 'replace'] };
 
-interface User {
-  theirs: string;
+interface UserSettings {
   settings: z.infer<typeof settingsSchema>;
   /** The shell's variables over those of the user's `.env`. */
   all: Environment;
   auth: { selectedType?: string | undefined };
 }
 
-async function readUser(call: Call): Promise<User> {
-  const theirs = SETTINGS_FOLDERS.gemini(call.env);
-  const settings = await readSettings(join(theirs, 'settings.json'), parseJsonWithComments, settingsSchema);
-  const dotEnv = existsSync(join(theirs, '.env')) ? join(theirs, '.env') : join(dirname(theirs), '.env');
-  const all = { ...(await readSettings(dotEnv, parseEnv, z.record(z.string(), z.string()))), ...call.env };
+async function readUserSettings({ settingsFolder: folder, env }: CliCall): Promise<UserSettings> {
+  const settings = await readSettings(join(folder, 'settings.json'), parseJsonWithComments, settingsSchema);
+  const dotEnv = existsSync(join(folder, '.env')) ? join(folder, '.env') : join(dirname(folder), '.env');
+  const all = { ...(await readDotEnv(dotEnv)), ...env };
   const auth = { selectedType: impliedSignIn(all), ...settings.security?.auth };
-  return { theirs, settings, all, auth };
+  return { settings, all, auth };
 }
 
-/** Gemini CLI has no command that says, so this goes by its settings and files. */
-export async function login(call: Call): Promise<Login> {
-  const { theirs, all, auth } = await readUser(call);
+/** Gemini CLI has no command that reports its login, so this reads its settings and files. */
+export async function checkLogin(call: CliCall): Promise<Login> {
+  const { all, auth } = await readUserSettings(call);
   const way = auth.selectedType;
   if (way === 'gemini-api-key' && all.GEMINI_API_KEY) return { signedIn: true, how: 'has a key in GEMINI_API_KEY' };
-  if (way === 'oauth-personal' && existsSync(join(theirs, 'oauth_creds.json')))
-    return { signedIn: true, how: 'signed in' };
+  const hasLoginFile = existsSync(join(call.settingsFolder, 'oauth_creds.json'));
+  if (way === 'oauth-personal' && hasLoginFile) return { signedIn: true, how: 'signed in' };
   if (!way && !usesGoogleCloud(all)) return SIGNED_OUT;
   return { signedIn: null, how: 'no key or login file was found, but one may be in a keychain or with Google Cloud' };
 }
 
-export async function ask(call: Call): Promise<Report> {
-  const { theirs, settings, all, auth } = await readUser(call);
+export async function ask(call: CliCall): Promise<CliReply> {
+  const { settings, all, auth } = await readUserSettings(call);
   const ours = join(call.home, '.gemini');
   await mkdir(ours);
-  await linkFiles(theirs, ours, LOGIN_FILES);
-  await writePrivate(ours, 'settings.json', JSON.stringify({ security: { auth }, ...isolation(call) }));
+  await linkFiles(call.settingsFolder, ours, LOGIN_FILES);
+  await writePrivate(ours, 'settings.json', JSON.stringify({ security: { auth }, ...isolationSettings(call) }));
   const env = {
-    ...childEnvironment(all, [...VARIABLES, ...call.passed]),
+    ...childEnvironment(all, [...VARIABLES, ...call.passVariables]),
     GEMINI_CLI_HOME: call.home,
     GEMINI_SYSTEM_MD: await writePrivate(call.home, 'system.md', call.prompt),
     GEMINI_CLI_NO_RELAUNCH: 'true',
@@ -80,7 +75,7 @@ export async function ask(call: Call): Promise<Report> {
     ...['--model', call.model || all.GEMINI_MODEL || settings.model?.name || 'pro'],
     ...['--policy', await writePrivate(call.home, 'policy.toml', policy(TOOLS[call.access.kind]))],
   ];
-  return readReport(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
+  return readOutput(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
 }
 
 /** Gemini CLI works this out by itself, except for a key with a base URL. */
@@ -92,7 +87,7 @@ function usesGoogleCloud(env: Environment): boolean {
   return env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
 }
 
-function isolation({ access }: Call): Record<string, unknown> {
+function isolationSettings({ access }: CliCall): Record<string, unknown> {
   return {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 + ownRetries(access) },
     privacy: { usageStatisticsEnabled: false },
@@ -118,7 +113,7 @@ const outputSchema = z.object({
   stats: z.object({ models: z.record(z.string(), z.object({ tokens: tokensSchema })) }).optional(),
 });
 
-function readReport(exit: Exit): Report {
+function readOutput(exit: Exit): CliReply {
   // On failure the object is on standard error, after the stack traces.
   const output = lastObject(exit.stdout) ?? lastObject(exit.stderr);
   const tokens = Object.values(output?.stats?.models ?? {}).map((model) => model.tokens);
@@ -129,7 +124,7 @@ function readReport(exit: Exit): Report {
     cost_usd: null,
   };
   if (exit.code === SIGNED_OUT_EXIT_CODE) {
-    return { exit, fault: { message: output?.error?.message ?? lastWords(exit.stderr), status: 401 } };
+    return { exit, fault: { message: output?.error?.message ?? lastLines(exit.stderr), status: 401 } };
   }
   if (!output?.error) return { exit, usage, text: output?.response };
   return { exit, usage, fault: { message: output.error.message, status: readStatus(output.error.code, exit) } };
@@ -145,5 +140,5 @@ function readStatus(code: unknown, exit: Exit): number | undefined {
 function lastObject(text: string): z.infer<typeof outputSchema> | undefined {
   const start = text.lastIndexOf('\n{') + 1;
   const end = text.indexOf('\n}', start);
-  return jsonAs(outputSchema, end < 0 ? text.slice(start) : text.slice(start, end + 2));
+  return parseJson(outputSchema, end < 0 ? text.slice(start) : text.slice(start, end + 2));
 }

@@ -1,17 +1,17 @@
 import { GainsayError } from '../../core/errors.js';
-import type { Agent, AgentRequest, AgentSettings, Environment } from '../agent.js';
-import { type Attempt, callWithin, type Failure } from '../attempts.js';
+import type { AgentRequest, AgentSettings, Environment } from '../agent.js';
+import type { Attempt, Backend, Failure } from '../backend.js';
 import { diagnose } from '../diagnosis.js';
 import { secretsIn } from '../error-text.js';
 import { connectCompatible, PROVIDERS, type Provider, type ProviderName } from './providers.js';
 
 /** A model behind an HTTP API. It has no tools, so it sees the request and nothing else. */
-export function apiAgent(name: ProviderName, model: string, settings: AgentSettings, env: Environment): Agent {
+export function apiBackend(name: ProviderName, model: string, settings: AgentSettings, env: Environment): Backend {
   const provider: Provider = PROVIDERS[name];
   const backend = `${name}:${model}`;
-  const keyVariable = keyVariableFor(backend, provider, settings, env);
+  const keyVariable = findKeyVariable(backend, provider, settings, env);
   const endpoint = {
-    baseURL: baseUrlFor(backend, provider, settings, env),
+    baseURL: findBaseUrl(backend, provider, settings, env),
     apiKey: (keyVariable && env[keyVariable]?.trim()) ?? '',
   };
   const connect = name === 'openai' && settings.baseUrl ? connectCompatible : provider.connect;
@@ -27,8 +27,10 @@ export function apiAgent(name: ProviderName, model: string, settings: AgentSetti
   return {
     backend,
     usesFiles: false,
-    maxBytes: settings.maxBytes ?? provider.maxBytes,
-    call: (request) => callWithin(request, secretsIn(env, [keyVariable ?? '']), (stop) => attempt(request, stop)),
+    confined: true,
+    maxBytes: provider.maxBytes,
+    secrets: secretsIn(env, [keyVariable ?? '']),
+    attempt,
     examine: async () =>
       keyVariable
         ? { signedIn: true, how: `has a key in ${keyVariable}` }
@@ -37,7 +39,7 @@ export function apiAgent(name: ProviderName, model: string, settings: AgentSetti
 }
 
 /** A provider's usual key is never sent to a server named in `base_url`: it may be somebody else's. */
-function keyVariableFor(
+function findKeyVariable(
   backend: string,
   provider: Provider,
   settings: AgentSettings,
@@ -53,7 +55,7 @@ function keyVariableFor(
   throw new GainsayError('missing-key', `${backend} has no API key. ${advice}, or name another reviewer.`);
 }
 
-function baseUrlFor(backend: string, provider: Provider, settings: AgentSettings, env: Environment): string {
+function findBaseUrl(backend: string, provider: Provider, settings: AgentSettings, env: Environment): string {
   const given = (settings.baseUrl || (provider.urlVariable && env[provider.urlVariable]) || provider.url).trim();
   const source = settings.baseUrl ? 'base_url' : provider.urlVariable;
   const url = URL.parse(source === 'OLLAMA_HOST' ? ollamaUrl(given) : given);

@@ -1,8 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { errorMessage } from '../core/errors.js';
 import { addUsage, NO_USAGE, type Usage } from '../core/review.js';
-import type { AgentRequest, AgentResult } from './agent.js';
-import { publishable, withoutSecrets } from './error-text.js';
+import { maskCredentials } from '../credentials/mask.js';
+import type { Agent, AgentRequest, AgentResult } from './agent.js';
+import { formatError, withoutSecrets } from './error-text.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -19,7 +20,7 @@ export interface Failure {
   cause: string;
   cure?: string | undefined;
   /** Whether the same call may succeed a moment later. */
-  passing?: boolean | undefined;
+  temporary?: boolean | undefined;
   /** How long the server asked us to wait. */
   retryAfterMs?: number | undefined;
   output?: string | undefined;
@@ -29,6 +30,14 @@ export interface Failure {
 /** The result of one try. */
 export type Attempt = Extract<AgentResult, { ok: true }> | Failure;
 
+/** What a CLI, an API or a command supplies. `callBackend` adds what they all share, which makes it an `Agent`. */
+export interface Backend extends Omit<Agent, 'call'> {
+  /** Values to hide in errors. */
+  secrets: string[];
+  /** One try. It must settle soon after `stop` aborts, with its processes gone. */
+  attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt>;
+}
+
 export const REPLY_TOO_LARGE: Failure = {
   ok: false,
   cause: `the reply is larger than ${MAX_REPLY_BYTES / MIB} MiB`,
@@ -36,19 +45,13 @@ export const REPLY_TOO_LARGE: Failure = {
 };
 
 /** The packet as a message. The first line keeps it from being empty, or from starting with a CLI's slash command. */
-export function userMessage({ packet }: AgentRequest): string {
+export function userMessage({ packet }: { packet: string }): string {
   return `Follow your instructions. Any material for them is below.\n\n${packet}`;
 }
 
-/**
- * Keeps the contract of `Agent.call` for every backend: one deadline, retries of passing faults, and an error that
- * is fit to publish. `attempt` must settle soon after `stop` aborts, with its processes gone.
- */
-export async function callWithin(
-  request: AgentRequest,
-  secrets: string[],
-  attempt: (stop: AbortSignal) => Promise<Attempt>,
-): Promise<AgentResult> {
+/** Masks credentials in both directions, retries temporary faults within one deadline, and makes errors fit to publish. */
+export async function callBackend({ attempt, secrets }: Backend, unmasked: AgentRequest): Promise<AgentResult> {
+  const request = { ...unmasked, prompt: maskCredentials(unmasked.prompt), packet: maskCredentials(unmasked.packet) };
   request.signal?.throwIfAborted();
   const allowedMs = Math.min(Math.ceil(request.timeoutSeconds * 1000), LONGEST_TIMER_MS);
   const endsAt = performance.now() + allowedMs;
@@ -58,13 +61,13 @@ export async function callWithin(
 
   const failed = (failure: Failure): AgentResult => ({
     ok: false,
-    error: publishable(failure.cause, failure.cure, secrets),
+    error: formatError(failure.cause, failure.cure, secrets),
     output: withoutSecrets(failure.output ?? '', secrets).slice(0, MAX_REPLY_BYTES),
     usage,
   });
 
   for (let retries = 0; ; retries++) {
-    const result = await attempt(stop).catch((error): Failure => ({ ok: false, cause: errorMessage(error) }));
+    const result = await attempt(request, stop).catch((error): Failure => ({ ok: false, cause: errorMessage(error) }));
     request.signal?.throwIfAborted();
     usage = addUsage(usage, result.usage ?? NO_USAGE);
     if (deadline.aborted) {
@@ -72,11 +75,12 @@ export async function callWithin(
       return failed({ ok: false, cause, cure: 'Allow longer with --timeout', output: result.ok ? '' : result.output });
     }
     if (result.ok) {
-      return Buffer.byteLength(result.text) > MAX_REPLY_BYTES ? failed(REPLY_TOO_LARGE) : { ...result, usage };
+      if (Buffer.byteLength(result.text) > MAX_REPLY_BYTES) return failed(REPLY_TOO_LARGE);
+      return { ...result, text: maskCredentials(result.text), usage };
     }
     const wait = Math.max(BACK_OFF_MS[retries] ?? Infinity, result.retryAfterMs ?? 0);
     // After a partial run with write access, a second would start from files that the first has changed.
-    const repeatable = result.passing && request.access.kind !== 'write';
+    const repeatable = result.temporary && request.access.kind !== 'write';
     if (!repeatable || wait > Math.min(LONGEST_WAIT_MS, endsAt - performance.now())) return failed(result);
     await setTimeout(wait, null, { signal: request.signal });
   }

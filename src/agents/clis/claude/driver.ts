@@ -1,13 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Environment, Login } from '../agent.js';
-import { childEnvironment } from '../child-environment.js';
-import type { Exit } from '../process-group.js';
-import { type Call, LOGIN_UNKNOWN, ownRetries, type Report, SIGNED_OUT } from './driver.js';
-import { parseJsonWithComments, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
-import { jsonAs, jsonLinesAs } from './output.js';
-
-export const signIn = 'Run `claude auth login`';
+import type { Environment, Login } from '../../agent.js';
+import { childEnvironment } from '../../child-environment.js';
+import type { Exit } from '../../process-group.js';
+import { type CliCall, type CliReply, LOGIN_UNKNOWN, ownRetries, SIGNED_OUT } from '../driver.js';
+import { parseJsonWithComments, readSettings, writePrivate } from '../files.js';
+import { parseJson, parseJsonLines } from '../output.js';
 
 /** These choose a model, a provider or a login. `ANTHROPIC_API_KEY` is not among them: see `needsShellKey`. */
 const VARIABLES = [
@@ -27,28 +25,25 @@ const CLOUD_VARIABLES = {
   ],
 };
 
-const kept = z.unknown().optional();
+const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
   env: z.record(z.string(), z.coerce.string()).default({}),
-  ...{ model: kept, modelOverrides: kept, effortLevel: kept },
-  ...{ apiKeyHelper: kept, awsAuthRefresh: kept, awsCredentialExport: kept, gcpAuthRefresh: kept },
+  ...{ model: anyValue, modelOverrides: anyValue, effortLevel: anyValue },
+  ...{ apiKeyHelper: anyValue, awsAuthRefresh: anyValue, awsCredentialExport: anyValue, gcpAuthRefresh: anyValue },
 });
 
-/** Never a shell: nothing would confine it. */
+/** The shell is never among them, because nothing would confine it. */
 const TOOLS = { none: '', read: 'Read,Grep,Glob', write: 'Read,Grep,Glob,Edit,Write' };
 
-async function prepare(call: Call): Promise<{ env: Environment; settings: Record<string, unknown> }> {
-  const { env: saved, ...settings } = await readSettings(
-    join(SETTINGS_FOLDERS.claude(call.env), 'settings.json'),
-    parseJsonWithComments,
-    settingsSchema,
-  );
+async function prepare(call: CliCall): Promise<{ env: Environment; settings: Record<string, unknown> }> {
+  const file = join(call.settingsFolder, 'settings.json');
+  const { env: saved, ...settings } = await readSettings(file, parseJsonWithComments, settingsSchema);
   const env = environmentFor(call, saved);
   if (!settings.apiKeyHelper && (await needsShellKey(call, env))) env.ANTHROPIC_API_KEY = call.env.ANTHROPIC_API_KEY;
   return { env, settings };
 }
 
-export async function login(call: Call): Promise<Login> {
+export async function checkLogin(call: CliCall): Promise<Login> {
   const { env, settings } = await prepare(call);
   if (settings.apiKeyHelper) return { signedIn: true, how: 'takes its key from apiKeyHelper' };
   const signedIn = await isLoggedIn(call, env);
@@ -57,7 +52,7 @@ export async function login(call: Call): Promise<Login> {
   return { signedIn, how: env.ANTHROPIC_API_KEY ? 'has a key in ANTHROPIC_API_KEY' : 'signed in' };
 }
 
-export async function ask(call: Call): Promise<Report> {
+export async function ask(call: CliCall): Promise<CliReply> {
   const { access, home, model, schema } = call;
   const { env, settings } = await prepare(call);
   const args = [
@@ -71,15 +66,15 @@ export async function ask(call: Call): Promise<Report> {
     // Claude Code refuses a schema that names the 2020-12 draft.
     ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
   ];
-  return readReport(await call.run(args, env, call.input));
+  return readOutput(await call.run(args, env, call.input));
 }
 
-function environmentFor(call: Call, saved: Environment): Environment {
+function environmentFor(call: CliCall, saved: Environment): Environment {
   const all = { ...call.env, ...saved };
   const cloud = Object.entries(CLOUD_VARIABLES).flatMap(([name, others]) => (all[name] ? [name, ...others] : []));
   const savedKey = saved.ANTHROPIC_API_KEY ? ['ANTHROPIC_API_KEY'] : [];
   return {
-    ...childEnvironment(all, [...VARIABLES, ...cloud, ...savedKey, ...call.passed]),
+    ...childEnvironment(all, [...VARIABLES, ...cloud, ...savedKey, ...call.passVariables]),
     // Without this, `@/any/path` in the packet sends that file, even with no tools.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
@@ -92,16 +87,16 @@ function environmentFor(call: Call, saved: Environment): Environment {
  * A key in the shell silently wins over the login and bills another account, so it is a last resort. The exception is
  * somebody else's gateway, which must never be sent the login in place of the key that was meant for it.
  */
-async function needsShellKey(call: Call, env: Environment): Promise<boolean> {
+async function needsShellKey(call: CliCall, env: Environment): Promise<boolean> {
   if (!call.env.ANTHROPIC_API_KEY || env.ANTHROPIC_API_KEY) return false;
   const host = env.ANTHROPIC_BASE_URL && URL.parse(env.ANTHROPIC_BASE_URL)?.hostname;
   if (host && !['api.anthropic.com', 'localhost', '127.0.0.1', '[::1]'].includes(host)) return true;
   return (await isLoggedIn(call, env)) === false;
 }
 
-async function isLoggedIn(call: Call, env: Environment): Promise<boolean | undefined> {
+async function isLoggedIn(call: CliCall, env: Environment): Promise<boolean | undefined> {
   const status = await call.run(['--setting-sources', '', 'auth', 'status'], env);
-  return jsonAs(z.object({ loggedIn: z.boolean() }), status.stdout)?.loggedIn;
+  return parseJson(z.object({ loggedIn: z.boolean() }), status.stdout)?.loggedIn;
 }
 
 const count = z.number().default(0);
@@ -123,8 +118,8 @@ const resultSchema = z.object({
     .optional(),
 });
 
-function readReport(exit: Exit): Report {
-  const result = jsonLinesAs(resultSchema, exit.stdout).at(-1);
+function readOutput(exit: Exit): CliReply {
+  const result = parseJsonLines(resultSchema, exit.stdout).at(-1);
   if (!result) return { exit };
   const { usage: used, structured_output: structured } = result;
   const usage = {

@@ -1,17 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
-import { NO_USAGE } from '../../core/review.js';
-import { type Environment, type Login, NESTED_VARIABLE } from '../agent.js';
-import { childEnvironment } from '../child-environment.js';
-import type { Exit } from '../process-group.js';
-import { type Call, LOGIN_UNKNOWN, ownRetries, type Report, SIGNED_OUT } from './driver.js';
-import { linkFiles, readSettings, SETTINGS_FOLDERS, writePrivate } from './files.js';
-import { jsonLinesAs } from './output.js';
-
-export const signIn = 'Run `codex login`';
+import { NO_USAGE } from '../../../core/review.js';
+import { type Environment, type Login, NESTED_VARIABLE } from '../../agent.js';
+import { childEnvironment } from '../../child-environment.js';
+import type { Exit } from '../../process-group.js';
+import { type CliCall, type CliReply, LOGIN_UNKNOWN, ownRetries, SIGNED_OUT } from '../driver.js';
+import { linkFiles, readDotEnv, readSettings, writePrivate } from '../files.js';
+import { parseJsonLines } from '../output.js';
 
 /** The keyring entry is named after Codex's home, so it cannot be found from another. */
 const KEYRING_LOGIN =
@@ -29,16 +26,21 @@ const providerSchema = z.looseObject({
 });
 
 /** The user's choice of model and provider, and of what they report to OpenAI. */
-const kept = z.unknown().optional();
+const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
   // Codex no longer accepts a default profile, and ignoring one could change the provider.
   profile: z.never().optional(),
   cli_auth_credentials_store: z.string().optional(),
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), providerSchema).default({}),
-  ...{ model: kept, model_reasoning_effort: kept, model_context_window: kept, model_catalog_json: kept },
-  ...{ service_tier: kept, openai_base_url: kept, chatgpt_base_url: kept, analytics: kept },
-  ...{ forced_login_method: kept, forced_chatgpt_workspace_id: kept },
+  ...{
+    model: anyValue,
+    model_reasoning_effort: anyValue,
+    model_context_window: anyValue,
+    model_catalog_json: anyValue,
+  },
+  ...{ service_tier: anyValue, openai_base_url: anyValue, chatgpt_base_url: anyValue, analytics: anyValue },
+  ...{ forced_login_method: anyValue, forced_chatgpt_workspace_id: anyValue },
 });
 
 const FEATURES_OFF = [
@@ -47,16 +49,10 @@ const FEATURES_OFF = [
 ];
 
 /** Codex reads `AGENTS.md` and skills from its home whatever the flags say, so it gets a home of its own. */
-async function prepare(
-  call: Call,
-): Promise<{ env: Environment; provider: z.infer<typeof providerSchema> | undefined }> {
-  const { home } = call;
-  const folder = SETTINGS_FOLDERS.codex(call.env);
-  const {
-    model_providers: providers,
-    cli_auth_credentials_store: store,
-    ...settings
-  } = await readSettings(join(folder, 'config.toml'), parse, settingsSchema);
+async function prepare(call: CliCall): Promise<{ env: Environment; provider?: z.infer<typeof providerSchema> }> {
+  const { home, settingsFolder: folder } = call;
+  const saved = await readSettings(join(folder, 'config.toml'), parse, settingsSchema);
+  const { model_providers: providers, cli_auth_credentials_store: store, ...settings } = saved;
   const name = settings.model_provider ?? 'openai';
   const provider = providers[name];
   const hasLogin = existsSync(join(folder, 'auth.json'));
@@ -67,7 +63,7 @@ async function prepare(
     ...settings,
     model_providers: provider && { [name]: { ...provider, request_max_retries: retries, stream_max_retries: retries } },
     model_instructions_file: await writePrivate(home, 'system.md', call.prompt),
-    ...isolation(call),
+    ...isolationSettings(call),
   };
   await writePrivate(home, 'config.toml', stringify(config));
   await linkFiles(folder, home, ['auth.json', '.env']);
@@ -79,24 +75,24 @@ async function prepare(
     // A key in the shell would silently win over the login.
     ...(hasLogin ? [] : ['CODEX_API_KEY']),
   ];
-  const env = { ...childEnvironment(call.env, [...names, ...call.passed]), HOME: home, CODEX_HOME: home };
+  const env = { ...childEnvironment(call.env, [...names, ...call.passVariables]), HOME: home, CODEX_HOME: home };
   return { env, provider };
 }
 
-export async function login(call: Call): Promise<Login> {
+export async function checkLogin(call: CliCall): Promise<Login> {
   const { env, provider } = await prepare(call);
-  const all = { ...(await readSettings(join(call.home, '.env'), parseEnv, z.record(z.string(), z.string()))), ...env };
+  const all = { ...(await readDotEnv(join(call.home, '.env'))), ...env };
   const variable = provider?.env_key ?? 'CODEX_API_KEY';
   if (all[variable]) return { signedIn: true, how: `has a key in ${variable}` };
   if (provider?.env_key) throw new Error(`Its provider takes a key from ${variable}. Set that variable.`);
   if (provider && !provider.requires_openai_auth) return { signedIn: null, how: 'its provider needs no login' };
-  // What it prints holds part of the key.
+  // Its output holds part of the key, so it is never shown.
   const { code, stderr } = await call.run(['login', 'status'], env);
   if (code === 0) return { signedIn: true, how: 'signed in' };
   return /not logged in/i.test(stderr) ? SIGNED_OUT : LOGIN_UNKNOWN;
 }
 
-export async function ask(call: Call): Promise<Report> {
+export async function ask(call: CliCall): Promise<CliReply> {
   const { home, model, schema } = call;
   const { env } = await prepare(call);
   const args = [
@@ -106,10 +102,10 @@ export async function ask(call: Call): Promise<Report> {
     ...(schema ? ['--output-schema', await writePrivate(home, 'schema.json', JSON.stringify(schema))] : []),
     '-',
   ];
-  return readReport(await call.run(args, env, call.input));
+  return readOutput(await call.run(args, env, call.input));
 }
 
-function isolation({ access, cwd }: Call): Record<string, unknown> {
+function isolationSettings({ access, cwd }: CliCall): Record<string, unknown> {
   const usesFiles = access.kind !== 'none';
   return {
     approval_policy: 'never',
@@ -141,8 +137,8 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-function readReport(exit: Exit): Report {
-  const events = jsonLinesAs(eventSchema, exit.stdout);
+function readOutput(exit: Exit): CliReply {
+  const events = parseJsonLines(eventSchema, exit.stdout);
   const end = events.at(-1);
   if (end?.type === 'turn.failed') return { exit, fault: end.error };
   if (end?.type !== 'turn.completed') return { exit };

@@ -1,0 +1,70 @@
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GainsayError } from '../../core/errors.js';
+import { NO_USAGE } from '../../core/review.js';
+import type { AgentRequest, AgentSettings, Environment, Readiness } from '../agent.js';
+import { type Attempt, type Backend, MIB, REPLY_TOO_LARGE, userMessage } from '../backend.js';
+import { childEnvironment } from '../child-environment.js';
+import { diagnose } from '../diagnosis.js';
+import { lastLines, secretsIn } from '../error-text.js';
+import { findProgram } from '../find-program.js';
+import { runInGroup } from '../process-group.js';
+import type { Cli } from './cli.js';
+import type { CliCall } from './driver.js';
+import { findSettingsFolder } from './registry.js';
+
+/** Far above the limit for a reply, because a CLI may also print what each of its commands printed. */
+const MAX_OUTPUT_BYTES = 64 * MIB;
+
+/** The user's own agent CLI, with their login and their choice of model, and nothing else of theirs. */
+export function cliBackend(cli: Cli, model: string | undefined, settings: AgentSettings, env: Environment): Backend {
+  const { name, signIn, tested, maxBytes, confined } = cli;
+  const { passVariables = [] } = settings;
+  const install = `npm install -g ${cli.npm}`;
+  const file = findProgram(name, env) ?? '';
+  if (!file) {
+    const message = `${name} is not on the PATH. Install it (${install}) and sign in, or name another reviewer.`;
+    throw new GainsayError('reviewer-not-installed', message);
+  }
+  const secrets = secretsIn(env, passVariables);
+
+  async function prepareCall(request: Omit<AgentRequest, 'timeoutSeconds'>, stop: AbortSignal): Promise<CliCall> {
+    const { prompt, schema, access } = request;
+    const folder = await mkdtemp(join(request.scratch, `${name}-`));
+    const [home, empty] = [join(folder, 'home'), join(folder, 'empty')];
+    await Promise.all([mkdir(home), mkdir(empty)]);
+    const cwd = access.kind === 'none' ? empty : access.folder;
+    return {
+      ...{ prompt, schema, access, input: userMessage(request), model, cwd, home },
+      ...{ env, passVariables, settingsFolder: findSettingsFolder(cli, env) },
+      run(args, env, input = '') {
+        // The driver may have found keys in the CLI's own settings.
+        secrets.push(...secretsIn(env));
+        return runInGroup({ file, args, cwd, env, input, maxOutputBytes: MAX_OUTPUT_BYTES }, stop);
+      },
+    };
+  }
+
+  async function examine(scratch: string, stop: AbortSignal): Promise<Readiness> {
+    // A CLI may refuse empty instructions, even where it has no use for them.
+    const call = await prepareCall({ prompt: '-', packet: '', schema: null, access: { kind: 'none' }, scratch }, stop);
+    const { code, how, stdout, stderr } = await call.run(['--version'], childEnvironment(env, passVariables));
+    if (code !== 0) throw new Error(`"${name} --version" ${how}. Install it again: ${install}. ${lastLines(stderr)}`);
+    const found = stdout.match(/\d+\.\d+\.\d+(?:-[\w.]+)?/g)?.at(-1) ?? null;
+    const login = await (await cli.loadDriver()).checkLogin(call);
+    return { ...login, version: { found, tested, install: `${install}@${tested}` }, signIn };
+  }
+
+  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+    const driver = await cli.loadDriver();
+    const { exit, text, fault, cutOff = false, usage = NO_USAGE } = await driver.ask(await prepareCall(request, stop));
+    if (exit.overflowed) return REPLY_TOO_LARGE;
+    if (exit.code === 0 && !fault && text !== undefined) return { ok: true, text, cutOff, usage };
+    const crash = { message: `${name} ${exit.how} and gave no reply. ${lastLines(exit.stderr)}` };
+    const failure = diagnose(fault ?? crash, signIn, env);
+    const update = fault ? undefined : `Check that ${name} runs by itself and is up to date`;
+    return { ...failure, cure: failure.cure ?? update, usage, output: exit.stdout + exit.stderr };
+  }
+
+  return { backend: model ? `${name}:${model}` : name, usesFiles: true, confined, maxBytes, secrets, examine, attempt };
+}

@@ -1,0 +1,39 @@
+import type { Environment } from '../agent.js';
+
+/** What `init` wants an agent to be given. */
+export interface InitRequest {
+  settingsFolder: string;
+  env: Environment;
+  /** The MCP tools that it may call without asking. */
+  tools: string[];
+  /** What the MCP server needs from the agent's environment: keys, and then everything, keys included. */
+  keyVariables: string[];
+  allVariables: string[];
+}
+
+/** Where those things go in the agent's settings. `init` adds the command that starts Gainsay. */
+export interface InitPlaces {
+  server: { file: string; json: Record<string, unknown> } | { file: string; tomlLines: string[] };
+  /** Words in a JSON list, or a whole file. Without it, the server's entry holds the permission. */
+  permission?: { file: string; list: string[]; words: string[] } | { file: string; content: string };
+  /** `label` is a field by which Gainsay's hook is known among others. */
+  stopHook: { file: string; event: string; label: [field: string, value: string]; note?: string };
+}
+
+/** Text by relative path. */
+export type Files = Record<string, string>;
+
+/** What `init` and `doctor --isolation` need to know of one agent CLI. */
+export interface Setup {
+  placeInSettings(request: InitRequest): InitPlaces;
+  /** The instruction files that it loads by itself, in a home and in a repository. */
+  instructionFiles: Record<'home' | 'repository', string>;
+  /** The files with which a repository makes it run these hooks and servers. */
+  repositorySettings(programs: Record<'hooks' | 'mcpServers', object>): Files;
+  /** The home of a user whose provider is the mock at `url`, and who trusts `repository`. */
+  mockHome(url: string, repository: string): Files;
+  /** How to run it headless with nothing turned off. */
+  plainRun: { args: string[]; env?: Environment };
+}
+
+export const HOOK_LABEL: [string, string] = ['statusMessage', 'Gainsay: is this change reviewed?'];
