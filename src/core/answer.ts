@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { proofSchema } from './proof.js';
+import { actionSchema, implementationSchema, isDismissed, rulingVerdictSchema } from './ruling.js';
 import { channelSchema } from './run.js';
 
 /** The four ways to answer a finding. */
@@ -16,13 +17,13 @@ export const dispositionSchema = z.discriminatedUnion('workflow', [
   z.object({ workflow: z.literal('decide'), text: z.string(), via: channelSchema, override: z.boolean() }),
   /** What the reviewers of a later round made of the finding. */
   z.object({ workflow: z.literal('review'), status: z.enum(['fixed', 'stands', 'withdrawn']), text: z.string() }),
-  /** In the words of the resolution report, where `item` is its id. `text` sums it up. */
+  /** The author's ruling. `item` is the finding's id in the resolution report, and `text` sums the ruling up. */
   z.object({
     workflow: z.literal('receive'),
     item: z.string(),
-    verdict: z.string(),
-    action: z.string(),
-    implementation: z.string(),
+    verdict: rulingVerdictSchema,
+    action: actionSchema,
+    implementation: implementationSchema,
     evidence: z.string(),
     proof: proofSchema.nullable(),
     text: z.string(),
@@ -41,8 +42,8 @@ export function stateAfter(disposition: Disposition | null): FindingState {
       return 'decided';
     case 'receive':
       if (disposition.proof) return 'addressed';
-      if (['Disproved', 'Intentional'].includes(disposition.verdict)) return 'rebutted';
-      return ['Stale', 'Duplicate'].includes(disposition.verdict) ? 'not-applicable' : 'open';
+      if (!isDismissed(disposition.verdict)) return 'open';
+      return disposition.verdict === 'Stale' || disposition.verdict === 'Duplicate' ? 'not-applicable' : 'rebutted';
     case 'review':
       return ({ fixed: 'addressed', withdrawn: 'not-applicable', stands: 'open' } as const)[disposition.status];
   }

@@ -1,57 +1,32 @@
-import type { Severity } from '../../core/review.js';
 import { sha256, shortened } from '../../core/text.js';
-import type { Entry, Item } from './model.js';
-import { issueKey, type KeyParts } from './vocabulary.js';
-
-/** A finding or a test gap from any source. What it lacks of an id and a key is made for it. */
-export interface ItemDraft extends Pick<Item, 'title' | 'text' | 'path' | 'line' | 'origins'>, Partial<KeyParts> {
-  kind: 'finding' | 'test-gap';
-  severity: Severity;
-  id?: string;
-  key?: string | null | undefined;
-}
+import type { Item } from './model.js';
+import { issueKey, type KeyKind, type KeyParts } from './vocabulary.js';
 
 const KEY_PART_LENGTH = 160;
 
-/** Items in the drafts' order, numbered by kind, no two with the same key. */
-export function numbered(drafts: ItemDraft[]): Item[] {
-  const counts = { finding: 0, 'test-gap': 0 };
+type KeyWords = { [Part in keyof KeyParts]?: string | null | undefined };
+
+/** Makes the function that gives out one report's issue keys, from a key or from words. No two are the same. */
+export function issueKeys(): (kind: KeyKind, given: string | KeyWords) => string {
   const uses = new Map<string, number>();
-  return drafts.map((draft) => {
-    const { kind, severity, title, text, path, line, origins } = draft;
-    const wanted = draft.key ?? itemKey(draft);
+  return (kind, given) => {
+    const wanted = typeof given === 'string' ? given : keyFromWords(kind, given);
     let key = wanted;
     while (uses.has(key)) {
       uses.set(wanted, (uses.get(wanted) ?? 1) + 1);
       key = `${wanted} (instance ${uses.get(wanted)})`;
     }
     uses.set(key, 1);
-    return {
-      id: draft.id ?? `${kind === 'finding' ? 'F' : 'T'}${++counts[kind]}`,
-      kind,
-      // The format has no question among test gaps.
-      severity: kind === 'test-gap' && severity === 'question' ? 'minor' : severity,
-      key,
-      title,
-      text,
-      path,
-      line,
-      origins,
-    };
-  });
+    return key;
+  };
 }
 
-export function itemKey({ kind, entry, contract, effect, path, title }: ItemDraft): string {
-  return issueKey(kind === 'finding' ? 'behavior' : kind, {
-    entry: shortened(entry ?? path ?? 'the change', KEY_PART_LENGTH),
+function keyFromWords(kind: KeyKind, { entry, contract, effect }: KeyWords): string {
+  return issueKey(kind, {
+    entry: shortened(entry ?? 'the change', KEY_PART_LENGTH),
     contract: shortened(contract ?? 'as the reviewer expects', KEY_PART_LENGTH),
-    effect: shortened(effect ?? title, KEY_PART_LENGTH),
+    effect: shortened(effect ?? '', KEY_PART_LENGTH),
   });
-}
-
-/** An uncovered area, or a fault of the review itself. */
-export function unkeyed(item: Pick<Item, 'id' | 'title' | 'text' | 'origins'> & { kind: 'area' | 'intake' }): Item {
-  return { ...item, severity: null, key: null, path: null, line: null };
 }
 
 /** The format leaves the scope fingerprint's recipe open. Ours is the hash of the git trees on either side. */
@@ -59,10 +34,6 @@ export function treesFingerprint(oldTree: string, newTree: string): string {
   return `sha256:${sha256(`${oldTree} ${newTree}`)}`;
 }
 
-export function ownedFiles({ plan }: Entry): string[] {
-  return plan ? [...new Set([...plan.files, ...plan.test_files])] : [];
-}
-
-export function formatPlace({ path, line }: Item): string {
+export function formatPlace({ path, line }: Pick<Item, 'path' | 'line'>): string {
   return path === null ? 'no file named' : `${path}${line === null ? '' : `:${line}`}`;
 }

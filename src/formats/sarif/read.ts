@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { GainsayError } from '../../core/errors.js';
 import { type Severity, severitySchema } from '../../core/review.js';
 import { oneLine, shortened } from '../../core/text.js';
-import type { ItemDraft } from '../report/items.js';
 
 const level = z.enum(['none', 'note', 'warning', 'error']);
 const artifactLocation = z.object({ uri: z.string(), uriBaseId: z.string(), index: z.number() }).partial();
@@ -61,8 +60,18 @@ export interface SarifLog {
   tools: { name: string; complete: boolean }[];
   /** The commit that was analysed, if the log says. */
   revision: string | null;
-  /** A path is as the log gives it, and may be absolute. */
-  drafts: ItemDraft[];
+  results: SarifResult[];
+}
+
+interface SarifResult {
+  tool: string;
+  rule: string | undefined;
+  severity: Severity;
+  title: string;
+  text: string;
+  /** As the log gives it, so it may be absolute. */
+  path: string | null;
+  line: number | null;
 }
 
 const LEVELS: Record<z.infer<typeof level>, Severity> = {
@@ -89,12 +98,12 @@ export function readSarif(json: unknown, name: string): SarifLog {
       complete: !!results && invocations.every((invocation) => invocation.executionSuccessful !== false),
     })),
     revision: data.runs[0]?.versionControlProvenance?.[0]?.revisionId ?? null,
-    drafts: data.runs.flatMap((run) => {
+    results: data.runs.flatMap((run) => {
       const { driver, extensions = [] } = run.tool;
       const rules = new Map([...extensions, driver].flatMap(({ rules = [] }) => rules.map((rule) => [rule.id, rule])));
       return (run.results ?? []).filter(isOpen).map((result) => {
         const id = result.ruleId ?? result.rule?.id;
-        return toDraft(result, (id ? rules.get(id) : driver.rules?.[result.ruleIndex ?? -1]) ?? { id }, run);
+        return readResult(result, (id ? rules.get(id) : driver.rules?.[result.ruleIndex ?? -1]) ?? { id }, run);
       });
     }),
   };
@@ -105,20 +114,19 @@ function isOpen({ kind = 'fail', baselineState, suppressions }: Result): boolean
   return !['pass', 'notApplicable', 'informational'].includes(kind) && baselineState !== 'absent' && !suppressed;
 }
 
-function toDraft(result: Result, rule: Rule, run: Run): ItemDraft {
+function readResult(result: Result, rule: Rule, run: Run): SarifResult {
   const text = readMessage(result, rule, run);
   const place = result.locations?.[0]?.physicalLocation;
   // Our own rules are the severities, of which SARIF has too few, and our first line is the title.
   const own = run.tool.driver.name === 'Gainsay' ? severitySchema.safeParse(rule.id).data : undefined;
   return {
-    kind: 'finding',
     severity: own ?? readSeverity(result, rule),
     title: shortened(oneLine(own ? text.replace(/\n[\s\S]*/, '') : text), TITLE_LENGTH),
     text: rule.id ? `${text}\n\nRule: ${rule.id}` : text,
     path: readPath(place?.artifactLocation, run),
     line: place?.region?.startLine ?? null,
-    origins: [run.tool.driver.name],
-    contract: rule.id,
+    tool: run.tool.driver.name,
+    rule: rule.id,
   };
 }
 

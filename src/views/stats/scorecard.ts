@@ -2,7 +2,7 @@ import type { Case, Finding, Round } from '../../core/case.js';
 import { isStandIn, summarizeFinding } from '../../core/finding.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
 import { collectReviews, isModel } from '../../core/round.js';
-import { FIXABLE_VERDICTS } from '../../formats/report/vocabulary.js';
+import { isUpheld } from '../../core/ruling.js';
 import { computeShare, knownSum, median, type Share, sum } from './arithmetic.js';
 
 /* These shapes are public, and docs/ui.md defines each figure. Null is unknown, never zero. */
@@ -86,7 +86,7 @@ export function buildScorecard(cases: Case[], since: Date | null): Scorecard {
 
 /** Whether `receive` found it to be real, fixed or not. */
 export function isConfirmed({ disposition }: Finding): boolean {
-  return disposition?.workflow === 'receive' && FIXABLE_VERDICTS.some((verdict) => verdict === disposition.verdict);
+  return disposition?.workflow === 'receive' && isUpheld(disposition.verdict);
 }
 
 /** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */

@@ -19,16 +19,17 @@ import { type RunOptions, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { differences, readGitState } from './effects/checkout-state.js';
 import { driver } from './effects/driver.js';
-import { buildIntake, reportPaths } from './effects/intake.js';
+import { buildIntake } from './effects/intake.js';
 import { referencesIn } from './effects/references.js';
 import type { Received } from './effects/sources/received.js';
 import { findReview } from './effects/sources/sources.js';
+import { reportPaths } from './effects/stored-intake.js';
 import type { Intake } from './flow/contract.js';
 
 export interface ReceiveOptions extends RunOptions {
   /** A file or a case. By default the latest case of the branch that is checked out. */
   source?: string | undefined;
-  /** The case that the items of a file become findings of. */
+  /** The case that the findings of a file join. */
   case?: string | undefined;
   /** False stops after the dispositions. */
   fix?: boolean | undefined;
@@ -70,7 +71,7 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
       const isOver = run.ending !== null;
       // With nothing left to receive, a new run would only report the last one's own fixes as drift.
-      const isSpent = received.kase !== undefined && received.items.length === 0;
+      const isSpent = received.kase !== undefined && received.findings.length === 0;
       if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
       if (!isOver) workspace.warn(`This starts over. The unfinished run is set aside, because ${obstacle}.`);
     }
@@ -85,7 +86,7 @@ export function receiveReview(workspace: Workspace, received: Received, options:
         digest,
       })),
     });
-    if (input.fix && !input.terminal && checks.length === 0 && (input.items.length > 0 || input.notes !== null))
+    if (input.fix && !input.terminal && checks.length === 0 && (input.incoming.length > 0 || input.notes !== null))
       workspace.warn('No check is named, so no fix can be verified. To name one, start again now with --check.');
     return beginRun(place, { target, workflow: 'receive', input }, options);
   });

@@ -26,6 +26,8 @@ export interface Task<Result = unknown, Seen = unknown> {
   material: TaskMaterial[];
   /** Use strict objects with every field required (nullable where need be), so that backends can enforce it. */
   schema: z.ZodType<Result>;
+  /** For a reply that has a format of its own, as a review does: its JSON Schema, and how to read it into a result. */
+  reply?: { schema: Record<string, unknown>; read(text: string): Result };
   /** Every rule that the result breaks. A result that breaks any is refused, and nothing is recorded. */
   check?(result: Result, seen: Seen): string[];
 }

@@ -45,7 +45,7 @@ test('a case is valid SARIF, reads back, and keeps its fingerprints when the cod
   const first = await exported(repo, 'calls');
   expect(readSarif(first, 'log')).toMatchObject({
     tools: [{ name: 'Gainsay', complete: true }],
-    drafts: [
+    results: [
       {
         title: 'The second call crashes',
         severity: 'blocker',
@@ -68,8 +68,8 @@ test('a case is valid SARIF, reads back, and keeps its fingerprints when the cod
   const { F2: _, ...left } = printsOf(first);
   expect(printsOf(second)).toEqual(left);
   expect(second.runs[0].results[1].suppressions).toMatchObject([{ justification: 'There is no lock.' }]);
-  expect(readSarif(second, 'log').drafts.map(({ line }) => line)).toEqual([4, 1]);
-  expect(readSarif(await exported(repo, 'calls', '--round', '1'), 'log').drafts[0].line).toBe(2);
+  expect(readSarif(second, 'log').results.map(({ line }) => line)).toEqual([4, 1]);
+  expect(readSarif(await exported(repo, 'calls', '--round', '1'), 'log').results[0].line).toBe(2);
 });
 
 test('a round in which nobody answered is not a clean scan, and a file outside a repository has a URI', async () => {
@@ -77,7 +77,7 @@ test('a round in which nobody answered is not a clean scan, and a file outside a
   const path = folder.write('plan.md', PLAN);
   const critic = model(folder, 'critic', shell('exit 1'), changes(LOST_DATA));
   await folder.gainsay('review', 'plan.md', ...critic.flags);
-  expect(readSarif(await exported(folder, 'plan'), 'log')).toMatchObject({ tools: [{ complete: false }], drafts: [] });
+  expect(readSarif(await exported(folder, 'plan'), 'log')).toMatchObject({ tools: [{ complete: false }], results: [] });
   await folder.gainsay('review', 'plan.md', ...critic.flags);
-  expect(readSarif(await exported(folder, 'plan'), 'log').drafts).toMatchObject([{ path, line: 3 }]);
+  expect(readSarif(await exported(folder, 'plan'), 'log').results).toMatchObject([{ path, line: 3 }]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { stateAfter } from '../../../src/core/answer.ts';
-import { unkeyed } from '../../../src/formats/report/items.ts';
+import { reviewFault } from '../../../src/workflows/receive/effects/sources/received.ts';
 import { alone, CODE, chain, challenge, confirmed, dismissed, judged, open, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
@@ -136,7 +136,7 @@ describe('rulings', () => {
   });
 
   test('a fault of the review has no chain, and is never fixed', () => {
-    const run = simulate([unkeyed({ id: 'I1', kind: 'intake', title: 'Drift', text: 'It moved', origins: [] })]);
+    const run = simulate([reviewFault('scope', 'Drift', 'It moved')]);
     expect(run.violations(judged(confirmed('I1')))).toEqual([expect.stringContaining('fault of the review')]);
     expect(run.submit('judge', judged(open('I1'))).problems()).toEqual([]);
   });
@@ -231,7 +231,7 @@ describe('verifiers', () => {
   });
 
   test('so is a finding that its reviewer left to a person', () => {
-    const run = traced({}, {}, { for_person: ['F1'], fix: true }).submit('judge', judged(confirmed('F1')));
+    const run = traced({ needs_person: true }, {}, { fix: true }).submit('judge', judged(confirmed('F1')));
     expect(run.choose(1).item('F1').verdict).toBe('Open');
   });
 
@@ -254,12 +254,11 @@ describe('verifiers', () => {
 });
 
 describe('a decision that the parent resolution settled', () => {
-  const settled = () =>
-    traced({ severity: 'blocker' }, {}, { settled: { F1: { item: 'F4', verdict: 'Intentional' } } });
+  const settled = () => traced({ severity: 'blocker', settled: { report_id: 'F4', verdict: 'Intentional' } });
   const reopen = (change) => ({ reopen: { kind: 'contract', ref: 'README.md', change } });
 
   test('is known when its chain is traced', () => {
-    const { step } = simulate(itemsOf({}, {}), { settled: { F2: { item: 'F4', verdict: 'Intentional' } } });
+    const { step } = simulate(itemsOf({}, { settled: { report_id: 'F4', verdict: 'Intentional' } }));
     expect(step.material.at(-1).text.match(/id: \w+|settled: \w+/g)).toEqual([
       'id: F1',
       'id: F2',

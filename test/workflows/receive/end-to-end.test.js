@@ -238,22 +238,8 @@ test('a verifier that fails leaves its task to the host, and is not called for i
 
 test('the review of a fixed blocker is terminal, and on request inherits what was settled', async () => {
   const repo = await reviewedShop('blocker');
-  const again = {
-    ...CODE,
-    kind: 'finding',
-    severity: 'minor',
-    title: 'Cents again',
-    why: 'Floats',
-    line: 1,
-    entry: 'total',
-    contract: 'cents',
-    effect: 'fractions',
-  };
-  const second = model(repo, 'second', {
-    findings: [
-      { ...again, repeats: 'F3', reopen: { kind: 'code', ref: 'src/cart.js', change: 'The sum has a new start' } },
-    ],
-  });
+  const again = finding('Cents again', { ...CODE, quote: 'price, 0)', severity: 'minor', repeats: 'F3' });
+  const second = model(repo, 'second', changes(again));
   const first = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep()), ...second.flags);
   expect([first.code, problems(repo, first), second.calls().length]).toEqual([1, [], 1]);
   expect(second.calls()[0]).toContain('price, 0)');

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { numbered, unkeyed } from '../../../src/formats/report/items.ts';
 import { readReviewReport } from '../../../src/formats/report/read/review-report.ts';
 import { validateReport } from '../../../src/formats/report/validate/validate.ts';
 import { HANDOFFS } from '../../../src/formats/report/vocabulary.ts';
 import { writeReview } from '../../../src/formats/report/write/review.ts';
+import { unreviewedArea } from '../../../src/workflows/receive/effects/sources/received.ts';
+import { addReportIds, toItems } from '../../../src/workflows/receive/reports/items.ts';
 import { approve, model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
 import { chain, dismissed, judged, open } from './answers.js';
@@ -16,7 +17,7 @@ const draft = (kind, title) => ({
   text: 'It fails',
   path: 'src/cart.js',
   line: 1,
-  origins: ['R1'],
+  reviewers: ['R1'],
 });
 const REPORT = writeReview({
   id: 'cr-20260301-abc123',
@@ -35,10 +36,13 @@ const REPORT = writeReview({
   reviewers: [],
   incomplete: null,
   answers: {},
-  items: [
-    ...numbered([draft('finding', 'An empty cart throws'), draft('test-gap', 'Nothing tests an empty cart')]),
-    unkeyed({ id: 'A1', kind: 'area', title: 'Names', text: 'Read them', origins: [] }),
-  ],
+  items: toItems(
+    addReportIds([
+      draft('defect', 'An empty cart throws'),
+      draft('test-gap', 'Nothing tests an empty cart'),
+      unreviewedArea('Names', 'Read them'),
+    ]),
+  ),
 });
 
 /** Receives a file, and leaves every item open. */

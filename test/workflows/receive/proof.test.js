@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { approve, changes as asksForChanges, finding } from '../../support/reviewers.js';
 import { alone, CODE, chain, confirmed, dismissed, FILES, failing, fixed, judged, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
@@ -174,24 +175,11 @@ describe("a model's command", () => {
 
 describe('the review of the fixes', () => {
   const blocker = (options) => red(options, { severity: 'blocker' }).submit('fix', fixed(['F1']), { edits: FIX });
-  const finding = (more) => ({
-    ...CODE,
-    kind: 'finding',
-    severity: 'major',
-    title: 'The sum can overflow',
-    why: 'Prices are unbounded',
-    line: 1,
-    entry: 'total',
-    contract: 'sums are exact',
-    effect: 'overflow',
-    repeats: null,
-    reopen: null,
-    ...more,
-  });
-  const reviewed = (...findings) => blocker().submit('post-review', { findings }, { actor: AGENT });
+  const claim = (more) => finding('The sum can overflow', { ...CODE, ...more });
+  const reviewed = (...findings) => blocker().submit('post-review', asksForChanges(...findings), { actor: AGENT });
 
   test('happens once and is terminal: its findings go back to the user', () => {
-    const run = reviewed(finding());
+    const run = reviewed(claim());
     expect(run.ending.data).toMatchObject({ status: 'Partially resolved', post_review_report: 'post.md' });
     expect(run.problems()).toEqual([]);
   });
@@ -208,12 +196,10 @@ describe('the review of the fixes', () => {
   });
 
   test('cannot reopen a settled item without a concrete change', () => {
-    const closed = reviewed(finding({ repeats: 'F2' }));
+    const closed = reviewed(claim({ repeats: 'F2' }));
     expect([closed.ending.ok, closed.problems()]).toEqual([true, []]);
     expect(closed.saved['post.md']).toContain('kept closed');
-    const reopened = reviewed(
-      finding({ repeats: 'F2', reopen: { kind: 'code', ref: 'src/cart.js', change: 'The guard is gone' } }),
-    );
+    const reopened = reviewed(claim({ repeats: 'F2', quote: '// fixed' }));
     expect([reopened.ending.ok, reopened.problems()]).toEqual([false, []]);
   });
 
@@ -231,7 +217,7 @@ describe('the review of the fixes', () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
     const run = red().submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
     expect(JSON.stringify(run.step.material)).toContain('A leak');
-    run.submit('post-review', { findings: [] }, { actor: AGENT });
+    run.submit('post-review', approve(), { actor: AGENT });
     expect([run.ending.data.residual_risks, run.problems()]).toMatchObject([[{ id: 'D1-N1' }], []]);
   });
 

@@ -6,7 +6,7 @@ const log = (results, { rules = [], ...run } = {}) => ({
   runs: [{ tool: { driver: { name: 'scan', rules } }, results, ...run }],
 });
 const read = (result, run) =>
-  readSarif(log([{ message: { text: 'Unsafe' }, ruleId: 'r', ...result }], run), 'log.sarif').drafts[0];
+  readSarif(log([{ message: { text: 'Unsafe' }, ruleId: 'r', ...result }], run), 'log.sarif').results[0];
 const at = (artifactLocation) => ({
   locations: [{ physicalLocation: { artifactLocation, region: { startLine: 4 } } }],
 });

@@ -1,8 +1,11 @@
 import { expect } from 'vitest';
 import { sha256 } from '../../../src/core/text.ts';
-import { numbered } from '../../../src/formats/report/items.ts';
 import { validateReport } from '../../../src/formats/report/validate/validate.ts';
+import { writeReview } from '../../../src/formats/report/write/review.ts';
 import { receive } from '../../../src/workflows/receive/flow/workflow.ts';
+import { addReportIds } from '../../../src/workflows/receive/reports/items.ts';
+import { writeResolution } from '../../../src/workflows/receive/reports/resolution.ts';
+import { toFixReport, toSourceReport } from '../../../src/workflows/receive/reports/reviews.ts';
 import { advance } from '../../../src/workflows/steps/advance.ts';
 import { FILES } from './answers.js';
 
@@ -17,18 +20,16 @@ const SCOPE = {
 export const AGENT = { kind: 'agent', name: 'other', backend: 'cmd' };
 
 export const itemsOf = (...drafts) =>
-  numbered(
-    drafts.map((draft, index) => ({
-      kind: 'finding',
-      severity: 'major',
-      title: `Claim number ${index}`,
-      text: 'It fails',
-      path: 'src/cart.js',
-      line: 1,
-      origins: ['a'],
-      ...draft,
-    })),
-  );
+  drafts.map((draft, index) => ({
+    kind: 'defect',
+    severity: 'major',
+    title: `Claim number ${index}`,
+    text: 'It fails',
+    path: 'src/cart.js',
+    line: 1,
+    reviewers: ['a'],
+    ...draft,
+  }));
 
 /** The check fails, printing each line of a test file, until the cart is fixed. */
 function cartCheck(files) {
@@ -60,13 +61,8 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
       valid: null,
     },
     draft: { ...report, at: AT, parents: null, scope: SCOPE, paths: [], reviewers: [], incomplete: null, answers: {} },
-    items,
+    incoming: items,
     notes: null,
-    faults: {},
-    settled: {},
-    findings: {},
-    foreign_ids: {},
-    for_person: [],
     resolution: { id: 'rr-20260301-answer', path: 'resolution.md' },
     post_review: { id: 'cr-20260301-second', path: 'post.md' },
     scope: SCOPE,
@@ -86,10 +82,18 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     refuse: (cause) => {
       throw new Error(cause);
     },
-    'file-items': (input) => Object.fromEntries(input.items.map(({ id }) => [id, id])),
+    'file-findings': ({ findings }) =>
+      addReportIds(findings).map(({ report_id, key }) => ({ id: report_id, label: report_id, report_id, key })),
+    'link-claims': ({ reading }) =>
+      reading.findings.map((claim) => ({ ...claim, on_new_code: !FILES[claim.path]?.includes(claim.quote) })),
     'answer-findings': (answers) => answers.map(({ finding }) => finding),
-    'save-report': ({ path, text }) => {
-      run.saved[path] = text;
+    'save-source': (findings) => {
+      run.saved['source.md'] = writeReview(toSourceReport(findings, intake));
+    },
+    'save-resolution': (resolution) => {
+      const { fixReview, findings } = resolution;
+      if (fixReview.findings) run.saved['post.md'] = writeReview(toFixReport(fixReview, findings, intake));
+      run.saved['resolution.md'] = writeResolution(resolution, intake);
     },
     inspect: ({ before }) => ({ state: snapshot(), changed: changedSince(before.tree), incident }),
     'run-checks': ({ before, commands, texts }) => {
@@ -139,8 +143,9 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     steps.set(run.step.id, { result, actor, at: AT, question: run.step.question });
     return settle();
   };
+  const read = (result) => run.step.reply?.read(JSON.stringify(result)) ?? result;
   run.violations = (result) => {
-    const { data, error } = run.step.schema.safeParse(result);
+    const { data, error } = run.step.schema.safeParse(read(result));
     return error ? [error.message] : run.step.check(data, seen);
   };
   run.submit = (name, result, { actor = { kind: 'host' }, edits } = {}) => {
@@ -148,7 +153,7 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     Object.assign(files, edits);
     expect(run.violations(result)).toEqual([]);
     run.tasks.push(name);
-    return record(result, actor);
+    return record(read(result), actor);
   };
   run.choose = (choice, via = 'terminal', words = String(choice)) => {
     expect(run.step?.kind).toBe('question');

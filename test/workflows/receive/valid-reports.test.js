@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { SEVERITIES } from '../../../src/core/review.ts';
-import { unkeyed } from '../../../src/formats/report/items.ts';
+import { actionSchema, rulingVerdictSchema } from '../../../src/core/ruling.ts';
 import { readReviewReport } from '../../../src/formats/report/read/review-report.ts';
-import { ACTIONS, VERDICTS } from '../../../src/formats/report/vocabulary.ts';
+import { reviewFault, unreviewedArea } from '../../../src/workflows/receive/effects/sources/received.ts';
+import { addReportIds } from '../../../src/workflows/receive/reports/items.ts';
+import { approve, changes } from '../../support/reviewers.js';
 import {
   alone,
   CODE,
@@ -21,6 +23,7 @@ import {
 } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
+const [ACTIONS, VERDICTS] = [actionSchema.options, rulingVerdictSchema.options];
 const AWKWARD = [
   ...[
     'a | b',
@@ -55,17 +58,19 @@ function play(dice) {
   const some = (make, most) => Array.from({ length: below(most + 1) }, (_, index) => make(index));
   const say = () => [pick(...AWKWARD), ...some(() => pick(...AWKWARD), 2)].join('');
   const draft = () => ({
-    kind: pick('finding', 'finding', 'test-gap'),
+    kind: pick('defect', 'defect', 'test-gap'),
     severity: pick(...SEVERITIES),
     title: say(),
     text: say(),
     path: pick(null, say(), 'src/cart.js'),
-    origins: [say()],
+    reviewers: [say()],
   });
-  const other = (kind, letter) => (index) =>
-    unkeyed({ id: `${letter}${index + 1}`, kind, title: say(), text: say(), origins: [] });
-  const items = [...itemsOf(...some(draft, 5)), ...some(other('area', 'A'), 1), ...some(other('intake', 'I'), 1)];
-  const ids = items.map(({ id }) => id);
+  const items = [
+    ...itemsOf(...some(draft, 5)),
+    ...some(() => unreviewedArea(say(), say()), 1),
+    ...some(() => reviewFault('scope', say(), say()), 1),
+  ];
+  const ids = addReportIds(items).map(({ report_id }) => report_id);
   const check = (files) => ({
     exit_code: files['src/cart.js'].includes('fixed') ? pick(0, 0, 0, 1) : 1,
     output: `${say()}${files['src/cart.js'].includes('fixed') ? '' : files['test/cart.js']}`,
@@ -163,23 +168,17 @@ function play(dice) {
       return fixed([], { changes, discoveries: discoveries() });
     },
     'post-review'() {
-      const reopen = () => pick(null, { kind: 'code', ref: say(), change: say() });
       const finding = () => ({
         ...CODE,
-        kind: pick('finding', 'test-gap'),
+        quote: pick(CODE.quote, say()),
         severity: pick(...SEVERITIES),
         title: say(),
         why: say(),
-        line: null,
-        entry: say(),
-        contract: say(),
-        effect: say(),
         repeats: pick(null, ...ids),
-        reopen: reopen(),
       });
       return accepted(
-        () => ({ findings: some(finding, 3) }),
-        { findings: [] },
+        () => changes(...some(finding, 3)),
+        approve(),
         (answer) => answer,
       );
     },

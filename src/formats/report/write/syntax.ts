@@ -1,6 +1,6 @@
 import { fenced, inline } from '../../../core/markdown.js';
 import { oneLine } from '../../../core/text.js';
-import type { BasisKind, Item, Reopening } from '../model.js';
+import type { Item, Reopening } from '../model.js';
 import { isAuthoritative, isPlaceholder } from '../vocabulary.js';
 
 /*
@@ -75,11 +75,11 @@ export function report<Name extends string>(
   return `${blocks(`# ${title}`, ...names.flatMap((name) => [`## ${name}`, sections[name]]))}\n`;
 }
 
-export function severityWord({ severity }: Item): string {
+export function severityWord({ severity }: Pick<Item, 'severity'>): string {
   return severity ? `${severity[0]?.toUpperCase()}${severity.slice(1)}` : 'None';
 }
 
-export function basis(kind: BasisKind, evidence: string): string {
+export function basis(kind: string, evidence: string): string {
   const strength = isAuthoritative(kind) ? 'authoritative' : 'inferred';
   return `kind:${kind}; strength:${strength}; evidence:${text(evidence.replaceAll('`', "'"))}`;
 }

@@ -1,6 +1,5 @@
 import { GainsayError } from '../../../core/errors.js';
 import type { Subject } from '../../../core/subject.js';
-import type { GitFacts } from '../../../formats/report/model.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
 import { currentBranch, resolveCommit } from '../../../git/repository.js';
@@ -10,9 +9,13 @@ import { viewLedger } from '../../../ledger/view.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
 import { readSubject } from '../../../subjects/kinds.js';
 import { safeWorkTree } from '../../../subjects/secrets.js';
+import { openCheckout } from '../../../subjects/select.js';
 import { decodeText } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import type { GitState } from '../flow/contract.js';
+import type { RunContext } from '../../runner/driver.js';
+import type { GitState, Intake } from '../flow/contract.js';
+import type { Resolution } from '../flow/model.js';
+import { readIntake, reportPaths } from './stored-intake.js';
 
 /** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
 export function readGitState(checkout: Checkout, reports: string[]): GitState {
@@ -28,6 +31,17 @@ export function readGitState(checkout: Checkout, reports: string[]): GitState {
     '-z',
   ]);
   return { tree, index, intended, head: resolveCommit(checkout, 'HEAD'), branch: currentBranch(checkout) };
+}
+
+/** A run's checkout as it is now. */
+export function lookAtCheckout({ workspace, scratch, run }: RunContext): {
+  checkout: Checkout;
+  intake: Intake;
+  state: GitState;
+} {
+  const checkout = openCheckout(workspace, scratch, true);
+  const intake = readIntake(run);
+  return { checkout, intake, state: readGitState(checkout, reportPaths(intake)) };
 }
 
 export function pathsBetween(checkout: Checkout, oldTree: string, newTree: string): string[] {
@@ -47,7 +61,7 @@ export function differences(checkout: Checkout, before: GitState, now: GitState)
   ];
 }
 
-export function compareGitStates(checkout: Checkout, start: GitState, now: GitState): GitFacts {
+export function compareGitStates(checkout: Checkout, start: GitState, now: GitState): Resolution['git'] {
   const staged = pathsBetween(checkout, resolveTree(checkout, start.head), start.index);
   const restaged = new Set(pathsBetween(checkout, start.index, now.index));
   const loose = changedPaths(checkout, now.index, now.tree);

@@ -1,47 +1,39 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { errorMessage, GainsayError } from '../../../core/errors.js';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GainsayError } from '../../../core/errors.js';
 import type { Ending } from '../../../core/run.js';
 import { oneLine, shellWord, shortened } from '../../../core/text.js';
 import { isSecretName } from '../../../credentials/credential-files.js';
 import { maskCredentials } from '../../../credentials/mask.js';
 import { changedPaths } from '../../../git/trees.js';
-import type { Checkout } from '../../../git/work-tree.js';
-import { replaceFile } from '../../../ledger/whole-file.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../../review/prepare/panel.js';
 import { diffMasked } from '../../../subjects/masked-diff.js';
-import { wholeFileDigest } from '../../../subjects/own-output.js';
 import { openCheckout } from '../../../subjects/select.js';
-import { absolutePath } from '../../../workspace/files.js';
 import type { Driver, EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { Flow } from '../../steps/step.js';
-import type { GitState, Intake, ObservedRun, ReceiveEffects, Seen } from '../flow/contract.js';
+import type { Intake, ObservedRun, ReceiveEffects, Seen } from '../flow/contract.js';
 import { receive } from '../flow/workflow.js';
-import { compareGitStates, differences, grounderOn, pathsBetween, readGitState } from './checkout-state.js';
+import { compareGitStates, differences, grounderOn, lookAtCheckout, pathsBetween } from './checkout-state.js';
 import { runCheck } from './checks.js';
-import { answerFindings, fileItems } from './findings.js';
-import { reportPaths } from './intake.js';
+import { answerFindings, fileFindings } from './findings.js';
+import { linkClaims } from './link-claims.js';
 import { referencesIn } from './references.js';
 import { guardGitState } from './restore-git-state.js';
+import { saveResolution, saveSource } from './save-reports.js';
+import { reportPaths } from './stored-intake.js';
 import { unmaskEdits } from './unmask-edits.js';
 
 const MAX_PATCH_LENGTH = 200_000;
 
-function look({ workspace, scratch, run }: RunContext): { checkout: Checkout; intake: Intake; state: GitState } {
-  const checkout = openCheckout(workspace, scratch, true);
-  const intake = run.input as Intake;
-  return { checkout, intake, state: readGitState(checkout, reportPaths(intake)) };
-}
-
-/** The temporary folder goes with its process, so a mark that is there was made just before the call. */
+/** The scratch folder lasts only as long as this process, so a mark in it was made just before the model's call. */
 function markPath({ scratch }: RunContext): string {
   return join(scratch, 'mark.json');
 }
 
 const effects: EffectHandlers<ReceiveEffects> = {
   'require-unchanged'(start, context) {
-    const { checkout, intake, state } = look(context);
+    const { checkout, intake, state } = lookAtCheckout(context);
     const changed = differences(checkout, start, state);
     if (changed.length === 0) return null;
     throw new GainsayError(
@@ -55,31 +47,20 @@ const effects: EffectHandlers<ReceiveEffects> = {
     throw new GainsayError('not-a-review', cause);
   },
 
-  'file-items': fileItems,
+  'file-findings': fileFindings,
   'answer-findings': answerFindings,
-
-  'save-report'({ path, text }, { workspace, alongside }) {
-    try {
-      mkdirSync(dirname(absolutePath(workspace, path)), { recursive: true });
-      replaceFile(absolutePath(workspace, path), text);
-    } catch (error) {
-      throw new GainsayError(
-        'unwritable-file',
-        `${path} cannot be written: ${errorMessage(error)}. Mend that and run this again.`,
-      );
-    }
-    alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
-    return null;
-  },
+  'save-source': saveSource,
+  'save-resolution': saveResolution,
+  'link-claims': linkClaims,
 
   mark(_, context) {
-    writeFileSync(markPath(context), JSON.stringify(look(context).state));
+    writeFileSync(markPath(context), JSON.stringify(lookAtCheckout(context).state));
     return null;
   },
 
   inspect({ before, driven, owned }, context) {
-    const { checkout, intake, state } = look(context);
-    const after = unmaskEdits(checkout, before.tree, state.tree) ? look(context).state : state;
+    const { checkout, intake, state } = lookAtCheckout(context);
+    const after = unmaskEdits(checkout, before.tree, state.tree) ? lookAtCheckout(context).state : state;
     const watched = driven && existsSync(markPath(context));
     const edited = pathsBetween(checkout, intake.start.tree, after.tree).filter((path) => owned.includes(path));
     const incident = guardGitState(checkout, {
@@ -89,14 +70,14 @@ const effects: EffectHandlers<ReceiveEffects> = {
       watched,
     });
     return {
-      state: incident ? look(context).state : after,
+      state: incident ? lookAtCheckout(context).state : after,
       changed: pathsBetween(checkout, before.tree, after.tree),
       incident,
     };
   },
 
   async 'run-checks'({ before, commands, texts }, context) {
-    const { checkout, state: start } = look(context);
+    const { checkout, state: start } = lookAtCheckout(context);
     const seconds = context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
     const runs: ObservedRun[] = [];
     // The ledger has the commands masked. This machine has them as the user gave them.
@@ -108,7 +89,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
         tree: start.tree,
       });
     }
-    const { state } = look(context);
+    const { state } = lookAtCheckout(context);
     const own = changedPaths(checkout, start.tree, state.tree);
     return {
       state,
@@ -130,14 +111,14 @@ const effects: EffectHandlers<ReceiveEffects> = {
   },
 
   survey(start, context) {
-    const { checkout, state } = look(context);
+    const { checkout, state } = lookAtCheckout(context);
     const changed = pathsBetween(checkout, start.tree, state.tree);
     return { state, changed, git: compareGitStates(checkout, start, state), at: new Date().toISOString() };
   },
 };
 
 function see(context: RunContext): Seen {
-  const { checkout, intake, state } = look(context);
+  const { checkout, intake, state } = lookAtCheckout(context);
   const texts = new Map(
     referencesIn(context.workspace, intake.references ?? []).map((one) => [one.subject.path, one.text]),
   );
@@ -165,7 +146,7 @@ function* flow(intake: Intake): Flow<Ending> {
 
 /** The input describes the code as it was, so it serves again only while that has not changed. */
 function restart(context: RunContext): Intake {
-  const { checkout, intake, state } = look(context);
+  const { checkout, intake, state } = lookAtCheckout(context);
   if (differences(checkout, intake.start, state).length === 0) return intake;
   throw new GainsayError(
     'tree-changed',
@@ -174,4 +155,4 @@ function restart(context: RunContext): Intake {
   );
 }
 
-export const driver: Driver = { version: 2, flow: (input) => flow(input as Intake), restart, effects, see };
+export const driver: Driver = { version: 3, flow: (input) => flow(input as Intake), restart, effects, see };

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { GainsayError } from '../../../core/errors.js';
-import { unkeyed } from '../../../formats/report/items.js';
 import type { ReportFile } from '../../../formats/report/model.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Intake } from '../flow/contract.js';
@@ -9,29 +8,28 @@ import { compareScope } from './scope.js';
 import type { Received } from './sources/received.js';
 
 const REPORTS_FOLDER = 'tmp/reviews';
-const MAX_ITEMS = 500;
+const MAX_FINDINGS = 500;
 
 type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent' | 'references'>;
 
-/** The whole set of items, the scope, and the ids and paths of every report that the run may write. */
+/** All the findings, the scope, and the ids and paths of every report that the run may write. */
 export function buildIntake(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {
-  const count = received.items.length + (received.faults?.length ?? 0);
-  if (count > MAX_ITEMS) {
+  const count = received.findings.length;
+  if (count > MAX_FINDINGS) {
     throw new GainsayError(
       'too-large',
-      `${received.name} has ${count} items, and the limit is ${MAX_ITEMS}. Receive it in parts.`,
+      `${received.name} has ${count} items, and the limit is ${MAX_FINDINGS}. Receive it in parts.`,
     );
   }
   const ground = grounderOn(checkout, start.tree);
   const lost = new Set<string>();
-  const items = received.items.map((item) => {
-    const { grounding, path } = ground({ path: item.path, line: null, quote: null });
+  const findings = received.findings.map((finding) => {
+    const { grounding, path } = ground({ path: finding.path, line: null, quote: null });
     if (grounding === 'missing' && path) lost.add(path);
-    return { ...item, path };
+    return { ...finding, path };
   });
   const { scope: reviewed = {}, paths = [], reviewers = [], incomplete = null } = received.coverage ?? {};
-  const { scope, match, faults: drift } = compareScope(checkout, start, { scope: reviewed, items, lost: [...lost] });
-  const faults = [...(received.faults ?? []), ...drift].map((fault, index) => ({ ...fault, id: `I${index + 1}` }));
+  const { scope, match, drift } = compareScope(checkout, start, { scope: reviewed, findings, lost: [...lost] });
 
   const at = new Date().toISOString();
   const own = newReport(at, 'cr', 'report');
@@ -64,27 +62,14 @@ export function buildIntake(checkout: Checkout, start: GitState, received: Recei
           incomplete,
           answers: {},
         },
-    items: [
-      ...items,
-      ...faults.map(({ id, title, text }) => unkeyed({ id, kind: 'intake', title, text, origins: ['intake'] })),
-    ],
+    incoming: [...findings, ...drift],
     notes: received.notes ?? null,
-    faults: Object.fromEntries(faults.map(({ id, aspect }) => [id, aspect])),
-    settled: received.settled ?? {},
-    findings: received.findings ?? {},
-    foreign_ids: received.foreign_ids ?? {},
-    for_person: received.for_person ?? [],
     resolution: newReport(at, 'rr', `resolution-${source.id}`),
     post_review: newReport(at, 'cr', 'report'),
     scope,
     match,
     start,
   };
-}
-
-/** The files that a run writes, which are not part of the work tree that it watches. */
-export function reportPaths({ draft, resolution, post_review }: Intake): string[] {
-  return [...(draft ? [draft.path] : []), resolution.path, post_review.path];
 }
 
 function newReport(at: string, prefix: 'cr' | 'rr', name: string): ReportFile {

@@ -3,9 +3,12 @@ import { GainsayError } from '../../../core/errors.js';
 import { isHeldIn, otherClaimText, summarizeFinding } from '../../../core/finding.js';
 import { collectReviews, unreviewedPaths } from '../../../core/round.js';
 import type { ChangeSubject } from '../../../core/subject.js';
-import { type ItemDraft, numbered, treesFingerprint, unkeyed } from '../../../formats/report/items.js';
-import type { Item, Review } from '../../../formats/report/model.js';
+import { treesFingerprint } from '../../../formats/report/items.js';
+import type { Review } from '../../../formats/report/model.js';
 import { writeReview } from '../../../formats/report/write/review.js';
+import type { IncomingFinding } from '../flow/model.js';
+import { addReportIds, toItems } from '../reports/items.js';
+import { unreviewedArea } from './sources/received.js';
 
 const SCOPE_KINDS = { work: 'working tree', staged: 'staged diff', commit: 'commit range' };
 
@@ -19,7 +22,7 @@ export function roundReport(kase: Case, round: Round): string {
     );
   }
   const findings = kase.findings.filter((finding) => isHeldIn(finding, round.id));
-  const items = toItems(findings, round);
+  const items = toItems(addReportIds([...toIncoming(findings, round), ...listUnreviewedAreas(round)]));
   const answers = findings.flatMap(({ state, disposition }, index) =>
     disposition && state !== 'open' ? [[items[index]?.id, `${state}. ${disposition.text}`]] : [],
   );
@@ -30,7 +33,7 @@ export function roundReport(kase: Case, round: Round): string {
     path: 'Not recorded',
     at: round.at,
     parents: null,
-    items: [...items, ...listUnreviewedAreas(round)],
+    items,
     answers: Object.fromEntries(answers),
   });
 }
@@ -39,7 +42,7 @@ export function roundReportId({ at, id }: Round): string {
   return `cr-${at.slice(0, 10).replaceAll('-', '')}-${id.slice(0, 12)}`;
 }
 
-export type Coverage = Pick<Review, 'scope' | 'paths' | 'reviewers' | 'incomplete'>;
+type Coverage = Pick<Review, 'scope' | 'paths' | 'reviewers' | 'incomplete'>;
 
 export function describeCoverage(kase: Case, round: Round, subject: ChangeSubject): Coverage {
   return {
@@ -59,43 +62,26 @@ export function describeCoverage(kase: Case, round: Round, subject: ChangeSubjec
   };
 }
 
-/** An item has its finding's label, unless two clones gave out the same one. Its key comes from its first words. */
-export function toItems(findings: Finding[], round?: Round): Item[] {
+/** Reports use a finding's own label, unless two clones gave out the same one. Its key comes from its first words. */
+export function toIncoming(findings: Finding[], round?: Round): IncomingFinding[] {
   const labelled = findings.every(({ label }) => /^F\d+$/.test(label));
-  return numbered(
-    findings.map(({ label, claims }): ItemDraft => {
-      const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
-      const { severity, title, why, quote, fix, path, line, reviewers, also } = summarizeFinding({
-        claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
-      });
-      const others = also.map((other) => otherClaimText(other));
-      const [first] = claims;
-      return {
-        ...(labelled ? { id: label } : {}),
-        kind: 'finding',
-        severity,
-        title,
-        text: [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`, ...others].filter(Boolean).join('\n'),
-        path,
-        line,
-        origins: reviewers,
-        entry: first?.path ?? undefined,
-        contract: first?.fix || undefined,
-        effect: first?.title,
-      };
-    }),
-  );
+  return findings.map(({ id, label, claims }) => {
+    const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
+    const { severity, title, why, quote, fix, path, line, reviewers, also, needs_person } = summarizeFinding({
+      claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
+    });
+    const others = also.map((other) => otherClaimText(other));
+    const text = [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`, ...others].filter(Boolean).join('\n');
+    const [first] = claims;
+    const key_words = { entry: first?.path ?? undefined, contract: first?.fix || undefined, effect: first?.title };
+    const report_id = labelled ? label : undefined;
+    return { kind: 'defect', id, severity, title, text, path, line, reviewers, needs_person, report_id, key_words };
+  });
 }
 
-export function listUnreviewedAreas(round: Round): Item[] {
-  return unreviewedPaths(round).map((path, index) => ({
-    ...unkeyed({
-      id: `A${index + 1}`,
-      kind: 'area',
-      title: path,
-      text: 'No model reviewed all of this file.',
-      origins: [],
-    }),
+export function listUnreviewedAreas(round: Round): IncomingFinding[] {
+  return unreviewedPaths(round).map((path) => ({
+    ...unreviewedArea(path, 'No model reviewed all of this file.'),
     path,
   }));
 }

@@ -1,11 +1,12 @@
 import { treesFingerprint } from '../../../formats/report/items.js';
-import type { Item, Scope } from '../../../formats/report/model.js';
+import type { Scope } from '../../../formats/report/model.js';
 import { gitAnswer } from '../../../git/git.js';
 import { resolveTree } from '../../../git/trees.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Intake } from '../flow/contract.js';
+import type { IncomingFinding } from '../flow/model.js';
 import { pathsBetween } from './checkout-state.js';
-import type { Fault } from './sources/received.js';
+import { reviewFault } from './sources/received.js';
 
 /**
  * Compares what a review covered with the checkout. Another tool's fingerprint cannot be recomputed, so this goes by
@@ -14,8 +15,8 @@ import type { Fault } from './sources/received.js';
 export function compareScope(
   checkout: Checkout,
   now: GitState,
-  review: { scope: Partial<Scope>; items: Item[]; lost: string[] },
-): Pick<Intake, 'scope' | 'match'> & { faults: Fault[] } {
+  review: { scope: Partial<Scope>; findings: IncomingFinding[]; lost: string[] },
+): Pick<Intake, 'scope' | 'match'> & { drift: IncomingFinding[] } {
   const { kind = 'working tree', description = 'The checkout at intake', baseline, target, fingerprint } = review.scope;
   const current = kind === 'staged diff' ? now.index : now.tree;
   const before = treeNamed(checkout, baseline) ?? resolveTree(checkout, now.head);
@@ -23,7 +24,7 @@ export function compareScope(
   const uncommitted = ['working tree', 'staged diff'].includes(kind) && !target?.startsWith('tree ');
   const reviewed = uncommitted ? null : treeNamed(checkout, target);
   const covered = new Set([
-    ...review.items.map(({ path }) => path),
+    ...review.findings.map(({ path }) => path),
     ...(reviewed ? pathsBetween(checkout, before, reviewed) : []),
   ]);
   const drifted = reviewed
@@ -40,7 +41,7 @@ export function compareScope(
       target: `tree ${current}`,
       fingerprint: (match === 'Exact' && fingerprint) || treesFingerprint(before, current),
     },
-    faults: match === 'Drifted' ? [{ aspect: 'scope', title: 'The code is not as it was reviewed', text }] : [],
+    drift: match === 'Drifted' ? [reviewFault('scope', 'The code is not as it was reviewed', text)] : [],
   };
 }
 

@@ -1,16 +1,22 @@
 import * as z from 'zod';
 import { severitySchema } from '../../../core/review.js';
-import { ACTIONS, AUTHORITATIVE_BASES, INFERRED_BASES, VERDICTS } from '../../../formats/report/vocabulary.js';
+import { actionSchema, rulingVerdictSchema } from '../../../core/ruling.js';
 
 /* The shapes in which models answer. They are stored with each run. */
+
+/** What can say how code should behave. The inferred kinds are no ground for a fix or a dismissal. */
+const STATED_BASES = ['owner-decision', 'requirement', 'public-contract', 'approved-design', 'hard-invariant'];
+export const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'];
 
 const words = z.string().regex(/\S/, 'Must not be blank');
 const item = z.string().describe('An item id, such as F1');
 const paths = z.array(words);
 
 const citation = z.strictObject({ path: words, quote: words });
+export type Citation = z.infer<typeof citation>;
 
 const reopening = z.strictObject({ kind: z.enum(['code', 'contract', 'evidence']), ref: words, change: words });
+export type Reopening = z.infer<typeof reopening>;
 
 const discoveries = z.array(z.strictObject({ title: words, evidence: words }));
 export type Discovery = z.infer<typeof discoveries>[number];
@@ -39,7 +45,7 @@ export const traceAnswer = z.strictObject({
       failure_semantics: words,
       effect: words,
       basis: z.strictObject({
-        kind: z.enum([...AUTHORITATIVE_BASES, ...INFERRED_BASES]),
+        kind: z.enum([...STATED_BASES, ...INFERRED_BASES]),
         evidence: words,
         citation: citation.nullable(),
       }),
@@ -57,7 +63,9 @@ export const orchestrationAnswer = z.strictObject({
 });
 
 export const verifyAnswer = z.strictObject({
-  opinions: z.array(z.strictObject({ item, verdict: z.enum(VERDICTS), evidence: words, citations: z.array(citation) })),
+  opinions: z.array(
+    z.strictObject({ item, verdict: rulingVerdictSchema, evidence: words, citations: z.array(citation) }),
+  ),
   discoveries,
 });
 
@@ -65,8 +73,8 @@ export const judgeAnswer = z.strictObject({
   rulings: z.array(
     z.strictObject({
       item,
-      verdict: z.enum(VERDICTS),
-      action: z.enum(ACTIONS),
+      verdict: rulingVerdictSchema,
+      action: actionSchema,
       evidence: words,
       next: words.nullable(),
       duplicate_of: z.string().nullable(),
@@ -94,6 +102,7 @@ export const judgeAnswer = z.strictObject({
   discoveries,
 });
 export type Ruling = z.infer<typeof judgeAnswer>['rulings'][number];
+export type Challenge = NonNullable<Ruling['challenge']>;
 
 export const contestAnswer = z.strictObject({
   opinions: z.array(
@@ -110,10 +119,4 @@ export const fixAnswer = z.strictObject({
   changes: z.array(z.strictObject({ item, done: z.boolean(), files: paths, summary: words })),
   discoveries,
   review_reason: words.nullable(),
-});
-
-export const postReviewAnswer = z.strictObject({
-  findings: z.array(
-    claim.extend({ path: words, why: words, repeats: z.string().nullable(), reopen: reopening.nullable() }),
-  ),
 });

@@ -1,19 +1,12 @@
 import * as z from 'zod';
 import type { Disposition } from '../../../core/answer.js';
 import { type CheckRun, checkRunSchema } from '../../../core/proof.js';
+import { type Reading, rawFindingSchema } from '../../../core/review.js';
 import type { Channel } from '../../../core/run.js';
-import type {
-  Agreement,
-  Citation,
-  Entry,
-  GitFacts,
-  Item,
-  ReportFile,
-  Resolution,
-  Review,
-  Source,
-} from '../../../formats/report/model.js';
 import { effectSteps } from '../../steps/step.js';
+import type { ReportPlan } from '../reports/items.js';
+import type { Citation } from './answers.js';
+import type { IncomingFinding, ReceivedFinding, Resolution, RuledFinding } from './model.js';
 
 const strings = z.array(z.string());
 
@@ -29,26 +22,14 @@ const gitStateSchema = z.object({
 export type GitState = z.infer<typeof gitStateSchema>;
 
 /** A run's input, fixed when it starts. */
-export interface Intake extends Pick<Resolution, 'scope' | 'match'> {
+export interface Intake extends ReportPlan {
   /** The case's label. */
   case: string;
   /** Tells one source from another, so that the same command resumes an unfinished run. */
   identity: string;
-  source: Source;
-  /** The generation 0 report to save at the source's path, unless the source is a usable report already. */
-  draft: Omit<Review, 'items'> | null;
-  items: Item[];
-  /** Free text, from which the author has still to draw the items. */
+  incoming: IncomingFinding[];
+  /** Free text, from which the author has still to draw the findings. */
   notes: string | null;
-  /** These four are by item id. `findings` has the id of the case's finding, for items that are one already. */
-  faults: Record<string, Agreement>;
-  settled: Record<string, Entry['settled']>;
-  findings: Record<string, string>;
-  foreign_ids: Record<string, string>;
-  /** Items that their reviewer said only a person can settle. */
-  for_person: string[];
-  resolution: ReportFile;
-  post_review: ReportFile;
   start: GitState;
   fix: boolean;
   /** The commands that the user named. */
@@ -72,16 +53,27 @@ export interface ObservedRun extends CheckRun {
   printed: string[];
 }
 
+/** The names that a finding has once it is filed. */
+const filingSchema = z.object({ id: z.string(), label: z.string(), report_id: z.string(), key: z.string().nullable() });
+type Filing = z.infer<typeof filingSchema>;
+
+/** `repeats` is the id of a finding. `on_new_code` is whether it quotes code that the fixes wrote. */
+const linkedClaimSchema = rawFindingSchema.extend({ on_new_code: z.boolean() });
+export type LinkedClaim = z.infer<typeof linkedClaimSchema>;
+
 export interface ReceiveEffects {
   /** Stops the run, with nothing recorded, for as long as the checkout differs from `state`. */
   'require-unchanged'(state: GitState): null;
   /** Stops the run with this cause. */
   refuse(cause: string): null;
-  /** Makes items findings of the case, and gives the findings' ids by item id. */
-  'file-items'(input: { report: string; items: Item[] }): Record<string, string>;
+  /** Records the findings in the case, unless it has them already. `report` is the id of the report that lists them. */
+  'file-findings'(input: { report: string; findings: IncomingFinding[] }): Filing[];
   /** Gives the findings' labels, in the same order. */
   'answer-findings'(answers: { finding: string; disposition: Disposition; acceptedVia: Channel | null }[]): string[];
-  'save-report'(report: { path: string; text: string }): null;
+  /** Saves a report that stands for the source, unless the source is one. */
+  'save-source'(findings: ReceivedFinding[]): null;
+  /** Saves the resolution report, and the review of the fixes if there was one. */
+  'save-resolution'(resolution: Resolution): null;
   /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
   mark(input: null): null;
   /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
@@ -99,16 +91,20 @@ export interface ReceiveEffects {
     altered: string[];
   };
   diff(input: { from: string; to: string }): { patch: string; at: string };
+  /** Checks a review of the fixes against the code, and links each of its claims to the finding that it repeats. */
+  'link-claims'(input: { reading: Reading; reviewer: string; earlier: RuledFinding[] }): LinkedClaim[];
   /** The checkout at the end, and every path that differs from the start. */
-  survey(start: GitState): { state: GitState; changed: string[]; git: GitFacts; at: string };
+  survey(start: GitState): { state: GitState; changed: string[]; git: Resolution['git']; at: string };
 }
 
 export const { act, render } = effectSteps<ReceiveEffects>({
   'require-unchanged': z.null(),
   refuse: z.null(),
-  'file-items': z.record(z.string(), z.string()),
+  'file-findings': z.array(filingSchema),
   'answer-findings': strings,
-  'save-report': z.null(),
+  'save-source': z.null(),
+  'save-resolution': z.null(),
+  'link-claims': z.array(linkedClaimSchema),
   mark: z.null(),
   inspect: z.object({
     state: gitStateSchema,

@@ -1,75 +1,75 @@
 import type { Disposition } from '../../../core/answer.js';
 import { inline } from '../../../core/markdown.js';
+import { isDismissed, isUndecided } from '../../../core/ruling.js';
 import type { Ending } from '../../../core/run.js';
 import { counted } from '../../../core/text.js';
-import type { Entry, Resolution } from '../../../formats/report/model.js';
-import { isProtected, isUnresolved } from '../../../formats/report/vocabulary.js';
-import { describeProof } from '../../../formats/report/write/implementation.js';
 import type { Intake } from './contract.js';
+import { describeProof, type Resolution, type RuledFinding } from './model.js';
 
-/** What is recorded on the item's finding. */
-export function toDisposition(entry: Entry): Extract<Disposition, { workflow: 'receive' }> {
-  const { item, verdict, action, state, evidence, proof } = entry;
-  const story = entry.change ? `Before: ${evidence}\nThe change: ${entry.change.summary}` : evidence;
-  const text = `${describeOutcome(entry)}. ${story}`;
-  return { workflow: 'receive', item: item.id, verdict, action, implementation: state, evidence, proof, text };
+/** What is recorded on the finding. */
+export function toDisposition(finding: RuledFinding): Extract<Disposition, { workflow: 'receive' }> {
+  const { report_id: item, verdict, action, implementation, evidence, proof } = finding;
+  const story = finding.change ? `Before: ${evidence}\nThe change: ${finding.change.summary}` : evidence;
+  const text = `${describeOutcome(finding)}. ${story}`;
+  return { workflow: 'receive', item, verdict, action, implementation, evidence, proof, text };
 }
 
 export function buildEnding(resolution: Resolution, labels: string[], intake: Intake): Ending {
-  const { completion, entries, chains, source, postReview, residuals, git } = resolution;
-  const review = typeof postReview === 'string' ? null : postReview;
+  const { status, findings, chains, fixReview, risks, git } = resolution;
+  const { source } = intake;
+  const review = typeof fixReview === 'string' ? null : intake.post_review;
   const delegates = resolution.verifiers
     .slice(1)
     .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'by the author too, so not independent'}`);
   const blocked = chains.filter(({ gap }) => gap !== null).length;
-  const tally = `${counted(entries.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
+  const tally = `${counted(findings.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
   const lines = [
-    `**${completion}:** ${entries.length > 0 ? tally : 'the review has no open item'}.`,
+    `**${status}:** ${findings.length > 0 ? tally : 'the review has no open item'}.`,
     '',
-    ...entries.flatMap((entry, index) => [
-      `- ${entry.item.id}${labels[index] === entry.item.id ? '' : ` (the case's ${labels[index]})`} ${inline(entry.item.title)}`,
-      `  ${inline(describeOutcome(entry))}.${entry.challenge ? ` Challenged: ${inline(entry.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${entry.next ? ` Next: ${inline(entry.next)}` : ''}`,
+    ...findings.flatMap((finding, index) => [
+      `- ${finding.label}${labels[index] === finding.label ? '' : ` (the case's ${labels[index]})`} ${inline(finding.title)}`,
+      `  ${inline(describeOutcome(finding))}.${finding.challenge ? ` Challenged: ${inline(finding.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${finding.next ? ` Next: ${inline(finding.next)}` : ''}`,
     ]),
-    ...residuals.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
+    ...risks.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
     '',
     `Verifiers: ${['the author', ...delegates].join(', ')}.`,
-    `Review of the fixes: ${review ? inline(review.path) : `none, as ${postReview}`}.`,
+    `Review of the fixes: ${review ? inline(review.path) : `none, as ${fixReview}`}.`,
     `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
     `Source: ${inline(source.path)}`,
-    `Resolution: ${inline(resolution.path)}`,
-    ...(entries.length > 0 ? ['', 'The gate opens only on an approval, so have the change reviewed again.'] : []),
+    `Resolution: ${inline(intake.resolution.path)}`,
+    ...(findings.length > 0 ? ['', 'The gate opens only on an approval, so have the change reviewed again.'] : []),
   ];
   return {
     text: lines.join('\n').replaceAll('\n\n\n', '\n\n'),
-    ok: completion === 'Resolved',
+    ok: status === 'Resolved',
     data: {
-      status: completion,
+      status,
       source_report: source.path,
-      resolution_report: resolution.path,
+      resolution_report: intake.resolution.path,
       post_review_report: review?.path ?? null,
-      items: entries.map((entry, index) => {
-        const { workflow: _, item: id, text: __, ...disposition } = toDisposition(entry);
-        const { title, severity } = entry.item;
+      items: findings.map((finding, index) => {
+        const { workflow: _, item: id, text: __, ...disposition } = toDisposition(finding);
+        const { title, severity } = finding;
         return {
           id,
           finding: labels[index],
-          foreign_id: intake.foreign_ids[id] ?? null,
+          foreign_id: finding.foreign_id ?? null,
           title,
           severity,
           ...disposition,
-          challenge: entry.challenge,
-          next: entry.next,
+          challenge: finding.challenge,
+          next: finding.next,
         };
       }),
-      residual_risks: residuals,
+      residual_risks: risks,
     },
   };
 }
 
-function describeOutcome({ verdict, action, state, proof }: Entry): string {
+function describeOutcome({ verdict, action, implementation: state, proof }: RuledFinding): string {
   if (proof) return `${verdict}, and ${describeProof(proof).replace(/\.$/, '')}`;
-  if (isProtected(verdict)) return verdict;
+  if (isDismissed(verdict)) return verdict;
   if (state === 'Implemented') return `${verdict}, and changed but not verified`;
-  const progress = isUnresolved(verdict) || state === action ? '' : `, ${state.toLowerCase()}`;
+  const progress = isUndecided(verdict) || state === action ? '' : `, ${state.toLowerCase()}`;
   return `${verdict}: ${action.toLowerCase()}${progress}`;
 }

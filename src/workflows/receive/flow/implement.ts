@@ -1,20 +1,19 @@
 import { fenced, inline } from '../../../core/markdown.js';
 import { counted } from '../../../core/text.js';
-import { ownedFiles } from '../../../formats/report/items.js';
-import type { Entry } from '../../../formats/report/model.js';
 import { ask, type Flow, notice } from '../../steps/step.js';
 import prompt from '../prompts/fix.md?raw';
 import { addTests } from './add-tests.js';
 import { fixAnswer } from './answers.js';
 import type { Intake, Seen } from './contract.js';
 import { batches } from './material.js';
-import { everyItemOnce, saysSomething } from './rules.js';
+import { listOwnedFiles, type RuledFinding } from './model.js';
+import { everyFindingOnce, saysSomething } from './rules.js';
 import { ATTEMPTS, assignment, runChecks, type Work, write } from './work.js';
 
 /** A command that a model proposed runs only if a person approves it at a terminal. */
-export function* approvedCommands(actionable: Entry[], intake: Intake, asked: number): Flow<string[]> {
+export function* approvedCommands(actionable: RuledFinding[], intake: Intake, asked: number): Flow<string[]> {
   const approved = [...intake.checks];
-  const proposed = new Set(intake.terminal ? actionable.flatMap(({ plan }) => plan?.command ?? []) : []);
+  const proposed = new Set(intake.terminal ? actionable.flatMap(({ fix }) => fix?.command ?? []) : []);
   for (const [index, command] of [...proposed].filter((one) => !approved.includes(one)).entries()) {
     const { option, via } = yield* ask('approve-command', {
       number: asked + index + 1,
@@ -31,39 +30,40 @@ export function* approvedCommands(actionable: Entry[], intake: Intake, asked: nu
   return approved;
 }
 
-/** Failing tests first, then the fixes, then the checks. Leaves each entry Implemented, Blocked or Not started. */
-export function* implement(actionable: Entry[], work: Work): Flow<void> {
+/** Failing tests first, then the fixes, then the checks. Leaves each finding Implemented, Blocked or Not started. */
+export function* implement(actionable: RuledFinding[], work: Work): Flow<void> {
   const start = work.state.tree;
   const checked = work.commands.length > 0;
   const defects = checked ? actionable.filter(({ action }) => action === 'Fix required') : [];
   yield* notice(describePlan(actionable, work.commands));
   yield* addTests(defects, work);
   if (work.incident) return;
-  const unreproduced = defects.filter(({ item }) => !work.tests.has(item.id));
-  for (const entry of unreproduced) block(entry, 'Its test did not fail, so it was not fixed. Check the claim again.');
+  const unreproduced = defects.filter(({ label }) => !work.tests.has(label));
+  for (const finding of unreproduced)
+    block(finding, 'Its test did not fail, so it was not fixed. Check the claim again.');
 
   const texts = [...work.tests.values()].flatMap((test) => (typeof test === 'string' ? [] : test.text));
-  let wanting = actionable.filter((entry) => !unreproduced.includes(entry));
+  let wanting = actionable.filter((finding) => !unreproduced.includes(finding));
   for (let attempt = 0; attempt < ATTEMPTS && wanting.length > 0; attempt++) {
     const before = work.state.tree;
     for (const batch of batches(wanting)) {
-      yield* fix(batch, work, start, attempt > 0);
+      yield* makeFixes(batch, work, start, attempt > 0);
       if (work.incident) return;
     }
     if (!checked || (attempt > 0 && work.state.tree === before)) return;
     yield* runChecks(work, texts);
     if (work.runs.every(({ exit_code }) => exit_code === 0)) return;
-    wanting = wanting.filter(({ state }) => state === 'Implemented');
+    wanting = wanting.filter(({ implementation }) => implementation === 'Implemented');
   }
 }
 
-function describePlan(actionable: Entry[], commands: string[]): string {
+function describePlan(actionable: RuledFinding[], commands: string[]): string {
   return [
     `**Changing the code for ${counted(actionable.length, 'item')}.** Nothing will be staged.`,
     '',
     ...actionable.map(
-      (entry) =>
-        `- ${entry.item.id} ${inline(`${entry.plan?.expected} (${ownedFiles(entry).join(', ')})`)}\n  Risks: ${inline(entry.plan?.risks ?? '')}`,
+      (finding) =>
+        `- ${finding.label} ${inline(`${finding.fix?.expected} (${listOwnedFiles([finding]).join(', ')})`)}\n  Risks: ${inline(finding.fix?.risks ?? '')}`,
     ),
     '',
     commands.length > 0
@@ -72,7 +72,7 @@ function describePlan(actionable: Entry[], commands: string[]): string {
   ].join('\n');
 }
 
-function* fix(batch: Entry[], work: Work, start: string, retry: boolean): Flow<void> {
+function* makeFixes(batch: RuledFinding[], work: Work, start: string, retry: boolean): Flow<void> {
   const { changes, discoveries, review_reason } = yield* write(work, {
     name: 'fix',
     title: 'Making the fixes',
@@ -82,10 +82,7 @@ function* fix(batch: Entry[], work: Work, start: string, retry: boolean): Flow<v
     check: ({ changes }, seen: Seen) => {
       const changed = seen.changedSince(start);
       return [
-        ...everyItemOnce(
-          changes,
-          batch.map(({ item }) => item),
-        ),
+        ...everyFindingOnce(changes, batch),
         ...changes.flatMap((change) => [
           ...saysSomething(change.item, { summary: change.summary }),
           ...(change.done ? changeIsReal(change, batch, changed) : []),
@@ -96,24 +93,28 @@ function* fix(batch: Entry[], work: Work, start: string, retry: boolean): Flow<v
   work.discoveries.push(...discoveries);
   work.reviewReason ??= review_reason;
   for (const { item, done, files, summary } of changes) {
-    const entry = batch.find((one) => one.item.id === item) as Entry;
-    if (done) Object.assign(entry, { state: 'Implemented', change: { files, summary } });
-    else block(entry, summary);
+    const finding = batch.find((one) => one.label === item) as RuledFinding;
+    if (done) Object.assign(finding, { implementation: 'Implemented', change: { files, summary } });
+    else block(finding, summary);
   }
 }
 
-function changeIsReal({ item, files }: { item: string; files: string[] }, batch: Entry[], changed: string[]): string[] {
-  const entry = batch.find((one) => one.item.id === item);
+function changeIsReal(
+  { item, files }: { item: string; files: string[] },
+  batch: RuledFinding[],
+  changed: string[],
+): string[] {
+  const finding = batch.find((one) => one.label === item);
   const onlyTests = (path: string): boolean =>
-    entry?.action === 'Fix required' && !!entry.plan?.test_files.includes(path) && !entry.plan.files.includes(path);
+    finding?.action === 'Fix required' && !!finding.fix?.test_files.includes(path) && !finding.fix.files.includes(path);
   return [
     ...(files.every(onlyTests) ? [`${item}: name the files that carry the change, or set \`done\` to false.`] : []),
     ...files.filter((path) => !changed.includes(path)).map((path) => `${item}: ${path} has not changed.`),
   ];
 }
 
-function block(entry: Entry, why: string): void {
-  entry.state = 'Blocked';
-  entry.change = null;
-  entry.next = why;
+function block(finding: RuledFinding, why: string): void {
+  finding.implementation = 'Blocked';
+  finding.change = null;
+  finding.next = why;
 }

@@ -1,56 +1,45 @@
 import { inline } from '../../../core/markdown.js';
+import { changesCode, isDismissed } from '../../../core/ruling.js';
 import type { Channel } from '../../../core/run.js';
-import type { Challenge, Entry } from '../../../formats/report/model.js';
-import { isActionable, isProtected } from '../../../formats/report/vocabulary.js';
 import { ask, assign, type Flow } from '../../steps/step.js';
 import contestPrompt from '../prompts/contest.md?raw';
 import judgePrompt from '../prompts/judge.md?raw';
 import reconsiderPrompt from '../prompts/reconsider.md?raw';
-import { contestAnswer, judgeAnswer, type Ruling } from './answers.js';
+import { type Challenge, contestAnswer, judgeAnswer, type Ruling } from './answers.js';
 import type { Intake, Seen } from './contract.js';
 import { batches, chainMaterial, describeClaim, material } from './material.js';
-import { citationsExist, everyItemOnce } from './rules.js';
-import { isInherited, rulingViolations, showsIntent, type Traced } from './ruling-rules.js';
-import { COORDINATOR, hear, type Verification } from './verifiers.js';
+import type { RuledFinding, TracedFinding, Verification } from './model.js';
+import { citationsExist, everyFindingOnce } from './rules.js';
+import { isInherited, rulingViolations, showsIntent } from './ruling-rules.js';
+import { AUTHOR, addVerifier } from './verifiers.js';
 
-/** The author's ruling on every item, tested by an adversary where the stakes call for one. */
-export function* judge(
-  traced: Traced[],
-  intake: Intake,
-  verification: Verification,
-): Flow<{ entries: Entry[]; objections: Map<string, string> }> {
-  const entries: Entry[] = [];
-  const objections = new Map<string, string>();
-  for (const batch of batches(traced)) {
+/** The author's ruling on every finding, tested by an adversary where the stakes call for one. */
+export function* judge(findings: TracedFinding[], intake: Intake, verification: Verification): Flow<RuledFinding[]> {
+  const ruled: RuledFinding[] = [];
+  for (const batch of batches(findings)) {
     const first = yield* rule('judge', batch, intake, verification);
-    const { adversary, against } = yield* contest(first.filter(needsAdversary), verification);
+    yield* contest(first.filter(needsAdversary), verification);
     // The whole batch is ruled again, as a changed verdict can change what is a duplicate of what.
-    const final = against.size > 0 ? yield* rule('reconsider', batch, intake, verification, first) : first;
-    for (const entry of final) {
-      const { id } = entry.item;
-      const tested = first.some((earlier) => earlier.item.id === id && needsAdversary(earlier));
-      const objection = against.get(id);
-      if (objection && entry.challenge) objections.set(id, objection);
-      entries.push({ ...entry, adversary: tested ? adversary : 'Not required' });
-    }
+    const isDisputed = first.some(({ objection }) => objection);
+    ruled.push(...(isDisputed ? yield* rule('reconsider', first, intake, verification, first) : first));
   }
-  return { entries, objections };
+  return ruled;
 }
 
 /** A challenged blocker, or a challenged major on a security-critical chain. */
-function needsAdversary({ item, chains, challenge, settled, reopening }: Entry): boolean {
-  if (!challenge || (settled && !reopening)) return false;
-  return item.severity === 'blocker' || (item.severity === 'major' && chains.some((chain) => chain.security_critical));
+function needsAdversary({ severity, chains, challenge, settled, reopen }: RuledFinding): boolean {
+  if (!challenge || (settled && !reopen)) return false;
+  return severity === 'blocker' || (severity === 'major' && chains.some((chain) => chain.security_critical));
 }
 
 function* rule(
   name: 'judge' | 'reconsider',
-  batch: Traced[],
+  batch: TracedFinding[],
   intake: Intake,
   verification: Verification,
-  earlier: Entry[] = [],
-): Flow<Entry[]> {
-  const ids = new Set(batch.map(({ item }) => item.id));
+  earlier: RuledFinding[] = [],
+): Flow<RuledFinding[]> {
+  const ids = new Set(batch.map(({ label }) => label));
   const wantsCommand = intake.fix && intake.terminal && intake.checks.length === 0;
   const { result } = yield* assign({
     name,
@@ -59,10 +48,7 @@ function* rule(
     access: 'read',
     prompt: name === 'judge' ? judgePrompt : `${reconsiderPrompt}${judgePrompt}`,
     material: [
-      ...material(
-        'Items',
-        batch.map(({ item, settled }) => ({ ...describeClaim(item), settled: settled?.verdict })),
-      ),
+      ...material('Items', batch.map(describeClaim)),
       ...chainMaterial(batch),
       ...material('Your earlier rulings', earlier.map(toRuling)),
       ...material(
@@ -81,24 +67,22 @@ function* rule(
       ...rulings.flatMap((ruling) => noUntestedChallenge(ruling, earlier)),
     ],
   });
-  verification.discoveries.push(...result.discoveries.map((discovery) => ({ ...discovery, by: COORDINATOR })));
-  return batch.map((traced) => toEntry(traced, result.rulings.find(({ item }) => item === traced.item.id) as Ruling));
+  verification.discoveries.push(...result.discoveries.map((discovery) => ({ ...discovery, by: AUTHOR })));
+  return batch.map((finding) =>
+    applyRuling(finding, result.rulings.find(({ item }) => item === finding.label) as Ruling),
+  );
 }
 
 /** The adversary is heard once, so a second ruling cannot slip a serious challenge past it. */
-function noUntestedChallenge(ruling: Ruling, earlier: Entry[]): string[] {
-  const before = earlier.find(({ item }) => item.id === ruling.item);
-  return before && !needsAdversary(before) && needsAdversary(toEntry(before, ruling))
+function noUntestedChallenge(ruling: Ruling, earlier: RuledFinding[]): string[] {
+  const before = earlier.find(({ label }) => label === ruling.item);
+  return before && !needsAdversary(before) && needsAdversary(applyRuling(before, ruling))
     ? [`${ruling.item}: it is too late to challenge this item. Keep your earlier ruling on it.`]
     : [];
 }
 
-function* contest(
-  challenged: Entry[],
-  verification: Verification,
-): Flow<{ adversary: string; against: Map<string, string> }> {
-  if (challenged.length === 0) return { adversary: 'Not required', against: new Map() };
-  const items = challenged.map(({ item }) => item);
+function* contest(challenged: RuledFinding[], verification: Verification): Flow<void> {
+  if (challenged.length === 0) return;
   const { result, actor } = yield* assign({
     name: 'contest',
     title: 'Testing the challenges to serious findings',
@@ -108,46 +92,37 @@ function* contest(
     material: [
       ...material(
         'Items',
-        challenged.map(({ item, verdict, challenge }) => ({ ...describeClaim(item), verdict, challenge })),
+        challenged.map((one) => ({ ...describeClaim(one), verdict: one.verdict, challenge: one.challenge })),
       ),
       ...chainMaterial(challenged),
     ],
     schema: contestAnswer,
     check: ({ opinions }, seen: Seen) => [
-      ...everyItemOnce(opinions, items),
+      ...everyFindingOnce(opinions, challenged),
       ...opinions.flatMap(({ item, citations }) => citationsExist(item, citations, seen)),
     ],
   });
-  const { id, agent } = hear(verification, { angle: 'against the challenges', adversarial: true }, result, actor);
-  const against = result.opinions.filter((opinion) => !opinion.challenge_holds);
-  return {
-    adversary: agent ? id : 'Unavailable',
-    against: new Map(against.map(({ item, evidence }) => [item, evidence])),
-  };
+  const adversary = addVerifier(verification, { angle: 'against the challenges', adversarial: true }, result, actor);
+  for (const finding of challenged) {
+    const against = result.opinions.find(({ item, challenge_holds }) => item === finding.label && !challenge_holds);
+    Object.assign(finding, { adversary, objection: against?.evidence ?? null });
+  }
 }
 
-function toRuling({ item, verdict, action, evidence, next, reopening, challenge, plan }: Entry): unknown {
-  return { item: item.id, verdict, action, evidence, next, reopen: reopening, challenge, fix: plan };
+function toRuling({ label, verdict, action, evidence, next, reopen, challenge, fix }: RuledFinding): unknown {
+  return { item: label, verdict, action, evidence, next, reopen, challenge, fix };
 }
 
-function toEntry(traced: Traced, ruling: Ruling): Entry {
-  const { verdict, action, evidence, next, duplicate_of } = ruling;
+function applyRuling(finding: TracedFinding, ruling: Ruling): RuledFinding {
+  const { verdict, action, evidence, duplicate_of } = ruling;
   const idle = action === 'Carried forward' ? action : 'Not started';
   return {
-    item: traced.item,
-    chains: traced.chains,
-    settled: traced.settled,
-    reopening: ruling.reopen,
-    verdict,
-    action,
+    ...{ adversary: null, objection: null, change: null, proof: null },
+    ...finding,
+    ...ruling,
     evidence: verdict === 'Duplicate' && duplicate_of ? `The same as ${duplicate_of}. ${evidence}` : evidence,
-    next,
-    challenge: ruling.challenge ?? (isInherited(ruling, traced) ? inheritedChallenge(ruling) : null),
-    adversary: 'Not required',
-    plan: ruling.fix,
-    state: isProtected(verdict) ? 'Not needed' : idle,
-    change: null,
-    proof: null,
+    challenge: ruling.challenge ?? (isInherited(ruling, finding) ? inheritedChallenge(ruling) : null),
+    implementation: isDismissed(verdict) ? 'Not needed' : idle,
   };
 }
 
@@ -161,50 +136,46 @@ function inheritedChallenge({ verdict, evidence }: Ruling): Challenge {
   };
 }
 
-/** Puts to the person each ruling that no model may make alone. Anything but their assent leaves the item open. */
-export function* settleWithPerson(
-  entries: Entry[],
-  objections: Map<string, string>,
-  intake: Intake,
-): Flow<{ asked: number; accepted: Map<string, Channel> }> {
+/** Puts to the person each ruling that no model may make alone. Anything but their assent leaves the finding open. */
+export function* settleWithPerson(findings: RuledFinding[]): Flow<{ asked: number; accepted: Map<string, Channel> }> {
   let asked = 0;
   const accepted = new Map<string, Channel>();
-  for (const entry of entries) {
-    const { item, verdict, challenge } = entry;
-    const reason = whyPersonDecides(entry, objections.get(item.id), intake);
+  for (const finding of findings) {
+    const { id, label, title, text, verdict, challenge } = finding;
+    const reason = whyPersonDecides(finding);
     if (!reason) continue;
     const { option, words, via } = yield* ask('settle', {
       number: ++asked,
-      about: `${intake.findings[item.id]} ${verdict} ${entry.action}`,
-      title: `Is ${item.id}, "${inline(item.title)}", rightly ruled ${verdict}?`,
-      context: `The review says: ${inline(item.text)}\n\nThe author says: ${inline(challenge?.argument ?? entry.evidence)}\n\n${reason}`,
+      about: `${id} ${verdict} ${finding.action}`,
+      title: `Is ${label}, "${inline(title)}", rightly ruled ${verdict}?`,
+      context: `The review says: ${inline(text)}\n\nThe author says: ${inline(challenge?.argument ?? finding.evidence)}\n\n${reason}`,
       options: [
         { id: 'leave-open', text: 'Leave it open' },
-        { id: 'accept', text: `Accept the ruling: ${verdict}, ${entry.action.toLowerCase()}` },
+        { id: 'accept', text: `Accept the ruling: ${verdict}, ${finding.action.toLowerCase()}` },
       ],
       other: 'leave it open, with a note in your own words',
     });
     if (option === 'accept') {
-      entry.evidence += ` A person accepted this ruling (answer by ${via}).`;
-      accepted.set(item.id, via);
+      finding.evidence += ` A person accepted this ruling (answer by ${via}).`;
+      accepted.set(id, via);
       continue;
     }
-    entry.evidence = `The author ruled it ${verdict}, and a person left it open${option ? '.' : `: ${words}`}`;
-    entry.verdict = 'Open';
-    entry.action = 'Evidence/answer required';
-    entry.state = 'Not started';
-    entry.next = challenge?.settlement ?? 'Decide what should be done.';
-    entry.plan = null;
+    finding.evidence = `The author ruled it ${verdict}, and a person left it open${option ? '.' : `: ${words}`}`;
+    finding.verdict = 'Open';
+    finding.action = 'Evidence/answer required';
+    finding.implementation = 'Not started';
+    finding.next = challenge?.settlement ?? 'Decide what should be done.';
+    finding.fix = null;
   }
   return { asked, accepted };
 }
 
-function whyPersonDecides(entry: Entry, objection: string | undefined, intake: Intake): string | null {
-  const { item, verdict, action, chains, settled, reopening } = entry;
-  if ((settled && !reopening) || !(isProtected(verdict) || isActionable(action))) return null;
-  if (objection) return `The verifier who tested that still objects: ${inline(objection)}`;
-  if (verdict === 'Intentional' && !chains.every((chain) => showsIntent(chain, item))) {
+function whyPersonDecides(finding: RuledFinding): string | null {
+  const { verdict, action, chains, settled, reopen, challenge, objection, needs_person } = finding;
+  if ((settled && !reopen) || !(isDismissed(verdict) || changesCode(action))) return null;
+  if (objection && challenge) return `The verifier who tested that still objects: ${inline(objection)}`;
+  if (verdict === 'Intentional' && !chains.every((chain) => showsIntent(chain, finding))) {
     return "That rests on the owner's decision, which is not written down in the repository.";
   }
-  return intake.for_person.includes(item.id) ? 'The reviewer said that only a person can settle this.' : null;
+  return needs_person ? 'The reviewer said that only a person can settle this.' : null;
 }

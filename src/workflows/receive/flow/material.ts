@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import type { Chain, Item } from '../../../formats/report/model.js';
 import type { Intake } from './contract.js';
+import type { Chain, ReceivedFinding } from './model.js';
 
 /** Small enough for one careful answer, and large enough that most reviews are one batch. */
 const BATCH_SIZE = 12;
@@ -25,8 +25,18 @@ export function material(title: string, data: unknown[]): { title: string; text:
   return data.length > 0 ? [section] : [];
 }
 
-export function describeClaim({ id, kind, severity, title, path, line, text }: Item): Record<string, unknown> {
-  return { id, kind, severity, title, path, line, claim: text === title ? null : text };
+export function describeClaim(finding: ReceivedFinding): Record<string, unknown> {
+  const { label, kind, severity, title, path, line, text, settled } = finding;
+  return {
+    id: label,
+    kind,
+    severity,
+    title,
+    path,
+    line,
+    claim: text === title ? null : text,
+    settled: settled?.verdict,
+  };
 }
 
 /** What was reviewed, and whether the code still matches it. */
@@ -41,6 +51,6 @@ export function scopeMaterial({ scope, match, references = [] }: Intake): { titl
   ];
 }
 
-export function chainMaterial(entries: { chains: Chain[] }[]): { title: string; text: string }[] {
-  return material('Execution chains', [...new Set(entries.flatMap(({ chains }) => chains))]);
+export function chainMaterial(findings: { chains: Chain[] }[]): { title: string; text: string }[] {
+  return material('Execution chains', [...new Set(findings.flatMap(({ chains }) => chains))]);
 }

@@ -1,6 +1,6 @@
 import type { CheckRun, Proof } from '../../../core/proof.js';
-import type { Entry } from '../../../formats/report/model.js';
 import type { ObservedRun } from './contract.js';
+import type { RuledFinding } from './model.js';
 
 /** A test that Gainsay saw fail before the fix. */
 interface FailingTest {
@@ -26,12 +26,12 @@ export function findFailure(text: string, runs: ObservedRun[]): CheckRun | null 
 }
 
 /** The proof of an implemented item on the final tree, or why there is none. */
-export function findProof({ item }: Entry, { tests, touched, runs }: Witnessed, tree: string): Proof | string {
+export function findProof({ label }: RuledFinding, { tests, touched, runs }: Witnessed, tree: string): Proof | string {
   if (runs.length === 0) return 'No check was run. Name one with --check.';
   if (runs.some((run) => run.tree !== tree)) return 'The work tree changed during or after the last checks.';
   const failing = runs.find((run) => run.exit_code !== 0);
   if (failing) return `The check fails: ${failing.command}`;
-  const test = tests.get(item.id) ?? 'It adds a test of behaviour that was already right.';
+  const test = tests.get(label) ?? 'It adds a test of behaviour that was already right.';
   const passed = runs.map(recorded);
   if (typeof test === 'string') return { kind: 'checked', reason: test, passed };
   const edited = test.files.filter((path) => touched.has(path));

@@ -1,25 +1,24 @@
-import type { Entry, Item, Residual, Scope } from '../../../formats/report/model.js';
-import type { GitState, Incident } from './contract.js';
-import type { Verification } from './verifiers.js';
+import type { GitState, Incident, Intake } from './contract.js';
+import type { ReceivedFinding, Risk, RuledFinding, Verification } from './model.js';
 
-/* What goes back to the user besides the items. */
+/* What goes back to the user besides the findings. */
 
-export function leftByPostReview(items: Item[]): Residual[] {
-  return items.map(({ id, title }) => ({
-    id: `${id} of the post-review`,
+export function leftByFixReview(findings: ReceivedFinding[]): Risk[] {
+  return findings.map(({ label, title }) => ({
+    id: `${label} of the post-review`,
     risk: title,
     why: 'The review of the fixes is terminal.',
     next: 'Decide what to do about it.',
   }));
 }
 
-/** What happened while nothing watched, as after a kill, shows only in the comparison of the run's two ends. */
+/** Also compares the run's start with its end, which catches what was done while no process watched, as after a kill. */
 export function disturbedGitState(
   incident: Incident | null,
   restaged: string[],
   start: GitState,
   end: GitState,
-): Residual[] {
+): Risk[] {
   const id = 'Git state';
   const look = 'Check "git status" and "git log".';
   if (incident) {
@@ -32,14 +31,14 @@ export function disturbedGitState(
   ].flatMap((risk) => (risk ? { id, risk, why: 'It is not known who did it.', next: look } : []));
 }
 
-export function unrelatedChanges(paths: string[]): Residual[] {
+export function unrelatedChanges(paths: string[]): Risk[] {
   if (paths.length === 0) return [];
   const risk = `Files that no fix owned were changed: ${paths.join(', ')}`;
   return [{ id: 'Unrelated changes', risk, why: 'No disposition covers them.', next: 'Review or undo them.' }];
 }
 
-export function driftFromStaged(entries: Entry[], scope: Scope): Residual[] {
-  if (scope.kind !== 'staged diff' || !entries.some(({ change }) => change)) return [];
+export function driftFromStaged(findings: RuledFinding[], { scope }: Intake): Risk[] {
+  if (scope.kind !== 'staged diff' || !findings.some(({ change }) => change)) return [];
   return [
     {
       id: 'Scope drift',
@@ -51,7 +50,7 @@ export function driftFromStaged(entries: Entry[], scope: Scope): Residual[] {
 }
 
 /** A discovery is returned to the user under a provisional id. It never becomes work. */
-export function provisional(discoveries: Verification['discoveries']): Residual[] {
+export function provisional(discoveries: Verification['discoveries']): Risk[] {
   const counts = new Map<string, number>();
   return discoveries.map(({ by, title, evidence }) => {
     counts.set(by, (counts.get(by) ?? 0) + 1);

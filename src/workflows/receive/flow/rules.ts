@@ -1,5 +1,5 @@
 import { shortened } from '../../../core/text.js';
-import type { Citation, Reopening } from '../../../formats/report/model.js';
+import type { Citation } from './answers.js';
 import type { Seen } from './contract.js';
 
 /* Rules that several tasks share. Each gives one sentence for every breach. */
@@ -30,22 +30,18 @@ export function citationsExist(where: string, citations: Citation[], seen: Seen)
     );
 }
 
-export function onlyKnownItems(named: string[], wanted: { id: string }[]): string[] {
-  const known = new Set(wanted.map(({ id }) => id));
+export function onlyKnownFindings(named: string[], wanted: { label: string }[]): string[] {
+  const known = new Set(wanted.map(({ label }) => label));
   return [...new Set(named)].filter((id) => !known.has(id)).map((id) => `${id} is not one of this task's items.`);
 }
 
-export function everyItemOnce(answers: { item: string }[], wanted: { id: string }[]): string[] {
+export function everyFindingOnce(answers: { item: string }[], wanted: { label: string }[]): string[] {
   const named = answers.map(({ item }) => item);
   return [
-    ...onlyKnownItems(named, wanted),
-    ...wanted.flatMap(({ id }) => {
+    ...onlyKnownFindings(named, wanted),
+    ...wanted.flatMap(({ label: id }) => {
       const count = named.filter((other) => other === id).length;
       return count === 1 ? [] : [`${id} needs exactly one answer, and has ${count}.`];
     }),
   ];
-}
-
-export function reopeningIsConcrete(where: string, reopen: Reopening | null): string[] {
-  return reopen ? saysSomething(where, { 'reopen.ref': reopen.ref, 'reopen.change': reopen.change }) : [];
 }

@@ -1,54 +1,51 @@
 import { SEVERITIES } from '../../../core/review.js';
-import type { Chain, Entry, Item } from '../../../formats/report/model.js';
-import { isActionable, isAuthoritative, isProtected, isUnresolved } from '../../../formats/report/vocabulary.js';
-import type { Ruling } from './answers.js';
+import { changesCode, isDismissed, isUndecided } from '../../../core/ruling.js';
+import { INFERRED_BASES, type Ruling } from './answers.js';
 import type { Seen } from './contract.js';
-import { citationsExist, everyItemOnce, reopeningIsConcrete, saysSomething } from './rules.js';
-
-/** An item as it comes up for a ruling. */
-export type Traced = Pick<Entry, 'item' | 'chains' | 'settled'>;
+import type { Chain, TracedFinding } from './model.js';
+import { citationsExist, everyFindingOnce, saysSomething } from './rules.js';
 
 /** Gives the breach, or something false. */
-type Rule = (ruling: Ruling, traced: Traced) => string | false | null | undefined;
+type Rule = (ruling: Ruling, finding: TracedFinding) => string | false | null | undefined;
 
 const actionFitsVerdict: Rule = ({ verdict, action }) => {
-  if (isProtected(verdict)) return action !== 'No change needed' && `${verdict} takes the action "No change needed".`;
+  if (isDismissed(verdict)) return action !== 'No change needed' && `${verdict} takes the action "No change needed".`;
   if (action === 'No change needed') return `${verdict} cannot take the action "No change needed".`;
-  return isUnresolved(verdict) && isActionable(action) && `an item that is ${verdict} is never fixed or tested.`;
+  return isUndecided(verdict) && changesCode(action) && `an item that is ${verdict} is never fixed or tested.`;
 };
 
 const blockedChainStaysUnresolved: Rule = ({ verdict }, { chains }) => {
   const blocked = chains.find(({ gap }) => gap !== null);
-  return blocked && !isUnresolved(verdict) && `${blocked.id} is blocked, so the verdict is Open or Unverifiable.`;
+  return blocked && !isUndecided(verdict) && `${blocked.id} is blocked, so the verdict is Open or Unverifiable.`;
 };
 
 const inferredBasisStaysUnresolved: Rule = ({ verdict }, { chains }) => {
-  const weak = chains.find(({ basis }) => !isAuthoritative(basis.kind));
+  const weak = chains.find(({ basis }) => INFERRED_BASES.includes(basis.kind));
   return (
-    weak && !isUnresolved(verdict) && `${weak.id} rests on ${weak.basis.kind}, so the verdict is Open or Unverifiable.`
+    weak && !isUndecided(verdict) && `${weak.id} rests on ${weak.basis.kind}, so the verdict is Open or Unverifiable.`
   );
 };
 
-const intentNeedsAuthority: Rule = (ruling, traced) =>
+const intentNeedsAuthority: Rule = (ruling, finding) =>
   ruling.verdict === 'Intentional' &&
-  !isInherited(ruling, traced) &&
-  !traced.chains.every((chain) => showsIntent(chain, traced.item) || chain.basis.kind === 'owner-decision') &&
+  !isInherited(ruling, finding) &&
+  !finding.chains.every((chain) => showsIntent(chain, finding) || chain.basis.kind === 'owner-decision') &&
   "Intentional needs a chain whose basis quotes a requirement, design or contract, or is the owner's decision. The accused code and its history are not enough.";
 
-const intakeItemIsNotCode: Rule = ({ verdict, action }, { item }) =>
-  item.kind === 'intake' &&
-  (verdict === 'Intentional' || isActionable(action)) &&
+const reviewFaultIsNotCode: Rule = ({ verdict, action }, { kind }) =>
+  kind === 'review-fault' &&
+  (verdict === 'Intentional' || changesCode(action)) &&
   'a fault of the review itself is never Intentional, fixed or tested.';
 
-const disputeNeedsChallenge: Rule = (ruling, traced) => {
+const disputeNeedsChallenge: Rule = (ruling, finding) => {
   const { verdict, challenge } = ruling;
   if (verdict === 'Confirmed') return challenge && 'Confirmed agrees with the review, so `challenge` is null.';
-  return !isUnresolved(verdict) && !challenge && !isInherited(ruling, traced) && `${verdict} needs a \`challenge\`.`;
+  return !isUndecided(verdict) && !challenge && !isInherited(ruling, finding) && `${verdict} needs a \`challenge\`.`;
 };
 
-const challengeCitesEvidence: Rule = ({ challenge }, { item }) =>
+const challengeCitesEvidence: Rule = ({ challenge }, { kind }) =>
   challenge?.citations.length === 0 &&
-  item.kind !== 'intake' &&
+  kind !== 'review-fault' &&
   'a challenge must cite the code or contract that supports it.';
 
 const settledReopensOnlyOnDelta: Rule = ({ verdict, reopen }, { settled }) => {
@@ -59,7 +56,7 @@ const settledReopensOnlyOnDelta: Rule = ({ verdict, reopen }, { settled }) => {
 };
 
 const actionableOwnsFiles: Rule = ({ action, fix }) => {
-  if (!isActionable(action)) return fix && `"${action}" changes nothing, so \`fix\` is null.`;
+  if (!changesCode(action)) return fix && `"${action}" changes nothing, so \`fix\` is null.`;
   const needed = action === 'Fix required' ? 'files' : 'test_files';
   return !fix?.[needed].length && `"${action}" needs a \`fix\` that names its \`${needed}\`.`;
 };
@@ -72,14 +69,14 @@ const ownedPathsArePlain: Rule = ({ fix }) => {
 };
 
 const unfinishedHasNextStep: Rule = ({ action, next }) =>
-  action !== 'No change needed' && !isActionable(action) && !next && `"${action}" needs \`next\`.`;
+  action !== 'No change needed' && !changesCode(action) && !next && `"${action}" needs \`next\`.`;
 
 const RULES = [
   actionFitsVerdict,
   blockedChainStaysUnresolved,
   inferredBasisStaysUnresolved,
   intentNeedsAuthority,
-  intakeItemIsNotCode,
+  reviewFaultIsNotCode,
   disputeNeedsChallenge,
   challengeCitesEvidence,
   settledReopensOnlyOnDelta,
@@ -88,46 +85,50 @@ const RULES = [
   unfinishedHasNextStep,
 ];
 
-export function rulingViolations(rulings: Ruling[], batch: Traced[], seen: Seen): string[] {
-  const items = batch.map(({ item }) => item);
+export function rulingViolations(rulings: Ruling[], batch: TracedFinding[], seen: Seen): string[] {
   return [
-    ...everyItemOnce(rulings, items),
+    ...everyFindingOnce(rulings, batch),
     ...rulings.flatMap((ruling) => {
-      const { item: id, evidence, next, challenge, fix } = ruling;
-      const traced = batch.find(({ item }) => item.id === id);
-      if (!traced) return [];
+      const { item: id, evidence, next, challenge, fix, reopen } = ruling;
+      const finding = batch.find(({ label }) => label === id);
+      if (!finding) return [];
       const { counterclaim = null, argument = null, settlement = null } = challenge ?? {};
       const breaches = [
-        ...RULES.map((rule) => rule(ruling, traced)),
-        duplicateIsRepresented(ruling, traced, rulings, items),
+        ...RULES.map((rule) => rule(ruling, finding)),
+        duplicateIsRepresented(ruling, finding, rulings, batch),
       ];
       return [
         ...breaches.flatMap((breach) => (breach ? `${id}: ${breach}` : [])),
         ...saysSomething(id, { evidence, next, counterclaim, argument, settlement, expected: fix?.expected ?? null }),
-        ...reopeningIsConcrete(id, ruling.reopen),
+        ...saysSomething(id, { 'reopen.ref': reopen?.ref ?? null, 'reopen.change': reopen?.change ?? null }),
         ...citationsExist(id, challenge?.citations ?? [], seen),
       ];
     }),
   ];
 }
 
-export function isInherited({ reopen }: Ruling, { settled }: Traced): boolean {
-  return settled !== null && reopen === null;
+export function isInherited({ reopen }: Ruling, { settled }: TracedFinding): boolean {
+  return settled !== undefined && reopen === null;
 }
 
 /** Whether the chain's basis is a decision that is written down somewhere other than the accused code. */
-export function showsIntent({ basis: { kind, citation }, citations }: Chain, item: Item): boolean {
+export function showsIntent({ basis: { kind, citation }, citations }: Chain, finding: TracedFinding): boolean {
   if (!citation || kind === 'hard-invariant') return false;
-  const accused = item.path === null ? citations.map(({ path }) => path) : [item.path];
+  const accused = finding.path === null ? citations.map(({ path }) => path) : [finding.path];
   return !accused.includes(citation.path) || /\.(?:md|rst|adoc|txt)$/i.test(citation.path);
 }
 
-function duplicateIsRepresented(ruling: Ruling, traced: Traced, rulings: Ruling[], items: Item[]): string | false {
-  if (ruling.verdict !== 'Duplicate' || isInherited(ruling, traced)) return false;
-  const original = items.find(({ id }) => id === ruling.duplicate_of);
-  const rank = ({ severity }: Item): number => SEVERITIES.indexOf(severity ?? 'question');
-  if (!original || rulings.some(({ item, verdict }) => item === original.id && verdict === 'Duplicate')) {
+function duplicateIsRepresented(
+  ruling: Ruling,
+  finding: TracedFinding,
+  rulings: Ruling[],
+  batch: TracedFinding[],
+): string | false {
+  if (ruling.verdict !== 'Duplicate' || isInherited(ruling, finding)) return false;
+  const original = batch.find(({ label }) => label === ruling.duplicate_of);
+  const rank = ({ severity }: TracedFinding): number => SEVERITIES.indexOf(severity);
+  if (!original || rulings.some(({ item, verdict }) => item === original.label && verdict === 'Duplicate')) {
     return '`duplicate_of` must name another item of this task that is not itself a Duplicate.';
   }
-  return rank(original) > rank(traced.item) && `it is more severe than ${original.id}, so that one is the Duplicate.`;
+  return rank(original) > rank(finding) && `it is more severe than ${original.label}, so that one is the Duplicate.`;
 }

@@ -1,30 +1,24 @@
-import type { Chain, Item } from '../../../formats/report/model.js';
 import { assignAll, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/trace.md?raw';
 import { type TracedChain, traceAnswer } from './answers.js';
 import type { Intake, Seen } from './contract.js';
 import { batches, describeClaim, material, scopeMaterial } from './material.js';
-import { citationsExist, onlyKnownItems, saysSomething } from './rules.js';
+import type { Chain, ReceivedFinding } from './model.js';
+import { citationsExist, onlyKnownFindings, saysSomething } from './rules.js';
 
-/** The execution chains of all the items that are about code. */
-export function* trace(items: Item[], intake: Intake): Flow<Chain[]> {
+/** The execution chains of all the findings that are about code. */
+export function* trace(findings: ReceivedFinding[], intake: Intake): Flow<Chain[]> {
   const done = yield* assignAll(
-    batches(items.filter(({ kind }) => kind !== 'intake')).map((batch) => ({
+    batches(findings.filter(({ kind }) => kind !== 'review-fault')).map((batch) => ({
       name: 'trace',
       title: 'Tracing execution chains',
       role: 'author',
       access: 'read',
       prompt,
-      material: [
-        ...scopeMaterial(intake),
-        ...material(
-          'Items',
-          batch.map((item) => ({ ...describeClaim(item), settled: intake.settled[item.id]?.verdict })),
-        ),
-      ],
+      material: [...scopeMaterial(intake), ...material('Items', batch.map(describeClaim))],
       schema: traceAnswer,
       check: ({ chains }: { chains: TracedChain[] }, seen: Seen) => [
-        ...everyItemHasChain(chains, batch),
+        ...everyFindingHasChain(chains, batch),
         ...chains.flatMap((chain) => chainViolations(chain, seen)),
       ],
     })),
@@ -32,11 +26,11 @@ export function* trace(items: Item[], intake: Intake): Flow<Chain[]> {
   return done.flatMap(({ result }) => result.chains).map((chain, index) => ({ id: `EC${index + 1}`, ...chain }));
 }
 
-function everyItemHasChain(chains: TracedChain[], items: Item[]): string[] {
+function everyFindingHasChain(chains: TracedChain[], findings: ReceivedFinding[]): string[] {
   const named = chains.flatMap((chain) => chain.items);
   return [
-    ...onlyKnownItems(named, items),
-    ...items.filter(({ id }) => !named.includes(id)).map(({ id }) => `${id} is on no chain.`),
+    ...onlyKnownFindings(named, findings),
+    ...findings.filter(({ label }) => !named.includes(label)).map(({ label }) => `${label} is on no chain.`),
   ];
 }
 

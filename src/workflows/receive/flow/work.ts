@@ -1,9 +1,8 @@
-import { ownedFiles } from '../../../formats/report/items.js';
-import type { Entry } from '../../../formats/report/model.js';
 import { assign, type Flow, type Task } from '../../steps/step.js';
 import type { Discovery } from './answers.js';
 import { act, type GitState, type Incident, render, type Seen } from './contract.js';
 import { chainMaterial, describeClaim, material } from './material.js';
+import { listOwnedFiles, type RuledFinding } from './model.js';
 import type { Witnessed } from './proof.js';
 import { agentName } from './verifiers.js';
 
@@ -24,10 +23,10 @@ export interface Work extends Witnessed {
   reviewReason: string | null;
 }
 
-export function newWork(state: GitState, actionable: Entry[], commands: string[]): Work {
+export function newWork(state: GitState, actionable: RuledFinding[], commands: string[]): Work {
   return {
     commands,
-    owned: [...new Set(actionable.flatMap(ownedFiles))],
+    owned: listOwnedFiles(actionable),
     state,
     tests: new Map(),
     touched: new Set(),
@@ -74,11 +73,12 @@ export function* runChecks(work: Work, texts: string[]): Flow<void> {
 }
 
 /** What an implementer is given: the actionable items alone, with their chains and their files. */
-export function assignment(work: Work, batch: Entry[], retry: boolean): { title: string; text: string }[] {
-  const items = batch.map(({ item, action, evidence, plan }) => {
-    const test = work.tests.get(item.id);
+export function assignment(work: Work, batch: RuledFinding[], retry: boolean): { title: string; text: string }[] {
+  const items = batch.map((finding) => {
+    const { label, action, evidence, fix } = finding;
+    const test = work.tests.get(label);
     const failing_tests = typeof test === 'object' ? test.files : null;
-    return { ...describeClaim(item), action, evidence, ...plan, command: null, failing_tests };
+    return { ...describeClaim(finding), action, evidence, ...fix, command: null, failing_tests };
   });
   const outcomes = work.runs.map(({ command, exit_code, output_tail }) => ({ command, exit_code, output_tail }));
   return [

@@ -1,135 +1,108 @@
+import { changesCode } from '../../../core/ruling.js';
 import type { Ending } from '../../../core/run.js';
-import type { Entry, Item, Residual, Resolution } from '../../../formats/report/model.js';
-import { isActionable, isUnfinished } from '../../../formats/report/vocabulary.js';
-import { writeResolution } from '../../../formats/report/write/resolution.js';
-import { recommend, writeReview } from '../../../formats/report/write/review.js';
 import type { Flow } from '../../steps/step.js';
 import { act, type Intake } from './contract.js';
 import { buildEnding, toDisposition } from './ending.js';
+import { fileFindings } from './file-findings.js';
 import { approvedCommands, implement } from './implement.js';
 import { judge, settleWithPerson } from './judge.js';
-import { normalise } from './normalise.js';
-import { postReview } from './post-review.js';
+import { isFinished, type Resolution, type Risk, type RuledFinding } from './model.js';
 import { findProof, recorded } from './proof.js';
+import { readNotes } from './read-notes.js';
 import {
   disturbedGitState,
   driftFromStaged,
-  leftByPostReview,
+  leftByFixReview,
   provisional,
   unrelatedChanges,
 } from './remaining-risks.js';
+import { reviewFixes } from './review-fixes.js';
 import { trace } from './trace.js';
 import { consultSpecialists } from './verifiers.js';
 import { newWork, type Work } from './work.js';
 
-/** Items, chains, the choice of verifiers, dispositions, and only then edits. */
+/** Findings, chains, the choice of verifiers, rulings, and only then edits. */
 export function* receive(intake: Intake): Flow<Ending> {
-  const items = intake.notes === null ? intake.items : yield* normalise(intake.notes);
-  const { source, findings } = yield* admit(items, intake);
+  const incoming = intake.notes === null ? intake.incoming : yield* readNotes(intake.notes);
+  const received = yield* fileFindings(intake.source.id, incoming);
+  yield* act('save-source', received);
 
-  // Items on one file are neighbours, so that a batch tends to hold whole chains.
-  const neighbours = items.toSorted(
-    (a, b) => Number((a.path ?? '') > (b.path ?? '')) - Number((a.path ?? '') < (b.path ?? '')),
-  );
-  const chains = yield* trace(neighbours, intake);
+  // Sorted by file, so that a batch tends to hold whole chains.
+  const byFile = received.toSorted((a, b) => (a.path ?? '').localeCompare(b.path ?? '', 'en'));
+  const chains = yield* trace(byFile, intake);
   yield* act('require-unchanged', intake.start);
-  const traced = neighbours.map((item) => ({
-    item,
-    chains: chains.filter((chain) => chain.items.includes(item.id)),
-    settled: intake.settled[item.id] ?? null,
-  }));
+  const traced = byFile.map((one) => ({ ...one, chains: chains.filter(({ items }) => items.includes(one.label)) }));
   const verification = yield* consultSpecialists(traced, chains, intake);
-  const { entries, objections } = yield* judge(traced, intake, verification);
-  entries.sort((a, b) => items.indexOf(a.item) - items.indexOf(b.item));
-  const { asked, accepted } = yield* settleWithPerson(entries, objections, { ...intake, findings });
+  const ruled = yield* judge(traced, intake, verification);
+  const findings = received.flatMap(({ label }) => ruled.filter((one) => one.label === label));
+  const { asked, accepted } = yield* settleWithPerson(findings);
   yield* act('require-unchanged', intake.start);
 
   const answer = () =>
     act(
       'answer-findings',
-      entries.map((entry) => ({
-        finding: findings[entry.item.id] as string,
-        disposition: toDisposition(entry),
-        acceptedVia: accepted.get(entry.item.id) ?? null,
+      findings.map((one) => ({
+        finding: one.id,
+        disposition: toDisposition(one),
+        acceptedVia: accepted.get(one.id) ?? null,
       })),
     );
-  const actionable = intake.fix ? entries.filter(({ action }) => isActionable(action)) : [];
+  const actionable = intake.fix ? findings.filter(({ action }) => changesCode(action)) : [];
   const work = newWork(intake.start, actionable, yield* approvedCommands(actionable, intake, asked));
   if (actionable.length > 0) {
     yield* answer();
     yield* implement(actionable, work);
   }
-  const review = yield* postReview(entries, work, intake);
+  const fixReview = yield* reviewFixes(findings, work, intake);
   const { state, changed, git, at } = yield* act('survey', intake.start);
-  for (const entry of entries) verify(entry, work, state.tree);
+  for (const finding of findings) verify(finding, work, state.tree);
 
   const owned = new Set(work.owned);
-  const churn = changed.filter((path) => !owned.has(path) && !work.artefacts.has(path));
-  const remaining = typeof review === 'string' ? [] : review.items;
+  const unrelated = changed.filter((path) => !owned.has(path) && !work.artefacts.has(path));
   const leaked = git.leaked.filter((path) => owned.has(path));
   const obstacles = [
-    ...leftByPostReview(remaining),
+    ...leftByFixReview(typeof fixReview === 'string' ? [] : fixReview.findings),
     ...disturbedGitState(work.incident, [...git.disturbed, ...leaked], intake.start, state),
-    ...unrelatedChanges(churn),
+    ...unrelatedChanges(unrelated),
   ];
   const noticed = work.discoveries.map((one) => ({ ...one, by: 'D1' }));
   const resolution: Resolution = {
-    ...intake.resolution,
+    ...verification,
     at,
-    source,
-    scope: intake.scope,
-    match: intake.match,
-    faults: intake.faults,
-    orchestration: verification.orchestration,
-    verifiers: verification.verifiers,
     chains,
-    entries,
+    findings,
     coder: work.coder,
     checks: work.commands,
     runs: work.runs.map(recorded),
-    churn,
+    unrelated,
     git: { ...git, leaked },
-    postReview: review,
-    residuals: [
+    fixReview,
+    risks: [
       ...obstacles,
-      ...driftFromStaged(entries, intake.scope),
+      ...driftFromStaged(findings, intake),
       ...provisional([...verification.discoveries, ...noticed]),
     ],
-    completion: judgeCompletion(entries, work, obstacles),
+    status: decideStatus(findings, work, obstacles),
   };
 
-  if (typeof review !== 'string') {
-    yield* act('save-report', { path: review.path, text: writeReview(review) });
-    yield* act('file-items', { report: review.id, items: remaining });
-  }
   const labels = yield* answer();
-  yield* act('save-report', { path: resolution.path, text: writeResolution(resolution) });
+  yield* act('save-resolution', resolution);
   return buildEnding(resolution, labels, intake);
 }
 
-/** Gives the items a generation 0 report, if they came without one, and a finding each. */
-function* admit(items: Item[], intake: Intake): Flow<Pick<Resolution, 'source'> & Pick<Intake, 'findings'>> {
-  const review = intake.draft && { ...intake.draft, items: items.filter(({ kind }) => kind !== 'intake') };
-  if (review) yield* act('save-report', { path: review.path, text: writeReview(review) });
-  const filed = yield* act('file-items', {
-    report: intake.source.id,
-    items: items.filter(({ id }) => !intake.findings[id]),
-  });
-  return {
-    source: review ? { ...intake.source, recommendation: recommend(review) } : intake.source,
-    findings: { ...intake.findings, ...filed },
-  };
+/** Only what Gainsay saw for itself, on the final tree, makes a finding Verified. */
+function verify(finding: RuledFinding, work: Work, tree: string): void {
+  if (finding.implementation !== 'Implemented') return;
+  const proof = work.incident ? 'The run was stopped before its checks.' : findProof(finding, work, tree);
+  Object.assign(
+    finding,
+    typeof proof === 'string' ? { next: proof } : { implementation: 'Verified', proof, next: null },
+  );
 }
 
-/** Only what Gainsay saw for itself, on the final tree, makes an item Verified. */
-function verify(entry: Entry, work: Work, tree: string): void {
-  if (entry.state !== 'Implemented') return;
-  const proof = work.incident ? 'The run was stopped before its checks.' : findProof(entry, work, tree);
-  Object.assign(entry, typeof proof === 'string' ? { next: proof } : { state: 'Verified', proof, next: null });
-}
-
-/** An obstacle keeps a run from being Resolved, whatever became of its items. */
-function judgeCompletion(entries: Entry[], { incident }: Work, obstacles: Residual[]): Resolution['completion'] {
-  if (incident || (entries.some(({ state }) => state === 'Blocked') && entries.every(isUnfinished))) return 'Blocked';
-  return obstacles.length === 0 && !entries.some(isUnfinished) ? 'Resolved' : 'Partially resolved';
+/** An obstacle keeps a run from being Resolved, whatever became of its findings. */
+function decideStatus(findings: RuledFinding[], { incident }: Work, obstacles: Risk[]): Resolution['status'] {
+  if (incident || (findings.some(({ implementation }) => implementation === 'Blocked') && !findings.some(isFinished)))
+    return 'Blocked';
+  return obstacles.length === 0 && findings.every(isFinished) ? 'Resolved' : 'Partially resolved';
 }

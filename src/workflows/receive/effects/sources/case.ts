@@ -1,9 +1,8 @@
 import type { Case, Round } from '../../../../core/case.js';
 import { GainsayError } from '../../../../core/errors.js';
-import { summarizeFinding } from '../../../../core/finding.js';
 import { collectVotes } from '../../../../core/round.js';
 import type { Intake } from '../../flow/contract.js';
-import { describeCoverage, listUnreviewedAreas, toItems } from '../round-report.js';
+import { describeCoverage, listUnreviewedAreas, toIncoming } from '../round-report.js';
 import type { Received } from './received.js';
 
 /** The open findings of one of our own cases. */
@@ -19,18 +18,14 @@ export function fromCase(kase: Case): Received {
   const terminal = fromPostReviews(kase);
   const findings = kase.findings.filter(({ id, state }) => state === 'open' && !terminal.has(id));
   if (findings.length === 0) refuseEmptyCase(kase, terminal);
-  const items = toItems(findings);
-  const pairs = findings.map((finding, index) => ({ finding, item: items[index]?.id ?? '' }));
   return {
     identity: reviewIdentity(kase, round),
     type: 'review notes',
     name: label,
     kase: label,
-    items: [...items, ...(round ? listUnreviewedAreas(round) : [])],
+    findings: [...toIncoming(findings), ...(round ? listUnreviewedAreas(round) : [])],
     coverage: round?.subject.kind === 'change' ? describeCoverage(kase, round, round.subject) : {},
     references: round?.references ?? [],
-    findings: Object.fromEntries(pairs.map(({ item, finding }) => [item, finding.id])),
-    for_person: pairs.filter(({ finding }) => summarizeFinding(finding).needs_person).map(({ item }) => item),
   };
 }
 

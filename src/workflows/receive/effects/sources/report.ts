@@ -4,9 +4,8 @@ import type { Case } from '../../../../core/case.js';
 import { GainsayError } from '../../../../core/errors.js';
 import type { Severity } from '../../../../core/review.js';
 import { shellWord } from '../../../../core/text.js';
-import { type ItemDraft, numbered, unkeyed } from '../../../../formats/report/items.js';
-import type { Item, Source } from '../../../../formats/report/model.js';
-import { readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
+import type { Source } from '../../../../formats/report/model.js';
+import { type ResolutionReport, readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
 import {
   type ReportClaim,
   type ReviewReport,
@@ -21,8 +20,10 @@ import {
   issueKeyFault,
 } from '../../../../formats/report/vocabulary.js';
 import { readTextFile, storedPath } from '../../../../workspace/files.js';
+import type { IncomingFinding } from '../../flow/model.js';
+import { addReportIds } from '../../reports/items.js';
 import { roundReportId } from '../round-report.js';
-import type { Fault, Received, ReviewFile } from './received.js';
+import { type Received, type ReviewFile, reviewFault, unreviewedArea } from './received.js';
 
 /** The rules for a review's frame. Those after them are about its items, and come as disagreements. */
 const STRUCTURAL_RULE = /^R(?:\d|1[0-7])$/;
@@ -32,37 +33,38 @@ export function fromReport(file: ReviewFile): Received | null {
   const report = readReviewReport(file.text);
   if (!report) return null;
   const claims = [...report.findings, ...report.testGaps];
-  const items = numbered(claims.map(toDraft));
-  const source = readSource(
-    report,
-    file,
-    claims.every((claim, index) => keepsIdentity(claim, items[index])),
+  const findings = addReportIds(claims.map(toIncoming));
+  const keysHold = claims.every(
+    ({ key, fingerprint }, at) => findings[at]?.key === key && issueFingerprint(key) === fingerprint,
   );
+  const source = readSource(report, file, keysHold);
   const faults = listFaults(report, file.text, source !== null);
   const valid = faults.every(({ aspect }) => aspect === 'scope');
-  const areas = report.uncovered.map(({ id, area, files, nextStep }) =>
-    unkeyed({
-      id,
-      kind: 'area',
-      title: area,
-      text: `The review did not cover ${files || area}. ${nextStep}`,
-      origins: [],
-    }),
-  );
+  const areas = report.uncovered.map(({ id, area, files, nextStep }) => ({
+    ...unreviewedArea(area, `The review did not cover ${files || area}. ${nextStep}`),
+    report_id: id,
+  }));
+  const settled = isTerminal(report) ? readSettled(report, file, source) : null;
   const label = /^Case (\S+?)[,:] /.exec(report.scope.description ?? '')?.[1];
   const kase = label ? findCase(file.view, label) : null;
+  const known = kase && exportedFindings(kase, report);
+  const linked = findings.map((finding) => {
+    const earlier = settled?.get(issueFingerprint(finding.key ?? ''));
+    return {
+      ...finding,
+      id: known?.get(finding.report_id),
+      settled: earlier && { report_id: earlier.id, verdict: earlier.verdict },
+    };
+  });
   return {
     identity: file.identity,
     type: 'code-review report',
     name: file.name,
     kase: kase?.label,
-    items: [...items, ...areas],
+    findings: [...linked, ...areas, ...faults],
     coverage: { scope: Object.fromEntries(Object.entries(report.scope).filter(([, value]) => value !== null)) },
-    faults,
     valid,
     report: source && { ...source, valid },
-    settled: isTerminal(report) ? settledBy(report, items, file, source) : {},
-    findings: kase ? exportedFindings(kase, report) : {},
   };
 }
 
@@ -71,7 +73,7 @@ function isTerminal({ generation, trigger, handoff }: ReviewReport): boolean {
   return generation === 1 || !!trigger?.includes(GENERATIONS[1].trigger) || !!handoff?.includes(HANDOFFS.terminal);
 }
 
-function toDraft({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): ItemDraft {
+function toIncoming({ id, severity, title, card, risk, evidence, surface, origin, key }: ReportClaim): IncomingFinding {
   const gap = id.startsWith('T');
   const cited = `${/^Look here first:\s+(.*)/m.exec(card)?.[1] ?? ''} ${surface}`.slice(0, 2000);
   const [, path = null, line] =
@@ -79,31 +81,27 @@ function toDraft({ id, severity, title, card, risk, evidence, surface, origin, k
     /(?<![\w./-])([\w./-]+\.[a-z]\w*)(?::(\d+))?/i.exec(cited) ??
     [];
   return {
-    id,
-    kind: gap ? 'test-gap' : 'finding',
+    report_id: id,
+    kind: gap ? 'test-gap' : 'defect',
     severity: (severity?.toLowerCase() ?? 'major') as Severity,
     title,
     text: card || [surface, risk, evidence].join('\n'),
     // A word with a dot in it is taken for a file only if it comes with a line or a folder.
     path: line || path?.includes('/') ? path : null,
     line: line ? Number(line) : null,
-    origins: [origin],
+    reviewers: [origin],
     key: issueKeyFault(gap ? 'test-gap' : 'behavior', key) ? null : key,
   };
 }
 
-function keepsIdentity({ key, fingerprint }: ReportClaim, item: Item | undefined): boolean {
-  return item?.key === key && issueFingerprint(key) === fingerprint;
-}
-
 /** Null if no valid resolution could name this report as its source. */
-function readSource(report: ReviewReport, file: ReviewFile, identitiesHold: boolean): Source | null {
+function readSource(report: ReviewReport, file: ReviewFile, keysHold: boolean): Source | null {
   const { reportId: id, chainId: chain, generation, trigger, parent } = report;
   if (!id || !chain || generation === null || trigger !== GENERATIONS[generation].trigger) return null;
   const { resolutionId, resolutionPath } = parent;
   const lineageHolds =
     generation === 1 ? isReportId('rr', resolutionId ?? '') && resolutionPath : !resolutionId && !resolutionPath;
-  if (!identitiesHold || !lineageHolds || !isReportId('cr', id) || !isReportId('rc', chain)) return null;
+  if (!keysHold || !lineageHolds || !isReportId('cr', id) || !isReportId('rc', chain)) return null;
   return {
     type: 'code-review report',
     id,
@@ -118,34 +116,25 @@ function readSource(report: ReviewReport, file: ReviewFile, identitiesHold: bool
   };
 }
 
-function listFaults(report: ReviewReport, text: string, usable: boolean): Fault[] {
-  const faults: Fault[] = report.disagreements.map(({ aspect, line, message }) => ({
-    aspect,
-    title: message,
-    text: `The report disagrees with itself at line ${line}.`,
-  }));
+function listFaults(report: ReviewReport, text: string, usable: boolean): IncomingFinding[] {
+  const faults = report.disagreements.map(({ aspect, line, message }) =>
+    reviewFault(aspect, message, `The report disagrees with itself at line ${line}.`),
+  );
   const broken = validateReport(text).filter(({ rule }) => STRUCTURAL_RULE.test(rule));
   if (broken.length > 0 || !usable) {
     const details = broken.map(({ line, message }) => `Line ${line}: ${message}`);
     const copied = usable ? [] : ['Its ids or issue keys cannot be carried over, so a mended copy stands for it.'];
-    faults.push({
-      aspect: 'structure',
-      title: 'The report is not well formed',
-      text: [...details, ...copied].join('\n'),
-    });
+    faults.push(reviewFault('structure', 'The report is not well formed', [...details, ...copied].join('\n')));
   }
-  if (report.handoff === HANDOFFS.regenerate) {
-    faults.push({
-      aspect: 'scope',
-      title: 'The report asks to be regenerated first',
-      text: `Its handoff status is "${report.handoff}".`,
-    });
-  }
+  if (report.handoff === HANDOFFS.regenerate)
+    faults.push(
+      reviewFault('scope', 'The report asks to be regenerated first', `Its handoff status is "${report.handoff}".`),
+    );
   return faults;
 }
 
 /** Naming the parent resolution is the explicit request that a terminal review needs. */
-function settledBy(report: ReviewReport, items: Item[], file: ReviewFile, source: Source | null): Received['settled'] {
+function readSettled(report: ReviewReport, file: ReviewFile, source: Source | null): ResolutionReport['settled'] {
   const { name, parentResolution, workspace } = file;
   if (parentResolution === undefined) {
     throw new GainsayError(
@@ -165,20 +154,12 @@ function settledBy(report: ReviewReport, items: Item[], file: ReviewFile, source
       `${parentResolution} is not resolution ${source.parent.id} of chain ${source.chain}, which ${name} follows.`,
     );
   }
-  return Object.fromEntries(
-    items.flatMap(({ id, key }) => {
-      const decision = parent.settled.get(issueFingerprint(key ?? ''));
-      return decision ? [[id, { item: decision.id, verdict: decision.verdict }]] : [];
-    }),
-  );
+  return parent.settled;
 }
 
-/** A report that was exported from a round is answered on that round's own findings. */
-function exportedFindings({ rounds, findings }: Case, report: ReviewReport): Record<string, string> {
-  if (
-    !rounds.some((round) => roundReportId(round) === report.reportId) ||
-    findings.some(({ label }) => label.includes('@'))
-  )
-    return {};
-  return Object.fromEntries(findings.map(({ label, id }) => [label, id]));
+/** A report that was exported from a round is answered on that round's own findings. Gives their ids, by label. */
+function exportedFindings({ rounds, findings }: Case, report: ReviewReport): Map<string, string> | null {
+  const isExported = rounds.some((round) => roundReportId(round) === report.reportId);
+  if (!isExported || findings.some(({ label }) => label.includes('@'))) return null;
+  return new Map(findings.map(({ label, id }) => [label, id]));
 }

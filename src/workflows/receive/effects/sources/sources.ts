@@ -5,20 +5,16 @@ import { type Case, lastActivity } from '../../../../core/case.js';
 import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
-import { numbered } from '../../../../formats/report/items.js';
 import { reportKind } from '../../../../formats/report/read/kind.js';
 import { readSarif } from '../../../../formats/sarif/read.js';
 import type { LedgerView } from '../../../../ledger/view.js';
 import { readTextFile } from '../../../../workspace/files.js';
 import type { Workspace } from '../../../../workspace/workspace.js';
 import { fromCase } from './case.js';
-import type { Received, ReviewFile } from './received.js';
+import { type Received, type ReviewFile, reviewFault } from './received.js';
 import { fromReport } from './report.js';
 
 const MAX_NOTES_LENGTH = 200_000;
-
-/** Each gives null for a file that is not its kind. The first that takes a file reads it. */
-const FILE_SOURCES: ((file: ReviewFile) => Received | null)[] = [fromReport, fromSarif];
 
 /** The review in a file or a case, or with no name in the latest case of the branch that is checked out. */
 export function findReview(
@@ -37,7 +33,7 @@ export function findReview(
     // Masked before it is cut into titles and excerpts, which could leave part of a credential.
     const masked = maskCredentials(text);
     const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
-    return FILE_SOURCES.reduce<Received | null>((found, read) => found ?? read(file), null) ?? fromNotes(file);
+    return fromReport(file) ?? fromSarif(file) ?? fromNotes(file);
   }
   const kase = name === undefined ? latest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
   if (kase) return fromCase(kase);
@@ -58,23 +54,26 @@ function latest(cases: Case[]): Case | undefined {
 
 function fromSarif({ name, text, identity }: ReviewFile): Received | null {
   if (!/\.sarif(?:\.json)?$/i.test(name) && !(/^\s*\{/.test(text) && /"runs"\s*:/.test(text))) return null;
-  const { tools, revision, drafts } = readSarif(parseJson(text, name), name);
+  const { tools, revision, results } = readSarif(parseJson(text, name), name);
   const failed = tools.filter(({ complete }) => !complete).map((tool) => `${tool.name} did not finish`);
   return {
     identity,
     type: 'review notes',
     name,
-    items: numbered(drafts),
+    findings: [
+      ...results.map(({ tool, rule, ...result }) => ({
+        ...result,
+        kind: 'defect' as const,
+        reviewers: [tool],
+        key_words: { contract: rule },
+      })),
+      ...failed.map((title) => reviewFault('coverage-handoff', title, 'The log may lack some of its results.')),
+    ],
     coverage: {
       scope: revision ? { kind: 'commit range', target: revision } : {},
       reviewers: tools,
       incomplete: failed.join(', ') || null,
     },
-    faults: failed.map((title) => ({
-      aspect: 'coverage-handoff',
-      title,
-      text: 'The log may lack some of its results.',
-    })),
   };
 }
 
@@ -92,7 +91,7 @@ function fromNotes({ name, text, identity }: ReviewFile): Received {
       `${name} is longer than the ${MAX_NOTES_LENGTH} characters that notes may have. Split it.`,
     );
   }
-  return { identity, type: 'review notes', name, items: [], notes: text };
+  return { identity, type: 'review notes', name, findings: [], notes: text };
 }
 
 function parseJson(text: string, name: string): unknown {

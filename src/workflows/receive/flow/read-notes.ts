@@ -1,13 +1,12 @@
 import { oneLine } from '../../../core/text.js';
-import { numbered } from '../../../formats/report/items.js';
-import type { Item } from '../../../formats/report/model.js';
 import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/normalise.md?raw';
 import { notesAnswer } from './answers.js';
 import { act } from './contract.js';
+import type { IncomingFinding } from './model.js';
 
-/** The author's reading of free review notes, each item in the notes' own words. */
-export function* normalise(notes: string): Flow<Item[]> {
+/** The author's reading of free review notes, each finding in the notes' own words. */
+export function* readNotes(notes: string): Flow<IncomingFinding[]> {
   const flat = oneLine(notes);
   const { result } = yield* assign({
     name: 'normalise',
@@ -25,5 +24,11 @@ export function* normalise(notes: string): Flow<Item[]> {
     ],
   });
   if (!result.is_review) yield* act('refuse', 'The author read the file and found that it is no code review.');
-  return numbered(result.claims.map((claim) => ({ ...claim, text: claim.quote, origins: ['review notes'] })));
+  return result.claims.map(({ kind, quote, entry, contract, effect, ...claim }) => ({
+    ...claim,
+    kind: kind === 'finding' ? 'defect' : kind,
+    text: quote,
+    reviewers: ['review notes'],
+    key_words: { entry, contract, effect },
+  }));
 }

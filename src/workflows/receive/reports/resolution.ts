@@ -1,66 +1,78 @@
-import type { Agreement, Entry, Item, Resolution } from '../model.js';
+import { isDismissed, isUndecided } from '../../../core/ruling.js';
 import {
   AWAITING_DECISION,
   GENERATIONS,
-  isProtected,
-  isUnfinished,
-  isUnresolved,
   REPORT_TYPES,
   RESOLUTION_SECTIONS,
-} from '../vocabulary.js';
-import { chains, challenges, ledger, lineage } from './dispositions.js';
-import { changes, plan, verification } from './implementation.js';
-import { recommend } from './review.js';
-import { blocks, code, fields, ids, list, report, table, text, timestamp } from './syntax.js';
+} from '../../../formats/report/vocabulary.js';
+import { recommend } from '../../../formats/report/write/review.js';
+import {
+  blocks,
+  code,
+  fields,
+  ids,
+  list,
+  report,
+  table,
+  text,
+  timestamp,
+} from '../../../formats/report/write/syntax.js';
+import type { Intake } from '../flow/contract.js';
+import { isFinished, type Resolution, type RuledFinding } from '../flow/model.js';
+import { changes, plan, verification } from './fix-sections.js';
+import { listIds } from './items.js';
+import { toFixReport, toSourceReport } from './reviews.js';
+import { chains, challenges, ledger, lineage } from './ruling-sections.js';
 
 /** A canonical resolution report. */
-export function writeResolution(resolution: Resolution): string {
-  const { source, scope, git } = resolution;
+export function writeResolution(resolution: Resolution, intake: Intake): string {
+  const { source, scope } = intake;
+  const { git } = resolution;
   return report('Code Review Resolution Report', RESOLUTION_SECTIONS, {
     'Report Contract': fields({
       'Report type': code(REPORT_TYPES.resolution),
-      'Resolution ID': code(resolution.id),
+      'Resolution ID': code(intake.resolution.id),
       'Review chain ID': code(source.chain),
       'Generated at': timestamp(resolution.at),
-      'Resolution path': code(resolution.path),
+      'Resolution path': code(intake.resolution.path),
       'Source skill': code(REPORT_TYPES.resolution),
-      Status: code(resolution.completion),
+      Status: code(resolution.status),
       'Git index mutation by this workflow': code('None'),
     }),
-    'Source Review': sourceReview(resolution),
+    'Source Review': sourceReview(resolution, intake),
     'Current Scope': fields({
       'Scope kind': code(scope.kind),
       'Scope description': text(scope.description),
       Baseline: code(scope.baseline),
       Target: code(scope.target),
       'Current scope fingerprint': code(scope.fingerprint),
-      'Scope match': code(resolution.match),
+      'Scope match': code(intake.match),
       'Git state at intake': git.staged.length > 0 ? 'changes were staged' : 'nothing was staged',
       'Pre-existing staged paths': list(git.staged),
       'Environment limits': resolution.checks.length > 0 ? code('None') : 'No check command was available.',
     }),
     'Re-Review Orchestration': orchestration(resolution),
-    'Intake Integrity': integrity(resolution),
-    'Disposition Lineage': lineage(resolution),
+    'Intake Integrity': integrity(resolution, intake),
+    'Disposition Lineage': lineage(resolution, intake),
     'Execution Chain Reconstruction': chains(resolution),
     'Disposition Ledger': ledger(resolution),
     'Challenges to Source Review': challenges(resolution),
     'Implementation Plan and Delegation': plan(resolution),
     'Code Changes': changes(resolution),
     Verification: verification(resolution),
-    'Post-Implementation Review': postReview(resolution),
+    'Post-Implementation Review': postReview(resolution, intake),
     'Residual Risks': table(
       'ID / area | Residual risk | Why unresolved | Concrete next step | Owner',
       [
-        ...resolution.entries
-          .filter(isUnfinished)
-          .map(({ item, verdict, action, state, next }) => [
-            item.id,
-            item.title,
-            `${verdict}; ${action}; ${state}`,
+        ...resolution.findings
+          .filter((finding) => !isFinished(finding))
+          .map(({ report_id, title, verdict, action, implementation, next }) => [
+            report_id,
+            title,
+            `${verdict}; ${action}; ${implementation}`,
             next ?? 'Make the change.',
           ]),
-        ...resolution.residuals.map(({ id, risk, why, next }) => [id, risk, why, next]),
+        ...resolution.risks.map(({ id, risk, why, next }) => [id, risk, why, next]),
       ].map((cells) => [...cells.map(text), 'user']),
     ),
     'Final State': finalState(resolution),
@@ -72,14 +84,16 @@ export function writeResolution(resolution: Resolution): string {
   });
 }
 
-function sourceReview({ source, entries }: Resolution): string {
+function sourceReview({ findings }: Resolution, intake: Intake): string {
+  const { source } = intake;
+  const saved = toSourceReport(findings, intake);
   const generation = source.parent ? 1 : 0;
-  const count = (kind: Item['kind']): number => entries.filter(({ item }) => item.kind === kind).length;
+  const count = (wanted: RuledFinding['kind']): number => findings.filter(({ kind }) => kind === wanted).length;
   return fields({
     'Source type': code(source.type),
     'Source report ID': code(source.id),
     'Source report path': code(source.path),
-    'Source recommendation': code(source.recommendation ?? 'Not stated'),
+    'Source recommendation': code(saved ? recommend(saved) : (source.recommendation ?? 'Not stated')),
     'Source completion': code(source.completion ?? 'Not stated'),
     'Source scope fingerprint': code(source.fingerprint ?? 'Unavailable - not stated'),
     'Source review generation': code(generation),
@@ -88,12 +102,13 @@ function sourceReview({ source, entries }: Resolution): string {
     'Source parent resolution path': code(source.parent?.path ?? 'None'),
     'Continuation authority': code(GENERATIONS[generation].authority),
     'Source item counts': code(
-      `F ${count('finding')} | T ${count('test-gap')} | unresolved A ${count('area')} | intake I ${count('intake')}`,
+      `F ${count('defect')} | T ${count('test-gap')} | unresolved A ${count('unreviewed')} | intake I ${count('review-fault')}`,
     ),
   });
 }
 
-function orchestration({ orchestration: { parallel, rationale }, verifiers }: Resolution): string {
+function orchestration({ rationale, verifiers, findings }: Resolution): string {
+  const parallel = verifiers.slice(1).some(({ adversarial }) => !adversarial);
   return blocks(
     fields({
       'Assessment subagent': code('Subagent unavailable - the coordinator assessed the plan itself'),
@@ -105,10 +120,10 @@ function orchestration({ orchestration: { parallel, rationale }, verifiers }: Re
     '### Verifier Assignments',
     table(
       'Verifier | Angle | Owned item IDs | Owned surfaces | Adversarial role | Status',
-      verifiers.map(({ id, angle, items, adversarial, agent }, index) => [
+      verifiers.map(({ id, angle, findings: own, adversarial, agent }, index) => [
         code(id),
         text(`${angle}, by ${agent ?? 'the coordinator itself'}`),
-        code(items.join(', ') || 'None'),
+        listIds(findings.filter(({ label }) => own.includes(label))),
         "those items' chains",
         code(adversarial ? 'yes' : 'no'),
         code(agent || index === 0 ? 'Complete' : 'Fallback'),
@@ -120,10 +135,10 @@ function orchestration({ orchestration: { parallel, rationale }, verifiers }: Re
   );
 }
 
-function integrity({ entries, faults, source }: Resolution): string {
-  const found = entries.filter(({ item }) => item.kind === 'intake');
-  const agreement = (aspect: Agreement): string => {
-    const broken = found.map(({ item }) => item.id).filter((id) => faults[id] === aspect);
+function integrity({ findings }: Resolution, { source }: Intake): string {
+  const found = findings.filter(({ kind }) => kind === 'review-fault');
+  const agreement = (wanted: RuledFinding['aspect']): string => {
+    const broken = found.filter(({ aspect }) => aspect === wanted).map(({ report_id }) => report_id);
     return code(broken.length > 0 ? `no - ${broken.join(', ')}` : 'yes');
   };
   return blocks(
@@ -137,24 +152,25 @@ function integrity({ entries, faults, source }: Resolution): string {
     '### Intake Issues',
     table(
       'ID | Integrity problem | Approval or implementation risk | Evidence | Required resolution',
-      found.map(({ item, next }) => [
-        code(item.id),
-        text(item.title),
+      found.map(({ report_id, title, text: evidence, next }) => [
+        code(report_id),
+        text(title),
         'The review may not describe the code as it is.',
-        text(item.text),
+        text(evidence),
         next ? text(next) : code('None'),
       ]),
     ),
   );
 }
 
-function postReview({ postReview, source, entries }: Resolution): string {
-  const review = typeof postReview === 'string' ? null : postReview;
-  const unneeded = entries.some(isUnfinished) ? 'explicit user decision required' : 'no post-review needed';
+function postReview({ fixReview, findings }: Resolution, intake: Intake): string {
+  const { source } = intake;
+  const review = typeof fixReview === 'string' ? null : toFixReport(fixReview, findings, intake);
+  const unneeded = findings.every(isFinished) ? 'no post-review needed' : 'explicit user decision required';
   return fields({
     'Post-review budget at intake': code(source.parent ? 0 : 1),
     'Post-review runs used': code(review ? 1 : 0),
-    'Post-implementation review required': code(review ? 'yes' : `no - ${postReview}`),
+    'Post-implementation review required': code(review ? 'yes' : `no - ${fixReview}`),
     'Post-review generation': code(review ? 1 : 'None'),
     'Post-review scope': code(review ? 'implementation delta plus affected EC# chains' : 'None'),
     'Post-review report ID': code(review?.id ?? 'None'),
@@ -170,21 +186,21 @@ function postReview({ postReview, source, entries }: Resolution): string {
   });
 }
 
-function finalState({ entries, completion, postReview }: Resolution): string {
-  const where = (holds: (entry: Entry) => unknown): string => ids(entries.filter(holds).map(({ item }) => item));
-  const effect = entries.some(({ verdict }) => isProtected(verdict)) ? 'weakened' : 'unchanged';
+function finalState({ findings, status, fixReview }: Resolution): string {
+  const where = (holds: (finding: RuledFinding) => unknown): string => listIds(findings.filter(holds));
+  const effect = findings.some(({ verdict }) => isDismissed(verdict)) ? 'weakened' : 'unchanged';
   return fields({
-    Completion: code(completion),
-    'Resolved item IDs': where((entry) => !isUnfinished(entry)),
+    Completion: code(status),
+    'Resolved item IDs': where(isFinished),
     'Challenged item IDs': where(({ challenge }) => challenge),
     'Implemented item IDs': where(({ change }) => change),
-    'Verified item IDs': where(({ state }) => state === 'Verified'),
+    'Verified item IDs': where(({ implementation }) => implementation === 'Verified'),
     'Carried-forward item IDs': where(({ action }) => action === 'Carried forward'),
-    'Open item IDs': where(({ verdict }) => isUnresolved(verdict)),
+    'Open item IDs': where(({ verdict }) => isUndecided(verdict)),
     'Final source recommendation effect': code(
-      typeof postReview === 'string' ? effect : 'superseded by post-review report',
+      typeof fixReview === 'string' ? effect : 'superseded by post-review report',
     ),
-    'Review-chain completion': code(completion === 'Resolved' ? 'Terminal' : AWAITING_DECISION),
+    'Review-chain completion': code(status === 'Resolved' ? 'Terminal' : AWAITING_DECISION),
     'Git index mutation by this workflow': code('None'),
   });
 }

@@ -1,29 +1,29 @@
-import type { CheckRun, Proof } from '../../../core/proof.js';
-import { ownedFiles } from '../items.js';
-import type { Resolution } from '../model.js';
-import { isActionable } from '../vocabulary.js';
-import { blocks, code, fields, ids, list, output, table, text } from './syntax.js';
+import type { CheckRun } from '../../../core/proof.js';
+import { changesCode } from '../../../core/ruling.js';
+import { blocks, code, fields, ids, list, output, table, text } from '../../../formats/report/write/syntax.js';
+import { describeProof, listOwnedFiles, type Resolution } from '../flow/model.js';
+import { listIds } from './items.js';
 
 /* The sections of a resolution report that say what was changed, and how that was verified. */
 
 export function plan(resolution: Resolution): string {
   const { coder, checks } = resolution;
-  const actionable = resolution.entries.filter(({ action }) => isActionable(action));
+  const actionable = resolution.findings.filter(({ action }) => changesCode(action));
   const some = actionable.length > 0;
-  const started = actionable.some(({ state }) => state !== 'Not started');
+  const started = actionable.some(({ implementation }) => implementation !== 'Not started');
   const fallback = `Subagent unavailable - ${started ? 'coordinator fallback' : 'coding was not started'}`;
   const verification = checks.length > 0 ? list(checks) : 'no check was named';
   return blocks(
     fields({
-      'Actionable IDs': ids(actionable.map(({ item }) => item)),
+      'Actionable IDs': listIds(actionable),
       'Coding stage': code(some ? 'Required' : 'Not required - no item is actionable'),
       'Coding subagent': some ? (coder ? `D1 launched - ${text(coder)}` : code(fallback)) : code('Not required'),
       'Coding mode': code(some ? 'Single coding agent' : 'Not applicable'),
-      'Allowed files or surfaces': list([...new Set(actionable.flatMap(ownedFiles))]),
+      'Allowed files or surfaces': list(listOwnedFiles(actionable)),
       'Affected execution chains': ids([...new Set(actionable.flatMap(({ chains }) => chains))]),
       'Prohibited scope': 'Every other file, the index and HEAD',
       'Regression/security/contract risk assessment': list(
-        actionable.map(({ item, plan }) => `${item.id}: ${plan?.risks}`),
+        actionable.map(({ report_id, fix }) => `${report_id}: ${fix?.risks}`),
       ),
       'Required verification': verification,
       'Staging rule': 'What was staged stays as it is, and new changes stay unstaged.',
@@ -31,39 +31,45 @@ export function plan(resolution: Resolution): string {
     '### Coding Assignments',
     table(
       'Coding agent | Actionable item IDs | File ownership | Expected result | Required verification | Status',
-      actionable.map((entry) => [
+      actionable.map((finding) => [
         describeCoder(resolution),
-        code(entry.item.id),
-        list(ownedFiles(entry)),
-        text(entry.plan?.expected ?? ''),
+        code(finding.report_id),
+        list(listOwnedFiles([finding])),
+        text(finding.fix?.expected ?? ''),
         verification,
-        code(entry.state === 'Verified' ? 'Complete' : entry.state === 'Blocked' ? 'Failed' : 'Partial'),
+        code(
+          finding.implementation === 'Verified'
+            ? 'Complete'
+            : finding.implementation === 'Blocked'
+              ? 'Failed'
+              : 'Partial',
+        ),
       ]),
     ),
   );
 }
 
 export function changes(resolution: Resolution): string {
-  const churn = resolution.churn.length > 0 ? `the run also changed ${list(resolution.churn)}` : code('clean');
+  const churn = resolution.unrelated.length > 0 ? `the run also changed ${list(resolution.unrelated)}` : code('clean');
   return table(
     'Item ID | Coding agent | Changed files | Focused change | Unrelated churn check',
-    resolution.entries.flatMap(({ item, change }) =>
-      change ? [[code(item.id), describeCoder(resolution), list(change.files), text(change.summary), churn]] : [],
+    resolution.findings.flatMap(({ report_id, change }) =>
+      change ? [[code(report_id), describeCoder(resolution), list(change.files), text(change.summary), churn]] : [],
     ),
   );
 }
 
-export function verification({ entries, runs, git }: Resolution): string {
-  const failures = entries.flatMap(({ proof }) => (proof?.kind === 'proven' ? proof.failed : []));
+export function verification({ findings, runs, git }: Resolution): string {
+  const failures = findings.flatMap(({ proof }) => (proof?.kind === 'proven' ? proof.failed : []));
   const distinct = new Map(failures.map((run) => [run.command, run]));
   return blocks(
     '### Coordinator Verification',
     table(
       'Item ID / surface | Command or method | Result | Confidence | Remaining gap',
-      entries
+      findings
         .filter(({ change }) => change)
-        .map(({ item, proof, next }) => [
-          code(item.id),
+        .map(({ report_id, proof, next }) => [
+          code(report_id),
           list(runs.map(({ command }) => command)),
           proof ? text(describeProof(proof)) : 'not verified',
           code(proof ? (proof.kind === 'proven' ? 'high' : 'medium') : 'low'),
@@ -82,12 +88,6 @@ export function verification({ entries, runs, git }: Resolution): string {
       'Final untracked paths': list(git.untracked),
     }),
   );
-}
-
-export function describeProof(proof: Proof): string {
-  return proof.kind === 'proven'
-    ? `proven: the test in ${proof.test_files.join(', ')} failed before the fix, and passes unchanged after it`
-    : `checked: the checks pass, with no failing test before. ${proof.reason}`;
 }
 
 function transcript(when: string, { command, exit_code, output_tail, tree }: CheckRun): string {
