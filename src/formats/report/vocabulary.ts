@@ -1,3 +1,4 @@
+import * as ruling from '../../core/ruling.js';
 import { oneLine, sha256 } from '../../core/text.js';
 
 export const REPORT_TYPES = { review: 'code-review', resolution: 'receiving-code-review' } as const;
@@ -43,7 +44,6 @@ export const RESOLUTION_SECTIONS = [
 
 export const TEST_GAP_SEVERITIES = ['Blocker', 'Major', 'Minor'] as const;
 export const SEVERITIES = [...TEST_GAP_SEVERITIES, 'Question'] as const;
-export type ReportSeverity = (typeof SEVERITIES)[number];
 
 export const RECOMMENDATIONS = ['Block', 'Changes requested', 'Discuss', 'Pass with caveat', 'Pass'] as const;
 export type Recommendation = (typeof RECOMMENDATIONS)[number];
@@ -68,30 +68,18 @@ export const HANDOFFS = {
   terminal: 'Terminal post-review - return to user/owner',
 } as const;
 
-export const FIXABLE_VERDICTS = ['Confirmed', 'Narrowed', 'Reclassified'] as const;
+/* Gainsay stores a ruling in the same words as the format, so these lists come from `core`. */
+export const FIXABLE_VERDICTS = ruling.UPHELD;
 /** Verdicts that settle an item: a later generation inherits them unless something concrete has changed. */
-export const PROTECTED_VERDICTS = ['Disproved', 'Stale', 'Duplicate', 'Intentional'] as const;
-export const UNRESOLVED_VERDICTS = ['Unverifiable', 'Open'] as const;
+export const PROTECTED_VERDICTS = ruling.DISMISSED;
+export const UNRESOLVED_VERDICTS = ruling.UNDECIDED;
 export const CHALLENGING_VERDICTS = ['Narrowed', 'Reclassified', ...PROTECTED_VERDICTS] as const;
-export const VERDICTS = [...FIXABLE_VERDICTS, ...PROTECTED_VERDICTS, ...UNRESOLVED_VERDICTS] as const;
-export type ReportVerdict = (typeof VERDICTS)[number];
+export const VERDICTS = ruling.rulingVerdictSchema.options;
 export type ProtectedVerdict = (typeof PROTECTED_VERDICTS)[number];
-
-const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
-export const INQUIRY_ACTIONS = ['Evidence/answer required', 'Coverage verification required'] as const;
+export const INQUIRY_ACTIONS = ruling.INQUIRY_ACTIONS;
 export const WAITING_ACTIONS = [...INQUIRY_ACTIONS, 'Carried forward'] as const;
-export const ACTIONS = ['No change needed', ...CODING_ACTIONS, ...WAITING_ACTIONS] as const;
-export type Action = (typeof ACTIONS)[number];
-
-export const IMPLEMENTATION_STATES = [
-  'Not needed',
-  'Not started',
-  'Implemented',
-  'Verified',
-  'Blocked',
-  'Carried forward',
-] as const;
-export type ImplementationState = (typeof IMPLEMENTATION_STATES)[number];
+export const ACTIONS = ruling.actionSchema.options;
+export const IMPLEMENTATION_STATES = ruling.implementationSchema.options;
 
 export const LINEAGE_STATES = ['New', 'Inherited', 'Reopened'] as const;
 export const ASSIGNMENT_STATUSES = ['Complete', 'Partial', 'Failed', 'Fallback'] as const;
@@ -113,14 +101,14 @@ export const CHALLENGE_LABELS = [
   'Verdict effect',
 ] as const;
 
-export const AUTHORITATIVE_BASES = [
+const AUTHORITATIVE_BASES = [
   'owner-decision',
   'requirement',
   'public-contract',
   'approved-design',
   'hard-invariant',
 ] as const;
-export const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'] as const;
+const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'] as const;
 
 export function isAmong<Word extends string>(words: readonly Word[], value: string | undefined): value is Word {
   return words.some((word) => word === value);
@@ -128,7 +116,7 @@ export function isAmong<Word extends string>(words: readonly Word[], value: stri
 
 export const isProtected = (verdict: string): boolean => isAmong(PROTECTED_VERDICTS, verdict);
 export const isUnresolved = (verdict: string): boolean => isAmong(UNRESOLVED_VERDICTS, verdict);
-export const isActionable = (action: string): boolean => isAmong(CODING_ACTIONS, action);
+export const isActionable = (action: string): boolean => isAmong(ruling.CODING_ACTIONS, action);
 export const isImplemented = ({ state }: { state: string }): boolean => isAmong(['Implemented', 'Verified'], state);
 export const isAuthoritative = (basis: string): boolean => isAmong(AUTHORITATIVE_BASES, basis);
 

@@ -3,9 +3,10 @@ import { findCase } from '../../../../cases/find-case.js';
 import type { Case } from '../../../../core/case.js';
 import { GainsayError } from '../../../../core/errors.js';
 import type { Severity } from '../../../../core/review.js';
+import type { RulingVerdict } from '../../../../core/ruling.js';
 import { shellWord } from '../../../../core/text.js';
 import type { Source } from '../../../../formats/report/model.js';
-import { type ResolutionReport, readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
+import { readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
 import {
   type ReportClaim,
   type ReviewReport,
@@ -134,7 +135,11 @@ function listFaults(report: ReviewReport, text: string, usable: boolean): Incomi
 }
 
 /** Naming the parent resolution is the explicit request that a terminal review needs. */
-function readSettled(report: ReviewReport, file: ReviewFile, source: Source | null): ResolutionReport['settled'] {
+function readSettled(
+  report: ReviewReport,
+  file: ReviewFile,
+  source: Source | null,
+): Map<string, { id: string; verdict: RulingVerdict }> {
   const { name, parentResolution, workspace } = file;
   if (parentResolution === undefined) {
     throw new GainsayError(
