@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
+import { hasCode } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT, interruption, jsonText } from './output.js';
 import { buildProgram } from './program.js';
+import { describeError } from './text/error.js';
 
-// A reader that has gone away must not stop the command from finishing its record.
+// A closed pipe, as with `| head`, must not stop the command before it has written to the ledger.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 const args = process.argv.slice(2);
@@ -31,12 +32,9 @@ function describe(error: unknown): { code: string; message: string } {
       message: 'Interrupted. What had arrived is recorded: run the command again to go on.',
     };
   }
-  if (error instanceof GainsayError) return error;
   if (error instanceof CommanderError) {
     const cause = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
     return { code: 'usage', message: `${cause}\nSee "gainsay --help".` };
   }
-  if (error instanceof Error && 'syscall' in error) return { code: 'system', message: error.message };
-  const detail = error instanceof Error && error.stack ? error.stack : errorMessage(error);
-  return { code: 'internal', message: `This is a bug in Gainsay. Please report it.\n${detail}` };
+  return describeError(error);
 }

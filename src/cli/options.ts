@@ -4,7 +4,7 @@ import type { Context } from '../workspace/workspace.js';
 import { EXIT, interruption } from './output.js';
 import { progressPrinter } from './progress.js';
 
-/** What `app` needs from the command line. The first Ctrl-C stops the work in good order; a second exits at once. */
+/** The context that every command takes. The first Ctrl-C stops the work cleanly; a second exits at once. */
 export function commandContext(command: Command): Context {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => (interruption.signal.aborted ? process.exit(EXIT.interrupted) : interruption.abort()));

@@ -3,58 +3,57 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { GainsayError } from '../core/errors.js';
 import { oneLine, shortened } from '../core/text.js';
-import type { Order } from './perform.js';
-import { failure, type Reply } from './reply.js';
-import type { Work } from './tools.js';
-import type { Report } from './worker.js';
+import { errorReply, type Reply } from './reply.js';
+import type { JobCall } from './tools.js';
+import type { WorkerReport } from './worker.js';
 
-/** Starts a process that runs `work`, with a channel to this one. */
+/** Starts a process that runs `runWorker`, with a channel to this one. */
 export type StartWorker = () => ChildProcess;
 
 /** One call's work. It has a process of its own, so git, which is synchronous, never holds the server up. */
 export interface Job {
   id: string;
-  order: Order;
-  /** The call that would carry it on from the ledger, if this server were gone. */
-  sequel: Work | null;
+  call: JobCall;
+  /** The call that resumes it from the ledger, if this server has stopped. */
+  resumeWith: JobCall | null;
   /** Settles, and never rejects, once its processes have ended. */
   done: Promise<Reply>;
-  /** One for each request that is waiting for it, and is told what has just happened. */
+  /** The progress callback of each request that is waiting for it. */
   watchers: Set<(news: string) => void>;
   /** What it is waiting for, in a line. */
-  doing(): string;
+  describe(): string;
   stop: AbortController;
 }
 
-/** A worker that is deep in git cannot hear that it should stop. */
+/** A worker that is blocked in a git call cannot stop by itself, so it is killed after this long. */
 const GRACE_MS = 5000;
 
 const STOPPED = new GainsayError('interrupted', 'The work was stopped. What had arrived is recorded.');
 
-/** The job begins once `turn` has settled. */
-export function startJob(order: Order, turn: Promise<unknown>, startWorker: StartWorker): Job {
+/** The job begins once `earlierJobs` has settled. */
+export function startJob(call: JobCall, earlierJobs: Promise<unknown>, startWorker: StartWorker): Job {
   const calling = new Set<string>();
   let idle = 'waiting for an earlier call to end';
   const stop = new AbortController();
   const job: Job = {
     id: randomBytes(3).toString('hex'),
-    order,
-    sequel: followUpCall(order),
+    call,
+    resumeWith: callToResume(call),
     watchers: new Set(),
-    doing: () => (calling.size > 0 ? shortened(oneLine(`waiting for ${[...calling].join('; ')}`), 200) : idle),
+    describe: () => (calling.size > 0 ? shortened(oneLine(`waiting for ${[...calling].join('; ')}`), 200) : idle),
     stop,
-    done: Promise.race([turn, once(stop.signal, 'abort')])
+    done: Promise.race([earlierJobs, once(stop.signal, 'abort')])
       .then(() => {
         if (stop.signal.aborted) throw STOPPED;
         idle = 'working';
-        return supervise(startWorker(), order, stop.signal, hear);
+        return supervise(startWorker(), call, stop.signal, onReport);
       })
-      .catch((error) => failure(error, order.tool)),
+      .catch((error) => errorReply(error, call.tool)),
   };
 
-  function hear(report: Exclude<Report, { kind: 'reply' }>): void {
+  function onReport(report: Exclude<WorkerReport, { kind: 'reply' }>): void {
     if (report.kind === 'run') {
-      job.sequel = { tool: 'next', args: { case: report.case } };
+      job.resumeWith = { tool: 'next', args: { case: report.case } };
       return;
     }
     if (report.kind === 'started') calling.add(report.name);
@@ -65,8 +64,8 @@ export function startJob(order: Order, turn: Promise<unknown>, startWorker: Star
   return job;
 }
 
-/** A workflow that is only starting has no sequel until its run is recorded. */
-function followUpCall({ tool, args }: Order): Work | null {
+/** Null for a workflow that is only starting: it can be resumed once its run is recorded. */
+function callToResume({ tool, args }: JobCall): JobCall | null {
   if (tool === 'review') return { tool, args: { ...args, fresh: undefined } };
   if (tool === 'gate') return { tool, args };
   return tool === 'next' || tool === 'submit' || tool === 'answer' ? { tool: 'next', args: { case: args.case } } : null;
@@ -74,22 +73,22 @@ function followUpCall({ tool, args }: Order): Work | null {
 
 async function supervise(
   worker: ChildProcess,
-  order: Order,
+  call: JobCall,
   stop: AbortSignal,
-  hear: (report: Exclude<Report, { kind: 'reply' }>) => void,
+  onReport: (report: Exclude<WorkerReport, { kind: 'reply' }>) => void,
 ): Promise<Reply> {
   let reply: Reply | undefined;
-  const dismiss = (): void => {
+  const stopWorker = (): void => {
     if (worker.connected) worker.disconnect();
     setTimeout(() => worker.kill('SIGKILL'), GRACE_MS).unref();
   };
-  stop.addEventListener('abort', dismiss);
-  worker.on('message', (report: Report) => {
-    if (report.kind !== 'reply') return hear(report);
+  stop.addEventListener('abort', stopWorker);
+  worker.on('message', (report: WorkerReport) => {
+    if (report.kind !== 'reply') return onReport(report);
     reply = report.reply;
-    dismiss();
+    stopWorker();
   });
-  worker.send(order, () => {});
+  worker.send(call, () => {});
   const [code, signal] = await once(worker, 'exit');
   if (reply) return reply;
   if (stop.aborted) throw STOPPED;

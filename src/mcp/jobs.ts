@@ -2,15 +2,14 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GainsayError } from '../core/errors.js';
 import { type Job, type StartWorker, startJob } from './job.js';
-import type { Order } from './perform.js';
-import { parseCall, type Work } from './tools.js';
+import { type JobCall, parseCall } from './tools.js';
 
 export interface Jobs {
-  /** The job that is doing exactly this, if there is one. */
-  doing(order: Order): Job | undefined;
-  /** Starts an order, or gives the job that is already doing exactly that. */
-  take(order: Order): Job;
-  /** The job that a ticket names, if this server has it and it was not cut short. */
+  /** The job that is running exactly this call, if there is one. */
+  findRunning(call: JobCall): Job | undefined;
+  /** Starts a job, or gives the job that is already doing exactly that. */
+  start(call: JobCall): Job;
+  /** The job that a ticket names, if this server has it and it was not stopped. */
   find(ticket: string): Job | undefined;
   /** Ends every job, and settles when their processes are gone. */
   close(): Promise<unknown>;
@@ -22,16 +21,16 @@ const KEPT = 100;
 export function openJobs(startWorker: StartWorker): Jobs {
   const running = new Set<Job>();
   let finished: Job[] = [];
-  const doing = (order: Order): Job | undefined =>
-    [...running].find((job) => queueName(order) !== null && isLive(job) && isDeepStrictEqual(job.order, order));
+  const findRunning = (call: JobCall): Job | undefined =>
+    [...running].find((job) => queueName(call) !== null && isLive(job) && isDeepStrictEqual(job.call, call));
   return {
-    doing,
-    take(order) {
-      const same = doing(order);
+    findRunning,
+    start(call) {
+      const same = findRunning(call);
       if (same) return same;
-      const lane = queueName(order);
-      const ahead = [...running].filter((job) => lane !== null && queueName(job.order) === lane);
-      const job = startJob(order, Promise.all(ahead.map(({ done }) => done)), startWorker);
+      const queue = queueName(call);
+      const ahead = [...running].filter((job) => queue !== null && queueName(job.call) === queue);
+      const job = startJob(call, Promise.all(ahead.map(({ done }) => done)), startWorker);
       running.add(job);
       void job.done.then(({ error }) => {
         running.delete(job);
@@ -51,26 +50,28 @@ function isLive({ stop }: Job): boolean {
   return !stop.signal.aborted;
 }
 
-/** Jobs in one lane take turns, so the later one finds in the ledger what the earlier one has paid for. */
-function queueName({ tool, args }: Order): string | null {
+/** Jobs in one queue run one after another, so a later one reuses the replies that an earlier one paid for. */
+function queueName({ tool, args }: JobCall): string | null {
   if (tool === 'status' || tool === 'gate') return null;
   if (tool === 'review') return `review ${args.file === undefined ? '' : resolve(args.file)}`;
   return tool === 'respond' ? 'respond' : 'workflow';
 }
 
-/** A ticket carries the job's sequel, so a later server can honour it with nothing stored. */
-export function jobTicket({ id, sequel }: Job): string {
-  return sequel ? `${id}.${sequel.tool}.${Buffer.from(JSON.stringify(sequel.args)).toString('base64url')}` : id;
+/** A ticket holds the call that resumes the job, so it also works on a new server. */
+export function jobTicket({ id, resumeWith }: Job): string {
+  return resumeWith
+    ? `${id}.${resumeWith.tool}.${Buffer.from(JSON.stringify(resumeWith.args)).toString('base64url')}`
+    : id;
 }
 
-/** What a ticket holds is checked like any other call. */
-export function sequelIn(ticket: string): Work {
+/** The call in a ticket comes from the client, so it is validated like any other. */
+export function readTicket(ticket: string): JobCall {
   const [, tool = '', encoded = ''] = ticket.split('.');
   try {
     if (tool === 'review' || tool === 'gate' || tool === 'next')
-      return parseCall(tool, JSON.parse(Buffer.from(encoded, 'base64url').toString())) as Work;
+      return parseCall(tool, JSON.parse(Buffer.from(encoded, 'base64url').toString())) as JobCall;
   } catch {
-    // A mistyped ticket is as unknown as any other.
+    // A mistyped ticket gets the error below.
   }
   throw new GainsayError(
     'unknown-job',

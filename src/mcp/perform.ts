@@ -1,13 +1,15 @@
 import { requireCase } from '../cases/find-case.js';
+import { lines, paragraphs } from '../cli/output.js';
+import { findingDetailText } from '../cli/text/finding-detail.js';
+import { caseText } from '../cli/text/status.js';
 import { GainsayError } from '../core/errors.js';
-import { findingNamed } from '../core/finding.js';
-import type { Channel } from '../core/run.js';
+import { oneLine } from '../core/text.js';
 import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
 import { review } from '../review/review.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { gate } from '../verdicts/gate.js';
-import { type RespondResult, respond } from '../verdicts/respond.js';
+import { respond } from '../verdicts/respond.js';
 import { show } from '../views/show.js';
 import { status } from '../views/status.js';
 import { HOST } from '../workflows/runner/roles.js';
@@ -17,27 +19,25 @@ import { loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace, type Progress, type Workspace } from '../workspace/workspace.js';
 import { outside, refuseOutside, refuseUnreadable } from './paths.js';
 import type { Reply } from './reply.js';
-import { gateText, respondText, reviewText } from './text/review.js';
-import { casesText, caseText, findingDetailText } from './text/status.js';
+import { AGENT_LIMITS, gateText, recentCasesText, reviewText } from './text/results.js';
 import { stepReply } from './text/step.js';
-import type { ArgumentsOf, Work } from './tools.js';
+import { nextCallText } from './text/terms.js';
+import type { JobCall, ToolArguments } from './tools.js';
 
-/** A call, and how the person's words reached it if it is an answer. No argument can set that. */
-export type Order = Work & { via?: Extract<Channel, 'elicitation'> };
-
-type Caller = Context & Pick<RunOptions, 'onRun'>;
-
-/** Does what a tool was asked. */
-export async function perform({ tool, args, via }: Order, context: Caller): Promise<Reply> {
+/** Runs one tool call, in a worker process. */
+export async function perform(
+  { tool, args, via }: JobCall,
+  context: Context & Pick<RunOptions, 'onRun'>,
+): Promise<Reply> {
   const workspace = openWorkspace(context);
   const hosted = { ...context, author: HOST, namesOnly: true };
   switch (tool) {
     case 'review':
-      return { text: await reviewed(workspace, args, context) };
+      return { text: await runReview(workspace, args, context) };
     case 'respond':
-      return { text: await responded(workspace, args, context) };
+      return { text: await answerFindings(workspace, args, context) };
     case 'status':
-      return { text: await looked(workspace, args, context) };
+      return { text: await readStatus(workspace, args, context) };
     case 'gate':
       refuseUnreadable(workspace, [args.file]);
       return { text: gateText(await gate({ ...args, ...context }), args) };
@@ -70,7 +70,7 @@ export async function perform({ tool, args, via }: Order, context: Caller): Prom
   }
 }
 
-async function reviewed(workspace: Workspace, args: ArgumentsOf<'review'>, context: Context): Promise<string> {
+async function runReview(workspace: Workspace, args: ToolArguments<'review'>, context: Context): Promise<string> {
   const files = [args.file, ...(args.refs ?? [])];
   refuseUnreadable(workspace, files);
   refuseUnconfigured(await loadConfig(workspace), args);
@@ -83,30 +83,28 @@ async function reviewed(workspace: Workspace, args: ArgumentsOf<'review'>, conte
   return reviewText(await review({ ...args, ...context, feedback, onProgress }), args, scope);
 }
 
-async function responded(workspace: Workspace, args: ArgumentsOf<'respond'>, context: Context): Promise<string> {
-  const kase = requireCase(viewLedger(workspace.store), args.case);
-  // One wrong label must not leave the answers half recorded.
-  for (const { finding } of args.answers) findingNamed(kase, finding);
-  const results: RespondResult[] = [];
-  for (const one of args.answers) results.push(await respond({ case: args.case, ...one, ...context }));
-  const whole = { ...(results.at(-1) as RespondResult), findings: results.flatMap(({ findings }) => findings) };
-  return respondText(whole, kase.subject && selectorFor(workspace, kase.subject));
+async function answerFindings(workspace: Workspace, args: ToolArguments<'respond'>, context: Context): Promise<string> {
+  const { case: name, findings, open, next: step } = await respond({ ...args, ...context });
+  return lines(
+    `Recorded in case ${oneLine(name)}: ${findings.map(({ id, state }) => `${id} ${state}`).join(', ')}.`,
+    open.length > 0 && `Still open: ${open.join(', ')}.`,
+    nextCallText(step, reviewArguments(workspace, name)),
+  );
 }
 
-async function looked(
-  workspace: Workspace,
-  { case: name, finding }: ArgumentsOf<'status'>,
-  context: Context,
-): Promise<string> {
+async function readStatus(workspace: Workspace, args: ToolArguments<'status'>, context: Context): Promise<string> {
+  const { case: name, finding } = args;
   if (name === undefined) {
     if (finding !== undefined) throw new GainsayError('usage', '`finding` needs `case`.');
-    return casesText((await status(context)).cases);
+    return recentCasesText((await status(context)).cases);
   }
-  if (finding === undefined) {
-    const { subject } = requireCase(viewLedger(workspace.store), name);
-    return caseText(await status({ ...context, case: name }), subject ? selectorFor(workspace, subject) : {});
-  }
-  return show({ ...context, case: name, finding })
-    .findings.map(findingDetailText)
-    .join('');
+  if (finding !== undefined) return lines(...show({ ...context, case: name, finding }).findings.map(findingDetailText));
+  const result = await status({ ...context, case: name });
+  return paragraphs(caseText(result, AGENT_LIMITS), nextCallText(result.next, reviewArguments(workspace, name)));
+}
+
+/** The arguments with which `review` would choose a case's subject again. */
+function reviewArguments(workspace: Workspace, name: string): object {
+  const { subject } = requireCase(viewLedger(workspace.store), name);
+  return subject ? selectorFor(workspace, subject) : {};
 }

@@ -14,12 +14,12 @@ import * as z from 'zod';
 import { paragraphs } from '../cli/output.js';
 import { GainsayError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
-import { attend, startVisit, type Visit } from './attend.js';
-import { openForms, takesForms } from './elicit.js';
+import { openForms, supportsForms } from './forms.js';
 import type { StartWorker } from './job.js';
-import { type Jobs, openJobs, sequelIn } from './jobs.js';
-import { failure, type Reply } from './reply.js';
-import { type Call, INSTRUCTIONS, parseCall, TOOLS, type ToolName } from './tools.js';
+import { type Jobs, openJobs, readTicket } from './jobs.js';
+import { errorReply, type Reply } from './reply.js';
+import { INSTRUCTIONS, parseCall, TOOLS, type ToolCall, type ToolName } from './tools.js';
+import { type ClientRequest, startRequest, waitForJob } from './wait-for-job.js';
 
 export interface ServeOptions {
   startWorker: StartWorker;
@@ -57,55 +57,55 @@ function buildServer(jobs: Jobs, waitSeconds: number): McpServer {
   );
   const forms = openForms(jobs);
   // Under an older protocol a question and what follows it are one request, with one deadline.
-  const visits = new WeakMap<AbortSignal, Visit>();
+  const requests = new WeakMap<AbortSignal, ClientRequest>();
 
   async function handle(tool: ToolName, given: unknown, context: ServerContext): Promise<Reply | InputRequiredResult> {
     const { signal, envelope, requestState } = context.mcpReq;
-    const visit = visits.get(signal) ?? startVisit(context, waitSeconds);
-    visits.set(signal, visit);
+    const request = requests.get(signal) ?? startRequest(context, waitSeconds);
+    requests.set(signal, request);
     const key = requestState<string>();
-    const turn = await (key === undefined
-      ? called(jobs, parseCall(tool, given), visit)
-      : forms.take(key, context, visit));
+    const reply = await (key === undefined
+      ? dispatch(jobs, parseCall(tool, given), request)
+      : forms.receive(key, context, request));
     const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
-    return takesForms(declared ?? server.server.getClientCapabilities()) ? forms.show(turn, visit) : turn;
+    return supportsForms(declared ?? server.server.getClientCapabilities()) ? forms.show(reply, request) : reply;
   }
 
   for (const [name, { description, input }] of Object.entries(TOOLS)) {
     const annotations = HINTS[name as ToolName] ?? {};
-    server.registerTool(name, { description, inputSchema: advertised(input), annotations }, (given, context) =>
+    server.registerTool(name, { description, inputSchema: toListedSchema(input), annotations }, (given, context) =>
       handle(name as ToolName, given, context)
-        .catch((error) => failure(error, name as ToolName))
+        .catch((error) => errorReply(error, name as ToolName))
         .then((result) => ('text' in result ? toToolResult(result as Reply) : result)),
     );
   }
   return server;
 }
 
-async function called(jobs: Jobs, call: Call, visit: Visit): Promise<Reply> {
+async function dispatch(jobs: Jobs, call: ToolCall, request: ClientRequest): Promise<Reply> {
   if (call.tool !== 'wait') {
-    const joined = jobs.doing(call);
-    const reply = await attend(joined ?? jobs.take(call), visit);
+    const joined = jobs.findRunning(call);
+    const reply = await waitForJob(joined ?? jobs.start(call), request);
     if (!joined || call.tool !== 'review') return reply;
     const caution = 'This review was already running. It covers the content as it was when it began.';
     return { ...reply, preface: [caution, ...(reply.preface ?? [])] };
   }
   const job = jobs.find(call.args.job);
-  if (!call.args.cancel) return attend(job ?? jobs.take(sequelIn(call.args.job)), visit);
+  if (!call.args.cancel) return waitForJob(job ?? jobs.start(readTicket(call.args.job)), request);
   if (!job) throw new GainsayError('unknown-job', 'No such job is running here, so nothing was stopped.');
   job.stop.abort();
   await job.done;
   return { text: 'It is no longer running. What had arrived is recorded.' };
 }
 
-/** Text alone: a client that also gets structured content shows the model that instead, or both. */
+/** Results are text only. Given structured content too, some clients show the model that instead, or both. */
 function toToolResult({ preface = [], text, error }: Reply): CallToolResult {
   if (error) return { content: [{ type: 'text', text: paragraphs(text, ...preface) }], isError: true };
   return { content: [{ type: 'text', text: paragraphs(...preface, text) }] };
 }
 
 /** The SDK lists the schema and lets everything through, so that bad arguments get an error with our code. */
-function advertised(input: z.ZodType): StandardSchemaWithJSON {
+function toListedSchema(input: z.ZodType): StandardSchemaWithJSON {
   const override = ({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void => {
     delete jsonSchema.minLength;
     delete jsonSchema.minItems;

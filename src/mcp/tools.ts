@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ANSWERS } from '../core/answer.js';
 import { GainsayError } from '../core/errors.js';
 
-/* Names and arguments are public: add to them, and change nothing. Every word here is paid for in each conversation. */
+/* Names and arguments are public, so only add to them. Keep descriptions short: every conversation includes them. */
 
 export const INSTRUCTIONS = `Gainsay has independent models review plans and code, and keeps the record in git. \
 A result that needs something more ends with "Next:"; do what it says. \
@@ -68,7 +68,7 @@ export const TOOLS = {
   },
   consult: {
     description:
-      'Turn a request into a reviewed plan and a handoff, before any code is written. ' +
+      'FormReply a request into a reviewed plan and a handoff, before any code is written. ' +
       'You are the author: it gives one step at a time, a task for you (submit) or a question for the person (answer). ' +
       'Give request, plan or resume.',
     input: z.strictObject({
@@ -144,20 +144,22 @@ export const TOOLS = {
 };
 
 export type ToolName = keyof typeof TOOLS;
-export type ArgumentsOf<Name extends ToolName> = z.output<(typeof TOOLS)[Name]['input']>;
-export type Call = { [Name in ToolName]: { tool: Name; args: ArgumentsOf<Name> } }[ToolName];
+export type ToolArguments<Name extends ToolName> = z.output<(typeof TOOLS)[Name]['input']>;
+export type ToolCall = { [Name in ToolName]: { tool: Name; args: ToolArguments<Name> } }[ToolName];
 
-/** A call that does work of its own, which `wait` does not. */
-export type Work = Exclude<Call, { tool: 'wait' }>;
+/** A call that runs as a job, which is any but `wait`. Only the server sets `via`, for an answer from a form. */
+export type JobCall = Exclude<ToolCall, { tool: 'wait' }> & { via?: 'elicitation' };
 
-export function parseCall(tool: ToolName, given: unknown): Call {
+export function parseCall(tool: ToolName, given: unknown): ToolCall {
   const { input } = TOOLS[tool];
   // Some models fill every argument that they do not mean to give with null or "".
   const meant = Object.entries(given ?? {}).filter(([, value]) => value !== null && value !== '');
   const { data, error } = input.safeParse(Object.fromEntries(meant));
-  if (data) return { tool, args: data } as Call;
-  const faults = error.issues.map(({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`);
-  throw new GainsayError('usage', `${faults.join(' ')} \`${tool}\` takes ${Object.keys(input.shape).join(', ')}.`);
+  if (data) return { tool, args: data } as ToolCall;
+  const problems = error.issues.map(
+    ({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`,
+  );
+  throw new GainsayError('usage', `${problems.join(' ')} \`${tool}\` takes ${Object.keys(input.shape).join(', ')}.`);
 }
 
 /** Some clients send an object that has no fixed fields as a string. */

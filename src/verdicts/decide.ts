@@ -11,6 +11,7 @@ import { viewLedger } from '../ledger/view.js';
 import { loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
 import { writeFeedback } from './feedback.js';
+import { type InTheWay, readInTheWay } from './in-the-way.js';
 import { refuseIfAgent } from './person.js';
 
 export interface DecideOptions extends Context {
@@ -20,7 +21,7 @@ export interface DecideOptions extends Context {
   text: string;
 }
 
-export interface DecideResult {
+export interface DecideResult extends InTheWay {
   case: string;
   finding: FindingView;
   /** The labels of the findings that still need a person. */
@@ -55,6 +56,7 @@ export async function decide(options: DecideOptions): Promise<DecideResult> {
     undecided: kase.findings
       .filter(({ awaitsPerson, state }) => awaitsPerson && state !== 'addressed')
       .map(({ label }) => label),
+    ...readInTheWay(workspace, kase, config.policy),
     warnings: workspace.warnings,
   };
 }

@@ -1,9 +1,11 @@
+import { readHistory } from '../cases/related-cases.js';
 import type { Case } from '../core/case.js';
 import { inWorkingOrder, type NextStep, nextStep, resumeStep, type Situation } from '../core/next-step.js';
 import { describeObstacle } from '../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../core/obstacles.js';
-import type { WorkflowName } from '../core/run.js';
-import type { Standing } from '../core/standing.js';
+import type { Policy } from '../core/policy.js';
+import { type Standing, standingOf } from '../core/standing.js';
+import { viewLedger } from '../ledger/view.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { selectorWords } from '../subjects/select.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -39,12 +41,7 @@ export function showInTheWay(
 }
 
 /** For a case's own subject. An unfinished workflow comes before anything else but a repair. */
-export function showForCase(
-  workspace: Workspace,
-  kase: Case,
-  standing: Standing | null,
-  unfinishedRun: WorkflowName | null,
-): InTheWay {
+export function showForCase(workspace: Workspace, kase: Case, standing: Standing | null): InTheWay {
   const shown =
     standing && kase.subject
       ? showInTheWay(standing, {
@@ -53,8 +50,15 @@ export function showForCase(
           usualCase: kase.place === null ? null : kase.label,
         })
       : showUnbound(kase);
-  const resumes = unfinishedRun && shown.next?.action !== 'repair';
-  return resumes ? { ...shown, next: resumeStep(kase.label, unfinishedRun) } : shown;
+  const run = kase.runs.at(-1);
+  const resumes = run && !run.ending && shown.next?.action !== 'repair';
+  return resumes ? { ...shown, next: resumeStep(kase.label, run.workflow) } : shown;
+}
+
+/** What is in the way of the revision that a case last saw. */
+export function readInTheWay(workspace: Workspace, kase: Case, policy: Policy): InTheWay {
+  const history = kase.subject && readHistory(workspace, viewLedger(workspace.store), kase.subject);
+  return showForCase(workspace, kase, history && standingOf(history, policy));
 }
 
 /** A case with no content has no gate, but its damage and its open findings still want attention. */

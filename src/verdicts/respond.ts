@@ -17,14 +17,18 @@ import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, realPath } from '../workspace/files.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { writeFeedback } from './feedback.js';
+import { type InTheWay, readInTheWay } from './in-the-way.js';
 
-/** One answer to one finding, or a rebuttal file, which is deleted once all of it is recorded. */
+type FindingAnswer = { finding: string; answer: AnswerKind; text: string };
+
+/** One answer; several, of which all or none are recorded; or a rebuttal file, which is deleted once it is recorded. */
 export type RespondOptions = Context & { case: string } & (
-    | { finding: string; answer: AnswerKind; text: string }
+    | FindingAnswer
+    | { answers: FindingAnswer[] }
     | { file: string }
   );
 
-export interface RespondResult {
+export interface RespondResult extends InTheWay {
   case: string;
   /** The findings that were answered. */
   findings: FindingView[];
@@ -43,7 +47,8 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
   const view = viewLedger(workspace.store);
   const known = requireCase(view, options.case);
   const file = 'file' in options ? await readRebuttalFile(workspace, known, options.file) : null;
-  const answers = 'file' in options ? (file?.answers ?? []) : [oneAnswer(options)];
+  const answers =
+    'file' in options ? (file?.answers ?? []) : ('answers' in options ? options.answers : [options]).map(oneAnswer);
 
   const { kase, answered } = await record(workspace, (transaction) => {
     const draft = transaction.draft(known);
@@ -74,6 +79,7 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
     findings: answered.map((finding) => findingView(kase, finding)),
     open: ranked(kase.findings.filter(({ state }) => state === 'open')).map(({ label }) => label),
     problems: file?.problems ?? [],
+    ...readInTheWay(workspace, kase, config.policy),
     warnings: workspace.warnings,
   };
 }
@@ -90,7 +96,7 @@ export async function rebuttalTemplateFor(options: Context & { case: string }): 
   );
 }
 
-function oneAnswer({ finding, answer, text }: { finding: string; answer: AnswerKind; text: string }): Given {
+function oneAnswer({ finding, answer, text }: FindingAnswer): Given {
   if (!ANSWERS.includes(answer)) throw new GainsayError('usage', `The answer must be one of ${ANSWERS.join(', ')}.`);
   if (!text?.trim())
     throw new GainsayError('empty-answer', 'An answer cannot be empty. Say what was done, or why not.');

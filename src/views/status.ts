@@ -64,7 +64,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const summary = summarize(kase, standing);
   return {
     ...summary,
-    ...showForCase(workspace, kase, standing, summary.unfinished_run),
+    ...showForCase(workspace, kase, standing),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
     rounds: kase.rounds.map(roundView),
     verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),

@@ -20,34 +20,24 @@ export interface ValidateResult {
   problems: FileProblem[];
 }
 
-/** Null if the text is not of this format. */
-type Format = (text: string, options: ValidateOptions) => Pick<ValidateResult, 'kind' | 'problems'> | null;
+export function validate(options: ValidateOptions): ValidateResult {
+  const { file, cwd = '.' } = options;
+  const { kind, problems } = checkText(readTextFile(resolve(cwd, file), file), options);
+  return { file, kind, valid: problems.length === 0, problems };
+}
 
-const report: Format = (text, options) => {
+function checkText(text: string, options: ValidateOptions): Pick<ValidateResult, 'kind' | 'problems'> {
+  const { file, cwd = '.', sourceReport, parentReport, parentResolution } = options;
   const kind = reportKind(text);
-  if (!kind) return null;
-  return { kind: `${kind}-report`, problems: reportFileProblems(options.cwd ?? '.', options.file, text, options) };
-};
-
-const flywheel: Format = (text, { file, sourceReport, parentReport, parentResolution }) => {
-  if (!/\.json$/i.test(file) && !text.trimStart().startsWith('{')) return null;
+  if (kind) return { kind: `${kind}-report`, problems: reportFileProblems(cwd, file, text, options) };
+  if (!/\.json$/i.test(file) && !text.trimStart().startsWith('{')) {
+    throw new GainsayError(
+      'unknown-format',
+      `${file} is not a report or a task spec. A report has a "## Report Contract" section, and a task spec is JSON.`,
+    );
+  }
   if (sourceReport ?? parentReport ?? parentResolution) {
     throw new GainsayError('usage', `${file} is no report, so it has no source or parent. Leave those flags out.`);
   }
   return validateFlywheel(text, file);
-};
-
-const FORMATS = [report, flywheel];
-
-export function validate(options: ValidateOptions): ValidateResult {
-  const { file, cwd = '.' } = options;
-  const text = readTextFile(resolve(cwd, file), file);
-  for (const format of FORMATS) {
-    const checked = format(text, options);
-    if (checked) return { file, kind: checked.kind, valid: checked.problems.length === 0, problems: checked.problems };
-  }
-  throw new GainsayError(
-    'unknown-format',
-    `${file} is not a report or a task spec. A report has a "## Report Contract" section, and a task spec is JSON.`,
-  );
 }

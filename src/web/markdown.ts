@@ -19,20 +19,20 @@ const LEAVES = ['inline', 'fence', 'code_block', 'tr_open'];
 const documents = markdownIt({
   highlight: (code, language) => highlightedLines(code.replace(/\n$/, '').split('\n'), language).join('\n'),
 });
-// `tame` decides which links are live, and keeps the words of the rest.
+// `restrictToken` decides which links are live, and keeps the words of the rest.
 documents.validateLink = () => true;
 documents.renderer.rules.image = (tokens, at) =>
   `<span class="image">Image: ${documents.utils.escapeHtml(tokens[at]?.content || 'not loaded')}</span>`;
 
 /** Replies are not Markdown by contract, and `__init__` must stay as it is. Only code is set apart. */
-const remarks = markdownIt('zero', { breaks: true }).enable(['backticks', 'fence', 'newline']);
+const plainTexts = markdownIt('zero', { breaks: true }).enable(['backticks', 'fence', 'newline']);
 
-export function renderRemark(text: string): string {
-  return remarks.render(printable(text));
+export function renderPlainText(text: string): string {
+  return plainTexts.render(printable(text));
 }
 
 export function renderInline(text: string): string {
-  return remarks.renderInline(printable(text));
+  return plainTexts.renderInline(printable(text));
 }
 
 /** A line of Gainsay's own Markdown, without the escapes that kept a model's words in it as text. */
@@ -47,7 +47,7 @@ export function renderDocument<Item>(
   annotate: (items: Item[]) => Annotation,
 ): string {
   const tokens = documents.parse(printable(text).replace(FRONT_MATTER, '~~~~yaml\n$1~~~~'), {});
-  for (const token of tokens) tame(token);
+  for (const token of tokens) restrictToken(token);
   const leaves = [...tokens.keys()].filter((at) => tokens[at]?.map && LEAVES.includes(tokens[at].type));
   const items = new Map<number, Item[]>();
   let leaf = 0;
@@ -93,7 +93,7 @@ function mark(tokens: Token[], at: number, marks: string, tone: string): [start:
   return [start, end];
 }
 
-function tame(token: Token): void {
+function restrictToken(token: Token): void {
   if (token.type.startsWith('heading_')) token.tag = `h${Math.min(Number(token.tag.slice(1)) + HEADING_SHIFT, 6)}`;
   // The content security policy allows no style attribute.
   const alignment = /^text-align:(\w+)$/.exec(String(token.attrGet('style')))?.[1];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
 import { errorMessage, GainsayError } from '../core/errors.js';
-import { ledgerReader, type Moment } from '../views/overview/cached-ledger.js';
+import { type CachedLedger, ledgerReader } from '../views/overview/cached-ledger.js';
 import { caseList } from '../views/overview/case-list.js';
 import { listedCase, readCasePage } from '../views/overview/case-page.js';
 import { computeStats } from '../views/stats/stats.js';
@@ -12,10 +12,10 @@ import { CasePage } from './pages/case.js';
 import { CasesPage } from './pages/cases.js';
 import { ReviewersPage } from './pages/reviewers.js';
 
-type Env = { Variables: { moment?: Moment } };
+type Env = { Variables: { ledger?: CachedLedger } };
 type Tab = NonNullable<Frame['served']>['tab'];
 
-/** Another site can point a name of its own at this machine, but cannot make a browser send one of these. */
+/** Stops DNS rebinding: another site can point its own name at this machine, but cannot send one of these as Host. */
 const OWN_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
 
 const HEADERS = {
@@ -37,13 +37,13 @@ const STATUSES: Record<string, 400 | 404> = {
 export function routesFor(workspace: Workspace): Hono<Env> {
   const read = ledgerReader(workspace);
   const project = workspace.repo ? basename(workspace.repo.root) : 'outside any repository';
-  const readLedger = (c: Context<Env>): Moment => {
-    const moment = read();
-    c.set('moment', moment);
-    return moment;
+  const readLedger = (c: Context<Env>): CachedLedger => {
+    const ledger = read();
+    c.set('ledger', ledger);
+    return ledger;
   };
   const page = (c: Context<Env>, title: string, tab: Tab, content: Child): Response =>
-    c.html(renderPage({ title, served: { project, tab, version: c.var.moment?.version ?? '' } }, content));
+    c.html(renderPage({ title, served: { project, tab, version: c.var.ledger?.version ?? '' } }, content));
   const failure = (c: Context<Env>, status: 400 | 404 | 500, message: string): Response => {
     const title = status === 404 ? 'Not found' : 'This page cannot be shown';
     c.status(status);
@@ -73,8 +73,8 @@ export function routesFor(workspace: Workspace): Hono<Env> {
       return page(c, 'Cases', 'Cases', <CasesPage list={list} />);
     })
     .get('/cases/:name', async (c) => {
-      const moment = readLedger(c);
-      const casePage = await readCasePage(moment, listedCase(moment, c.req.param('name')), c.req.query());
+      const ledger = readLedger(c);
+      const casePage = await readCasePage(ledger, listedCase(ledger, c.req.param('name')), c.req.query());
       return page(c, casePage.case, null, <CasePage casePage={casePage} isServed />);
     })
     .get('/reviewers', (c) => {

@@ -8,7 +8,7 @@ import {
   withinLimit,
 } from '../../src/views/overview/listing.ts';
 import { highlightedLines } from '../../src/web/highlight.ts';
-import { renderDocument, renderRemark } from '../../src/web/markdown.ts';
+import { renderDocument, renderPlainText } from '../../src/web/markdown.ts';
 
 const noted = (text, ...lines) =>
   renderDocument(
@@ -66,7 +66,7 @@ describe('a document', () => {
 });
 
 test("a reviewer's words keep their underscores and stars", () => {
-  expect(renderRemark('__init__ and a*b*c in `<T>`')).toBe('<p>__init__ and a*b*c in <code>&lt;T&gt;</code></p>\n');
+  expect(renderPlainText('__init__ and a*b*c in `<T>`')).toBe('<p>__init__ and a*b*c in <code>&lt;T&gt;</code></p>\n');
 });
 
 test('each highlighted line stands by itself, and is escaped in any language', () => {

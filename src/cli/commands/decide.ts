@@ -3,6 +3,7 @@ import { type DecideResult, decide } from '../../verdicts/decide.js';
 import { commandContext } from '../options.js';
 import { finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';
+import { nextText } from '../text/in-the-way.js';
 
 const EXAMPLES = `
 The next round is shown the decision, and checks that the subject follows it. A coding agent cannot run this.
@@ -22,11 +23,10 @@ export function define(command: Command): void {
     });
 }
 
-function decisionText({ finding, undecided }: DecideResult): string {
+function decisionText({ finding, undecided, next }: DecideResult): string {
   return paragraphs(
     `Recorded:\n${findingList([finding])}`,
-    undecided.length > 0
-      ? `Still to decide: ${undecided.join(', ')}`
-      : 'Make any change that the decision calls for, then run the review again.',
+    undecided.length > 0 && `Still to decide: ${undecided.join(', ')}`,
+    nextText(next),
   );
 }

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import { counted, oneLine, shortened } from '../../core/text.js';
+import { oneLine } from '../../core/text.js';
 import { type GateOptions, type GateResult, gate } from '../../verdicts/gate.js';
 import { commandContext, withPullFlag, withSubjectFlags } from '../options.js';
-import { EXIT, finish, paint } from '../output.js';
-import { limitsText, nextText, obstaclesText } from '../text/in-the-way.js';
-
-const CHANGES_SHOWN = 12;
+import { EXIT, finish, lines } from '../output.js';
+import { gateDetails, nextText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   withPullFlag(withSubjectFlags(command), "a GitHub pull request's head, under the policy of its base branch")
@@ -22,17 +20,11 @@ export function define(command: Command): void {
 }
 
 function gateText(result: GateResult): string {
-  const { open, changed } = result;
-  return [
-    `${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(result.description)}`,
+  return lines(
+    `${openOrClosed(result.open)}  ${oneLine(result.description)}`,
     oneLine(result.message),
-    ...changed.slice(0, CHANGES_SHOWN).map((line) => `  ${shortened(oneLine(line), 160)}`),
-    changed.length > CHANGES_SHOWN && `  and ${counted(changed.length - CHANGES_SHOWN, 'other')}`,
-    limitsText(result),
-    open && result.synced === false && 'This approval is not yet synced. Run "gainsay sync" to share it.',
-    obstaclesText(result),
+    gateDetails(result),
+    result.open && result.synced === false && 'This approval is not yet synced. Run "gainsay sync" to share it.',
     nextText(result.next),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }

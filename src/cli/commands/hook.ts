@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { oneLine } from '../../core/text.js';
 import type { PushedRef } from '../../setup/hooks/pre-push.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, jsonText, paint } from '../output.js';
-import { nextText, obstaclesText } from '../text/in-the-way.js';
+import { EXIT, finish, jsonText, lines } from '../output.js';
+import { nextText, obstaclesText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   command
@@ -15,12 +15,14 @@ export function define(command: Command): void {
       const input = await text(process.stdin);
       const { prePush } = await import('../../setup/hooks/pre-push.js');
       const result = await prePush(commandContext(command), input);
-      const describeRef = ({ ref, open, message, in_the_way, next }: PushedRef): string[] => [
-        `gainsay: ${open ? paint('green', 'open') : paint('red', 'closed')}  ${oneLine(`${ref}: ${message}`)}`,
-        ...[obstaclesText({ in_the_way }), nextText(next)].filter(Boolean),
-      ];
-      const lines = result.refs.length > 0 ? result.refs.flatMap(describeRef) : ['gainsay: nothing to gate'];
-      finish(command, result, () => lines.join('\n'), result.open ? EXIT.done : EXIT.no);
+      const refText = ({ ref, open, message, in_the_way, next }: PushedRef): string =>
+        lines(
+          `gainsay: ${openOrClosed(open)}  ${oneLine(`${ref}: ${message}`)}`,
+          obstaclesText({ in_the_way }),
+          nextText(next),
+        );
+      const shown = lines(...result.refs.map(refText)) || 'gainsay: nothing to gate';
+      finish(command, result, () => shown, result.open ? EXIT.done : EXIT.no);
     });
   command
     .command('stop')

@@ -70,7 +70,7 @@ function agentName(value: string, earlier: string[] = []): string[] {
 const hasFailed = ({ action }: FileChange): boolean => action === 'failed';
 const changes = ({ action }: FileChange): boolean => ['create', 'edit', 'delete'].includes(action);
 
-/** Unless `whole`, a file that is all ours is named and not quoted. */
+/** Edits to the user's own settings are always quoted. Files that only Gainsay writes are quoted if `whole`. */
 function fileLines({ path, action, parts, reason }: FileChange, whole: boolean, undo = false): string[] {
   if (action === 'none') return [];
   const isQuoted = !undo && (whole || /(?:\.json|config\.toml|pre-push)$/.test(path));

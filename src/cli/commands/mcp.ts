@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .addHelpText('after', '\nYour agent starts this itself: "gainsay init" sets that up.')
     .action(async ({ wait, worker }: { wait: number; worker?: boolean }) => {
       const context = commandContext(command);
-      if (worker) return (await import('../../mcp/worker.js')).work(context);
+      if (worker) return (await import('../../mcp/worker.js')).runWorker(context);
       const [, program = '', ...args] = process.argv;
       const startWorker = (): ChildProcess =>
         fork(program, [...args, '--worker'], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });

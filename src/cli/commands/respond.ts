@@ -5,6 +5,7 @@ import { type RespondResult, rebuttalTemplateFor, respond } from '../../verdicts
 import { commandContext } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
 import { findingList } from '../text/findings.js';
+import { nextText } from '../text/in-the-way.js';
 
 const FLAGS = {
   addressed: 'addressed',
@@ -55,7 +56,7 @@ export function define(command: Command): void {
     });
 }
 
-function respondText({ findings, open, problems }: RespondResult, file: string): string {
+function respondText({ findings, open, problems, next }: RespondResult, file: string): string {
   const entries = problems.map(
     ({ line, entry, cause }) => `  ${oneLine(`line ${line}, "${shortened(entry, 100)}": ${cause}`)}`,
   );
@@ -63,8 +64,7 @@ function respondText({ findings, open, problems }: RespondResult, file: string):
     findings.length > 0 && `Recorded:\n${findingList(findings)}`,
     entries.length > 0 &&
       `${oneLine(file)} is kept, because these entries were not recorded. Start each with its finding's label:\n${entries.join('\n')}`,
-    open.length > 0
-      ? `Still open: ${open.join(', ')}`
-      : 'Every finding has an answer. An answer alone never approves: run the review again.',
+    open.length > 0 && `Still open: ${open.join(', ')}`,
+    nextText(next),
   );
 }

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { oneLine } from '../../core/text.js';
 import { type VerdictOptions, type VerdictResult, verdict } from '../../verdicts/verdict.js';
 import { commandContext, withSubjectFlags } from '../options.js';
-import { finish } from '../output.js';
+import { finish, lines } from '../output.js';
 import { painted } from '../text/findings.js';
 
 const EXAMPLES = `
@@ -32,11 +32,9 @@ export function define(command: Command): void {
 
 function verdictText(result: VerdictResult): string {
   const { description, cycle_file: file, commit } = result;
-  return [
+  return lines(
     `${painted(result.verdict)}  case ${oneLine(result.case)}, cycle ${result.cycle}${result.override ? ', by override' : ''}`,
     description ? `It binds to ${oneLine(description)}.` : 'It binds to no content, and opens no gate.',
     file && `${commit ? 'Committed' : 'Wrote'} ${oneLine(file)}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }

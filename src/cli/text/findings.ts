@@ -1,7 +1,13 @@
 import { otherClaimText, withOtherTitles } from '../../core/finding.js';
 import type { FindingView, ReviewView, VerdictView } from '../../core/public-views.js';
-import { counted, oneLine, shortened } from '../../core/text.js';
-import { paint, table, wrapped } from '../output.js';
+import { oneLine, shortened } from '../../core/text.js';
+import { placeText, usageWords } from '../../views/words.js';
+import { lines, paint, table, wrapped } from '../output.js';
+
+/** How many findings a result shows in full and in a line each, and how many notes and verdicts. */
+export type Limits = Record<'inFull' | 'listed' | 'notes' | 'verdicts', number>;
+
+export const TERMINAL_LIMITS: Limits = { inFull: 15, listed: Infinity, notes: Infinity, verdicts: Infinity };
 
 const INDENT = '    ';
 const QUOTE_LENGTH = 160;
@@ -23,14 +29,6 @@ export function painted(word: string): string {
   return paint(WORD_TONES[word] ?? 'yellow', word);
 }
 
-export function placeText(
-  place: Pick<FindingView, 'path' | 'line'> & { location?: string | null | undefined },
-): string {
-  const { path, line, location } = place;
-  const inFile = `${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`;
-  return oneLine(location ? `${location} (${inFile})` : inFile);
-}
-
 export function headline({ id, severity, title }: FindingView): string {
   return `${paint('bold', id)} ${paint(SEVERITY_TONES[severity], severity)}  ${oneLine(title)}`;
 }
@@ -45,7 +43,7 @@ export function findingText(finding: FindingView): string {
     finding.needs_person && 'needs a person',
     finding.disputed && 'disputed',
   ];
-  return [
+  return lines(
     headline(finding),
     `${INDENT}${paint('dim', facts.filter(Boolean).join(' · '))}`,
     quote && `${INDENT}${paint('dim', `> ${shortened(oneLine(quote), QUOTE_LENGTH)}`)}`,
@@ -53,13 +51,11 @@ export function findingText(finding: FindingView): string {
     fix && wrapped(`Fix: ${shortened(oneLine(fix), WHY_LENGTH)}`, INDENT),
     ...finding.also.map((other) => wrapped(otherClaimText(other, OTHER_WHY_LENGTH), INDENT)),
     state !== 'open' && wrapped(`${state}: ${shortened(oneLine(answer ?? ''), WHY_LENGTH)}`, INDENT),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }
 
-/** One line for each finding, and one for each member of its group that has another title. */
-export function findingList(findings: FindingView[]): string {
+/** One line for each finding, and one for each of its claims that has another title. Past `limit`, only labels. */
+export function findingList(findings: FindingView[], limit = Infinity): string {
   const titleAndPlace = (one: Pick<FindingView, 'title' | 'path' | 'line'>): string =>
     `${shortened(oneLine(one.title), LISTED_TITLE_LENGTH)}  ${paint('dim', placeText(one))}`;
   const rows = (finding: FindingView): string[][] => [
@@ -71,18 +67,14 @@ export function findingList(findings: FindingView[]): string {
     ],
     ...withOtherTitles(finding).map((other) => ['', '', paint('dim', 'also'), titleAndPlace(other)]),
   ];
-  return table(findings.flatMap(rows), '  ');
+  const rest = findings.slice(limit).map(({ id }) => id);
+  return lines(table(findings.slice(0, limit).flatMap(rows), '  '), rest.length > 0 && `  Also: ${rest.join(' ')}`);
 }
 
 export function reviewList(reviews: ReviewView[]): string {
-  const row = ({ reviewer, backend, verdict, error, rating, summary, usage }: ReviewView): string[] => {
-    const tokens = usage.input_tokens === null ? null : usage.input_tokens + (usage.output_tokens ?? 0);
-    const costs = [
-      rating !== null && `${rating}/5`,
-      tokens !== null && counted(tokens, 'token'),
-      usage.cost_usd !== null && `$${usage.cost_usd.toFixed(2)}`,
-    ];
-    const cost = costs.filter(Boolean).join(', ');
+  const row = (review: ReviewView): string[] => {
+    const { reviewer, backend, verdict, error, summary } = review;
+    const cost = usageWords(review).join(', ');
     const words = error ? oneLine(error) : shortened(oneLine(summary), 200);
     const word = backend === 'lint' && verdict === 'comment' ? paint('dim', 'passed') : painted(verdict);
     return [oneLine(reviewer), word, [words, cost && paint('dim', `(${cost})`)].filter(Boolean).join(' ')];

@@ -1,19 +1,24 @@
 import type { NextStep } from '../../core/next-step.js';
-import { counted, oneLine } from '../../core/text.js';
-import type { ApprovalLimits } from '../../verdicts/approval-limits.js';
+import { counted, oneLine, shortened } from '../../core/text.js';
+import type { GateResult } from '../../verdicts/gate.js';
 import type { InTheWay } from '../../verdicts/in-the-way.js';
+import { lines, paint } from '../output.js';
 
-const OBSTACLES_SHOWN = 15;
+const ITEMS_SHOWN = 15;
+const CHANGES_SHOWN = 12;
 
-export function obstaclesText({ in_the_way: obstacles }: Pick<InTheWay, 'in_the_way'>): string {
-  // That there is no approval goes without saying, when nothing else is in the way.
-  if (obstacles.every(({ kind }) => kind === 'unreviewed')) return '';
-  const lines = obstacles.slice(0, OBSTACLES_SHOWN).map(({ text }) => `  ${oneLine(text)}`);
-  const rest = obstacles.length - lines.length;
-  return ['In the way:', ...lines, ...(rest > 0 ? [`  and ${counted(rest, 'other')}`] : [])].join('\n');
+export function openOrClosed(isOpen: boolean): string {
+  return isOpen ? paint('green', 'open') : paint('red', 'closed');
 }
 
-/** Agents read this too, so a person's step says whose it is. */
+export function obstaclesText({ in_the_way: obstacles }: Pick<InTheWay, 'in_the_way'>): string {
+  // If the only obstacle is that there is no review, the first line has said so already.
+  if (obstacles.every(({ kind }) => kind === 'unreviewed')) return '';
+  const texts = obstacles.map(({ text }) => oneLine(text));
+  return lines('In the way:', ...firstLines(texts, ITEMS_SHOWN));
+}
+
+/** Coding agents read terminal output too, so a step that only a person may take says so. */
 export function nextText(next: NextStep | null): string {
   if (!next) return '';
   const lead = next.who === 'person' ? 'Next, for a person and not their agent:' : 'Next:';
@@ -22,14 +27,22 @@ export function nextText(next: NextStep | null): string {
   return next.command ? `${text}\n${lead} ${oneLine(next.command)}${options}` : `${lead} ${text}`;
 }
 
-/** What an open gate does not vouch for. */
-export function limitsText({ unseen, changed_references: references }: ApprovalLimits): string {
-  const files = unseen.slice(0, OBSTACLES_SHOWN).map(({ path, reason }) => `${path} (${reason})`);
+/** What changed since the last review, what an approval did not cover, and what is in the way. */
+export function gateDetails(result: GateResult): string {
+  const { unseen, changed_references: references } = result;
+  const changed = result.changed.map((line) => shortened(oneLine(line), 160));
+  const files = unseen.slice(0, ITEMS_SHOWN).map(({ path, reason }) => `${path} (${reason})`);
   const rest = unseen.length > files.length ? ` and ${counted(unseen.length - files.length, 'other')}` : '';
-  return [
-    unseen.length > 0 && `Reviewers did not see: ${files.join(', ')}${rest}.`,
-    references.length > 0 && `A reference has changed since this approval: ${references.join(', ')}.`,
-  ]
-    .flatMap((line) => (line ? oneLine(line) : []))
-    .join('\n');
+  return lines(
+    ...firstLines(changed, CHANGES_SHOWN),
+    unseen.length > 0 && oneLine(`Reviewers did not see: ${files.join(', ')}${rest}.`),
+    references.length > 0 && oneLine(`A reference has changed since this approval: ${references.join(', ')}.`),
+    obstaclesText(result),
+  );
+}
+
+/** The first lines of a list, indented, and a count of the rest. */
+function firstLines(all: string[], limit: number): string[] {
+  const rest = all.length > limit ? [`and ${counted(all.length - limit, 'other')}`] : [];
+  return [...all.slice(0, limit), ...rest].map((line) => `  ${line}`);
 }

@@ -1,43 +1,51 @@
 import { listClis } from '../../agents/clis/registry.js';
-import { LINT } from '../../core/finding.js';
 import { counted, oneLine, printable, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
 import type { ReviewResult } from '../../review/review.js';
-import { paint, paragraphs, table } from '../output.js';
-import { findingList, findingText, painted, reviewList } from './findings.js';
+import { suggestWorkflow } from '../../views/suggested-workflow.js';
+import { lines, paint, paragraphs, table } from '../output.js';
+import { findingList, findingText, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
-
-const IN_FULL = 15;
 
 const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install ${listClis('title')},
 or name an API or a command: --reviewer anthropic:MODEL, --reviewer ollama:MODEL, --reviewer 'cmd:COMMAND'.`;
 
 /** `subject` is the words that choose this subject on a command line. */
 export function reviewText(result: ReviewResult, subject: string[]): string {
-  const { findings, earlier, reviews } = result;
-  const notes = reviews.flatMap(({ reviewer, notes: some }) =>
-    some.map((note) => `  ${oneLine(`${reviewer}: ${note}`)}`),
-  );
-  const how = result.carried
-    ? 'The approval was carried across a rebase, with no call.'
-    : result.calls === 0 && !result.new_case && hasModel(result)
-      ? 'Nothing has changed, so nobody was called. --fresh asks again.'
-      : result.incremental && 'Reviewers were sent only what is new to them. --full sends everything.';
-  const title = `${painted(result.outcome)}  case ${oneLine(result.case)}${result.carried ? '' : `, round ${result.round}`}`;
+  const { carried, reason, feedback } = result;
+  const title = `${painted(result.outcome)}  case ${oneLine(result.case)}${carried ? '' : `, round ${result.round}`}`;
+  const savings =
+    noCallText(result, ' --fresh asks again.') ||
+    (result.incremental ? 'Reviewers were sent only what is new to them. --full sends everything.' : '');
   return paragraphs(
-    [`${title}${result.reason ? `: ${oneLine(result.reason)}` : ''}`, how && paint('dim', how), reviewList(reviews)]
-      .filter(Boolean)
-      .join('\n'),
-    ...findings.slice(0, IN_FULL).map(findingText),
-    findingList(findings.slice(IN_FULL)),
-    earlier.length > 0 && `Still open from before:\n${findingList(earlier)}`,
-    notes.length > 0 && `Notes:\n${notes.join('\n')}`,
-    !result.carried && !hasModel(result) && NO_MODEL,
-    result.feedback.length > 0 && paint('dim', `Feedback is in ${oneLine(result.feedback.join(', '))}.`),
+    lines(`${title}${reason ? `: ${oneLine(reason)}` : ''}`, paint('dim', savings), reviewList(result.reviews)),
+    roundFindingsText(result, TERMINAL_LIMITS),
+    !carried && !hasModel(result) && NO_MODEL,
+    feedback.length > 0 && paint('dim', `Feedback is in ${oneLine(feedback.join(', '))}.`),
     obstaclesText(result),
     result.gate_open
       ? 'The gate is open for exactly this content.'
-      : [nextText(result.next), workflowText(result, subject)].filter(Boolean).join('\n'),
+      : lines(nextText(result.next), workflowText(result, subject)),
+  );
+}
+
+/** Why no model was called, or nothing if one was. */
+export function noCallText(result: ReviewResult, howToAskAgain = ''): string {
+  if (result.carried) return 'The approval was carried across a rebase, with no call.';
+  const isRepeat = result.calls === 0 && !result.new_case && hasModel(result);
+  return isRepeat ? `Nothing has changed, so nobody was called.${howToAskAgain}` : '';
+}
+
+/** The round's findings, those still open from earlier rounds, and the reviewers' notes. */
+export function roundFindingsText({ findings, earlier, reviews }: ReviewResult, limits: Limits): string {
+  const notes = reviews.flatMap(({ reviewer, notes: own }) =>
+    own.slice(0, limits.notes).map((note) => `  ${oneLine(`${reviewer}: ${note}`)}`),
+  );
+  return paragraphs(
+    ...findings.slice(0, limits.inFull).map(findingText),
+    findingList(findings.slice(limits.inFull), limits.listed),
+    earlier.length > 0 && `Still open from before:\n${findingList(earlier, limits.listed)}`,
+    notes.length > 0 && lines('Notes:', ...notes),
   );
 }
 
@@ -45,15 +53,13 @@ function hasModel({ reviews }: ReviewResult): boolean {
   return reviews.some(({ backend }) => backend !== 'lint');
 }
 
-/** A workflow can do the author's step for them. */
-function workflowText({ next, subject: { kind }, findings, earlier }: ReviewResult, subject: string[]): string {
-  if (next?.action !== 'respond') return '';
-  const name = shellWord(oneLine(next.case ?? ''));
-  if (kind === 'change') return `      or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND`;
-  const isFromModel = [...findings, ...earlier].some(({ reviewers }) => reviewers.some((one) => one !== LINT));
-  return kind === 'task-spec' && isFromModel
-    ? `      or have them worked into the spec: ${oneLine(['gainsay consolidate', ...subject].join(' '))} --case ${name}`
-    : '';
+function workflowText(result: ReviewResult, subject: string[]): string {
+  const workflow = suggestWorkflow(result);
+  const name = shellWord(oneLine(result.next?.case ?? ''));
+  if (workflow === 'receive')
+    return `      or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND`;
+  const command = oneLine(['gainsay consolidate', ...subject].join(' '));
+  return workflow ? `      or have them worked into the spec: ${command} --case ${name}` : '';
 }
 
 /** The prompt and every packet. Piped, they are byte for byte what a reviewer would get. */

@@ -12,7 +12,7 @@ export function stepReply(result: StepResult): Reply {
   const body = printable(step.text);
   if (step.kind === 'done') {
     const ended = `Done: ${workflow} has ended${ok ? '' : ' short of its goal'}, in case ${name}. Show the person the above.`;
-    return { preface, text: paragraphs(body, `${ended}${reopening(result)}`) };
+    return { preface, text: paragraphs(body, `${ended}${howToReopen(result)}`) };
   }
   if (step.kind === 'question') {
     const text = paragraphs(
@@ -33,8 +33,8 @@ export function stepReply(result: StepResult): Reply {
   return { preface, text };
 }
 
-/** An ending speaks to the person, so it says how to go on in the words of the command line. */
-function reopening(ending: StepResult & { stop_reason?: string; outcome?: string }): string {
+/** An ending's own text names commands, for the person. This tells the agent the matching tool call. */
+function howToReopen(ending: StepResult & { stop_reason?: string; outcome?: string }): string {
   if (ending.stop_reason === 'exited')
     return ` If they ask to go on, call ${callText('consult', { resume: ending.case })}.`;
   return ending.outcome === 'previewed' ? ' If they want it written, make the first call again without `dry_run`.' : '';

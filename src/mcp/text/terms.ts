@@ -1,9 +1,28 @@
-import { printable } from '../../core/text.js';
+import type { NextStep } from '../../core/next-step.js';
+import { oneLine, printable } from '../../core/text.js';
 import { TOOLS, type ToolName } from '../tools.js';
 
-/** A call as a result names it, after the word "call". */
+/** How a result names a tool call, as in: call `next` with {"case":"plan"}. */
 export function callText(tool: ToolName, args: object = {}): string {
   return `\`${tool}\` with ${JSON.stringify(args)}`;
+}
+
+/** The next step as a call. `reviewArguments` are those that review the subject again. */
+export function nextCallText(next: NextStep | null, reviewArguments: object): string {
+  if (!next) return '';
+  const text = oneLine(next.text);
+  if (next.who === 'person') {
+    const command = next.command ? ` In a terminal of their own, they run: ${oneLine(next.command)}` : '';
+    return `Next: stop, and tell the person what is in the way. This step is theirs, and you cannot do it for them: ${text}${command}`;
+  }
+  if (next.action === 'resume') return `Next: ${text} Call ${callText('next', { case: next.case })}.`;
+  if (next.action === 'review')
+    return `Next: ${text} Call ${callText('review', { ...reviewArguments, ...(next.case ? { case: next.case } : {}) })}.`;
+  const answers = [{ finding: next.finding, answer: 'addressed', text: '…' }];
+  return (
+    `Next: ${text} Check each before you fix it. Answer them all in one call of ` +
+    `${callText('respond', { case: next.case, answers })}, then call ${callText('review', reviewArguments)}.`
+  );
 }
 
 /** The tool that stands for each command, and the argument that stands for the word after it. */

@@ -4,13 +4,12 @@ import type { Case, Round } from '../../core/case.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { byLabel } from '../../core/labels.js';
 import { maskCredentials } from '../../credentials/mask.js';
-import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { viewLedger } from '../../ledger/view.js';
 import { replaceFile } from '../../ledger/whole-file.js';
-import { type Context, openWorkspace, type Workspace } from '../../workspace/workspace.js';
+import { type Context, openWorkspace } from '../../workspace/workspace.js';
+import type { OpenLedger } from '../overview/cached-ledger.js';
 
-export interface ExportSource {
-  workspace: Workspace;
-  view: LedgerView;
+export interface ExportSource extends OpenLedger {
   kase: Case;
   /** The round that the user named, if any. */
   round: Round | undefined;

@@ -2,11 +2,11 @@ import type { Finding } from '../../core/case.js';
 import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
 import { locatorFor } from '../../review/ground/grounding.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import { lineFollower, type Spot } from './listing.js';
-import type { Opener, Revision } from './revisions.js';
+import { lineFollower, type SideLine } from './listing.js';
+import type { RevisionReader, Revision } from './revisions.js';
 
 /** Where a finding is in one revision. */
-export interface Anchor extends Spot {
+export interface Anchor extends SideLine {
   path: string;
 }
 
@@ -17,7 +17,7 @@ export interface Anchor extends Spot {
 export function anchorsIn(
   shown: Revision,
   revisions: Revision[],
-  open: Opener,
+  open: RevisionReader,
   findings: Finding[],
 ): Map<string, Anchor> {
   const now = open(shown);

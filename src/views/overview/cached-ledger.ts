@@ -3,18 +3,21 @@ import { sha256 } from '../../core/text.js';
 import { type LedgerView, listTips, viewLedger } from '../../ledger/view.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
-/** The ledger at one moment. */
-export interface Moment {
+/** A workspace and its ledger, as read at one time. */
+export interface OpenLedger {
   workspace: Workspace;
   view: LedgerView;
+}
+
+export interface CachedLedger extends OpenLedger {
   /** Changes whenever the ledger does. */
   version: string;
   cases(): Case[];
 }
 
-/** For a process that reads the ledger again and again. What it has read is kept until the ledger moves. */
-export function ledgerReader(workspace: Workspace): () => Moment {
-  let latest: Moment | undefined;
+/** For the server, which reads the ledger on every request. What it has read is reused until the ledger changes. */
+export function ledgerReader(workspace: Workspace): () => CachedLedger {
+  let latest: CachedLedger | undefined;
   return () => {
     const tips = listTips(workspace.store);
     const version = sha256(JSON.stringify(tips)).slice(0, 16);

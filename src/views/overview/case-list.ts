@@ -3,7 +3,7 @@ import { ranked } from '../../core/finding.js';
 import { findingView, subjectView } from '../../core/public-views.js';
 import type { Severity } from '../../core/review.js';
 import { loadConfig } from '../../workspace/config.js';
-import type { Moment } from './cached-ledger.js';
+import type { CachedLedger } from './cached-ledger.js';
 import { type CaseOverview, summarizeCase } from './case-summary.js';
 import { findingWaitsFor, type Waiting } from './waiting.js';
 
@@ -26,10 +26,10 @@ export interface CaseList {
 const PAGE_SIZE = 30;
 
 /** One page of the cases that have every word of `query`, the latest first. */
-export async function caseList(moment: Moment, query: string, wantedPage: number): Promise<CaseList> {
-  const { policy } = await loadConfig(moment.workspace);
-  const cases = moment.cases();
-  const words = folded(query).split(/\s+/).filter(Boolean);
+export async function caseList(ledger: CachedLedger, query: string, wantedPage: number): Promise<CaseList> {
+  const { policy } = await loadConfig(ledger.workspace);
+  const cases = ledger.cases();
+  const words = foldCase(query).split(/\s+/).filter(Boolean);
   const matching = cases
     .filter((kase) => {
       const text = words.length > 0 ? searchText(kase) : '';
@@ -45,7 +45,7 @@ export async function caseList(moment: Moment, query: string, wantedPage: number
       const waiting = findingWaitsFor(kase, finding);
       return waiting ? { id, severity, title, waiting } : [];
     });
-    rows.push({ ...(await summarizeCase(moment, kase, policy)), open, findings: kase.findings.length });
+    rows.push({ ...(await summarizeCase(ledger, kase, policy)), open, findings: kase.findings.length });
   }
   return { query, total: cases.length, matches: matching.length, page, pages, rows };
 }
@@ -58,9 +58,9 @@ function searchText({ label, subject, findings, rounds }: Case): string {
     rounds.flatMap(({ panel }) => panel.map(({ name }) => name)),
     findings.flatMap(({ claims }) => claims.map(({ title, why, reviewer }) => `${title} ${why} ${reviewer}`)),
   ];
-  return folded(texts.flat().join('\n'));
+  return foldCase(texts.flat().join('\n'));
 }
 
-function folded(text: string): string {
+function foldCase(text: string): string {
   return text.normalize('NFC').toLowerCase();
 }

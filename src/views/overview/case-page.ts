@@ -6,12 +6,19 @@ import { loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { type FindingDetail, findingDetail } from '../show.js';
 import { type Anchor, anchorsIn } from './anchors.js';
-import type { Moment } from './cached-ledger.js';
-import { type CaseOverview, type Source, summarizeCase } from './case-summary.js';
+import type { CachedLedger, OpenLedger } from './cached-ledger.js';
+import { type CaseOverview, summarizeCase } from './case-summary.js';
 import { type Listing, withinLimit } from './listing.js';
 import { type Content, layOutContent, MAX_LINES } from './revision-content.js';
-import { type Absent, compareRevisions, listRevisions, makeOpener, type Opener, type Revision } from './revisions.js';
-import { buildTimeline, type Entry } from './timeline.js';
+import {
+  type Absent,
+  compareRevisions,
+  listRevisions,
+  type Revision,
+  type RevisionReader,
+  revisionReader,
+} from './revisions.js';
+import { buildTimeline, type TimelineEntry } from './timeline.js';
 import { findingWaitsFor, type Waiting } from './waiting.js';
 
 export interface PlacedFinding extends FindingDetail {
@@ -35,23 +42,23 @@ export interface CasePageData extends CaseOverview {
   shown: Revision | null;
   content: Content;
   findings: PlacedFinding[];
-  timeline: Entry[];
+  timeline: TimelineEntry[];
   /** Null unless there are two revisions. */
   comparison: Comparison | null;
 }
 
-/** Revisions by number. By default the latest is shown, and compared with the one before. */
-export type Choice = Partial<Record<'revision' | 'from' | 'to', string | undefined>>;
+/** Revisions by number. By default the latest is shown, and buildComparison with the one before. */
+export type RevisionChoice = Partial<Record<'revision' | 'from' | 'to', string | undefined>>;
 
 const NO_CONTENT: Absent = { kind: 'absent', why: 'This case is bound to no content.' };
 
 /** A case whose every event is damaged is listed under its folder's key, which no other command takes for a name. */
-export function listedCase({ view, cases }: Moment, name: string): Case {
+export function listedCase({ view, cases }: CachedLedger, name: string): Case {
   return findCase(view, name) ?? cases().find(({ label }) => label === name) ?? requireCase(view, name);
 }
 
-export async function readCasePage(source: Source, kase: Case, choice: Choice): Promise<CasePageData> {
-  const { workspace } = source;
+export async function readCasePage(ledger: OpenLedger, kase: Case, choice: RevisionChoice): Promise<CasePageData> {
+  const { workspace } = ledger;
   const { policy } = await loadConfig(workspace);
   const revisions = listRevisions(kase);
   const chosen = (name: string | undefined): Revision | undefined =>
@@ -61,8 +68,8 @@ export async function readCasePage(source: Source, kase: Case, choice: Choice): 
   const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
 
   const { content, anchors, comparison } = await withScratch(workspace, async (scratch) => {
-    const open = await makeOpener(workspace, scratch);
-    return { ...laidOut(kase, revisions, shown, open), comparison: from && to ? compared(open, from, to) : null };
+    const open = await revisionReader(workspace, scratch);
+    return { ...layOutRevision(kase, revisions, shown, open), comparison: from && to ? buildComparison(open, from, to) : null };
   });
   const findings = ranked(kase.findings).map((finding) => ({
     ...findingDetail(kase, finding),
@@ -71,17 +78,17 @@ export async function readCasePage(source: Source, kase: Case, choice: Choice): 
     revision: revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
   }));
   return {
-    ...(await summarizeCase(source, kase, policy)),
+    ...(await summarizeCase(ledger, kase, policy)),
     ...{ revisions, shown: shown ?? null, content, findings, comparison },
     timeline: buildTimeline(kase),
   };
 }
 
-function laidOut(
+function layOutRevision(
   kase: Case,
   revisions: Revision[],
   shown: Revision | undefined,
-  open: Opener,
+  open: RevisionReader,
 ): ReturnType<typeof layOutContent> {
   if (!shown) return { content: NO_CONTENT, anchors: new Map() };
   const opened = open(shown);
@@ -89,7 +96,7 @@ function laidOut(
   return layOutContent(shown, opened, anchorsIn(shown, revisions, open, kase.findings));
 }
 
-function compared(open: Opener, from: Revision, to: Revision): Comparison {
+function buildComparison(open: RevisionReader, from: Revision, to: Revision): Comparison {
   const found = compareRevisions(open, from, to);
   return {
     from: from.number,

@@ -7,17 +7,12 @@ import { type Standing, standingOf } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
-import type { LedgerView } from '../../ledger/view.js';
 import { type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
 import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import type { OpenLedger } from './cached-ledger.js';
 import { pendingSteps } from './runs.js';
 import { caseWaitsFor, type Waiting } from './waiting.js';
-
-export interface Source {
-  workspace: Workspace;
-  view: LedgerView;
-}
 
 /** Where a case stands. */
 export interface CaseOverview {
@@ -34,12 +29,12 @@ export interface CaseOverview {
   problems: string[];
 }
 
-export async function summarizeCase(source: Source, kase: Case, policy: Policy): Promise<CaseOverview> {
-  const { workspace } = source;
-  const standing = await currentStanding(source, kase, policy);
+export async function summarizeCase(ledger: OpenLedger, kase: Case, policy: Policy): Promise<CaseOverview> {
+  const { workspace } = ledger;
+  const standing = await currentStanding(ledger, kase, policy);
   const run = kase.runs.at(-1);
   const pending = run ? await pendingSteps(run) : [];
-  const { in_the_way, next } = showForCase(workspace, kase, standing, run && pending.length > 0 ? run.workflow : null);
+  const { in_the_way, next } = showForCase(workspace, kase, standing);
   const waiting = caseWaitsFor(kase, next, pending);
   const state = standing?.state ?? (kase.problems.length > 0 ? 'damaged' : 'unbound');
   const gate = state === 'never-reviewed' ? 'edited' : state;
@@ -47,7 +42,7 @@ export async function summarizeCase(source: Source, kase: Case, policy: Policy):
     case: kase.label,
     subject: kase.subject ? subjectWords(workspace, kase.subject) : 'bound to no content',
     gate: gate === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate,
-    because: because(kase, standing),
+    because: explainStanding(kase, standing),
     in_the_way,
     waiting,
     rounds: kase.rounds.length,
@@ -57,15 +52,15 @@ export async function summarizeCase(source: Source, kase: Case, policy: Policy):
 }
 
 /** For the subject as it is in this checkout, or else as it was last reviewed. Null if the case has no content. */
-async function currentStanding(source: Source, kase: Case, policy: Policy): Promise<Standing | null> {
-  const { workspace, view } = source;
+async function currentStanding(ledger: OpenLedger, kase: Case, policy: Policy): Promise<Standing | null> {
+  const { workspace, view } = ledger;
   if (!kase.subject) return null;
-  const current = mayBeEdited(source, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
+  const current = mayBeEdited(ledger, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
   return standingOf(readHistory(workspace, view, current?.subject ?? kase.subject, kase), policy);
 }
 
-/** Taking a change is slow, and only the latest case of the branch that is checked out can have been edited. */
-function mayBeEdited({ workspace: { repo }, view }: Source, kase: Case, subject: Subject): boolean {
+/** Reading a change is slow, and only the latest case of the branch that is checked out can have been edited. */
+function mayBeEdited({ workspace: { repo }, view }: OpenLedger, kase: Case, subject: Subject): boolean {
   if (subject.kind !== 'change') return true;
   if (!repo || subject.form === 'commit' || subject.branch !== currentBranch(repo)) return false;
   return (
@@ -78,7 +73,7 @@ function subjectWords(workspace: Workspace, subject: Subject): string {
   return `${counted(subject.paths.length, 'file')} on ${subject.branch}, against ${subject.base_name}`;
 }
 
-function because(kase: Case, gate: Standing | null): string {
+function explainStanding(kase: Case, gate: Standing | null): string {
   if (!gate) return 'No verdict here is for any content, so none opens a gate.';
   switch (gate.state) {
     case 'never-reviewed':
@@ -92,7 +87,7 @@ function because(kase: Case, gate: Standing | null): string {
       const { source, verdict } = gate.verdict;
       const isOwn = gate.kase.id === kase.id;
       const last = kase.rounds.at(-1);
-      // An approval always names its votes. Those of the latest round's rejection are in plain view.
+      // The page lists the latest round's reviews beside this, so its rejection need not name them again.
       const isLatest = verdict === 'rejected' && source.kind === 'round' && source.round === last?.id;
       const where = `cycle ${label}${isOwn ? '' : ` of case ${gate.kase.label}`}`;
       return `It was ${verdict} by ${isLatest ? `round ${last.label}` : origin}, in ${where}.`;

@@ -20,7 +20,7 @@ export interface Listing {
 }
 
 /** A line of one side of a listing. */
-export interface Spot {
+export interface SideLine {
   side: 'old' | 'new';
   line: number;
 }
@@ -98,7 +98,7 @@ export function withExcerpts(listing: Listing, text: string, cited: number[]): L
 }
 
 /** At most `limit` lines in all. Past that, only the surroundings of each file's `spots` are kept. */
-export function withinLimit(listings: Listing[], limit: number, spots: (path: string) => Spot[]): Listing[] {
+export function withinLimit(listings: Listing[], limit: number, spots: (path: string) => SideLine[]): Listing[] {
   let left = limit;
   return listings.map((listing) => {
     const lines = listing.hunks.reduce((count, hunk) => count + hunk.length, 0);

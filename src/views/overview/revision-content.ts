@@ -5,11 +5,11 @@ import {
   type Listing,
   listingOfPatch,
   listingOfText,
-  type Spot,
+  type SideLine,
   withExcerpts,
   withinLimit,
 } from './listing.js';
-import type { Absent, Opened, Revision } from './revisions.js';
+import type { Absent, Revision, RevisionContent } from './revisions.js';
 
 export type Content = { kind: 'markdown'; text: string } | { kind: 'listings'; listings: Listing[] } | Absent;
 
@@ -19,10 +19,10 @@ const MAX_MARKDOWN_LENGTH = 1024 * 1024;
 /** A revision laid out for reading, with those of the anchors that are in view there. */
 export function layOutContent(
   { subject }: Revision,
-  { snapshot, patches, leftOut }: Opened,
+  { snapshot, patches, leftOut }: RevisionContent,
   anchors: Map<string, Anchor>,
 ): { content: Content; anchors: Map<string, Anchor> } {
-  const spots = new Map<string, Spot[]>();
+  const spots = new Map<string, SideLine[]>();
   for (const anchor of anchors.values()) spots.set(anchor.path, [...(spots.get(anchor.path) ?? []), anchor]);
 
   let listings: Listing[];

@@ -17,7 +17,7 @@ export interface Revision {
 }
 
 /** A revision's bytes, as its reviewers could read them. */
-export interface Opened {
+export interface RevisionContent {
   snapshot: Snapshot;
   /** For a change: git's patch for each file, and the files that reviewers were not shown. */
   patches: { path: string; text: string }[];
@@ -42,12 +42,12 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
   }));
 }
 
-export type Opener = (revision: Revision) => Opened | Absent;
+export type RevisionReader = (revision: Revision) => RevisionContent | Absent;
 
 /** Opens each revision once. What it gives can be read only while `scratch` lasts. */
-export async function makeOpener(workspace: Workspace, scratch: string): Promise<Opener> {
+export async function revisionReader(workspace: Workspace, scratch: string): Promise<RevisionReader> {
   const reopen = await loadReopener(workspace, scratch);
-  const opened = new Map<number, Opened | Absent>();
+  const opened = new Map<number, RevisionContent | Absent>();
   return (revision) => {
     const result = opened.get(revision.number) ?? openRevision(reopen, revision);
     opened.set(revision.number, result);
@@ -59,7 +59,7 @@ export async function makeOpener(workspace: Workspace, scratch: string): Promise
 function openRevision(
   reopen: (subject: Subject) => KeptMaterial | null,
   { number, subject }: Revision,
-): Opened | Absent {
+): RevisionContent | Absent {
   try {
     const material = reopen(subject);
     if (!material) {
@@ -76,7 +76,7 @@ function openRevision(
 }
 
 /** What the author changed between two revisions. For a change, only the paths that the two treat differently. */
-export function compareRevisions(open: Opener, from: Revision, to: Revision): Listing[] | Absent {
+export function compareRevisions(open: RevisionReader, from: Revision, to: Revision): Listing[] | Absent {
   const [before, after] = [open(from), open(to)];
   if ('why' in before) return before;
   if ('why' in after) return after;

@@ -3,7 +3,7 @@ import { loadDriver, replayRun } from '../../workflows/runner/drivers.js';
 import type { PendingStep } from '../../workflows/steps/advance.js';
 
 /** What a person was asked and which option they chose, both in Markdown, and their own words. */
-export interface Decided {
+export interface DecisionText {
   question: string | null;
   option: string | null;
   words: string;
@@ -26,7 +26,7 @@ export async function pendingSteps(run: Run): Promise<AwaitedStep[]> {
 }
 
 /** The decision that a step holds. Null for one that was kept from an earlier run, which shows it. */
-export function readDecision({ steps }: Run, step: string): Decided | null {
+export function readDecision({ steps }: Run, step: string): DecisionText | null {
   const { question, result } = steps.get(step) ?? {};
   const decision = decisionSchema.partial({ option: true }).safeParse(result).data;
   if (!decision || decision.kept) return null;

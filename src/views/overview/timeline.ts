@@ -6,7 +6,7 @@ import { type RoundView, roundView, type VerdictView, verdictView } from '../../
 import { caseBefore } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
 import type { WorkflowName } from '../../core/run.js';
-import { type Decided, readDecision } from './runs.js';
+import { type DecisionText, readDecision } from './runs.js';
 
 export interface RoundEntry extends RoundView {
   label: string;
@@ -18,19 +18,19 @@ export interface RoundEntry extends RoundView {
   cycles: string[];
 }
 
-export type Entry = { at: string } & (
+export type TimelineEntry = { at: string } & (
   | { kind: 'round'; round: RoundEntry }
   | { kind: 'answers'; by: string; states: Map<string, FindingState> }
   | { kind: 'imported'; source: string; count: number }
   | { kind: 'run'; workflow: WorkflowName }
-  | ({ kind: 'decision'; by: string } & Decided)
+  | ({ kind: 'decision'; by: string } & DecisionText)
   | { kind: 'verdict'; verdict: VerdictView }
 );
 
 /** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
-export function buildTimeline(kase: Case): Entry[] {
+export function buildTimeline(kase: Case): TimelineEntry[] {
   const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
-  const entries: Entry[] = [];
+  const entries: TimelineEntry[] = [];
   for (const event of kase.events) {
     const entry = toEntry(kase, event, labels);
     const last = entries.at(-1);
@@ -41,7 +41,7 @@ export function buildTimeline(kase: Case): Entry[] {
   return entries;
 }
 
-function toEntry(kase: Case, event: Event, labels: Map<string, string>): Entry | null {
+function toEntry(kase: Case, event: Event, labels: Map<string, string>): TimelineEntry | null {
   const { id, at, by } = event;
   switch (event.type) {
     case 'round.started':

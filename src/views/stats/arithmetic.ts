@@ -21,7 +21,7 @@ export function confidenceInterval({ of, share }: Share): [low: number, high: nu
   return [Math.max(0, centre - reach), Math.min(1, centre + reach)];
 }
 
-/** Without the dust that adding binary fractions leaves. */
+/** Rounded to nine places, to hide floating-point error. */
 export function sum(values: number[]): number {
   return Number(values.reduce((total, value) => total + value, 0).toFixed(9));
 }

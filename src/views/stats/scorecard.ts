@@ -7,7 +7,7 @@ import { computeShare, knownSum, median, type Share, sum } from './arithmetic.js
 
 /* These shapes are public, and docs/ui.md defines each figure. Null is unknown, never zero. */
 
-export interface Missed {
+export interface MissedFinding {
   case: string;
   id: string;
   severity: Severity;
@@ -39,7 +39,7 @@ export interface Score {
     saved_tokens: number | null;
     /** How much longer than the next slowest reviewer it kept rounds waiting. */
     saved_seconds: number;
-    missed: Missed[];
+    missed: MissedFinding[];
     /** Rounds in which it alone asked for changes. */
     sole_objections: number;
   };
@@ -51,10 +51,10 @@ export interface Scorecard {
   reviewers: Score[];
 }
 
-type Fate = 'upheld' | 'rebutted' | 'not-applicable' | 'undecided';
+type FindingOutcome = 'upheld' | 'rebutted' | 'not-applicable' | 'undecided';
 
-/** One reviewer's part in the rounds that count. */
-interface Service {
+/** The rounds and cases that one reviewer took part in. */
+interface Participation {
   backends: Set<string>;
   rounds: Map<string, Round>;
   cases: Set<Case>;
@@ -65,21 +65,21 @@ export function buildScorecard(cases: Case[], since: Date | null): Scorecard {
   const held = cases.flatMap((kase) =>
     kase.rounds.filter(({ at }) => since === null || new Date(at) >= since).map((round) => ({ kase, round })),
   );
-  const services = new Map<string, Service>();
+  const participations = new Map<string, Participation>();
   for (const { kase, round } of held) {
     for (const { name, backend } of round.panel) {
-      const service = services.get(name) ?? { backends: new Set(), rounds: new Map(), cases: new Set() };
-      services.set(name, service);
-      service.backends.add(backend);
-      service.rounds.set(round.id, round);
-      service.cases.add(kase);
+      const participation = participations.get(name) ?? { backends: new Set(), rounds: new Map(), cases: new Set() };
+      participations.set(name, participation);
+      participation.backends.add(backend);
+      participation.rounds.set(round.id, round);
+      participation.cases.add(kase);
     }
   }
   return {
     cases: new Set(held.map(({ kase }) => kase)).size,
     rounds: held.length,
-    reviewers: [...services]
-      .map(([name, service]) => scoreReviewer(name, service))
+    reviewers: [...participations]
+      .map(([name, participation]) => scoreReviewer(name, participation))
       .sort((a, b) => b.upheld.count - a.upheld.count || a.reviewer.localeCompare(b.reviewer, 'en')),
   };
 }
@@ -90,28 +90,28 @@ export function isConfirmed({ disposition }: Finding): boolean {
 }
 
 /** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */
-function classifyFinding(finding: Finding): Fate {
+function classifyFinding(finding: Finding): FindingOutcome {
   const { state } = finding;
   if (state === 'addressed' || state === 'deferred' || state === 'decided' || isConfirmed(finding)) return 'upheld';
   return state === 'open' ? 'undecided' : state;
 }
 
-function scoreReviewer(name: string, service: Service): Score {
-  const raised = [...service.cases].flatMap((kase) =>
+function scoreReviewer(name: string, participation: Participation): Score {
+  const raised = [...participation.cases].flatMap((kase) =>
     kase.findings.flatMap((finding) => {
       if (isStandIn(finding)) return [];
       const claims = finding.claims.filter(
-        ({ reviewer, round }) => reviewer === name && service.rounds.has(round ?? ''),
+        ({ reviewer, round }) => reviewer === name && participation.rounds.has(round ?? ''),
       );
-      return claims.length > 0 ? { kase, finding, claims, fate: classifyFinding(finding) } : [];
+      return claims.length > 0 ? { kase, finding, claims, outcome: classifyFinding(finding) } : [];
     }),
   );
-  const decided = raised.filter(({ fate }) => fate !== 'undecided');
-  const upheld = decided.filter(({ fate }) => fate === 'upheld');
+  const decided = raised.filter(({ outcome }) => outcome !== 'undecided');
+  const upheld = decided.filter(({ outcome }) => outcome === 'upheld');
   const sole = upheld.filter(({ finding }) => finding.claims.every(({ reviewer }) => reviewer === name));
   const quotes = raised.flatMap(({ claims }) => claims).filter(({ quote }) => quote?.trim());
 
-  const rounds = [...service.rounds.values()];
+  const rounds = [...participation.rounds.values()];
   const calls = rounds.flatMap((round) => listCalls(name, round));
   const answered = calls.filter(({ reading }) => reading.verdict !== 'none');
   const input = knownSum(calls.map(({ usage }) => usage.input_tokens));
@@ -121,12 +121,12 @@ function scoreReviewer(name: string, service: Service): Score {
 
   return {
     reviewer: name,
-    backends: [...service.backends].sort(),
+    backends: [...participation.backends].sort(),
     rounds: rounds.length,
     findings: raised.length,
-    upheld: computeShare(decided, ({ fate }) => fate === 'upheld'),
-    rebutted: computeShare(decided, ({ fate }) => fate === 'rebutted'),
-    not_applicable: computeShare(decided, ({ fate }) => fate === 'not-applicable'),
+    upheld: computeShare(decided, ({ outcome }) => outcome === 'upheld'),
+    rebutted: computeShare(decided, ({ outcome }) => outcome === 'rebutted'),
+    not_applicable: computeShare(decided, ({ outcome }) => outcome === 'not-applicable'),
     undecided: raised.length - decided.length,
     sole_upheld: sole.length,
     missing_quotes: computeShare(quotes, ({ grounding }) => grounding === 'missing'),
@@ -177,7 +177,7 @@ function objectedAlone(name: string, round: Round): boolean {
   return objectors.length === 1 && objectors[0]?.member.name === name;
 }
 
-function describeMissed(kase: Case, finding: Finding): Missed {
+function describeMissed(kase: Case, finding: Finding): MissedFinding {
   const { severity, title } = summarizeFinding(finding);
   return { case: kase.label, id: finding.label, severity, title };
 }

@@ -9,7 +9,7 @@ import { FindingCard } from '../parts/finding.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
 import { Difference, Subject } from '../parts/subject.js';
 import { ReviewBadge, Timeline } from '../parts/timeline.js';
-import { GateBadge, type Html, Problems, Remark, When, withoutAddress } from '../parts/words.js';
+import { GateBadge, type Html, PlainText, Problems, When, withoutAddress } from '../parts/words.js';
 
 /** Unless `isServed`, it leads to no other page. */
 interface Props {
@@ -115,7 +115,7 @@ function Standing({
     <div class="card standing">
       <p class="label">The gate is {gate === 'approved' ? 'open' : 'closed'}</p>
       <p class="lead">{waiting?.what ?? idle}</p>
-      {waiting?.question && <Remark text={unescaped(waiting.question)} />}
+      {waiting?.question && <PlainText text={unescaped(waiting.question)} />}
       <p class="note">{withoutAddress(because)}</p>
       {in_the_way.length > 0 && (
         <ol class="in-the-way" aria-label="In the way">

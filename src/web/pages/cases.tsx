@@ -1,7 +1,7 @@
 import { counted } from '../../core/text.js';
 import type { CaseList, CaseRow } from '../../views/overview/case-list.js';
 import { caseLink } from '../links.js';
-import { Empty, GateBadge, type Html, Phrase, When } from '../parts/words.js';
+import { Empty, GateBadge, type Html, InlineText, When } from '../parts/words.js';
 
 const FINDINGS_SHOWN = 3;
 
@@ -76,7 +76,7 @@ function Row({ row }: { row: CaseRow }): Html {
               <b>{id}</b>
               <span class={`severity ${severity}`}>{severity}</span>
               <a href={caseLink(row.case, {}, id)}>
-                <Phrase text={title} />
+                <InlineText text={title} />
               </a>
               <span class="note">needs {what}</span>
             </li>

@@ -5,7 +5,7 @@ import type { Stats } from '../../views/stats/stats.js';
 import { FIGURES, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
 import { caseLink } from '../links.js';
 import { type Bar, BarChart } from '../parts/bars.js';
-import { Empty, type Html, Phrase, Problems } from '../parts/words.js';
+import { Empty, type Html, InlineText, Problems } from '../parts/words.js';
 
 const PERIODS = { 'All time': undefined, '90 days': '90d', '30 days': '30d', '7 days': '7d' };
 const MISSED_SHOWN = 3;
@@ -123,7 +123,7 @@ function Dropped({ score }: { score: Score }): Html {
             <li>
               <span class={`severity ${severity}`}>{severity}</span>
               <a href={caseLink(name, {}, id)} data-stop>
-                <Phrase text={title} />
+                <InlineText text={title} />
               </a>
             </li>
           ))}

@@ -4,7 +4,8 @@ import { withOtherTitles } from '../../core/finding.js';
 import type { CheckRun, Proof } from '../../core/proof.js';
 import { worstSeverity } from '../../core/review.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
-import { Badge, type Html, Phrase, Remark, When, withoutAddress } from './words.js';
+import { placeText } from '../../views/words.js';
+import { Badge, type Html, InlineText, PlainText, When, withoutAddress } from './words.js';
 
 type Claim = PlacedFinding['claims'][number];
 
@@ -51,16 +52,16 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
           </Badge>
         </span>
         <span class="title">
-          <Phrase text={title} />
+          <InlineText text={title} />
         </span>
         {excerpt && (
           <span class={answer ? 'excerpt answer' : 'excerpt'}>
-            <Phrase text={excerpt.slice(0, 240).replace(/\s+/g, ' ')} />
+            <InlineText text={excerpt.slice(0, 240).replace(/\s+/g, ' ')} />
           </span>
         )}
         {withOtherTitles(finding).map((other) => (
           <span class="excerpt">
-            Also from {other.reviewer}: <Phrase text={other.title} />
+            Also from {other.reviewer}: <InlineText text={other.title} />
           </span>
         ))}
         {!anchor && finding.path && <span class="place">{placeText(finding)}</span>}
@@ -78,7 +79,7 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
               <Badge word={one.workflow === 'review' ? one.status : stateAfter(one)} />
               <When at={one.at} />
             </p>
-            <Remark text={one.text} />
+            <PlainText text={one.text} />
             {one.workflow === 'receive' && one.proof && <ProofDetails proof={one.proof} />}
           </li>
         ))}
@@ -93,17 +94,17 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
 }
 
 function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
-  const facts = [claim.round && `round ${claim.round}`, claim.severity, claim.location ?? placeText(claim)];
+  const facts = [claim.round && `round ${claim.round}`, claim.severity, placeText(claim)];
   return (
     <li>
       <p class="byline">
         <b>{claim.reviewer}</b> {facts.filter(Boolean).join(' · ')}
       </p>
-      {claim.title !== title && !claim.why.includes(claim.title) && <Remark text={claim.title} />}
+      {claim.title !== title && !claim.why.includes(claim.title) && <PlainText text={claim.title} />}
       {claim.quote && <pre class="quote">{claim.quote}</pre>}
       <p class={`grounding ${claim.grounding}`}>Grounding: {GROUNDINGS[claim.grounding]}</p>
-      {claim.why && <Remark text={claim.why} />}
-      {claim.fix && <Remark text={`Fix: ${claim.fix}`} />}
+      {claim.why && <PlainText text={claim.why} />}
+      {claim.fix && <PlainText text={`Fix: ${claim.fix}`} />}
     </li>
   );
 }
@@ -151,8 +152,4 @@ function Check({
 function speakerName({ workflow, round, by }: PlacedFinding['answers'][number]): string {
   if (workflow === 'review') return `Round ${round}`;
   return workflow === 'respond' ? withoutAddress(by) : workflow;
-}
-
-function placeText({ path, line }: Pick<Claim, 'path' | 'line'>): string {
-  return `${path ?? ''}${line === null ? '' : `${path ? ':' : 'line '}${line}`}`;
 }

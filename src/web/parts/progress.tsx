@@ -20,9 +20,9 @@ export function OpenChart({ rounds }: { rounds: RoundEntry[] }): Html {
     .value(({ open }, severity) => open?.filter((one) => one === severity).length ?? 0)(rounds)
     .filter((layer) => layer.some(([low, high]) => high > low));
   const width = Math.min(x.width * 0.7, MAX_BAR_WIDTH);
-  const told = rounds.map(({ label, open }) => `${open?.length ?? 'unknown'} after round ${label}`).join(', ');
+  const description = rounds.map(({ label, open }) => `${open?.length ?? 'unknown'} after round ${label}`).join(', ');
   return (
-    <Chart title="Open findings" told={told} rounds={rounds} legend={layers.map(({ key }) => [key, key])}>
+    <Chart title="Open findings" description={description} rounds={rounds} legend={layers.map(({ key }) => [key, key])}>
       <line class="rule" x1={LEFT} x2={WIDTH} y1={y(0)} y2={y(0)} />
       {layers.map((layer) =>
         layer.map(({ 0: low, 1: high, data }) => (
@@ -53,9 +53,16 @@ export function RatingChart({ rounds }: { rounds: RoundEntry[] }): Html {
       .filter(({ reviewer }) => reviewer === name)
       .map(({ round, rating }): [number, number] => [x.centre(round) + (at - (names.length - 1) / 2) * 7, y(rating)]),
   }));
-  const told = ratings.map(({ round, reviewer, rating }) => `${reviewer} ${rating} in round ${round.label}`).join(', ');
+  const description = ratings
+    .map(({ round, reviewer, rating }) => `${reviewer} ${rating} in round ${round.label}`)
+    .join(', ');
   return (
-    <Chart title="Rating" told={told || 'none'} rounds={rounds} legend={series.map(({ name, tone }) => [name, tone])}>
+    <Chart
+      title="Rating"
+      description={description || 'none'}
+      rounds={rounds}
+      legend={series.map(({ name, tone }) => [name, tone])}
+    >
       {[1, 3, 5].map((rating) => (
         <>
           <line class="rule" x1={LEFT} x2={WIDTH} y1={y(rating)} y2={y(rating)} />
@@ -89,17 +96,17 @@ export function Legend({ items }: { items: [name: string, tone: string][] }): Ht
 function Chart(props: {
   title: string;
   /** The same figures in words. */
-  told: string;
+  description: string;
   rounds: RoundEntry[];
   legend: [string, string][];
   children: Child;
 }): Html {
-  const { title, told, rounds, legend, children } = props;
+  const { title, description, rounds, legend, children } = props;
   const x = layOutBands(rounds);
   return (
     <figure class="card">
       <figcaption class="label">{title}</figcaption>
-      <svg class="plot" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${title}: ${told}`}>
+      <svg class="plot" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${title}: ${description}`}>
         {children}
         {labelled(rounds).map((round) => (
           <text x={x.centre(round)} y={HEIGHT - 3}>

@@ -2,12 +2,13 @@ import type { Child } from 'hono/jsx';
 import type { ReviewView } from '../../core/public-views.js';
 import { counted } from '../../core/text.js';
 import type { Revision } from '../../views/overview/revisions.js';
-import type { Entry, RoundEntry } from '../../views/overview/timeline.js';
-import { dollars, duration } from '../../views/stats/words.js';
+import type { RoundEntry, TimelineEntry } from '../../views/overview/timeline.js';
+import { duration } from '../../views/stats/words.js';
+import { usageWords } from '../../views/words.js';
 import { unescaped } from '../markdown.js';
-import { Badge, type Html, Remark, When, withoutAddress } from './words.js';
+import { Badge, type Html, PlainText, When, withoutAddress } from './words.js';
 
-export function Timeline({ entries, revisions }: { entries: Entry[]; revisions: Revision[] }): Html {
+export function Timeline({ entries, revisions }: { entries: TimelineEntry[]; revisions: Revision[] }): Html {
   const describeRevision = (digest: string | null): string => {
     const revision = revisions.find(({ subject }) => subject.digest === digest);
     return revision ? `revision ${revision.number}` : 'no content';
@@ -38,7 +39,7 @@ export function ReviewBadge({ review, round }: { review: ReviewView; round: Roun
 }
 
 function describeEntry(
-  entry: Entry,
+  entry: TimelineEntry,
   describeRevision: (digest: string | null) => string,
 ): [heading: Child, body?: Child] {
   switch (entry.kind) {
@@ -80,9 +81,9 @@ function describeEntry(
       return [
         <b>{withoutAddress(entry.by)} decided</b>,
         <>
-          {entry.question && <Remark text={unescaped(entry.question)} />}
+          {entry.question && <PlainText text={unescaped(entry.question)} />}
           <blockquote>
-            <Remark text={entry.option === null ? entry.words : unescaped(entry.option)} />
+            <PlainText text={entry.option === null ? entry.words : unescaped(entry.option)} />
           </blockquote>
         </>,
       ];
@@ -96,7 +97,7 @@ function describeEntry(
         </>,
         message && (
           <blockquote>
-            <Remark text={message} />
+            <PlainText text={message} />
           </blockquote>
         ),
       ];
@@ -109,14 +110,8 @@ function Reviews({ round }: { round: RoundEntry }): Html {
     <ul class="reviews">
       {round.reason && <li>{`It is inconclusive: ${round.reason}.`}</li>}
       {round.reviews.map((review) => {
-        const { reviewer, rating, summary, error, notes, usage, seconds } = review;
-        const tokens = usage.input_tokens === null ? null : usage.input_tokens + (usage.output_tokens ?? 0);
-        const facts = [
-          rating !== null && `${rating}/5`,
-          seconds > 0 && duration(seconds),
-          tokens !== null && counted(tokens, 'token'),
-          usage.cost_usd !== null && dollars(usage.cost_usd),
-        ];
+        const { reviewer, summary, error, notes, seconds } = review;
+        const facts = [seconds > 0 && duration(seconds), ...usageWords(review)];
         const words = round.awaited.includes(reviewer) ? [] : [summary, error, ...notes];
         return (
           <li>
@@ -125,7 +120,7 @@ function Reviews({ round }: { round: RoundEntry }): Html {
               <ReviewBadge review={review} round={round} />
               <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
             </p>
-            {words.map((text) => text && <Remark text={text} />)}
+            {words.map((text) => text && <PlainText text={text} />)}
           </li>
         );
       })}

@@ -2,7 +2,7 @@ import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { CaseOverview } from '../../views/overview/case-summary.js';
-import { renderInline, renderRemark } from '../markdown.js';
+import { renderInline, renderPlainText } from '../markdown.js';
 
 export type Html = JSX.Element;
 
@@ -56,11 +56,11 @@ export function When({ at, zoned }: { at: string; zoned?: boolean }): Html {
 }
 
 /** Someone's words, with their code set apart. */
-export function Remark({ text }: { text: string }): Html {
-  return <div class="remark">{raw(renderRemark(text))}</div>;
+export function PlainText({ text }: { text: string }): Html {
+  return <div class="plain-text">{raw(renderPlainText(text))}</div>;
 }
 
-export function Phrase({ text }: { text: string }): Html {
+export function InlineText({ text }: { text: string }): Html {
   return raw(renderInline(text));
 }
 

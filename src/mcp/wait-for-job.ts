@@ -4,23 +4,23 @@ import { jobTicket } from './jobs.js';
 import type { Reply } from './reply.js';
 import { callText } from './text/terms.js';
 
-/** One request from the client. It may attend several jobs in turn, with questions between them. */
-export interface Visit {
+/** One request from the client. It may wait for several jobs in a row, with questions between them. */
+export interface ClientRequest {
   signal: AbortSignal;
   /** When the client must have some reply, by `performance.now()`. */
   deadline: number;
-  tell(message: string): void;
+  sendProgress(message: string): void;
 }
 
 const HEARTBEAT_MS = 5000;
 
-export function startVisit({ mcpReq: { signal, notify, _meta } }: ServerContext, waitSeconds: number): Visit {
+export function startRequest({ mcpReq: { signal, notify, _meta } }: ServerContext, waitSeconds: number): ClientRequest {
   const progressToken = _meta?.progressToken;
   let progress = 0;
   return {
     signal,
     deadline: performance.now() + waitSeconds * 1000,
-    tell(message) {
+    sendProgress(message) {
       if (progressToken === undefined || signal.aborted) return;
       // It fails only if the client has gone, which ends the server anyway.
       notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } }).catch(
@@ -30,23 +30,23 @@ export function startVisit({ mcpReq: { signal, notify, _meta } }: ServerContext,
   };
 }
 
-/** The job's reply, or at the deadline how to collect it. Cancelling stops the job, unless another request awaits it. */
-export async function attend(job: Job, { signal, deadline, tell }: Visit): Promise<Reply> {
-  const heartbeat = setInterval(() => tell(job.doing()), HEARTBEAT_MS);
+/** Returns the job's reply or, at the deadline, a ticket for it. Cancelling stops a job that no other request awaits. */
+export async function waitForJob(job: Job, { signal, deadline, sendProgress }: ClientRequest): Promise<Reply> {
+  const heartbeat = setInterval(() => sendProgress(job.describe()), HEARTBEAT_MS);
   let timer: NodeJS.Timeout | undefined;
-  const left = new Promise<null>((resolve) => {
+  const gaveUp = new Promise<null>((resolve) => {
     timer = setTimeout(resolve, signal.aborted ? 0 : deadline - performance.now(), null);
     signal.addEventListener('abort', () => resolve(null));
   });
-  job.watchers.add(tell);
-  const reply = await Promise.race([job.done, left]);
-  job.watchers.delete(tell);
+  job.watchers.add(sendProgress);
+  const reply = await Promise.race([job.done, gaveUp]);
+  job.watchers.delete(sendProgress);
   clearInterval(heartbeat);
   clearTimeout(timer);
   if (signal.aborted && job.watchers.size === 0) job.stop.abort();
   return (
     reply ?? {
-      text: `Still running: ${job.doing()}. Change no file meanwhile.\nNext: call ${callText('wait', { job: jobTicket(job) })}.`,
+      text: `Still running: ${job.describe()}. Change no file meanwhile.\nNext: call ${callText('wait', { job: jobTicket(job) })}.`,
     }
   );
 }

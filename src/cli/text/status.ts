@@ -1,0 +1,45 @@
+import { shortDigest } from '../../core/subject.js';
+import { counted, oneLine } from '../../core/text.js';
+import type { CaseStatus, CaseSummary } from '../../views/status.js';
+import { paint, paragraphs, table } from '../output.js';
+import { findingList, type Limits, painted, reviewList, verdictList } from './findings.js';
+import { obstaclesText } from './in-the-way.js';
+
+export function casesText(cases: CaseSummary[]): string {
+  if (cases.length === 0)
+    return 'No cases yet. Start one with "gainsay review FILE", or "gainsay review" for your change.';
+  const row = (summary: CaseSummary): string[] => [
+    oneLine(summary.case),
+    standingText(summary),
+    `${summary.open_findings} open${summary.unfinished_run ? `, in ${summary.unfinished_run}` : ''}`,
+    oneLine(summary.updated.slice(0, 10)),
+    paint('dim', subjectText(summary)),
+  ];
+  return table(cases.map(row));
+}
+
+/** All but the next step, which each face words in its own terms. */
+export function caseText(result: CaseStatus, { listed, verdicts }: Limits): string {
+  const openFirst = result.findings.toSorted((a, b) => Number(b.state === 'open') - Number(a.state === 'open'));
+  const round = result.rounds.at(-1);
+  const outcome = round && (round.outcome ? painted(round.outcome) : 'not finished');
+  return paragraphs(
+    `${paint('bold', oneLine(result.case))}  ${standingText(result)}  ${paint('dim', subjectText(result))}`,
+    ...result.problems.slice(1).map(oneLine),
+    round &&
+      `Round ${round.round}: ${outcome}${round.reason ? `, ${oneLine(round.reason)}` : ''}\n${reviewList(round.reviews)}`,
+    result.findings.length > 0 && `Findings, ${result.open_findings} open:\n${findingList(openFirst, listed)}`,
+    result.verdicts.length > 0 && `Verdicts:\n${verdictList(result.verdicts.slice(-verdicts))}`,
+    obstaclesText(result),
+  );
+}
+
+function standingText({ standing, last_verdict: last }: CaseSummary): string {
+  return standing === 'unbound' && last ? painted(last.verdict) : painted(standing);
+}
+
+function subjectText({ subject }: CaseSummary): string {
+  if (!subject) return 'bound to no content';
+  const what = subject.path ?? `${counted(subject.files.length, 'file')} against ${subject.base?.name}`;
+  return oneLine(`${what}, as of ${shortDigest(subject.digest)}`);
+}
