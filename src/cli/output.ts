@@ -46,6 +46,11 @@ export function wrapped(text: string, indent: string): string {
   return folded.map((line) => `${indent}${line}`.trimEnd()).join('\n');
 }
 
+/** A terminal gets the text without control characters. A pipe gets it byte for byte. */
+export function safeForStdout(text: string): string {
+  return process.stdout.isTTY ? printable(text) : text;
+}
+
 /** Rows in columns. Cells may be painted. */
 export function table(rows: string[][], indent = ''): string {
   const visibleWidth = (cell: string): number => stripVTControlCharacters(cell).length;

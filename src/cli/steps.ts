@@ -6,6 +6,12 @@ import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { commandContext, withPanelFlags } from './options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from './output.js';
 
+const HOW_TO_GO_ON = {
+  task: 'Send it on standard input, or name a file outside the project in place of "-":',
+  question:
+    'This is for the person. Show them all of the above as it stands, and pass on their number or their exact words:',
+};
+
 /** The flags of every command that runs a workflow. */
 export function withRunFlags(command: Command): Command {
   return withPanelFlags(command).option(
@@ -16,13 +22,13 @@ export function withRunFlags(command: Command): Command {
 
 export function readRunOptions(command: Command): RunOptions {
   const { author, reviewer, timeout, json } = command.optsWithGlobals();
-  const isThere = process.stdin.isTTY && process.stdout.isTTY && !json && author !== 'host';
+  const isPersonPresent = process.stdin.isTTY && process.stdout.isTTY && !json && author !== 'host';
   return {
     ...commandContext(command),
     author,
     reviewers: reviewer,
     timeout,
-    person: isThere ? personAtTerminal() : undefined,
+    person: isPersonPresent ? personAtTerminal() : undefined,
   };
 }
 
@@ -33,26 +39,16 @@ export function finishStep(command: Command, result: StepResult): void {
     step.schema && `The result is one JSON object that fits this schema:\n\n${JSON.stringify(step.schema)}`;
   const relay =
     step.kind === 'task' && notices.length > 0 && '(Show the above to the person. What follows is for the author.)';
-  const text = (): string => printable(paragraphs(...notices, relay, step.text, schema, howToGoOn(result)));
+  const how = step.kind !== 'done' && `${HOW_TO_GO_ON[step.kind]}\n  ${commandFor(result)}`;
+  const text = (): string => printable(paragraphs(...notices, relay, step.text, schema, how));
   const ended = ok ? EXIT.done : EXIT.no;
   finish(command, { ...result, continue_with: commandFor(result) }, text, step.kind === 'done' ? ended : EXIT.waiting);
 }
 
 function commandFor({ case: name, step }: StepResult): string | null {
-  const words = { task: `submit ${shellWord(name)} -`, question: `answer ${shellWord(name)} ANSWER`, done: null }[
-    step.kind
-  ];
-  return words && `gainsay ${words} --step ${step.id}`;
-}
-
-function howToGoOn(result: StepResult): string {
-  const lead = {
-    task: 'Send it on standard input, or name a file outside the project in place of "-":',
-    question:
-      'This is for the person. Show them all of the above as it stands, and pass on their number or their exact words:',
-    done: '',
-  }[result.step.kind];
-  return lead && `${lead}\n  ${commandFor(result)}`;
+  if (step.kind === 'done') return null;
+  const words = step.kind === 'task' ? `submit ${shellWord(name)} -` : `answer ${shellWord(name)} ANSWER`;
+  return `gainsay ${words} --step ${step.id}`;
 }
 
 function personAtTerminal(): Person {

@@ -19,10 +19,8 @@ export function refuseOutside(workspace: Workspace, files: Given): void {
 
 /** For files that are only read. Agents keep their plans outside the project, so Markdown may be anywhere. */
 export function refuseUnreadable(workspace: Workspace, files: Given): void {
-  refuseOutside(
-    workspace,
-    outside(workspace, files).filter((path) => !isMarkdown(path)),
-  );
+  const notMarkdown = outside(workspace, files).filter((path) => !isMarkdown(path));
+  refuseOutside(workspace, notMarkdown);
 }
 
 /** The real paths of those that are not in the project, or that are git's own. */

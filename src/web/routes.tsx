@@ -79,12 +79,8 @@ export function routesFor(workspace: Workspace): Hono<Env> {
     })
     .get('/reviewers', (c) => {
       const since = c.req.query('since');
-      return page(
-        c,
-        'Reviewers',
-        'Reviewers',
-        <ReviewersPage stats={computeStats(readLedger(c).cases(), since)} since={since} />,
-      );
+      const stats = computeStats(readLedger(c).cases(), since);
+      return page(c, 'Reviewers', 'Reviewers', <ReviewersPage stats={stats} since={since} />);
     })
     .notFound((c) => {
       readLedger(c);

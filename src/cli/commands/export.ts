@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import { oneLine, printable } from '../../core/text.js';
+import { oneLine } from '../../core/text.js';
 import { type Exporter, exportCase } from '../../views/export/export.js';
 import { commandContext } from '../options.js';
-import { finish } from '../output.js';
+import { finish, safeForStdout } from '../output.js';
 
 const FORMATS = {
   markdown: () => import('../../views/export/markdown.js'),
@@ -30,11 +30,8 @@ export function define(command: Command): void {
     .action(async (name: string, { format, ...flags }: Flags) => {
       const { exporter } = await FORMATS[format]();
       const result = await exportCase(exporter, { ...flags, ...commandContext(command), case: name });
-      finish(command, result, () => (result.text === null ? `Wrote ${oneLine(result.output)}.` : shown(result.text)));
+      finish(command, result, () =>
+        result.text === null ? `Wrote ${oneLine(result.output)}.` : safeForStdout(result.text),
+      );
     });
-}
-
-/** A pipe gets the file as it is. */
-function shown(text: string): string {
-  return process.stdout.isTTY ? printable(text) : text;
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { oneLine } from '../../core/text.js';
 import { type Shown, show } from '../../views/show.js';
 import { commandContext } from '../options.js';
-import { finish, paint, paragraphs, table, wrapped } from '../output.js';
+import { finish, lines, paint, paragraphs, table, wrapped } from '../output.js';
 import { findingDetailText } from '../text/finding-detail.js';
 import { painted, reviewList, verdictList } from '../text/findings.js';
 
@@ -24,11 +24,7 @@ function shownText({ case: name, rounds, findings, verdicts, raw_replies: replie
       return `Round ${round} (${oneLine(phase)}): ${outcome ? painted(outcome) : 'not finished'}\n${reviewList(reviews)}`;
     }),
     ...findings.map(findingDetailText),
-    ...verdicts.map((verdict) =>
-      [verdictList([{ ...verdict, message: '' }]), verdict.message && wrapped(verdict.message, '    ')]
-        .join('\n')
-        .trimEnd(),
-    ),
+    ...verdicts.map((one) => lines(verdictList([{ ...one, message: '' }]), wrapped(one.message, '    '))),
     files.length > 0 && `Raw replies:\n${table(files, '  ')}`,
   );
 }

@@ -1,9 +1,9 @@
 import { listClis } from '../../agents/clis/registry.js';
-import { counted, oneLine, printable, shellWord } from '../../core/text.js';
+import { counted, oneLine, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
 import type { ReviewResult } from '../../review/review.js';
 import { suggestWorkflow } from '../../views/suggested-workflow.js';
-import { lines, paint, paragraphs, table } from '../output.js';
+import { lines, paint, paragraphs, safeForStdout, table } from '../output.js';
 import { findingList, findingText, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
 
@@ -64,10 +64,9 @@ function workflowText(result: ReviewResult, subject: string[]): string {
 
 /** The prompt and every packet. Piped, they are byte for byte what a reviewer would get. */
 export function requestsText({ prompt, packets }: DryRun): string {
-  const shown = process.stdout.isTTY ? printable : (text: string): string => text;
   const divider = (at: number): string =>
     packets.length > 1 ? `===== packet ${at + 1} of ${packets.length} =====\n\n` : '';
-  return `${prompt}\n\n${packets.map(({ text }, at) => divider(at) + shown(text)).join('\n')}`;
+  return `${prompt}\n\n${packets.map(({ text }, at) => divider(at) + safeForStdout(text)).join('\n')}`;
 }
 
 export function dryRunSummary({ panel, packets, calls, estimated_tokens: tokens }: DryRun): string {

@@ -14,15 +14,13 @@ export const exporter: Exporter = ({ kase, round }) => {
   const verdicts = kase.verdicts.filter(
     ({ source }) => !round || (source.kind === 'round' && source.round === round.id),
   );
+  const findingTexts = findings.flatMap((finding) => findingBlocks(kase, finding));
   const blocks = [
     `# Case ${inline(kase.label)}`,
     `${subject ? `${subjectLine(subject)} ` : ''}${counted(findings.length, 'finding')}, ${open} open.`,
     ...kase.problems.map(({ message }) => `**The record cannot be trusted.** ${inline(message)}`),
     ...section('Verdicts', verdicts.length > 0 ? [verdicts.map((one) => verdictLine(kase, one)).join('\n')] : []),
-    ...section(
-      'Findings',
-      findings.flatMap((finding) => findingBlocks(kase, finding)),
-    ),
+    ...section('Findings', findingTexts),
     ...section('Rounds', (round ? [round] : kase.rounds).flatMap(roundBlocks)),
   ];
   return `${blocks.join('\n\n')}\n`;
@@ -48,19 +46,17 @@ function verdictLine(kase: Case, verdict: Verdict): string {
 }
 
 function findingBlocks(kase: Case, finding: Finding): string[] {
-  const { id, title, severity, state, path, line, reviewers, grounding, quote, why, fix, ...rest } = findingView(
-    kase,
-    finding,
-  );
+  const view = findingView(kase, finding);
+  const { id, title, severity, state, path, line, reviewers, grounding, quote, why, fix } = view;
   const facts = [
     `**${severity}**`,
-    rest.disputed ? `${state}, disputed` : state,
+    view.disputed ? `${state}, disputed` : state,
     path && inline(line === null ? path : `${path}:${line}`),
     `raised by ${inline(reviewers.join(', '))}`,
     grounding === 'missing' && 'what it cites is not there',
-    rest.needs_person && 'needs a person',
+    view.needs_person && 'needs a person',
   ];
-  const others = rest.also.map((other) => `- ${inline(otherClaimText(other))}`);
+  const others = view.also.map((other) => `- ${inline(otherClaimText(other))}`);
   const answer = finding.disposition?.text;
   return [
     `### ${inline(id)}: ${inline(title)}`,

@@ -12,7 +12,7 @@ export interface Line {
 
 export interface Listing {
   path: string;
-  /** What is to be said beside the lines, such as that the file is new. */
+  /** Facts about the file, such as that it is new. */
   notes: string[];
   added: number;
   removed: number;
@@ -30,11 +30,8 @@ const MAX_EDITS = 2000;
 const CONTEXT = 3;
 
 export function listingOfText(path: string, text: string): Listing {
-  return buildListing(
-    path,
-    [],
-    [splitLines(text).map((one, at) => ({ kind: 'same', old: null, new: at + 1, text: one }))],
-  );
+  const lines = splitLines(text).map((one, at): Line => ({ kind: 'same', old: null, new: at + 1, text: one }));
+  return buildListing(path, [], [lines]);
 }
 
 /** `patch` is git's for one file. */
@@ -48,18 +45,11 @@ export function listingOfPatch(path: string, patch: string): Listing {
     from && `renamed from ${from}`,
     mode && `mode is now ${mode}`,
     /^Binary files/m.test(header) && 'binary',
-  ];
+  ].filter((note) => typeof note === 'string');
   const hunks = parseDiff(patch)
     .flatMap(({ chunks }) => chunks)
-    .map(({ oldStart, newStart, changes }) => {
-      const signed = changes.map(({ content }) => content);
-      return numbered({ oldStart, newStart, lines: signed });
-    });
-  return buildListing(
-    path,
-    notes.flatMap((note) => note || []),
-    hunks,
-  );
+    .map((chunk) => numbered({ ...chunk, lines: chunk.changes.map(({ content }) => content) }));
+  return buildListing(path, notes, hunks);
 }
 
 export function listingBetween(path: string, before: string, after: string): Listing {

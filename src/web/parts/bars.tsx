@@ -1,4 +1,3 @@
-import { scaleLinear } from 'd3-scale';
 import type { Figure } from '../../views/stats/words.js';
 import { Legend } from './progress.js';
 import type { Html } from './words.js';
@@ -23,8 +22,8 @@ interface Props {
 /** Each bar's figure is beside it in words, so the drawing itself is only for the eye. */
 export function BarChart({ title, note, bars, full, legend }: Props): Html {
   const barLength = (parts: Bar['parts']): number => parts.reduce((length, [value]) => length + value, 0);
-  const scale = scaleLinear([0, full ?? (Math.max(...bars.map(({ parts }) => barLength(parts))) || 1)], [0, 100]);
-  const x = (value: number): string => `${scale(value).toFixed(2)}%`;
+  const longest = full ?? (Math.max(...bars.map(({ parts }) => barLength(parts))) || 1);
+  const x = (value: number): string => `${((100 * value) / longest).toFixed(2)}%`;
   return (
     <figure class="card">
       <figcaption>

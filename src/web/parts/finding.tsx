@@ -131,13 +131,8 @@ function ProofDetails({ proof }: { proof: Proof }): Html {
   );
 }
 
-function Check({
-  run: { command, exit_code: code, output_tail: output },
-  when,
-}: {
-  run: CheckRun;
-  when: string;
-}): Html {
+function Check({ run, when }: { run: CheckRun; when: string }): Html {
+  const { command, exit_code: code, output_tail: output } = run;
   return (
     <details class="check">
       <summary>

@@ -1,4 +1,4 @@
-import { scaleBand, scaleLinear } from 'd3-scale';
+import { scaleLinear } from 'd3-scale';
 import { line, stack } from 'd3-shape';
 import type { Child } from 'hono/jsx';
 import { SEVERITIES, type Severity } from '../../core/review.js';
@@ -93,15 +93,16 @@ export function Legend({ items }: { items: [name: string, tone: string][] }): Ht
   );
 }
 
-function Chart(props: {
+/** `description` gives the same figures in words. */
+type ChartProps = {
   title: string;
-  /** The same figures in words. */
   description: string;
   rounds: RoundEntry[];
   legend: [string, string][];
   children: Child;
-}): Html {
-  const { title, description, rounds, legend, children } = props;
+};
+
+function Chart({ title, description, rounds, legend, children }: ChartProps): Html {
   const x = layOutBands(rounds);
   return (
     <figure class="card">
@@ -120,14 +121,11 @@ function Chart(props: {
 }
 
 function layOutBands(rounds: RoundEntry[]): { width: number; centre(round: RoundEntry): number } {
-  const scale = scaleBand(
-    rounds.map(({ label }) => label),
-    [LEFT, WIDTH],
-  );
-  return { width: scale.bandwidth(), centre: ({ label }) => (scale(label) ?? 0) + scale.bandwidth() / 2 };
+  const width = (WIDTH - LEFT) / rounds.length;
+  return { width, centre: (round) => LEFT + width * (rounds.indexOf(round) + 0.5) };
 }
 
-/** As many as there is room for, the last among them. */
+/** The rounds that get a label: as many as fit, always including the last. */
 function labelled(rounds: RoundEntry[]): RoundEntry[] {
   return rounds.filter((_, at) => (rounds.length - 1 - at) % Math.ceil(rounds.length / MAX_LABELS) === 0);
 }
