@@ -3,7 +3,7 @@ import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
 import { locatorFor } from '../../review/ground/grounding.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { lineFollower, type SideLine } from './listing.js';
-import type { RevisionReader, Revision } from './revisions.js';
+import type { Revision, RevisionReader } from './revisions.js';
 
 /** Where a finding is in one revision. */
 export interface Anchor extends SideLine {

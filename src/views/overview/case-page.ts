@@ -69,7 +69,10 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, choice: Revis
 
   const { content, anchors, comparison } = await withScratch(workspace, async (scratch) => {
     const open = await revisionReader(workspace, scratch);
-    return { ...layOutRevision(kase, revisions, shown, open), comparison: from && to ? buildComparison(open, from, to) : null };
+    return {
+      ...layOutRevision(kase, revisions, shown, open),
+      comparison: from && to ? buildComparison(open, from, to) : null,
+    };
   });
   const findings = ranked(kase.findings).map((finding) => ({
     ...findingDetail(kase, finding),
