@@ -1,12 +1,14 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { PROTOCOLS } from '../../src/agents/mock/protocols.ts';
-import { startMockModel } from '../../src/agents/mock/server.ts';
+import { PROTOCOLS } from './model-protocols.js';
 
 /** What every reply reports having used, unless its step gives `usage`. */
 export const USAGE = { input: 120, output: 30 };
 
 /**
- * The mock model of `doctor --isolation`, with a script, faults and Chat Completions added. It closes when the test ends.
+ * A model on loopback that follows a script, in any provider's protocol. It closes when the test ends.
  *
  * `script` is a step, a list of steps whose last repeats, or a function from a request and its index to a step:
  * - `{ text }`, with `cutOff: true` to end it at the token limit, or `drop: true` to break the connection after it
@@ -19,19 +21,33 @@ export const USAGE = { input: 120, output: 30 };
  */
 export async function modelServer(script) {
   const steps = [script].flat();
-  const chat = { path: /^\/[\w/]*chat\/completions$/, events: chatEvents };
-  const server = await startMockModel(
-    async (exchange) => {
-      const step = steps[Math.min(exchange.index, steps.length - 1)];
-      respond(exchange, typeof step === 'function' ? await step(exchange.request, exchange.index) : step);
-    },
-    { ...PROTOCOLS, chat },
-  );
-  onTestFinished(server.close);
-  return server;
+  const [requests, strays] = [[], []];
+  const server = createServer(async (incoming, response) => {
+    const { url: path, headers } = incoming;
+    const body = await readText(incoming).catch(() => '');
+    const protocol = Object.keys(PROTOCOLS).find((name) => PROTOCOLS[name].path.test(path));
+    if (!protocol || !body.startsWith('{')) {
+      strays.push(path);
+      return response.writeHead(404).end();
+    }
+    const closed = new Promise((resolve) => response.on('close', resolve));
+    const request = { protocol, path, headers, body, json: JSON.parse(body), closed };
+    const index = requests.push(request) - 1;
+    const step = steps[Math.min(index, steps.length - 1)];
+    respond({ request, index, response }, typeof step === 'function' ? await step(request, index) : step);
+  });
+  server.on('connect', ({ url }, socket) => {
+    strays.push(url);
+    socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  const received = () => requests.map(({ body }) => body).join('\n');
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, strays, received, close };
 }
 
-function respond({ request, index, response, stream }, step) {
+function respond({ request, index, response }, step) {
   if (step.hang) return;
   if (step.status) {
     const error = { type: 'error', code: step.status, status: 'ERROR', message: step.message ?? 'Scripted failure' };
@@ -39,12 +55,11 @@ function respond({ request, index, response, stream }, step) {
     response.end(JSON.stringify({ type: 'error', error }));
     return;
   }
-  const events = stream({
-    id: `call_${index}`,
-    usage: USAGE,
-    ...step,
-    ...(step.json && structured(request, step.json)),
-  });
+  const reply = { id: `call_${index}`, usage: USAGE, ...step, ...(step.json && structured(request, step.json)) };
+  const events = PROTOCOLS[request.protocol]
+    .events(reply, request.json.model)
+    .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
   if (step.drop) response.write(events.slice(0, -1).join(''), () => response.destroy());
   else response.end(events.join(''));
 }
@@ -53,20 +68,4 @@ function respond({ request, index, response, stream }, step) {
 function structured(request, value) {
   const tool = request.json.tools?.find(({ name }) => name === 'StructuredOutput' || name === 'json');
   return tool ? { tool: tool.name, input: value } : { text: JSON.stringify(value) };
-}
-
-function chatEvents({ id, text, tool, input, cutOff, usage }) {
-  const call = { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
-  const reason = cutOff ? 'length' : tool ? 'tool_calls' : 'stop';
-  return [
-    {
-      id,
-      choices: [{ index: 0, delta: { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: text }) } }],
-    },
-    {
-      id,
-      choices: [{ index: 0, delta: {}, finish_reason: reason }],
-      usage: { prompt_tokens: usage.input, completion_tokens: usage.output, cost: usage.cost },
-    },
-  ];
 }

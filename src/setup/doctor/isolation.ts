@@ -7,7 +7,6 @@ import type { Cli } from '../../agents/clis/cli.js';
 import type { Files, Setup } from '../../agents/clis/setup.js';
 import { lastLines } from '../../agents/error-text.js';
 import { findProgram } from '../../agents/find-program.js';
-import { startMockModel } from '../../agents/mock/server.js';
 import { runInGroup } from '../../agents/process-group.js';
 import { gitBytes } from '../../git/git.js';
 import { review } from '../../review/review.js';
@@ -23,9 +22,9 @@ import {
   SUBJECT_WORDS,
 } from './canaries.js';
 import { type Check, deadline } from './check.js';
+import { startMockModel } from './mock-model.js';
 
 const TIMEOUT_SECONDS = 90;
-const REPLY = { text: '{"verdict":"approve","summary":"A mock reply.","findings":[]}', usage: { input: 1, output: 1 } };
 
 /** A throwaway user, in a repository full of canaries. */
 interface TrialUser {
@@ -80,13 +79,11 @@ function judge(name: string, control: Trial, reviews: Trial[]): Pick<Check, 'sta
 /** `run` returns the reason to report if the subject does not reach the model. */
 function runTrial(workspace: Workspace, setup: Setup, run: (user: TrialUser) => Promise<string>): Promise<Trial> {
   return withScratch(workspace, async (scratch) => {
-    const mock = await startMockModel(({ response, stream, index }) =>
-      response.end(stream({ ...REPLY, id: `reply_${index}` }).join('')),
-    );
+    const mock = await startMockModel();
     try {
       const reason = await run(await createUser(workspace, setup, scratch, mock.url));
       workspace.signal?.throwIfAborted();
-      const received = mock.received();
+      const received = mock.bodies.join('\n');
       const seen = canariesSeen(received, readdirSync(join(scratch, 'ran')));
       return { seen, failure: received.includes(SUBJECT_WORDS) ? null : reason };
     } finally {

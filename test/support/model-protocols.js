@@ -1,32 +1,12 @@
-/** One turn of a model: words, or a call of a tool. A string as `input` makes one of Codex's custom tool calls. */
-export interface Reply {
-  id: string;
-  text?: string;
-  tool?: string;
-  /** For Codex, the MCP server that the tool belongs to. */
-  namespace?: string;
-  input?: unknown;
-  /** It ends at the token limit. */
-  cutOff?: boolean;
-  usage: { input: number; output: number };
-}
-
-type StreamEvent = Record<string, unknown>;
-
-export interface Protocol {
-  /** The requests that are in this protocol. */
-  path: RegExp;
-  events(reply: Reply, model: unknown): StreamEvent[];
-}
-
-/** The least of each streaming protocol that its agent CLI accepts. */
-export const PROTOCOLS: Record<string, Protocol> = {
+/** The least of each streaming protocol that its clients accept. */
+export const PROTOCOLS = {
   anthropic: { path: /^\/[\w/]*messages(\?|$)/, events: anthropicEvents },
   responses: { path: /^\/[\w/]*responses$/, events: responsesEvents },
+  chat: { path: /^\/[\w/]*chat\/completions$/, events: chatEvents },
   gemini: { path: /^\/.*:streamGenerateContent/, events: geminiEvents },
 };
 
-function anthropicEvents({ id, text, tool, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
+function anthropicEvents({ id, text, tool, input, cutOff, usage }, model) {
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [] };
   const block = tool ? { type: 'tool_use', id, name: tool, input: {} } : { type: 'text', text: '' };
   const delta = tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text };
@@ -41,7 +21,7 @@ function anthropicEvents({ id, text, tool, input, cutOff, usage }: Reply, model:
   ];
 }
 
-function responsesEvents({ id, text, tool, namespace, input, cutOff, usage }: Reply, model: unknown): StreamEvent[] {
+function responsesEvents({ id, text, tool, namespace, input, cutOff, usage }, model) {
   const call = { id, call_id: id, name: tool, namespace, status: 'completed' };
   const item = !tool
     ? { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] }
@@ -62,13 +42,29 @@ function responsesEvents({ id, text, tool, namespace, input, cutOff, usage }: Re
   ];
 }
 
-function geminiEvents({ text, tool, input, cutOff, usage }: Reply): StreamEvent[] {
+function geminiEvents({ text, tool, input, cutOff, usage }) {
   const part = tool ? { functionCall: { name: tool, args: input } } : { text };
   return [
     { candidates: [{ content: { role: 'model', parts: [part] } }] },
     {
       candidates: [{ content: { role: 'model', parts: [{ text: '' }] }, finishReason: cutOff ? 'MAX_TOKENS' : 'STOP' }],
       usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
+    },
+  ];
+}
+
+function chatEvents({ id, text, tool, input, cutOff, usage }) {
+  const call = { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
+  const reason = cutOff ? 'length' : tool ? 'tool_calls' : 'stop';
+  return [
+    {
+      id,
+      choices: [{ index: 0, delta: { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: text }) } }],
+    },
+    {
+      id,
+      choices: [{ index: 0, delta: {}, finish_reason: reason }],
+      usage: { prompt_tokens: usage.input, completion_tokens: usage.output, cost: usage.cost },
     },
   ];
 }
