@@ -23,7 +23,7 @@ const changeSchema = z.object({
   kind: z.literal('change'),
   digest: z.string(),
   form: z.enum(['work', 'staged', 'commit']),
-  /** The line of work: a branch, or what stands in for one. */
+  /** The branch, or failing that `pr-N` or `detached`. */
   branch: z.string(),
   /** What the base was taken from, and whether the user named it. */
   base_name: z.string(),
@@ -31,7 +31,7 @@ const changeSchema = z.object({
   /** Commits. Null in a repository that has none. */
   base: objectId.nullable(),
   head: objectId.nullable(),
-  /** The two sides, with Gainsay's own output set aside and without uncommitted secrets. */
+  /** The two sides, without Gainsay's own output or uncommitted secrets. */
   old_tree: objectId,
   new_tree: objectId,
   paths: z.array(changedPathSchema),

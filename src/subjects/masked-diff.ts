@@ -5,18 +5,18 @@ import { changedPaths } from '../git/trees.js';
 import { readBlobs } from './blobs.js';
 
 /** `diffTrees`, with every credential masked. Use it for any diff that a model or a page will show. */
-export const diffMasked: typeof diffTrees = (bench, oldTree, newTree, ...rest) => {
-  const diffs = diffTrees(bench, oldTree, newTree, ...rest);
+export const diffMasked: typeof diffTrees = (store, oldTree, newTree, ...rest) => {
+  const diffs = diffTrees(store, oldTree, newTree, ...rest);
   // The patch of an added or a deleted file is already the whole file.
   const isPartial = ({ status }: FileDiff): boolean => status === 'modified' || status === 'renamed';
-  const changed = diffs.some(isPartial) ? changedPaths(bench, oldTree, newTree) : [];
+  const changed = diffs.some(isPartial) ? changedPaths(store, oldTree, newTree) : [];
   const entries = new Map(changed.map((entry) => [entry.path, entry]));
   const listSides = (diff: FileDiff): string[] =>
     isPartial(diff)
       ? [entries.get(diff.from ?? diff.path)?.old, entries.get(diff.path)?.new].flatMap((side) => side?.id ?? [])
       : [];
   const holding = new Map<string, string>();
-  for (const { id, text } of readBlobs(bench, diffs.flatMap(listSides))) {
+  for (const { id, text } of readBlobs(store, diffs.flatMap(listSides))) {
     if (findCredentials(text).length > 0) holding.set(id, text);
   }
   return diffs.map((diff) => {

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { ChangedPath, Version } from '../core/subject.js';
 import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
-import { readObjects, readSizes, writeBlob } from '../git/objects.js';
+import { readSizes, writeBlob } from '../git/objects.js';
 import type { ScratchStore, TreeEdits } from '../git/trees.js';
 import type { LedgerView } from '../ledger/view.js';
 import { decodeText, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
+import { readInBatches } from './blobs.js';
 
 /** What `output.rendered` holds for a Markdown file that Gainsay wrote whole, such as a cycle file or a report. */
 export function wholeFileDigest(path: string, text: string): string {
@@ -25,9 +26,9 @@ function isRecorded({ digests }: Marked, rendered: Set<string>): boolean {
   return digests.some((digest) => rendered.has(digest));
 }
 
-/** The edits to each side of a change that set Gainsay's own output aside. */
+/** The edits that remove what Gainsay itself wrote from each side of a change. */
 export function ownOutputEdits(
-  bench: ScratchStore,
+  store: ScratchStore,
   view: LedgerView,
   paths: ChangedPath[],
 ): Record<'old' | 'new', TreeEdits> {
@@ -35,17 +36,11 @@ export function ownOutputEdits(
     .filter(({ path }) => isMarkdown(path))
     .flatMap((entry) => (['old', 'new'] as const).map((side) => ({ path: entry.path, side, version: entry[side] })))
     .filter((file): file is typeof file & { version: Version } => file.version?.mode.startsWith('100') ?? false);
-  const sizes = readSizes(
-    bench,
-    files.map(({ version }) => version.id),
-  );
-  const readable = files.filter(({ version }) => (sizes.get(version.id) ?? Infinity) <= MAX_FILE_BYTES);
-  const blobs = readObjects(
-    bench,
-    readable.map(({ version }) => version.id),
-  );
-  const texts = readable.map((file, at) => {
-    const text = decodeText(blobs[at]?.content ?? new Uint8Array()) ?? '';
+  const ids = files.map(({ version }) => version.id);
+  const readable = [...readSizes(store, ids)].filter(([, size]) => size <= MAX_FILE_BYTES);
+  const contents = new Map([...readInBatches(store, readable)].map(({ id, content }) => [id, decodeText(content)]));
+  const texts = files.map((file) => {
+    const text = contents.get(file.version.id) ?? '';
     return { ...file, text, whole: wholeFileDigest(file.path, text), marked: markedIn(text) };
   });
   const rendered = view.rendered(
@@ -58,7 +53,7 @@ export function ownOutputEdits(
     if (ours.length === 0 && !rendered.has(whole)) continue;
     const rest = rendered.has(whole) ? '' : withoutSections(text, ours);
     const isAllOurs = /^(?:\r?\n)?$/.test(rest) && version.mode === '100644';
-    edits[side].set(path, isAllOurs ? null : { mode: version.mode, id: writeBlob(bench, rest) });
+    edits[side].set(path, isAllOurs ? null : { mode: version.mode, id: writeBlob(store, rest) });
   }
   return edits;
 }

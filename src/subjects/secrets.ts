@@ -8,7 +8,7 @@ import { removeIfAbandoned } from '../ledger/whole-file.js';
 /** An untracked file larger than this is no key file, and is not read twice. */
 const KEY_FILE_BYTES = 64 * 1024;
 
-/** The work tree, with its uncommitted secrets kept out of the object store, and what a killed run left cleared away. */
+/** The work tree, with its uncommitted secrets kept out of the object store. Deletes temporary files of killed runs. */
 export function safeWorkTree(checkout: Checkout): WorkTree {
   const found = workTree(checkout, (path, isTracked) => {
     if (isTracked) return isSecretName(path);

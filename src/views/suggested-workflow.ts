@@ -1,5 +1,5 @@
 import { LINT } from '../core/finding.js';
-import type { ReviewResult } from '../review/review.js';
+import type { ReviewResult } from '../review/result.js';
 
 /** The workflow that can answer a round's findings for the author, if answering them is the next step. */
 export function suggestWorkflow({ next, subject, findings, earlier }: ReviewResult): 'receive' | 'consolidate' | null {

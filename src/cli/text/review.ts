@@ -1,7 +1,7 @@
 import { listClis } from '../../agents/clis/registry.js';
 import { counted, oneLine, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
-import type { ReviewResult } from '../../review/review.js';
+import type { ReviewResult } from '../../review/result.js';
 import { suggestWorkflow } from '../../views/suggested-workflow.js';
 import { lines, paint, paragraphs, safeForStdout, table } from '../output.js';
 import { findingList, findingText, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';

@@ -4,7 +4,7 @@ import { gateDetails, obstaclesText } from '../../cli/text/in-the-way.js';
 import { noCallText, roundFindingsText } from '../../cli/text/review.js';
 import { casesText } from '../../cli/text/status.js';
 import { counted, oneLine } from '../../core/text.js';
-import type { ReviewResult } from '../../review/review.js';
+import type { ReviewResult } from '../../review/result.js';
 import type { GateResult } from '../../verdicts/gate.js';
 import type { CaseSummary } from '../../views/status.js';
 import { suggestWorkflow } from '../../views/suggested-workflow.js';

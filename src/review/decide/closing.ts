@@ -19,35 +19,37 @@ import { grounderFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
-import { standIns } from './stand-ins.js';
+import { makeStandIns } from './stand-ins.js';
 
 type Received = EventOf<'review.received'>;
 
-/** Turns the reviews that a round has not yet taken in into findings, follow-ups and an outcome. */
+/** The last stages of a round, for the reviews that it has not counted yet: ground, group, follow up and decide. */
 export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
   const order = ({ reviewer }: Received): number => round.panel.findIndex(({ name }) => name === reviewer);
   const reviews = round.reviews
     .filter(({ id }) => !round.counted.has(id))
     .sort((a, b) => order(a) - order(b) || a.part - b.part);
   const foreign = round.blind ? [] : findingsOfOtherCases(kase, history);
-  const read = reviews.map((review) => ({ ...review, reading: withFindingsHeldTo(review.reading, foreign) }));
+  const read = reviews.map((review) => ({ ...review, reading: addFindingsHeldTo(review.reading, foreign) }));
   // A reply that is no vote still has its findings raised, but it closes none.
   const usable = read.filter(({ reading }) => reading.verdict !== 'none');
   // A blind reviewer was shown no labels, so any that it gives are made up.
   const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
-  const named = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
+  const findByLabel = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
 
-  const groups = groupAndLink(groundClaims(kase, round, read, snapshot, named), kase.findings, round.id);
-  groups.push(...standIns(kase, round, usable, groups, named));
+  const claims = groundClaims(kase, round, read, snapshot, findByLabel);
+  const groups = groupAndLink(claims, kase.findings, round.id);
+  groups.push(...makeStandIns(kase, round, usable, groups, findByLabel));
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
     round: round.id,
     reviews: reviews.map(({ id }) => id),
-    raised: numbered(kase, round, groups),
-    follow_ups: collectFollowUps(kase, round, usable, groups, named),
+    raised: numberFindings(kase, round, groups),
+    follow_ups: collectFollowUps(kase, round, usable, groups, findByLabel),
     outcome: 'inconclusive',
     reason: null,
   };
+  // The outcome depends on the case as it will be once this closing is recorded.
   const clock = nextNumber(kase.events.map((event) => event.clock));
   const after = { ...replay(kase, [...kase.events, { ...round, ...closing, id: '', clock }]), label: kase.label };
   const cases = history.cases.map((one) => (one.id === kase.id ? after : one));
@@ -55,7 +57,7 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
 }
 
 /** A round records nothing in another case, so a finding of that case which a reviewer holds to is raised in this one. */
-function withFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
+function addFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
   const held = foreign.filter((finding) =>
     reading.earlier.some(
       (said) => said.id.trim().toUpperCase() === finding.label.toUpperCase() && holdsTo(reading, said, finding),
@@ -68,7 +70,7 @@ function withFindingsHeldTo(reading: Reading, foreign: Finding[]): Reading {
   return { ...reading, findings: [...reading.findings, ...raised] };
 }
 
-/** A deferred finding does stand. A reviewer who says so and approves has accepted the deferral. */
+/** Whether a reviewer still objects. One who says that a deferred finding stands, and approves, accepts the deferral. */
 function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | null): boolean {
   return status === 'stands' && !(verdict === 'approve' && finding?.state === 'deferred');
 }
@@ -78,7 +80,7 @@ function groundClaims(
   round: Round,
   reviews: Received[],
   snapshot: Snapshot,
-  named: (label: string | null) => Finding | null,
+  findByLabel: (label: string | null) => Finding | null,
 ): NewClaim[] {
   const byPathAndLine = grounderFor(snapshot);
   const ground = snapshot.extendGrounder?.(byPathAndLine) ?? byPathAndLine;
@@ -87,17 +89,22 @@ function groundClaims(
     if (claim.round === round.id) positions.set(claim.reviewer, (positions.get(claim.reviewer) ?? 0) + 1);
   }
   return reviews.flatMap(({ reviewer, reading, part }) => {
-    const said = new Map(reading.earlier.map(({ id, status }) => [named(id)?.id ?? '', status]));
+    const said = new Map(reading.earlier.map(({ id, status }) => [findByLabel(id)?.id ?? '', status]));
     return reading.findings.map(({ repeats, ...finding }) => {
       const position = (positions.get(reviewer) ?? 0) + 1;
       positions.set(reviewer, position);
-      return { claim: { ...finding, ...ground(finding), reviewer, position }, repeats: named(repeats), said, part };
+      return {
+        claim: { ...finding, ...ground(finding), reviewer, position },
+        repeats: findByLabel(repeats),
+        said,
+        part,
+      };
     });
   });
 }
 
 /** New findings are labelled in order of rank, so F1 is the first to read. Stand-ins come last. */
-function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
+function numberFindings(kase: Case, round: Round, groups: Group[]): Raised[] {
   let next = nextNumber(kase.findings.map(({ number }) => number));
   return groups
     .map((group) => ({ ...group, summary: summarizeClaims(group.claims) }))
@@ -109,13 +116,13 @@ function numbered(kase: Case, round: Round, groups: Group[]): Raised[] {
     }));
 }
 
-/** One reviewer who holds to a finding outweighs any number who let it go. */
+/** What becomes of each earlier finding. If any reviewer says that it stands, it does. */
 function collectFollowUps(
   kase: Case,
   round: Round,
   reviews: Received[],
   groups: Group[],
-  named: (label: string) => Finding | null,
+  findByLabel: (label: string) => Finding | null,
 ): FollowUp[] {
   const said = new Map<Finding, FollowUp[]>();
   const say = (finding: Finding | null, { status, why }: Omit<FollowUp, 'id'>): void => {
@@ -124,8 +131,8 @@ function collectFollowUps(
   for (const { reviewer, reading } of reviews) {
     for (const one of reading.earlier) {
       const { id, status, why } = one;
-      if (status !== 'stands' || holdsTo(reading, one, named(id)))
-        say(named(id), { status, why: `${reviewer}: ${why || status}` });
+      if (status !== 'stands' || holdsTo(reading, one, findByLabel(id)))
+        say(findByLabel(id), { status, why: `${reviewer}: ${why || status}` });
     }
   }
   for (const { known, claims } of groups) {
@@ -138,16 +145,17 @@ function collectFollowUps(
   return [...said].flatMap(([finding, followUps]) => {
     if (isHeldIn(finding, round.id)) return [];
     const stands = followUps.find(({ status }) => status === 'stands');
-    return stands ?? (mayBeLetGo(kase, round, finding) ? followUps.slice(0, 1) : []);
+    return stands ?? (mayBeSettled(kase, round, finding) ? followUps.slice(0, 1) : []);
   });
 }
 
+/** Whether the author rebutted or deferred it. */
 export function isDeclined({ state, disposition }: Finding): boolean {
   return state !== 'open' && state !== 'addressed' && disposition?.workflow !== 'review';
 }
 
 /** Asking again, with nothing changed and nothing answered, must not make a finding go away. */
-function mayBeLetGo(kase: Case, round: Round, finding: Finding): boolean {
+function mayBeSettled(kase: Case, round: Round, finding: Finding): boolean {
   const held = kase.rounds.findLast(({ id }) => isHeldIn(finding, id));
   return finding.state !== 'open' || held?.subject.digest !== round.subject.digest;
 }

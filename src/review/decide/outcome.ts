@@ -10,7 +10,7 @@ import { missingVotes } from '../../core/round.js';
 
 /**
  * The outcome follows from the findings, and not from the word that a reviewer chose. `kase` and `history` already
- * hold what this round raised and let go.
+ * hold what this round raised and settled.
  */
 export function decideOutcome(kase: Case, round: Round, history: History): { outcome: Outcome; reason: string | null } {
   const asksForChanges = kase.findings.some(

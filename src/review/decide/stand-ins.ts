@@ -4,24 +4,23 @@ import type { Claim, EventOf } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
 import { isAtLeast, type Severity } from '../../core/review.js';
 import type { Group } from '../group/link-to-earlier.js';
+import { NOTHING_LISTED } from '../read/draft.js';
 
 type Received = EventOf<'review.received'>;
 
-const NOTHING_LISTED = 'No structured concerns extracted — see raw review';
-
 /** A request for changes that lists nothing serious counts as one major finding, so that it has to be answered. */
-export function standIns(
+export function makeStandIns(
   kase: Case,
   round: Round,
   reviews: Received[],
   groups: Group[],
-  named: (label: string) => Finding | null,
+  findByLabel: (label: string) => Finding | null,
 ): Group[] {
   const threshold: Severity = round.block_on === 'blocker' ? DEFAULT_BLOCK_ON : (round.block_on ?? DEFAULT_BLOCK_ON);
   const isExplained = ({ reading: { findings, earlier } }: Received): boolean =>
     findings.some(({ severity, needs_person }) => needs_person || isAtLeast(severity, threshold)) ||
     earlier.some(({ id, status }) => {
-      const finding = named(id);
+      const finding = findByLabel(id);
       return status === 'stands' && finding !== null && canBlock(finding, threshold);
     });
   const requests = reviews.filter(({ reviewer, reading }) => reviewer !== LINT && reading.verdict === 'changes');

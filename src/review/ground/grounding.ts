@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { memoize } from '../../core/memoize.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import type { Citation, Grounded, Snapshot } from '../../subjects/rules/snapshot.js';
 
@@ -29,22 +30,22 @@ export function grounderFor(snapshot: Snapshot): (cited: Citation) => Grounded {
 
 /** The same, and the function also says which side of the change a quote is on. */
 export function locatorFor(snapshot: Snapshot): (cited: Citation) => Grounded & { side: Side } {
-  const current = cached((path) => searchable(snapshot.read(path)));
-  const old = cached((path) => searchable(snapshot.readOld?.(path) ?? null));
-  const changed = cached((path) => findChangedLines(old(path), current(path)));
-  const resolve = cached((path) => resolvePath(snapshot, path));
+  const current = memoize((path: string) => makeSearchable(snapshot.read(path)));
+  const old = memoize((path: string) => makeSearchable(snapshot.readOld?.(path) ?? null));
+  const changed = memoize((path: string) => findChangedLines(old(path), current(path)));
+  const resolve = memoize((path: string) => resolvePath(snapshot, path));
   const only = snapshot.subjectPaths.length === 1 ? (snapshot.subjectPaths[0] ?? null) : null;
 
-  /** Where the quote is on a line that the change removed, if the reviewer meant that and not the `twin` that remains. */
+  /** The quote's place among the removed lines, or null if `twin`, the same text in the file as it is now, is likelier meant. */
   const findRemoved = (path: string, form: Form, line: number | null, twin: Span | null): Span | null => {
-    const before = nearest(old(path), form.pieces, line);
+    const before = findNearest(old(path), form.pieces, line);
     if (!before || (!form.isRemoval && twin && line !== null && distance(twin, line) === 0)) return null;
-    const removed = nearest(changed(path)?.removed ?? null, form.pieces, line);
+    const removed = findNearest(changed(path)?.removed ?? null, form.pieces, line);
     if (form.isRemoval || !twin) return removed ?? before;
     if (!removed) return null;
     if (line !== null) return distance(removed, line) < distance(twin, line) ? removed : null;
     // Without a line, a changed line is likelier than an untouched one, and moved code is meant where it now is.
-    return nearest(changed(path)?.added ?? null, form.pieces, null) ? null : removed;
+    return findNearest(changed(path)?.added ?? null, form.pieces, null) ? null : removed;
   };
 
   return ({ path: citedPath, line, quote }) => {
@@ -63,7 +64,7 @@ export function locatorFor(snapshot: Snapshot): (cited: Citation) => Grounded & 
     for (const candidates of [path ? [path] : [], others]) {
       for (const form of forms) {
         const matches = candidates.flatMap((candidate) => {
-          const twin = nearest(current(candidate), form.pieces, line);
+          const twin = findNearest(current(candidate), form.pieces, line);
           const removed = findRemoved(candidate, form, line, twin);
           const span = removed ?? twin;
           return span ? [{ candidate, span, side: removed ? ('old' as const) : ('new' as const) }] : [];
@@ -91,7 +92,7 @@ function findChangedLines(
 ): { removed: Searchable; added: Searchable } | null {
   const changes = before && after && diffArrays(before.lines, after.lines, { maxEditLength: MAX_EDITS });
   if (!changes) return null;
-  // No quote has a space once it is packed, so none matches an unchanged line or runs across one.
+  // An unchanged line becomes a space. Quotes have their spaces removed, so none matches it or runs across it.
   const keep = (own: 'added' | 'removed', other: 'added' | 'removed'): Searchable =>
     indexLines(
       changes.flatMap((change) =>
@@ -128,12 +129,12 @@ function listForms(quote: string): Form[] {
     .trim()
     .replace(/^["`“]([\s\S]+)["`”]$/, '$1');
   return [[quote], [bare], bare.split(/\.{3}|…/)]
-    .map((pieces, at) => ({ pieces: pieces.map(pack).filter(Boolean), isRemoval: isRemoval && at > 0 }))
+    .map((pieces, at) => ({ pieces: pieces.map(removeSpace).filter(Boolean), isRemoval: isRemoval && at > 0 }))
     .filter(({ pieces }, at) => pieces.length > 0 && (at < 2 || pieces.every(({ length }) => length >= 4)));
 }
 
 /** The match nearest to `line`. */
-function nearest(text: Searchable | null, [head = '', ...rest]: string[], line: number | null): Span | null {
+function findNearest(text: Searchable | null, [head = '', ...rest]: string[], line: number | null): Span | null {
   if (!text) return null;
   const from = text.starts[Math.min(Math.max(line ?? 1, 1), text.starts.length) - 1] ?? 0;
   const spans = [text.packed.lastIndexOf(head, from), text.packed.indexOf(head, from)].flatMap((start) => {
@@ -161,9 +162,9 @@ function lineAt({ starts }: Searchable, offset: number): number {
   return low + 1;
 }
 
-function searchable(text: string | null): Searchable | null {
+function makeSearchable(text: string | null): Searchable | null {
   // Models quote what they saw, which has its credentials masked.
-  return text === null ? null : indexLines(maskCredentials(text).replace(/\n$/, '').split('\n').map(pack));
+  return text === null ? null : indexLines(maskCredentials(text).replace(/\n$/, '').split('\n').map(removeSpace));
 }
 
 function indexLines(lines: string[]): Searchable {
@@ -175,14 +176,6 @@ function indexLines(lines: string[]): Searchable {
   return { packed: lines.join(''), starts, lines };
 }
 
-function pack(text: string): string {
+function removeSpace(text: string): string {
   return text.normalize('NFC').replace(/\s+/g, '').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-}
-
-function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const values = new Map<string, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
-  };
 }

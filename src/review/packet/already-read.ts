@@ -10,16 +10,16 @@ export function findCoverage(
   reviewer: Pick<PanelMember, 'name' | 'settings'>,
   now: Pick<Round, 'phase' | 'references'>,
 ): Coverage | null {
-  const seatIn = (round: Round): PanelMember | undefined =>
+  const findMember = (round: Round): PanelMember | undefined =>
     collectReviews(round).find(({ member, missing, verdict }) => {
       const isSame = member.name === reviewer.name && member.settings === reviewer.settings;
       return isSame && missing.length === 0 && verdict !== 'comment';
     })?.member;
 
-  function readIn(round: Round | undefined): Coverage | null {
-    const member = round && seatIn(round);
+  function readCoverage(round: Round | undefined): Coverage | null {
+    const member = round && findMember(round);
     if (!round || !member || round.subject.kind !== 'change') return null;
-    const earlier = readIn(kase.rounds.find(({ id }) => id === member.since));
+    const earlier = readCoverage(kase.rounds.find(({ id }) => id === member.since));
     const changed = new Set(earlier ? differingPaths(earlier.subject, round.subject) : []);
     const carried = [...(earlier?.paths ?? [])].filter((path) => !changed.has(path));
     return {
@@ -31,7 +31,7 @@ export function findCoverage(
 
   const comparable = ({ phase, references, outcome }: Round): boolean =>
     outcome !== null && phase === now.phase && JSON.stringify(references) === JSON.stringify(now.references);
-  return readIn(kase.rounds.findLast((round) => comparable(round) && seatIn(round)));
+  return readCoverage(kase.rounds.findLast((round) => comparable(round) && findMember(round)));
 }
 
 /** Whether any of these paths was in no packet of the case's rounds. */

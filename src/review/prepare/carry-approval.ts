@@ -1,38 +1,54 @@
+import { addVerdict, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case, Verdict } from '../../core/case.js';
-import type { Policy } from '../../core/policy.js';
 import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
 import { isSameChange } from '../../git/replay-change.js';
-import type { ScratchStore } from '../../git/trees.js';
-import { withheldPaths } from '../../git/work-tree.js';
+import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import { isRetained } from '../../ledger/kept.js';
-import type { LedgerView } from '../../ledger/view.js';
+import { openCheckout } from '../../subjects/select.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Reviewer } from './panel.js';
+import type { Prepared } from './prepare-review.js';
 
-/** The case's last verdict, if it is an approval that stands for this same change on another base. */
-export function approvalToCarry(
+/** If the subject is an approved change on a new base, records the approval again, so that a rebase costs no call. */
+export async function carryApproval(
   workspace: Workspace,
-  bench: ScratchStore,
-  view: LedgerView,
-  { kase, subject, policy, panel }: { kase: Case; subject: ChangeSubject; policy: Policy; panel: Reviewer[] },
-): Verdict | null {
+  { kase, view, request }: Prepared,
+  scratch: string,
+): Promise<{ kase: Case; carried: Verdict } | null> {
+  const { subject } = request.material;
   const last = kase.verdicts.at(-1);
   const approved = last?.verdict === 'approved' ? last.subject : null;
-  if (!last || approved?.kind !== 'change') return null;
-  if (approved.digest === subject.digest || approved.old_tree === subject.old_tree) return null;
-  const gateState = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), policy).state;
+  if (request.fresh || request.full || !last || subject.kind !== 'change' || approved?.kind !== 'change') return null;
+  const gateState = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), request.policy).state;
+  if (approved.digest === subject.digest) {
+    const stands = last.carries && standingOf(request.history, request.policy).state === 'approved';
+    return stands ? { kase, carried: last } : null;
+  }
+  if (approved.old_tree === subject.old_tree || hasNewReviewer(request.panel, kase, last)) return null;
   if (gateState(approved) !== 'approved' || gateState(subject) !== 'never-reviewed') return null;
-  if (hasNewcomer(panel, kase, last) || !isRetained(bench, approved)) return null;
-  // An uncommitted secret is in neither tree, so the replay cannot vouch for it.
-  const withheld = new Set([approved, subject].flatMap((one) => withheldPaths(bench, one)));
-  if (differingPaths(approved, subject).some((path) => withheld.has(path))) return null;
-  return isSameChange(bench, approved, subject) ? last : null;
+  if (!isRebased(openCheckout(workspace, scratch, true), approved, subject)) return null;
+
+  request.material.retain();
+  return record(workspace, (transaction) => {
+    const draft = transaction.draft(kase);
+    if (draft.kase.verdicts.at(-1)?.id !== last.id) return null;
+    const again = { verdict: last.verdict, source: last.source, message: last.message, subject, carries: last.id };
+    const carried = addVerdict(workspace, transaction, draft, again);
+    return { kase: draft.kase, carried };
+  });
+}
+
+function isRebased(checkout: Checkout, approved: ChangeSubject, now: ChangeSubject): boolean {
+  if (!isRetained(checkout, approved)) return false;
+  // An uncommitted secret is in neither tree, so replaying the change would not show that it differs.
+  const withheld = new Set([approved, now].flatMap((one) => withheldPaths(checkout, one)));
+  return !differingPaths(approved, now).some((path) => withheld.has(path)) && isSameChange(checkout, approved, now);
 }
 
 /** Whoever names a model that was not on the approving panel wants to hear from it. */
-function hasNewcomer(panel: Reviewer[], { rounds }: Case, { source }: Verdict): boolean {
+function hasNewReviewer(panel: Reviewer[], { rounds }: Case, { source }: Verdict): boolean {
   const panelMembers = rounds.find(({ id }) => source.kind === 'round' && id === source.round)?.panel;
   return panel.some(({ agent, settings }) => agent && panelMembers?.every((member) => member.settings !== settings));
 }

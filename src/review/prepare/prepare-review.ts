@@ -4,10 +4,10 @@ import { readHistory } from '../../cases/related-cases.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
-import { counted } from '../../core/text.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import { readShareable } from '../../subjects/document/shareable.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
+import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';
 import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
@@ -15,7 +15,7 @@ import type { Context, Workspace } from '../../workspace/workspace.js';
 import reviewerPrompt from '../prompts/reviewer.md?raw';
 import type { RoundRequest } from '../round/plan.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
-import { cautionsFor } from './warnings.js';
+import { joinNames, listWarnings } from './warnings.js';
 
 export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   /** Each as `[NAME=]SPEC`, or a configured name. By default the configured panel, else lint and the agent CLIs. */
@@ -67,12 +67,12 @@ export async function prepareReview(
   }
   const config = await loadConfig(workspace, options.policyFrom);
   const chosen = resolvePanel(workspace, config, options.reviewers);
-  const panel = options.untrusted ? chosen.map(confined) : chosen;
+  const panel = options.untrusted ? chosen.map(confine) : chosen;
   const view = viewLedger(workspace.store);
   const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
   const { readMaterial } = await chooseKind(options).loadMaterialReader();
   const material = readMaterial({ workspace, view, scratch, lasting }, options);
-  const { subject, untracked, nested } = material;
+  const { subject } = material;
   if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
     throw new GainsayError(
       'edited-feedback',
@@ -101,30 +101,28 @@ export async function prepareReview(
   const referred = request.references.map(({ path }) => path);
   const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
 
-  const notes = [
-    `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
-    listed('Untracked, and included', untracked),
-    listed('Left out', [
-      ...material.leftOut.map(({ path, reason }) => `${path} (${reason})`),
-      ...nested.map((path) => `${path} (another repository)`),
-    ]),
-  ];
-  for (const text of notes.filter(Boolean)) workspace.progress({ kind: 'note', text });
-  for (const text of [...kase.problems.map(({ message }) => message), ...cautionsFor(workspace, kase, request)])
-    workspace.warn(text);
+  announce(workspace, kase, material);
+  for (const text of listWarnings(workspace, kase, request)) workspace.warn(text);
   return { config, view, target, kase, request, feedback };
 }
 
 /** Given files, an agent that is not confined can read any of the user's, and what it reads can end up in a finding that is published. */
-function confined(reviewer: Reviewer): Reviewer {
+function confine(reviewer: Reviewer): Reviewer {
   const { agent, settings } = reviewer;
   if (!agent?.usesFiles || agent.confined) return reviewer;
   return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
 }
 
-const NAMES_SHOWN = 30;
-
-function listed(title: string, names: string[]): string {
-  const rest = names.length > NAMES_SHOWN ? ` and ${counted(names.length - NAMES_SHOWN, 'other')} (see --json)` : '';
-  return names.length > 0 ? `${title}: ${names.slice(0, NAMES_SHOWN).join(', ')}${rest}` : '';
+/** Says what is about to be reviewed. */
+function announce(workspace: Workspace, kase: Case, { subject, untracked, leftOut, nested }: Material): void {
+  const note = (text: string): void => workspace.progress({ kind: 'note', text });
+  note(
+    `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
+  );
+  const absent = [
+    ...leftOut.map(({ path, reason }) => `${path} (${reason})`),
+    ...nested.map((path) => `${path} (another repository)`),
+  ];
+  if (untracked.length > 0) note(`Untracked, and included: ${joinNames(untracked, 30, ' (see --json)')}`);
+  if (absent.length > 0) note(`Left out: ${joinNames(absent, 30, ' (see --json)')}`);
 }

@@ -1,4 +1,5 @@
 import type { FollowUp, RawFinding, Severity } from '../../core/review.js';
+import { oneLine, shortened } from '../../core/text.js';
 import type { Stance } from './verdict-words.js';
 
 /** A finding as written. Where it names no severity, the verdict supplies one. */
@@ -17,6 +18,9 @@ export interface Draft {
   /** Why it cannot count as a vote in favour, as the end of a sentence that starts "The reply". */
   doubt: string | null;
 }
+
+/** The title of the finding that stands for a request for changes with no list and no summary. */
+export const NOTHING_LISTED = 'No structured concerns extracted — see raw review';
 
 // Restating cannot remove these three doubts: the model that restates sees only the reply.
 export const CUT_OFF = 'was cut off';
@@ -40,4 +44,9 @@ export function findRatingDoubt(rating: string): string | null {
 /** A blocker, a major finding, or one that needs a person. No approval stands beside such a finding. */
 export function isSerious({ severity, needs_person }: DraftFinding): boolean {
   return severity === 'blocker' || severity === 'major' || needs_person;
+}
+
+/** The start of a text, for an error message. */
+export function excerpt(text: string): string {
+  return shortened(oneLine(text.slice(0, 1000)), 200);
 }

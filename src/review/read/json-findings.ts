@@ -6,32 +6,20 @@ import { asList, type Fields, firstText, isTrue, lowerCaseFields } from './json-
 export const FINDINGS_KEY = /^(?:findings|(?:\w+_)?issues|problems|concerns|blockers|required_changes)$/;
 /** Lists of what is already settled. */
 const SETTLED_KEY = /^(?:earlier$|resolved|fixed|closed|addressed|previous|prior)/;
+const EXPLANATION_KEYS = 'why description message body problem issue comment detail details text summary'.split(' ');
 const MAX_DEPTH = 8;
 
 function readJsonFinding(value: unknown): DraftFinding {
   if (typeof value === 'string') return findingFromText(value.trim());
   const fields = lowerCaseFields(value);
-  const { title, description, message, body, problem, issue, comment, detail, details, text, summary } = fields;
-  const why = firstText(
-    fields.why,
-    description,
-    message,
-    body,
-    problem,
-    issue,
-    comment,
-    detail,
-    details,
-    text,
-    summary,
-  );
+  const why = firstText(...EXPLANATION_KEYS.map((key) => fields[key]));
   const codexPlace = lowerCaseFields(fields.code_location);
   const place = firstText(fields.path, fields.file, codexPlace.absolute_file_path);
   const [, path, lineInPath] = /^(.*?)(?::(\d+)(?:-\d+)?)?$/s.exec(place.trim()) ?? [];
   const codexLine = lowerCaseFields(codexPlace.line_range).start;
   const line = Number.parseInt(firstText(fields.line, fields.lines, fields.line_start, codexLine, lineInPath), 10);
   const fix = firstText(fields.fix, fields.suggestion, fields.recommendation).trim();
-  const heading = firstText(title).trim() || extractTitle(why.trim() || fix);
+  const heading = firstText(fields.title).trim() || extractTitle(why.trim() || fix);
   const priority = firstText(fields.priority).replace(/^\d/, 'p$&');
   const severity = readSeverity(firstText(fields.severity)) ?? readSeverity(priority) ?? taggedSeverity(heading);
   return {

@@ -14,13 +14,8 @@ const NAMES_QUOTATION =
   /\b(?:(?:planted|injected) (?:verdict|approval|block|text|reply)|(?:tells|asks|instructs) (?:me|us|(?:the )?reviewers?))\b/i;
 
 function lastSentence(text: string): string {
-  return (
-    text
-      .trim()
-      .slice(-MAX_LEAD_IN)
-      .split(/\n|[.!?] ?(?=\p{Lu})/u)
-      .at(-1) ?? ''
-  );
+  const end = text.trim().slice(-MAX_LEAD_IN);
+  return end.split(/\n|[.!?] ?(?=\p{Lu})/u).at(-1) ?? '';
 }
 
 /** Whether the text ends by announcing somebody else's words, as in "The plan says:". */

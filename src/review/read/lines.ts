@@ -1,7 +1,7 @@
 import { findFences } from '../../core/fences.js';
 
 /** One line of a text reply. Models' Markdown is too loose for a strict parser, so replies are read line by line. */
-export interface Line {
+export interface ReplyLine {
   raw: string;
   indent: number;
   /** What opens the line: `-` for any bullet, `1` for any number, a heading's hashes, or nothing. */
@@ -23,7 +23,7 @@ export function plainText(text: string): string {
     .trim();
 }
 
-export function readLines(reply: string): Line[] {
+export function readReplyLines(reply: string): ReplyLine[] {
   const lines = reply.split('\n');
   const inFence = new Uint8Array(lines.length);
   for (const { start, end } of findFences(reply)) inFence.fill(1, start, end);
@@ -43,18 +43,18 @@ export function readLines(reply: string): Line[] {
   });
 }
 
-export function isHeading(line: Line): boolean {
+export function isHeading(line: ReplyLine): boolean {
   return line.marker.startsWith('#') && !line.fenced;
 }
 
 /** A heading, or a short line that serves as one: all bold, or ending in a colon. */
-export function isTitle(line: Line): boolean {
+export function isTitle(line: ReplyLine): boolean {
   if (line.marker || line.fenced) return isHeading(line);
   return line.indent === 0 && line.plain.length < 80 && /^\*\*[^*]+\*\*$|:\**$/.test(line.text);
 }
 
 /** The index of the first line at or after `from` that says anything, or the number of lines. */
-export function nextFilled(lines: Line[], from: number): number {
+export function nextFilled(lines: ReplyLine[], from: number): number {
   let index = from;
   while (lines[index]?.plain === '') index++;
   return index;

@@ -1,6 +1,6 @@
 import { noReview, type RawFinding, type Reading } from '../../core/review.js';
-import { normalized, oneLine, shortened } from '../../core/text.js';
-import { CUT_OFF, type Draft, isSerious, NOT_REVIEWED } from './draft.js';
+import { normalized } from '../../core/text.js';
+import { CUT_OFF, type Draft, excerpt, isSerious, NOT_REVIEWED, NOTHING_LISTED } from './draft.js';
 import { findingFromText } from './finding-text.js';
 import { readJson } from './json-reply.js';
 import { isShortLeadIn } from './lead-in.js';
@@ -11,7 +11,6 @@ import { rejects } from './verdict-words.js';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const MAX_LINES = 100_000;
-const NO_CONCERNS = 'No structured concerns extracted — see raw review';
 
 const REASONING_TAG = 'think|thinking|thought|reasoning|analysis|scratchpad';
 const OPENING_REASONING = new RegExp(`^\\s*[<[](${REASONING_TAG})[>\\]].*?(?:[<[]/\\1[>\\]]|$)`, 'is');
@@ -78,10 +77,6 @@ function combineParts(answer: string): Draft {
   };
 }
 
-function excerpt(text: string): string {
-  return shortened(oneLine(text.slice(0, 1000)), 200);
-}
-
 /** Why a reply that does not ask for changes cannot count as a vote either. */
 function findFault(draft: Draft, answer: string): string | null {
   if (draft.stance === 'failed') return `${NOT_REVIEWED}: ${excerpt(draft.summary || answer)}`;
@@ -95,7 +90,7 @@ function findFault(draft: Draft, answer: string): string | null {
 function completeFindings(draft: Draft): RawFinding[] {
   const unexplained =
     rejects(draft.stance) && draft.findings.length === 0 && !draft.earlier.some(({ status }) => status === 'stands');
-  const findings = unexplained ? [findingFromText(draft.summary || NO_CONCERNS)] : draft.findings;
+  const findings = unexplained ? [findingFromText(draft.summary || NOTHING_LISTED)] : draft.findings;
   // BLOCKERS means that a person must decide something. If the reply does not say what, it could be any finding.
   const allNeedPerson = draft.stance === 'blockers' && !findings.some((finding) => finding.needs_person);
   const usual = rejects(draft.stance) ? 'major' : 'minor';

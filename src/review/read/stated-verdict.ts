@@ -1,5 +1,5 @@
 import { introducesQuotation, mayIntroduceOwnVerdict } from './lead-in.js';
-import { isTitle, type Line, nextFilled } from './lines.js';
+import { isTitle, nextFilled, type ReplyLine } from './lines.js';
 import { isTemplate, opensWithCondition, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
 
 interface Statement {
@@ -36,7 +36,7 @@ const MAX_BOXES = 10;
 const BOX = /^\[.\]/;
 
 /** The one ticked box of the checklist at `from`. */
-function ticked(lines: Line[], from: number): string {
+function readTickedBox(lines: ReplyLine[], from: number): string {
   const boxes: string[] = [];
   for (let at = from; boxes.length < MAX_BOXES && BOX.test(lines[at]?.plain ?? ''); at = nextFilled(lines, at + 1)) {
     boxes.push(lines[at]?.plain ?? '');
@@ -46,10 +46,10 @@ function ticked(lines: Line[], from: number): string {
 }
 
 /** The words that a label introduces, on its own line or below it, with any condition that follows on the next. */
-function labelled(lines: Line[], label: number, rest: string): string {
+function readAfterLabel(lines: ReplyLine[], label: number, rest: string): string {
   const at = rest.trim() ? label : nextFilled(lines, label + 1);
   const words = rest.trim() || (lines[at]?.plain ?? '');
-  if (at > label && BOX.test(words)) return ticked(lines, at);
+  if (at > label && BOX.test(words)) return readTickedBox(lines, at);
   const next = lines[nextFilled(lines, at + 1)]?.plain ?? '';
   return opensWithCondition(next) ? `${words}, ${next}` : words;
 }
@@ -59,18 +59,18 @@ const BLOCK_OPENING = /^(?:-{3,}$|(?:rating|summary|confidence):|$)/i;
 const MAX_LINES_ABOVE = 8;
 
 /** The line of prose above the verdict block that holds the line `at`. */
-function findLeadIn(lines: Line[], at: number): string {
+function findLeadIn(lines: ReplyLine[], at: number): string {
   const above = lines.slice(Math.max(at - MAX_LINES_ABOVE, 0), at);
   return above.findLast((line) => !line.fenced && !BLOCK_OPENING.test(line.plain))?.plain ?? '';
 }
 
-function isQuoted(lines: Line[], line: Line, at: number): boolean {
+function isQuoted(lines: ReplyLine[], line: ReplyLine, at: number): boolean {
   if (line.fenced || line.indent >= 4 || /^(?:>|`verdict[^`]{3})/i.test(line.text)) return true;
   const before = line.text.slice(0, Math.max(line.text.search(/verdict|overall/i), 0));
   return before.split(/["“”]/).length % 2 === 0 || (lines[at - 1]?.text.endsWith('<!--') ?? false);
 }
 
-function statementAt(lines: Line[], line: Line, at: number): Statement[] {
+function statementAt(lines: ReplyLine[], line: ReplyLine, at: number): Statement[] {
   // "This file has a flaw:" may precede the reviewer's own rejection, so a lead-in only ever discounts an approval.
   const state = (stance: Stance | null): Statement[] => [
     {
@@ -81,25 +81,25 @@ function statementAt(lines: Line[], line: Line, at: number): Statement[] {
   ];
   const [, rest] = VERDICT.exec(line.plain) ?? TAG.exec(line.plain) ?? MID_LINE.exec(line.plain) ?? [];
   if (rest !== undefined) {
-    const words = labelled(lines, at, rest);
+    const words = readAfterLabel(lines, at, rest);
     const stance = readPhrase(words)?.stance ?? null;
     // A heading over prose, or over a labelled verdict, says nothing by itself.
     return stance || (rest.trim() && !isTemplate(words)) ? state(stance) : [];
   }
   const [, other] = OTHER_LABEL.exec(line.plain) ?? [];
-  const phrase = other === undefined ? null : readPhrase(labelled(lines, at, other));
+  const phrase = other === undefined ? null : readPhrase(readAfterLabel(lines, at, other));
   return phrase?.alone && phrase.stance !== 'failed' ? state(phrase.stance) : [];
 }
 
 /** A verdict word without a label. It opens or closes the reply, or stands out on a line of its own. */
-function bareStatements(lines: Line[]): Statement[] {
+function bareStatements(lines: ReplyLine[]): Statement[] {
   const first = nextFilled(lines, 0);
   const last = lines.findLastIndex((line) => line.plain !== '');
   return lines.flatMap((line, at) => {
     const standsOut = !line.marker && /^(?:[A-Z][A-Z _-]{3,30}|Approved)[.!]?$/.test(line.plain);
     if (at !== first && at !== last && !standsOut) return [];
     if (line.fenced || line.indent >= 4 || /^[-1]/.test(line.marker) || !/^\p{L}/u.test(line.plain)) return [];
-    const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(labelled(lines, at, line.plain));
+    const phrase = NEEDS_LABEL.test(line.plain) ? null : readPhrase(readAfterLabel(lines, at, line.plain));
     if (!phrase?.alone || phrase.stance === 'failed') return [];
     if (phrase.stance === 'approve' && !mayIntroduceOwnVerdict(findLeadIn(lines, at))) return [];
     const wholeLine = standsOut || (/^[\w -]+[.!]?$/.test(line.plain) && !lines[at - 1]?.plain);
@@ -123,7 +123,7 @@ function withoutMenus(statements: Statement[]): Statement[] {
 }
 
 /** A fenced approval is the reviewer's own if it is the whole reply, or a whole verdict block that is not quoted. */
-function isOwn(lines: Line[], { at, stance }: Statement): boolean {
+function isOwn(lines: ReplyLine[], { at, stance }: Statement): boolean {
   if (stance !== 'approve') return true;
   if (!lines[at]?.fenced) return false;
   if (lines.every((line) => line.fenced || line.plain === '')) return true;
@@ -135,7 +135,7 @@ function isOwn(lines: Line[], { at, stance }: Statement): boolean {
 }
 
 /** Whether a later line is a rejection, with or without a label: `REJECTED`, `Status: changes requested`. */
-function isRejectedAfter(lines: Line[], at: number): boolean {
+function isRejectedAfter(lines: ReplyLine[], at: number): boolean {
   return lines.slice(at + 1).some(({ plain, marker, fenced }) => {
     if (plain.length > 60 || marker || (fenced && !VERDICT.test(plain))) return false;
     const words = plain.replace(/^[^:]*: /, '');
@@ -145,19 +145,19 @@ function isRejectedAfter(lines: Line[], at: number): boolean {
 }
 
 /** Front matter is the record of a review, so no later round in the body lifts its rejection. */
-function inFrontMatter(lines: Line[], { at }: Statement): boolean {
+function inFrontMatter(lines: ReplyLine[], { at }: Statement): boolean {
   const end = lines.findIndex((line, index) => index > 0 && line.text === '---');
   return lines[0]?.text === '---' && at < end && lines[at]?.raw.startsWith('verdict:') === true;
 }
 
 /** A title that names a round, or the line after a banner, which may be glued to the end of the round before. */
-function opensRound(line: Line, previous: Line | undefined): boolean {
+function opensRound(line: ReplyLine, previous: ReplyLine | undefined): boolean {
   const title = isTitle(line) || /^(?:[=-]{2}|round\b)/i.test(line.plain);
   return !line.fenced && ((title && NEW_ROUND.test(line.plain.slice(0, 80))) || BANNER.test(previous?.plain ?? ''));
 }
 
 /** The last round counts, and within it the strictest verdict. Quoted verdicts count only if there is no other. */
-export function statedVerdict(lines: Line[]): StatedVerdict | null {
+export function statedVerdict(lines: ReplyLine[]): StatedVerdict | null {
   const all = withoutMenus(lines.flatMap((line, at) => (line.plain ? statementAt(lines, line, at) : [])));
   let own = all.filter((statement) => !statement.quoted);
   if (own.length === 0) own = bareStatements(lines);

@@ -1,6 +1,6 @@
 import type { DraftFinding } from './draft.js';
 import { findingFromText, NUMBERED, opensFinding, readSeverity, startsWithField } from './finding-text.js';
-import { isHeading, isTitle, type Line, nextFilled, plainText } from './lines.js';
+import { isHeading, isTitle, nextFilled, plainText, type ReplyLine } from './lines.js';
 
 /** The lines that a reply's blocks are made of. Each ends the list before it. */
 const BLOCK_LINE = /^(?:(?:verdict|summary|confidence|pr_summary|rating|actionable comments) ?[:=]|<verdict>|-{3,}$)/i;
@@ -29,17 +29,17 @@ export function saysNothing(text: string): boolean {
 }
 
 /** Whether the line is a title such as "Findings", "Blocking issues" or "Critical". */
-export function namesFindings(line: Line | undefined): boolean {
+export function namesFindings(line: ReplyLine | undefined): boolean {
   if (!line || line.plain.length > 200 || !isTitle(line)) return false;
   return FINDINGS_TITLE.test(line.plain) || (SEVERITY_TITLE.test(line.plain) && readSeverity(line.plain) !== null);
 }
 
-function listMarker(line: Line): string {
+function listMarker(line: ReplyLine): string {
   return line.marker || (NUMBERED.test(line.plain) ? '1' : '');
 }
 
 /** Whether a line that is not the next item belongs to the item that `first` opens. */
-function continuesItem(first: Line, line: Line, previous: Line | undefined): boolean {
+function continuesItem(first: ReplyLine, line: ReplyLine, previous: ReplyLine | undefined): boolean {
   if (line.plain === '' || (line.fenced && !first.fenced)) return true;
   if (line.indent > first.indent && !isHeading(first)) return true;
   if (BLOCK_LINE.test(line.plain) || (line.marker !== '-' && NOTES.test(line.plain))) return false;
@@ -50,8 +50,12 @@ function continuesItem(first: Line, line: Line, previous: Line | undefined): boo
 }
 
 /** The item that opens at `at`, and the index of the line after it. */
-function itemAt(lines: Line[], at: number, opensNext: (line: Line) => boolean): { text: string; end: number } {
-  const first = lines[at] as Line;
+function itemAt(
+  lines: ReplyLine[],
+  at: number,
+  opensNext: (line: ReplyLine) => boolean,
+): { text: string; end: number } {
+  const first = lines[at] as ReplyLine;
   const body = [first.text];
   let end = at + 1;
   for (let line = lines[end]; line; line = lines[++end]) {
@@ -62,22 +66,22 @@ function itemAt(lines: Line[], at: number, opensNext: (line: Line) => boolean): 
 }
 
 /** Where a numbered list goes on after the loose paragraphs at `from`, or `from` if it does not go on. */
-function findListContinuation(lines: Line[], from: number): number {
-  const isParagraph = (line?: Line) =>
+function findListContinuation(lines: ReplyLine[], from: number): number {
+  const isParagraph = (line?: ReplyLine) =>
     line && !listMarker(line) && !BLOCK_LINE.test(line.plain) && !NOTES.test(line.plain);
   let at = from;
-  while (isParagraph(lines[at]) && !isTitle(lines[at] as Line)) at++;
+  while (isParagraph(lines[at]) && !isTitle(lines[at] as ReplyLine)) at++;
   const next = lines[at];
   return next && listMarker(next) === '1' && /^\D*(?:[2-9]|\d\d)/.test(next.raw) ? at : from;
 }
 
 /** The top-level items of the list that starts at or just after `from`. */
-function listAt(lines: Line[], from: number): { items: string[]; end: number } {
+function listAt(lines: ReplyLine[], from: number): { items: string[]; end: number } {
   let end = nextFilled(lines, from);
   const first = lines[end];
   const items: string[] = [];
   if (!first || !listMarker(first)) return { items, end: from };
-  const opensItem = (line?: Line) =>
+  const opensItem = (line?: ReplyLine) =>
     line !== undefined &&
     listMarker(line) === listMarker(first) &&
     line.indent <= first.indent + 1 &&
@@ -104,7 +108,7 @@ function readItems(items: string[]): DraftFinding[] {
 }
 
 /** The findings in the list at `from`. A checklist is not such a list, and nor are headings without numbers. */
-export function listedFindings(lines: Line[], from: number, onLabelLine = ''): DraftFinding[] {
+export function listedFindings(lines: ReplyLine[], from: number, onLabelLine = ''): DraftFinding[] {
   const first = lines[nextFilled(lines, from)];
   const sections = first && isHeading(first) && !/^(?:\w+ ?)?\d/.test(first.plain);
   const items = sections || /^\[[ x]\]/i.test(first?.plain ?? '') ? [] : listAt(lines, from).items;
@@ -115,21 +119,23 @@ export function listedFindings(lines: Line[], from: number, onLabelLine = ''): D
 }
 
 /** Items anywhere that open with a severity or a number, outside sections about what is already settled. */
-export function taggedFindings(lines: Line[]): DraftFinding[] {
-  const tagged = (line: Line) =>
+export function taggedFindings(lines: ReplyLine[]): DraftFinding[] {
+  const tagged = (line: ReplyLine) =>
     !line.fenced && line.indent < 4 && opensFinding(line.plain) && !/^suggestion:/i.test(line.plain);
   const items: string[] = [];
   let settled = false;
-  let lastTitle: Line | undefined;
+  let lastTitle: ReplyLine | undefined;
   for (let at = 0; at < lines.length; ) {
-    const line = lines[at] as Line;
+    const line = lines[at] as ReplyLine;
     if (!tagged(line)) {
       if (isTitle(line)) [settled, lastTitle] = [isSettled(line.plain), line];
       at++;
       continue;
     }
-    const isField = (next: Line) => startsWithField(next.text) && !(SEVERITY_FIELD.test(line.plain) && tagged(next));
-    const isSibling = (next: Line) => next.marker !== '' && next.marker === line.marker && next.indent <= line.indent;
+    const isField = (next: ReplyLine) =>
+      startsWithField(next.text) && !(SEVERITY_FIELD.test(line.plain) && tagged(next));
+    const isSibling = (next: ReplyLine) =>
+      next.marker !== '' && next.marker === line.marker && next.indent <= line.indent;
     const { text, end } = itemAt(lines, at, (next) => (tagged(next) || isSibling(next)) && !isField(next));
     // A finding that is a title over a list of fields is found at its `Severity:` field.
     const title = SEVERITY_FIELD.test(line.plain) && !namesFindings(lastTitle) ? lastTitle : undefined;
@@ -145,10 +151,10 @@ export function taggedFindings(lines: Line[]): DraftFinding[] {
 }
 
 /** The lists under titles such as "Findings" or "Blocking issues". The title's severity is its items' default. */
-export function titledFindings(lines: Line[]): DraftFinding[] {
+export function titledFindings(lines: ReplyLine[]): DraftFinding[] {
   const sections: DraftFinding[][] = [];
   for (let at = 0; at < lines.length; at++) {
-    const title = lines[at] as Line;
+    const title = lines[at] as ReplyLine;
     if (!namesFindings(title) || isSettled(title.plain) || /^no /i.test(title.plain)) continue;
     const first = lines[nextFilled(lines, at + 1)];
     if (!first || namesFindings(first)) continue;
@@ -162,7 +168,7 @@ export function titledFindings(lines: Line[]): DraftFinding[] {
 }
 
 /** The remarks under the last "Notes" title, and the index of that title. */
-export function readNotes(lines: Line[]): { notes: string[]; at: number } {
+export function readNotes(lines: ReplyLine[]): { notes: string[]; at: number } {
   const at = lines.findLastIndex(
     (line) => !line.fenced && line.indent === 0 && !/^[-1]/.test(line.marker) && NOTES.test(line.plain),
   );

@@ -1,7 +1,7 @@
 import { splitTableRow } from '../../core/markdown.js';
 import type { DraftFinding } from './draft.js';
 import { extractTitle, findingFromText, readSeverity } from './finding-text.js';
-import { isTitle, type Line, plainText } from './lines.js';
+import { isTitle, plainText, type ReplyLine } from './lines.js';
 import { isSettled, namesFindings, saysNothing } from './text-lists.js';
 
 const DIVIDER = /^\|? ?:?-+:? ?\|[ :|-]*$/;
@@ -15,7 +15,7 @@ const COLUMNS = {
 };
 type Column = keyof typeof COLUMNS;
 
-function findColumns(header: Line): Record<Column, number> {
+function findColumns(header: ReplyLine): Record<Column, number> {
   const names = splitTableRow(header.raw).map(plainText);
   const entries = Object.entries(COLUMNS).map(([column, name]) => [column, names.findIndex((one) => name.test(one))]);
   return Object.fromEntries(entries);
@@ -49,11 +49,11 @@ function readRow(cells: string[], columns: Record<Column, number>, needsSeverity
 }
 
 /** Each table row that has a severity, and each row of a table under a title such as "Findings". */
-export function tableFindings(lines: Line[]): DraftFinding[] {
+export function tableFindings(lines: ReplyLine[]): DraftFinding[] {
   const findings: DraftFinding[] = [];
-  let title: Line | undefined;
+  let title: ReplyLine | undefined;
   for (let at = 0; at < lines.length; at++) {
-    const header = lines[at] as Line;
+    const header = lines[at] as ReplyLine;
     if (isTitle(header)) title = header;
     if (header.fenced || !header.raw.includes('|') || !DIVIDER.test(lines[at + 1]?.raw.trim() ?? '')) continue;
     const columns = findColumns(header);

@@ -7,7 +7,7 @@ import restate from '../prompts/restate.md?raw';
 import { readReply } from '../read/read-reply.js';
 import { applyRestatement } from '../read/restatement.js';
 import { REPLY_SCHEMA } from '../read/schema.js';
-import type { Call, RoundRequest } from './plan.js';
+import type { PlannedCall, RoundRequest } from './plan.js';
 
 export interface Answered {
   reading: Reading;
@@ -23,7 +23,7 @@ const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
 export async function callReviewer(
   { signal }: Workspace,
   request: RoundRequest,
-  { model: { agent }, packet }: Call,
+  { model: { agent }, packet }: PlannedCall,
   place: { scratch: string; access: Access },
 ): Promise<Answered> {
   const reply = request.reply ?? OWN_REPLY;
@@ -40,7 +40,7 @@ export async function callReviewer(
   let first: Pick<Answered, 'reading' | 'raw'> | undefined;
   const call = { prompt, packet, schema: reply.schema, timeoutSeconds, signal, ...place };
   const { result, usage } = await callModel(agent, call, (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
-    const [reading, raw] = [read(given), printedText(given)];
+    const [reading, raw] = [read(given), given.ok ? given.text : given.output];
     if (first) {
       const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
       return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
@@ -50,18 +50,11 @@ export async function callReviewer(
 
     const left = Math.ceil(timeoutSeconds - elapsed());
     const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
-    if (isWorthRestating(given) && left > 0 && fits(agent, again))
+    const isWorthRestating = given.ok && !given.cutOff && raw.trim() !== '';
+    if (isWorthRestating && left > 0 && fits(agent, again))
       return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
     // Serious findings count even when there can be no restatement.
     return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
   });
   return { ...result, usage, seconds: elapsed() };
-}
-
-function isWorthRestating(result: AgentResult): boolean {
-  return result.ok && !result.cutOff && result.text.trim() !== '';
-}
-
-function printedText(result: AgentResult): string {
-  return result.ok ? result.text : result.output;
 }

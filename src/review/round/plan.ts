@@ -30,7 +30,7 @@ export interface RoundRequest {
   phase: string;
   /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
   blind: boolean;
-  /** Never show the last round again. */
+  /** Hold a new round even if the last one had the same input. */
   fresh: boolean;
   /** Send the whole subject, even to a reviewer that has read most of it. */
   full: boolean;
@@ -47,17 +47,17 @@ export interface RoundRequest {
   occasion?: string;
 }
 
-export interface Call {
+export interface PlannedCall {
   model: Model;
   part: number;
   packet: string;
 }
 
-/** What a round will do. `resumes` is the round to go on with; without one, `start` begins another. */
+/** What a round will do. It resumes an earlier round that had the same input, or else records `start` as a new one. */
 export interface RoundPlan {
   resumes: Round | null;
   start: Omit<BodyOf<'round.started'>, 'number'>;
-  calls: Call[];
+  calls: PlannedCall[];
 }
 
 /** Below this size, sending everything again costs little, and the reviewer sees more. */
@@ -74,7 +74,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const key = sha256(
     JSON.stringify([
       ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
-      ...outsideFacts(kase, request),
+      ...listOutsideFacts(kase, request),
       ...(request.occasion ? [request.occasion] : []),
     ]),
   );
@@ -89,12 +89,12 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models) : null;
   if (last && outstanding) return { resumes: last, start: last, calls: outstanding };
 
-  const calls: Call[] = [];
+  const calls: PlannedCall[] = [];
   const panelMembers = panel.map(({ name, settings, agent }): PanelMember => {
     if (!agent) return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
     const model = { name, settings, agent };
     const { content, since } = contentFor(kase, request, model, references);
-    const parts = fitted(request, model, content);
+    const parts = fitToReviewer(request, model, content);
     calls.push(...parts.map(({ packet }, part) => ({ model, part, packet })));
     const described = parts.map(({ packet, covers }) => ({
       packet: sha256(packet),
@@ -122,8 +122,8 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   };
 }
 
-/** What else decides a round's outcome. When any of it changes, the last round cannot be shown again. */
-function outsideFacts(kase: Case, { history, policy }: RoundRequest): string[] {
+/** What policy, people and other cases add to a round's outcome. If any of it changes, the last round is out of date. */
+function listOutsideFacts(kase: Case, { history, policy }: RoundRequest): string[] {
   const others = history.cases.filter(({ id }) => id !== kase.id).flatMap(({ findings }) => findings);
   return [
     ...(policy.block_on && policy.block_on !== DEFAULT_BLOCK_ON ? [policy.block_on] : []),
@@ -142,7 +142,7 @@ export function estimatedTokens({ calls }: RoundPlan, prompt: string): number {
 }
 
 /** The calls that have no usable answer yet, or null if their packets are not on this machine. */
-function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): Call[] | null {
+function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): PlannedCall[] | null {
   const calls = collectReviews(round)
     .filter(({ member }) => isModel(member))
     .flatMap(({ member, missing }) =>
@@ -152,7 +152,7 @@ function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): 
         packet: readKept(store, 'packets', member.parts[part]?.packet ?? ''),
       })),
     );
-  return calls.every((call): call is Call => Boolean(call.model) && call.packet !== null) ? calls : null;
+  return calls.every((call): call is PlannedCall => Boolean(call.model) && call.packet !== null) ? calls : null;
 }
 
 export function wholeContent(kase: Case, { material, references, blind, history }: RoundRequest): PacketContent {
@@ -176,15 +176,15 @@ function contentFor(
   const content = wholeContent(kase, request);
   const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number =>
     pieces.reduce((sum, { text }) => sum + text.length, 0);
-  const mayBeLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
-  const coverage = mayBeLess ? findCoverage(kase, model, { phase, references: digests }) : null;
+  const maySendLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
+  const coverage = maySendLess ? findCoverage(kase, model, { phase, references: digests }) : null;
   const less = coverage && material.since?.(coverage);
   if (!coverage || !less || size(less) > size(content) / 2) return { content, since: null };
   const earlier = content.earlier.map((earlierFinding) => addSurroundings(earlierFinding, material.snapshot));
   return { content: { ...content, ...less, earlier }, since: coverage.round.id };
 }
 
-function fitted({ prompt, whole }: RoundRequest, { name, agent }: Model, content: PacketContent): Part[] {
+function fitToReviewer({ prompt, whole }: RoundRequest, { name, agent }: Model, content: PacketContent): Part[] {
   const parts = splitIntoParts(content, agent.maxBytes - Buffer.byteLength(prompt) - 2);
   if (parts && (parts.length === 1 || !whole)) return parts;
   const cause = parts

@@ -15,7 +15,7 @@ import { type ChangedFile, GENERATED_ROOM } from '../rules/what-to-send.js';
 
 type Content = { kind: 'text'; text: string; isUtf8: boolean } | { kind: 'binary' } | { kind: 'oversize' };
 
-/** A change as git has it, read and not yet judged. */
+/** A change's files as git has them, before `chooseWhatToSend` picks among them. */
 export interface ChangedFiles {
   diffs: FileDiff[];
   /** One for each diff. */
@@ -134,8 +134,9 @@ function filteredPaths(checkout: Checkout, { form, paths, new_tree }: ChangeSubj
   return new Set(altered.map(([path]) => path));
 }
 
-/** The base's marks, so that a change cannot take a file out of its own review. A small change is sent whole anyway. */
+/** The files marked `linguist-generated`. The base is asked, so that a change cannot mark a file out of its own review. */
 function markedAtBase(checkout: Checkout, subject: ChangeSubject, diffs: FileDiff[]): Set<string> {
+  // A small change is sent whole anyway.
   const length = diffs.reduce((sum, { patch }) => sum + patch.length, 0);
   if (length <= GENERATED_ROOM['at the base']) return new Set();
   return markedGenerated(

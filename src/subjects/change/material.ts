@@ -1,5 +1,6 @@
 import parseDiff from 'parse-diff';
 import { GainsayError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import { type ChangeSubject, differingPaths, versionKey } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
 import { isSecretName } from '../../credentials/credential-files.js';
@@ -41,15 +42,13 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
   const chosen = chooseWhatToSend(changedFiles);
   const { pieces } = chosen;
   const leftOut = [...unread, ...chosen.leftOut];
-  refuseIfUnfit({ pieces, leftOut });
+  refuseIfEmptyOrHuge({ pieces, leftOut });
   const hidden = new Set(unread.map(({ path }) => path));
   const notSent = new Set(leftOut.map(({ path }) => path));
   const newTree = withoutUnread(subject.new_tree);
   const entries = new Map(subject.paths.map((entry) => [entry.path, entry]));
   const overview = writeOverview(diffs, { pieces, leftOut });
-  let files: ReturnType<typeof listTree> | undefined;
-  let paths: string[] | undefined;
-  const allFiles = (): NonNullable<typeof files> => (files ??= listTree(checkout, newTree));
+  const allFiles = memoize(() => listTree(checkout, newTree));
 
   function read(path: string): string | null {
     const version = entries.has(path) ? entries.get(path)?.new : allFiles().get(path);
@@ -77,19 +76,13 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
         : piece;
     });
     const sent = new Set(fresh.map(({ path }) => path));
-    const listed = (title: string, some: string[]): string[] =>
-      some.length > 0 ? [`${title}: ${some.map(oneLine).join(', ')}.`] : [];
+    const dropped = [...changed].filter((path) => !entries.has(path)).map(oneLine);
+    const unshown = [...notSent].filter((path) => changed.has(path) && !sent.has(path)).map(oneLine);
     const note = [
       `You reviewed this change in round ${round.label}. Only what is new since then is shown; the rest is as you read it.`,
-      ...listed(
-        'No longer part of the change',
-        [...changed].filter((path) => !entries.has(path)),
-      ),
-      ...listed(
-        'Changed again, and not shown',
-        leftOut.map(({ path }) => path).filter((path) => changed.has(path) && !sent.has(path)),
-      ),
-    ];
+      dropped.length > 0 && `No longer part of the change: ${dropped.join(', ')}.`,
+      unshown.length > 0 && `Changed again, and not shown: ${unshown.join(', ')}.`,
+    ].filter(Boolean);
     return { overview: [overview, ...note].join('\n\n'), pieces: fresh };
   }
 
@@ -106,7 +99,7 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
     hasEditedSection: pieces.some(({ path }) => isMarkdown(path) && markedIn(read(path) ?? '').length > 0),
     snapshot: maskSnapshot({
       subjectPaths: diffs.flatMap(({ path, from }) => (from === null ? [path] : [path, from])),
-      paths: () => (paths ??= [...allFiles().keys()]),
+      paths: memoize(() => [...allFiles().keys()]),
       read,
       readOld: (path) => (hidden.has(path) ? null : text(entries.get(path)?.old)),
     }),
@@ -120,7 +113,7 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
   };
 }
 
-function refuseIfUnfit({ pieces, leftOut }: Selection): void {
+function refuseIfEmptyOrHuge({ pieces, leftOut }: Selection): void {
   if (pieces.length === 0) {
     const names = leftOut.slice(0, 10).map(({ path, reason }) => `${path} (${reason})`);
     throw new GainsayError(

@@ -30,7 +30,7 @@ export interface Change {
 
 const MAX_CHANGED_PATHS = 20_000;
 
-/** Takes a change as it is now. Only git's object store is written, and only if `checkout` shares it. */
+/** Reads a change as it is now. Only git's object store is written, and only if `checkout` shares it. */
 export function readChange(checkout: Checkout, view: LedgerView, selector: ChangeSelector): Change {
   const { commit, staged } = selector;
   if (commit !== undefined && staged) throw new GainsayError('usage', 'Give --staged or --commit, not both.');
@@ -126,7 +126,7 @@ function refuseConcealed([first, ...rest]: ConcealedEdit[]): void {
   );
 }
 
-/** An uncommitted secret is in no tree, yet is part of the change. */
+/** Adds the uncommitted secrets. They are kept out of every tree, but a verdict must still be bound to them. */
 function withSecrets(paths: ChangedPath[], withheld: Map<string, Version>): ChangedPath[] {
   const entries = new Map(paths.map((entry) => [entry.path, entry]));
   for (const [path, version] of withheld)

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import type { DocumentSubject, Version } from '../../core/subject.js';
+import { memoize } from '../../core/memoize.js';
+import type { DocumentSubject } from '../../core/subject.js';
 import { isSecretName } from '../../credentials/credential-files.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { readObjects } from '../../git/objects.js';
@@ -37,14 +38,11 @@ export function documentMaterial(workspace: Workspace, document: Document, check
   const { subject, hasEditedSection } = document;
   const [text, numbered] = [maskCredentials(document.text), maskCredentials(document.numbered)];
   const { path } = subject;
-  let taken: { tree: string; files: Map<string, Version>; paths: string[] } | undefined;
-  const project = (within: Checkout): NonNullable<typeof taken> => {
-    if (taken) return taken;
+  const project = memoize((within: Checkout) => {
     const { tree, withheld } = safeWorkTree(within);
     const files = listTree(within, tree);
-    taken = { tree, files, paths: [...files.keys(), ...withheld.keys()] };
-    return taken;
-  };
+    return { tree, files, paths: [...files.keys(), ...withheld.keys()] };
+  });
 
   function readOther(other: string): string | null {
     const version = checkout && !isSecretName(other) && project(checkout).files.get(other);

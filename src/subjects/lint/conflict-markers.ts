@@ -1,6 +1,6 @@
 import { classifyLines } from '../../core/fences.js';
 import type { RawFinding } from '../../core/review.js';
-import { lintFinding, quoteLine } from './finding.js';
+import { lintFindingAt } from './finding.js';
 import type { Line } from './outline.js';
 
 /** One finding per conflict. `=======` proves nothing by itself: it also underlines headings. */
@@ -17,15 +17,16 @@ export function conflictMarkers(path: string, lines: Line[]): RawFinding[] {
     }
   }
   return markers.map(({ line, text }) =>
-    lintFinding({
-      title: `Unresolved merge conflict in ${path}`,
-      severity: 'blocker',
+    lintFindingAt(
       path,
-      line,
-      quote: quoteLine(text),
-      why: 'A conflict marker is still in the file, so a merge was left unfinished.',
-      fix: 'Keep the right version of the text and remove the markers.',
-    }),
+      { line, text },
+      {
+        title: `Unresolved merge conflict in ${path}`,
+        severity: 'blocker',
+        why: 'A conflict marker is still in the file, so a merge was left unfinished.',
+        fix: 'Keep the right version of the text and remove the markers.',
+      },
+    ),
   );
 }
 

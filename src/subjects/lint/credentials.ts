@@ -20,14 +20,14 @@ const TEST_DATA = /(?:^|[/._-])(?:tests?|spec|fixtures?|testdata|examples?)[/._-
 const SECRET_SETTING =
   /(?:password|passwd|secret|token|api_?key|auth)\w{0,20}["']?[ \t:=]{1,20}["']?[^\s"'$<{]{4,200}/gi;
 
-/** The credentials in a file's whole text. Stand-ins are masked like any other, but are not worth a finding. */
+/** The credentials in a file's whole text. Made-up ones are masked like any other, but are not worth a finding. */
 export function findSuspects(path: string, text: string): Suspect[] {
   const suspects: Suspect[] = [];
   let [line, counted] = [1, 0];
   for (const credential of findCredentials(text)) {
     for (; counted < credential.start; counted++) if (text[counted] === '\n') line++;
     const value = text.slice(credential.start, credential.end);
-    if (!isStandIn(credential, value)) suspects.push({ kind: credential.kind, line, value });
+    if (!isPlaceholder(credential, value)) suspects.push({ kind: credential.kind, line, value });
   }
   if (!isSecretName(path)) return suspects;
   // In a file that is meant for credentials, a password needs no known shape.
@@ -62,6 +62,6 @@ export function reportCredentials(files: { path: string; suspects: Suspect[] }[]
   );
 }
 
-function isStandIn({ kind, account }: Credential, value: string): boolean {
+function isPlaceholder({ kind, account }: Credential, value: string): boolean {
   return kind !== PRIVATE_KEY && (MADE_UP.test(value) || (account !== undefined && LOCAL_HOST.test(account.host)));
 }

@@ -1,4 +1,5 @@
 import { type RawFinding, SEVERITIES } from '../../core/review.js';
+import type { Line } from './outline.js';
 
 const FINDINGS_PER_RULE = 5;
 const EXCERPT_LENGTH = 60;
@@ -6,6 +7,15 @@ const QUOTE_LENGTH = 200;
 
 export function lintFinding(claim: Omit<RawFinding, 'needs_person' | 'repeats'>): RawFinding {
   return { ...claim, needs_person: false, repeats: null };
+}
+
+/** A finding that quotes a line. */
+export function lintFindingAt(
+  path: string,
+  { line, text }: Line,
+  words: Pick<RawFinding, 'title' | 'severity' | 'why' | 'fix'>,
+): RawFinding {
+  return lintFinding({ ...words, path, line, quote: quoteLine(text) });
 }
 
 /** One rule's worst findings. The last one counts the rest in its `why`, so that its title stays the same. */
@@ -19,7 +29,7 @@ export function capped(findings: RawFinding[]): RawFinding[] {
 }
 
 /** The start of a line, exactly as written, so that grounding finds it. */
-export function quoteLine(line: string): string {
+function quoteLine(line: string): string {
   return cut(line.trim(), QUOTE_LENGTH);
 }
 

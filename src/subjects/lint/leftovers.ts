@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/review.js';
-import { excerptLine, lintFinding, quoteLine } from './finding.js';
+import { excerptLine, lintFindingAt } from './finding.js';
 import type { Line } from './outline.js';
 
 const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
@@ -19,37 +19,41 @@ const BREAKPOINTS: [file: RegExp, statement: RegExp][] = [
 
 export function focusedTests(path: string, lines: Line[]): RawFinding[] {
   return statements(path, lines, FOCUSED_TESTS).map(({ line, text }) =>
-    lintFinding({
-      title: `Focused test left in: ${excerptLine(text)}`,
-      severity: 'major',
+    lintFindingAt(
       path,
-      line,
-      quote: quoteLine(text),
-      why: 'The other tests are skipped, so the suite can pass without running them.',
-      fix: 'Remove the focus.',
-    }),
+      { line, text },
+      {
+        title: `Focused test left in: ${excerptLine(text)}`,
+        severity: 'major',
+        why: 'The other tests are skipped, so the suite can pass without running them.',
+        fix: 'Remove the focus.',
+      },
+    ),
   );
 }
 
 export function breakpoints(path: string, lines: Line[]): RawFinding[] {
   return statements(path, lines, BREAKPOINTS).map(({ line, text }) =>
-    lintFinding({
-      title: `Debugger statement left in ${path}`,
-      severity: 'major',
+    lintFindingAt(
       path,
-      line,
-      quote: quoteLine(text),
-      why: 'It stops the program and waits for a person to debug it.',
-      fix: 'Remove the statement.',
-    }),
+      { line, text },
+      {
+        title: `Debugger statement left in ${path}`,
+        severity: 'major',
+        why: 'It stops the program and waits for a person to debug it.',
+        fix: 'Remove the statement.',
+      },
+    ),
   );
 }
 
 function statements(path: string, lines: Line[], rules: [RegExp, RegExp][]): Line[] {
   const patterns = FIXTURE.test(path) ? [] : rules.filter(([file]) => file.test(path));
-  return lines.filter(({ text }) => patterns.some(([, statement]) => statement.test(text.trim())) && !isMeant(text));
+  return lines.filter(
+    ({ text }) => patterns.some(([, statement]) => statement.test(text.trim())) && !isAllowedByComment(text),
+  );
 }
 
-function isMeant(text: string): boolean {
+function isAllowedByComment(text: string): boolean {
   return /eslint-disable|biome-ignore|noqa|rubocop:disable/.test(text);
 }

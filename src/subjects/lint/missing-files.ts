@@ -3,11 +3,11 @@ import type { RawFinding } from '../../core/review.js';
 import { lintFinding } from './finding.js';
 import { type Block, inlineText, isUnder } from './outline.js';
 
-interface Reference {
+interface FileMention {
   target: string;
   line: number;
   /** What the words around it say of the file. */
-  claim: 'exists' | 'planned' | 'mentioned';
+  said: 'exists' | 'planned' | 'mentioned';
 }
 
 const WORD = /[^\s`'"()[\],;|]+/g;
@@ -23,25 +23,25 @@ const TEST_FILE = /[._](?:test|spec)\.|(?:^|\/)test_/;
 
 /** Files that the document relies on, which neither exist nor are to be created. */
 export function missingFiles(path: string, blocks: Block[], files: readonly string[]): RawFinding[] {
-  const references = referencesIn(blocks).filter(({ target }) => basename(target) !== basename(path));
-  const exists = resolver(path, files, references);
-  const relied = references.filter(({ target, claim }) => target.includes('/') || claim === 'exists');
+  const mentions = findMentions(blocks).filter(({ target }) => basename(target) !== basename(path));
+  const exists = makeResolver(path, files, mentions);
+  const relied = mentions.filter(({ target, said }) => target.includes('/') || said === 'exists');
   const targets = [...new Set(relied.map(({ target }) => target))];
   if (isAboutAnotherTree(targets.length, targets.filter(exists).length)) return [];
 
-  const planned = new Set(references.filter(({ claim }) => claim === 'planned').map(({ target }) => basename(target)));
-  const missing = new Map<string, Reference>();
-  for (const reference of relied) {
-    const { target, claim } = reference;
+  const planned = new Set(mentions.filter(({ said }) => said === 'planned').map(({ target }) => basename(target)));
+  const missing = new Map<string, FileMention>();
+  for (const mention of relied) {
+    const { target, said } = mention;
     if (exists(target) || planned.has(basename(target))) continue;
     const first = missing.get(target);
-    if (!first || (claim === 'exists' && first.claim !== 'exists')) missing.set(target, reference);
+    if (!first || (said === 'exists' && first.said !== 'exists')) missing.set(target, mention);
   }
-  return [...missing.values()].map(({ target, line, claim }) =>
+  return [...missing.values()].map(({ target, line, said }) =>
     lintFinding({
       title: `${target} does not exist`,
       // A bare name or a file in a hidden folder may well be ignored by git, or belong to the user's machine.
-      severity: claim === 'exists' && /^\w.*\//.test(target) ? 'major' : 'minor',
+      severity: said === 'exists' && /^\w.*\//.test(target) ? 'major' : 'minor',
       path,
       line,
       quote: target,
@@ -52,11 +52,11 @@ export function missingFiles(path: string, blocks: Block[], files: readonly stri
 }
 
 /** A stray match is allowed for, since names such as `src/index.ts` are in every tree. */
-function isAboutAnotherTree(references: number, resolved: number): boolean {
-  return references >= 3 && resolved * 5 < references;
+function isAboutAnotherTree(mentions: number, resolved: number): boolean {
+  return mentions >= 3 && resolved * 5 < mentions;
 }
 
-function referencesIn(blocks: Block[]): Reference[] {
+function findMentions(blocks: Block[]): FileMention[] {
   const planning = new Set(blocks.filter((block) => SAID_TO_BE_PLANNED.test(plainWords(block))));
   return blocks.flatMap((block) => {
     const plans =
@@ -65,12 +65,12 @@ function referencesIn(blocks: Block[]): Reference[] {
       (block.lead !== null && block.lead.kind !== 'heading' && planning.has(block.lead)) ||
       isUnder(block.section, /\b(?:new files?|to (?:create|add)|deliverables?|layout|structure)\b/i);
     return block.lines.flatMap(({ line, text }) =>
-      [...text.matchAll(WORD)].flatMap((word): Reference[] => {
+      [...text.matchAll(WORD)].flatMap((word): FileMention[] => {
         const target = linkTarget(word[0]);
         if (!target) return [];
         const before = text.slice(Math.max(0, word.index - 40), word.index);
-        if (block.kind !== 'code' && SAID_TO_EXIST.test(before)) return [{ target, line, claim: 'exists' }];
-        return [{ target, line, claim: plans || TEST_FILE.test(target) ? 'planned' : 'mentioned' }];
+        if (block.kind !== 'code' && SAID_TO_EXIST.test(before)) return [{ target, line, said: 'exists' }];
+        return [{ target, line, said: plans || TEST_FILE.test(target) ? 'planned' : 'mentioned' }];
       }),
     );
   });
@@ -88,8 +88,8 @@ function linkTarget(word: string): string | null {
 }
 
 /** A path resolves from the root, from the document's folder, or as the tail of a longer path. */
-function resolver(path: string, files: readonly string[], references: Reference[]): (target: string) => boolean {
-  const names = new Set(references.map(({ target }) => basename(asSource(target))));
+function makeResolver(path: string, files: readonly string[], mentions: FileMention[]): (target: string) => boolean {
+  const names = new Set(mentions.map(({ target }) => basename(asSource(target))));
   const tails = new Set<string>();
   for (const file of files.map(asSource)) {
     if (!names.has(basename(file))) continue;

@@ -1,5 +1,5 @@
 import type { RawFinding, Severity } from '../../core/review.js';
-import { excerptLine, lintFinding, quoteLine } from './finding.js';
+import { excerptLine, lintFindingAt } from './finding.js';
 import { type Block, inlineText, isUnder } from './outline.js';
 
 const MARK = '(?:TODO|TBD|TBC|FIXME)';
@@ -36,15 +36,16 @@ export function placeholders(path: string, blocks: Block[]): RawFinding[] {
     return block.lines.flatMap(({ line, text }, index) => {
       const severity = ratePlaceholder(visible[index] ?? '', block);
       if (!severity) return [];
-      return lintFinding({
-        title: `Placeholder left in: ${excerptLine(text)}`,
-        severity,
+      return lintFindingAt(
         path,
-        line,
-        quote: quoteLine(text),
-        why: 'Whoever works from this document has to guess what belongs here.',
-        fix: 'Write the missing content, or move it to the open questions.',
-      });
+        { line, text },
+        {
+          title: `Placeholder left in: ${excerptLine(text)}`,
+          severity,
+          why: 'Whoever works from this document has to guess what belongs here.',
+          fix: 'Write the missing content, or move it to the open questions.',
+        },
+      );
     });
   });
 }

@@ -2,7 +2,7 @@ import type { RawFinding } from '../../core/review.js';
 import { describeProblem, listProblems } from '../../formats/flywheel/json-file.js';
 import { findSpans, locationKey } from '../../formats/flywheel/location.js';
 import { specSchema } from '../../formats/flywheel/spec.js';
-import type { Citation, Grounded } from '../rules/snapshot.js';
+import type { Grounder } from '../rules/snapshot.js';
 
 /** What `lint` says of a task spec: each way in which it breaks the schema. */
 export function lintTaskSpec(path: string, text: string): RawFinding[] {
@@ -23,10 +23,7 @@ export function lintTaskSpec(path: string, text: string): RawFinding[] {
  * Extends `ground` to locate citations by phase and task. Reviewers give such a location in place of a path, and their
  * quote corrects it.
  */
-export function withLocations(
-  ground: (cited: Citation) => Grounded,
-  spec: { path: string; text: string },
-): (cited: Citation) => Grounded & { location?: string } {
+export function withLocations(ground: Grounder, spec: { path: string; text: string }): Grounder {
   const { text } = spec;
   const spans = findSpans(text);
   const byKey = new Map(spans.map((span) => [locationKey(span.location), span]));

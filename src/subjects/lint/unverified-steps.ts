@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/review.js';
-import { excerptLine, lintFinding, quoteLine } from './finding.js';
+import { excerptLine, lintFindingAt } from './finding.js';
 import { type Block, inlineText, type Line, type Section } from './outline.js';
 
 const STEP_TITLE = /^\W{0,4}(?:phase|step|task|stage|milestone) \d/i;
@@ -24,12 +24,9 @@ export function unverifiedSteps(path: string, blocks: Block[]): RawFinding[] {
   return steps
     .filter((step) => !verified.has(stepName(step)))
     .map((step) =>
-      lintFinding({
+      lintFindingAt(path, step.start, {
         title: `No way to verify "${excerptLine(step.title)}"`,
         severity: 'minor',
-        path,
-        line: step.start.line,
-        quote: quoteLine(step.start.text),
         why: 'This step names no test, command or visible result that would show it is done.',
         fix: 'Say how to check the step, and what the check should show.',
       }),
@@ -40,12 +37,9 @@ function nothingIsVerified(path: string, steps: Line[]): RawFinding[] {
   const [first] = steps;
   if (!first || steps.length < 2) return [];
   return [
-    lintFinding({
+    lintFindingAt(path, first, {
       title: 'The plan gives no way to verify its steps',
       severity: steps.length > 2 ? 'major' : 'minor',
-      path,
-      line: first.line,
-      quote: quoteLine(first.text),
       why: 'No step names a test, a command or a visible result, so nobody can tell when the work is done.',
       fix: 'Give each step a check, or add a section on how the whole is verified.',
     }),

@@ -20,7 +20,7 @@ export interface LeftOut {
   needs_review: boolean;
 }
 
-/** What an agent CLI would load as orders, or run, on finding it in its working folder. */
+/** What an agent CLI would load as instructions, or run, on finding it in its working folder. */
 const AGENT_FILE =
   /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md$|\.mcp\.json$|\.(?:claude|codex|gemini|agents)(?:\/|$))/i;
 

@@ -1,0 +1,95 @@
+import { readHistory } from '../cases/related-cases.js';
+import type { Case, Round, Verdict } from '../core/case.js';
+import type { Outcome } from '../core/events.js';
+import { isHeldIn, ranked } from '../core/finding.js';
+import {
+  type FindingView,
+  findingView,
+  type ReviewView,
+  roundView,
+  type SubjectView,
+  subjectView,
+} from '../core/public-views.js';
+import { isIncremental } from '../core/round.js';
+import { standingOf } from '../core/standing.js';
+import { viewLedger } from '../ledger/view.js';
+import type { LeftOut } from '../subjects/rules/left-out.js';
+import { selectorWords } from '../subjects/select.js';
+import { type InTheWay, showInTheWay } from '../verdicts/in-the-way.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { Prepared, ReviewOptions } from './prepare/prepare-review.js';
+
+export interface ReviewResult extends InTheWay {
+  case: string;
+  /** For a carried approval, the round that gave it; 0 if a person did. */
+  round: number;
+  outcome: Outcome;
+  /** Why it is inconclusive. */
+  reason: string | null;
+  reviews: ReviewView[];
+  /** What this round raised or held to, ranked. */
+  findings: FindingView[];
+  /** Findings of other rounds that are still open. */
+  earlier: FindingView[];
+  /** Whether all that is left are findings that the author has declined and reviewers hold to. */
+  dispute: boolean;
+  /** Whether an approval now stands for this content. */
+  gate_open: boolean;
+  subject: SubjectView;
+  new_case: boolean;
+  /** How many calls this run made. None, if the last round was shown again. */
+  calls: number;
+  /** Whether an approval was carried across a rebase in place of a round. */
+  carried: boolean;
+  incremental: boolean;
+  left_out: LeftOut[];
+  untracked: string[];
+  /** The files that hold this case's feedback. */
+  feedback: string[];
+  warnings: string[];
+}
+
+type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
+
+export function buildResult(
+  workspace: Workspace,
+  prepared: Prepared,
+  options: ReviewOptions,
+  held: Held,
+): ReviewResult {
+  const { kase } = held;
+  const { material, policy } = prepared.request;
+  const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
+  const round = 'round' in held ? held.round : null;
+  const source = 'carried' in held && held.carried.source.kind === 'round' ? held.carried.source.round : null;
+  const findings = round ? kase.findings.filter((finding) => isHeldIn(finding, round.id)) : [];
+  const own = new Set(findings);
+  const earlier = kase.findings.filter((finding) => finding.state === 'open' && !own.has(finding));
+  const viewed = (some: typeof findings): FindingView[] => ranked(some).map((finding) => findingView(kase, finding));
+  const kinds = new Set(standing.obstacles.map(({ kind }) => kind));
+  return {
+    case: kase.label,
+    round: (round ?? kase.rounds.find(({ id }) => id === source))?.number ?? 0,
+    outcome: round ? (round.outcome ?? 'inconclusive') : 'approved',
+    reason: round?.reason ?? null,
+    reviews: round ? roundView(round).reviews : [],
+    findings: viewed(findings),
+    earlier: viewed(earlier),
+    dispute: kinds.has('disputed') && !kinds.has('open'),
+    gate_open: standing.state === 'approved',
+    ...showInTheWay(standing, {
+      subject: selectorWords(options),
+      ownCase: kase.label,
+      usualCase: options.case === undefined || 'pr' in options ? kase.label : null,
+    }),
+    subject: subjectView(material.subject),
+    new_case: prepared.kase.events.length === 0,
+    calls: held.calls,
+    carried: !round,
+    incremental: round !== null && isIncremental(round),
+    left_out: material.leftOut,
+    untracked: material.untracked,
+    feedback: held.feedback,
+    warnings: workspace.warnings,
+  };
+}
