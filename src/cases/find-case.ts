@@ -17,11 +17,11 @@ export function requireCase(view: LedgerView, name: string): Case {
   const kase = findCase(view, name);
   if (kase) return kase;
   const plan = findCase(view, `plan-${name}`);
-  const cure = plan ? `That consultation's plan is case ${plan.label}.` : 'Run "gainsay status" to list the cases.';
-  throw new GainsayError('unknown-case', `There is no case "${name}" here. ${cure}`);
+  const advice = plan ? `That consultation's plan is case ${plan.label}.` : 'Run "gainsay status" to list the cases.';
+  throw new GainsayError('unknown-case', `There is no case "${name}" here. ${advice}`);
 }
 
-/** With no events, if it is new. */
+/** The case as the ledger has it. A new one has no events. */
 export function readCase(view: LedgerView, name: CaseName): Case {
   return view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
 }
@@ -53,7 +53,7 @@ export function caseFor(
     const slug = number === 1 ? stem : `${stem}-${number}`;
     const [taken] = view.named(slug);
     if (!taken) return { ...newCaseName(slug, subject), place };
-    // The index knows a case by its subjects. It has none after only a workflow, or a verdict that was given by name.
+    // The index lists only cases with a subject. One that has had just a workflow, or an unbound verdict, is found here.
     if (!taken.subject && !options.new && (taken.place === place || taken.verdicts.length > 0)) return taken;
   }
 }
@@ -70,11 +70,9 @@ export async function currentSubject(
   try {
     const selector = selectorFor(workspace, last);
     const current = await readSubject(workspace, view, selector, lasting);
-    const isFixed = selector.commit !== undefined;
-    return isFixed ||
-      (subjectPlace(current.subject) === subjectPlace(last) && isSameWork(workspace, last, current.subject))
-      ? current
-      : null;
+    if (selector.commit !== undefined) return current;
+    const isSamePlace = subjectPlace(current.subject) === subjectPlace(last);
+    return isSamePlace && isSameWork(workspace, last, current.subject) ? current : null;
   } catch (error) {
     if (error instanceof GainsayError) return null;
     throw error;

@@ -6,7 +6,7 @@ import { append, type Draft, type Transaction } from '../ledger/append.js';
 import { refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { readHistory } from './related-cases.js';
 
-/** A case to write to. `place` is where later revisions look for it, or null if it was given its name. */
+/** A case to write to. `place` is where later revisions look for it, or null if the user named it. */
 export interface CaseTarget extends CaseName {
   place: string | null;
 }
@@ -45,10 +45,9 @@ function setAsideBy(
   { subject, source, carries }: NewVerdict,
 ): Partial<SetAside> {
   if (source.kind === 'import') return {};
-  const history = subject ? readHistory(workspace, view, subject, kase) : { digest: '', cases: [kase], past: [] };
-  const setAside = source.kind === 'person' ? setAsideByPerson(history) : setAsideByRound(history);
-  const carried = kase.verdicts.find(({ id }) => id === carries);
-  if (!carried) return setAside;
   // Nobody has judged anything anew, so a carried approval sets aside only what its original did.
-  return { supersedes: carried.supersedes, cleared: carried.cleared };
+  const carried = kase.verdicts.find(({ id }) => id === carries);
+  if (carried) return { supersedes: carried.supersedes, cleared: carried.cleared };
+  const history = subject ? readHistory(workspace, view, subject, kase) : { digest: '', cases: [kase], past: [] };
+  return source.kind === 'person' ? setAsideByPerson(history) : setAsideByRound(history);
 }

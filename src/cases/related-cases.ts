@@ -48,7 +48,7 @@ function gatherHistory(
   const certain = new Set([own, ...byContent].map((kase) => kase?.id));
   const history: History = { digest, cases: [], past: [] };
   for (const kase of found.values()) {
-    // Telling whether two changes are one piece of work can take a call to git, which only findings are worth.
+    // Telling whether two changes are one piece of work can take a call to git, so ask only if a finding depends on it.
     const isCurrent = certain.has(kase.id) || (hasUnsettledFinding(kase) && isCurrentWork(kase));
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
@@ -58,9 +58,8 @@ function gatherHistory(
 function revisionsSeen({ events }: Case): { digest: string; place: string }[] {
   return events.flatMap((event) => {
     if (event.type === 'findings.imported') return event.about ?? [];
-    return 'subject' in event && event.subject
-      ? { digest: event.subject.digest, place: subjectPlace(event.subject) }
-      : [];
+    if (!('subject' in event) || !event.subject) return [];
+    return { digest: event.subject.digest, place: subjectPlace(event.subject) };
   });
 }
 

@@ -1,5 +1,5 @@
 import { canBlock, findingNeed, objectionKey } from './blocking.js';
-import type { Case, Round } from './case.js';
+import { type Case, type Finding, findRoundBehind, type Round } from './case.js';
 import type { BodyOf } from './events.js';
 import { isHeldIn } from './finding.js';
 import {
@@ -24,9 +24,7 @@ export function setAsideByPerson(history: History): SetAside {
   const losses = everyCase(history).flatMap((kase) => kase.losses);
   return {
     supersedes: [...new Set([...rejections.map(({ verdict }) => verdict), ...losses].map(({ id }) => id))],
-    cleared: history.cases
-      .flatMap((kase) => kase.findings)
-      .flatMap((finding) => finding.objections.map((objection) => objectionKey(finding, objection))),
+    cleared: listObjections(history, () => true),
   };
 }
 
@@ -35,28 +33,30 @@ export function setAsideByRound(history: History): SetAside {
   const losses = everyCase(history).flatMap((kase) => kase.losses);
   const byPeople = setAsideByPeople(history);
   // A lost event that the index lists under this content or place may have been a person's rejection.
-  const forPerson = new Set(losses.filter(({ id, listed }) => listed && !byPeople.has(id)).map(({ id }) => id));
+  const onlyForPerson = new Set(losses.filter(({ id, listed }) => listed && !byPeople.has(id)).map(({ id }) => id));
   const rejections = verdictsOn(history, 'rejected').filter(mayRoundSupersede);
   return {
     supersedes: [
       ...rejections.map(({ verdict }) => verdict.id),
-      ...new Set(losses.map(({ id }) => id).filter((id) => !forPerson.has(id))),
+      ...new Set(losses.map(({ id }) => id).filter((id) => !onlyForPerson.has(id))),
     ],
-    cleared: history.cases
-      .flatMap((kase) => kase.findings)
-      .filter((finding) => findingNeed(finding, history.digest) === null)
-      .flatMap((finding) => finding.objections.map((objection) => objectionKey(finding, objection))),
+    cleared: listObjections(history, (finding) => findingNeed(finding, history.digest) === null),
   };
 }
 
+function listObjections({ cases }: History, isCleared: (finding: Finding) => boolean): string[] {
+  const findings = cases.flatMap((kase) => kase.findings).filter(isCleared);
+  return findings.flatMap((finding) => finding.objections.map((objection) => objectionKey(finding, objection)));
+}
+
 /** A rejection's blocking findings keep any round from approving by themselves, so they need no check here. */
-export function mayRoundSupersede({ kase, verdict: { source } }: CaseVerdict): boolean {
-  const round = source.kind === 'round' && kase.rounds.find(({ id }) => id === source.round);
+export function mayRoundSupersede({ kase, verdict }: CaseVerdict): boolean {
+  const round = findRoundBehind(kase, verdict);
   return round ? findingsBehindRequest(kase, round).every(({ state }) => state !== 'open') : false;
 }
 
 /** A round that was stored with no `block_on` could reject with minor findings alone. They stand for its request. */
-export function findingsBehindRequest(kase: Case, round: Round): Case['findings'] {
+export function findingsBehindRequest(kase: Case, round: Round): Finding[] {
   const held = kase.findings.filter((finding) => isHeldIn(finding, round.id));
   return round.block_on || held.some((finding) => canBlock(finding)) ? [] : held;
 }

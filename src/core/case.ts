@@ -8,7 +8,7 @@ import { sha256 } from './text.js';
 export interface Round extends EventOf<'round.started'> {
   label: string;
   reviews: EventOf<'review.received'>[];
-  /** The ids of the reviews that a closing has taken in. */
+  /** The ids of the reviews that have been turned into findings and an outcome. */
   counted: Set<string>;
   /** Null until it first closes. */
   outcome: Outcome | null;
@@ -49,9 +49,9 @@ export interface Finding {
   state: FindingState;
   /** The author declined it, and a reviewer has since held to it. */
   disputed: boolean;
-  /** Reviewers have let it go, so later packets leave it out. */
+  /** Reviewers no longer hold to it, so later packets leave it out. */
   settled: boolean;
-  /** The digest of the content on which they did. */
+  /** The digest of the content that they were reviewing when it was settled. */
   settledOn: string | null;
   /** A reviewer said that only a person may settle it, and no person has since. */
   awaitsPerson: boolean;
@@ -73,7 +73,7 @@ export interface UnusableEvent {
   message: string;
 }
 
-/** An event that `fsck --repair` gave up. It may have been a rejection, so only an approval that names it counts. */
+/** An event that `fsck --repair` could not restore. It may have been a rejection, so only an approval that names it counts. */
 export interface Loss {
   id: string;
   /** Whether the index lists it under the key by which the case was found. */
@@ -88,7 +88,7 @@ export interface CaseName {
 
 export interface Case extends CaseName {
   label: string;
-  /** Where its subject lives, unless it was given its name. */
+  /** The file or branch of its subject. Null if the user named the case. */
   place: string | null;
   /** The latest revision that had a round or a verdict. */
   subject: Subject | null;
@@ -116,6 +116,11 @@ export function newCaseName(slug: string, subject: Subject | null): CaseName {
   }
   const anchor = subject?.kind === 'change' ? 'change' : subject ? subjectPlace(subject) : '';
   return { id: sha256(`${slugKey(slug)}\n${anchor}`).slice(0, 32), slug };
+}
+
+/** The round that gave a verdict, if one did. */
+export function findRoundBehind({ rounds }: Case, { source }: Verdict): Round | undefined {
+  return rounds.find(({ id }) => source.kind === 'round' && id === source.round);
 }
 
 export function lastActivity(kase: Case): string {

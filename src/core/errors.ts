@@ -1,5 +1,5 @@
 /**
- * A fault that the user can mend. `code` is stable; `message` says what went wrong, where, and what to do.
+ * An error that the user can fix. `code` is stable; `message` says what went wrong, where, and what to do.
  * Anything else that is thrown is a bug in Gainsay.
  */
 export class GainsayError extends Error {

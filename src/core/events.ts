@@ -28,7 +28,7 @@ const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
   grounding: groundingSchema,
   /** In a task spec, the phase or task. */
   location: z.string().optional(),
-  /** It is no finding of the reviewer's, but stands for a request for changes that listed nothing serious. */
+  /** Gainsay made this claim, to represent a request for changes that listed nothing serious. */
   stand_in: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
@@ -72,12 +72,12 @@ const sourceSchema = z.discriminatedUnion('kind', [
 export type VerdictSource = z.infer<typeof sourceSchema>;
 
 const bodySchema = z.discriminatedUnion('type', [
-  /** `place` is null for a case that was given its name, which is then reached by that name alone. */
+  /** `place` is null if the user named the case, which is then found by that name alone. */
   z.object({ type: z.literal('case.opened'), place: z.string().nullable() }),
   z.object({
     type: z.literal('round.started'),
     number: z.number(),
-    /** A digest of all that decides whether the round can be shown again in place of a new one. */
+    /** A digest of the round's inputs. While it is unchanged, the round is shown again and no new one is held. */
     key: z.string(),
     subject: subjectSchema,
     references: z.array(z.object({ path: z.string(), digest: z.string() })),
@@ -184,7 +184,7 @@ export type Envelope = z.infer<typeof envelopeSchema>;
 export type Event = Envelope & EventBody & { id: string };
 export type EventOf<Type extends EventBody['type']> = Extract<Event, { type: Type }>;
 
-/** What this version can read of an event's JSON. An envelope with no body is the work of a later version. */
+/** What this version can read of an event's JSON. The body is null if a later version wrote it. */
 export function parseEvent(json: unknown): { envelope: Envelope | null; body: EventBody | null } {
   const envelope = envelopeSchema.safeParse(json, { jitless: true }).data ?? null;
   const body = envelope?.v === FORMAT_VERSION ? bodySchema.safeParse(json, { jitless: true }).data : null;

@@ -1,3 +1,4 @@
+import { stateAfter } from './answer.js';
 import type { Case, Finding } from './case.js';
 import { GainsayError } from './errors.js';
 import type { Claim, Grounding } from './events.js';
@@ -7,10 +8,10 @@ import { oneLine, shortened } from './text.js';
 
 export const LINT = 'lint';
 
-/** A quote that is there counts for the same wherever the reviewer said it was. */
+/** A quote that was found ranks the same whether or not the reviewer gave the right line for it. */
 const GROUNDING_RANK: Record<Grounding, number> = { found: 0, moved: 0, none: 1, missing: 2 };
 
-/** A member of a group whose words differ from those that lead it. It may be a second problem, so it is always shown. */
+/** A claim that is worded differently from its finding's leading claim. It may be a second problem, so it is always shown. */
 export type OtherClaim = Pick<Claim, 'reviewer' | 'severity' | 'title' | 'path' | 'line' | 'quote' | 'why' | 'fix'>;
 
 /** Several claims as one: the best-grounded words, the worst severity, everyone who raised it, and what else they said. */
@@ -61,18 +62,16 @@ function otherClaims(lead: Claim, claims: Claim[], earlier: Claim[]): OtherClaim
   return others;
 }
 
-/** For lists that show titles alone: one member of the group for each title other than the lead's. */
+/** For lists that show titles alone: one claim for each title that differs from the finding's. */
 export function withOtherTitles({ title, also }: Pick<FindingSummary, 'title' | 'also'>): OtherClaim[] {
   const byTitle = new Map(also.map((other) => [other.title, other]));
   byTitle.delete(title);
   return [...byTitle.values()];
 }
 
-/** Another member of a group as one line of plain text. `length` limits its reason and its fix, never its title. */
-export function otherClaimText(
-  { reviewer, severity, title, path, line, why, fix }: OtherClaim,
-  length = Infinity,
-): string {
+/** Another claim for a finding, as one line of plain text. `length` limits its reason and its fix, never its title. */
+export function otherClaimText(claim: OtherClaim, length = Infinity): string {
+  const { reviewer, severity, title, path, line, why, fix } = claim;
   const place = path === null ? '' : `, ${path}${line === null ? '' : `:${line}`}`;
   const reason = shortened(oneLine(why), length);
   // A finding that was read from prose takes its title from the start of its reason.
@@ -94,16 +93,12 @@ export function ranked(findings: Finding[]): Finding[] {
 }
 
 /** Whether a round raised the finding, or held that it still stands. */
-export function isHeldIn(finding: Finding, round: string): boolean {
-  return (
-    finding.claims.some((claim) => claim.round === round) ||
-    finding.answers.some(({ round: given, disposition }) => {
-      return given === round && disposition.workflow === 'review' && disposition.status === 'stands';
-    })
-  );
+export function isHeldIn({ claims, answers }: Finding, round: string): boolean {
+  const given = answers.filter((answer) => answer.round === round).map(({ disposition }) => stateAfter(disposition));
+  return claims.some((claim) => claim.round === round) || given.includes('open');
 }
 
-/** Whether it only stands for a request for changes that listed nothing serious. */
+/** Whether Gainsay made it, to represent a request for changes that listed nothing serious. */
 export function isStandIn({ claims }: { claims: Claim[] }): boolean {
   return claims.every((claim) => claim.stand_in);
 }

@@ -2,8 +2,8 @@ import type { Case, Finding } from './case.js';
 import { sha256 } from './text.js';
 
 /**
- * What other tools know each finding by. It comes from the first words that were said of the finding and
- * from no line number, label or id, so it survives later rounds, moved code and a lost ledger.
+ * The key by which other tools recognise a finding. It hashes the first claim's path, quote and title, and
+ * no line number, label or id, so it survives later rounds, moved code and a lost ledger.
  */
 export function makeFingerprinter({ findings }: Case): (finding: Finding) => string {
   const uses = new Map<string, number>();

@@ -1,5 +1,5 @@
 import { findingsBehindRequest } from './approval.js';
-import type { Case, Finding } from './case.js';
+import { type Case, type Finding, findRoundBehind } from './case.js';
 import { byRank, summarizeFinding } from './finding.js';
 import type { Obstacle } from './obstacles.js';
 import { collectReviews, isModel } from './round.js';
@@ -82,12 +82,10 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       const which = open > 1 ? `each of the ${counted(open, 'open finding')}` : obstacle.finding.label;
       return respond(obstacle.kase, obstacle.finding, `Fix or answer ${which}, then have it reviewed again.`);
     }
-    case 'fix-undone':
-      return respond(
-        obstacle.kase,
-        obstacle.finding,
-        `Restore the fix for ${obstacle.finding.label}, or answer it again.`,
-      );
+    case 'fix-undone': {
+      const { kase, finding } = obstacle;
+      return respond(kase, finding, `Restore the fix for ${finding.label}, or answer it again.`);
+    }
     case 'needs-person': {
       const { kase, finding } = obstacle;
       const command = `gainsay decide ${shellWord(kase.label)} ${finding.label} "Your decision"`;
@@ -96,54 +94,50 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
     case 'disputed': {
       const { kase, finding } = obstacle;
       const text = `${finding.label} is a dispute for a person to settle: have it fixed, or let the work go ahead as it is.`;
-      return { ...verdict(situation, kase, 'override', text), finding: finding.label };
+      const command = `${verdictCommand(situation, kase, 'override')} --message "Why it may go ahead"`;
+      return { ...forPerson('verdict', kase, text, command), finding: finding.label };
     }
     case 'too-few-votes':
-      return getVotes(obstacle, situation);
+      return stepForMissingVotes(obstacle, situation);
     case 'answered':
       return review(situation, obstacle.kase, 'Have it reviewed again, so that reviewers see the answers.');
     case 'rejected-by-round': {
-      const { kase, verdict: rejection } = obstacle;
-      const round = kase.rounds.find(({ id }) => rejection.source.kind === 'round' && id === rejection.source.round);
+      const { kase } = obstacle;
+      const round = findRoundBehind(kase, obstacle.verdict);
       const open = round && findingsBehindRequest(kase, round).find(({ state }) => state === 'open');
       return open
         ? respond(kase, open, `Fix or answer ${open.label}, then have it reviewed again.`)
         : review(situation, kase, 'Have it reviewed again.');
     }
     case 'rejected-by-person':
-      return verdict(situation, obstacle.kase, 'approve', 'Once the reason for the rejection is met, approve it.');
+      return approve(situation, obstacle.kase, 'Once the reason for the rejection is met, approve it.');
     case 'unseen-files':
-      return verdict(
-        situation,
-        obstacle.kase,
-        'approve',
-        'Take those files out of the change, or read them and approve it.',
-      );
+      return approve(situation, obstacle.kase, 'Take those files out of the change, or read them and approve it.');
     case 'lost-event':
-      return verdict(situation, obstacle.kase, 'approve', 'Approve it again.');
+      return approve(situation, obstacle.kase, 'Approve it again.');
     case 'policy':
       return obstacle.needsPerson
-        ? verdict(situation, obstacle.kase, 'approve', 'Approve it, as policy requires.')
+        ? approve(situation, obstacle.kase, 'Approve it, as policy requires.')
         : review(situation, obstacle.kase, 'Have it reviewed by a panel that policy accepts.');
     case 'unreviewed':
       return review(situation, null, 'Have it reviewed again.');
   }
 }
 
-function getVotes({ kase, round }: Extract<Obstacle, { kind: 'too-few-votes' }>, situation: Situation): NextStep {
+function stepForMissingVotes(
+  { kase, round }: Extract<Obstacle, { kind: 'too-few-votes' }>,
+  situation: Situation,
+): NextStep {
   const reviews = collectReviews(round).filter(({ member }) => isModel(member));
   if (reviews.length === 0) {
     const text = 'Add a model: install an agent CLI, or name an API or a command with --reviewer.';
     return forPerson('set-up', kase, text, 'gainsay doctor');
   }
   if (round.outcome === null) return review(situation, kase, 'Finish the round. What has arrived is kept.');
-  if (reviews.some(({ error }) => error !== null))
-    return review(
-      situation,
-      kase,
-      'Mend the cause and review again. Only the reviewers that gave no review are called.',
-    );
-  return review(situation, kase, 'Have it reviewed again, with one more reviewer.');
+  const text = reviews.some(({ error }) => error !== null)
+    ? 'Mend the cause and review again. Only the reviewers that gave no review are called.'
+    : 'Have it reviewed again, with one more reviewer.';
+  return review(situation, kase, text);
 }
 
 function review({ subject, ownCase, usualCase }: Situation, kase: Case | null, text: string): NextStep {
@@ -158,16 +152,13 @@ function respond(kase: Case, { label }: Finding, text: string): NextStep {
   return { who: 'author', action: 'respond', text, command, case: kase.label, finding: label };
 }
 
-function verdict({ subject }: Situation, kase: Case, given: 'approve' | 'override', text: string): NextStep {
-  const reason = given === 'override' ? ['--message "Why it may go ahead"'] : [];
+function approve(situation: Situation, kase: Case, text: string): NextStep {
+  return forPerson('verdict', kase, text, verdictCommand(situation, kase, 'approve'));
+}
+
+function verdictCommand({ subject }: Situation, kase: Case, given: 'approve' | 'override'): string {
   // `verdict` takes no pull request, and without a subject it binds to the one that the case last saw.
-  const words = subject.includes('--pr') ? [] : subject;
-  return forPerson(
-    'verdict',
-    kase,
-    text,
-    ['gainsay verdict', shellWord(kase.label), given, ...words, ...reason].join(' '),
-  );
+  return ['gainsay verdict', shellWord(kase.label), given, ...(subject.includes('--pr') ? [] : subject)].join(' ');
 }
 
 function forPerson(action: NextStep['action'], kase: Case, text: string, command: string | null): NextStep {

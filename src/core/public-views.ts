@@ -3,9 +3,8 @@ import type { Case, Finding, Round, Verdict } from './case.js';
 import type { Grounding, Outcome } from './events.js';
 import { type OtherClaim, summarizeFinding } from './finding.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
-import { collectReviews, isIncremental } from './round.js';
+import { collectReviews, isIncremental, type Review } from './round.js';
 import { listFiles, type Subject } from './subject.js';
-import { counted } from './text.js';
 
 /* What commands and the library show of the record. These shapes are public: add to them, and change nothing. */
 
@@ -87,24 +86,11 @@ export interface SubjectView {
 }
 
 export function findingView(kase: Case, finding: Finding): FindingView {
-  const described = summarizeFinding(finding);
-  const {
-    title,
-    severity,
-    reviewers,
-    grounding,
-    path,
-    line,
-    location = null,
-    quote,
-    why,
-    fix,
-    needs_person,
-  } = described;
+  const { stand_in: _, location = null, ...summary } = summarizeFinding(finding);
   return {
     id: finding.label,
-    ...{ title, severity, reviewers, grounding, path, line, location, quote, why, fix, needs_person },
-    also: described.also,
+    ...summary,
+    location,
     state: finding.state,
     answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
     disputed: finding.disputed,
@@ -113,22 +99,14 @@ export function findingView(kase: Case, finding: Finding): FindingView {
 }
 
 export function roundView(round: Round): RoundView {
-  const reviews = collectReviews(round).map(({ member, verdict, error, rating, summary, notes, usage, seconds }) => ({
-    reviewer: member.name,
-    backend: member.backend,
-    ...{ verdict, error, rating, summary, notes, usage, seconds },
-  }));
   const { number, phase, outcome, reason, subject, at } = round;
-  return {
-    round: number,
-    phase,
-    outcome,
-    reason,
-    digest: subject.digest,
-    incremental: isIncremental(round),
-    at,
-    reviews,
-  };
+  const reviews = collectReviews(round).map(reviewView);
+  const incremental = isIncremental(round);
+  return { round: number, phase, outcome, reason, digest: subject.digest, incremental, at, reviews };
+}
+
+function reviewView({ member, verdict, error, rating, summary, notes, usage, seconds }: Review): ReviewView {
+  return { reviewer: member.name, backend: member.backend, verdict, error, rating, summary, notes, usage, seconds };
 }
 
 export function verdictView(kase: Case, verdict: Verdict): VerdictView {
@@ -166,5 +144,5 @@ function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {
   );
   const round = kase.rounds.find(({ id }) => id === source.round);
   const kind = source.incremental ? 'incremental round' : 'round';
-  return `${kind} ${round?.label ?? '?'} (${votes.join(', ') || counted(0, 'model')})${note}`;
+  return `${kind} ${round?.label ?? '?'} (${votes.join(', ') || '0 models'})${note}`;
 }

@@ -38,7 +38,7 @@ export function caseBefore(kase: Case, event: { clock: number }): Case {
   return { ...replay(kase, earlier), label: kase.label, losses: kase.losses };
 }
 
-/** An event that refers to one which is lost has no effect. The loss itself is among the case's problems. */
+/** An event that refers to a missing event is skipped. The missing one is reported in the case's `problems`. */
 function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
   switch (event.type) {
     case 'case.opened':
@@ -57,13 +57,13 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       });
       break;
     case 'review.received':
-      kase.rounds.findLast(({ id }) => id === event.round)?.reviews.push(event);
+      findById(kase.rounds, event.round)?.reviews.push(event);
       break;
     case 'round.closed':
-      close(kase, findings, event);
+      closeRound(kase, findings, event);
       break;
     case 'findings.imported':
-      for (const raised of event.raised) raise(findings, raised, null, objectionIn(event, event.about?.digest ?? null));
+      for (const raised of event.raised) raise(findings, raised, null, toObjection(event, event.about?.digest ?? null));
       break;
     case 'finding.answered': {
       const finding = findings.get(event.finding);
@@ -81,39 +81,40 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
     }
     case 'step.completed': {
       const { step, result, doer: actor, at, question } = event;
-      const steps = kase.runs.findLast(({ id }) => id === event.run)?.steps;
+      const steps = findById(kase.runs, event.run)?.steps;
       if (!steps?.has(step)) steps?.set(step, { result, actor, at, question });
       break;
     }
     case 'run.ended': {
-      const run = kase.runs.findLast(({ id }) => id === event.run);
+      const run = findById(kase.runs, event.run);
       if (run) run.ending ??= event.ending;
       break;
     }
     case 'feedback.placed': {
-      const round = kase.rounds.findLast(({ id }) => id === event.round);
+      const round = findById(kase.rounds, event.round);
       if (round) round.feedback = event.target;
       break;
     }
     case 'cycle.filed': {
-      const verdict = kase.verdicts.findLast(({ id }) => id === event.verdict);
+      const verdict = findById(kase.verdicts, event.verdict);
       if (verdict) verdict.file = event.path;
       break;
     }
-    case 'file.consumed':
-    case 'output.rendered':
-      break;
   }
 }
 
-function close(kase: Case, findings: Map<string, Finding>, event: EventOf<'round.closed'>): void {
-  const round = kase.rounds.findLast(({ id }) => id === event.round);
+function findById<Entry extends { id: string }>(entries: Entry[], id: string): Entry | undefined {
+  return entries.findLast((entry) => entry.id === id);
+}
+
+function closeRound(kase: Case, findings: Map<string, Finding>, event: EventOf<'round.closed'>): void {
+  const round = findById(kase.rounds, event.round);
   if (!round) return;
   round.outcome = event.outcome;
   round.reason = event.reason;
   for (const id of event.reviews) round.counted.add(id);
   const { digest } = round.subject;
-  const objection = objectionIn(event, digest);
+  const objection = toObjection(event, digest);
   for (const raised of event.raised) raise(findings, raised, round.id, objection);
   for (const { id, status, why } of event.follow_ups) {
     const finding = findings.get(id);
@@ -131,7 +132,7 @@ function close(kase: Case, findings: Map<string, Finding>, event: EventOf<'round
   }
 }
 
-function objectionIn({ id, type, clock, at }: Event, digest: string | null): Objection {
+function toObjection({ id, type, clock, at }: Event, digest: string | null): Objection {
   return { event: id, clock, at, digest, fromOutside: type !== 'round.closed' };
 }
 
@@ -174,7 +175,7 @@ function answer(finding: Finding, event: EventOf<'finding.answered'>): void {
   finding.disputed = false;
   finding.settled = false;
   if (disposition.workflow === 'decide') finding.awaitsPerson = false;
-  if (finding.state === 'open') addObjection(finding, objectionIn(event, null));
+  if (finding.state === 'open') addObjection(finding, toObjection(event, null));
 }
 
 /**

@@ -45,7 +45,7 @@ export function collectReviews(round: Round): Review[] {
   });
 }
 
-/** One part is enough to ask for changes. Approval takes them all. */
+/** A request for changes to any part is a request for changes. An approval needs every part approved. */
 function jointVerdict(readings: Reading[], whole: boolean): ReviewVerdict {
   if (readings.some(({ verdict }) => verdict === 'changes')) return 'changes';
   if (!whole || readings.length === 0) return 'none';

@@ -10,15 +10,15 @@ import {
 } from './obstacles.js';
 import { type Policy, policyShortfall } from './policy.js';
 
-/** The one fact that sums a revision up. */
-type Summary =
+/** A revision's state, with the verdict or round that explains it. */
+type StandingSummary =
   /** `insufficient` is an approval that policy does not accept; `blocked`, one with a finding in its way. */
   | ({ state: 'approved' | 'rejected' | 'insufficient' | 'blocked' } & CaseVerdict)
   | { state: 'inconclusive'; kase: Case; round: Round }
   | { state: 'damaged'; kase: Case }
   | { state: 'never-reviewed' };
 
-export type Standing = Summary & { obstacles: Obstacle[] };
+export type Standing = StandingSummary & { obstacles: Obstacle[] };
 
 /** Where a revision stands. It is `approved` exactly when nothing is in its way. */
 export function standingOf(history: History, policy: Policy): Standing {
@@ -29,7 +29,7 @@ export function standingOf(history: History, policy: Policy): Standing {
   return { ...summary, obstacles: obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained) };
 }
 
-function summarize(history: History, obstacles: Obstacle[], policy: Policy): Summary {
+function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {
   const damaged = obstacles.find((obstacle) => obstacle.kind === 'damaged');
   if (damaged) return { state: 'damaged', kase: damaged.kase };
 
@@ -45,7 +45,7 @@ function summarize(history: History, obstacles: Obstacle[], policy: Policy): Sum
   if (rejection) return { state: 'rejected', kase: rejection.kase, verdict: rejection.verdict };
   if (approval && obstacles.some(({ kind }) => kind !== 'lost-event')) return { state: 'blocked', ...approval };
 
-  const lesser = approval ?? approvals.at(-1);
-  if (lesser) return { state: 'insufficient', ...lesser };
+  const insufficient = approval ?? approvals.at(-1);
+  if (insufficient) return { state: 'insufficient', ...insufficient };
   return lastRound ? { state: 'inconclusive', ...lastRound } : { state: 'never-reviewed' };
 }

@@ -6,9 +6,9 @@ import { indexOfTree, NO_USER_ATTRIBUTES, type ScratchStore } from './trees.js';
 
 const GENERATED = 'linguist-generated';
 
-/** The paths that the `.gitattributes` files in `tree` mark as generated. No file outside the tree has a say. */
+/** The paths that the `.gitattributes` files in `tree` mark as generated. Attributes from anywhere else are ignored. */
 export function markedGenerated(store: ScratchStore, tree: string, paths: string[]): Set<string> {
-  // Git cannot be told to skip this file, so where it speaks, no mark is believed.
+  // Git cannot be told to skip this file, so if it sets the attribute, no path counts as generated.
   const local = join(store.commonDir, 'info', 'attributes');
   if (existsSync(local) && readFileSync(local, 'utf8').includes(GENERATED)) return new Set();
   const index = withEnv(indexOfTree(store, tree, new Map()), { GIT_ATTR_NOSYSTEM: '1' });

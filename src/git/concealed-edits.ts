@@ -81,7 +81,7 @@ function isPresent({ root }: Checkout, path: string): boolean {
   try {
     return Boolean(lstatSync(join(root, path), { throwIfNoEntry: false }));
   } catch {
-    // A file stands where one of its folders was.
+    // One of the path's folders has been replaced by a file.
     return false;
   }
 }

@@ -29,23 +29,15 @@ export function copyOut(
   const edits = new Map(entries.filter(([path]) => dropped(path)).map(([path]) => [path, null]));
   const index = withEnv(indexOfTree(withoutAttributes(store), tree, edits), { GIT_WORK_TREE: folder });
   const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
-  gitBytes({ ...index, cwd: folder }, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
+  const inCopy = { ...index, cwd: folder };
+  gitBytes(inCopy, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
   const files = entries.filter(([path, { mode }]) => !edits.has(path) && mode !== SUBMODULE_MODE && isUtf8Name(path));
   for (const [path, { mode }] of files) chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
   if (entries.some(([path]) => !isUtf8Name(path))) removeUnnameable(folder);
   return {
     search(pattern) {
-      const grep = [
-        'grep',
-        '--no-index',
-        '--no-exclude-standard',
-        '--no-color',
-        '--no-textconv',
-        '-lzP',
-        '-e',
-        pattern,
-      ];
-      const { status, stdout } = tryGit({ ...index, cwd: folder }, grep);
+      const options = ['--no-index', '--no-exclude-standard', '--no-color', '--no-textconv', '-lzP'];
+      const { status, stdout } = tryGit(inCopy, ['grep', ...options, '-e', pattern]);
       // Git can be built without Perl expressions. Any file may then match.
       return status === 0 || status === 1 ? stdout.toString().split('\0').slice(0, -1) : files.map(([path]) => path);
     },

@@ -32,14 +32,9 @@ export function diffTrees(
   const rest = diffs.filter((diff) => !wanted.has(diff));
   const without = (tree: string, paths: string[]): string =>
     editTree(store, tree, new Map(paths.map((path) => [path, null])));
-  const before = without(
-    oldTree,
-    rest.filter(({ status }) => status !== 'added').map(({ path, from }) => from ?? path),
-  );
-  const after = without(
-    newTree,
-    rest.map(({ path }) => path),
-  );
+  const oldPaths = rest.filter(({ status }) => status !== 'added').map(({ path, from }) => from ?? path);
+  const newPaths = rest.map(({ path }) => path);
+  const [before, after] = [without(oldTree, oldPaths), without(newTree, newPaths)];
   const forced = new Map(patchesBetween(store, before, after, ['--text']).map(({ path, patch }) => [path, patch]));
   return diffs.map((diff) => ({ ...diff, patch: forced.get(diff.path)?.replaceAll('\0', '\u2400') ?? diff.patch }));
 }
@@ -48,16 +43,9 @@ function patchesBetween(store: ScratchStore, oldTree: string, newTree: string, f
   const git = withoutAttributes(store);
   const diff = [...NO_USER_ATTRIBUTES, 'diff-tree', '-r', '-M', '--ignore-submodules=none', oldTree, newTree];
   const fields = gitFields(git, [...diff, '--name-status', '-z']);
-  const patches = gitBytes(git, [
-    ...diff,
-    ...flags,
-    `--unified=${CONTEXT_LINES}`,
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-color',
-  ])
-    .toString()
-    .split(/(?<=\n)(?=diff --git )/);
+  const format = [...flags, `--unified=${CONTEXT_LINES}`, '--no-ext-diff', '--no-textconv', '--no-color'];
+  const output = gitBytes(git, [...diff, ...format]).toString();
+  const patches = output.split(/(?<=\n)(?=diff --git )/);
   const files: FileDiff[] = [];
   for (let field = 0, patch = 0; field < fields.length; ) {
     const letter = fields[field++]?.[0] ?? '';

@@ -20,20 +20,20 @@ export interface GitResult {
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 
-/** No hook, monitor or shared index may run or be written on our account. */
-const QUIET = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false', 'core.splitIndex=false', 'core.quotePath=false'];
-const STEADY = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
+/** Keeps git from running the user's hooks or file monitor, and from writing a shared index. */
+const SETTINGS = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false', 'core.splitIndex=false', 'core.quotePath=false'];
+const VARIABLES = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
 
 export function withEnv<Place extends Git>(place: Place, env: Variables): Place {
   return { ...place, env: { ...place.env, ...env } };
 }
 
-/** Runs git, for callers to whom a failure is an answer. */
+/** Runs git. A non-zero exit is returned, not thrown. */
 export function tryGit({ cwd, env, runsHooks }: Git, args: string[], input: string | Buffer = ''): GitResult {
-  const settings = runsHooks ? [] : QUIET.flatMap((setting) => ['-c', setting]);
+  const settings = runsHooks ? [] : SETTINGS.flatMap((setting) => ['-c', setting]);
   const { status, stdout, stderr, error } = spawnSync('git', [...settings, ...args], {
     cwd,
-    env: { ...env, ...STEADY },
+    env: { ...env, ...VARIABLES },
     input,
     maxBuffer: MAX_OUTPUT_BYTES,
   });
@@ -56,7 +56,7 @@ export function gitText(git: Git, args: string[], input?: string | Buffer): stri
   return gitBytes(git, args, input).toString().replace(/\n$/, '');
 }
 
-/** Git's output, or null if it says no. */
+/** Git's output, or null if it exits non-zero. */
 export function gitAnswer(git: Git, args: string[]): string | null {
   const { status, stdout } = tryGit(git, args);
   return status === 0 ? stdout.toString().trim() : null;
@@ -67,7 +67,7 @@ export function gitFields(git: Git, args: string[], input?: string): string[] {
   return gitBytes(git, args, input).toString().split('\0').slice(0, -1);
 }
 
-/** Any other name was mangled on its way here, and cannot be given back to git or the system. */
+/** A name that is not UTF-8 lost bytes when it was decoded, so it cannot be passed back to git or the system. */
 export function isUtf8Name(path: string): boolean {
   return !path.includes('\uFFFD');
 }

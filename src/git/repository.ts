@@ -51,19 +51,14 @@ export function bareStore(path: string, env: Variables): Store {
   return { commonDir: path, cwd: path, env: { ...env, ...LOCATION, GIT_DIR: path, GIT_ALLOW_PROTOCOL: '' } };
 }
 
-/** Creates a bare store if it is missing. It appears whole or not at all, however many try at once. */
+/** Creates a bare store if it is missing. It is built under another name and renamed, so processes can race. */
 export function ensureStore(store: Store, objectFormat = 'sha1'): void {
   if (existsSync(store.commonDir)) return;
   mkdirSync(dirname(store.commonDir), { recursive: true, mode: 0o700 });
   const draft = mkdtempSync(`${store.commonDir}.new-`);
   try {
-    gitBytes(bareStore(draft, store.env), [
-      'init',
-      '--bare',
-      '--quiet',
-      '--template=',
-      `--object-format=${objectFormat}`,
-    ]);
+    const options = ['--bare', '--quiet', '--template=', `--object-format=${objectFormat}`];
+    gitBytes(bareStore(draft, store.env), ['init', ...options]);
     renameSync(draft, store.commonDir);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });

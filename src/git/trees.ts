@@ -43,13 +43,13 @@ export function resolveTree(git: Git, commit: string | null): string {
 }
 
 export function listTree(git: Git, tree: string): Map<string, Version> {
-  return new Map(
-    gitFields(git, ['ls-tree', '-r', '-z', '--full-tree', tree]).map((line) => {
-      const tab = line.indexOf('\t');
-      const [mode = '', , id = ''] = line.slice(0, tab).split(' ');
-      return [line.slice(tab + 1), { mode, id }];
-    }),
-  );
+  return parseEntries(gitFields(git, ['ls-tree', '-r', '-z', '--full-tree', tree]));
+}
+
+/** Reads the lines of `git ls-tree` or `git ls-files --stage`. */
+export function parseEntries(lines: string[]): Map<string, Version> {
+  const entries = lines.map((line) => /^(\d+) (?:[a-z]+ )?([0-9a-f]+)[^\t]*\t(.*)$/s.exec(line) ?? []);
+  return new Map(entries.map(([, mode = '', id = '', path = '']) => [path, { mode, id }]));
 }
 
 /** An index that holds `tree` with `edits` made. */

@@ -3,7 +3,7 @@ import { GainsayError } from '../core/errors.js';
 import type { ChangeSubject, Version } from '../core/subject.js';
 import { type Git, gitBytes, gitFields, gitText, nulTerminated, tryGit } from './git.js';
 import type { Repository } from './repository.js';
-import { changedPaths, type ScratchStore, withPrivateIndex } from './trees.js';
+import { changedPaths, parseEntries, type ScratchStore, withPrivateIndex } from './trees.js';
 
 export type Checkout = Repository & ScratchStore;
 
@@ -29,15 +29,8 @@ export function stagedTree(checkout: Checkout): string {
 
 export function workTree(checkout: Checkout, isSecret: (path: string, isTracked: boolean) => boolean): WorkTree {
   const index = copyOfIndex(checkout);
-  const tagged = gitFields(index, [
-    'ls-files',
-    '-z',
-    '-t',
-    '--others',
-    '--modified',
-    '--deleted',
-    '--exclude-standard',
-  ]);
+  const kinds = ['--others', '--modified', '--deleted'];
+  const tagged = gitFields(index, ['ls-files', '-z', '-t', ...kinds, '--exclude-standard']);
   const withTag = (tag: string): string[] => tagged.filter((line) => line[0] === tag).map((line) => line.slice(2));
   const nested = withTag('?').filter((path) => path.endsWith('/'));
   const untracked = withTag('?').filter((path) => !path.endsWith('/'));
@@ -60,14 +53,8 @@ export function workTree(checkout: Checkout, isSecret: (path: string, isTracked:
   }
   const staged =
     secrets.length > 0 ? gitFields(index, ['--literal-pathspecs', 'ls-files', '-zs', '--', ...secrets]) : [];
-  const withheld = new Map(
-    staged.map((line) => {
-      const [mode = '', id = ''] = line.split(' ');
-      return [line.slice(line.indexOf('\t') + 1), { mode, id }];
-    }),
-  );
   update('--force-remove');
-  return { tree: gitText(index, ['write-tree']), withheld, untracked, modified, nested };
+  return { tree: gitText(index, ['write-tree']), withheld: parseEntries(staged), untracked, modified, nested };
 }
 
 /** The paths of a change whose new content is not in its tree: its uncommitted secrets. */
@@ -77,7 +64,7 @@ export function withheldPaths(git: Git, { form, paths, old_tree, new_tree }: Cha
   return paths.filter((entry) => entry.new && stored.get(entry.path) !== entry.new.id).map(({ path }) => path);
 }
 
-/** Git rewrites an index even to read it. The copy keeps its time, by which git knows which files to hash again. */
+/** Git may rewrite an index that it only reads. The copy keeps the modified time, which tells git what to hash again. */
 function copyOfIndex(checkout: Checkout): Checkout {
   const index = withPrivateIndex(checkout);
   const copy = index.env.GIT_INDEX_FILE as string;

@@ -5,7 +5,7 @@ import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { maskData } from '../credentials/mask.js';
 import { ensureStore, readIdentity, type Store } from '../git/repository.js';
-import { type Author, commitToLedger, formatAuthor } from './commit.js';
+import { commitToLedger, formatAuthor, type Identity } from './commit.js';
 import { eventFiles, eventId, type LedgerFile, readEventFile } from './layout.js';
 import { type LedgerView, viewLedger } from './view.js';
 
@@ -18,12 +18,12 @@ export interface Draft {
 export interface Transaction {
   /** The ledger as it was when the transaction began. */
   view: LedgerView;
-  /** The case, which comes into being with its first event. */
+  /** A draft of the case. A new case is created by adding its first event. */
   draft(name: CaseName): Draft;
 }
 
 /** Git is asked for the user's name once, however many commits a command makes. */
-const authors = new WeakMap<Store, Author>();
+const authors = new WeakMap<Store, Identity>();
 
 /**
  * Records all that `decide` adds as one commit, or nothing if it throws. After a lost race `decide` runs again, so it
@@ -96,7 +96,7 @@ function findHeads(events: Event[]): string[] {
   return events.map(({ id }) => id).filter((id) => !followed.has(id));
 }
 
-/** New events follow these, so the local ledger takes them in and stays whole if the remote is forgotten. */
+/** A case's events that only a fetched ledger has. New events name them, so the local ledger needs its own copies. */
 function fetchedOnly(view: LedgerView, slug: string): LedgerFile[] {
   const copies = view.copies(slug);
   const local = new Set(copies.filter(({ commit }) => commit === view.tips[0]?.commit).map(({ path }) => path));

@@ -5,25 +5,27 @@ import type { Store } from '../git/repository.js';
 import { LEDGER_REF } from './layout.js';
 import { asWriter, clearDeadLock, lockPath } from './lock.js';
 
+type Chunk = string | Buffer;
+
 export interface LedgerCommit {
   /** The first is the tree to start from. */
   parents: string[];
   /** By content, or by the id of a blob that git already has. */
-  files: ({ path: string; content: string | Buffer } | { path: string; blob: string })[];
+  files: ({ path: string; content: Chunk } | { path: string; blob: string })[];
   message: string;
-  author: Author;
+  author: Identity;
 }
 
 /** A commit to add, or one that already holds the whole ledger. */
 export type LedgerMove = LedgerCommit | { forwardTo: string };
 
-export interface Author {
+export interface Identity {
   name: string;
   email: string;
 }
 
 /** Who wrote an event, in words that fit a sentence even where git has no identity. */
-export function formatAuthor({ name, email }: Author): string {
+export function formatAuthor({ name, email }: Identity): string {
   if (email) return `${name} <${email}>`;
   return name === 'unknown' ? 'unnamed user' : name;
 }
@@ -51,17 +53,13 @@ export async function commitToLedger<Result>(
         `Another process is holding the ledger (${lockPath(store)}), and nothing was recorded. End it, then try again.`,
       );
     }
-    // The wait grows with the cost of an attempt, which grows with the crowd.
+    // Attempts take longer when many writers compete, so the wait scales with the last one's time.
     await setTimeout(Math.random() * Math.min(3000, (Date.now() - began + 10) * Math.min(2 ** attempt, 16)));
   }
 }
 
-function buildImportStream({ parents, files, message, author }: LedgerCommit): (string | Buffer)[] {
-  const data = (content: string | Buffer): (string | Buffer)[] => [
-    `data ${Buffer.byteLength(content)}\n`,
-    content,
-    '\n',
-  ];
+function buildImportStream({ parents, files, message, author }: LedgerCommit): Chunk[] {
+  const data = (content: Chunk): Chunk[] => [`data ${Buffer.byteLength(content)}\n`, content, '\n'];
   const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
   return [
     `commit ${LEDGER_REF}\ncommitter ${author.name} <${author.email}> now\n`,
@@ -76,11 +74,10 @@ function buildImportStream({ parents, files, message, author }: LedgerCommit): (
   ];
 }
 
-/** `fast-import` moves a ref only forwards, which is the comparison. */
+/** False if another writer got in first: `fast-import` refuses to move a ref anywhere but forwards. */
 function tryCommit(store: Store, move: LedgerMove): boolean {
   const body = 'forwardTo' in move ? [`reset ${LEDGER_REF}\nfrom ${move.forwardTo}\n`] : buildImportStream(move);
-  const stream = [...body, 'done\n'];
-  const input = Buffer.concat(stream.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece)));
+  const input = Buffer.concat([...body, 'done\n'].map((chunk) => Buffer.from(chunk)));
   const durable = ['-c', 'core.fsync=committed,reference', '-c', 'core.fsyncMethod=batch'];
   const command = [...durable, 'fast-import', '--quiet', '--done', '--date-format=now'];
   const { status, stderr } = asWriter(store, () => tryGit(store, command, input));

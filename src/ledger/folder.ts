@@ -13,7 +13,7 @@ export interface FileCopy {
 
 /**
  * The cases in one slug's folder. `expected` are ids that the index says are there. A file that is damaged in every
- * tip cannot say whose it was, so it counts against each case in the folder.
+ * tip cannot be assigned to one case, so it counts against each case in the folder.
  */
 export function casesInFolder(key: string, copies: FileCopy[], expected: Set<string>): Case[] {
   const files = bestCopies(copies);
@@ -24,11 +24,11 @@ export function casesInFolder(key: string, copies: FileCopy[], expected: Set<str
     damage.push({ kind: 'damaged', path, message: `The event ${path} ${what}. Run "gainsay fsck --repair".` });
   };
   const cases = new Map<string, { slug: string; events: Event[]; problems: UnusableEvent[] }>();
-  const awaited = new Set(expected);
+  const referenced = new Set(expected);
   const entryFor = (envelope: Envelope): { events: Event[]; problems: UnusableEvent[] } => {
     const found = cases.get(envelope.case) ?? { slug: envelope.slug, events: [], problems: [] };
     cases.set(envelope.case, found);
-    for (const id of envelope.after) awaited.add(id);
+    for (const id of envelope.after) referenced.add(id);
     return found;
   };
 
@@ -40,7 +40,7 @@ export function casesInFolder(key: string, copies: FileCopy[], expected: Set<str
     } else damaged(path, file.state === 'edited' ? 'was edited' : 'is unreadable');
   }
   const losses: Loss[] = [];
-  for (const id of awaited) {
+  for (const id of referenced) {
     const path = eventPath(key, id);
     const file = files.get(path);
     if (!file) damaged(path, 'was removed');
@@ -55,7 +55,7 @@ export function casesInFolder(key: string, copies: FileCopy[], expected: Set<str
   return replayed;
 }
 
-/** A sound copy in any tip makes up for a damaged one in another. */
+/** For each path, an intact copy if any tip has one. */
 function bestCopies(copies: FileCopy[]): Map<string, EventFile> {
   const files = new Map<string, EventFile>();
   for (const { path, content } of copies) {

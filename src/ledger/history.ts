@@ -19,7 +19,7 @@ export interface Alteration {
 
 const BLOBS_AT_ONCE = 2000;
 
-/** Every alteration behind these commits, against each parent, newest first. Two processes, however long the history. */
+/** Every alteration in the history of these commits, against each parent, newest first. Two processes, however long the history. */
 export function listAlterations(git: Git, commits: string[]): Alteration[] {
   if (commits.length === 0) return [];
   const history = gitBytes(git, ['rev-list', ...commits, '--']).toString();
@@ -39,16 +39,14 @@ export function listAlterations(git: Git, commits: string[]): Alteration[] {
 export function* withContents<File extends FileBlob>(git: Git, files: File[]): Generator<[File, Buffer]> {
   for (let from = 0; from < files.length; from += BLOBS_AT_ONCE) {
     const batch = files.slice(from, from + BLOBS_AT_ONCE);
-    const objects = readObjects(
-      git,
-      batch.map(({ blob }) => blob),
-    );
+    const ids = batch.map(({ blob }) => blob);
+    const objects = readObjects(git, ids);
     for (const [at, file] of batch.entries()) yield [file, objects[at]?.content ?? Buffer.alloc(0)];
   }
 }
 
 export function filterIntact<File extends FileBlob>(git: Git, files: File[]): File[] {
-  const sound: File[] = [];
-  for (const [file, content] of withContents(git, files)) if (isIntact(file.path, content)) sound.push(file);
-  return sound;
+  const intact: File[] = [];
+  for (const [file, content] of withContents(git, files)) if (isIntact(file.path, content)) intact.push(file);
+  return intact;
 }

@@ -13,10 +13,10 @@ export function trackingRef(remote: string): string {
   return `refs/remotes/${remote}/${REMOTE_BRANCH}`;
 }
 
-/** Beside an event's path, marks that `fsck --repair` gave the event up for lost. */
+/** Beside an event's path, marks that `fsck --repair` could not restore the event. */
 export const QUARANTINE_SUFFIX = '.quarantined';
 
-/** What the index can be asked. */
+/** What events can be looked up by. */
 export type IndexKey = `digest:${string}` | `place:${string}` | `output:${string}`;
 
 export interface LedgerFile {
@@ -24,7 +24,7 @@ export interface LedgerFile {
   content: string;
 }
 
-/** The content of a file that says all by its name, so that two clones write the same one. */
+/** The content of an index entry or a quarantine mark. It is constant, so two clones write identical files. */
 export const MARKER_CONTENT = `{"v":${FORMAT_VERSION}}\n`;
 
 function sharded(hash: string): string {
@@ -53,7 +53,7 @@ export function eventPath(key: string, id: string): string {
   return `${caseFolder(key)}/${id}.json`;
 }
 
-/** An index entry's name says all there is to say: which event, in which folder. */
+/** An index entry is named after its event and that event's folder. */
 export function parseIndexName(name: string): { id: string; key: string } | null {
   const [, id, key] = /^([0-9a-f]{32})-([0-9a-f]{32})\.json$/.exec(name) ?? [];
   return id && key ? { id, key } : null;
@@ -127,8 +127,4 @@ export function parseJson(content: Buffer): unknown {
   } catch {
     return null;
   }
-}
-
-export function eventPathIn(kase: { slug: string }, id: string): string {
-  return eventPath(slugKey(kase.slug), id);
 }

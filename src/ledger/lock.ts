@@ -16,7 +16,7 @@ function writersFolder(store: Store): string {
   return join(store.commonDir, 'gainsay', 'writers');
 }
 
-/** Git's lock does not say whose it is, so each writer leaves its name while it works. */
+/** Git's lock file does not name its owner, so each writer keeps a file named after its process while it works. */
 export function asWriter<Result>(store: Store, write: () => Result): Result {
   const mark = join(writersFolder(store), ownerMark());
   try {
@@ -37,7 +37,7 @@ export function asWriter<Result>(store: Store, write: () => Result): Result {
   }
 }
 
-/** Says now, before anything is paid for, if the ledger cannot be written. */
+/** Throws if the ledger cannot be written. Call it before any model is paid. */
 export function assertWritable(store: Store): void {
   asWriter(store, () => {});
 }

@@ -5,7 +5,7 @@ import { commitToLedger, type LedgerMove } from './commit.js';
 import { type FileBlob, filterIntact } from './history.js';
 import { LEDGER_REF } from './layout.js';
 
-/** Takes another ledger into the local one. No sound file of either is lost, whatever the other did to it. */
+/** Takes another ledger into the local one. An intact file of either is kept, even if the other changed or removed it. */
 export function mergeIntoLedger(store: Store, theirs: string): Promise<void> {
   return commitToLedger(store, () => ({ commit: unionWith(store, theirs), result: undefined }));
 }
@@ -17,7 +17,7 @@ function unionWith(store: Store, theirs: string): LedgerMove | null {
   const differences = changedPaths(store, ours, theirs);
   const kept = filterIntact(store, filesOnSide(differences, 'old'));
   if (kept.length === 0 && isAncestor(store, ours, theirs)) return { forwardTo: theirs };
-  // The last word on a path wins.
+  // Where a path is listed twice, git takes the later entry: our intact copy.
   const files = [...filesOnSide(differences, 'new'), ...kept];
   return { parents: [ours, theirs], files, message: 'Merge', author: readIdentity(store) };
 }

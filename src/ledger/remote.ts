@@ -21,8 +21,8 @@ export function chooseRemote(store: Store, named: string | undefined): string {
   const remotes = gitText(store, ['remote']).split('\n').filter(Boolean);
   const remote = named ?? (remotes.length === 1 ? remotes[0] : 'origin');
   if (remote && remotes.includes(remote)) return remote;
-  const cure = remotes.length > 0 ? `Name one of: ${remotes.join(', ')}.` : 'Add one with "git remote add".';
-  throw new GainsayError('unknown-remote', `This repository has no remote named "${remote}". ${cure}`);
+  const advice = remotes.length > 0 ? `Name one of: ${remotes.join(', ')}.` : 'Add one with "git remote add".';
+  throw new GainsayError('unknown-remote', `This repository has no remote named "${remote}". ${advice}`);
 }
 
 /** Fetches a remote's ledger and merges it into the local one. A fetch that fails throws `fetch-failed`. */
@@ -49,7 +49,10 @@ async function fetchTip(store: Store, remote: string): Promise<string | null> {
       return null;
     }
     if (attempt === FETCH_ATTEMPTS || !stderr.includes('cannot lock ref')) {
-      throw new GainsayError('fetch-failed', `The ledger could not be fetched from ${remote}: ${causeIn(stderr)}`);
+      throw new GainsayError(
+        'fetch-failed',
+        `The ledger could not be fetched from ${remote}: ${describeFailure(stderr)}`,
+      );
     }
     await setTimeout(100 * attempt);
   }
@@ -59,14 +62,14 @@ async function fetchTip(store: Store, remote: string): Promise<string | null> {
 export function push(store: Store, remote: string, commit: string): string | null {
   const quiet = ['--quiet', '--no-follow-tags', '--recurse-submodules=no'];
   const { status, stderr } = tryGit(store, ['push', ...quiet, '--', remote, `${commit}:refs/heads/${REMOTE_BRANCH}`]);
-  if (status !== 0) return causeIn(stderr);
+  if (status !== 0) return describeFailure(stderr);
   // Git does this itself, except in a clone of a single branch.
   tryGit(store, ['update-ref', trackingRef(remote), commit]);
   return null;
 }
 
 /** Git's complaint, without its hints or the password of a URL. */
-function causeIn(stderr: string): string {
+function describeFailure(stderr: string): string {
   const lines = stderr.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('hint:'));
   return lines.join('\n').replace(/(?<=:\/\/)[^/@\s]+@/g, '') || 'git was killed';
 }

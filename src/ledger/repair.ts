@@ -15,10 +15,12 @@ export function remedyFor({ original }: DamagedFile): Remedy {
 /** Restores or quarantines each damaged file, in one commit with a record of what was done. */
 export function repair(store: Store, faults: DamagedFile[]): Promise<void> {
   const author = readIdentity(store);
-  const repaired = faults.map((fault) => {
-    const { path, kind, commits } = fault;
-    return { path, kind, commits, remedy: remedyFor(fault) };
-  });
+  const repaired = faults.map((one) => ({
+    path: one.path,
+    kind: one.kind,
+    commits: one.commits,
+    remedy: remedyFor(one),
+  }));
   const record = { v: FORMAT_VERSION, at: new Date().toISOString(), by: formatAuthor(author), repaired };
   const content = `${JSON.stringify(record)}\n`;
   const files = [
@@ -29,9 +31,7 @@ export function repair(store: Store, faults: DamagedFile[]): Promise<void> {
   ];
   const message = `Repair ${counted(faults.length, 'file')}`;
   return commitToLedger(store, () => {
-    const parents = listTips(store)
-      .slice(0, 1)
-      .map(({ commit }) => commit);
-    return { commit: { parents, files, message, author }, result: undefined };
+    const [tip] = listTips(store);
+    return { commit: { parents: tip ? [tip.commit] : [], files, message, author }, result: undefined };
   });
 }

@@ -96,7 +96,7 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     tips,
     named(slug) {
       const key = slugKey(slug);
-      // A case whose every event is damaged has no name left but the one that found it.
+      // If all of a case's events are damaged, its slug is unknown. Use the one that was asked for.
       return casesIn([key]).map((kase) => (kase.slug === key ? { ...kase, slug, label: slug } : kase));
     },
     indexed(key) {

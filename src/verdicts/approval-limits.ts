@@ -1,4 +1,4 @@
-import type { Round } from '../core/case.js';
+import { findRoundBehind, type Round } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import type { CaseVerdict } from '../core/obstacles.js';
 import { isIncremental } from '../core/round.js';
@@ -22,8 +22,7 @@ export function findApprovalLimits(
   view: LedgerView,
   { kase, verdict }: CaseVerdict,
 ): ApprovalLimits {
-  const { source } = verdict;
-  const round = kase.rounds.find(({ id }) => source.kind === 'round' && id === source.round);
+  const round = findRoundBehind(kase, verdict);
   if (!round) return NO_LIMITS;
   return {
     unseen: unseenFiles(round),

@@ -25,13 +25,13 @@ export function cycleFilesIn(folder: string): { name: string; number: number; te
   });
 }
 
-/** Gives a verdict the next file in `folder`: one past the highest that is there, or that the ledger has promised. */
+/** Gives a verdict the next file in `folder`: one past the highest that is there, or that the ledger has reserved. */
 export function fileVerdict(workspace: Workspace, draft: Draft, verdict: Verdict, folder: string): Verdict {
-  const promised = draft.kase.verdicts.flatMap(({ file }) =>
+  const reserved = draft.kase.verdicts.flatMap(({ file }) =>
     file && posix.dirname(file) === posix.normalize(folder) ? (cycleNumber(posix.basename(file)) ?? []) : [],
   );
   const present = cycleFilesIn(absolutePath(workspace, folder)).map(({ number }) => number);
-  const filed = { ...verdict, file: posix.join(folder, `review-cycle-${nextNumber([...promised, ...present])}.md`) };
+  const filed = { ...verdict, file: posix.join(folder, `review-cycle-${nextNumber([...reserved, ...present])}.md`) };
   draft.add(
     { type: 'cycle.filed', verdict: verdict.id, path: filed.file },
     { type: 'output.rendered', digests: [wholeFileDigest(filed.file, cycleFileText(workspace, draft.kase, filed))] },
@@ -58,11 +58,8 @@ export async function writeCycleFile(workspace: Workspace, kase: Case, verdict: 
   return writeCycleFile(workspace, kase, moved);
 }
 
-function cycleFileText(
-  workspace: Workspace,
-  kase: Case,
-  { file, verdict, by, at, message, source, repeats }: Verdict,
-): string {
+function cycleFileText(workspace: Workspace, kase: Case, filed: Verdict): string {
+  const { file, verdict, by, at, message, source, repeats } = filed;
   const reviewer = by.replace(/ <.*>$/, '');
   const repeated = kase.verdicts.find(({ id }) => id === repeats);
   const pointer = repeated?.file ? posix.basename(repeated.file) : `cycle ${repeated?.label}`;

@@ -41,12 +41,7 @@ export async function decide(options: DecideOptions): Promise<DecideResult> {
   const kase = await record(workspace, (transaction) => {
     const draft = transaction.draft(known);
     const { id, state, disposition } = findingNamed(draft.kase, options.finding);
-    if (state === 'decided' && disposition?.text === text) return draft.kase;
-    draft.add({
-      type: 'finding.answered',
-      finding: id,
-      disposition: { workflow: 'decide', text, via: 'command', override: false },
-    });
+    if (state !== 'decided' || disposition?.text !== text) addDecision(draft, id, { text, via: 'command' });
     return draft.kase;
   });
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
@@ -65,17 +60,18 @@ export async function decide(options: DecideOptions): Promise<DecideResult> {
 export function overrideFindings(transaction: Transaction, history: History, policy: Policy, text: string): void {
   for (const obstacle of listObstacles(history, policy)) {
     if (!('finding' in obstacle) || obstacle.kind === 'answered') continue;
-    transaction.draft(obstacle.kase).add({
-      type: 'finding.answered',
-      finding: obstacle.finding.id,
-      disposition: { workflow: 'decide', text, via: 'command', override: true },
-    });
+    addDecision(transaction.draft(obstacle.kase), obstacle.finding.id, { text, via: 'command' }, true);
   }
 }
 
 /** A person's answer to a workflow's question decides its finding. One that an agent relayed is only the agent's word. */
-export function decideByAnswer(draft: Draft, finding: string, { text, via }: { text: string; via: Channel }): void {
+export function decideByAnswer(draft: Draft, finding: string, words: PersonWords): void {
   const isAwaited = draft.kase.findings.some(({ id, awaitsPerson }) => id === finding && awaitsPerson);
-  if (!isAwaited || via === 'relayed') return;
-  draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'decide', text, via, override: false } });
+  if (isAwaited && words.via !== 'relayed') addDecision(draft, finding, words);
+}
+
+type PersonWords = { text: string; via: Channel };
+
+function addDecision(draft: Draft, finding: string, { text, via }: PersonWords, override = false): void {
+  draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'decide', text, via, override } });
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
+import { readCase } from '../cases/find-case.js';
 import { record } from '../cases/record.js';
 import type { Case, Round } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
@@ -27,18 +28,20 @@ import {
 import type { Workspace } from '../workspace/workspace.js';
 
 export interface FeedbackOptions {
-  /** Where each round's concerns and answers are written. By default as configured, else `inline`. */
+  /** Where each round's findings and answers are written. By default as configured, else `inline`. */
   feedback?: 'inline' | 'review-file' | 'off' | undefined;
   /** The Markdown file to write them to, such as the plan that a change carries out. */
   feedbackTo?: string | undefined;
 }
+
+type NewRound = { kase: Case; subject: Subject; phase: string; references: string[] };
 
 /** Where a round's feedback goes, or null for nowhere. */
 export function feedbackTarget(
   workspace: Workspace,
   config: Config,
   options: FeedbackOptions & { phase?: string | undefined },
-  round: { kase: Case; subject: Subject; phase: string; references: string[] },
+  round: NewRound,
 ): FeedbackTarget | null {
   const shape = options.feedback ?? config.feedback ?? 'inline';
   if (shape === 'off') return null;
@@ -60,10 +63,7 @@ export function feedbackTarget(
 }
 
 /** A change has no path of its own, so its project is known by a reference, or by the name of its case or branch. */
-function codevProject(
-  workspace: Workspace,
-  { kase, subject, references }: { kase: Case; subject: Subject; references: string[] },
-): CodevProject | null {
+function codevProject(workspace: Workspace, { kase, subject, references }: NewRound): CodevProject | null {
   if (subject.kind !== 'change') return findCodevProject(subject.path);
   const plans = [kase.slug, posix.basename(subject.branch)].map((title) => `codev/plans/${title}.md`);
   const paths = [...references, ...plans.filter((path) => existsSync(absolutePath(workspace, path)))];
@@ -92,13 +92,13 @@ export async function placeFeedback(
 
 /**
  * Brings every file that holds the case's feedback up to date, and names them. A failure is only a warning. A missing
- * file is made only if it is a review file, or is `newcomer`.
+ * file is made only if it is a review file, or is `newPath`.
  */
-export async function writeFeedback(workspace: Workspace, kase: Case, newcomer?: string): Promise<string[]> {
+export async function writeFeedback(workspace: Workspace, kase: Case, newPath?: string): Promise<string[]> {
   const written: string[] = [];
   for (const path of new Set(kase.rounds.flatMap(({ feedback, outcome }) => (outcome && feedback?.path) || []))) {
     try {
-      await writeSections(workspace, kase, path, path === newcomer);
+      await writeSections(workspace, kase, path, path === newPath);
       written.push(path);
     } catch (error) {
       const cause = errorMessage(error).replace(/\.$/, '');
@@ -114,14 +114,14 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
   refuseIfUnwritable(workspace, given, stored);
   const roundsInFile = (kase: Case): Round[] =>
     kase.rounds.filter(({ feedback, outcome }) => outcome && feedback?.path === stored);
-  const isGathered = roundsInFile(given).some(({ feedback }) => feedback?.shape === 'review-file');
-  const mayCreate = isGathered || (findCodevProject(stored) ? /\/reviews\/[^/]+$/.test(stored) : isNew);
+  const isReviewFile = roundsInFile(given).some(({ feedback }) => feedback?.shape === 'review-file');
+  const mayCreate = isReviewFile || (findCodevProject(stored) ? /\/reviews\/[^/]+$/.test(stored) : isNew);
   const read = (): string => (mayCreate && !existsSync(path) ? '' : readTextFile(path, shown));
 
   // The ledger must know a section before a file holds it. In between, the user or another command may save the file.
   for (let original = read(); ; original = read()) {
     const view = viewLedger(workspace.store);
-    const kase = view.named(given.slug).find(({ id }) => id === given.id) ?? given;
+    const kase = readCase(view, given);
     const rounds = roundsInFile(kase);
     const sections = rounds.map((round) => {
       const shape = round.feedback?.shape ?? 'inline';

@@ -25,12 +25,12 @@ export async function fsck(options: Context & { repair?: boolean | undefined } =
   const { store } = workspace;
   const damage: Damage[] = [];
   let found = audit(store, listTips(store));
-  // An event that comes back may name another that is missing.
-  for (const mended = new Set<string>(); options.repair && found.faults.some(({ path }) => !mended.has(path)); ) {
+  // A restored event may refer to another that is missing, so repeat until nothing new turns up.
+  for (const repaired = new Set<string>(); options.repair && found.faults.some(({ path }) => !repaired.has(path)); ) {
     refuseIfNested(workspace);
     await repair(store, found.faults);
     for (const fault of found.faults) {
-      mended.add(fault.path);
+      repaired.add(fault.path);
       damage.push(describeDamage(fault, remedyFor(fault)));
     }
     found = audit(store, listTips(store));

@@ -1,11 +1,10 @@
-import { caseFor, casesAt } from '../cases/find-case.js';
-import type { CaseTarget } from '../cases/record.js';
+import { caseFor, casesAt, readCase } from '../cases/find-case.js';
 import { readHistory } from '../cases/related-cases.js';
-import type { Case } from '../core/case.js';
+import { type Case, slugKey } from '../core/case.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { oneLine, shortened } from '../core/text.js';
-import { eventPathIn, LEDGER_REF } from '../ledger/layout.js';
+import { eventPath, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { describeSubject, readSubject } from '../subjects/kinds.js';
 import { type Selector, selectorWords } from '../subjects/select.js';
@@ -64,15 +63,11 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
     ...showInTheWay(standing, {
       subject: selectorWords(options),
       ownCase: ownCase?.label ?? null,
-      usualCase: open ? null : caseLabel(caseFor(workspace, view, subject, {})),
+      usualCase: open ? null : readCase(view, caseFor(workspace, view, subject, {})).label,
     }),
     ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
   return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(view, current)) } : result;
-}
-
-function caseLabel(target: CaseTarget | Case): string {
-  return 'label' in target ? target.label : target.slug;
 }
 
 function explain(standing: Standing): string {
@@ -101,7 +96,9 @@ function explain(standing: Standing): string {
 
 function isSynced(view: LedgerView, kase: Case, id: string): boolean {
   const fetched = new Set(view.tips.filter(({ ref }) => ref !== LEDGER_REF).map(({ commit }) => commit));
-  return view.copies(kase.slug).some(({ path, commit }) => path === eventPathIn(kase, id) && fetched.has(commit));
+  return view
+    .copies(kase.slug)
+    .some(({ path, commit }) => path === eventPath(slugKey(kase.slug), id) && fetched.has(commit));
 }
 
 /** If something else was reviewed in this place, what has changed since. */

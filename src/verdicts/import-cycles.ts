@@ -77,28 +77,24 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
     return file.text === null || own.has(hashCycle(file)) ? [] : { name: file.name, text: file.text };
   });
   const log = findEventLog(folder);
-  const { verdicts, problems } = readCycles({
-    folder: basename(folder),
-    files,
-    events: log ? readTextFile(log) : null,
-  });
+  const events = log ? readTextFile(log) : null;
+  const { verdicts, problems } = readCycles({ folder: basename(folder), files, events });
   for (const problem of problems) workspace.warn(`${stored}: ${problem}`);
   if (own.size > 0 && files.length + verdicts.length === 0) return null;
 
   return record(workspace, (transaction) => {
     const target = chooseCase(transaction.view, stored, name ?? basename(folder), name !== undefined);
-    const known = transaction
-      .draft(target)
-      .kase.verdicts.map(({ source }) => source.kind === 'import' && source.foreign_id);
-    const news = verdicts.filter(({ foreignId }) => !known.includes(foreignId));
-    for (const { foreignId, verdict, override, by, at, message, file } of news) {
+    const earlier = transaction.draft(target).kase.verdicts;
+    const known = earlier.map(({ source }) => source.kind === 'import' && source.foreign_id);
+    const added = verdicts.filter(({ foreignId }) => !known.includes(foreignId));
+    for (const { foreignId, verdict, override, by, at, message, file } of added) {
       const draft = openCase(transaction, target);
       const source = { kind: 'import', foreign_id: foreignId, override, by, at } as const;
       const { id } = addVerdict(workspace, transaction, draft, { verdict, subject: null, source, message });
       if (file) draft.add({ type: 'cycle.filed', verdict: id, path: posix.join(stored, file) });
     }
     const { kase } = transaction.draft(target);
-    return { case: kase.label, imported: news.length, verdicts: kase.verdicts.map((one) => verdictView(kase, one)) };
+    return { case: kase.label, imported: added.length, verdicts: kase.verdicts.map((one) => verdictView(kase, one)) };
   });
 }
 
@@ -106,13 +102,13 @@ async function importFolder(workspace: Workspace, folder: string, name: string |
 function chooseCase(view: LedgerView, stored: string, name: string, isNamed: boolean): CaseTarget {
   const findMission = (folder: string): string | undefined => /([^/]+)\/tasks\/[^/]+$/.exec(folder)?.[1];
   const mission = findMission(stored);
-  // A verdict that is only in the log has no file to say whose it is.
+  // A verdict that is only in the log has no file whose path names its mission, so the case's place records it.
   const place = mission && !isNamed ? `mission:${mission}` : null;
-  const isOthers = (kase: Case): boolean =>
+  const belongsToOtherMission = (kase: Case): boolean =>
     (kase.place?.startsWith('mission:') && kase.place !== place) ||
     kase.verdicts.some(({ file }) => file && (findMission(posix.dirname(file)) ?? mission) !== mission);
   const plain = isNamed ? name : name.replace(/[^\p{L}\p{N}._-]+/gu, '-').replace(/^[._-]+/, '');
   const namesake = findCase(view, plain);
-  const slug = place && namesake && isOthers(namesake) ? `${mission}/${plain}` : plain;
+  const slug = place && namesake && belongsToOtherMission(namesake) ? `${mission}/${plain}` : plain;
   return findCase(view, slug) ?? { ...newCaseName(slug, null), place };
 }

@@ -12,6 +12,7 @@ import { listDocuments } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import type { RebuttalTarget } from '../formats/rebuttal/match.js';
+import type { Draft } from '../ledger/append.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, realPath } from '../workspace/files.js';
@@ -39,7 +40,7 @@ export interface RespondResult extends InTheWay {
   warnings: string[];
 }
 
-type Given = { id: string; answer: AnswerKind; text: string };
+type GivenAnswer = { id: string; answer: AnswerKind; text: string };
 
 export async function respond(options: RespondOptions): Promise<RespondResult> {
   const workspace = openWorkspace(options);
@@ -53,17 +54,12 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
   const { kase, answered } = await record(workspace, (transaction) => {
     const draft = transaction.draft(known);
     const named = answers.map(({ id, ...given }) => ({ finding: findingNamed(draft.kase, id), ...given }));
-    const news = named.filter(
+    const changed = named.filter(
       ({ finding, answer, text }) =>
         finding.disputed || finding.state !== answer || finding.disposition?.text !== maskCredentials(text),
     );
-    if (
-      file &&
-      !draft.kase.events.some((event) => event.type === 'file.consumed' && event.digest === sha256(file.text))
-    ) {
-      draft.add({ type: 'file.consumed', digest: sha256(file.text), text: file.text });
-    }
-    for (const { finding, answer, text } of news) {
+    if (file) storeFile(draft, file);
+    for (const { finding, answer, text } of changed) {
       draft.add({ type: 'finding.answered', finding: finding.id, disposition: { workflow: 'respond', answer, text } });
     }
     const ids = new Set(named.map(({ finding }) => finding.id));
@@ -73,7 +69,7 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
   await warnIfUnchanged(workspace, view, kase, answered);
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
   // Last, so that a command that is killed before this point can be run again.
-  if (file?.problems.length === 0) consume(workspace, file);
+  if (file?.problems.length === 0) deleteFile(workspace, file);
   return {
     case: kase.label,
     findings: answered.map((finding) => findingView(kase, finding)),
@@ -90,13 +86,11 @@ export async function rebuttalTemplateFor(options: Context & { case: string }): 
   const open = ranked(kase.findings.filter(({ state, disputed }) => state === 'open' || disputed));
   if (open.length === 0) throw new GainsayError('nothing-to-answer', `Case ${kase.label} has no open finding.`);
   const { rebuttalTemplate } = await import('../formats/rebuttal/template.js');
-  return rebuttalTemplate(
-    kase.label,
-    open.map((finding) => toRebuttalTarget(finding)),
-  );
+  const targets = open.map((finding) => toRebuttalTarget(finding));
+  return rebuttalTemplate(kase.label, targets);
 }
 
-function oneAnswer({ finding, answer, text }: FindingAnswer): Given {
+function oneAnswer({ finding, answer, text }: FindingAnswer): GivenAnswer {
   if (!ANSWERS.includes(answer)) throw new GainsayError('usage', `The answer must be one of ${ANSWERS.join(', ')}.`);
   if (!text?.trim())
     throw new GainsayError('empty-answer', 'An answer cannot be empty. Say what was done, or why not.');
@@ -106,7 +100,7 @@ function oneAnswer({ finding, answer, text }: FindingAnswer): Given {
 interface RebuttalFile extends Pick<RespondResult, 'problems'> {
   path: string;
   text: string;
-  answers: Given[];
+  answers: GivenAnswer[];
 }
 
 async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string): Promise<RebuttalFile> {
@@ -124,10 +118,8 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
   const { readRebuttals } = await import('../formats/rebuttal/read.js');
   const raising = new Set(kase.findings.flatMap(({ claims }) => claims.map(({ round }) => round)));
   const latest = kase.rounds.findLast(({ id }) => raising.has(id))?.id;
-  const { answers, problems } = readRebuttals(
-    stripVTControlCharacters(text),
-    kase.findings.map((finding) => toRebuttalTarget(finding, latest)),
-  );
+  const targets = kase.findings.map((finding) => toRebuttalTarget(finding, latest));
+  const { answers, problems } = readRebuttals(stripVTControlCharacters(text), targets);
   if (answers.length === 0 && problems.length === 0) {
     throw new GainsayError(
       'empty-answer',
@@ -137,7 +129,7 @@ async function readRebuttalFile(workspace: Workspace, kase: Case, typed: string)
   return { path, text, answers, problems };
 }
 
-/** A free-form file counts a reviewer's concerns as the latest round listed them. */
+/** A free-form file counts a reviewer's claims as the latest round listed them. */
 function toRebuttalTarget(finding: Finding, latest?: string): RebuttalTarget {
   const claims = finding.claims
     .filter(({ round }) => round === finding.claims.at(-1)?.round)
@@ -149,8 +141,14 @@ function toRebuttalTarget(finding: Finding, latest?: string): RebuttalTarget {
   return { id: finding.label, title: summarizeFinding(finding).title, claims };
 }
 
-/** The file goes only if it is still what the ledger holds. */
-function consume(workspace: Workspace, { path, text }: RebuttalFile): void {
+function storeFile(draft: Draft, { text }: RebuttalFile): void {
+  const digest = sha256(text);
+  const isStored = draft.kase.events.some((event) => event.type === 'file.consumed' && event.digest === digest);
+  if (!isStored) draft.add({ type: 'file.consumed', digest, text });
+}
+
+/** Deletes the file, unless it was edited after it was stored. */
+function deleteFile(workspace: Workspace, { path, text }: RebuttalFile): void {
   try {
     if (readTextFile(path) === text) rmSync(path);
   } catch (error) {

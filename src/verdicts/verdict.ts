@@ -68,8 +68,10 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
     const draft = openCase(transaction, findCase(transaction.view, options.case) ?? target);
     refuseOwnCycleFile(workspace, draft.kase, folder, options.feedbackFile);
     const copied = options.verdict === 'reject' ? earlierCopy(workspace, draft.kase, message, folder) : null;
-    const twin = !options.repeat && copied?.verdict?.subject?.digest === subject?.digest ? copied?.verdict : null;
-    if (twin && isUnfinished(workspace, draft.kase, twin, options)) return { kase: draft.kase, recorded: twin };
+    const sameVerdict =
+      !options.repeat && copied?.verdict?.subject?.digest === subject?.digest ? copied?.verdict : null;
+    if (sameVerdict && isRetry(workspace, draft.kase, sameVerdict, options))
+      return { kase: draft.kase, recorded: sameVerdict };
     if (copied && !options.repeat) {
       throw new GainsayError(
         'repeated-feedback',
@@ -112,9 +114,9 @@ function messageFrom({ cwd }: Workspace, { verdict: given, message, feedbackFile
   ).replaceAll('\r', '\n');
   if (given !== 'approve' && comparableBody(text) === '') {
     const need = given === 'reject' ? 'A rejection needs feedback' : 'An override needs a reason';
-    const cure =
+    const advice =
       feedbackFile === undefined ? 'Give --message TEXT or --feedback-file FILE' : `${feedbackFile} has none`;
-    throw new GainsayError('empty-feedback', `${need}. ${cure}.`);
+    throw new GainsayError('empty-feedback', `${need}. ${advice}.`);
   }
   return maskCredentials(looksLikeCycle(text) ? splitFrontmatter(text).body : stripVTControlCharacters(text)).trim();
 }
@@ -135,10 +137,8 @@ async function chooseSubject(
   current.retain();
   const { subject } = current;
   const edited = last && last.digest !== subject.digest ? ', which has changed since the case last saw it' : '';
-  return {
-    subject,
-    description: `${describeSubject(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`,
-  };
+  const description = `${describeSubject(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`;
+  return { subject, description };
 }
 
 function cycleFolders(kase: Case, folder: string | null): Set<string> {
@@ -168,31 +168,21 @@ function earlierCopy(
   const same = kase.verdicts.findLast((earlier) => comparableBody(earlier.message) === body);
   if (same) return { name: `cycle ${same.label}`, verdict: same };
   for (const one of cycleFolders(kase, folder)) {
-    const file = cycleFilesIn(absolutePath(workspace, one)).find(
-      ({ text }) => text !== null && comparableBody(text) === body,
-    );
-    if (file)
-      return {
-        name: file.name,
-        verdict: kase.verdicts.find((earlier) => earlier.file === posix.join(one, file.name)) ?? null,
-      };
+    const files = cycleFilesIn(absolutePath(workspace, one));
+    const name = files.find(({ text }) => text !== null && comparableBody(text) === body)?.name;
+    if (name) return { name, verdict: kase.verdicts.find(({ file }) => file === posix.join(one, name)) ?? null };
   }
   return null;
 }
 
 /** Whether this command is a retry of the last one, which recorded its verdict and then failed. */
-function isUnfinished(
-  workspace: Workspace,
-  kase: Case,
-  earlier: Verdict,
-  { cycles, commitCycle }: VerdictOptions,
-): boolean {
+function isRetry(workspace: Workspace, kase: Case, earlier: Verdict, options: VerdictOptions): boolean {
   const { file, source, verdict: given } = earlier;
   if (earlier !== kase.verdicts.at(-1) || source.kind !== 'person' || given !== 'rejected') return false;
-  if (!file || cycles === undefined || posix.dirname(file) !== (storedPath(workspace, cycles) || '.')) return false;
+  if (!file || posix.dirname(file) !== cyclesFolder(workspace, options)) return false;
   return (
     !existsSync(absolutePath(workspace, file)) ||
-    Boolean(commitCycle && workspace.repo && !isCommitted(workspace.repo, file))
+    Boolean(options.commitCycle && workspace.repo && !isCommitted(workspace.repo, file))
   );
 }
 
@@ -208,10 +198,8 @@ async function writeAndCommit(
     const stored = await writeCycleFile(workspace, kase, recorded);
     written = typedPath(workspace, stored);
     const message = `Record ${posix.basename(stored, '.md')} (${recorded.verdict}) for ${kase.slug}`;
-    return {
-      cycle_file: written,
-      commit: commitCycle && workspace.repo ? await commitFile(workspace.repo, stored, message) : null,
-    };
+    const commit = commitCycle && workspace.repo ? await commitFile(workspace.repo, stored, message) : null;
+    return { cycle_file: written, commit };
   } catch (error) {
     const what = written ? `${written} was not committed` : 'its cycle file was not written';
     workspace.warn(`The verdict is recorded, but ${what}: ${errorMessage(error)}`);

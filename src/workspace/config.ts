@@ -3,19 +3,19 @@ import { dirname, join } from 'node:path';
 import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
 import type { Policy } from '../core/policy.js';
 import { requireCommit } from '../git/base.js';
-import { gitBytes } from '../git/git.js';
+import { gitText } from '../git/git.js';
 import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { ConfigFile } from './config-schema.js';
 import { isInside, readTextFile, realPath } from './files.js';
 import { requireRepository, userFolder, type Workspace } from './workspace.js';
 
-/** Each file is taken under any name that people would give it, since policy that is not read opens the gate. */
+/** Every likely spelling is accepted, because a policy that is silently not read would open the gate. */
 const REPOSITORY_NAME = /^\.?gainsay\.ya?ml$/i;
 const USER_NAME = /^\.?(?:config|gainsay)\.ya?ml$/i;
 /** Not `gainsay.json`, which is as likely to be saved output. */
 const OTHER_FORMAT = /^\.?gainsay(?:rc(?:\.\w+)?|\.config\.\w+|\.(?:toml|ini|conf))$/i;
 
-interface Layer {
+interface ConfigText {
   file: string;
   text: string;
 }
@@ -41,7 +41,7 @@ export function findConfigFiles(workspace: Workspace): string[] {
 export async function loadConfig(workspace: Workspace, revision?: string): Promise<Config> {
   const { repo, cwd, configFile } = workspace;
   const root = repo?.root ?? cwd;
-  const read = (file: string): Layer => ({ file, text: readTextFile(file) });
+  const read = (file: string): ConfigText => ({ file, text: readTextFile(file) });
   const shared = revision === undefined ? repositoryFiles(workspace).map(read) : committedFiles(workspace, revision);
   const layers = [
     ...atMostOne(userFiles(workspace).map(read)).map((layer) => ({ ...layer, trusted: true })),
@@ -70,7 +70,7 @@ export async function loadConfig(workspace: Workspace, revision?: string): Promi
   return config;
 }
 
-function atMostOne(layers: Layer[]): Layer[] {
+function atMostOne(layers: ConfigText[]): ConfigText[] {
   if (layers.length <= 1) return layers;
   const names = layers.map(({ file }) => file).join(' and ');
   throw new GainsayError(
@@ -87,15 +87,12 @@ function repositoryFiles({ repo, cwd, configFile }: Workspace): string[] {
   return filesNamed(repo?.root ?? cwd, REPOSITORY_NAME).filter((file) => file !== configFile);
 }
 
-function committedFiles(workspace: Workspace, revision: string): Layer[] {
+function committedFiles(workspace: Workspace, revision: string): ConfigText[] {
   const repo = requireRepository(workspace, 'reading policy from a commit');
   const [tree = null] = readObjects(repo, [`${requireCommit(repo, revision)}^{tree}`]);
   return readTreeEntries(tree)
     .filter(({ name }) => REPOSITORY_NAME.test(name))
-    .map(({ name, id }) => ({
-      file: `${revision}:${name}`,
-      text: gitBytes(repo, ['cat-file', 'blob', id]).toString(),
-    }));
+    .map(({ name, id }) => ({ file: `${revision}:${name}`, text: gitText(repo, ['cat-file', 'blob', id]) }));
 }
 
 /** Files that look like settings for this run, and are in the wrong place or format. */

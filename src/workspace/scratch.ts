@@ -6,7 +6,7 @@ import type { Workspace } from './workspace.js';
 
 const NAME = new RegExp(`^gainsay-(${OWNER_MARK})-\\w{6}$`);
 
-/** Lends a temporary folder. It also clears those that a killed run left behind. */
+/** Runs `use` with a temporary folder. It also clears those that a killed run left behind. */
 export async function withScratch<Result>(
   { env }: Workspace,
   use: (scratch: string) => Result | Promise<Result>,
@@ -30,6 +30,6 @@ function remove(folder: string): void {
   try {
     rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
   } catch {
-    // What a reviewer made undeletable must not cost the user the result.
+    // A reviewer may have left a file that cannot be deleted. That is no reason to fail the command.
   }
 }

@@ -3,29 +3,29 @@ import type { Ending } from '../run.js';
 import { oneLine } from '../text.js';
 import { type OldAnswer, type OldStep, results, setQuestion } from './steps.js';
 
-interface Finding {
+interface OldFinding {
   id: string;
   title: string;
   severity: string;
   ratings: { severity: string }[];
 }
 
-interface Input {
+interface ConsolidateInput {
   in_session: boolean;
   spec: { path: string };
-  agenda: { findings: Finding[]; questions: { id: string; text: string }[] };
+  agenda: { findings: OldFinding[]; questions: { id: string; text: string }[] };
   recheck: boolean;
   dry_run: boolean;
   earlier: { settlements: { outcome: string; severity?: string }[] } | null;
 }
 
-interface Frame {
+interface OldFrame {
   questions: { id: string; topic: string; options: { answer: string; detail: string }[] }[];
   severities: { id: string; recommend: string }[];
 }
 
-type Proposal = { findings: { id: string; consistency: string }[] };
-type Concern = { kind: string; change: string };
+type OldProposal = { findings: { id: string; consistency: string }[] };
+type OldObjection = { kind: string; change: string };
 
 const SEVERITIES = [
   ['P1', 'P1 — stops a merge', 'blocker'],
@@ -42,14 +42,14 @@ const DELEGATES = /^you (?:pick|decide|choose)(?: what['’]?s best)?[.!]?$/i;
 const REJECTS =
   /^(?:none of (?:these|them|the above|the options)|(?:i )?reject (?:all|them all|(?:all|every) options?)|abort|stop|cancel)[.!]?$/i;
 
-export function readConsolidate(input: Input, steps: OldStep[]): Ending | null {
+export function readConsolidate(input: ConsolidateInput, steps: OldStep[]): Ending | null {
   const findings = readFramedQuestions(input, steps);
   const isSettled = readRevisions(input, findings, steps);
   const path = inline(input.spec.path);
   const last = steps.at(-1);
   const answer = last?.actor.kind === 'person' ? (last.result as OldAnswer) : null;
 
-  const judged = results<Proposal>(steps, 'integrate').at(-1)?.findings ?? [];
+  const judged = results<OldProposal>(steps, 'integrate').at(-1)?.findings ?? [];
   const settlements =
     input.earlier?.settlements ??
     findings.map(({ id, severity }) => {
@@ -59,11 +59,9 @@ export function readConsolidate(input: Input, steps: OldStep[]): Ending | null {
   const [p1, p2, p3] = SEVERITIES.map(
     ([id]) => settlements.filter(({ outcome, severity }) => outcome === 'integrated' && severity === id).length,
   );
-  const counts = {
-    integrated: { p1, p2, p3 },
-    deferred: settlements.filter((one) => one.outcome === 'deferred').length,
-  };
-  const summary = `Integrated: ${p1} P1, ${p2} P2, ${p3} P3\nDeferred: ${counts.deferred}`;
+  const deferred = settlements.filter((one) => one.outcome === 'deferred').length;
+  const counts = { integrated: { p1, p2, p3 }, deferred };
+  const summary = `Integrated: ${p1} P1, ${p2} P2, ${p3} P3\nDeferred: ${deferred}`;
 
   if (answer && last?.name === 'next') {
     const start = ['work', input.in_session ? 'Start /work' : 'Start work'];
@@ -82,20 +80,17 @@ export function readConsolidate(input: Input, steps: OldStep[]): Ending | null {
 }
 
 /** The open questions and the conflicts of severity. Gives the findings with the severities that were chosen. */
-function readFramedQuestions({ agenda }: Input, steps: OldStep[]): Finding[] {
-  const [frame] = results<Frame>(steps, 'frame');
+function readFramedQuestions({ agenda }: ConsolidateInput, steps: OldStep[]): OldFinding[] {
+  const [frame] = results<OldFrame>(steps, 'frame');
   const questions = [...agenda.questions];
-  const findings = agenda.findings.map((finding): Finding => ({ ...finding, ratings: [] }));
+  const findings = agenda.findings.map((finding): OldFinding => ({ ...finding, ratings: [] }));
   const conflicts = agenda.findings.filter(({ ratings }) => new Set(ratings.map((one) => one.severity)).size > 1);
   for (const step of steps) {
     const [conflict] = conflicts;
     const question = step.name === 'question' && questions.shift();
     if (question) {
       const { topic = '', options = [] } = frame?.questions.find(({ id }) => id === question.id) ?? {};
-      const offered = options.map(({ answer, detail }) => [
-        `proposed:${answer}`,
-        `${inline(answer)} — ${inline(detail)}`,
-      ]);
+      const offered = options.map((one) => [`proposed:${one.answer}`, `${inline(one.answer)} — ${inline(one.detail)}`]);
       setQuestion(step, `${inline(topic)}: ${inline(question.text)}`, [...offered, DELEGATE, NONE], question.text);
     } else if (step.name === 'severity' && conflict) {
       const recommended = frame?.severities.find(({ id }) => id === conflict.id)?.recommend;
@@ -111,11 +106,8 @@ function readFramedQuestions({ agenda }: Input, steps: OldStep[]): Finding[] {
       // An answer that named no severity was followed by the same question.
       if (!severity) continue;
       // The reviewers' ratings still count where the person left the choice to the author.
-      findings[agenda.findings.indexOf(conflict)] = {
-        ...conflict,
-        severity,
-        ratings: isDelegated ? conflict.ratings : [],
-      };
+      const ratings = isDelegated ? conflict.ratings : [];
+      findings[agenda.findings.indexOf(conflict)] = { ...conflict, severity, ratings };
       conflicts.shift();
     }
   }
@@ -123,9 +115,13 @@ function readFramedQuestions({ agenda }: Input, steps: OldStep[]): Finding[] {
 }
 
 /** The questions about each proposal. True if the last proposal left nothing to ask, check or revise. */
-function readRevisions({ agenda, earlier, recheck }: Input, findings: Finding[], steps: OldStep[]): boolean {
+function readRevisions(
+  { agenda, earlier, recheck }: ConsolidateInput,
+  findings: OldFinding[],
+  steps: OldStep[],
+): boolean {
   const [deferred, kept] = [new Set<string>(), new Set<string>()];
-  let [deferrals, concerns] = [[] as Finding[], [] as Concern[]];
+  let [deferrals, concerns] = [[] as OldFinding[], [] as OldObjection[]];
   let needsProposal = !earlier && agenda.findings.length + agenda.questions.length > 0;
   let needsRecheck = false;
   for (const step of steps) {
@@ -133,10 +129,10 @@ function readRevisions({ agenda, earlier, recheck }: Input, findings: Finding[],
     const concern = step.name === 'concern' && concerns.shift();
     if (step.name === 'integrate') {
       [needsProposal, needsRecheck] = [false, recheck];
-      deferrals = findings.filter((one) => !deferred.has(one.id) && needsConsent(one, step.result as Proposal));
+      deferrals = findings.filter((one) => !deferred.has(one.id) && needsConsent(one, step.result as OldProposal));
     } else if (step.name === 'recheck') {
       needsRecheck = false;
-      concerns = (step.result as { concerns: Concern[] }).concerns;
+      concerns = (step.result as { concerns: OldObjection[] }).concerns;
     } else if (finding) {
       const title = `Deferral: may the ${finding.severity} finding "${inline(finding.title)}" be left out?`;
       if (setQuestion(step, title, [DEFER, INTEGRATE, NONE], finding.title) === 'defer') deferred.add(finding.id);
@@ -152,7 +148,7 @@ function readRevisions({ agenda, earlier, recheck }: Input, findings: Finding[],
   return !needsProposal && !needsRecheck && deferrals.length + concerns.length === 0;
 }
 
-function needsConsent(finding: Finding, proposal: Proposal): boolean {
+function needsConsent(finding: OldFinding, proposal: OldProposal): boolean {
   const consistency = proposal.findings.find(({ id }) => id === finding.id)?.consistency;
   const isP1 = [finding, ...finding.ratings].some(({ severity }) => severity === 'P1');
   return consistency === 'not-actionable' || (isP1 && consistency !== 'new-how');

@@ -4,20 +4,20 @@ import { documentDigest } from '../subject.js';
 import { shellWord } from '../text.js';
 import { type OldAnswer, type OldStep, results, setQuestion } from './steps.js';
 
-interface Review {
+interface OldReview {
   rating: number;
   verdict: string;
   comments: { title: string }[];
   provenance?: { digest: string } | null;
 }
 
-interface Input {
+interface ConsultInput {
   folder: string;
   territory: string;
   target: number | string;
   plan: string | null;
   inquiry: { title: string; options: string[] } | null;
-  reviews: Review[];
+  reviews: OldReview[];
   applied: { id: string; title: string; how: string }[];
   stop: string | null;
 }
@@ -29,7 +29,7 @@ const EXIT_OPTION: Record<string, number> = { references: 3, retry: 2, decision:
 const EXITS = /^(?:exit|quit)(?: without(?: a)? hand-?off)?[.!]?$/i;
 
 /** Only the author's own questions are worked out, since `consultation.md` lists every question with its answer. */
-export function readConsult(input: Input, steps: OldStep[]): Ending | null {
+export function readConsult(input: ConsultInput, steps: OldStep[]): Ending | null {
   let { inquiry } = input;
   for (const step of steps) {
     const question = step.name === 'inquire' && (step.result as Inquired).question;
@@ -39,7 +39,7 @@ export function readConsult(input: Input, steps: OldStep[]): Ending | null {
     setQuestion(step, inquiry.title, options, inquiry.title);
   }
 
-  const answers = steps.filter(({ actor }) => actor.kind === 'person').map(answerIn);
+  const answers = listAnswers(steps);
   const last = answers.at(-1);
   if (last && (EXITS.test(last.words.trim()) || last.choice === EXIT_OPTION[last.name])) {
     const resume = fenced(`gainsay consult --resume ${shellWord(input.folder)}`, 'sh');
@@ -50,36 +50,32 @@ export function readConsult(input: Input, steps: OldStep[]): Ending | null {
   const isRetargeted = answers.some(
     ({ name, words }) => name === 'setting' || /stop[ -](?:at|when)|target/i.test(words),
   );
-  return handoff(input, steps, isRetargeted ? null : input.target);
+  return readHandoff(input, steps, isRetargeted ? null : input.target);
 }
 
-function answerIn({ name, result }: OldStep): OldAnswer & { name: string } {
-  return { name, ...(result as OldAnswer) };
+function listAnswers(steps: OldStep[]): (OldAnswer & { name: string })[] {
+  return steps.flatMap(({ actor, name, result }) =>
+    actor.kind === 'person' ? { name, ...(result as OldAnswer) } : [],
+  );
 }
 
-function handoff(input: Input, steps: OldStep[], target: Input['target'] | null): Ending | null {
+function readHandoff(input: ConsultInput, steps: OldStep[], target: ConsultInput['target'] | null): Ending | null {
   const reviewIn = ({ name, result }: OldStep) =>
-    (name === 'runPanel' && (result as { review: Review | null }).review) || [];
+    (name === 'runPanel' && (result as { review: OldReview | null }).review) || [];
   const own = steps.flatMap(reviewIn);
   const reviews = [...input.reviews, ...own];
   const latest = reviews.at(-1);
   const since = steps.slice(steps.findLastIndex((step) => reviewIn(step) === latest) + 1);
-  const closing = since
-    .filter(({ actor, name }) => actor.kind === 'person' && name !== 'replace')
-    .map(answerIn)
-    .at(-1);
+  const closing = listAnswers(since).findLast(({ name }) => name !== 'replace');
   const acceptOption = { decision: 2, limit: (latest?.rating ?? 0) >= 4 ? 1 : 3 }[closing?.name ?? ''];
   const isAccepted = closing !== undefined && closing.choice === acceptOption;
 
   // A plan whose reviews were all made before Gainsay took it over had no round to publish.
   const hasRound = own.length > 0 || !!latest?.provenance;
-  const tail = steps
-    .slice(-4)
-    .map(({ name }) => name)
-    .join();
+  const names = steps.map(({ name }) => name).join();
   const hasEnded = hasRound
-    ? tail.endsWith('publishRound')
-    : isAccepted && /(?:savePlan|limit,findEdit),findEdit,findEdit$/.test(tail);
+    ? names.endsWith('publishRound')
+    : isAccepted && /(?:savePlan|limit,findEdit),findEdit,findEdit$/.test(names);
   if (!hasEnded) return null;
 
   const wasAccepted = own.length === 0 && !closing && input.stop === 'risk-accepted';

@@ -4,10 +4,10 @@ import { inline } from '../markdown.js';
 import type { Ending } from '../run.js';
 import { type OldStep, results, setQuestion } from './steps.js';
 
-type Item = { id: string; title: string; severity: string | null; path: string | null };
+type OldItem = { id: string; title: string; severity: string | null; path: string | null };
 
-interface Input {
-  items: Item[];
+interface ReceiveInput {
+  items: OldItem[];
   notes: string | null;
   findings: Record<string, string>;
   foreign_ids: Record<string, string>;
@@ -20,7 +20,7 @@ interface Input {
   post_review: { path: string };
 }
 
-interface Ruling {
+interface OldRuling {
   item: string;
   verdict: string;
   action: string;
@@ -30,24 +30,24 @@ interface Ruling {
   fix: { files: string[]; test_files: string[] } | null;
 }
 
-interface Chain {
+interface OldChain {
   items: string[];
   basis: { kind: string; citation: { path: string } | null };
   citations: { path: string }[];
 }
 
-interface Survey {
+interface OldSurvey {
   state: { head: string | null };
   changed: string[];
   git: { disturbed: string[]; leaked: string[] };
 }
 
 /** An item with the id of its finding, and the author's last ruling on it. */
-type Ruled = Item & { finding: string; ruling: Ruling };
+type RuledItem = OldItem & { finding: string; ruling: OldRuling };
 
 const DISMISSALS = ['Disproved', 'Intentional', 'Stale', 'Duplicate'];
 
-export function readReceive(input: Input, steps: OldStep[], kase: Case, run: string): Ending | null {
+export function readReceive(input: ReceiveInput, steps: OldStep[], kase: Case, run: string): Ending | null {
   const items = ruledItems(input, steps, kase);
   const waiting = items.filter((item) => needsPerson(item, input, steps));
   for (const step of steps) {
@@ -73,18 +73,10 @@ export function readReceive(input: Input, steps: OldStep[], kase: Case, run: str
   if (answered?.name !== 'answer-findings' || saved?.name !== 'save-report') return null;
   const answers = dispositionsAt(kase, run, answered.id);
   const reported = items.map(({ id, finding, title, severity, ruling: { challenge, next } }, index) => {
-    const { workflow: _, item: __, text: ___, ...disposition } = answers.get(finding) as Received;
+    const { workflow: _, item: __, text: ___, ...disposition } = answers.get(finding) as ReceiveDisposition;
     const label = (answered.result as string[])[index];
-    return {
-      id,
-      finding: label,
-      foreign_id: input.foreign_ids[id] ?? null,
-      title,
-      severity,
-      ...disposition,
-      challenge,
-      next,
-    };
+    const foreign_id = input.foreign_ids[id] ?? null;
+    return { id, finding: label, foreign_id, title, severity, ...disposition, challenge, next };
   });
   const isDone = ({ verdict, implementation }: (typeof reported)[number]): boolean =>
     DISMISSALS.includes(verdict) || implementation === 'Verified';
@@ -95,13 +87,10 @@ export function readReceive(input: Input, steps: OldStep[], kase: Case, run: str
   const lines = reported.map(
     (one) => `- ${one.id} ${inline(one.title)}\n  ${one.verdict}, ${one.implementation.toLowerCase()}.`,
   );
+  const pointer = `\nThe whole resolution, with any remaining risks: ${inline(input.resolution.path)}`;
   return {
     ok: status === 'Resolved',
-    text: [
-      `**${status}.**`,
-      ...lines,
-      `\nThe whole resolution, with any remaining risks: ${inline(input.resolution.path)}`,
-    ].join('\n'),
+    text: [`**${status}.**`, ...lines, pointer].join('\n'),
     data: {
       status,
       source_report: input.source.path,
@@ -113,15 +102,15 @@ export function readReceive(input: Input, steps: OldStep[], kase: Case, run: str
   };
 }
 
-function ruledItems(input: Input, steps: OldStep[], kase: Case): Ruled[] {
+function ruledItems(input: ReceiveInput, steps: OldStep[], kase: Case): RuledItem[] {
   const findings = { ...input.findings, ...results<Record<string, string>>(steps, 'file-items')[0] };
   const claims = new Map(kase.findings.map(({ id, claims: [first] }) => [id, first]));
   // Items that the author drew from free text are stored only as findings.
   const items =
     input.notes === null
       ? input.items
-      : Object.entries(findings).map(([id, finding]) => ({ ...claims.get(finding), id }) as Item);
-  const judged = results<{ rulings: Ruling[] }>(steps, 'judge', 'reconsider').flatMap(({ rulings }) => rulings);
+      : Object.entries(findings).map(([id, finding]) => ({ ...claims.get(finding), id }) as OldItem);
+  const judged = results<{ rulings: OldRuling[] }>(steps, 'judge', 'reconsider').flatMap(({ rulings }) => rulings);
   const rulings = new Map(judged.map((ruling) => [ruling.item, ruling]));
   return items.flatMap((item) => {
     const ruling = rulings.get(item.id);
@@ -129,12 +118,12 @@ function ruledItems(input: Input, steps: OldStep[], kase: Case): Ruled[] {
   });
 }
 
-function needsPerson({ id, path, ruling }: Ruled, input: Input, steps: OldStep[]): boolean {
+function needsPerson({ id, path, ruling }: RuledItem, input: ReceiveInput, steps: OldStep[]): boolean {
   if ((input.settled[id] && !ruling.reopen) || !(DISMISSALS.includes(ruling.verdict) || ruling.fix)) return false;
   const isObjectedTo = results<{ opinions: { item: string; challenge_holds: boolean }[] }>(steps, 'contest').some(
     ({ opinions }) => opinions.some(({ item, challenge_holds }) => item === id && !challenge_holds),
   );
-  const lacksIntent = ({ items, basis: { kind, citation }, citations }: Chain): boolean => {
+  const lacksIntent = ({ items, basis: { kind, citation }, citations }: OldChain): boolean => {
     if (!items.includes(id)) return false;
     if (!citation || kind === 'hard-invariant') return true;
     const accused = path === null ? citations.map((one) => one.path) : [path];
@@ -142,15 +131,15 @@ function needsPerson({ id, path, ruling }: Ruled, input: Input, steps: OldStep[]
   };
   const isUnwritten =
     ruling.verdict === 'Intentional' &&
-    results<{ chains: Chain[] }>(steps, 'trace').some(({ chains }) => chains.some(lacksIntent));
+    results<{ chains: OldChain[] }>(steps, 'trace').some(({ chains }) => chains.some(lacksIntent));
   return (isObjectedTo && !!ruling.challenge) || isUnwritten || input.for_person.includes(id);
 }
 
-type Received = Extract<Disposition, { workflow: 'receive' }>;
+type ReceiveDisposition = Extract<Disposition, { workflow: 'receive' }>;
 
 /** Each finding's latest answer from `receive` when the step was recorded. */
-function dispositionsAt({ events }: Case, run: string, step: string): Map<string, Received> {
-  const answers = new Map<string, Received>();
+function dispositionsAt({ events }: Case, run: string, step: string): Map<string, ReceiveDisposition> {
+  const answers = new Map<string, ReceiveDisposition>();
   for (const event of events) {
     if (event.type === 'step.completed' && event.run === run && event.step === step) break;
     if (event.type === 'finding.answered' && event.disposition.workflow === 'receive')
@@ -160,8 +149,8 @@ function dispositionsAt({ events }: Case, run: string, step: string): Map<string
 }
 
 /** Findings against the fixes, a disturbed index or HEAD, or changes that no fix owned. */
-function hasObstacle(input: Input, steps: OldStep[], items: Ruled[]): boolean {
-  const { state, changed, git } = results<Survey>(steps, 'survey')[0] as Survey;
+function hasObstacle(input: ReceiveInput, steps: OldStep[], items: RuledItem[]): boolean {
+  const { state, changed, git } = results<OldSurvey>(steps, 'survey')[0] as OldSurvey;
   const owned = items.flatMap(({ ruling: { fix } }) => (input.fix && fix ? [...fix.files, ...fix.test_files] : []));
   const created = results<{ created: string[] }>(steps, 'run-checks').flatMap((checks) => checks.created);
   return (
