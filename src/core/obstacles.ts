@@ -1,7 +1,8 @@
 import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
 import type { Case, Finding, Objection, Round, UnusableEvent, Verdict } from './case.js';
+import type { Event } from './events.js';
 import { type Policy, policyShortfall } from './policy.js';
-import { hasUncountedRequest, missingVotes } from './round.js';
+import { listUncountedRequests, missingVotes } from './round.js';
 
 /** All that the ledger knows which bears on one revision of a subject. */
 export interface History {
@@ -47,7 +48,7 @@ export function listObstacles(history: History, policy: Policy): Obstacle[] {
     ...(findings.length > 0 ? [] : rejectionsByRounds(history, counting.length > 0 ? counting : approvals))
       .slice(-1)
       .map((cited): Obstacle => ({ kind: 'rejected-by-round', ...cited })),
-    ...interruptedRequests(history),
+    ...interruptedRequests(history, counting),
     ...(counting.length > 0 ? lostEvents(history, counting) : missingApproval(history, approvals, policy)),
   ];
 }
@@ -106,12 +107,11 @@ function blockingFindings({ digest, cases }: History, approvals: CaseVerdict[], 
 
 /** Whether the approval took account of every objection that could be about its content. */
 function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boolean {
-  const { cleared, subject, source, clock, at } = approval.verdict;
+  const { cleared, subject, source, at } = approval.verdict;
   // What a later round says of another revision is about that revision.
+  const isLive = kase.id === approval.kase.id || !finding.settled;
   const matters = (objection: Objection): boolean =>
-    objection.fromOutside ||
-    objection.digest === subject?.digest ||
-    (kase.id === approval.kase.id && objection.clock < clock);
+    objection.fromOutside || objection.digest === subject?.digest || (isLive && isAfter(approval, kase, objection));
   const objections = finding.objections.filter(matters);
   if (cleared) return objections.every((objection) => cleared.includes(objectionKey(finding, objection)));
   // An approval that was stored with no such list cleared what came before it, if a person or its reviewers let it go.
@@ -119,17 +119,21 @@ function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boole
   return objections.every((objection) => wasLetGo && objection.at <= at);
 }
 
-/** A reviewer asked for changes, and the round was stopped before it recorded that. */
-function interruptedRequests({ digest, cases }: History): Obstacle[] {
-  return cases.flatMap((kase) =>
-    kase.rounds
-      .filter((round) => round.subject.digest === digest && hasUncountedRequest(round))
-      .filter((round) => !kase.verdicts.some(({ source, clock }) => source.kind === 'person' && clock > round.clock))
-      .map((round): Obstacle => {
-        const reason = 'a reviewer asked for changes, and the round did not finish';
-        return { kind: 'too-few-votes', kase, round, reason };
-      }),
-  );
+/** A reviewer objected, and the round was stopped before it recorded that. A person's later approval ends it. */
+function interruptedRequests({ digest, cases }: History, approvals: CaseVerdict[]): Obstacle[] {
+  const reason = 'a reviewer asked for changes, and the round did not finish';
+  const byPeople = approvals.filter(({ verdict }) => verdict.source.kind === 'person' && !verdict.carries);
+  return cases.flatMap((kase) => {
+    const isOverruled = (review: Event): boolean => byPeople.some((approval) => isAfter(approval, kase, review));
+    return kase.rounds
+      .filter((round) => round.subject.digest === digest && !listUncountedRequests(round).every(isOverruled))
+      .map((round): Obstacle => ({ kind: 'too-few-votes', kase, round, reason }));
+  });
+}
+
+/** Clocks order the events of one case. Between cases there is only the time of day. */
+function isAfter({ kase, verdict }: CaseVerdict, other: Case, event: { clock: number; at: string }): boolean {
+  return kase.id === other.id ? event.clock < verdict.clock : event.at < verdict.at;
 }
 
 function lostEvents(history: History, approvals: CaseVerdict[]): Obstacle[] {

@@ -38,6 +38,10 @@ export function policyShortfall(source: VerdictSource, policy: Policy): string |
   const among = named ? ` among ${named.map(({ text }) => text).join(', ')}` : '';
   if (votes.length < quorum)
     return `policy requires ${counted(quorum, 'reviewer')}${among}, and it had ${votes.length}`;
+  // Two models of one named reviewer do not stand in for another named reviewer.
+  const absent = (named ?? []).filter((one) => !votes.some((vote) => isFrom(vote, one))).map(({ text }) => text);
+  if (named && named.length - absent.length < Math.min(quorum, named.length))
+    return `policy requires ${counted(quorum, 'reviewer')}${among}, and it lacked ${absent.join(', ')}`;
   return votes.some(({ verdict }) => verdict !== 'comment') ? null : `nobody${among} approved`;
 }
 

@@ -1,7 +1,8 @@
+import { DEFAULT_BLOCK_ON } from './blocking.js';
 import type { Round } from './case.js';
 import type { PanelMember, Vote } from './events.js';
 import { LINT } from './finding.js';
-import { addUsage, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
+import { addUsage, isAtLeast, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
 import { counted } from './text.js';
 
 /** One reviewer's answer to a whole round, put together from its answers to each part. */
@@ -86,9 +87,13 @@ export function missingVotes(round: Round): string | null {
   return votes.every(({ verdict }) => verdict === 'comment') ? 'the reviewers commented, and none approved' : null;
 }
 
-/** Whether a model's request for changes has arrived, and the round has not yet turned it into findings. */
+/** The models' reviews that ask for changes or raise a blocking finding, and that the round has not yet taken in. */
+export function listUncountedRequests({ reviews, counted, block_on = DEFAULT_BLOCK_ON }: Round): Round['reviews'] {
+  const objects = ({ verdict, findings }: Reading): boolean =>
+    verdict === 'changes' || findings.some((one) => one.needs_person || isAtLeast(one.severity, block_on));
+  return reviews.filter(({ id, reviewer, reading }) => reviewer !== LINT && !counted.has(id) && objects(reading));
+}
+
 export function hasUncountedRequest(round: Round): boolean {
-  return round.reviews.some(
-    ({ id, reviewer, reading }) => reviewer !== LINT && reading.verdict === 'changes' && !round.counted.has(id),
-  );
+  return listUncountedRequests(round).length > 0;
 }

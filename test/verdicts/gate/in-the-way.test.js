@@ -52,6 +52,16 @@ describe('an open finding', () => {
     expect((await gate()).open).toBe(false);
   });
 
+  test('is not escaped by having an edited copy approved, and copying it back', async () => {
+    const { repo, review, gate } = planned();
+    await review(changes(SHARED_FILE));
+    repo.write('copy.md', `${PLAN}\nAn edit.\n`);
+    await repo.gainsay('review', 'copy.md', ...model(repo, 'yes', approve()).flags);
+    repo.write('plan.md', repo.read('copy.md'));
+    expect(kinds(await gate())).toEqual(['open']);
+    expect((await review(saying('F1', 'fixed'))).gate_open).toBe(true);
+  });
+
   test('of earlier work on a branch is not in the way of the next', async () => {
     const { repo } = planned();
     const critic = model(repo, 'critic', changes(finding('Wrong sum')), approve());
