@@ -1,6 +1,6 @@
 import type { Case, Loss } from '../core/case.js';
 import type { History } from '../core/obstacles.js';
-import { type Subject, subjectPlace } from '../core/subject.js';
+import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
 import type { LedgerView } from '../ledger/view.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isSameWork } from './find-case.js';
@@ -39,7 +39,9 @@ function gatherHistory(
   const { digest } = subject;
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
-  const byPlace = [...new Set([subjectPlace(subject), ...places])].flatMap((place) => index.indexed(`place:${place}`));
+  const byPlace = [...new Set([...listRelatedPlaces(subject), ...places])].flatMap((place) =>
+    index.indexed(`place:${place}`),
+  );
 
   const found = new Map<string, Case>();
   for (const kase of [...byContent, ...byPlace, ...(own ? [own] : [])]) {
@@ -59,7 +61,8 @@ function revisionsSeen({ events }: Case): { digest: string; place: string }[] {
   return events.flatMap((event) => {
     if (event.type === 'findings.imported') return event.about ?? [];
     if (!('subject' in event) || !event.subject) return [];
-    return { digest: event.subject.digest, place: subjectPlace(event.subject) };
+    const { digest } = event.subject;
+    return listIndexedPlaces(event.subject).map((place) => ({ digest, place }));
   });
 }
 

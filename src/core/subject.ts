@@ -16,8 +16,21 @@ const documentSchema = z.object({
   digest: z.string(),
   /** From the repository's root, or absolute outside one. */
   path: z.string(),
+  /** Which of its boxes, counted from 0, are tasks that are not yet ticked. Ticking these is not an edit. */
+  open_boxes: z.array(z.number()).optional(),
 });
 export type DocumentSubject = z.infer<typeof documentSchema>;
+
+const documentSetSchema = z.object({
+  kind: z.literal('documents'),
+  digest: z.string(),
+  /** The folder that was named, or else the nearest one that holds all the files. */
+  path: z.string(),
+  form: z.enum(['folder', 'list']),
+  /** In order of path. */
+  files: z.array(documentSchema),
+});
+export type DocumentSetSubject = z.infer<typeof documentSetSchema>;
 
 const changeSchema = z.object({
   kind: z.literal('change'),
@@ -38,11 +51,16 @@ const changeSchema = z.object({
 });
 export type ChangeSubject = z.infer<typeof changeSchema>;
 
-export const subjectSchema = z.discriminatedUnion('kind', [documentSchema, changeSchema]);
+export const subjectSchema = z.discriminatedUnion('kind', [documentSchema, documentSetSchema, changeSchema]);
 export type Subject = z.infer<typeof subjectSchema>;
 
 export function documentDigest(text: string): string {
   return `doc-v1:${sha256(normalized(text))}`;
+}
+
+/** Each name is from the folder that the files share, so a set keeps its digest when it is moved. */
+export function documentSetDigest(files: { name: string; digest: string }[]): string {
+  return `docs-v1:${sha256(JSON.stringify(files.map(({ name, digest }) => [name, digest])))}`;
 }
 
 export function changeDigest(paths: ChangedPath[]): string {
@@ -60,7 +78,20 @@ export function shortDigest(digest: string): string {
 
 /** Where a subject lives. Its later revisions are looked for there. */
 export function subjectPlace(subject: Subject): string {
-  return subject.kind === 'change' ? `branch:${subject.branch}` : `file:${subject.path}`;
+  if (subject.kind === 'change') return `branch:${subject.branch}`;
+  if (subject.kind !== 'documents') return `file:${subject.path}`;
+  return subject.form === 'folder' ? `folder:${subject.path}` : `files:${sha256(listFiles(subject).join('\n'))}`;
+}
+
+/** The places under which the ledger's index lists a subject. A set is also listed as having each of its files. */
+export function listIndexedPlaces(subject: Subject): string[] {
+  const members = subject.kind === 'documents' ? subject.files.map(({ path }) => `member:${path}`) : [];
+  return [subjectPlace(subject), ...members];
+}
+
+/** The places whose cases bear on a subject. Putting a file into a set, or into another set, escapes none of its cases. */
+export function listRelatedPlaces(subject: Subject): string[] {
+  return [...listIndexedPlaces(subject), ...(subject.kind === 'documents' ? subject.files.map(subjectPlace) : [])];
 }
 
 /** The paths that a subject covers. */
@@ -69,8 +100,9 @@ export function listFiles(subject: Subject): string[] {
 }
 
 /** The files that are reviewed as whole texts, each of which is kept under its digest. A change has none. */
-export function listDocuments(subject: Subject): { path: string; digest: string }[] {
-  return subject.kind === 'change' ? [] : [subject];
+export function listDocuments(subject: Subject): DocumentSubject[] {
+  if (subject.kind === 'change') return [];
+  return subject.kind === 'documents' ? subject.files : [subject];
 }
 
 /** The paths that two revisions of a change treat differently. */

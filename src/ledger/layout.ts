@@ -1,6 +1,6 @@
 import { slugKey } from '../core/case.js';
 import { type Envelope, type Event, type EventBody, FORMAT_VERSION, parseEvent } from '../core/events.js';
-import { subjectPlace } from '../core/subject.js';
+import { listIndexedPlaces } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 
 /* The paths and bytes of the ledger's files, as docs/ledger.md gives them. */
@@ -84,7 +84,11 @@ function indexKeys(body: EventBody): IndexKey[] {
   switch (body.type) {
     case 'round.started':
     case 'verdict.recorded':
-      return body.subject ? [`digest:${body.subject.digest}`, `place:${subjectPlace(body.subject)}`] : [];
+      if (!body.subject) return [];
+      return [
+        `digest:${body.subject.digest}`,
+        ...listIndexedPlaces(body.subject).map((place) => `place:${place}` as const),
+      ];
     case 'findings.imported':
       return body.about ? [`digest:${body.about.digest}`, `place:${body.about.place}`] : [];
     case 'output.rendered':

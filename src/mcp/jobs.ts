@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GainsayError } from '../core/errors.js';
+import { listNamedPaths } from '../subjects/select.js';
 import { type Job, type StartWorker, startJob } from './job.js';
 import { type JobCall, parseCall } from './tools.js';
 
@@ -53,7 +54,10 @@ function isLive({ stop }: Job): boolean {
 /** Jobs in one queue run one after another, so a later one reuses the replies that an earlier one paid for. */
 function queueName({ tool, args }: JobCall): string | null {
   if (tool === 'status' || tool === 'gate') return null;
-  if (tool === 'review') return `review ${args.file === undefined ? '' : resolve(args.file)}`;
+  if (tool === 'review')
+    return `review ${listNamedPaths(args)
+      .map((path) => resolve(path))
+      .sort()}`;
   return tool === 'respond' ? 'respond' : 'workflow';
 }
 

@@ -8,6 +8,7 @@ import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
 import { review } from '../review/review.js';
 import { selectorFor } from '../subjects/kinds.js';
+import { listNamedPaths } from '../subjects/select.js';
 import { gate } from '../verdicts/gate.js';
 import { respond } from '../verdicts/respond.js';
 import { show } from '../views/show.js';
@@ -39,7 +40,7 @@ export async function perform(
     case 'status':
       return { text: await readStatus(workspace, args, context) };
     case 'gate':
-      refuseUnreadable(workspace, [args.file]);
+      refuseUnreadable(workspace, listNamedPaths(args));
       return { text: gateText(await gate({ ...args, ...context }), args) };
     case 'consult': {
       const { stop_at: stopAt, max_reviews: maxReviews, ...rest } = args;
@@ -71,7 +72,7 @@ export async function perform(
 }
 
 async function runReview(workspace: Workspace, args: ToolArguments<'review'>, context: Context): Promise<string> {
-  const files = [args.file, ...(args.refs ?? [])];
+  const files = [...listNamedPaths(args), ...(args.refs ?? [])];
   refuseUnreadable(workspace, files);
   refuseUnconfigured(await loadConfig(workspace), args);
   const feedback = outside(workspace, files).length > 0 ? 'off' : undefined;

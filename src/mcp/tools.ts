@@ -15,7 +15,8 @@ const names = z.array(text).min(1);
 const revision = text.refine((given) => !given.startsWith('-'), 'A revision cannot start with "-"');
 
 const subject = {
-  file: text.optional().describe('A plan, spec or other text file. Omit it for the git change'),
+  file: text.optional().describe('A text file, or the folder of a plan. Omit it for the git change'),
+  files: names.optional().describe('Several, as one subject'),
   staged: z.boolean().optional().describe('Only what is staged'),
   base: revision.optional().describe('The branch to measure from; by default, the default branch'),
   commit: revision.optional().describe('One commit; with base, all up to it'),

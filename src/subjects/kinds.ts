@@ -5,14 +5,17 @@ import type { LedgerView } from '../ledger/view.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changeKind } from './change/kind.js';
 import { documentKind } from './document/kind.js';
+import { documentSetKind } from './document-set/kind.js';
+import { isDocumentSet } from './document-set/read-plan.js';
 import type { KeptMaterial } from './material.js';
-import { isSelected, type Selector } from './select.js';
+import { hasChangeFlag, listNamedPaths, type Selector } from './select.js';
 import type { CurrentSubject, SubjectKind } from './subject-kind.js';
 
 const KINDS: Record<Subject['kind'], SubjectKind> = {
   change: changeKind,
   document: documentKind,
   'task-spec': documentKind,
+  documents: documentSetKind,
 };
 
 export function kindFor(subject: Subject): SubjectKind {
@@ -20,9 +23,10 @@ export function kindFor(subject: Subject): SubjectKind {
 }
 
 /** The kind of subject that a command's arguments choose. */
-export function chooseKind({ file, ...change }: Selector): SubjectKind {
-  if (file === undefined) return changeKind;
-  if (!isSelected(change)) return documentKind;
+export function chooseKind(workspace: Workspace, selector: Selector): SubjectKind {
+  const named = listNamedPaths(selector);
+  if (named.length === 0) return changeKind;
+  if (!hasChangeFlag(selector)) return isDocumentSet(workspace, named) ? documentSetKind : documentKind;
   throw new GainsayError('usage', 'Name a file, or choose a change with --staged, --base or --commit, not both.');
 }
 
@@ -32,7 +36,7 @@ export async function readSubject(
   selector: Selector,
   lasting = false,
 ): Promise<CurrentSubject> {
-  return chooseKind(selector).read(workspace, view, selector, lasting);
+  return chooseKind(workspace, selector).read(workspace, view, selector, lasting);
 }
 
 export function selectorFor(workspace: Workspace, subject: Subject): Selector {

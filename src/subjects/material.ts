@@ -21,8 +21,8 @@ export interface Material extends Shown {
   leftOut: LeftOut[];
   /** Untracked files that are part of the subject. */
   untracked: string[];
-  /** Repositories inside this one, which are not. */
-  nested: string[];
+  /** What lies within it and is no part of it, such as another repository. Each is a path with its reason. */
+  excluded: string[];
   /** Text files in another encoding, which are sent as far as they read as UTF-8. */
   notUtf8: string[];
   /** Whether what reviewers get holds a feedback section that the ledger did not write. */

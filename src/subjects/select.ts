@@ -5,13 +5,24 @@ import type { Checkout } from '../git/work-tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { ChangeSelector } from './change/read-change.js';
 
-/** A file, or with none a git change: by default all that differs from the merge base. */
+/** Files or folders, or with none a git change: by default all that differs from the merge base. */
 export interface Selector extends ChangeSelector {
+  /** One file or folder. */
   file?: string | undefined;
+  /** Several, which are then one subject. */
+  files?: string[] | undefined;
 }
 
-export function isSelected({ file, staged, base, commit }: Selector): boolean {
-  return Boolean(staged) || [file, base, commit].some((given) => given !== undefined);
+export function listNamedPaths({ file, files = [] }: Selector): string[] {
+  return file === undefined ? files : [file, ...files];
+}
+
+export function isSelected(selector: Selector): boolean {
+  return listNamedPaths(selector).length > 0 || hasChangeFlag(selector);
+}
+
+export function hasChangeFlag({ staged, base, commit }: Selector): boolean {
+  return Boolean(staged) || base !== undefined || commit !== undefined;
 }
 
 /** The repository with a temporary folder. Unless `lasting`, nothing is written to it. */
@@ -26,11 +37,11 @@ export function openCheckout({ repo, cwd }: Workspace, scratch: string, lasting:
 }
 
 /** A selector as words of a command line. */
-export function selectorWords({ file, staged, base, commit, pr }: Selector & { pr?: number | undefined }): string[] {
+export function selectorWords(selector: Selector & { pr?: number | undefined }): string[] {
+  const { staged, base, commit, pr } = selector;
   if (pr !== undefined) return ['--pr', `${pr}`];
-  const path = file?.startsWith('-') ? `./${file}` : file;
   return [
-    path,
+    ...listNamedPaths(selector).map((path) => (path.startsWith('-') ? `./${path}` : path)),
     staged && '--staged',
     ...(commit ? ['--commit', commit.replace(/^refs\/heads\//, '')] : []),
     ...(base ? ['--base', base] : []),

@@ -13,10 +13,10 @@ export interface Edits {
 }
 
 /** A subject as it is now. */
-export interface CurrentSubject<Kind extends Subject = Subject> {
-  subject: Kind;
-  /** Keeps this revision on this machine. */
-  retain(): void;
+export interface CurrentSubject {
+  subject: Subject;
+  /** Keeps this revision on this machine, and gives the subject as a verdict must record it. */
+  retain(): Promise<Subject>;
   /** Null if `earlier` is other work altogether. */
   compareWith(earlier: Subject): Promise<Edits | null>;
 }
@@ -24,7 +24,7 @@ export interface CurrentSubject<Kind extends Subject = Subject> {
 /** All that depends on what kind of thing is reviewed. `kinds.ts` lists the kinds. */
 export interface SubjectKind<Kind extends Subject = Subject> {
   /** Nothing is written, unless `lasting` asks that a change's trees stay in the repository. */
-  read(workspace: Workspace, view: LedgerView, selector: Selector, lasting: boolean): Promise<CurrentSubject<Kind>>;
+  read(workspace: Workspace, view: LedgerView, selector: Selector, lasting: boolean): Promise<CurrentSubject>;
   /** The selector that chooses this subject again. */
   select(workspace: Workspace, subject: Kind): Selector;
   /** What the subject covers, in a line. */

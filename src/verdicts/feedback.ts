@@ -43,10 +43,11 @@ export function feedbackTarget(
   options: FeedbackOptions & { phase?: string | undefined },
   round: NewRound,
 ): FeedbackTarget | null {
-  const shape = options.feedback ?? config.feedback ?? 'inline';
-  if (shape === 'off') return null;
+  const wanted = options.feedback ?? config.feedback ?? 'inline';
+  if (wanted === 'off') return null;
   const { kase, subject, phase } = round;
-  const own = kindFor(subject).chooseFeedbackFile(subject, shape);
+  const own = kindFor(subject).chooseFeedbackFile(subject, wanted);
+  const shape = own?.shape ?? wanted;
   const isInline = own?.shape === 'inline';
   const configured = isInline ? undefined : config.feedback_file;
   const named = options.feedbackTo ?? (configured && absolutePath(workspace, configured));

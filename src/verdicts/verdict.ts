@@ -134,8 +134,7 @@ async function chooseSubject(
     : kase && (await currentSubject(workspace, view, kase, true));
   if (!current)
     return { subject: last, description: last && `the revision that the case last saw (${shortDigest(last.digest)})` };
-  current.retain();
-  const { subject } = current;
+  const subject = await current.retain();
   const edited = last && last.digest !== subject.digest ? ', which has changed since the case last saw it' : '';
   const description = `${describeSubject(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`;
   return { subject, description };

@@ -7,11 +7,11 @@ import { gateDetails, nextText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   withPullFlag(withSubjectFlags(command), "a GitHub pull request's head, under the policy of its base branch")
-    .argument('[file]', 'without one, all that differs from the merge base')
+    .argument('[files...]', 'one file, several, or a folder; without any, all that differs from the merge base')
     .option('--policy-from <ref>', "read the repository's policy from this commit, in place of the work tree")
     .addHelpText('after', '\nExit codes: 0 open, 1 closed, 2 an error.')
-    .action(async (file: string | undefined, { pr, ...flags }: GateOptions & { pr?: number }) => {
-      const options = { ...flags, ...commandContext(command), file };
+    .action(async (files: string[], { pr, ...flags }: GateOptions & { pr?: number }) => {
+      const options = { ...flags, ...commandContext(command), files };
       const result = pr
         ? await (await import('../../github/gate.js')).gatePull({ ...options, pr })
         : await gate(options);

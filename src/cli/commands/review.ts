@@ -24,6 +24,7 @@ const CODES = { approved: EXIT.done, changes: EXIT.no, inconclusive: EXIT.inconc
 const EXAMPLES = `
 Examples:
   gainsay review plan.md
+  gainsay review specs/002-export                    A folder of documents, as one subject
   gainsay review --ref plan.md                       This branch's change, against the plan
   gainsay review --staged --reviewer codex --reviewer anthropic:claude-opus-4-5
   gainsay review --commit HEAD --reviewer 'local=cmd:llm -m qwen3'
@@ -34,8 +35,11 @@ Exit codes: 0 approved, 1 changes, 2 an error, 3 inconclusive, 4 the round limit
 
 export function define(command: Command): void {
   withPanelFlags(withPullFlag(withSubjectFlags(command), 'a GitHub pull request, which need not be checked out'))
-    .argument('[file]', 'a plan, a spec or any text; without one, all that differs from the merge base')
-    .option('--ref <file>', 'a reference for the reviewers, such as the approved plan; repeatable', repeated)
+    .argument(
+      '[files...]',
+      'a plan, a spec or any text: one file, several, or a folder; without any, all that differs from the merge base',
+    )
+    .option('--ref <path>', 'a file or folder for the reviewers, such as the approved plan; repeatable', repeated)
     .option('--case <name>', "the case's name (default: from the file or the branch)")
     .option('--new', 'open a new case')
     .option('--fresh', 'call every reviewer, even if nothing has changed')
@@ -56,9 +60,9 @@ export function define(command: Command): void {
     .addOption(new Option('--post', 'with --pr, post the round as a review with line comments').conflicts('dryRun'))
     .option('--exit-zero', 'exit 0 whatever the outcome')
     .addHelpText('after', EXAMPLES)
-    .action(async (file: string | undefined, { reviewer, ref, pr, ...flags }: Flags) => {
+    .action(async (files: string[], { reviewer, ref, pr, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-      const options = { ...flags, ...commandContext(command), file, reviewers: reviewer, refs: ref };
+      const options = { ...flags, ...commandContext(command), files, reviewers: reviewer, refs: ref };
       const pull = pr && { ...(await import('../../github/review.js')), options: { ...options, pr } };
       if (flags.dryRun) {
         const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));

@@ -17,15 +17,15 @@ export function define(command: Command): void {
   withSubjectFlags(command)
     .argument('<case>')
     .addArgument(new Argument('<verdict>').choices(['approve', 'reject', 'override']))
-    .argument('[file]', 'the file that the verdict is for')
+    .argument('[files...]', 'the files or the folder that the verdict is for')
     .option('--message <text>', 'feedback, a reason or a note')
     .option('--feedback-file <file>', 'the same, from a file')
     .option('--repeat', "record a rejection that knowingly repeats an earlier cycle's feedback")
     .option('--cycles <dir>', 'also write the next review-cycle-N.md there')
     .option('--commit-cycle', 'commit that one file on the current branch')
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string, given: VerdictOptions['verdict'], file: string | undefined, flags: VerdictOptions) => {
-      const result = await verdict({ ...flags, ...commandContext(command), case: name, verdict: given, file });
+    .action(async (name: string, given: VerdictOptions['verdict'], files: string[], flags: VerdictOptions) => {
+      const result = await verdict({ ...flags, ...commandContext(command), case: name, verdict: given, files });
       finish(command, result, () => verdictText(result));
     });
 }

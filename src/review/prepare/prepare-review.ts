@@ -5,7 +5,8 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { readShareable } from '../../subjects/document/shareable.js';
+import { refuseSecrets } from '../../subjects/document/refuse-secrets.js';
+import { readPlan } from '../../subjects/document-set/read-plan.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
 import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';
@@ -20,7 +21,7 @@ import { joinNames, listWarnings } from './warnings.js';
 export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   /** Each as `[NAME=]SPEC`, or a configured name. By default the configured panel, else lint and the agent CLIs. */
   reviewers?: string[] | undefined;
-  /** Files that reviewers get beside the subject, such as the approved plan. */
+  /** Files or folders that reviewers get beside the subject, such as the approved plan. */
   refs?: string[] | undefined;
   case?: string | undefined;
   /** Open a new case, even if one could be continued. */
@@ -69,8 +70,9 @@ export async function prepareReview(
   const chosen = resolvePanel(workspace, config, options.reviewers);
   const panel = options.untrusted ? chosen.map(confine) : chosen;
   const view = viewLedger(workspace.store);
-  const references = (options.refs ?? []).map((file) => readShareable(workspace, view, file));
-  const { readMaterial } = await chooseKind(options).loadMaterialReader();
+  const references = (options.refs ?? []).flatMap((path) => readPlan(workspace, view, [path]).documents);
+  refuseSecrets(workspace, references);
+  const { readMaterial } = await chooseKind(workspace, options).loadMaterialReader();
   const material = readMaterial({ workspace, view, scratch, lasting }, options);
   const { subject } = material;
   if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
@@ -114,15 +116,12 @@ function confine(reviewer: Reviewer): Reviewer {
 }
 
 /** Says what is about to be reviewed. */
-function announce(workspace: Workspace, kase: Case, { subject, untracked, leftOut, nested }: Material): void {
+function announce(workspace: Workspace, kase: Case, { subject, untracked, leftOut, excluded }: Material): void {
   const note = (text: string): void => workspace.progress({ kind: 'note', text });
   note(
     `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
   );
-  const absent = [
-    ...leftOut.map(({ path, reason }) => `${path} (${reason})`),
-    ...nested.map((path) => `${path} (another repository)`),
-  ];
+  const absent = [...leftOut.map(({ path, reason }) => `${path} (${reason})`), ...excluded];
   if (untracked.length > 0) note(`Untracked, and included: ${joinNames(untracked, 30, ' (see --json)')}`);
   if (absent.length > 0) note(`Left out: ${joinNames(absent, 30, ' (see --json)')}`);
 }

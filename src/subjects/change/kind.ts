@@ -16,7 +16,10 @@ export const changeKind: SubjectKind<ChangeSubject> = {
       const { subject } = readChange(openCheckout(workspace, scratch, lasting), view, selector);
       return {
         subject,
-        retain: () => pinTrees(workspace.store, [subject.old_tree, subject.new_tree]),
+        async retain() {
+          pinTrees(workspace.store, [subject.old_tree, subject.new_tree]);
+          return subject;
+        },
         compareWith: async (earlier) => compareChanges(earlier, subject),
       };
     }),

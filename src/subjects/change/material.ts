@@ -22,7 +22,7 @@ import { safeCopy } from '../safe-copy.js';
 import { openCheckout, type Selector } from '../select.js';
 import { lintAddedCredentials } from './added-credentials.js';
 import { readChangedFiles } from './changed-files.js';
-import prompt from './prompt.md?raw';
+import { chooseFocus } from './focus.js';
 import { type Change, readChange } from './read-change.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
@@ -92,10 +92,10 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
     pieces,
     leftOut,
     untracked: untracked.filter((path) => !notSent.has(path)),
-    nested,
+    excluded: nested.map((path) => `${path} (another repository)`),
     notUtf8,
     defaultPhase: 'implement',
-    focus: () => prompt,
+    focus: (phase) => chooseFocus(subject, phase),
     hasEditedSection: pieces.some(({ path }) => isMarkdown(path) && markedIn(read(path) ?? '').length > 0),
     snapshot: maskSnapshot({
       subjectPaths: diffs.flatMap(({ path, from }) => (from === null ? [path] : [path, from])),

@@ -1,21 +1,28 @@
-import type { DocumentSubject } from '../../core/subject.js';
+import { listDocuments, type Subject } from '../../core/subject.js';
 import { CATALOGUE } from '../../formats/flywheel/catalogue.js';
 import plan from './prompts/plan.md?raw';
+import several from './prompts/several.md?raw';
 import spec from './prompts/spec.md?raw';
 import taskSpec from './prompts/task-spec.md?raw';
 
 const SPEC_WORD = /(?:^|[^a-z])(?:specs?|specifications?|prd|requirements)(?:[^a-z]|$)/;
 
-/** Whether a document specifies or plans, going by its name and its folder. */
-export function guessPhase({ kind, path }: DocumentSubject): string {
-  const [name = '', folder = ''] = path.toLowerCase().split('/').reverse();
-  if (kind === 'task-spec' || folder === 'plans') return 'plan';
-  const isSpec = folder === 'specs' || (!/plan/.test(name) && (SPEC_WORD.test(name) || SPEC_WORD.test(folder)));
-  return isSpec ? 'specify' : 'plan';
+/** Whether documents specify or plan, going by their names and folders. One plan among them makes them all a plan. */
+export function guessPhase(paths: string[]): string {
+  return paths.every(isSpecification) ? 'specify' : 'plan';
 }
 
-export function chooseFocus({ kind }: DocumentSubject, phase: string): string {
-  if (kind !== 'task-spec') return /^spec(?:ify)?$/i.test(phase) ? spec : plan;
-  const names = Object.entries(CATALOGUE).map(([group, members]) => `- ${group}: ${members.join(', ')}`);
-  return `${taskSpec}\n${names.join('\n')}`;
+function isSpecification(path: string): boolean {
+  const [name = '', folder = ''] = path.toLowerCase().split('/').reverse();
+  if (folder === 'plans') return false;
+  return folder === 'specs' || (!/plan/.test(name) && (SPEC_WORD.test(name) || SPEC_WORD.test(folder)));
+}
+
+export function chooseFocus(subject: Subject, phase: string): string {
+  if (subject.kind === 'task-spec') {
+    const names = Object.entries(CATALOGUE).map(([group, members]) => `- ${group}: ${members.join(', ')}`);
+    return `${taskSpec}\n${names.join('\n')}`;
+  }
+  const focus = /^spec(?:ify)?$/i.test(phase) ? spec : plan;
+  return listDocuments(subject).length > 1 ? `${focus}\n${several}` : focus;
 }

@@ -2,20 +2,21 @@ import { posix } from 'node:path';
 import type { DocumentSubject, Subject } from '../../core/subject.js';
 import { counted, slugify } from '../../core/text.js';
 import { findSessionName } from '../../formats/flywheel/session.js';
-import { keep, readKept } from '../../ledger/kept.js';
+import { readKept } from '../../ledger/kept.js';
 import { isMarkdown, typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { readCurrentPlan, retainPlan } from '../document-set/current-plan.js';
+import { findOpenSpecChange, isCanonicalSpec } from '../rules/openspec.js';
 import type { Edits, SubjectKind } from '../subject-kind.js';
-import { readDocument } from './read-document.js';
 
 /** One text file. A task spec is such a file with a prompt and checks of its own. */
 export const documentKind: SubjectKind<DocumentSubject> = {
-  async read(workspace, view, { file = '' }) {
-    const { subject, text } = readDocument(workspace, view, file);
+  async read(workspace, view, selector) {
+    const plan = readCurrentPlan(workspace, view, selector);
     return {
-      subject,
-      retain: () => void keep(workspace.store, 'revisions', text),
-      compareWith: (earlier) => compareTexts(workspace, earlier, text),
+      subject: plan.subject,
+      retain: () => retainPlan(workspace, plan),
+      compareWith: (earlier) => compareTexts(workspace, earlier, plan.documents[0]?.text ?? ''),
     };
   },
   select: (workspace, { path }) => ({ file: typedPath(workspace, path) }),
@@ -24,12 +25,15 @@ export const documentKind: SubjectKind<DocumentSubject> = {
   continues: () => true,
   chooseFeedbackFile({ path }, shape) {
     if (!isMarkdown(path)) return null;
-    return { path: shape === 'inline' ? path : path.replace(/\.\w+$/, '.review.md'), shape };
+    const change = findOpenSpecChange(path);
+    if (change) return { path: `${change}/review.md`, shape: 'review-file' };
+    if (shape === 'inline' && !isCanonicalSpec(path)) return { path, shape };
+    return { path: path.replace(/\.\w+$/, '.review.md'), shape: 'review-file' };
   },
   loadMaterialReader: () => import('./material.js'),
 };
 
-function nameAfterPath(workspace: Workspace, stored: string): string {
+export function nameAfterPath(workspace: Workspace, stored: string): string {
   const path = posix.isAbsolute(stored) ? typedPath(workspace, stored) : stored;
   const { dir, name } = posix.parse(path);
   // A slug has a limited length. If the whole path does not fit, the file's name is used alone.

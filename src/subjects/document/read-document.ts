@@ -20,12 +20,21 @@ export interface Document {
 }
 
 export function readDocument(workspace: Workspace, view: LedgerView, typed: string): Document {
-  const saved = readTextFile(resolve(workspace.cwd, typed), typed).replace(/^\uFEFF/, '');
+  const document = parseDocument(
+    view,
+    storedPath(workspace, typed),
+    readTextFile(resolve(workspace.cwd, typed), typed),
+  );
+  if (document.text.trim() === '') throw new GainsayError('empty-subject', `${typed} is empty.`);
+  return document;
+}
+
+/** A file as it was saved, with Gainsay's own sections taken out. */
+export function parseDocument(view: LedgerView, path: string, content: string): Document {
+  const saved = content.replace(/^\uFEFF/, '');
   const { ours, edited } = sectionsIn(view, saved);
-  const text = normalized(withoutSections(saved, ours));
-  if (text.trim() === '') throw new GainsayError('empty-subject', `${typed} is empty.`);
   return {
-    ...makeDocument(storedPath(workspace, typed), text),
+    ...makeDocument(path, normalized(withoutSections(saved, ours))),
     numbered: normalized(withSectionsBlank(saved, ours)),
     hasEditedSection: edited.length > 0,
   };

@@ -22,7 +22,12 @@ const SAID_TO_BE_PLANNED =
 const TEST_FILE = /[._](?:test|spec)\.|(?:^|\/)test_/;
 
 /** Files that the document relies on, which neither exist nor are to be created. */
-export function missingFiles(path: string, blocks: Block[], files: readonly string[]): RawFinding[] {
+export function missingFiles(
+  path: string,
+  blocks: Block[],
+  files: readonly string[],
+  plannedElsewhere: Set<string>,
+): RawFinding[] {
   const mentions = findMentions(blocks).filter(({ target }) => basename(target) !== basename(path));
   const exists = makeResolver(path, files, mentions);
   const relied = mentions.filter(({ target, said }) => target.includes('/') || said === 'exists');
@@ -33,7 +38,7 @@ export function missingFiles(path: string, blocks: Block[], files: readonly stri
   const missing = new Map<string, FileMention>();
   for (const mention of relied) {
     const { target, said } = mention;
-    if (exists(target) || planned.has(basename(target))) continue;
+    if (exists(target) || planned.has(basename(target)) || plannedElsewhere.has(basename(target))) continue;
     const first = missing.get(target);
     if (!first || (said === 'exists' && first.said !== 'exists')) missing.set(target, mention);
   }
@@ -49,6 +54,11 @@ export function missingFiles(path: string, blocks: Block[], files: readonly stri
       fix: 'Correct the path, or say that the file is new.',
     }),
   );
+}
+
+/** The names, without their folders, of the files that the document says are to be created. */
+export function listPlannedFiles(blocks: Block[]): string[] {
+  return findMentions(blocks).flatMap(({ said, target }) => (said === 'planned' ? basename(target) : []));
 }
 
 /** A stray match is allowed for, since names such as `src/index.ts` are in every tree. */

@@ -21,7 +21,8 @@ export interface Block {
   /** What introduces a list item: the item or paragraph above its list. */
   lead: Block | null;
   quoted: boolean;
-  opensNumberedItem: boolean;
+  /** Set if it is the first block of a list item. `depth` starts at 1, and `number` is empty for a bullet. */
+  item: { depth: number; number: string } | null;
 }
 
 const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference']);
@@ -69,8 +70,8 @@ export function outline(text: string): Block[] {
       section = { title: tokens[index + 1]?.content.slice(0, 200) ?? '', level, start: own[0], parent };
     }
     const before = tokens[index - 1];
-    const opensNumberedItem = before?.type === 'list_item_open' && before.info !== '';
-    blocks.push({ kind, lines: own, section, lead: leads.at(-1) ?? null, quoted: quotes > 0, opensNumberedItem });
+    const item = before?.type === 'list_item_open' ? { depth: leads.length, number: before.info } : null;
+    blocks.push({ kind, lines: own, section, lead: leads.at(-1) ?? null, quoted: quotes > 0, item });
   }
   return blocks;
 }

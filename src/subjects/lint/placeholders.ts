@@ -15,6 +15,7 @@ const FORMS: { pattern: RegExp; severity: Severity }[] = [
     pattern: /(?<![\w\]])\[(?:needs clarification|insert|describe|fill in|your|placeholder)\b[^[\]]{0,200}\](?![([:])/i,
     severity: 'major',
   },
+  { pattern: /\bNEEDS CLARIFICATION\b/, severity: 'major' },
   { pattern: /<(?:insert|describe|fill in) [^<>=]{1,200}>/i, severity: 'major' },
   { pattern: /(?<![\w\]])\[(?:(?:feature|project|phase) name|title|description|date)\](?![([:])/i, severity: 'minor' },
   { pattern: /(?<=: )\[[A-Z][a-z]+(?: [a-z]+){1,12}\]$/, severity: 'minor' },
@@ -27,6 +28,15 @@ const FORMS: { pattern: RegExp; severity: Severity }[] = [
 
 const TALK_OF_PLACEHOLDERS =
   /\b(?:remov\w+|resolv\w+|delet\w+|replac\w+|clean\w*|grep\w*|search\w*|scan\w*|flag\w*|detect\w*|contain\w*|no|any|all|every)(?: [\w,/]+){0,3} \(?(?:TODO|TBD|FIXME)|(?:TODO|TBD|FIXME)[,/] ?(?:TODO|TBD|FIXME)/;
+/** Spec Kit's checklists and guidelines name its marker without being one: "No [NEEDS CLARIFICATION] markers remain". */
+const NAMED_MARKER = new RegExp(
+  [
+    String.raw`\b(?:no|zero|all|any|each|every|without|resolv(?:e[sd]?|ing))(?: (?:the|of|remaining|unresolved|open|outstanding|other)){0,3} \[?needs clarification(?::? ?(?:\.{3}|…)?\]|(?!:))`,
+    String.raw`\[?needs clarification\]?(?= (?:markers?|tags?|items?|entries|flags?|placeholders?|points?|remain\w*|(?:are |were |have been )?resolved)\b)`,
+    String.raw`\[needs clarification: specific question\]`,
+  ].join('|'),
+  'gi',
+);
 const MEANT_TO_BE_OPEN = /\b(?:open (?:questions?|issues?|points?)|unresolved|future work|out of scope|sign-?off)\b/i;
 
 /** Markers and template text that stand where content should be. */
@@ -62,7 +72,7 @@ function withoutMentions(text: string): string {
 }
 
 function ratePlaceholder(line: string, block: Block): Severity | null {
-  const text = line.replaceAll('*', '').replace(/\s+/g, ' ').trim();
+  const text = line.replaceAll('*', '').replace(/\s+/g, ' ').replace(NAMED_MARKER, '_').trim();
   if (namesTodoList(text, block) || TALK_OF_PLACEHOLDERS.test(text.replace(/^./, (first) => first.toLowerCase()))) {
     return null;
   }

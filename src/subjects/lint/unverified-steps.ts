@@ -13,7 +13,7 @@ export function unverifiedSteps(path: string, blocks: Block[]): RawFinding[] {
   const checks = blocks.filter((block) => VERIFICATION.test(inlineText(block)));
   const steps = [...new Set(blocks.map((block) => findStep(block.section)))].filter((step) => step !== null);
   if (checks.length === 0) {
-    const items = blocks.flatMap((block) => (block.opensNumberedItem ? block.lines.slice(0, 1) : []));
+    const items = blocks.flatMap((block) => (block.item?.number ? block.lines.slice(0, 1) : []));
     const starts = steps.length > 0 ? steps.map((step) => step.start) : items;
     return blocks.some((block) => ENGLISH.test(inlineText(block))) ? nothingIsVerified(path, starts) : [];
   }

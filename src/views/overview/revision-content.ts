@@ -36,6 +36,8 @@ export function layOutContent(
       const cited = (spots.get(listing.path) ?? []).flatMap(({ side, line }) => (side === 'new' ? line : []));
       return cited.length > 0 ? withExcerpts(listing, snapshot.read(listing.path) ?? '', cited) : listing;
     });
+  } else if (subject.kind === 'documents') {
+    listings = subject.files.map(({ path }) => listingOfText(path, snapshot.read(path) ?? ''));
   } else {
     const text = snapshot.read(subject.path) ?? '';
     if (isMarkdown(subject.path) && text.length <= MAX_MARKDOWN_LENGTH) {

@@ -1,6 +1,6 @@
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import { differingPaths, type Subject } from '../../core/subject.js';
+import { differingPaths, listFiles, type Subject } from '../../core/subject.js';
 import { loadReopener } from '../../subjects/kinds.js';
 import type { KeptMaterial } from '../../subjects/material.js';
 import type { LeftOut } from '../../subjects/rules/left-out.js';
@@ -82,6 +82,11 @@ export function compareRevisions(open: RevisionReader, from: Revision, to: Revis
   if ('why' in after) return after;
   const [a, b] = [from.subject, to.subject];
   if (a.kind !== 'change' && b.kind !== 'change') {
+    if (a.kind === 'documents' || b.kind === 'documents') {
+      return [...new Set([...listFiles(a), ...listFiles(b)])]
+        .map((path) => listingBetween(path, before.snapshot.read(path) ?? '', after.snapshot.read(path) ?? ''))
+        .filter(({ hunks }) => hunks.length > 0);
+    }
     const texts = [before.snapshot.read(a.path) ?? '', after.snapshot.read(b.path) ?? ''] as const;
     return a.digest === b.digest ? [] : [listingBetween(b.path, ...texts)];
   }
