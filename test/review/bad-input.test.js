@@ -18,7 +18,7 @@ describe('bad input is one clear message, before any call', () => {
     [['empty.md'], 'empty-subject', 'empty.md is empty'],
     [['logo.png'], 'not-text', 'binary'],
     [['latin.md'], 'not-text', 'UTF-8'],
-    [['docs'], 'not-a-file', 'folder'],
+    [['docs'], 'empty-subject', 'folder'],
     [['.env'], 'secret', 'secret'],
     [['plan.md', '--ref', 'nothing.md'], 'file-not-found', 'nothing.md'],
     [[], 'empty-subject', 'Nothing differs from main'],

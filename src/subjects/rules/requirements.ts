@@ -3,8 +3,14 @@ import type { Requirement } from '../../core/requirements.js';
 import { oneLine, shortened, slugify } from '../../core/text.js';
 import { type Block, inlineText, isUnder, outline, type Section } from '../lint/outline.js';
 
-/** A block that may be listed. `id` is null if the plan gives it none. */
-type Candidate = Omit<Requirement, 'id'> & { id: string | null; isListItem: boolean; section: Section | null };
+/** A block that may be listed. */
+interface Candidate extends Omit<Requirement, 'id'> {
+  /** Null if the plan gives it none. */
+  id: string | null;
+  /** Whether its id is only the first word of a sentence, as in "T022 comes last". */
+  mayBeMention: boolean;
+  section: Section | null;
+}
 
 const TEXT_LENGTH = 300;
 const ITEM_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
@@ -51,13 +57,14 @@ function readCandidate(path: string, block: Block, next: Block | undefined): Can
   const [lead = '', id = null] = NAMED_ID.exec(words) ?? (mark ? TASK_NUMBER.exec(words) : null) ?? [];
   const text = words.slice(lead.length);
   const ticked = mark === undefined ? null : /x/i.test(mark);
-  const found = { id, text, path, line: lines[0]?.line ?? 1, ticked, isListItem: item?.depth === 1, section };
+  const mayBeMention = !mark && kind === 'prose' && !source.startsWith('**') && lead.trim() === id;
+  const found = { id, text, path, line: lines[0]?.line ?? 1, ticked, mayBeMention, section };
   if (id || mark) return text && !/^CHK\d/.test(text) ? found : null;
   if (kind === 'heading') return readHeading(found, next);
   const story = item?.number && item.depth === 1 ? findKiroRequirement(section) : null;
   // Kiro numbers both criteria and tasks as 1.2, so a criterion gets a prefix.
   if (story) return { ...found, id: `R${story}.${item?.number}` };
-  return found.isListItem ? found : null;
+  return item?.depth === 1 ? found : null;
 }
 
 function readWords(block: Block): string {
@@ -67,7 +74,7 @@ function readWords(block: Block): string {
 
 /** An OpenSpec requirement is a named heading, and the paragraph below it says what is required. */
 function readHeading(heading: Candidate, next: Block | undefined): Candidate | null {
-  if (STEP_HEADING.test(heading.text)) return { ...heading, isListItem: true };
+  if (STEP_HEADING.test(heading.text)) return heading;
   const name = /^requirement: (.+)/i.exec(heading.text)?.[1];
   if (!name) return null;
   const body = next?.kind === 'prose' ? `: ${readWords(next)}` : '';
@@ -84,8 +91,9 @@ function chooseCandidates(candidates: Candidate[]): Candidate[] {
   const withIds = candidates.filter(({ id }) => id !== null);
   const taskFiles = new Set(withIds.filter(({ ticked }) => ticked !== null).map(({ path }) => path));
   const hasRequirementIds = withIds.some(({ ticked }) => ticked === null);
-  return candidates.filter(({ id, path, ticked, section }) => {
-    if (id !== null) return true;
+  const defined = new Set(withIds.filter(({ mayBeMention }) => !mayBeMention).map(({ id }) => id));
+  return candidates.filter(({ id, path, ticked, section, mayBeMention }) => {
+    if (id !== null) return !(mayBeMention && defined.has(id));
     if (ticked !== null) {
       const isProcess = withIds.length > 0 && isUnder(section, PROCESS_SECTION);
       return !isProcess && (taskFiles.size === 0 || taskFiles.has(path));
