@@ -26,6 +26,8 @@ const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
   reviewer: z.string(),
   position: z.number(),
   grounding: groundingSchema,
+  /** Whether `line` counts in the file as it is, or as it was before the change. */
+  side: z.enum(['new', 'old']).optional(),
   /** In a task spec, the phase or task. */
   location: z.string().optional(),
   /** Gainsay made this claim, to represent a request for changes that listed nothing serious. */

@@ -1,9 +1,8 @@
 import type { Finding } from '../../core/case.js';
 import { sha256 } from '../../core/text.js';
 import { mark, marksIn } from './marks.js';
-import type { Conversation, Thread } from './model.js';
+import { type Conversation, MAX_BODY_LENGTH, type Thread } from './model.js';
 import type { Remark } from './remarks.js';
-import { MAX_BODY_LENGTH } from './review-post.js';
 import type { Sanitize } from './sanitize.js';
 
 export interface AnswerPost {

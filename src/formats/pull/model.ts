@@ -2,11 +2,15 @@
 
 export interface Comment {
   id: string;
+  /** The id that the REST API knows it by. */
+  restId: string;
   author: string;
   body: string;
   url: string;
   isBot: boolean;
-  /** From this token, an installed app or someone who belongs to the repository. Only such a comment's marks count. */
+  /** Written with the identity of our own token. */
+  isOurs: boolean;
+  /** Ours, or written by a workflow of this repository, as the Action's posts are. */
   isTrusted: boolean;
   /** A moderator has hidden it, or its author has not submitted it. */
   isHidden: boolean;
@@ -33,6 +37,12 @@ export interface Conversation {
   comments: Comment[];
 }
 
+/** One file of GitHub's diff. `path` is its name after the change. */
+export interface Patch {
+  path: string;
+  text: string;
+}
+
 export interface LineComment {
   path: string;
   line: number;
@@ -44,3 +54,6 @@ export interface ReviewPost {
   body: string;
   comments: LineComment[];
 }
+
+/** GitHub takes 65,536 characters. */
+export const MAX_BODY_LENGTH = 60_000;

@@ -2,7 +2,7 @@ import { fenced } from '../../core/markdown.js';
 import type { Severity } from '../../core/review.js';
 import { normalized, oneLine, shortened } from '../../core/text.js';
 import { maskData } from '../../credentials/mask.js';
-import { marksIn } from './marks.js';
+import { isSummary, marksIn } from './marks.js';
 import type { Comment, Conversation, Thread } from './model.js';
 
 /** Something said on a pull request that is owed an answer. */
@@ -33,20 +33,21 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
   // Masked before it is cut into titles and excerpts, which could leave part of a credential.
   const conversation = maskData(given);
   const threads = conversation.threads.filter(({ isResolved }) => !isResolved);
-  const reviews = conversation.reviews.filter(({ state }) => state !== 'DISMISSED');
+  const summaries = conversation.comments.filter(isSummary).map((summary) => ({ ...summary, state: 'COMMENTED' }));
+  const reviews = [...conversation.reviews.filter(({ state }) => state !== 'DISMISSED'), ...summaries];
   return [
     ...threads.flatMap((thread) => toRemarks(thread.id, thread.comments, 'major', thread)),
     ...reviews.flatMap((review) => {
       const whole = toRemarks(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
-      if (marksIn('review', review).length === 0) return whole;
-      // A review of Gainsay's own says nothing but the findings in it.
+      if (marksIn('review', review).length === 0 && !isSummary(review)) return whole;
+      // A review or a summary of Gainsay's own says nothing but the findings in it.
       const own = marksIn('finding', review);
       if (!own.every(isKnown)) return whole.map((remark) => ({ ...remark, fingerprint: null }));
       return own.flatMap((fingerprint) =>
         whole.map((one) => ({ ...one, id: `${one.id}:${fingerprint}`, fingerprint })),
       );
     }),
-    ...conversation.comments.filter(({ isBot }) => isBot).flatMap((one) => toRemarks(one.id, [one], 'minor')),
+    ...conversation.comments.filter((one) => one.isBot && !isSummary(one)).flatMap((one) => toRemarks(one.id, [one], 'minor')),
   ];
 }
 

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Comment, Conversation } from '../../formats/pull/model.js';
 import type { Send } from './client.js';
 
-const COMMENT_FIELDS = 'id body url isMinimized viewerDidAuthor authorAssociation author { __typename login }';
-const THREAD_COMMENT_FIELDS = `${COMMENT_FIELDS} state fullDatabaseId diffHunk`;
+const COMMENT_FIELDS = 'id fullDatabaseId body url isMinimized viewerDidAuthor author { __typename login }';
+const THREAD_COMMENT_FIELDS = `${COMMENT_FIELDS} state diffHunk`;
 
 function page(name: string, fields: string, after = ''): string {
   return `${name}(first: 100${after}) { nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
@@ -31,7 +31,6 @@ const commentSchema = z.object({
   url: z.string(),
   isMinimized: z.boolean(),
   viewerDidAuthor: z.boolean(),
-  authorAssociation: z.string(),
   author: z.object({ __typename: z.string(), login: z.string() }).nullable(),
   state: z.string().default(''),
   fullDatabaseId: z.coerce.string().default(''),
@@ -57,7 +56,8 @@ const threadSchema = z.object({
 const pullSchema = z.object({ repository: z.object({ pullRequest: z.record(z.string(), pageSchema) }) });
 const nodeSchema = z.object({ node: z.object({ comments: pageSchema }) });
 
-const MEMBERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
+/** The author of whatever a workflow posts with its own token. */
+const WORKFLOWS = 'github-actions';
 
 /** Every thread, review and comment. Only GraphQL says which threads are resolved. Most take one request. */
 export function readConversation(send: Send): Promise<Conversation> {
@@ -113,7 +113,9 @@ function toComment({ id, body, url, author, ...said }: z.infer<typeof commentSch
     // GitHub's own name for an account that has been deleted.
     author: author?.login ?? 'ghost',
     isBot,
-    isTrusted: isBot || said.viewerDidAuthor || MEMBERS.includes(said.authorAssociation),
+    restId: said.fullDatabaseId,
+    isOurs: said.viewerDidAuthor,
+    isTrusted: said.viewerDidAuthor || (isBot && author.login === WORKFLOWS),
     isHidden: said.isMinimized || said.state === 'PENDING',
   };
 }

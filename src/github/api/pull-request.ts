@@ -1,13 +1,16 @@
 import * as z from 'zod';
-import type { ReviewPost, Thread } from '../../formats/pull/model.js';
+import type { Comment, Patch, ReviewPost, Thread } from '../../formats/pull/model.js';
 import { type Connection, connect } from './client.js';
 import { readConversation } from './conversation.js';
+import { readQueue } from './merge-queue.js';
 
 export interface PullFacts {
   url: string;
   isOpen: boolean;
   /** Its head is in another repository, so anyone may have written it. */
   isFork: boolean;
+  /** A bot opened it, as Dependabot does, so it may bring in a stranger's code. */
+  isByBot: boolean;
   head: { branch: string; commit: string };
   base: { branch: string; commit: string };
 }
@@ -19,8 +22,8 @@ const sideSchema = z.object({
   sha: z.string().regex(/^[0-9a-f]{40,64}$/),
   repo: z.object({ id: z.number() }).nullable(),
 });
-const pullSchema = z.object({ html_url: z.string(), state: z.string(), head: sideSchema, base: sideSchema });
-const filesSchema = z.array(z.object({ filename: z.string(), patch: z.string().default('') }));
+const pullSchema = z.object({ html_url: z.string(), state: z.string(), user: z.object({ type: z.string() }).nullable(), head: sideSchema, base: sideSchema });
+const filesSchema = z.array(z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: z.string().default('') }));
 
 /** A post that seems to have failed may have arrived, so sending it again could post it twice. */
 const NO_RETRY = { request: { retries: 0 } };
@@ -28,9 +31,9 @@ const NO_RETRY = { request: { retries: 0 } };
 /** One pull request on GitHub. Each method rejects with a `GainsayError`, and those that post give the post's URL. */
 export function pullRequest(connection: Connection) {
   const send = connect(connection);
-  const post = (route: string, fields: object): Promise<string> =>
+  const post = (route: string, fields: object, method = 'POST'): Promise<string> =>
     send('post to', async ({ request }, { owner, repo }) => {
-      const { data } = await request(`POST /repos/{owner}/{repo}/${route}`, { owner, repo, ...fields, ...NO_RETRY });
+      const { data } = await request(`${method} /repos/{owner}/{repo}/${route}`, { owner, repo, ...fields, ...NO_RETRY });
       return z.object({ html_url: z.string() }).parse(data).html_url;
     });
   const { number } = connection;
@@ -38,21 +41,28 @@ export function pullRequest(connection: Connection) {
     facts: (): Promise<PullFacts> =>
       send('read', async ({ request }, pull) => {
         const { data } = await request('GET /repos/{owner}/{repo}/pulls/{pull_number}', pull);
-        const { html_url: url, state, head, base } = pullSchema.parse(data);
+        const { html_url: url, state, user, head, base } = pullSchema.parse(data);
         return {
           url,
           isOpen: state === 'open',
           isFork: head.repo?.id !== base.repo?.id,
+          isByBot: user?.type === 'Bot',
           head: { branch: head.ref, commit: head.sha },
           base: { branch: base.ref, commit: base.sha },
         };
       }),
     conversation: () => readConversation(send),
-    /** GitHub's own diff, by path. Only its lines take comments. */
-    patches: () =>
+    queue: () => readQueue(send),
+    /** GitHub's own diff, by each file's new and old path. Only its lines take comments. */
+    patches: (): Promise<Map<string, Patch>> =>
       send('read', async ({ paginate }, pull) => {
         const files = await paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', { ...pull, per_page: 100 });
-        return new Map(filesSchema.parse(files).map(({ filename, patch }) => [filename, patch]));
+        const patches = new Map<string, Patch>();
+        for (const { filename: path, previous_filename: old, patch: text } of filesSchema.parse(files)) {
+          patches.set(path, { path, text });
+          if (old && !patches.has(old)) patches.set(old, { path, text });
+        }
+        return patches;
       }),
     /** Always as a comment: a model must not approve or block in a person's name. */
     review: (commit: string, review: ReviewPost) =>
@@ -60,5 +70,11 @@ export function pullRequest(connection: Connection) {
     reply: ({ replyTo }: Thread, body: string) =>
       post(`pulls/${number}/comments/{comment_id}/replies`, { comment_id: replyTo, body }),
     comment: (body: string) => post(`issues/${number}/comments`, { body }),
+    edit: ({ restId }: Comment, body: string) => post('issues/comments/{comment_id}', { comment_id: restId, body }, 'PATCH'),
+    setResolved: ({ id }: Thread, resolved: boolean) =>
+      send('post to', ({ graphql }) => {
+        const name = resolved ? 'resolveReviewThread' : 'unresolveReviewThread';
+        return graphql(`mutation ($id: ID!) { ${name}(input: { threadId: $id }) { thread { id } } }`, { id });
+      }),
   };
 }

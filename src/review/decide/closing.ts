@@ -15,7 +15,7 @@ import { replay } from '../../core/replay.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
 import { sha256 } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import { grounderFor } from '../ground/grounding.js';
+import { locatorFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
@@ -82,7 +82,7 @@ function groundClaims(
   snapshot: Snapshot,
   findByLabel: (label: string | null) => Finding | null,
 ): NewClaim[] {
-  const byPathAndLine = grounderFor(snapshot);
+  const byPathAndLine = locatorFor(snapshot);
   const ground = snapshot.extendGrounder?.(byPathAndLine) ?? byPathAndLine;
   const positions = new Map<string, number>();
   for (const claim of kase.findings.flatMap(({ claims }) => claims)) {
