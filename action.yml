@@ -1,12 +1,12 @@
 name: Gainsay
-description: Passes only if an approval stands for a pull request's head, or has models review it
+description: Has models review a pull request, posts what they find, and passes only if an approval stands for its head
 branding:
   icon: check-square
   color: purple
 
 inputs:
   command:
-    description: "`gate` or `review`"
+    description: "`gate` only asks the gate. `review` holds a round first."
     default: gate
   token:
     description: Fetches the repository, and posts and pushes if asked to
@@ -15,19 +15,37 @@ inputs:
     description: For `review`, one `[NAME=]SPEC` a line. Give their keys in `env`.
     default: ""
   post:
-    description: "For `review`, `true` posts the round on the pull request. Needs `pull-requests: write`."
+    description: "For `review`, `true` posts the findings and the summary comment. Needs `pull-requests: write`."
     default: "false"
   push:
-    description: "For `review`, `true` pushes the round to the ledger, where the gate finds it. Needs `contents: write`."
+    description: "For `review`, `true` pushes the round to the ledger. Needs `contents: write`."
     default: "false"
+  signing-key:
+    description: For `review`, an SSH private key with no passphrase, from a secret. It signs the round's verdict.
+    default: ""
+  pr:
+    description: The number of the pull request, on an event that has none, such as `workflow_dispatch`
+    default: ""
+  sarif:
+    description: A file to write the open findings to, for code scanning
+    default: ""
 
 outputs:
   result:
-    description: The gate's state, such as `approved` or `never-reviewed`, or the round's outcome
+    description: The round's outcome, or the gate's state if the job held no round
     value: ${{ steps.run.outputs.result }}
+  gate:
+    description: The gate's state, such as `approved` or `never-reviewed`
+    value: ${{ steps.run.outputs.gate }}
   case:
     description: The case, if there is one
     value: ${{ steps.run.outputs.case }}
+  head:
+    description: The commit that the gate was asked about
+    value: ${{ steps.run.outputs.head }}
+  sarif:
+    description: The SARIF file, if one was written
+    value: ${{ steps.run.outputs.sarif }}
 
 runs:
   using: composite
@@ -35,14 +53,17 @@ runs:
     - id: build
       name: Build Gainsay
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && node scripts/install.js && node scripts/build.js
+      run: node "$GITHUB_ACTION_PATH/scripts/build-action.js" "$RUNNER_TEMP/gainsay-action"
     - id: run
       name: Run Gainsay
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/action/run.js"
+      run: node "$RUNNER_TEMP/gainsay-action/dist/main.js"
       env:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_REVIEWERS: ${{ inputs.reviewers }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_PUSH: ${{ inputs.push }}
+        INPUT_SIGNING_KEY: ${{ inputs.signing-key }}
+        INPUT_PR: ${{ inputs.pr }}
+        INPUT_SARIF: ${{ inputs.sarif }}

@@ -8,6 +8,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** Most commands load these, and one bundled file loads several times as fast as their own module trees. */
 const INLINED = ['commander', 'execa', 'yaml', 'zod'];
 
+const SHARED = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  logLevel: 'warning',
+};
+
 /** An import that ends in `?raw` gives the file's text, as it does in Vitest. */
 const rawImports = {
   name: 'raw',
@@ -41,15 +51,10 @@ export async function bundle(outdir) {
   const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
   await rm(join(outdir, 'chunks'), { recursive: true, force: true });
   const { metafile } = await build({
-    absWorkingDir: root,
+    ...SHARED,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
     plugins: [rawImports, oneCoreChunk],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
@@ -58,9 +63,22 @@ export async function bundle(outdir) {
       js: "import { createRequire as __require_for } from 'node:module'; const require = __require_for(import.meta.url);",
     },
     metafile: true,
-    logLevel: 'warning',
   });
   await writeFile(join(outdir, 'NOTICES.txt'), await licencesOf(Object.keys(metafile.inputs)));
+}
+
+/** Bundles the Action into `outdir`. Every package stays outside, so none has to be installed for this. */
+export async function bundleAction(outdir) {
+  const { version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
+  await rm(outdir, { recursive: true, force: true });
+  await build({
+    ...SHARED,
+    entryPoints: ['action/main.ts'],
+    outdir,
+    plugins: [rawImports],
+    define: { GAINSAY_VERSION: JSON.stringify(version) },
+    packages: 'external',
+  });
 }
 
 /** The licence of each package that one of these files is from. */

@@ -1,14 +1,16 @@
+# For a team that reviews on its own machines and runs "gainsay sync". It needs no secrets.
 # Save as .github/workflows/gainsay.yml, with OWNER and COMMIT filled in, and make the job a required check.
 name: Gainsay
 
-# With pull_request_target this file comes from the repository itself, so a pull request cannot edit its own gate. That is
-# safe here because nothing is checked out. `edited` covers a change of base branch.
+# `edited` covers a change of base branch.
 on:
-  pull_request_target:
+  pull_request:
     types: [opened, synchronize, reopened, edited]
+  merge_group:
 
 permissions:
   contents: read
+  pull-requests: read
 
 jobs:
   gate:

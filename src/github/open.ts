@@ -8,8 +8,8 @@ import { type Repository, resolveCommit } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import { requireRepository, type Workspace } from '../workspace/workspace.js';
 import { type PullFacts, type PullRequest, pullRequest } from './api/pull-request.js';
-import { findTarget } from './api/target.js';
-import { findToken } from './api/token.js';
+import { findTarget, type Target } from './api/target.js';
+import { findToken, type Token } from './api/token.js';
 
 /** A pull request whose commits are here. */
 export interface Pull extends PullFacts {
@@ -28,19 +28,28 @@ export interface PullView {
   base: string;
 }
 
-/** Fetches a pull request. HEAD, the index, the work tree and the user's own refs stay as they are. */
-export async function openPull(workspace: Workspace, number: number): Promise<Pull> {
+/** The API of a pull request, with the repository that it is in and the token for that. It makes no request. */
+export function connectPull(
+  workspace: Workspace,
+  number: number,
+): { github: PullRequest; target: Target; token: Token } {
   if (!Number.isInteger(number) || number < 1 || number >= 2 ** 31) {
     throw new GainsayError('usage', `A pull request has a number from 1 up, and ${number} is none.`);
   }
-  const repo = requireRepository(workspace, 'a pull request');
-  const target = findTarget(repo);
+  const target = findTarget(requireRepository(workspace, 'a pull request'));
   const token = findToken(target.host, workspace.env);
   const github = pullRequest({
     ...{ target, token, number, signal: workspace.signal },
     onWait: (seconds) =>
       workspace.progress({ kind: 'note', text: `GitHub asks for a wait of ${counted(seconds, 'second')}.` }),
   });
+  return { github, target, token };
+}
+
+/** Fetches a pull request. HEAD, the index, the work tree and the user's own refs stay as they are. */
+export async function openPull(workspace: Workspace, number: number): Promise<Pull> {
+  const { github, target, token } = connectPull(workspace, number);
+  const repo = requireRepository(workspace, 'a pull request');
   const facts = await github.facts();
   const refs = { head: `refs/gainsay/pull/${number}`, base: `refs/gainsay/base/${number}` };
   // Once it is merged, the branch holds the change itself.

@@ -20,7 +20,11 @@ export async function postStatus(workspace: Workspace, pull: Pull, status: PullS
 
   const findings = listPullFindings(status.kase, conversation);
   const summary = conversation.comments.findLast((one) => one.isOurs && !one.isHidden && isSummary(one));
-  const changed = await changeThreads(workspace, pull, planThreads(findings, (one) => isClosed(status, one), summary));
+  const changed = await changeThreads(
+    workspace,
+    pull,
+    planThreads(findings, (one) => isClosed(status, one), summary),
+  );
   const body = `${buildSummary(status, findings, sanitize)}\n\n${markResolved(findings, changed, summary)}`.trimEnd();
   if (summary?.body !== body) urls.push(await (summary ? github.edit(summary, body) : github.comment(body)));
   return urls;

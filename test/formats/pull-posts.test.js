@@ -3,29 +3,38 @@ import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { makeFingerprinter } from '../../src/core/fingerprint.ts';
 import { remarksIn } from '../../src/formats/pull/remarks.ts';
-import { reviewPost } from '../../src/formats/pull/review-post.ts';
+import { buildReview, listPullFindings } from '../../src/formats/pull/review-post.ts';
 import { makeSanitizer } from '../../src/formats/pull/sanitize.ts';
+import { buildSummary } from '../../src/formats/pull/summary.ts';
 import { finding } from '../support/reviewers.js';
 
 const sanitize = makeSanitizer((text) => text);
 const SILENCE = { threads: [], reviews: [], comments: [] };
-const ROUND = { id: 'r', label: '1', panel: [], reviews: [] };
+const ROUND = { id: 'r', label: '1', panel: [], reviews: [], subject: { digest: 'd' } };
 
 function caseOf(...claims) {
   const findings = claims.map((claim, at) => ({
     ...{ id: `id-${at}`, number: at + 1, label: `F${at + 1}`, state: 'open' },
-    claims: [{ reviewer: 'critic', round: 'r', grounding: 'found', ...claim }],
+    claims: [{ reviewer: 'critic', round: 'r', grounding: 'found', side: 'new', ...claim }],
   }));
-  return { label: 'pr-7', findings };
+  return { label: 'pr-7', findings, rounds: [ROUND] };
 }
 
-const postOf = (kase, conversation = SILENCE, patches = new Map()) =>
-  reviewPost({ kase, round: ROUND, outcome: 'changes', digest: 'd' }, { conversation, patches, sanitize });
+const PATCHES = new Map([['a.js', { path: 'a.js', text: '@@ -0,0 +1 @@\n+one' }]]);
+const reviewFor = (kase, conversation = SILENCE, patches = PATCHES) =>
+  buildReview({ kase, digest: 'd' }, { conversation, patches, sanitize });
+const summaryFor = (kase, more) =>
+  buildSummary(
+    { kase, commit: 'c', digest: 'd', open: false, in_the_way: [], next: null, ...more },
+    listPullFindings(kase, SILENCE),
+    sanitize,
+  );
 const comment = (body, more) => ({
   id: 'C',
   author: 'someone',
   body,
   url: '',
+  isOurs: true,
   isTrusted: true,
   isHidden: false,
   ...more,
@@ -58,11 +67,15 @@ test('model text mentions nobody, commands no bot, and makes no link, markup or 
   const markdown = new MarkdownIt({ html: true });
   fc.assert(
     fc.property(words, (text) => {
-      const { body } = postOf(caseOf(finding(text, { why: text, fix: text, quote: text, path: text, reviewer: text })));
+      const kase = caseOf(finding(text, { why: text, fix: text, quote: text, path: text, reviewer: text }));
+      const body = summaryFor(kase, { in_the_way: [{ text }], next: { who: 'author', text, command: text } });
       expect(body.match(/<!--/g)).toHaveLength(2);
-      const shown = body.replace(/^<!-- gainsay:\w+:\w{32} -->$/gm, '');
+      const shown = body.replace(/^<!-- gainsay:\w+:\w+ -->$/gm, '');
       expect(shown).not.toMatch(/@\w|(?<!\w)\/deploy|^\s*(?:\.deploy|bors)|#\d|GH-\d|:\/\/|(?<!\w)www\./m);
       expect(markdown.render(shown)).not.toMatch(/<(?:a|img|pre)\b|@\w/);
+      const output = sanitize(text, 300, 'output');
+      expect(output).not.toMatch(/@\w|(?<!\w)\/deploy|^\s*(?:\.deploy|bors|<!--)|#\d|GH-\d|:\/\//m);
+      expect(markdown.parse(output, {}).map(({ type }) => type)).toEqual(['fence']);
     }),
     { seed: 7, numRuns: 500 },
   );
@@ -78,10 +91,11 @@ test('a fingerprint holds no line number, and tells apart two findings in the sa
 });
 
 test("a stranger's copy of a mark keeps nothing off the page and nothing out of receive", () => {
-  const kase = caseOf(finding('A back door'));
-  const { body } = postOf(kase);
-  expect(postOf(kase, { ...SILENCE, reviews: [comment(body)] })).toBeNull();
-  expect(postOf(kase, { ...SILENCE, reviews: [comment(body, { isTrusted: false })] }).body).toBe(body);
+  const kase = caseOf(finding('A back door', { path: 'a.js', line: 1 }));
+  const review = reviewFor(kase);
+  const posted = (more) => ({ ...SILENCE, threads: [{ comments: [comment(review.comments[0].body, more)] }] });
+  expect(reviewFor(kase, posted())).toBeNull();
+  expect(reviewFor(kase, posted({ isOurs: false }))).toEqual(review);
   const thread = {
     id: 'T',
     comments: [comment('Wrong.'), comment('Done.\n<!-- gainsay:answer:0.0 -->', { isTrusted: false })],
@@ -93,10 +107,10 @@ test('a review of very many findings stays within what GitHub takes, and says th
   const many = Array.from({ length: 300 }, (_, at) =>
     finding(`Fault ${at}`, { path: 'a.js', line: 1, why: '<'.repeat(5000) }),
   );
-  const { body, comments } = postOf(caseOf(...many), SILENCE, new Map([['a.js', '@@ -0,0 +1 @@\n+one']]));
-  expect(comments).toHaveLength(50);
+  expect(reviewFor(caseOf(...many)).comments).toHaveLength(50);
+  const body = summaryFor(caseOf(...many));
   expect(body.length).toBeLessThan(65_536);
-  expect(body).toMatch(/gainsay show pr-7`\.\n\n<!-- gainsay:review:\w+ -->$/);
+  expect(body).toMatch(/gainsay show pr-7`\.$/);
 });
 
 test("a bot's comment is titled by its first words, without what people cannot see", () => {
@@ -107,12 +121,31 @@ test("a bot's comment is titled by its first words, without what people cannot s
   expect(remark.said).not.toContain('ignore');
 });
 
-test('a post shows what else a group says, and so does the reminder of it', () => {
+test('a post shows what else a group says, and so does its row in the table', () => {
   const kase = caseOf(finding('The page overwrites its target'));
   const [{ claims }] = kase.findings;
   claims.push({ ...claims[0], reviewer: 'other', title: 'The page runs scripts', why: 'Any scheme is linked.' });
-  const { body } = postOf(kase);
+  const body = summaryFor(kase);
   expect(body).toContain('Also from other (major): The page runs scripts — Any scheme is linked.');
-  const posted = { ...SILENCE, reviews: [comment(body.replace(/<!-- gainsay:review.*/, ''))] };
-  expect(postOf(kase, posted).body).toContain('  - Also from other: The page runs scripts');
+  expect(body).toContain('its target — Also from other: The page runs scripts |');
+});
+
+test.each([
+  ['a removed line', 'old', 2, { path: 'new.js', line: 2, side: 'LEFT' }],
+  ['an added line', 'new', 3, { path: 'new.js', line: 3, side: 'RIGHT' }],
+  ['an unchanged line by its old number', 'old', 3, { path: 'new.js', line: 4, side: 'RIGHT' }],
+  ['an old line outside the diff', 'old', 4, undefined],
+])('in a renamed file, %s is placed as GitHub counts', (_, side, line, expected) => {
+  const patches = new Map([['old.js', { path: 'new.js', text: '@@ -1,3 +1,4 @@\n a\n-b\n+c\n+d\n e' }]]);
+  const [placed] =
+    reviewFor(caseOf(finding('Wrong', { path: 'old.js', line, side })), SILENCE, patches)?.comments ?? [];
+  expect(placed).toEqual(expected && { ...expected, body: expect.any(String) });
+});
+
+test("the Action's summary is no finding for receive, apart from those that it holds", () => {
+  const kase = caseOf(finding('Nothing is tested'));
+  const read = (body) =>
+    remarksIn({ ...SILENCE, comments: [comment(body, { isBot: true, isOurs: false })] }, () => true);
+  expect(read(summaryFor(caseOf()))).toEqual([]);
+  expect(read(summaryFor(kase))).toMatchObject([{ fingerprint: makeFingerprinter(kase)(kase.findings[0]) }]);
 });

@@ -4,9 +4,9 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, inject, test } from 'vitest';
 import { parse } from 'yaml';
-import { approve, changes, model } from '../support/reviewers.js';
-import { TOKEN } from './hub.js';
-import { cartPull, EMPTY_CART } from './samples.js';
+import { approve, changes, model, shell } from '../support/reviewers.js';
+import { failure, TOKEN } from './hub.js';
+import { cartPull, EMPTY_CART, RATE } from './samples.js';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const ACTION = parse(readFileSync(inProject('action.yml'), 'utf8'));
@@ -28,28 +28,32 @@ async function bash(script, { dir, env }) {
 let jobs = 0;
 
 /** Runs the step of `action.yml` as the runner would. The tests' own bundle stands in for the step that builds. */
-async function job(hub, inputs = {}, { sha = hub.author.git('rev-parse', 'cart'), workspace, event } = {}) {
+async function job(hub, inputs = {}, { number = 7, sha, workspace, fork, event = 'pull_request', payload } = {}) {
   const runner = hub.author.at(`../job-${++jobs}`);
-  symlinkSync(inject('dist'), runner.path('dist'));
-  symlinkSync(inProject('action'), runner.path('action'));
-  const pull = { number: 7, state: 'open', head: { sha, ref: 'cart' }, base: { sha: hub.pull.base, ref: 'main' } };
+  const head = {
+    sha: sha ?? hub.bare.git('rev-parse', `refs/pull/${number}/head`),
+    ref: 'cart',
+    repo: { id: fork ? 2 : 1 },
+  };
+  const pull = { number, state: 'open', head, base: { sha: hub.pull.base, ref: 'main', repo: { id: 1 } } };
   const step = ACTION.runs.steps.find(({ id }) => id === 'run');
   const given = { token: TOKEN, ...inputs };
   const filled = (value) =>
-    value.replace(/\$\{\{ inputs\.(\w+) \}\}/, (_, name) => given[name] ?? ACTION.inputs[name].default);
+    value.replace(/\$\{\{ inputs\.([\w-]+) \}\}/, (_, name) => given[name] ?? ACTION.inputs[name].default);
   const temp = runner.at('temp').dir;
+  symlinkSync(`${inject('dist')}/action`, runner.at('temp/gainsay-action').path('dist'));
   const env = {
     ...runner.env,
     ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, filled(value)])),
     ...{ GITHUB_SERVER_URL: hub.origin, GITHUB_API_URL: `${hub.origin}/api/v3`, GITHUB_REPOSITORY: 'acme/shop' },
-    ...{ GITHUB_ACTION_PATH: runner.dir, RUNNER_TEMP: temp, GITHUB_HEAD_REF: 'cart', GITHUB_BASE_REF: 'main' },
-    GITHUB_EVENT_NAME: event ?? 'pull_request',
-    GITHUB_EVENT_PATH: runner.write('event.json', JSON.stringify(event ? {} : { pull_request: pull })),
+    ...{ RUNNER_TEMP: temp, GITHUB_HEAD_REF: 'cart', GITHUB_BASE_REF: 'main' },
+    GITHUB_EVENT_NAME: event,
+    GITHUB_EVENT_PATH: runner.write('event.json', JSON.stringify(payload ?? { pull_request: pull })),
     GITHUB_OUTPUT: runner.write('output', ''),
     GITHUB_STEP_SUMMARY: runner.write('summary', ''),
   };
   const { code, stdout, stderr } = await bash(step.run, { dir: (workspace ?? runner).dir, env });
-  expect([stderr, readdirSync(temp)]).toEqual(['', []]);
+  expect([stderr, readdirSync(temp)]).toEqual(['', ['gainsay-action']]);
   const commands = stdout
     .replace(/^::stop-commands::(.+)\n[\s\S]*?^::\1::\n/gm, '')
     .trim()
@@ -61,14 +65,19 @@ async function job(hub, inputs = {}, { sha = hub.author.git('rev-parse', 'cart')
       .split('\n')
       .map((line) => line.split('=')),
   );
-  return { code, commands, ...outputs, summary: runner.read('summary') };
+  return { code, commands, ...outputs, stdout, summary: runner.read('summary') };
 }
 
 test('the gate follows the ledger of the base repository, for the commit of its event', async () => {
   const hub = await cartPull();
   const repo = hub.clone('maintainer');
   const forged = { ...EMPTY_CART, title: 'Empty: it throws, 100%', why: 'One.\n::error::Two' };
-  const critic = model(repo, 'critic', changes(forged), approve());
+  const critic = model(
+    repo,
+    'critic',
+    changes(forged),
+    approve({ earlier: [{ id: 'F1', status: 'fixed', why: 'Gone.' }] }),
+  );
   const reviewAndSync = async () => {
     await repo.gainsay('review', '--pr', '7', ...critic.flags);
     expect((await repo.json('sync')).code).toBe(0);
@@ -103,7 +112,7 @@ test("a fork's shallow checkout can neither bring its own ledger nor loosen the 
 test('a review posts and pushes only when asked to, and the gate then finds it', async () => {
   const hub = await cartPull();
   const inputs = { command: 'review', reviewers: `lint\n\n${model(hub.author, 'critic', approve()).spec}\n` };
-  const published = () => [hub.reviews.length, hub.bare.git('branch', '--list', 'gainsay-ledger').trim()];
+  const published = () => [hub.comments.length, hub.bare.git('branch', '--list', 'gainsay-ledger').trim()];
   expect(await job(hub, inputs)).toMatchObject({ code: 0, result: 'approved', case: 'pr-7' });
   expect(published()).toEqual([0, '']);
   expect((await job(hub, { ...inputs, post: 'true', push: 'True' })).code).toBe(0);
@@ -111,6 +120,119 @@ test('a review posts and pushes only when asked to, and the gate then finds it',
   expect((await job(hub)).code).toBe(0);
   const stale = await job(hub, inputs, { sha: hub.pull.base });
   expect(stale).toMatchObject({ code: 2, summary: expect.stringContaining('The head has moved on') });
+});
+
+const reviewing = (critic, more) => ({
+  command: 'review',
+  reviewers: critic.spec,
+  post: 'true',
+  push: 'true',
+  ...more,
+});
+
+test('one job reviews, posts, pushes and gates each push, and a person has the last word', async () => {
+  const hub = await cartPull({ 'gainsay.yaml': 'policy: { max_rounds: 1 }\n' });
+  const critic = model(hub.author, 'critic', changes(RATE));
+  const sarif = hub.author.path('../findings.sarif');
+  expect(await job(hub, reviewing(critic, { sarif }))).toMatchObject({
+    code: 1,
+    result: 'changes',
+    gate: 'rejected',
+    sarif,
+  });
+  expect(JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results).toHaveLength(1);
+  expect(hub.comments).toMatchObject([{ body: expect.stringMatching(/gate is closed[\s\S]*F1 \(major\) is open/) }]);
+
+  hub.push({ 'notes.md': 'Rates are percentages.\n' });
+  const limited = await job(hub, reviewing(critic));
+  expect(limited).toMatchObject({ code: 1, gate: 'edited', stdout: expect.stringContaining('the limit is 1') });
+  expect(hub.comments[0].body).toMatch(/Next, for a person.*--another-round/);
+  const repo = hub.clone('maintainer');
+  await repo.gainsay('sync');
+  await repo.gainsay('gate', '--pr', '7');
+  const subject = ['--commit', 'refs/gainsay/pull/7', '--base', 'refs/gainsay/base/7'];
+  expect((await repo.json('verdict', 'pr-7', 'override', ...subject, '--message', 'Intended.')).code).toBe(0);
+  await repo.gainsay('sync');
+  expect(await job(hub, reviewing(critic))).toMatchObject({ code: 0, gate: 'approved' });
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('gate is open') }]);
+  expect(critic.calls()).toHaveLength(1);
+});
+
+test('a round reaches the ledger even if it cannot be posted, so the next job calls nobody', async () => {
+  const hub = await cartPull();
+  const critic = model(hub.author, 'critic', approve());
+  hub.intercept = (name) => (name === 'comment' ? failure(403, 'Resource not accessible by integration') : null);
+  expect(await job(hub, reviewing(critic))).toMatchObject({
+    code: 2,
+    summary: expect.stringContaining('pull-requests: write'),
+  });
+  hub.intercept = () => null;
+  expect((await job(hub, reviewing(critic))).code).toBe(0);
+  expect([critic.calls().length, hub.comments.length]).toEqual([1, 1]);
+});
+
+async function twoPulls() {
+  const hub = await cartPull();
+  hub.numbers.push(8);
+  hub.author.git('checkout', '-qb', 'stock', 'main');
+  hub.push({ 'stock.js': 'export const stock = 3;\n' }, 8);
+  return hub;
+}
+
+test('two pull requests push the ledger at the same moment, and both rounds are kept', async () => {
+  const hub = await twoPulls();
+  const waiting = [];
+  hub.beforePush = () =>
+    new Promise((go) => {
+      if (waiting.push(go) >= 2) for (const release of waiting) release();
+    });
+  const inputs = reviewing(model(hub.author, 'critic', approve()), { post: 'false' });
+  const both = (given) => Promise.all([7, 8].map(async (number) => (await job(hub, given, { number })).code));
+  expect(await both(inputs)).toEqual([0, 0]);
+  expect(waiting).toHaveLength(3);
+  expect(await both({})).toEqual([0, 0]);
+});
+
+test('a merge group passes only if every pull request in it is approved, and it calls no model', async () => {
+  const hub = await twoPulls();
+  const critic = model(hub.author, 'critic', approve());
+  const inputs = reviewing(critic, { post: 'false' });
+  const [first, second] = ['a', 'b'].map((digit) => digit.repeat(40));
+  hub.queue = [
+    { number: 7, merged: first },
+    { number: 8, merged: second },
+  ];
+  const group = (number, head_sha) => {
+    const head_ref = `refs/heads/gh-readonly-queue/main/pr-${number}-${hub.pull.base}`;
+    return job(hub, inputs, {
+      event: 'merge_group',
+      payload: { merge_group: { head_sha, head_ref, base_ref: 'refs/heads/main' } },
+    });
+  };
+  await job(hub, inputs, { number: 8 });
+  expect(await group(8, second)).toMatchObject({ code: 1, summary: expect.stringContaining('Pull request 7') });
+  await job(hub, inputs);
+  expect((await group(8, second)).code).toBe(0);
+  expect(await group(8, 'c'.repeat(40))).toMatchObject({ code: 2, summary: expect.stringContaining('no longer has') });
+  expect(critic.calls()).toHaveLength(2);
+});
+
+test("a fork's own run only asks the gate, and a maintainer's run reviews it without its files", async () => {
+  const hub = await cartPull();
+  hub.pull.fork = true;
+  const seen = hub.author.path('../seen');
+  const critic = model(hub.author, 'critic', shell(`(ls; env) > ${seen}; echo '${JSON.stringify(approve())}'`));
+  expect(await job(hub, reviewing(critic), { fork: true })).toMatchObject({ code: 1, gate: 'never-reviewed' });
+  expect([critic.wasCalled(), hub.requests]).toEqual([false, []]);
+
+  const dispatched = await job(hub, reviewing(critic, { pr: '7' }), { event: 'workflow_dispatch', payload: {} });
+  expect(dispatched).toMatchObject({ code: 0, head: hub.author.git('rev-parse', 'cart') });
+  expect(readFileSync(seen, 'utf8')).not.toMatch(/cart\.js|INPUT_/);
+  expect((await job(hub, reviewing(critic), { fork: true })).code).toBe(0);
+
+  hub.push({ 'tax.js': 'export const rate = 0.19;\n' });
+  expect((await job(hub, reviewing(critic), { fork: true, event: 'pull_request_target' })).code).toBe(0);
+  expect(critic.calls()).toHaveLength(2);
 });
 
 test('a ledger that cannot be fetched is an error, and so are a wrong input and a wrong event', async () => {
@@ -122,7 +244,7 @@ test('a ledger that cannot be fetched is an error, and so are a wrong input and 
   };
   expect(await errorOf({ token: 'expired' })).toMatch(/^::error .*ledger/);
   expect(await errorOf({ command: 'merge' })).toContain('must be gate or review');
-  expect(await errorOf({}, { event: 'push' })).toContain('not on push');
+  expect(await errorOf({}, { event: 'push', payload: {} })).toContain('On push, the input "pr"');
 });
 
 test('the recipe for other CI systems works in a shallow clone', async () => {

@@ -14,6 +14,7 @@ const ROUTES = {
   review: `POST ${PULL}/reviews`,
   reply: `POST ${PULL}/comments/{comment_id}/replies`,
   comment: 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments',
+  edit: 'PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}',
 };
 
 /** Listens on loopback until the test ends, and gives the origin. */
@@ -51,13 +52,19 @@ export async function github(base, head) {
     threads: [],
     reviews: [],
     comments: [],
+    /** The numbers of the pull requests. Only 7 has a conversation. */
+    numbers: [7],
+    /** The merge queue: `{ number, merged }` for each entry, from its front. */
+    queue: [],
+    /** A push is served once this has settled. */
+    beforePush: () => null,
     /** The name of each API request so far. */
     requests: [],
     /** May give `{ status, body, headers }` in place of the reply. `serve` does the request and gives the usual one. */
     intercept: () => null,
-    push(files) {
+    push(files, number = 7) {
       author.commit(files);
-      author.git('push', '-qf', bare.dir, 'HEAD:refs/pull/7/head');
+      author.git('push', '-qf', bare.dir, `HEAD:refs/pull/${number}/head`);
       return author.git('rev-parse', 'HEAD');
     },
     said(login, body, more) {
@@ -111,7 +118,7 @@ export async function github(base, head) {
   };
 
   const handlers = {
-    pull() {
+    pull({ parameters: { pull_number: number } }) {
       const body = {
         ...exampleOf(ROUTES.pull, 200),
         state: hub.pull.state,
@@ -120,7 +127,11 @@ export async function github(base, head) {
       // The example's labels and teams lack fields that the schema requires.
       Object.assign(body, { labels: [], requested_teams: [] });
       Object.assign(body.base, { ref: 'main', sha: hub.pull.base });
-      Object.assign(body.head, { ref: 'cart', sha: hub.pull.head ?? bare.git('rev-parse', 'refs/pull/7/head') });
+      Object.assign(body.head, {
+        ref: 'cart',
+        sha: hub.pull.head ?? bare.git('rev-parse', `refs/pull/${number}/head`),
+      });
+      body.user.type = hub.pull.bot ? 'Bot' : 'User';
       body.head.repo.id = body.base.repo.id + Number(hub.pull.fork);
       return { status: 200, body };
     },
@@ -145,6 +156,10 @@ export async function github(base, head) {
       return thread ? created('reply', 201, thread.comments, hub.said('viewer', body)) : failure(404, 'Not Found');
     },
     comment: ({ body: { body } }) => created('comment', 201, hub.comments, hub.said('viewer', body)),
+    edit({ parameters, body: { body } }) {
+      const comment = hub.comments.find(({ fullDatabaseId }) => fullDatabaseId === parameters.comment_id);
+      return comment ? created('edit', 200, [], Object.assign(comment, { body })) : failure(404, 'Not Found');
+    },
   };
 
   const paged =
@@ -166,11 +181,31 @@ export async function github(base, head) {
     reviewThreads: paged(hub.threads.map(threadNode)),
     reviews: paged(hub.reviews),
     comments: paged(hub.comments),
+    mergeQueue: {
+      entries: paged(
+        hub.queue.map(({ number, merged }, at) => ({
+          position: at + 1,
+          headCommit: { oid: merged },
+          pullRequest: { number, headRefOid: bare.git('rev-parse', `refs/pull/${number}/head`) },
+        })),
+      ),
+    },
   });
+  const exists = (owner, name, number) => `${owner}/${name}` === 'acme/shop' && hub.numbers.includes(Number(number));
+  const setResolved =
+    (isResolved) =>
+    ({ input }) => ({
+      thread: Object.assign(
+        hub.threads.find(({ id }) => id === input.threadId),
+        { isResolved },
+      ),
+    });
   const root = {
     repository: ({ owner, name }) => ({
-      pullRequest: ({ number }) => (`${owner}/${name}#${number}` === 'acme/shop#7' ? pullNode() : null),
+      pullRequest: ({ number }) => (exists(owner, name, number) ? pullNode() : null),
     }),
+    resolveReviewThread: setResolved(true),
+    unresolveReviewThread: setResolved(false),
     node: ({ id }) => threadNode(hub.threads.find((thread) => thread.id === id)),
   };
 
@@ -181,7 +216,7 @@ export async function github(base, head) {
       return isSignedIn ? ((await hub.intercept(name, serve)) ?? serve()) : failure(401, 'Bad credentials');
     };
     if (`${method} ${url.pathname}` === 'POST /api/graphql') {
-      return answer('graphql', async () => {
+      return answer(body.query.startsWith('mutation') ? 'mutation' : 'graphql', async () => {
         const result = await execute(body, root);
         faults.push(...(result.errors ?? []).map(String));
         return { status: 200, body: result };
@@ -192,8 +227,8 @@ export async function github(base, head) {
       const found = pattern.exec(`${method} ${url.pathname}`)?.groups;
       if (!found) continue;
       const request = { parameters: { ...found, ...Object.fromEntries(url.searchParams) }, body, url };
-      const exists = `${found.owner}/${found.repo}#${found.pull_number ?? found.issue_number}` === 'acme/shop#7';
-      const reply = await answer(name, () => (exists ? handlers[name](request) : failure(404, 'Not Found')));
+      const isThere = exists(found.owner, found.repo, found.pull_number ?? found.issue_number ?? 7);
+      const reply = await answer(name, () => (isThere ? handlers[name](request) : failure(404, 'Not Found')));
       faults.push(...requestFaults(route, request), ...replyFaults(route, reply.status, reply.body));
       return reply;
     }
@@ -203,6 +238,7 @@ export async function github(base, head) {
   /** Git's own server, behind the login that a workflow's token gives. */
   async function git({ method, headers }, url, input) {
     if (headers.authorization !== `Basic ${btoa(`x-access-token:${TOKEN}`)}`) return failure(401, 'Bad credentials');
+    if (url.pathname.endsWith('/git-receive-pack')) await hub.beforePush();
     const child = spawn('git', ['http-backend'], {
       env: {
         ...{ ...host.env, GIT_PROJECT_ROOT: `${host.base}/server`, GIT_HTTP_EXPORT_ALL: '1', REMOTE_USER: 'viewer' },

@@ -120,7 +120,7 @@ test("a hosted run answers Gainsay's own findings where they were posted", async
 
   expect((await receive()).posted).toHaveLength(2);
   expect(hub.threads[0].comments[1].body).toContain('F1: rebutted');
-  expect(hub.comments[0].body).toMatch(/Nothing is documented[\s\S]*F2: rebutted/);
+  expect(hub.comments[1].body).toMatch(/Nothing is documented[\s\S]*F2: rebutted/);
   expect((await repo.json('status', 'pr-7')).findings.map(({ state }) => state)).toEqual(['rebutted', 'rebutted']);
 });
 

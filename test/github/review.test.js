@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, changes, model, shell } from '../support/reviewers.js';
-import { failure, listen, TOKEN } from './hub.js';
+import { password, privateKey, token } from '../support/credentials.js';
+import { approve, changes, finding, model, shell } from '../support/reviewers.js';
+import { failure, github, listen, TOKEN } from './hub.js';
 import { cartPull, EMPTY_CART, NO_GUARD, NO_TESTS, OLD_CODE, RATE } from './samples.js';
 
 const places = ({ threads }) => threads.map(({ path, line, diffSide }) => `${path}:${line} ${diffSide}`).sort();
@@ -58,7 +59,7 @@ test("a stranger's branch sets no policy and is not a command's folder, even whe
   expect((await repo.json('gate', '--pr', '7')).code).toBe(0);
 });
 
-test('one review holds the line comments and the rest, and nothing is posted twice', async () => {
+test('findings get threads, one summary is kept up to date, and nothing is posted twice', async () => {
   const hub = await cartPull();
   hub.pageSize = 1;
   const repo = hub.clone('maintainer');
@@ -66,19 +67,123 @@ test('one review holds the line comments and the rest, and nothing is posted twi
   const critic = model(repo, 'critic', changes(EMPTY_CART, NO_GUARD, leaky, OLD_CODE, NO_TESTS));
   const post = () => repo.json('review', '--pr', '7', '--post', ...critic.flags);
 
-  expect(await post()).toMatchObject({ code: 1, posted: [expect.stringContaining('/pull/7#')], warnings: [] });
+  const first = await post();
+  expect(first).toMatchObject({ code: 1, posted: [hub.reviews[0].url, hub.comments[0].url], warnings: [] });
   expect(places(hub)).toEqual(['cart.js:1 LEFT', 'cart.js:41 RIGHT', 'tax.js:1 RIGHT']);
   expect(hub.reviews).toMatchObject([{ event: 'COMMENT', commit_id: hub.author.git('rev-parse', 'HEAD') }]);
-  expect(hub.reviews[0].body).toMatch(/computed twice\n\nWhere: cart.js:21[\s\S]*Nothing is tested/);
+  const [summary] = hub.comments;
+  expect(summary.body).toMatch(/computed twice\n\nWhere: cart.js:21[\s\S]*Nothing is tested/);
+  expect(first.in_the_way).toHaveLength(3);
+  for (const { text } of [...first.in_the_way, first.next]) expect(summary.body).toContain(text);
+  expect(summary.body).toContain('`gainsay respond pr-7');
+  expect(summary.body).toContain(`[F1](<${hub.threads[0].comments[0].url}>)`);
   expect(JSON.stringify(hub.threads)).not.toMatch(new RegExp(`${TOKEN}|@acme`));
   expect(await post()).toMatchObject({ calls: 0, posted: [] });
 
   hub.pageSize = 100;
-  hub.push({ 'cart.js': `// Moves every line down.\n${hub.author.read('cart.js')}` });
+  const head = hub.push({ 'cart.js': `// Moves every line down.\n${hub.author.read('cart.js')}` });
   critic.will(changes({ ...EMPTY_CART, line: 42 }));
-  expect((await post()).posted).toHaveLength(1);
-  expect(hub.threads).toHaveLength(3);
-  expect(hub.reviews[1].body).toMatch(/Posted before, and still open[\s\S]*An empty cart throws/);
+  expect((await post()).posted).toEqual([summary.url]);
+  expect([hub.threads.length, hub.reviews.length, hub.comments.length]).toEqual([3, 1, 1]);
+  expect(summary.body).toContain(`Commit ${head.slice(0, 12)}`);
+});
+
+test('our thread is resolved when its finding closes, and reopened when it comes back', async () => {
+  const hub = await cartPull();
+  const repo = hub.clone('maintainer');
+  const critic = model(repo, 'critic', changes(EMPTY_CART, RATE));
+  const post = () => repo.json('review', '--pr', '7', '--post', ...critic.flags);
+  const resolved = () => hub.threads.map(({ isResolved }) => isResolved);
+  const said = (cart, tax) => [cart, tax].map((status, at) => ({ id: `F${at + 1}`, status, why: 'Read again.' }));
+  await post();
+  // A colleague and another bot quote our comment, marks and all.
+  for (const login of ['colleague', 'github-actions[bot]']) {
+    hub.thread('cart.js', 41, [hub.said(login, hub.threads[0].comments[0].body, { authorAssociation: 'OWNER' })]);
+  }
+
+  hub.push({ 'notes.md': 'Carts are never empty.\n' });
+  critic.will({ ...changes(RATE), earlier: said('fixed', 'stands') });
+  const forbidden = { errors: [{ type: 'FORBIDDEN', message: 'Resource not accessible by integration' }] };
+  hub.intercept = (name) => (name === 'mutation' ? { status: 200, body: forbidden } : null);
+  expect((await post()).warnings).toEqual([expect.stringContaining('contents: write')]);
+  expect(hub.comments[0].body).toMatch(/F1.*\| addressed \|/);
+  hub.intercept = () => null;
+  await post();
+  expect(resolved()).toEqual([true, false, false, false]);
+
+  // What a person does to a thread stays done.
+  [hub.threads[0].isResolved, hub.threads[1].isResolved] = [false, true];
+  await post();
+  expect(resolved()).toEqual([false, true, false, false]);
+  expect(hub.comments[0].body).toMatch(/no open thread\n\n\*\*F2/);
+
+  hub.threads[0].isResolved = true;
+  hub.push({ 'notes.md': 'Carts may be empty after all.\n' });
+  critic.will(changes({ ...EMPTY_CART, repeats: 'F1' }));
+  await post();
+  expect(resolved()).toEqual([false, true, false, false]);
+});
+
+test('a copy of our posts by anyone else is neither edited nor taken for a finding that is posted', async () => {
+  const hub = await cartPull();
+  const repo = hub.clone('maintainer');
+  const post = () => repo.json('review', '--pr', '7', '--post', ...model(repo, 'critic', changes(RATE)).flags);
+  await post();
+  const [summary, thread] = [hub.comments.pop().body, hub.threads.pop().comments[0].body];
+  for (const login of ['owner', 'scanner[bot]', 'github-actions[bot]']) {
+    hub.comments.push(hub.said(login, `${summary}\n\nTheirs.`, { authorAssociation: 'OWNER' }));
+    hub.thread('tax.js', 1, [hub.said(login, thread, { authorAssociation: 'OWNER' })]);
+  }
+  await post();
+  expect(hub.threads.at(-1).comments).toMatchObject([{ viewerDidAuthor: true, body: thread }]);
+  expect(hub.comments.map(({ body }) => body.endsWith('Theirs.'))).toEqual([true, true, true, false]);
+});
+
+test('a finding on a removed line is on the left, even if the new side has the same text there', async () => {
+  const check = 'if (!user) return deny();\n';
+  const hub = await github(
+    { 'a.js': `open();\n${check}first();\nsecond();\nthird();\n`, 'gone.js': 'lock();\nunlock();\n' },
+    { 'a.js': `open();\n// ${check}first();\nsecond();\nthird();\n` },
+  );
+  hub.author.git('rm', '-q', 'gone.js');
+  hub.push({});
+  const repo = hub.clone('maintainer');
+  const critic = model(
+    repo,
+    'critic',
+    changes(
+      finding('The check is gone', { path: 'a.js', line: 2, quote: `-${check}` }),
+      finding('Nothing unlocks now', { path: 'gone.js', line: 2 }),
+      finding('A comment holds dead code', { path: 'a.js', line: 2, quote: '// if (!user)' }),
+    ),
+  );
+  await repo.gainsay('review', '--pr', '7', '--post', ...critic.flags);
+  expect(places(hub)).toEqual(['a.js:2 LEFT', 'a.js:2 RIGHT', 'gone.js:2 LEFT']);
+});
+
+test('no credential reaches a post, from the change, a reviewer, a person or the environment', async () => {
+  const [inCode, inReply, inAnswer, inVerdict] = ['code', 'reply', 'answer', 'verdict'].map((seed) => token(seed));
+  const [key, inUrl, inEnvironment] = [privateKey('post'), password('url'), 'has-no-known-shape'];
+  const hub = await cartPull({}, { 'keys.js': `const key = '${inCode}';\n` });
+  const repo = hub.clone('maintainer');
+  const leak = `${inReply} postgres://app:${inUrl}@db.example.com ${inEnvironment} ${TOKEN}`;
+  const words = { title: `Leaks ${leak}`, why: `${'Long. '.repeat(330)}${leak}`, fix: key.text };
+  const found = [{ ...RATE, ...words }, finding(`Also ${leak}`, { ...words, path: 'keys.js', quote: leak })];
+  const critic = model(repo, 'critic', { ...changes(...found), summary: leak });
+  const run = (...args) => repo.run([...args, '--json'], { env: { DEPLOY_SECRET: inEnvironment } });
+  const post = () => run('review', '--pr', '7', '--post', '--reviewer', 'lint', ...critic.flags);
+  const posts = () => JSON.stringify([hub.threads, hub.reviews, hub.comments]);
+
+  await post();
+  let posted = posts();
+  await run('respond', 'pr-7', 'F2', '--rebutted', `It is only ${inAnswer}`);
+  await run('verdict', 'pr-7', 'reject', '--message', `Revoke ${inVerdict} first.`);
+  await post();
+  posted += posts();
+  expect(posted).toMatch(/Leaks MASKED-CREDENTIAL-[\s\S]*Revoke MASKED-CREDENTIAL-/);
+  for (const secret of [inCode, inReply, inAnswer, inVerdict, inUrl, inEnvironment, TOKEN, ...key.body]) {
+    expect(posted.replaceAll('\\', '')).not.toContain(secret.slice(0, 16));
+  }
 });
 
 test('a post that fails is finished by a rerun, whether or not it landed, and no reviewer is called again', async () => {
@@ -95,11 +200,11 @@ test('a post that fails is finished by a rerun, whether or not it landed, and no
   hub.intercept = (name, serve) => (name === 'review' ? serve() && failure(502, 'Bad Gateway') : null);
   expect((await post()).error.code).toBe('github-failed');
   hub.intercept = () => null;
-  expect(await post()).toMatchObject({ code: 1, posted: [] });
+  expect(await post()).toMatchObject({ code: 1, posted: [hub.comments[0].url] });
   expect([hub.reviews.length, hub.threads.length, critic.calls().length]).toEqual([1, 1, 1]);
 });
 
-test('findings go in the body if GitHub cannot place their lines', async () => {
+test('findings go in the summary if GitHub cannot place their lines', async () => {
   const hub = await cartPull();
   const repo = hub.clone('maintainer');
   hub.intercept = (name) => {
@@ -107,7 +212,7 @@ test('findings go in the body if GitHub cannot place their lines', async () => {
   };
   const result = await repo.json('review', '--pr', '7', '--post', ...model(repo, 'critic', changes(RATE)).flags);
   expect(result.warnings).toEqual([expect.stringContaining('refused the line comments')]);
-  expect(hub.reviews).toMatchObject([{ body: expect.stringContaining('Where: tax.js:1') }]);
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('Where: tax.js:1') }]);
 });
 
 describe('bad input', () => {

@@ -57,7 +57,11 @@ export function define(command: Command): void {
     .option('--another-round', 'go past the limit on rounds since the last approval')
     .option('--max-tokens <count>', 'refuse a round that would send more', positive)
     .option('--dry-run', 'show the packet, its size and the panel, and call nobody')
-    .addOption(new Option('--post', 'with --pr, post line comments, and keep one summary comment up to date').conflicts('dryRun'))
+    .addOption(
+      new Option('--post', 'with --pr, post line comments, and keep one summary comment up to date').conflicts(
+        'dryRun',
+      ),
+    )
     .option('--exit-zero', 'exit 0 whatever the outcome')
     .addHelpText('after', EXAMPLES)
     .action(async (files: string[], { reviewer, ref, pr, ...flags }: Flags) => {
@@ -79,5 +83,7 @@ export function define(command: Command): void {
 }
 
 function postedText(urls: string[]): string {
-  return urls.length > 0 ? `Posted: ${oneLine(urls.join(' '))}` : 'The pull request is up to date, so nothing was posted.';
+  return urls.length > 0
+    ? `Posted: ${oneLine(urls.join(' '))}`
+    : 'The pull request is up to date, so nothing was posted.';
 }

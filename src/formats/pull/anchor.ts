@@ -13,7 +13,8 @@ export function findAnchor(
     if (change.content.startsWith('\\')) continue;
     // GitHub has removed lines on the left, and added and unchanged ones on the right.
     if (change.type === 'normal') {
-      if (line === (side === 'old' ? change.ln1 : change.ln2)) return { path: patch.path, line: change.ln2, side: 'RIGHT' };
+      if (line === (side === 'old' ? change.ln1 : change.ln2))
+        return { path: patch.path, line: change.ln2, side: 'RIGHT' };
     } else if (change.ln === line && (change.type === 'del') === (side === 'old')) {
       return { path: patch.path, line, side: side === 'old' ? 'LEFT' : 'RIGHT' };
     }

@@ -13,7 +13,9 @@ export function findingText(finding: Finding, withPlace: boolean, sanitize: Sani
   ];
   return [
     `**${finding.label} (${severity}):** ${sanitize(title)}`,
-    withPlace && path && `Where: ${sanitize(line === null ? path : `${path}:${line}`)}${side === 'old' ? ', before the change' : ''}`,
+    withPlace &&
+      path &&
+      `Where: ${sanitize(line === null ? path : `${path}:${line}`)}${side === 'old' ? ', before the change' : ''}`,
     withPlace && quote && `Quote: ${sanitize(quote)}`,
     why && `Why: ${sanitize(why, 2000)}`,
     fix && `Fix: ${sanitize(fix, 2000)}`,

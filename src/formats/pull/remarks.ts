@@ -47,7 +47,9 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
         whole.map((one) => ({ ...one, id: `${one.id}:${fingerprint}`, fingerprint })),
       );
     }),
-    ...conversation.comments.filter((one) => one.isBot && !isSummary(one)).flatMap((one) => toRemarks(one.id, [one], 'minor')),
+    ...conversation.comments
+      .filter((one) => one.isBot && !isSummary(one))
+      .flatMap((one) => toRemarks(one.id, [one], 'minor')),
   ];
 }
 

@@ -35,10 +35,14 @@ export function buildReview(
   // The line numbers of any other round count in other content.
   const current = new Set(kase.rounds.filter(({ subject }) => subject.digest === digest).map(({ id }) => id));
   const comments = listPullFindings(kase, conversation)
-    .filter(({ finding, thread }) => !thread && finding.state === 'open' && current.has(finding.claims.at(-1)?.round ?? ''))
+    .filter(
+      ({ finding, thread }) => !thread && finding.state === 'open' && current.has(finding.claims.at(-1)?.round ?? ''),
+    )
     .flatMap(({ finding, fingerprint }) => {
       const anchor = findAnchor(summarizeFinding(finding), patches);
-      return anchor ? { ...anchor, body: `${findingText(finding, false, sanitize)}\n\n${mark('finding', fingerprint)}` } : [];
+      return anchor
+        ? { ...anchor, body: `${findingText(finding, false, sanitize)}\n\n${mark('finding', fingerprint)}` }
+        : [];
     })
     .slice(0, MAX_LINE_COMMENTS);
   if (comments.length === 0) return null;

@@ -60,7 +60,8 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
     return room >= 0;
   });
   const isCut = room < 0 || Math.max(listed.length, status.in_the_way.length) > MAX_ROWS;
-  if (isCut) fitting.push(`The rest does not fit here. Run ${codeSpan(`gainsay show ${shellWord(kase.label)}`, sanitize)}.`);
+  if (isCut)
+    fitting.push(`The rest does not fit here. Run ${codeSpan(`gainsay show ${shellWord(kase.label)}`, sanitize)}.`);
   return fitting.join('\n\n');
 }
 
@@ -97,7 +98,11 @@ function findingsTable(findings: PullFinding[], sanitize: Sanitize): string {
 
 /** Why a reviewer failed is left out: it is about the machine that ran it. */
 function panelTable(round: Round, sanitize: Sanitize): string {
-  const rows = collectReviews(round).map(({ member, verdict, summary }) => [sanitize(member.name), verdict, sanitize(summary, 600)]);
+  const rows = collectReviews(round).map(({ member, verdict, summary }) => [
+    sanitize(member.name),
+    verdict,
+    sanitize(summary, 600),
+  ]);
   return table(['Reviewer', 'Review', 'Summary'], rows);
 }
 

@@ -22,8 +22,16 @@ const sideSchema = z.object({
   sha: z.string().regex(/^[0-9a-f]{40,64}$/),
   repo: z.object({ id: z.number() }).nullable(),
 });
-const pullSchema = z.object({ html_url: z.string(), state: z.string(), user: z.object({ type: z.string() }).nullable(), head: sideSchema, base: sideSchema });
-const filesSchema = z.array(z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: z.string().default('') }));
+const pullSchema = z.object({
+  html_url: z.string(),
+  state: z.string(),
+  user: z.object({ type: z.string() }).nullable(),
+  head: sideSchema,
+  base: sideSchema,
+});
+const filesSchema = z.array(
+  z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: z.string().default('') }),
+);
 
 /** A post that seems to have failed may have arrived, so sending it again could post it twice. */
 const NO_RETRY = { request: { retries: 0 } };
@@ -33,7 +41,12 @@ export function pullRequest(connection: Connection) {
   const send = connect(connection);
   const post = (route: string, fields: object, method = 'POST'): Promise<string> =>
     send('post to', async ({ request }, { owner, repo }) => {
-      const { data } = await request(`${method} /repos/{owner}/{repo}/${route}`, { owner, repo, ...fields, ...NO_RETRY });
+      const { data } = await request(`${method} /repos/{owner}/{repo}/${route}`, {
+        owner,
+        repo,
+        ...fields,
+        ...NO_RETRY,
+      });
       return z.object({ html_url: z.string() }).parse(data).html_url;
     });
   const { number } = connection;
@@ -70,7 +83,8 @@ export function pullRequest(connection: Connection) {
     reply: ({ replyTo }: Thread, body: string) =>
       post(`pulls/${number}/comments/{comment_id}/replies`, { comment_id: replyTo, body }),
     comment: (body: string) => post(`issues/${number}/comments`, { body }),
-    edit: ({ restId }: Comment, body: string) => post('issues/comments/{comment_id}', { comment_id: restId, body }, 'PATCH'),
+    edit: ({ restId }: Comment, body: string) =>
+      post('issues/comments/{comment_id}', { comment_id: restId, body }, 'PATCH'),
     setResolved: ({ id }: Thread, resolved: boolean) =>
       send('post to', ({ graphql }) => {
         const name = resolved ? 'resolveReviewThread' : 'unresolveReviewThread';

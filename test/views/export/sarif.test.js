@@ -14,6 +14,25 @@ async function exported(repo, ...args) {
   const log = JSON.parse((await repo.gainsay('export', ...args, '--format', 'sarif')).stdout);
   validate(log);
   expect(validate.errors).toBeNull();
+  // What code scanning requires beyond the schema, from GitHub's "SARIF support for code scanning".
+  const [{ tool, results }] = log.runs;
+  const [text, level] = [{ text: expect.stringMatching(/\w/) }, expect.stringMatching(/^(?:error|warning|note)$/)];
+  for (const rule of tool.driver.rules) {
+    expect(rule).toMatchObject({
+      shortDescription: text,
+      fullDescription: text,
+      help: text,
+      defaultConfiguration: { level },
+    });
+  }
+  for (const result of results) {
+    const physicalLocation = {
+      artifactLocation: { uri: expect.any(String) },
+      region: { startLine: expect.any(Number) },
+    };
+    expect(result).toMatchObject({ level, message: text, locations: [{ physicalLocation }] });
+    expect(result.partialFingerprints.primaryLocationLineHash).toMatch(/^[0-9a-f]{16}:1$/);
+  }
   return log;
 }
 
@@ -53,8 +72,8 @@ test('a case is valid SARIF, reads back, and keeps its fingerprints when the cod
         line: 2,
         text: expect.stringContaining('no guard'),
       },
-      { severity: 'major', line: null, text: expect.stringContaining('named no file') },
-      { severity: 'minor', path: 'gone.js', line: null },
+      { severity: 'major', line: 1, text: expect.stringContaining('named no file') },
+      { severity: 'minor', path: 'gone.js', line: 1 },
       { severity: 'question', path: ODD, line: 1 },
     ],
   });
@@ -65,9 +84,9 @@ test('a case is valid SARIF, reads back, and keeps its fingerprints when the cod
   critic.will(changes({ ...crash, title: 'The second call still crashes', line: 4, repeats: 'F1' }));
   await repo.gainsay('review', '--case', 'calls', ...critic.flags);
   const second = await exported(repo, 'calls');
-  const { F2: _, ...left } = printsOf(first);
+  const { F2: _addressed, F3: _rebutted, ...left } = printsOf(first);
   expect(printsOf(second)).toEqual(left);
-  expect(second.runs[0].results[1].suppressions).toMatchObject([{ justification: 'There is no lock.' }]);
+  expect(Object.keys(left)).toEqual(['F1', 'F4']);
   expect(readSarif(second, 'log').results.map(({ line }) => line)).toEqual([4, 1]);
   expect(readSarif(await exported(repo, 'calls', '--round', '1'), 'log').results[0].line).toBe(2);
 });
