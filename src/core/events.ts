@@ -73,6 +73,9 @@ const sourceSchema = z.discriminatedUnion('kind', [
 ]);
 export type VerdictSource = z.infer<typeof sourceSchema>;
 
+/** The files whose findings the event withdraws or decides. Later reviews of those files find it by these. */
+const settlesSchema = z.array(z.string()).optional();
+
 const bodySchema = z.discriminatedUnion('type', [
   /** `place` is null if the user named the case, which is then found by that name alone. */
   z.object({ type: z.literal('case.opened'), place: z.string().nullable() }),
@@ -85,6 +88,8 @@ const bodySchema = z.discriminatedUnion('type', [
     references: z.array(z.object({ path: z.string(), digest: z.string() })),
     phase: z.string(),
     blind: z.boolean(),
+    /** What the user asked reviewers to look at first. */
+    focus: z.string().optional(),
     panel: z.array(panelMemberSchema),
     quorum: z.number(),
     /** The least severity that kept it from approving. */
@@ -110,6 +115,7 @@ const bodySchema = z.discriminatedUnion('type', [
     reviews: z.array(z.string()),
     raised: z.array(raisedSchema),
     follow_ups: z.array(followUpSchema),
+    settles: settlesSchema,
     outcome: outcomeSchema,
     /** Why an inconclusive round is so. */
     reason: z.string().nullable(),
@@ -122,7 +128,12 @@ const bodySchema = z.discriminatedUnion('type', [
     /** The change that was checked out when they arrived, if there was one. */
     about: z.object({ digest: z.string(), place: z.string() }).optional(),
   }),
-  z.object({ type: z.literal('finding.answered'), finding: z.string(), disposition: dispositionSchema }),
+  z.object({
+    type: z.literal('finding.answered'),
+    finding: z.string(),
+    disposition: dispositionSchema,
+    settles: settlesSchema,
+  }),
   z.object({
     type: z.literal('verdict.recorded'),
     cycle: z.number(),

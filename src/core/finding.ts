@@ -103,6 +103,12 @@ export function isStandIn({ claims }: { claims: Claim[] }): boolean {
   return claims.every((claim) => claim.stand_in);
 }
 
+/** The files that the findings are about. Undefined if there are none, as an event stores it. */
+export function citedPaths(findings: Finding[]): string[] | undefined {
+  const paths = new Set(findings.flatMap(({ claims }) => claims.flatMap(({ path }) => path ?? [])));
+  return paths.size > 0 ? [...paths] : undefined;
+}
+
 export function isLintOnly(finding: Finding): boolean {
   return finding.claims.every(({ reviewer, round }) => reviewer === LINT && round !== null);
 }

@@ -6,19 +6,26 @@ export interface GitObject {
   content: Buffer;
 }
 
+/** A link that leads nowhere in the tree has a header with no id, and its target as content. */
+const HEADER = /^(?:([0-9a-f]+) )?(\w+) (\d+)$/;
+
 /** Reads objects, named by id or as `COMMIT:PATH`, in one call. One that does not exist is null. */
-export function readObjects(git: Git, names: string[]): (GitObject | null)[] {
+export function readObjects(git: Git, names: string[], { followLinks = false } = {}): (GitObject | null)[] {
   if (names.length === 0) return [];
-  const output = gitBytes(git, ['cat-file', '--batch', '--buffer'], `${names.join('\n')}\n`);
+  const output = gitBytes(
+    git,
+    ['cat-file', '--batch', '--buffer', ...(followLinks ? ['--follow-symlinks'] : [])],
+    `${names.join('\n')}\n`,
+  );
   let at = 0;
   return names.map(() => {
     const end = output.indexOf('\n', at);
-    const [, id, type, size] = /^([0-9a-f]+) (\w+) (\d+)$/.exec(output.toString('utf8', at, end)) ?? [];
+    const [, id, type, size] = HEADER.exec(output.toString('utf8', at, end)) ?? [];
     at = end + 1;
-    if (!id || !type) return null;
+    if (!type) return null;
     const content = output.subarray(at, at + Number(size));
     at += content.length + 1;
-    return { id, type, content };
+    return id ? { id, type, content } : null;
   });
 }
 

@@ -49,6 +49,7 @@ export function withPullDefaults(workspace: Workspace, pull: Pull, options: Pull
   return {
     ...options,
     untrusted: true,
+    description: pull.description,
     case: options.case ?? (options.new ? undefined : pullCaseName(viewLedger(workspace.store), pull)),
     // The files in the work tree belong to some other branch.
     feedback: options.feedback ?? (options.feedbackTo === undefined ? ('off' as const) : undefined),

@@ -17,7 +17,7 @@ export function trackingRef(remote: string): string {
 export const QUARANTINE_SUFFIX = '.quarantined';
 
 /** What events can be looked up by. */
-export type IndexKey = `digest:${string}` | `place:${string}` | `output:${string}`;
+export type IndexKey = `digest:${string}` | `place:${string}` | `output:${string}` | `settled:${string}`;
 
 export interface LedgerFile {
   path: string;
@@ -91,6 +91,9 @@ function indexKeys(body: EventBody): IndexKey[] {
       ];
     case 'findings.imported':
       return body.about ? [`digest:${body.about.digest}`, `place:${body.about.place}`] : [];
+    case 'round.closed':
+    case 'finding.answered':
+      return (body.settles ?? []).map((path) => `settled:${path}` as const);
     case 'output.rendered':
       return body.digests.map((digest) => `output:${digest}` as const);
     default:

@@ -8,6 +8,7 @@ import { listTree } from '../git/trees.js';
 import { casesInFolder, type FileCopy } from './folder.js';
 import {
   caseFolder,
+  eventPath,
   folderKey,
   type IndexKey,
   indexedEvent,
@@ -30,6 +31,8 @@ export interface LedgerView {
   named(slug: string): Case[];
   /** The cases that have an event under this key. */
   indexed(key: IndexKey): Case[];
+  /** The `count` cases that last had an event under any of these keys. No other case is read. */
+  latestIndexed(keys: IndexKey[], count: number): Case[];
   all(): Case[];
   /** Which of these digests are of text that Gainsay wrote. */
   rendered(digests: string[]): Set<string>;
@@ -105,6 +108,25 @@ function openView(store: Store, tips: Tip[]): LedgerView {
       return casesIn([...new Set(entries.map((entry) => entry.key))], entries).filter(
         ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
       );
+    },
+    latestIndexed(keys, count) {
+      const entries = list(keys.map(indexFolder))
+        .flat()
+        .flatMap(({ name, commit }) => {
+          const entry = parseIndexName(name);
+          return entry ? { key: entry.key, name: `${commit}:${eventPath(entry.key, entry.id)}` } : [];
+        });
+      const events =
+        entries.length > count
+          ? readObjects(
+              store,
+              entries.map(({ name }) => name),
+            )
+          : [];
+      const latest = entries
+        .map(({ key }, at) => ({ key, date: /"at":"([^"]*)"/.exec(events[at]?.content.toString() ?? '')?.[1] ?? '' }))
+        .sort((a, b) => b.date.localeCompare(a.date));
+      return casesIn([...new Set(latest.map(({ key }) => key))].slice(0, count));
     },
     all() {
       const paths = commits.flatMap((commit) => [...listTree(store, commit).keys()]);

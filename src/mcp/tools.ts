@@ -35,7 +35,11 @@ export const TOOLS = {
       'It takes minutes and costs money; repeating it with nothing changed calls nobody.',
     input: z.strictObject({
       ...subject,
-      refs: z.array(text).optional().describe('Files to judge it against, such as the approved plan'),
+      refs: z
+        .array(text)
+        .optional()
+        .describe('Files to judge it against, such as the approved plan. The case remembers them'),
+      focus: text.optional().describe('What to look at first, if the person said. The case remembers it'),
       reviewers,
       case: text.optional().describe('By default, from the file or the branch'),
       blind: z.boolean().optional().describe('Hide the project and earlier rounds from reviewers'),

@@ -18,6 +18,7 @@ export interface DryRun {
   packets: { reviewers: string[]; bytes: number; text: string }[];
   left_out: LeftOut[];
   untracked: string[];
+  rules: string[];
 }
 
 /** What `review` would send, and to whom. Nobody is called, and nothing is written. */
@@ -45,6 +46,7 @@ export async function dryRun(options: ReviewOptions): Promise<DryRun> {
       packets: [...packets].map(([text, reviewers]) => ({ reviewers, bytes: Buffer.byteLength(text), text })),
       left_out: request.material.leftOut,
       untracked: request.material.untracked,
+      rules: request.briefing?.rules.map(({ path }) => path) ?? [],
     };
   });
 }

@@ -44,6 +44,8 @@ export interface ReviewResult extends InTheWay {
   incremental: boolean;
   left_out: LeftOut[];
   untracked: string[];
+  /** The files of project rules that reviewers were given. */
+  rules: string[];
   /** The files that hold this case's feedback. */
   feedback: string[];
   warnings: string[];
@@ -89,6 +91,7 @@ export function buildResult(
     incremental: round !== null && isIncremental(round),
     left_out: material.leftOut,
     untracked: material.untracked,
+    rules: prepared.request.briefing?.rules.map(({ path }) => path) ?? [],
     feedback: held.feedback,
     warnings: workspace.warnings,
   };

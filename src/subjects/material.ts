@@ -31,6 +31,9 @@ export interface Material extends Shown {
   defaultPhase: string;
   /** The part of the prompt that says what to look for in such a subject. */
   focus(phase: string): string;
+  /** The commit that it is measured from. Null if there is none, and absent if it is not that kind of subject. */
+  base?: string | null;
+  readCommitMessages?(): string;
   lint(phase: string): RawFinding[];
   /** Only what a reviewer with this coverage has not read. */
   since?(coverage: Coverage): Shown | null;
@@ -50,11 +53,13 @@ export interface Surroundings {
   scratch: string;
   /** Whether a change's trees are written to the repository. Otherwise nothing is. */
   lasting: boolean;
+  /** The patterns of the paths that the project, as of this commit, keeps from reviewers. */
+  readIgnored(base: string | null): Promise<string[]>;
 }
 
 /** What each kind's `material.ts` exports. */
 export interface MaterialReader<Kind extends Subject = Subject> {
-  readMaterial(surroundings: Surroundings, selector: Selector): Material;
+  readMaterial(surroundings: Surroundings, selector: Selector): Material | Promise<Material>;
   /** The revision must have been retained on this machine. */
   reopenMaterial(workspace: Workspace, scratch: string, subject: Kind): KeptMaterial;
 }

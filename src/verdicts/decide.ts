@@ -1,7 +1,7 @@
 import { requireCase } from '../cases/find-case.js';
 import { record } from '../cases/record.js';
 import { GainsayError } from '../core/errors.js';
-import { findingNamed } from '../core/finding.js';
+import { citedPaths, findingNamed } from '../core/finding.js';
 import { type History, listObstacles } from '../core/obstacles.js';
 import type { Policy } from '../core/policy.js';
 import { type FindingView, findingView } from '../core/public-views.js';
@@ -73,5 +73,6 @@ export function decideByAnswer(draft: Draft, finding: string, words: PersonWords
 type PersonWords = { text: string; via: Channel };
 
 function addDecision(draft: Draft, finding: string, { text, via }: PersonWords, override = false): void {
-  draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'decide', text, via, override } });
+  const settles = citedPaths(draft.kase.findings.filter(({ id }) => id === finding));
+  draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'decide', text, via, override }, settles });
 }

@@ -21,12 +21,22 @@ const reviewerSchema = z.preprocess(
   }),
 );
 
+const patterns = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
+
+const ruleSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? { file: value } : value),
+  z.strictObject({ file: z.string().regex(/^[^\n]+$/), paths: patterns.default([]) }),
+);
+export type RuleSetting = z.infer<typeof ruleSchema>;
+
 /** What a repository may say. Nothing here runs a command or decides where a key goes. */
 const sharedSchema = z.strictObject({
   panel: names.optional(),
   timeout: z.number().positive().optional(),
   feedback: z.preprocess(lowerCase, z.enum(['inline', 'review-file', 'off'])).optional(),
   feedback_file: z.string().min(1).optional(),
+  rules: z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(ruleSchema)).optional(),
+  ignore: patterns.optional(),
   policy: z
     .strictObject({
       block_on: z.preprocess(lowerCase, severitySchema).optional(),

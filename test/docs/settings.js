@@ -105,6 +105,7 @@ export const SETTINGS = {
   'README.md': ['test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
   'docs/consolidate.md': [on(specified, 4, 1, 4), on(reviewedSpec, 0, 0), on(hostedSpec, 4, 4, 0)],
   'docs/consult.md': [on(consulted, 4, 4, 4)],
+  'docs/context.md': [on(planned, 1)],
   'docs/feedback.md': [{ ...on(reviewed, 0, 0, 0), between: fillIn }],
   'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
   'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { NO_BRIEFING } from '../../src/review/packet/briefing.js';
 import { splitIntoParts } from '../../src/review/packet/packet.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
@@ -91,7 +92,7 @@ describe('a subject beyond a reviewer’s budget', () => {
         (texts, budget) => {
           const pieces = texts.map((one, at) => ({ path: `f${at}`, title: String(at), text: one }));
           const parts = splitIntoParts(
-            { references: [], overview: 'All of it.', pieces, earlier: [], rulings: [] },
+            { references: [], overview: 'All of it.', pieces, earlier: [], rulings: [], briefing: NO_BRIEFING },
             budget,
           );
           const got = texts.map(() => '');

@@ -3,15 +3,12 @@ import { changes, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 
-test('a round that lacks a reviewer or a reference of the last one says so', async () => {
+test('a round that lacks a reviewer of the last one says so', async () => {
   const repo = repository({ 'plan.md': PLAN, 'spec.md': '# Spec\n\nKeep every order.\n' });
   const flags = ['--ref', 'spec.md', ...model(repo, 'a', changes(LOST_DATA)).flags];
   const warningsOf = async (...more) => (await repo.json('review', 'plan.md', ...more)).warnings;
   expect(await warningsOf(...flags)).toEqual([]);
-  expect(await warningsOf()).toEqual([
-    expect.stringMatching(/Round 1 had a, .*--reviewer/),
-    expect.stringMatching(/Round 1 had spec.md, .*--ref/),
-  ]);
+  expect(await warningsOf()).toEqual([expect.stringMatching(/Round 1 had a, .*--reviewer/)]);
   expect(await warningsOf(...flags)).toEqual([]);
 });
 

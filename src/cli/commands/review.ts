@@ -12,7 +12,7 @@ import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 
 type Flags = ReviewOptions & {
   reviewer?: string[];
-  ref?: string[];
+  ref?: string[] | false;
   dryRun?: boolean;
   exitZero?: boolean;
   pr?: number;
@@ -40,6 +40,8 @@ export function define(command: Command): void {
       'a plan, a spec or any text: one file, several, or a folder; without any, all that differs from the merge base',
     )
     .option('--ref <path>', 'a file or folder for the reviewers, such as the approved plan; repeatable', repeated)
+    .option('--no-ref', "forget the references of the case's last round")
+    .option('--focus <text>', 'what reviewers should look at first; "" forgets the last one')
     .option('--case <name>', "the case's name (default: from the file or the branch)")
     .option('--new', 'open a new case')
     .option('--fresh', 'call every reviewer, even if nothing has changed')
@@ -66,7 +68,13 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (files: string[], { reviewer, ref, pr, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-      const options = { ...flags, ...commandContext(command), files, reviewers: reviewer, refs: ref };
+      const options = {
+        ...flags,
+        ...commandContext(command),
+        files,
+        reviewers: reviewer,
+        refs: ref === false ? [] : ref,
+      };
       const pull = pr && { ...(await import('../../github/review.js')), options: { ...options, pr } };
       if (flags.dryRun) {
         const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));

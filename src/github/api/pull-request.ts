@@ -6,6 +6,8 @@ import { readQueue } from './merge-queue.js';
 
 export interface PullFacts {
   url: string;
+  /** Its title, and its description after a blank line. */
+  description: string;
   isOpen: boolean;
   /** Its head is in another repository, so anyone may have written it. */
   isFork: boolean;
@@ -24,6 +26,8 @@ const sideSchema = z.object({
 });
 const pullSchema = z.object({
   html_url: z.string(),
+  title: z.string().default(''),
+  body: z.string().nullish(),
   state: z.string(),
   user: z.object({ type: z.string() }).nullable(),
   head: sideSchema,
@@ -54,9 +58,10 @@ export function pullRequest(connection: Connection) {
     facts: (): Promise<PullFacts> =>
       send('read', async ({ request }, pull) => {
         const { data } = await request('GET /repos/{owner}/{repo}/pulls/{pull_number}', pull);
-        const { html_url: url, state, user, head, base } = pullSchema.parse(data);
+        const { html_url: url, title, body, state, user, head, base } = pullSchema.parse(data);
         return {
           url,
+          description: `${title}\n\n${body ?? ''}`.trim(),
           isOpen: state === 'open',
           isFork: head.repo?.id !== base.repo?.id,
           isByBot: user?.type === 'Bot',

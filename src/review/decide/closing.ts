@@ -2,6 +2,7 @@ import type { Case, Finding, Round } from '../../core/case.js';
 import type { BodyOf, EventOf, Raised } from '../../core/events.js';
 import {
   byRank,
+  citedPaths,
   isHeldIn,
   isLintOnly,
   isStandIn,
@@ -40,12 +41,15 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
   const claims = groundClaims(kase, round, read, snapshot, findByLabel);
   const groups = groupAndLink(claims, kase.findings, round.id);
   groups.push(...makeStandIns(kase, round, usable, groups, findByLabel));
+  const followUps = collectFollowUps(kase, round, usable, groups, findByLabel);
+  const withdrawn = new Set(followUps.filter(({ status }) => status === 'withdrawn').map(({ id }) => id));
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
     round: round.id,
     reviews: reviews.map(({ id }) => id),
     raised: numberFindings(kase, round, groups),
-    follow_ups: collectFollowUps(kase, round, usable, groups, findByLabel),
+    follow_ups: followUps,
+    settles: citedPaths(kase.findings.filter(({ id }) => withdrawn.has(id))),
     outcome: 'inconclusive',
     reason: null,
   };

@@ -4,11 +4,11 @@ import { collectReviews } from '../../core/round.js';
 import { differingPaths } from '../../core/subject.js';
 import type { Coverage } from '../../subjects/rules/snapshot.js';
 
-/** The latest round that this same reviewer answered in full, in the same phase and with the same references. */
+/** The latest round that this same reviewer answered in full, in the same phase and with the same references and focus. */
 export function findCoverage(
   kase: Case,
   reviewer: Pick<PanelMember, 'name' | 'settings'>,
-  now: Pick<Round, 'phase' | 'references'>,
+  now: Pick<Round, 'phase' | 'references' | 'focus'>,
 ): Coverage | null {
   const findMember = (round: Round): PanelMember | undefined =>
     collectReviews(round).find(({ member, missing, verdict }) => {
@@ -29,8 +29,11 @@ export function findCoverage(
     };
   }
 
-  const comparable = ({ phase, references, outcome }: Round): boolean =>
-    outcome !== null && phase === now.phase && JSON.stringify(references) === JSON.stringify(now.references);
+  const comparable = ({ phase, references, focus, outcome }: Round): boolean =>
+    outcome !== null &&
+    phase === now.phase &&
+    focus === now.focus &&
+    JSON.stringify(references) === JSON.stringify(now.references);
   return readCoverage(kase.rounds.findLast((round) => comparable(round) && findMember(round)));
 }
 

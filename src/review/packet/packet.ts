@@ -1,10 +1,12 @@
 import type { Piece } from '../../subjects/rules/snapshot.js';
 import { type Block, renderBlocks } from './blocks.js';
+import { type Briefing, fitBriefing } from './briefing.js';
 import type { EarlierFinding } from './earlier-findings.js';
 import { relatedTogether, slicePiece } from './split.js';
 
 export interface PacketContent {
   references: Block[];
+  briefing: Briefing;
   /** What the whole subject is. Every part carries it. */
   overview: string;
   pieces: Piece[];
@@ -23,9 +25,12 @@ export interface Part {
 const BLOCK_BYTES = 80;
 const NOTE_BYTES = 400;
 const MIN_ROOM_BYTES = 500;
+/** Every part repeats the briefing, so a small model gets less of it. */
+const BRIEFING_SHARE = 0.2;
 
 /** One packet if it fits in `budget` bytes, else as many as it takes. Null if what every part repeats leaves no room. */
-export function splitIntoParts(given: PacketContent, budget: number): Part[] | null {
+export function splitIntoParts({ briefing, ...rest }: PacketContent, budget: number): Part[] | null {
+  const given = { ...rest, references: [...rest.references, ...fitBriefing(briefing, budget * BRIEFING_SHARE)] };
   const whole = buildPart(given, given.pieces, given.earlier, '');
   if (Buffer.byteLength(whole.packet) <= budget) return [whole];
 
@@ -68,7 +73,7 @@ function outlineDocument(pieces: Piece[], room: number): string {
 
 /** What changes least from call to call comes first, so that a provider's prompt cache can serve it. */
 function buildPart(
-  { references, overview, rulings }: PacketContent,
+  { references, overview, rulings }: Omit<PacketContent, 'briefing'>,
   pieces: Piece[],
   earlier: EarlierFinding[],
   note: string,

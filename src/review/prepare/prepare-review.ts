@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { caseFor, readCase } from '../../cases/find-case.js';
 import type { CaseTarget } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
@@ -5,24 +6,31 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { refuseSecrets } from '../../subjects/document/refuse-secrets.js';
-import { readPlan } from '../../subjects/document-set/read-plan.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
 import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';
 import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
+import { typedPath } from '../../workspace/files.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
+import { NO_BRIEFING } from '../packet/briefing.js';
 import reviewerPrompt from '../prompts/reviewer.md?raw';
 import type { RoundRequest } from '../round/plan.js';
+import { type BaseSettings, readBaseSettings } from './base-settings.js';
+import { gatherBriefing } from './gather-briefing.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
+import { noteTypedReferences, readReferences, recallReferences, roundToRemember } from './references.js';
 import { joinNames, listWarnings } from './warnings.js';
 
 export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   /** Each as `[NAME=]SPEC`, or a configured name. By default the configured panel, else lint and the agent CLIs. */
   reviewers?: string[] | undefined;
-  /** Files or folders that reviewers get beside the subject, such as the approved plan. */
+  /** Files or folders that reviewers get beside the subject, such as the approved plan. By default those of the case's last round. */
   refs?: string[] | undefined;
+  /** What reviewers should look at first. By default that of the case's last round. */
+  focus?: string | undefined;
+  /** What the author says the work is for, beside its commit messages: a pull request's title and description. */
+  description?: string | undefined;
   case?: string | undefined;
   /** Open a new case, even if one could be continued. */
   new?: boolean | undefined;
@@ -30,7 +38,7 @@ export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   fresh?: boolean | undefined;
   /** Send the whole change, even to a reviewer that has read most of it. */
   full?: boolean | undefined;
-  /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
+  /** Reviewers get the packet alone: no files, no briefing, and nothing of earlier rounds. */
   blind?: boolean | undefined;
   /** The subject is a stranger's work, so a reviewer that cannot be confined to its copy gets no files. */
   untrusted?: boolean | undefined;
@@ -70,12 +78,15 @@ export async function prepareReview(
   const chosen = resolvePanel(workspace, config, options.reviewers);
   const panel = options.untrusted ? chosen.map(confine) : chosen;
   const view = viewLedger(workspace.store);
-  const references = (options.refs ?? []).flatMap((path) => readPlan(workspace, view, [path]).documents);
-  refuseSecrets(workspace, references);
+  const typed = options.refs && readReferences(workspace, view, options.refs);
+  let base: BaseSettings | undefined;
+  const readBase = async (commit: Material['base']): Promise<BaseSettings> =>
+    (base ??= await readBaseSettings(workspace, options.policyFrom ?? commit));
+  const readIgnored = async (commit: string | null): Promise<string[]> => (await readBase(commit)).ignore ?? [];
   const { readMaterial } = await chooseKind(workspace, options).loadMaterialReader();
-  const material = readMaterial({ workspace, view, scratch, lasting }, options);
+  const material = await readMaterial({ workspace, view, scratch, lasting, readIgnored }, options);
   const { subject } = material;
-  if (options.blind && [material, ...references].some(({ hasEditedSection }) => hasEditedSection)) {
+  if (options.blind && [material, ...(typed ?? [])].some(({ hasEditedSection }) => hasEditedSection)) {
     throw new GainsayError(
       'edited-feedback',
       'A feedback section has been edited, or comes from a ledger that is not here, and a blind reviewer must not see it. ' +
@@ -85,6 +96,13 @@ export async function prepareReview(
 
   const target = caseFor(workspace, view, subject, options);
   const kase = readCase(view, target);
+  const history = readHistory(workspace, view, subject, kase);
+  const references = typed ?? (options.blind ? [] : recallReferences(workspace, view, kase, material));
+  const focus = (options.focus ?? roundToRemember(kase)?.focus ?? '').trim();
+  const { description } = options;
+  const briefing = options.blind
+    ? NO_BRIEFING
+    : gatherBriefing(workspace, view, { material, history, base: await readBase(material.base), focus, description });
   const phase = options.phase?.trim() || material.defaultPhase;
   const request: RoundRequest = {
     material,
@@ -95,7 +113,8 @@ export async function prepareReview(
     fresh: options.fresh ?? false,
     full: options.full ?? false,
     policy: config.policy,
-    history: readHistory(workspace, view, subject, kase),
+    history,
+    briefing,
     timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     // The part that never varies comes first, where a provider's prompt cache finds it.
     prompt: `${reviewerPrompt}\n${material.focus(phase)}`.trimEnd(),
@@ -103,7 +122,11 @@ export async function prepareReview(
   const referred = request.references.map(({ path }) => path);
   const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
 
-  announce(workspace, kase, material);
+  if (lasting && typed) noteTypedReferences(workspace, kase, request.references);
+  announce(workspace, kase, request);
+  if (options.blind && options.focus) workspace.warn('A blind reviewer is not told the focus.');
+  if (base && !isDeepStrictEqual([base.rules, base.ignore], [config.rules, config.ignore]))
+    workspace.warn('"rules" and "ignore" are read from the base, so your edits to them apply once they are merged.');
   for (const text of listWarnings(workspace, kase, request)) workspace.warn(text);
   return { config, view, target, kase, request, feedback };
 }
@@ -116,12 +139,20 @@ function confine(reviewer: Reviewer): Reviewer {
 }
 
 /** Says what is about to be reviewed. */
-function announce(workspace: Workspace, kase: Case, { subject, untracked, leftOut, excluded }: Material): void {
+function announce(
+  workspace: Workspace,
+  kase: Case,
+  { material, references, briefing = NO_BRIEFING }: RoundRequest,
+): void {
+  const { subject, untracked, leftOut, excluded } = material;
   const note = (text: string): void => workspace.progress({ kind: 'note', text });
   note(
     `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
   );
   const absent = [...leftOut.map(({ path, reason }) => `${path} (${reason})`), ...excluded];
+  if (references.length > 0) note(`References: ${joinNames(references.map(({ path }) => typedPath(workspace, path)))}`);
+  if (briefing.rules.length > 0) note(`Rules, from the base: ${joinNames(briefing.rules.map(({ path }) => path))}`);
+  if (briefing.focus) note(`Focus: ${briefing.focus}`);
   if (untracked.length > 0) note(`Untracked, and included: ${joinNames(untracked, 30, ' (see --json)')}`);
   if (absent.length > 0) note(`Left out: ${joinNames(absent, 30, ' (see --json)')}`);
 }

@@ -3,7 +3,6 @@ import { collectVotes, isModel } from '../../core/round.js';
 import { listDocuments } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
-import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { RoundRequest } from '../round/plan.js';
 
@@ -23,7 +22,7 @@ export function listWarnings(workspace: Workspace, kase: Case, request: RoundReq
     models > 0 &&
       quorum > models &&
       `Policy's quorum is ${quorum} and the panel has ${counted(models, 'model')}, so this round cannot approve.`,
-    ...warnOfDroppedFlags(workspace, kase, request),
+    warnOfDroppedReviewers(kase, request),
     warnOfGrowth(workspace, kase, request),
   ].filter((text) => typeof text === 'string');
 }
@@ -34,22 +33,13 @@ export function joinNames(names: string[], limit = 10, hint = ''): string {
   return `${names.slice(0, limit).join(', ')}${rest > 0 ? ` and ${counted(rest, 'other')}${hint}` : ''}`;
 }
 
-/** Flags are not remembered: a ledger can come from a stranger, and must not choose a command or a file to send. */
-function warnOfDroppedFlags(workspace: Workspace, kase: Case, { panel, references }: RoundRequest): (string | null)[] {
+/** The panel is not remembered: a ledger can come from a stranger, and must not choose a command to run. */
+function warnOfDroppedReviewers(kase: Case, { panel }: RoundRequest): string | null {
   const last = kase.rounds.findLast((round) => collectVotes(round).length > 0);
-  if (!last) return [];
-  const models = last.panel.filter((member) => isModel(member) && !panel.some(({ name }) => name === member.name));
-  const files = last.references.filter((one) => !references.some(({ path }) => path === one.path));
-  const missing = {
-    reviewers: models.map(({ name }) => name),
-    references: files.map(({ path }) => typedPath(workspace, path)),
-  };
-  const warn = (names: string[], cure: string): string | null =>
-    names.length > 0 ? `Round ${last.label} had ${names.join(', ')}, and this one does not. ${cure}` : null;
-  return [
-    warn(missing.reviewers, 'Give --reviewer again, or set "panel" in your configuration.'),
-    warn(missing.references, 'Give --ref again.'),
-  ];
+  const dropped = last?.panel.filter((member) => isModel(member) && !panel.some(({ name }) => name === member.name));
+  return last && dropped?.length
+    ? `Round ${last.label} had ${dropped.map(({ name }) => name).join(', ')}, and this one does not. Give --reviewer again, or set "panel" in your configuration.`
+    : null;
 }
 
 /** Answering each finding with more text makes a plan that nobody reads. */

@@ -13,6 +13,7 @@ import { readKept } from '../../ledger/kept.js';
 import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
+import { type Briefing, NO_BRIEFING } from '../packet/briefing.js';
 import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
 import { type PacketContent, type Part, splitIntoParts } from '../packet/packet.js';
 import { rulingsByPeople } from '../packet/rulings.js';
@@ -26,6 +27,7 @@ export interface Reference {
 export interface RoundRequest {
   material: Material;
   references: Reference[];
+  briefing?: Briefing;
   panel: Reviewer[];
   phase: string;
   /** Reviewers get the packet alone: no files, and nothing of earlier rounds. */
@@ -65,7 +67,8 @@ const INCREMENTAL_FROM_BYTES = 32 * 1024;
 const BYTES_PER_TOKEN = 3.5;
 
 export function planRound(workspace: Workspace, kase: Case, request: RoundRequest): RoundPlan {
-  const { material, panel, phase, blind, policy } = request;
+  const { material, panel, phase, blind, policy, briefing } = request;
+  const focus = briefing?.focus || undefined;
   const models = panel.filter((reviewer): reviewer is Model => reviewer.agent !== null);
   const references = request.references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
   const quorum = policy.quorum ?? majority(models.length);
@@ -75,6 +78,8 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     JSON.stringify([
       ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
       ...listOutsideFacts(kase, request),
+      // Commit messages and settled findings are not here: rewording a commit must cost no round.
+      ...[focus, ...(briefing?.rules ?? []).map(({ text }) => text)].filter(Boolean),
       ...(request.occasion ? [request.occasion] : []),
     ]),
   );
@@ -114,6 +119,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
       references,
       phase,
       blind,
+      focus,
       panel: panelMembers,
       quorum,
       block_on: policy.block_on ?? DEFAULT_BLOCK_ON,
@@ -155,8 +161,10 @@ function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): 
   return calls.every((call): call is PlannedCall => Boolean(call.model) && call.packet !== null) ? calls : null;
 }
 
-export function wholeContent(kase: Case, { material, references, blind, history }: RoundRequest): PacketContent {
+export function wholeContent(kase: Case, request: RoundRequest): PacketContent {
+  const { material, references, briefing = NO_BRIEFING, blind, history } = request;
   return {
+    briefing,
     references: references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
     overview: material.overview,
     pieces: material.pieces,
@@ -177,7 +185,9 @@ function contentFor(
   const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number =>
     pieces.reduce((sum, { text }) => sum + text.length, 0);
   const maySendLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
-  const coverage = maySendLess ? findCoverage(kase, model, { phase, references: digests }) : null;
+  const coverage = maySendLess
+    ? findCoverage(kase, model, { phase, references: digests, focus: request.briefing?.focus || undefined })
+    : null;
   const less = coverage && material.since?.(coverage);
   if (!coverage || !less || size(less) > size(content) / 2) return { content, since: null };
   const earlier = content.earlier.map((earlierFinding) => addSurroundings(earlierFinding, material.snapshot));

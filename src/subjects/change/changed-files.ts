@@ -95,6 +95,7 @@ export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): Ch
 
   const files = diffs.map((diff) => ({
     path: diff.path,
+    from: diff.from,
     isDeleted: diff.status === 'deleted',
     patch: isBinary(diff) ? null : diff.patch,
     incomplete: whyIncomplete(diff),

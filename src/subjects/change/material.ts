@@ -22,24 +22,27 @@ import { safeCopy } from '../safe-copy.js';
 import { openCheckout, type Selector } from '../select.js';
 import { lintAddedCredentials } from './added-credentials.js';
 import { readChangedFiles } from './changed-files.js';
+import { readCommitMessages } from './commit-messages.js';
 import { chooseFocus } from './focus.js';
 import { type Change, readChange } from './read-change.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 const OVERVIEW_FILES = 200;
 
-export function readMaterial({ workspace, view, scratch, lasting }: Surroundings, selector: Selector): Material {
+export async function readMaterial(surroundings: Surroundings, selector: Selector): Promise<Material> {
+  const { workspace, view, scratch, lasting } = surroundings;
   const checkout = openCheckout(workspace, scratch, lasting);
-  return changeMaterial(checkout, readChange(checkout, view, selector));
+  const change = readChange(checkout, view, selector);
+  return changeMaterial(checkout, change, await surroundings.readIgnored(change.subject.base));
 }
 
 export function reopenMaterial(workspace: Workspace, scratch: string, subject: ChangeSubject): Material {
   return changeMaterial(openCheckout(workspace, scratch, false), { subject, untracked: [], nested: [] });
 }
 
-function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Change): Material {
+function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Change, ignored: string[] = []): Material {
   const { diffs, files: changedFiles, unread, notUtf8, text, withoutUnread } = readChangedFiles(checkout, subject);
-  const chosen = chooseWhatToSend(changedFiles);
+  const chosen = chooseWhatToSend(changedFiles, ignored);
   const { pieces } = chosen;
   const leftOut = [...unread, ...chosen.leftOut];
   refuseIfEmptyOrHuge({ pieces, leftOut });
@@ -107,6 +110,8 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
       ...lintAddedCredentials(checkout, subject),
       ...lintChange(diffs.map(({ path, patch }) => ({ path, added: addedLines(patch) }))),
     ],
+    base: subject.base,
+    readCommitMessages: () => readCommitMessages(checkout, subject.base, subject.head),
     since,
     copyTo: (folder) => safeCopy(checkout, newTree, folder),
     retain: () => pinTrees(checkout, [subject.old_tree, subject.new_tree]),

@@ -3,6 +3,7 @@ import { isInstalledPackage } from './file-kinds.js';
 
 export type LeftOutReason =
   | 'likely secret'
+  | 'ignored'
   | 'lock file'
   | 'generated'
   | 'binary'

@@ -1,11 +1,14 @@
 import { hasBinaryName, isLockFile } from './file-kinds.js';
 import type { LeftOut, LeftOutReason } from './left-out.js';
 import { summarizeLockPatch } from './lock-summary.js';
+import { matchesAny } from './path-patterns.js';
 import type { Piece } from './snapshot.js';
 
 /** One file of a change, with all that decides whether reviewers get it. */
 export interface ChangedFile {
   path: string;
+  /** Where it was, if it has been renamed. */
+  from: string | null;
   isDeleted: boolean;
   /** Null if git cannot show the change as text. */
   patch: string | null;
@@ -20,6 +23,7 @@ export interface Selection {
   leftOut: LeftOut[];
 }
 
+const SETTINGS = /^\.?gainsay\.ya?ml$/i;
 const KIB = 1024;
 /** A lock file with a longer patch is summarised. */
 const LOCK_PATCH_LENGTH = 32 * KIB;
@@ -27,8 +31,9 @@ const LOCK_PATCH_LENGTH = 32 * KIB;
 export const GENERATED_ROOM = { 'at the base': 64 * KIB, 'in this change': 512 * KIB };
 
 /** Sends all that can be read, less what would only cost tokens, and says what that leaves out. */
-export function chooseWhatToSend(files: ChangedFile[]): Selection {
-  const tooMuch = generatedBeyondRoom(files);
+export function chooseWhatToSend(files: ChangedFile[], ignore: string[] = []): Selection {
+  const ignored = findIgnored(files, ignore);
+  const tooMuch = generatedBeyondRoom(files.filter((file) => !ignored.has(file)));
   const pieces: Piece[] = [];
   const leftOut: LeftOut[] = [];
   for (const file of files) {
@@ -36,7 +41,9 @@ export function chooseWhatToSend(files: ChangedFile[]): Selection {
     const leaveOut = (reason: LeftOutReason, isWritten: boolean): void => {
       leftOut.push({ path, reason, needs_review: isWritten && !isDeleted });
     };
-    if (hasBinaryName(path) && (patch === null || incomplete === 'in Git LFS')) {
+    if (ignored.has(file)) {
+      leaveOut('ignored', false);
+    } else if (hasBinaryName(path) && (patch === null || incomplete === 'in Git LFS')) {
       leaveOut('binary', false);
     } else if (patch === null) {
       leaveOut(incomplete ?? 'not UTF-8 text', true);
@@ -54,6 +61,13 @@ export function chooseWhatToSend(files: ChangedFile[]): Selection {
     }
   }
   return { pieces, leftOut };
+}
+
+/** A file that is moved into an ignored folder is still sent, and so are the settings that hold the list. */
+function findIgnored(files: ChangedFile[], patterns: string[]): Set<ChangedFile> {
+  if (patterns.length === 0) return new Set();
+  const isIgnored = matchesAny(patterns);
+  return new Set(files.filter(({ path, from }) => isIgnored(path) && isIgnored(from ?? path) && !SETTINGS.test(path)));
 }
 
 /** The smallest patches get the room first: an edit by hand is usually small. */
