@@ -1,5 +1,6 @@
 export type { NextStep } from './core/next-step.js';
 export type { FindingView, ReviewView, RoundView, SubjectView, VerdictView } from './core/public-views.js';
+export type { RequirementView } from './core/requirement-status.js';
 export type { RawFinding } from './core/review.js';
 export { groupFindings } from './review/group/group-findings.js';
 export type { ReviewOptions } from './review/prepare/prepare-review.js';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { dispositionSchema } from './answer.js';
+import { againstSchema } from './requirements.js';
 import {
   followUpSchema,
   rawFindingSchema,
@@ -88,6 +89,7 @@ const bodySchema = z.discriminatedUnion('type', [
     references: z.array(z.object({ path: z.string(), digest: z.string() })),
     phase: z.string(),
     blind: z.boolean(),
+    against: againstSchema.optional(),
     /** What the user asked reviewers to look at first. */
     focus: z.string().optional(),
     panel: z.array(panelMemberSchema),

@@ -2,6 +2,7 @@ import type { FindingState } from './answer.js';
 import type { Case, Finding, Round, Verdict } from './case.js';
 import type { Grounding, Outcome } from './events.js';
 import { type OtherClaim, summarizeFinding } from './finding.js';
+import { type RequirementView, summarizeRequirements } from './requirement-status.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
 import { collectReviews, isIncremental, type Review } from './round.js';
 import { listFiles, type Subject } from './subject.js';
@@ -56,6 +57,9 @@ export interface RoundView {
   incremental: boolean;
   at: string;
   reviews: ReviewView[];
+  /** The plan that the change was held to, and whether that was approved at the time. */
+  against: { paths: string[]; approved: boolean } | null;
+  requirements: RequirementView[];
 }
 
 export interface VerdictView {
@@ -102,7 +106,20 @@ export function roundView(round: Round): RoundView {
   const { number, phase, outcome, reason, subject, at } = round;
   const reviews = collectReviews(round).map(reviewView);
   const incremental = isIncremental(round);
-  return { round: number, phase, outcome, reason, digest: subject.digest, incremental, at, reviews };
+  const against = round.against ? { paths: round.against.paths, approved: round.against.approved } : null;
+  const requirements = summarizeRequirements(round);
+  return {
+    round: number,
+    phase,
+    outcome,
+    reason,
+    digest: subject.digest,
+    incremental,
+    at,
+    reviews,
+    against,
+    requirements,
+  };
 }
 
 function reviewView({ member, verdict, error, rating, summary, notes, usage, seconds }: Review): ReviewView {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { requirementAnswerSchema } from './requirements.js';
 
 /** Worst first. P1, P2 and P3 are the first three. */
 export const SEVERITIES = ['blocker', 'major', 'minor', 'question'] as const;
@@ -40,6 +41,8 @@ export const readingSchema = z.object({
   findings: z.array(rawFindingSchema),
   earlier: z.array(followUpSchema),
   notes: z.array(z.string()),
+  /** In a round against a plan. Absent if the call gave no review to read them from. */
+  requirements: z.array(requirementAnswerSchema).optional(),
   /** Why the verdict is `none`; null for any other verdict. */
   error: z.string().nullable(),
 });

@@ -6,10 +6,12 @@ import {
   type FindingView,
   findingView,
   type ReviewView,
+  type RoundView,
   roundView,
   type SubjectView,
   subjectView,
 } from '../core/public-views.js';
+import { type RequirementView, summarizeRequirements } from '../core/requirement-status.js';
 import { isIncremental } from '../core/round.js';
 import { standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
@@ -29,6 +31,10 @@ export interface ReviewResult extends InTheWay {
   reviews: ReviewView[];
   /** What this round raised or held to, ranked. */
   findings: FindingView[];
+  /** The plan that the change was held to, and whether an approval stands for that plan. */
+  against: RoundView['against'];
+  /** Where each of that plan's requirements and tasks stands. */
+  requirements: RequirementView[];
   /** Findings of other rounds that are still open. */
   earlier: FindingView[];
   /** Whether all that is left are findings that the author has declined and reviewers hold to. */
@@ -60,7 +66,7 @@ export function buildResult(
   held: Held,
 ): ReviewResult {
   const { kase } = held;
-  const { material, policy } = prepared.request;
+  const { material, policy, against } = prepared.request;
   const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
   const round = 'round' in held ? held.round : null;
   const source = 'carried' in held && held.carried.source.kind === 'round' ? held.carried.source.round : null;
@@ -76,6 +82,8 @@ export function buildResult(
     reason: round?.reason ?? null,
     reviews: round ? roundView(round).reviews : [],
     findings: viewed(findings),
+    against: against ? { paths: against.stored.paths, approved: against.stored.approved } : null,
+    requirements: round ? summarizeRequirements(round) : [],
     earlier: viewed(earlier),
     dispute: kinds.has('disputed') && !kinds.has('open'),
     gate_open: standing.state === 'approved',

@@ -26,7 +26,7 @@ export function findApprovalLimits(
   if (!round) return NO_LIMITS;
   return {
     unseen: unseenFiles(round),
-    changed_references: round.references
+    changed_references: [...round.references, ...(round.against?.files ?? [])]
       .map(({ path, digest }) => ({ typed: typedPath(workspace, path), digest }))
       .filter(({ typed, digest }) => currentDigest(workspace, view, typed) !== digest)
       .map(({ typed }) => typed),

@@ -10,7 +10,8 @@ import { commandContext, positive, repeated, withPanelFlags, withPullFlag, withS
 import { EXIT, finish, paragraphs } from '../output.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 
-type Flags = ReviewOptions & {
+type Flags = Omit<ReviewOptions, 'against'> & {
+  against?: string[] | false;
   reviewer?: string[];
   ref?: string[] | false;
   dryRun?: boolean;
@@ -25,7 +26,7 @@ const EXAMPLES = `
 Examples:
   gainsay review plan.md
   gainsay review specs/002-export                    A folder of documents, as one subject
-  gainsay review --ref plan.md                       This branch's change, against the plan
+  gainsay review --against specs/002-export          This branch's change, held to each requirement
   gainsay review --staged --reviewer codex --reviewer anthropic:claude-opus-4-5
   gainsay review --commit HEAD --reviewer 'local=cmd:llm -m qwen3'
   gainsay review --pr 12 --post                      A pull request, with the findings posted on it
@@ -42,6 +43,12 @@ export function define(command: Command): void {
     .option('--ref <path>', 'a file or folder for the reviewers, such as the approved plan; repeatable', repeated)
     .option('--no-ref', "forget the references of the case's last round")
     .option('--focus <text>', 'what reviewers should look at first; "" forgets the last one')
+    .option(
+      '--against <plan>',
+      'hold the change to each requirement and task of this file or folder; repeatable',
+      repeated,
+    )
+    .option('--no-against', "drop the plan that the case's last round had")
     .option('--case <name>', "the case's name (default: from the file or the branch)")
     .option('--new', 'open a new case')
     .option('--fresh', 'call every reviewer, even if nothing has changed')
@@ -66,13 +73,14 @@ export function define(command: Command): void {
     )
     .option('--exit-zero', 'exit 0 whatever the outcome')
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], { reviewer, ref, pr, ...flags }: Flags) => {
+    .action(async (files: string[], { reviewer, ref, pr, against, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
       const options = {
         ...flags,
         ...commandContext(command),
         files,
         reviewers: reviewer,
+        against: against === false ? [] : against,
         refs: ref === false ? [] : ref,
       };
       const pull = pr && { ...(await import('../../github/review.js')), options: { ...options, pr } };

@@ -6,6 +6,7 @@ import { suggestWorkflow } from '../../views/suggested-workflow.js';
 import { lines, paint, paragraphs, safeForStdout, table } from '../output.js';
 import { findingList, findingText, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
+import { requirementsText } from './requirements.js';
 
 const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install ${listClis('title')},
 or name an API or a command: --reviewer anthropic:MODEL, --reviewer ollama:MODEL, --reviewer 'cmd:COMMAND'.`;
@@ -19,6 +20,7 @@ export function reviewText(result: ReviewResult, subject: string[]): string {
     (result.incremental ? 'Reviewers were sent only what is new to them. --full sends everything.' : '');
   return paragraphs(
     lines(`${title}${reason ? `: ${oneLine(reason)}` : ''}`, paint('dim', savings), reviewList(result.reviews)),
+    requirementsText(result),
     roundFindingsText(result, TERMINAL_LIMITS),
     !carried && !hasModel(result) && NO_MODEL,
     feedback.length > 0 && paint('dim', `Feedback is in ${oneLine(feedback.join(', '))}.`),

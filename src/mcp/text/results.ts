@@ -1,6 +1,7 @@
 import { lines, paragraphs } from '../../cli/output.js';
 import { type Limits, reviewList } from '../../cli/text/findings.js';
 import { gateDetails, obstaclesText } from '../../cli/text/in-the-way.js';
+import { requirementsText } from '../../cli/text/requirements.js';
 import { noCallText, roundFindingsText } from '../../cli/text/review.js';
 import { casesText } from '../../cli/text/status.js';
 import { counted, oneLine } from '../../core/text.js';
@@ -31,6 +32,7 @@ export function reviewText(
   }[suggestWorkflow(result) ?? 'none'];
   return paragraphs(
     lines(...[title, ...scope].map(oneLine), noCallText(result), reviewList(result.reviews)),
+    requirementsText(result),
     roundFindingsText(result, AGENT_LIMITS),
     (findings.length > AGENT_LIMITS.inFull || earlier.length > 0) &&
       '`status` with a case and a finding gives any one in full.',

@@ -19,7 +19,9 @@ import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { locatorFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
+import { isDeclined } from './declined.js';
 import { decideOutcome } from './outcome.js';
+import { makeRequirementFindings } from './requirement-findings.js';
 import { makeStandIns } from './stand-ins.js';
 
 type Received = EventOf<'review.received'>;
@@ -40,6 +42,7 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
 
   const claims = groundClaims(kase, round, read, snapshot, findByLabel);
   const groups = groupAndLink(claims, kase.findings, round.id);
+  groups.push(...makeRequirementFindings(kase, round));
   groups.push(...makeStandIns(kase, round, usable, groups, findByLabel));
   const followUps = collectFollowUps(kase, round, usable, groups, findByLabel);
   const withdrawn = new Set(followUps.filter(({ status }) => status === 'withdrawn').map(({ id }) => id));
@@ -151,11 +154,6 @@ function collectFollowUps(
     const stands = followUps.find(({ status }) => status === 'stands');
     return stands ?? (mayBeSettled(kase, round, finding) ? followUps.slice(0, 1) : []);
   });
-}
-
-/** Whether the author rebutted or deferred it. */
-export function isDeclined({ state, disposition }: Finding): boolean {
-  return state !== 'open' && state !== 'addressed' && disposition?.workflow !== 'review';
 }
 
 /** Asking again, with nothing changed and nothing answered, must not make a finding go away. */

@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.js';
 import type { RawFinding, Reading } from '../../core/review.js';
 import { lintFindingsByKey, lintKey } from '../group/link-to-earlier.js';
-import { isDeclined } from './closing.js';
+import { isDeclined } from './declined.js';
 
 /** Lint's review. It never approves, and what the author has declined no longer counts. */
 export function lintReading(found: RawFinding[], kase: Case): Reading {

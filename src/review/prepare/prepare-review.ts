@@ -6,6 +6,7 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { refuseEditedFeedback } from '../../subjects/document/refuse-secrets.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
 import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';
@@ -16,6 +17,7 @@ import type { Context, Workspace } from '../../workspace/workspace.js';
 import { NO_BRIEFING } from '../packet/briefing.js';
 import reviewerPrompt from '../prompts/reviewer.md?raw';
 import type { RoundRequest } from '../round/plan.js';
+import { holdToLastPlan, holdToPlan } from './against.js';
 import { type BaseSettings, readBaseSettings } from './base-settings.js';
 import { gatherBriefing } from './gather-briefing.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
@@ -31,6 +33,8 @@ export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   focus?: string | undefined;
   /** What the author says the work is for, beside its commit messages: a pull request's title and description. */
   description?: string | undefined;
+  /** The plan to hold a change to: a file or a folder, or several. By default that of the case's last round; `[]` for none. */
+  against?: string | string[] | undefined;
   case?: string | undefined;
   /** Open a new case, even if one could be continued. */
   new?: boolean | undefined;
@@ -86,13 +90,7 @@ export async function prepareReview(
   const { readMaterial } = await chooseKind(workspace, options).loadMaterialReader();
   const material = await readMaterial({ workspace, view, scratch, lasting, readIgnored }, options);
   const { subject } = material;
-  if (options.blind && [material, ...(typed ?? [])].some(({ hasEditedSection }) => hasEditedSection)) {
-    throw new GainsayError(
-      'edited-feedback',
-      'A feedback section has been edited, or comes from a ledger that is not here, and a blind reviewer must not see it. ' +
-        'Move any text of yours out of its markers and delete it, or run "gainsay sync".',
-    );
-  }
+  if (options.blind) refuseEditedFeedback([material, ...(typed ?? [])]);
 
   const target = caseFor(workspace, view, subject, options);
   const kase = readCase(view, target);
@@ -104,7 +102,7 @@ export async function prepareReview(
     ? NO_BRIEFING
     : gatherBriefing(workspace, view, { material, history, base: await readBase(material.base), focus, description });
   const phase = options.phase?.trim() || material.defaultPhase;
-  const request: RoundRequest = {
+  const usual: RoundRequest = {
     material,
     references: references.map((document) => ({ path: document.subject.path, text: document.text })),
     panel,
@@ -119,10 +117,15 @@ export async function prepareReview(
     // The part that never varies comes first, where a provider's prompt cache finds it.
     prompt: `${reviewerPrompt}\n${material.focus(phase)}`.trimEnd(),
   };
-  const referred = request.references.map(({ path }) => path);
+  const request =
+    options.against === undefined
+      ? holdToLastPlan(workspace, view, usual, kase)
+      : holdToPlan(workspace, view, usual, [options.against].flat());
+  const referred = [...request.references, ...(request.against?.documents ?? [])].map(({ path }) => path);
   const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
 
   if (lasting && typed) noteTypedReferences(workspace, kase, request.references);
+  if (lasting) noteTypedReferences(workspace, kase, request.against?.stored.paths.map((path) => ({ path })) ?? []);
   announce(workspace, kase, request);
   if (options.blind && options.focus) workspace.warn('A blind reviewer is not told the focus.');
   if (base && !isDeepStrictEqual([base.rules, base.ignore], [config.rules, config.ignore]))

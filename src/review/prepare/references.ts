@@ -34,8 +34,7 @@ export function recallReferences(
 ): Document[] {
   return (roundToRemember(kase)?.references ?? []).flatMap(({ path }) => {
     const typed = typedPath(workspace, path);
-    const wasTyped = readKept(workspace.store, 'revisions', sha256(typedMark(kase, path))) !== null;
-    if (!wasTyped) {
+    if (!wasTypedHere(workspace, kase, path)) {
       const text = snapshot.read(path);
       if (text === null)
         workspace.warn(`The last round had ${typed}, which is not part of the project. To send it, give --ref again.`);
@@ -54,6 +53,10 @@ export function recallReferences(
 /** Notes, on this machine alone, that the user chose these files for the case. */
 export function noteTypedReferences({ store }: Workspace, kase: Case, references: { path: string }[]): void {
   for (const { path } of references) keep(store, 'revisions', typedMark(kase, path));
+}
+
+export function wasTypedHere({ store }: Workspace, kase: Case, path: string): boolean {
+  return readKept(store, 'revisions', sha256(typedMark(kase, path))) !== null;
 }
 
 function typedMark({ id }: Case, path: string): string {

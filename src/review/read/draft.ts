@@ -1,3 +1,4 @@
+import type { RequirementAnswer } from '../../core/requirements.js';
 import type { FollowUp, RawFinding, Severity } from '../../core/review.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { Stance } from './verdict-words.js';
@@ -13,6 +14,8 @@ export interface Draft {
   findings: DraftFinding[];
   earlier: FollowUp[];
   notes: string[];
+  /** Its answers for a plan's requirements, not yet grounded. */
+  requirements?: RequirementAnswer[];
   /** How many findings the reply says that it has. */
   declared: number | null;
   /** Why it cannot count as a vote in favour, as the end of a sentence that starts "The reply". */

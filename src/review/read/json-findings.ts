@@ -3,7 +3,7 @@ import { extractTitle, findingFromText, readSeverity, taggedSeverity } from './f
 import { asList, type Fields, firstText, isTrue, lowerCaseFields } from './json-values.js';
 
 /** Whatever is under these keys is a finding. Under any other key, only an object with a severity is. */
-export const FINDINGS_KEY = /^(?:findings|(?:\w+_)?issues|problems|concerns|blockers|required_changes)$/;
+export const FINDINGS_KEY = /^(?:findings|(?:\w+_)?issues|problems|concerns|blockers|required_changes|unplanned)$/;
 /** Lists of what is already settled. */
 const SETTLED_KEY = /^(?:earlier$|resolved|fixed|closed|addressed|previous|prior)/;
 const EXPLANATION_KEYS = 'why description message body problem issue comment detail details text summary'.split(' ');

@@ -5,6 +5,7 @@ import { findingFromText } from './finding-text.js';
 import { collectEntries, FINDINGS_KEY, readEntry } from './json-findings.js';
 import { objectSpans, type Span } from './json-spans.js';
 import { allContainers, asList, type Fields, firstText, isTrue, lowerCaseFields } from './json-values.js';
+import { readRequirementAnswers } from './requirement-answers.js';
 import { saysNothingWasSeen, withholdsApproval } from './reservations.js';
 import { isTemplate, readPhrase, rejects, type Stance, strictest } from './verdict-words.js';
 
@@ -45,6 +46,7 @@ function unreadable(doubt: string): Draft {
 /** Whether a field that was not asked for may hold an objection: a list of remarks, a rejection, a condition or a call for a person. */
 function mayObject([key, value]: [string, unknown], depth = 0): boolean {
   if (KNOWN_KEY.test(key) || VERDICT_KEY.test(key)) return false;
+  if (key === 'requirements' && readRequirementAnswers(value).length > 0) return false;
   if (FINDINGS_KEY.test(key)) return value === true || (typeof value === 'number' && value > 0);
   if (Array.isArray(value)) return value.some((item) => typeof item !== 'string' || /\s/.test(item));
   if (key === 'needs_person' || key === 'blocking') return isTrue(value);
@@ -106,6 +108,7 @@ function readObject(value: unknown, damage: string | null): Draft | null {
       .map(readFollowUp)
       .filter(({ id }) => id !== ''),
     notes,
+    requirements: readRequirementAnswers(fields.requirements),
     declared: /^\d{1,6}$/.test(count) ? Number(count) : null,
     doubt: incomplete ?? (stance === 'approve' ? findApprovalDoubt(value, fields, findings) : null),
   };

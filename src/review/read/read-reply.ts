@@ -73,6 +73,7 @@ function combineParts(answer: string): Draft {
     ...chosen,
     findings,
     earlier: mergeFollowUps(parts.flatMap(({ earlier }) => earlier)),
+    requirements: parts.flatMap(({ requirements = [] }) => requirements),
     doubt: doubts.find(Boolean) || null,
   };
 }
@@ -115,13 +116,37 @@ function readDraft(text: string): { draft: Draft; answer: string } | { refusal: 
  * has whatever findings could be read.
  */
 export function readReply(text: string): Reading {
+  return interpretReply(text, false);
+}
+
+/** The same, for a round that asked about a plan's requirements. */
+export function readReplyAgainstPlan(text: string): Reading {
+  return interpretReply(text, true);
+}
+
+function interpretReply(text: string, hasPlan: boolean): Reading {
   const reply = readDraft(text);
   if ('refusal' in reply) return noReview(`The reply ${reply.refusal}`);
   const { draft, answer } = reply;
-  const { stance, rating, summary, earlier, notes } = draft;
-  const content = { rating, summary, findings: completeFindings(draft), earlier, notes };
+  const { stance, rating, summary, earlier, notes, requirements = [] } = draft;
+  // A request for changes may rest on its answers alone, which become findings when the round closes.
+  const isExplained =
+    hasPlan &&
+    draft.findings.length === 0 &&
+    stance === 'changes' &&
+    requirements.some(({ status }) => status !== 'done');
+  const findings = isExplained ? [] : completeFindings(draft);
+  const content = {
+    rating,
+    summary,
+    findings,
+    earlier,
+    notes,
+    ...(hasPlan && requirements.length > 0 ? { requirements } : {}),
+  };
   if (asksForChanges(draft)) return { verdict: 'changes', ...content, error: null };
-  const fault = findFault(draft, answer);
+  const isUnasked = !hasPlan && stance === 'approve' && requirements.length > 0;
+  const fault = findFault(draft, answer) ?? (isUnasked ? 'approves, but also has the field "requirements"' : null);
   if (fault) return { verdict: 'none', ...content, error: `The reply ${fault}` };
   return { verdict: stance === 'approve' ? 'approve' : 'comment', ...content, error: null };
 }

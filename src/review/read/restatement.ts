@@ -15,7 +15,8 @@ function rulesOutApproval({ error, rating }: Reading): boolean {
 export function applyRestatement(first: Reading, restated: Reading): Reading {
   const findings = mergeFindings([restated.findings, first.findings]);
   const standing = first.earlier.filter(({ status }) => status === 'stands');
-  const merged = { ...restated, findings, earlier: mergeFollowUps([...restated.earlier, ...standing]) };
+  const earlier = mergeFollowUps([...restated.earlier, ...standing]);
+  const merged = { ...restated, findings, earlier, ...(first.requirements && { requirements: first.requirements }) };
   if (restated.verdict === 'changes') return merged;
   if (findings.some(isSerious)) {
     return { ...merged, verdict: 'changes', summary: first.summary, rating: first.rating, error: null };

@@ -1,3 +1,4 @@
+import { REQUIREMENT_STATUSES } from '../../core/requirements.js';
 import { followUpSchema, SEVERITIES } from '../../core/review.js';
 
 /** Strict structured output wants every property required and no others allowed; what is optional is nullable. */
@@ -31,4 +32,19 @@ export const REPLY_SCHEMA = closedObject({
   findings: { type: 'array', items: finding },
   earlier: { type: 'array', items: followUp },
   notes: { type: 'array', items: { type: 'string' }, description: 'Remarks that are not findings.' },
+});
+
+const requirement = closedObject({
+  id: { type: 'string', description: 'As the requirements block gives it.' },
+  status: { type: 'string', enum: [...REQUIREMENT_STATUSES] },
+  path: { type: ['string', 'null'] },
+  quote: { type: ['string', 'null'], description: 'Exact text from the code, never from the plan.' },
+  why: { type: 'string' },
+});
+
+/** The reply that is asked for when a change is held to a plan. */
+export const AGAINST_SCHEMA = closedObject({
+  ...REPLY_SCHEMA.properties,
+  requirements: { type: 'array', items: requirement },
+  unplanned: { type: 'array', items: finding, description: 'Work that the plan did not ask for.' },
 });

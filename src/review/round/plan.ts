@@ -5,6 +5,7 @@ import type { BodyOf, PanelMember } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
 import { type History, rejectionsByPeople } from '../../core/obstacles.js';
 import { majority, type Policy } from '../../core/policy.js';
+import type { Against } from '../../core/requirements.js';
 import type { Reading } from '../../core/review.js';
 import { collectReviews, isIncremental, isModel } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
@@ -16,6 +17,7 @@ import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
 import { type Briefing, NO_BRIEFING } from '../packet/briefing.js';
 import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
 import { type PacketContent, type Part, splitIntoParts } from '../packet/packet.js';
+import { makePlanBlocks } from '../packet/plan-blocks.js';
 import { rulingsByPeople } from '../packet/rulings.js';
 import type { Model, Reviewer } from '../prepare/panel.js';
 
@@ -27,6 +29,8 @@ export interface Reference {
 export interface RoundRequest {
   material: Material;
   references: Reference[];
+  /** The plan that a change is held to, and its texts. */
+  against?: { stored: Against; documents: Reference[] };
   briefing?: Briefing;
   panel: Reviewer[];
   phase: string;
@@ -71,6 +75,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const focus = briefing?.focus || undefined;
   const models = panel.filter((reviewer): reviewer is Model => reviewer.agent !== null);
   const references = request.references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
+  const against = request.against?.stored;
   const quorum = policy.quorum ?? majority(models.length);
   const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
   const members = panel.map(({ name, settings }) => `${name} ${settings}`).sort();
@@ -78,6 +83,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     JSON.stringify([
       ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
       ...listOutsideFacts(kase, request),
+      ...(against ? [against.files, against.requirements] : []),
       // Commit messages and settled findings are not here: rewording a commit must cost no round.
       ...[focus, ...(briefing?.rules ?? []).map(({ text }) => text)].filter(Boolean),
       ...(request.occasion ? [request.occasion] : []),
@@ -119,6 +125,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
       references,
       phase,
       blind,
+      against,
       focus,
       panel: panelMembers,
       quorum,
@@ -165,7 +172,10 @@ export function wholeContent(kase: Case, request: RoundRequest): PacketContent {
   const { material, references, briefing = NO_BRIEFING, blind, history } = request;
   return {
     briefing,
-    references: references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
+    references: [
+      ...references.map(({ path, text }) => ({ title: `reference: ${path}`, text })),
+      ...(request.against ? makePlanBlocks(request.against.documents, request.against.stored.requirements) : []),
+    ],
     overview: material.overview,
     pieces: material.pieces,
     earlier: blind ? [] : listEarlierFindings(kase, history),

@@ -5,11 +5,12 @@ import { type CaseTarget, openCase, record } from '../../cases/record.js';
 import { LINT } from '../../core/finding.js';
 import { inParallel } from '../../core/in-parallel.js';
 import { nextNumber } from '../../core/labels.js';
-import { NO_USAGE } from '../../core/review.js';
+import { NO_USAGE, type Reading } from '../../core/review.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { lintReading } from '../decide/lint-review.js';
+import { checkAnswers } from '../ground/requirement-answers.js';
 import { callReviewer } from './call.js';
 import { closeRound, type HeldRound } from './close.js';
 import type { PlannedCall, RoundPlan, RoundRequest } from './plan.js';
@@ -49,11 +50,8 @@ function startRound(workspace: Workspace, { target, request, plan }: RoundJob): 
 }
 
 /** Calls all reviewers at once, and records each review as it arrives. */
-async function callReviewers(
-  workspace: Workspace,
-  { target, request, plan, scratch }: RoundJob,
-  round: string,
-): Promise<void> {
+async function callReviewers(workspace: Workspace, job: RoundJob, round: string): Promise<void> {
+  const { target, request, plan, scratch } = job;
   const folder = join(mkdtempSync(join(scratch, 'round-')), 'files');
   const mayRead = ({ model }: PlannedCall): boolean => !request.blind && model.agent.usesFiles;
   if (plan.calls.some(mayRead)) request.material.copyTo(folder);
@@ -66,12 +64,29 @@ async function callReviewers(
       const access: Access = mayRead(call) ? { kind: 'read', folder } : { kind: 'none' };
       workspace.progress({ kind: 'started', name, task: 'reviewing' });
       const { raw, ...answered } = await callReviewer(workspace, request, call, { scratch, access });
+      const reading = checkAgainstPlan(job, call, answered.reading);
       const reply = raw === '' ? null : keep(workspace.store, 'replies', raw);
-      const received = { type: 'review.received', round, reviewer, part: call.part, reply, ...answered } as const;
+      const received = {
+        type: 'review.received',
+        round,
+        reviewer,
+        part: call.part,
+        reply,
+        ...answered,
+        reading,
+      } as const;
       await record(workspace, (transaction) => void transaction.draft(target).add(received));
-      const { verdict, error, findings } = answered.reading;
+      const { verdict, error, findings } = reading;
       const detail = error ?? counted(findings.length, 'finding');
       workspace.progress({ kind: 'finished', name, result: verdict, detail });
     });
   });
+}
+
+function checkAgainstPlan({ request, plan }: RoundJob, { model, part }: PlannedCall, reading: Reading): Reading {
+  if (!request.against) return reading;
+  const earlier = plan.resumes?.reviews.findLast(
+    (one) => one.reviewer === model.name && one.part === part && one.reading.requirements,
+  );
+  return checkAnswers(reading, request.against.stored, request.material.snapshot, earlier?.reading.requirements ?? []);
 }

@@ -37,7 +37,11 @@ export const documentSetKind: SubjectKind<DocumentSetSubject> = {
   },
   chooseFeedbackFile({ path, form, files: [first] }) {
     const folder = findOpenSpecChange(path) ?? (form === 'folder' ? path : findOpenSpecChange(first?.path ?? ''));
-    const file = folder === null ? `${first?.path.replace(/\.\w+$/, '')}.review.md` : posix.join(folder, 'review.md');
+    // At the repository's root, `review.md` would be taken for the project's rules.
+    const file =
+      folder === null || folder === '.'
+        ? `${first?.path.replace(/\.\w+$/, '')}.review.md`
+        : posix.join(folder, 'review.md');
     return { path: file, shape: 'review-file' };
   },
   loadMaterialReader: () => import('../document/material.js'),

@@ -12,3 +12,13 @@ export function refuseSecrets(workspace: Workspace, documents: Document[]): void
   const name = typedPath(workspace, secret.subject.path);
   throw new GainsayError('secret', `${name} looks like a secret or is a private key, so it is not sent to reviewers.`);
 }
+
+/** For a blind round, whose reviewers must see nothing of earlier ones. */
+export function refuseEditedFeedback(texts: { hasEditedSection: boolean }[]): void {
+  if (!texts.some(({ hasEditedSection }) => hasEditedSection)) return;
+  throw new GainsayError(
+    'edited-feedback',
+    'A feedback section has been edited, or comes from a ledger that is not here, and a blind reviewer must not see it. ' +
+      'Move any text of yours out of its markers and delete it, or run "gainsay sync".',
+  );
+}

@@ -109,7 +109,7 @@ describe('JSON', () => {
   });
 
   it('is asked for with every field of a reading required, and no other allowed', () => {
-    const { error: _, ...fields } = readingSchema.shape;
+    const { error: _, requirements: __, ...fields } = readingSchema.shape;
     const { findings, earlier } = REPLY_SCHEMA.properties;
     for (const [schema, shape] of [
       [REPLY_SCHEMA, fields],
