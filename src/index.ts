@@ -10,4 +10,4 @@ export { review } from './review/review.js';
 export { type GateOptions, type GateResult, gate } from './verdicts/gate.js';
 export type { InTheWay, ObstacleView } from './verdicts/in-the-way.js';
 export { type RespondOptions, type RespondResult, respond } from './verdicts/respond.js';
-export { type CaseStatus, type CaseSummary, type StatusOptions, status } from './views/status.js';
+export { type CaseStatus, type CaseSummary, type ProjectStatus, type StatusOptions, status } from './views/status.js';

@@ -4,7 +4,7 @@ import { oneLine, printable, shellWord } from '../core/text.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { commandContext, withPanelFlags } from './options.js';
-import { EXIT, finish, interruption, paint, paragraphs } from './output.js';
+import { EXIT, interruption, jsonText, paint, paragraphs } from './output.js';
 
 const HOW_TO_GO_ON = {
   task: 'Send it on standard input, or name a file outside the project in place of "-":',
@@ -36,13 +36,18 @@ export function readRunOptions(command: Command): RunOptions {
 export function finishStep(command: Command, result: StepResult): void {
   const { step, notices, ok } = result;
   const schema =
-    step.schema && `The result is one JSON object that fits this schema:\n\n${JSON.stringify(step.schema)}`;
+    step.schema &&
+    !step.same_as &&
+    `The result is one JSON object that fits this schema:\n\n${JSON.stringify(step.schema)}`;
   const relay =
     step.kind === 'task' && notices.length > 0 && '(Show the above to the person. What follows is for the author.)';
   const how = step.kind !== 'done' && `${HOW_TO_GO_ON[step.kind]}\n  ${commandFor(result)}`;
   const text = (): string => printable(paragraphs(...notices, relay, step.text, schema, how));
   const ended = ok ? EXIT.done : EXIT.no;
-  finish(command, { ...result, continue_with: commandFor(result) }, text, step.kind === 'done' ? ended : EXIT.waiting);
+  // A host reads every step, and an indented schema is three times as long.
+  const json = (): string => jsonText({ ...result, continue_with: commandFor(result) }, 0);
+  process.stdout.write(command.optsWithGlobals().json ? json() : `${text().trimEnd()}\n`);
+  process.exitCode = step.kind === 'done' ? ended : EXIT.waiting;
 }
 
 function commandFor({ case: name, step }: StepResult): string | null {

@@ -80,6 +80,8 @@ const settlesSchema = z.array(z.string()).optional();
 const bodySchema = z.discriminatedUnion('type', [
   /** `place` is null if the user named the case, which is then found by that name alone. */
   z.object({ type: z.literal('case.opened'), place: z.string().nullable() }),
+  /** The subject was saved in another place, where its later revisions are looked for. */
+  z.object({ type: z.literal('case.moved'), subject: subjectSchema }),
   z.object({
     type: z.literal('round.started'),
     number: z.number(),
@@ -98,6 +100,8 @@ const bodySchema = z.discriminatedUnion('type', [
     block_on: severitySchema.optional(),
     /** The changed files that no reviewer was sent. */
     left_out: z.array(z.object({ path: z.string(), reason: z.string(), needs_review: z.boolean() })).optional(),
+    /** Which review of a consultation it is. */
+    occasion: z.string().optional(),
   }),
   z.object({
     type: z.literal('review.received'),
@@ -150,7 +154,7 @@ const bodySchema = z.discriminatedUnion('type', [
     cleared: z.array(z.string()).optional(),
     /** The verdict whose feedback this one knowingly repeats. */
     repeats: z.string().nullable(),
-    /** The approval that this one carries across a rebase. */
+    /** The approval that this one carries across a rebase, or to the place where a plan was saved. */
     carries: z.string().nullable(),
   }),
   z.object({ type: z.literal('feedback.placed'), round: z.string(), target: feedbackTargetSchema }),

@@ -153,7 +153,8 @@ export function subjectView(subject: Subject): SubjectView {
 function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {
   if (source.kind === 'import') return `an import (${source.by}${source.override ? ', override' : ''})`;
   const carried = kase.verdicts.find(({ id }) => id === carries);
-  const note = carried ? `, carried across a rebase from cycle ${carried.label}` : '';
+  const how = carried?.subject?.kind === 'change' ? 'across a rebase' : 'with the plan';
+  const note = carried ? `, carried ${how} from cycle ${carried.label}` : '';
   if (source.kind === 'person')
     return `a person${source.override ? "'s override" : ''} (${(carried ?? { by }).by})${note}`;
   const votes = source.votes.map(

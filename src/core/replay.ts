@@ -2,6 +2,7 @@ import { type Disposition, stateAfter } from './answer.js';
 import type { Answer, Case, CaseName, Finding, Objection, UnusableEvent } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
+import { subjectPlace } from './subject.js';
 import { migrateRun } from './version-1-runs/migrate.js';
 
 /** The state of a case. The order of `events`, and any repeats among them, make no difference. */
@@ -43,6 +44,10 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
   switch (event.type) {
     case 'case.opened':
       kase.place ??= event.place;
+      break;
+    case 'case.moved':
+      kase.place = subjectPlace(event.subject);
+      kase.subject = event.subject;
       break;
     case 'round.started':
       kase.subject = event.subject;

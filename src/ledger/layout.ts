@@ -82,6 +82,7 @@ export function eventFiles(event: Event, content: string): LedgerFile[] {
 
 function indexKeys(body: EventBody): IndexKey[] {
   switch (body.type) {
+    case 'case.moved':
     case 'round.started':
     case 'verdict.recorded':
       if (!body.subject) return [];

@@ -1,7 +1,7 @@
 import { requireCase } from '../cases/find-case.js';
 import { lines, paragraphs } from '../cli/output.js';
 import { findingDetailText } from '../cli/text/finding-detail.js';
-import { caseText } from '../cli/text/status.js';
+import { caseText, consultationsText } from '../cli/text/status.js';
 import { GainsayError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { viewLedger } from '../ledger/view.js';
@@ -46,7 +46,7 @@ export async function perform(
       const { stop_at: stopAt, max_reviews: maxReviews, ...rest } = args;
       if ((args.request ?? args.plan ?? args.resume) === undefined)
         throw new GainsayError('usage', 'Give `request`, `plan` or `resume`.');
-      refuseOutside(workspace, [args.plan]);
+      refuseOutside(workspace, [args.plan, args.save]);
       const { consult } = await import('../workflows/consult/command.js');
       return stepReply(await consult({ ...rest, stopAt, maxReviews, ...hosted }));
     }
@@ -97,7 +97,8 @@ async function readStatus(workspace: Workspace, args: ToolArguments<'status'>, c
   const { case: name, finding } = args;
   if (name === undefined) {
     if (finding !== undefined) throw new GainsayError('usage', '`finding` needs `case`.');
-    return recentCasesText((await status(context)).cases);
+    const { cases, consultations } = await status(context);
+    return paragraphs(recentCasesText(cases), consultationsText(consultations));
   }
   if (finding !== undefined) return lines(...show({ ...context, case: name, finding }).findings.map(findingDetailText));
   const result = await status({ ...context, case: name });

@@ -81,6 +81,7 @@ export const TOOLS = {
       request: text.optional().describe("The person's own words, whole"),
       plan: text.optional().describe('A Markdown plan in the project, to review and revise in place of drafting one'),
       resume: consultation.optional().describe('The case of an earlier consultation'),
+      save: text.optional().describe('With resume: a Markdown file of the project for the finished plan'),
       slug: text.optional().describe('A name for a new one, such as csv-export'),
       stop_at: text.optional().describe('Only if the person said: a rating "1" to "5", or "zero-comments"'),
       max_reviews: z.number().optional().describe('Only if the person said'),

@@ -61,7 +61,9 @@ async function planWithinLimits(
 /** A round in which no model answered cost the author no work, and does not count. */
 function refusePastRoundLimit(kase: Case, limit = DEFAULT_MAX_ROUNDS): void {
   const approved = kase.verdicts.findLast(({ verdict }) => verdict === 'approved')?.clock ?? 0;
-  const rounds = kase.rounds.filter((round) => round.clock > approved && collectVotes(round).length > 0).length;
+  // A consultation has a limit of its own.
+  const own = kase.rounds.filter(({ clock, occasion }) => clock > approved && !occasion);
+  const rounds = own.filter((round) => collectVotes(round).length > 0).length;
   if (rounds < limit) return;
   throw new GainsayError(
     'round-limit',

@@ -16,6 +16,7 @@ import type { WorkflowName } from '../core/run.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
 import { type InTheWay, showForCase } from '../verdicts/in-the-way.js';
+import { type ConsultationSummary, listConsultations } from '../workflows/consult/effects/under-way.js';
 import { loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
 
@@ -40,14 +41,20 @@ export interface CaseStatus extends CaseSummary, InTheWay {
   problems: string[];
 }
 
+export interface ProjectStatus {
+  cases: CaseSummary[];
+  /** The unfinished consultations about this project. */
+  consultations: ConsultationSummary[];
+}
+
 export interface StatusOptions extends Context {
   case?: string | undefined;
 }
 
 /** One case in full, or every case in brief, the latest first. */
 export function status(options: StatusOptions & { case: string }): Promise<CaseStatus>;
-export function status(options?: StatusOptions & { case?: undefined }): Promise<{ cases: CaseSummary[] }>;
-export async function status(options: StatusOptions = {}): Promise<CaseStatus | { cases: CaseSummary[] }> {
+export function status(options?: StatusOptions & { case?: undefined }): Promise<ProjectStatus>;
+export async function status(options: StatusOptions = {}): Promise<CaseStatus | ProjectStatus> {
   const workspace = openWorkspace(options);
   const { policy } = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
@@ -57,7 +64,10 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
     const summaries = cases.map((kase) =>
       summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
     );
-    return { cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)) };
+    return {
+      cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)),
+      consultations: listConsultations(workspace),
+    };
   }
   const kase = requireCase(view, options.case);
   const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);

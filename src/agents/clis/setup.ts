@@ -16,8 +16,19 @@ export interface InitPlaces {
   server: { file: string; json: Record<string, unknown> } | { file: string; tomlLines: string[] };
   /** Words in a JSON list, or a whole file. Without it, the server's entry holds the permission. */
   permission?: { file: string; list: string[]; words: string[] } | { file: string; content: string };
-  /** `label` is a field by which Gainsay's hook is known among others. */
-  stopHook: { file: string; event: string; label: [field: string, value: string]; note?: string };
+  stopHook: HookPlace;
+  /** Only for an agent that has a plan mode, and tells a hook when it presents a plan. */
+  planHook?: HookPlace;
+}
+
+export interface HookPlace {
+  file: string;
+  event: string;
+  /** The tool whose calls it is for. */
+  matcher?: string;
+  /** A field by which Gainsay's hook is known among others. */
+  label: [field: string, value: string];
+  note?: string;
 }
 
 /** Text by relative path. */

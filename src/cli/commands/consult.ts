@@ -8,6 +8,7 @@ Examples:
   gainsay consult "add CSV export" --author claude --reviewer codex --stop-at 4
   gainsay consult --resume add-csv-export
   gainsay consult --plan docs/export.md              Review a plan that you already have
+  gainsay consult --resume add-csv-export --save docs/plans/csv.md
 
 Answer with a number or in your own words. "exit" stops, and keeps everything.
 
@@ -20,6 +21,7 @@ export function define(command: Command): void {
     .option('--root <dir>', 'where consultations are kept (default: ~/.consultant)')
     .option('--resume <slug|path>', 'continue a consultation')
     .option('--plan <file>', 'start at the review gate with this plan')
+    .option('--save <file>', 'with --resume: save the finished plan in the project, with its references and case')
     .option('--stop-at <1..5|zero-comments>', 'the rating that ends the reviews (default: 5)')
     .option('--max-reviews <count>', 'reviews that may run before you are asked again (default: 5)')
     .addHelpText('after', EXAMPLES)

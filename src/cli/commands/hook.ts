@@ -33,4 +33,13 @@ export function define(command: Command): void {
       const answer = await stopHook(commandContext(command), input);
       if (answer) process.stdout.write(jsonText(answer));
     });
+  command
+    .command('plan')
+    .description("Read Claude Code's ExitPlanMode event on standard input, and ask it for a review if one is due")
+    .action(async () => {
+      const input = await text(process.stdin);
+      const { planHook } = await import('../../setup/hooks/plan.js');
+      const answer = await planHook(commandContext(command), input);
+      if (answer) process.stdout.write(jsonText(answer));
+    });
 }

@@ -8,7 +8,7 @@ import { type InitOptions, type InitResult, init } from '../../setup/init/init.j
 import { commandContext } from '../options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from '../output.js';
 
-type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'undo'> & {
+type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'planHook' | 'undo'> & {
   agent?: InitOptions['agents'];
   yes?: boolean;
   dryRun?: boolean;
@@ -21,6 +21,10 @@ export function define(command: Command): void {
     .option('--agent <name>', `${CLI_NAMES.join(', ')} or none; repeatable (default: those on the PATH)`, agentName)
     .option('--pre-push', 'in this repository, refuse a push that is not approved')
     .option('--stop-hook', 'in this repository, ask an agent that stops for a review, once for each revision')
+    .option(
+      '--plan-hook',
+      'in this repository, ask Claude Code for a review of a plan that it presents, once for each revision',
+    )
     .option('--undo', 'remove what init wrote; with the flags above, only that')
     .option('--dry-run', 'show all that would be written, and write nothing')
     .option('-y, --yes', 'write without asking')

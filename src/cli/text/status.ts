@@ -1,9 +1,14 @@
 import { shortDigest } from '../../core/subject.js';
-import { counted, oneLine } from '../../core/text.js';
-import type { CaseStatus, CaseSummary } from '../../views/status.js';
+import { counted, oneLine, shortened } from '../../core/text.js';
+import type { CaseStatus, CaseSummary, ProjectStatus } from '../../views/status.js';
 import { paint, paragraphs, table } from '../output.js';
 import { findingList, type Limits, painted, reviewList, verdictList } from './findings.js';
 import { obstaclesText } from './in-the-way.js';
+
+export function consultationsText(consultations: ProjectStatus['consultations']): string {
+  const rows = consultations.map((one) => [oneLine(one.case), shortened(oneLine(one.next_step), 100)]);
+  return rows.length > 0 ? `Consultations under way:\n${table(rows, '  ')}` : '';
+}
 
 export function casesText(cases: CaseSummary[]): string {
   if (cases.length === 0)

@@ -27,7 +27,7 @@ export function stepReply(result: StepResult): Reply {
   const text = paragraphs(
     notices.length > 0 && '(Show the above to the person. What follows is for you.)',
     body,
-    `The result's schema:\n${JSON.stringify(step.schema)}`,
+    !step.same_as && `The result's schema:\n${JSON.stringify(step.schema)}`,
     `Next: do this task yourself, then call ${callText('submit', { ...at, result: {} })}, with your result filled in.`,
   );
   return { preface, text };

@@ -131,6 +131,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
       quorum,
       block_on: policy.block_on ?? DEFAULT_BLOCK_ON,
       left_out: material.leftOut,
+      occasion: request.occasion,
     },
   };
 }

@@ -1,18 +1,16 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
 import { parseJson } from '../../agents/clis/output.js';
 import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { replaceFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
-import { switchPath } from './switches.js';
+import { noteFirstRequest, switchPath } from './switches.js';
 
 /** What every agent CLI reads from a hook. Null lets the agent stop. */
 export type StopAnswer = { decision: 'block'; reason: string } | { systemMessage: string } | null;
 
 const eventSchema = z.object({ cwd: z.string().optional(), stop_hook_active: z.boolean().optional() });
-const REVISIONS_REMEMBERED = 500;
 const OBSTACLES_TOLD = 10;
 
 const REQUEST =
@@ -30,13 +28,11 @@ export async function stopHook(context: Context, input: string): Promise<StopAns
     if (event.stop_hook_active) return null;
     const here = { ...context, cwd: event.cwd ?? context.cwd };
     const { repo } = openWorkspace(here);
-    const file = repo && switchPath(repo, 'stop');
-    if (!file || !existsSync(file)) return null;
+    if (!repo || !existsSync(switchPath(repo, 'stop'))) return null;
 
     const { state, subject, in_the_way } = await (await import('../../verdicts/gate.js')).gate(here);
-    const asked = readFileSync(file, 'utf8').split('\n');
-    if ((state !== 'never-reviewed' && state !== 'edited') || asked.includes(subject.digest)) return null;
-    replaceFile(file, [subject.digest, ...asked].slice(0, REVISIONS_REMEMBERED).join('\n'));
+    if ((state !== 'never-reviewed' && state !== 'edited') || !noteFirstRequest(repo, 'stop', subject.digest))
+      return null;
     const known = in_the_way.filter(({ kind }) => kind !== 'unreviewed').slice(0, OBSTACLES_TOLD);
     const lines = known.length > 0 ? ['Already in its way:', ...known.map(({ text }) => `- ${text}`)] : [];
     return { decision: 'block', reason: [REQUEST, ...lines].join('\n') };

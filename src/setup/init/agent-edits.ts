@@ -25,14 +25,14 @@ const allVariables = [
   ...[...USER_VARIABLES, 'http_proxy', 'https_proxy', 'no_proxy'],
 ];
 
-/** What Gainsay puts in one agent's user-wide settings: the server, permission to call it, the skills and the hook. */
+/** What Gainsay puts in one agent's user-wide settings: the server, permission to call it, the skills and the hooks. */
 export async function listAgentEdits(
   cli: Cli,
-  { launcher, env, withStopHook }: { launcher: Launcher; env: Environment; withStopHook: boolean },
+  { launcher, env, hooks }: { launcher: Launcher; env: Environment; hooks: Record<'stop' | 'plan', boolean> },
 ): Promise<Edit[]> {
   const settingsFolder = findSettingsFolder(cli, env);
   const request = { settingsFolder, env, tools, keyVariables, allVariables };
-  const { server, permission, stopHook } = (await cli.loadSetup()).placeInSettings(request);
+  const { server, permission, stopHook, planHook } = (await cli.loadSetup()).placeInSettings(request);
   const what = permission ? SERVER : `${SERVER}, and ${PERMISSION}`;
   const edits = [
     'json' in server
@@ -42,7 +42,13 @@ export async function listAgentEdits(
   if (permission && 'list' in permission) {
     edits.push(jsonWords(permission.file, PERMISSION, permission.list, permission.words));
   } else if (permission) edits.push(wholeFile(permission.file, PERMISSION, permission.content));
-  const { file, event, label, note } = stopHook;
-  const hook = { ...jsonHook(file, event, commandLine(launcher, 'hook', 'stop'), label), note };
-  return [...edits, ...skillsIn(settingsFolder), ...(withStopHook ? [hook] : [])];
+  edits.push(...skillsIn(settingsFolder));
+  for (const [name, place] of [
+    ['stop', stopHook],
+    ['plan', planHook],
+  ] as const) {
+    if (!place || !hooks[name]) continue;
+    edits.push({ ...jsonHook(place, `the ${name} hook`, commandLine(launcher, 'hook', name)), note: place.note });
+  }
+  return edits;
 }

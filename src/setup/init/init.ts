@@ -16,6 +16,7 @@ export interface InitOptions extends Context {
   agents?: string[] | undefined;
   prePush?: boolean | undefined;
   stopHook?: boolean | undefined;
+  planHook?: boolean | undefined;
   /** Remove the agents and hooks that are named, or with none named, everything. */
   undo?: boolean | undefined;
   /** Without it, only say what would be done. */
@@ -36,17 +37,23 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const workspace = openWorkspace(options);
   const { env, repo } = workspace;
   refuseIfNested(workspace);
-  if (options.prePush || options.stopHook) requireRepository(workspace, 'a hook');
+  const namesHook = options.prePush || options.stopHook || options.planHook;
+  if (namesHook) requireRepository(workspace, 'a hook');
   const launcher = chooseLauncher(options.script, env);
-  const undoAll = undo && !options.agents && !options.prePush && !options.stopHook;
+  const undoAll = undo && !options.agents && !namesHook;
   // Undoing covers every agent, because one that has been uninstalled leaves its settings behind.
   const agents = [...new Set(options.agents ?? (undoAll ? CLI_NAMES : undo ? [] : installedClis(env)))];
   const edits: Edit[] = undo && !undoAll ? [] : [userConfig(workspace)];
   const notes: string[] = [];
 
+  const hooks = { stop: undo || options.stopHook === true, plan: undo || options.planHook === true };
   for (const cli of agents.flatMap((name) => findCli(name) ?? [])) {
-    edits.push(...(await listAgentEdits(cli, { launcher, env, withStopHook: undo || options.stopHook === true })));
+    edits.push(...(await listAgentEdits(cli, { launcher, env, hooks })));
   }
+  if (!undo && options.planHook && !edits.some(({ what }) => what === 'the plan hook')) {
+    notes.push('No agent that is being set up has a plan hook. Only Claude Code does: give --agent claude.');
+  }
+  if (repo && (undoAll || options.planHook)) edits.push(hookSwitch(repo, 'plan'));
   if (repo && (undoAll || options.stopHook)) edits.push(hookSwitch(repo, 'stop'));
   if (repo && (undoAll || options.prePush)) {
     const hook = prePushHook(repo, launcher);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { HookPlace } from '../../agents/clis/setup.js';
 import { type Edit, usersOwn } from './edit.js';
 import { type JsonPath, valueAt, withoutValue, withValue } from './json-text.js';
 import { isOurServer, type Server } from './launcher.js';
@@ -34,16 +35,16 @@ export function jsonWords(path: string, what: string, list: string[], words: str
   });
 }
 
-/** A command hook, in the form that the agent CLIs share. `label` is a field that tells ours from others. */
-export function jsonHook(path: string, event: string, command: string, label: [field: string, value: string]): Edit {
+/** A command hook, in the form that the agent CLIs share. */
+export function jsonHook({ file: path, event, matcher, label }: HookPlace, what: string, command: string): Edit {
   const groups = ['hooks', event];
-  const group = { hooks: [{ type: 'command', command, [label[0]]: label[1] }] };
+  const group = { ...(matcher && { matcher }), hooks: [{ type: 'command', command, [label[0]]: label[1] }] };
   const find = (text: string): JsonPath | undefined =>
     (listAt(text, groups) as ({ hooks?: unknown } | null)[]).flatMap((one, at) => {
       const index = Array.isArray(one?.hooks) ? one.hooks.findIndex((hook) => hook?.[label[0]] === label[1]) : -1;
       return index < 0 ? [] : [[...groups, at, 'hooks', index]];
     })[0];
-  return jsonEdit(path, 'the stop hook', `${groups.join('.')}: ${JSON.stringify([group])}`, {
+  return jsonEdit(path, what, `${groups.join('.')}: ${JSON.stringify([group])}`, {
     add(text) {
       const ours = find(text);
       if (ours) return withCurrent(text, [...ours, 'command'], command);
@@ -51,7 +52,10 @@ export function jsonHook(path: string, event: string, command: string, label: [f
     },
     remove(text) {
       const ours = find(text);
-      return ours ? withoutValue(text, ours) : text;
+      if (!ours) return text;
+      // A group that holds only our hook goes with it, or its matcher would be left behind.
+      const isAlone = matcher !== undefined && listAt(text, ours.slice(0, -1)).length === 1;
+      return withoutValue(text, isAlone ? ours.slice(0, -2) : ours);
     },
   });
 }

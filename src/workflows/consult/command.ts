@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import type { Case } from '../../core/case.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
+import { inline } from '../../core/markdown.js';
 import type { Run } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
 import { shellWord, slugify } from '../../core/text.js';
@@ -10,9 +11,11 @@ import { readTextFile } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
 import { CONSULTATION, consultationRoot, findConsultation, inConsultation } from '../runner/find-run.js';
-import type { StepResult } from '../runner/proceed.js';
+import { endedResult, type StepResult } from '../runner/proceed.js';
+import { HOST } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
+import { loadSettings } from '../runner/settings.js';
 import { advance } from '../steps/advance.js';
 import { driver } from './effects/driver.js';
 import { consultationFolder, editedPlan, fileIn, PLAN, RECORD, refuseLarge, writeIn } from './effects/folder.js';
@@ -20,6 +23,9 @@ import { importPlan } from './effects/original-plan.js';
 import { projectFolder } from './effects/references.js';
 import { restoreConsultation } from './effects/restore.js';
 import { chooseReviewers, NO_REVIEWER } from './effects/rounds.js';
+import { saveToProject } from './effects/save-to-project.js';
+import { rememberConsultation } from './effects/under-way.js';
+import { redirectHandoff, renderHandoff } from './flow/handoff.js';
 import { readEarlierRecord } from './flow/migrate.js';
 import { appendTo, requestQuote } from './flow/plan.js';
 import { type Setting, statedSettings } from './flow/policy.js';
@@ -34,6 +40,8 @@ export interface ConsultOptions extends RunOptions {
   resume?: string | undefined;
   /** A plan to review, in place of drafting one. */
   plan?: string | undefined;
+  /** With `resume`: the Markdown file of the project in which to save the finished plan. */
+  save?: string | undefined;
   /** As the user gave them. One that is not allowed is put back to them as a question. */
   stopAt?: string | number | undefined;
   maxReviews?: string | number | undefined;
@@ -44,6 +52,12 @@ const MAX_REQUEST_BYTES = 64 * 1024;
 export function consult(options: ConsultOptions): Promise<StepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
+  if (options.save !== undefined && options.resume === undefined) {
+    throw new GainsayError(
+      'usage',
+      '--save is for a finished plan, as in: gainsay consult --resume SLUG --save plan.md',
+    );
+  }
   return options.resume === undefined ? start(workspace, options) : resume(workspace, options.resume, options);
 }
 
@@ -70,9 +84,10 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   applySettings(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
   if (own) {
     const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
-    Object.assign(state, { plan, origin: own.origin, stage: 'gate' });
+    Object.assign(state, { plan, origin: own.origin, stage: 'intake' });
   }
   createFolder(place);
+  rememberConsultation(here, folder);
   for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
   return beginAfter([], place, state, options);
 }
@@ -150,6 +165,8 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
   const place = makeRunPlace(here, folder);
   const kase = findConsultation(place.workspace);
   const run = kase?.runs.at(-1);
+  if (options.save !== undefined) return save(place, run, resolve(here.cwd, options.save));
+  rememberConsultation(here, folder);
   if (!kase || !run) return beginAfter([], place, readForeignRecord(here, folder, options), options);
 
   const state = currentState(folder, run);
@@ -162,6 +179,36 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
 
   // A run's input never changes, so a change is a new run from where the last one stands.
   return beginAfter(kase.runs, place, state, options);
+}
+
+/** Saves the finished plan in the project that it is about, and gives the handoff again for that file. */
+async function save(place: RunPlace, run: Run | undefined, path: string): Promise<StepResult> {
+  const folder = consultationFolder(place.workspace);
+  const handoff = run?.ending?.data?.handoff;
+  const state = run?.ending ? currentState(folder, run) : null;
+  if (!run?.ending || !state?.plan || typeof handoff !== 'string' || wasPlanEdited(folder, run, state)) {
+    throw new GainsayError(
+      'unfinished-plan',
+      `The plan has no handoff as it now stands, so nothing was saved. Go on with: gainsay consult --resume ${shellWord(place.label)}`,
+    );
+  }
+  const { workspace, config } = await settle(
+    place.workspace,
+    { author: HOST },
+    loadSettings(place.workspace.store, run.id),
+  );
+  const saved = await saveToProject({ workspace, config, run }, state.plan, path);
+  const prompt = redirectHandoff(handoff, saved.path);
+  const gate = saved.gateOpen ? 'Its gate is open.' : 'Its gate is closed: `gainsay gate` on the file says why.';
+  const where = `Saved the plan as ${inline(saved.path)}${saved.case ? `, in case ${inline(saved.case)}. ${gate}` : '.'}`;
+  const data = {
+    ...run.ending.data,
+    plan: saved.path,
+    plan_case: saved.case,
+    gate_open: saved.gateOpen,
+    handoff: prompt,
+  };
+  return endedResult(place, run, { ok: true, text: `${where}\n\n${renderHandoff(prompt, saved.path)}`, data });
 }
 
 function currentState(folder: string, run: Run): Consultation {

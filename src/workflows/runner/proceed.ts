@@ -6,9 +6,10 @@ import type { PendingStep } from '../steps/advance.js';
 import { keptAnswer, withKeptDecisions } from '../steps/kept-decisions.js';
 import { decide, renderQuestion } from '../steps/question.js';
 import type { AddEvents } from './driver.js';
+import { showTask } from './host-view.js';
 import { snapshotFiles } from './host-writes.js';
 import type { RunPlace, Session } from './session.js';
-import { dispatch, resultSchema, taskText } from './task.js';
+import { dispatch, resultSchema } from './task.js';
 
 export interface StepView {
   id: string;
@@ -17,6 +18,8 @@ export interface StepView {
   text: string;
   /** For a task, the JSON Schema of its result. */
   schema: Record<string, unknown> | null;
+  /** An earlier step with the same instructions and schema. `text` then leaves them out, and `next` shows them again. */
+  same_as?: string;
 }
 
 /** Where a run has stopped. A finished one also has whatever its workflow reports. */
@@ -74,7 +77,7 @@ export async function proceed(session: Session): Promise<StepResult> {
     } else {
       const tasks = (pending as Pending<'task'>[]).map((one) => withKeptDecisions(one, run.kept));
       const task = await dispatchAll(session, tasks);
-      if (task) return stop({ id: task.id, kind: 'task', text: taskText(task), schema: resultSchema(task) });
+      if (task) return stop(handToHost(session, task));
     }
   }
 }
@@ -130,11 +133,16 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
       session.change({ leftToHost: [...(session.context.settings.leftToHost ?? []), task.id] });
     }
   });
-  const [task] = left;
-  if (task && settings.hostTask?.step !== task.id) {
-    session.change({
-      hostTask: { step: task.id, files: task.access === 'write' ? {} : snapshotFiles(session.context) },
-    });
+  return [...left][0];
+}
+
+function handToHost(session: Session, task: Pending<'task'>): StepView {
+  const { settings } = session.context;
+  if (settings.hostTask?.step !== task.id) {
+    const files = task.access === 'write' ? {} : snapshotFiles(session.context);
+    session.change({ hostTask: { step: task.id, files } });
   }
-  return task;
+  const { text, sameAs, shown } = showTask(task, settings.shownToHost);
+  session.change({ shownToHost: shown });
+  return { id: task.id, kind: 'task', text, schema: resultSchema(task), ...(sameAs && { same_as: sameAs }) };
 }

@@ -85,7 +85,8 @@ export async function resumeRun(located: Located, options: RunOptions, reply?: S
     if (isOutdated(session.driver, run)) return restartRun(place, session, options, reply);
     await reply?.record(session);
     // Saves this call's settings, now that its result or answer has been accepted.
-    session.change({});
+    // A call that brings no result or answer may come from a host that has lost its context.
+    session.change(reply && !session.roles.author ? {} : { shownToHost: undefined });
     options.onRun?.(place.label);
     return proceed(session).catch((error) => {
       if (!place.workspace.signal?.aborted) throw error;

@@ -19,6 +19,15 @@ export interface RunSettings {
   leftToHost?: string[] | undefined;
   /** The task that the host has been shown, with the state of the work tree at that moment. */
   hostTask?: { step: string; files: Record<string, string> } | undefined;
+  shownToHost?: ShownToHost | undefined;
+}
+
+/** What the host has read since it last asked for a step whole. */
+export interface ShownToHost {
+  /** The step that first showed each set of instructions, by their digest. */
+  instructions: Record<string, string>;
+  /** The latest text of each block, by its title. */
+  material: Record<string, string>;
 }
 
 function settingsPath(store: Store, run: string): string {

@@ -1,5 +1,6 @@
 import { chosenOption, type Decision, decisionSchema, type KeptDecision, type Run, stepName } from '../../core/run.js';
 import { PROPOSED, type Question } from './question.js';
+import { isQuestionBack } from './question-back.js';
 import type { Task } from './step.js';
 
 /* When a run starts afresh, the person's decisions go with it. They are matched by subject, never by position. */
@@ -7,7 +8,7 @@ import type { Task } from './step.js';
 function listOwnDecisions({ steps }: Pick<Run, 'steps'>): KeptDecision[] {
   return [...steps].flatMap(([id, { question, result }]) => {
     const decision = question?.about === undefined ? undefined : decisionSchema.safeParse(result).data;
-    return question && decision ? { name: stepName(id), question, decision } : [];
+    return question && decision && !isQuestionBack(decision) ? { name: stepName(id), question, decision } : [];
   });
 }
 

@@ -8,6 +8,8 @@ export interface Question extends Asked {
   other: string;
   /** It is about the procedure, not the product, so a mere "yes" or "no" is neither a choice nor worth recording. */
   aboutProcess?: boolean;
+  /** It can be answered with yes or no, and a plain "yes" chooses its first option. */
+  takesYes?: boolean;
 }
 
 export const PROPOSED = 'proposed:';
@@ -24,11 +26,17 @@ export function renderQuestion({ number, title, context, options, other }: Quest
   return `---\n**Question ${number}: ${title}**\n\n${context}\n\n${lines.join('\n')}\n---`;
 }
 
-const FILLER =
-  /\b(?:y|yes|yep|yeah|n|no(?: comments?)?|nope|ok|okay|sure|please|thanks|lgtm|looks good|ready|go(?: ahead)?|proceed|continue|approved?|accept|retry|(?:do|run) it)\b/gi;
+const YES =
+  /\b(?:y|yes|yep|yeah|ok|okay|sure|lgtm|looks good|ready|go(?: ahead)?|proceed|continue|approved?|(?:do|run) it)\b/gi;
+const OTHER_FILLER = /\b(?:n|no(?: comments?)?|nope|please|thanks|accept|retry)\b/gi;
+
+function isPlainYes(words: string): boolean {
+  const rest = words.replace(YES, '');
+  return rest !== words && /^1?$/.test(rest.replace(/\b(?:please|thanks)\b|[\s,.!]/gi, ''));
+}
 
 function isBareYesOrNo(words: string): boolean {
-  const rest = words.replace(FILLER, '');
+  const rest = words.replace(YES, '').replace(OTHER_FILLER, '');
   return rest !== words && /^\d?$/.test(rest.replace(/[\s,.!]/g, ''));
 }
 
@@ -47,7 +55,7 @@ function readChoice({ options }: Question, words: string): number | null {
  * for people to read, and no workflow sees it.
  */
 export function decide(question: Question, words: string, via: Channel): Decision & { choice: number | null } {
-  const choice = readChoice(question, words);
+  const choice = question.takesYes && isPlainYes(words) ? 1 : readChoice(question, words);
   const offered = question.options.length;
   if (words.trim() === '' || (choice !== null && (choice < 1 || choice > offered))) {
     const lead = choice === offered + 1 ? 'For "Other", give' : `Choose a number from 1 to ${offered}, or give`;

@@ -10,7 +10,12 @@ import type { Question } from './question.js';
  * workflow's steps, options or input, raise the `version` in its driver: unfinished runs then start afresh.
  */
 
-export type TaskMaterial = { title: string; text: string };
+export interface TaskMaterial {
+  title: string;
+  text: string;
+  /** What a host that has followed the run needs of it: only its `changes`, or `nothing` because it wrote the text. */
+  onRepeat?: 'changes' | 'nothing' | undefined;
+}
 
 /** Judgement asked of a model. `Seen` is what the driver observes of files and git when the result arrives. */
 export interface Task<Result = unknown, Seen = unknown> {
@@ -28,6 +33,8 @@ export interface Task<Result = unknown, Seen = unknown> {
   schema: z.ZodType<Result>;
   /** For a reply that has a format of its own, as a review does: its JSON Schema, and how to read it into a result. */
   reply?: { schema: Record<string, unknown>; read(text: string): Result };
+  /** The task comes up again and again, so a host that has followed the run gets its instructions only once. */
+  recurs?: boolean;
   /** Every rule that the result breaks. A result that breaks any is refused, and nothing is recorded. */
   check?(result: Result, seen: Seen): string[];
 }

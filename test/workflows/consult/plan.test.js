@@ -46,11 +46,25 @@ describe('a revision', () => {
     [{ old: 'rows', new: '' }, /more than once/],
     [{ old: 'End of steps.', new: 'End of steps.' }, /without changing/],
   ])('is refused for %j', (edit, violation) => {
-    expect(revising().violations({ ...revision(['F1']), edits: [edit] })).toEqual([expect.stringMatching(violation)]);
+    expect(revising().violations({ ...revision(['F1']), edits: [{ for: ['F1'], ...edit }] })).toEqual([
+      expect.stringMatching(violation),
+    ]);
   });
 
   test('must account for every comment', () => {
-    expect(revising().violations(revision([]))).toEqual(['List F1 exactly once.']);
+    expect(revising().violations({ ...revision(['F1']), applied: [] })).toEqual(['List F1 exactly once.']);
+  });
+
+  const step = (ids, old, text) => ({ for: ids, old, new: text });
+  test.each([
+    ['no edit names it', [step([], 'End of steps.', 'Something else.')]],
+    ['its edit changes only spacing', [step(['F1'], 'End of steps.', 'End  of\nsteps.')]],
+    ['its addition is taken back', [step(['F1'], 'Excel files.', 'Excel files. PDF.'), step([], ' PDF.', '')]],
+    ['its removal is taken back', [step(['F1'], 'Excel files.', 'Excel'), step([], 'Excel', 'Excel files.')]],
+  ])('cannot report a comment as applied if %s', (_, edits) => {
+    expect(revising().violations({ ...revision(['F1']), edits })).toEqual([
+      expect.stringMatching(/^F1 cannot be applied/),
+    ]);
   });
 });
 

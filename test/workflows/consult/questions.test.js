@@ -83,6 +83,44 @@ describe('discovery', () => {
   });
 });
 
+describe('a question back', () => {
+  test.each([
+    'No idea, what do others do?',
+    'what do others do',
+    "I don't know",
+    'Not sure.',
+    'Which is safer? I have no view.',
+    '2?',
+    'どれがいい？',
+  ])('%j is answered, decides nothing, and the question is asked again', (words) => {
+    const it = sitting(fresh()).submit(question()).answer(words);
+    expect(it.step.material.at(-1).text).toBe(words);
+    it.submit({ reply: 'Most use commas.' });
+    expect(it.notices.at(-1)).toContain('Most use commas.');
+    expect(it.text).toContain('Question 2: Which separator');
+    expect(it.answer('1').work().plan).not.toContain(words);
+    expect(it.plan).not.toContain('D2');
+  });
+
+  test.each([
+    'Add a heading "Why export?" above it',
+    'Use `a?.b` and https://example.com/?q=1',
+    'What we have now is fine',
+    'Not sure about tabs, so use commas',
+  ])('%j is an answer', (words) => {
+    expect(sitting(fresh()).submit(question()).answer(words).work().plan).toContain(words);
+  });
+
+  test('at the gate it is no addition, and on a finding no resolution', () => {
+    const it = atGate([[3, 'Archived rows?']]);
+    const { plan } = it;
+    expect(it.answer('What does a review cost?').submit({ reply: 'One call.' }).text).toContain('2: Ready to run');
+    it.answer('1').work().answer('Why does it matter?').submit({ reply: 'They are hidden.' });
+    expect(it.text).toContain('Question 4: May the export');
+    expect(it.plan).toBe(plan);
+  });
+});
+
 describe('the stop policy', () => {
   test.each(['0', '6', '3.5', '4/10', 'four', '', '-1'])('the target %j is rejected through a question', (given) => {
     const it = sitting(fresh([{ kind: 'target', given }]));

@@ -37,13 +37,16 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
     },
   );
 
-  test.each(['yes', 'No.', 'OK, go ahead!', '1 please', 'no comments'])('%j is no choice and no addition', (words) => {
+  test.each(['No.', 'yes, no', 'yes 2', '1 please', 'no comments'])('%j is no choice and no addition', (words) => {
     expect(() => atGate([]).answer(words)).toThrow('Give just a number from 1 to 2');
   });
 
   test.each([
     'approve and run the adversarial review now',
     '1. Approve and run the adversarial review now. (Recommended)',
+    'yes',
+    'Yes please.',
+    'OK, go ahead!',
   ])('%j is option 1', (words) => expect(atGate([[5]]).answer(words).dispatches).toHaveLength(1));
 
   test('says which sections the plan lacks', () => {
@@ -63,7 +66,7 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
     const it = atGate([]);
     it.plan = it.plan.replace('Excel files.', 'Excel files.\n\nPDF files.');
     it.answer('1').submit(question('Why no PDF?')).answer('1').submit(NO_QUESTION);
-    expect(it.violations({ edits: [{ old: 'PDF files.', new: '' }], applied: [] })).toEqual([
+    expect(it.violations({ edits: [{ for: [], old: 'PDF files.', new: '' }], applied: [] })).toEqual([
       expect.stringContaining('PDF files.'),
     ]);
     expect(it.work().dispatches).toEqual([]);
@@ -75,7 +78,7 @@ The plan is ready for a fresh review. The active stop policy is stop at 5/5, and
     const it = atGate([]);
     it.plan = it.plan.replace('## References\n', '## References\n\n- [notes](../notes.md)');
     expect(it.answer('1').work().text).toMatch(/references that cannot be given.*\.\.\/notes\.md is missing/s);
-    it.answer('1').submit({ edits: [{ old: '- [notes](../notes.md)', new: '' }], applied: [] });
+    it.answer('1').submit({ edits: [{ for: [], old: '- [notes](../notes.md)', new: '' }], applied: [] });
     expect(it.text).toContain('Ready to run');
   });
 });

@@ -31,7 +31,7 @@ export const DRAFT = {
 export function revision(ids, mark = 'Revised.') {
   const lines = [...ids.map((id) => `Handle point ${id.slice(1)}.`), mark].join('\n\n');
   return {
-    edits: [{ old: 'End of steps.', new: `${lines}\n\nEnd of steps.` }],
+    edits: [{ for: ids, old: 'End of steps.', new: `${lines}\n\nEnd of steps.` }],
     applied: ids.map((id) => ({ id, how: 'Added a step' })),
   };
 }

@@ -33,6 +33,7 @@ export function sitting(input, panel) {
       const problems = namedReferences(plan).flatMap((name) => problemOf(name) ?? []);
       return problems.length > 0 ? { problems } : { path: `packets/${sha256(plan).slice(0, 10)}.md`, references: {} };
     },
+    inspectCase: () => ({ label: null, lastOutcome: null, open: [], decided: [], gateOpen: false, obstacles: [] }),
     runPanel({ plan }) {
       const given = panel(plan);
       it.dispatches.push(plan);
@@ -45,10 +46,9 @@ export function sitting(input, panel) {
         needsPerson: title.includes('?'),
       }));
       const verdict = comments.some((one) => one.needsPerson) ? 'BLOCKERS' : titles.length > 0 ? 'REVISE' : 'APPROVED';
-      const round = { case: 'plan-export', inRepository: false, outcome: 'changes', reviewers: ['a'] };
       return {
         failures: [],
-        review: { round, rating, verdict, count: titles.length, findings: comments, notes: ['A note.'] },
+        review: { reviewers: ['a'], rating, verdict, count: titles.length, findings: comments, notes: ['A note.'] },
       };
     },
   };
@@ -79,7 +79,7 @@ export function sitting(input, panel) {
     notices: [],
     dispatches: [],
     comments: () => commentsIn(it.step.material.map(({ text }) => text).join('\n')),
-    violations: (result) => it.step.check(it.step.schema.parse(result), { referenceProblem: problemOf }),
+    violations: (result) => it.step.check?.(it.step.schema.parse(result), { referenceProblem: problemOf }) ?? [],
     submit(result) {
       const violations = it.violations(result);
       if (violations.length > 0) throw new Error(violations.join('\n'));

@@ -8,6 +8,12 @@ export const setup: Setup = {
       server: { file: join(env.CLAUDE_CONFIG_DIR ? folder : dirname(folder), '.claude.json'), json: { type: 'stdio' } },
       permission: { file, list: ['permissions', 'allow'], words: tools.map((tool) => `mcp__gainsay__${tool}`) },
       stopHook: { file, event: 'Stop', label: HOOK_LABEL },
+      planHook: {
+        file,
+        event: 'PreToolUse',
+        matcher: 'ExitPlanMode',
+        label: ['statusMessage', 'Gainsay: is this plan reviewed?'],
+      },
     };
   },
   instructionFiles: { home: '.claude/CLAUDE.md', repository: 'CLAUDE.md' },

@@ -4,9 +4,10 @@ import type { Consultation } from '../flow/state.js';
 import { consult } from '../flow/workflow.js';
 import { consultationFolder, editedPlan, PLAN, readPlan, writeIn, writePlan, writeRecord } from './folder.js';
 import { replaceOrigin } from './original-plan.js';
+import { answerFindings, inspectCase } from './plan-case.js';
 import { gatherReferences, readReference } from './references.js';
 import { restoreConsultation } from './restore.js';
-import { answerFindings, runPanel, savePacket } from './rounds.js';
+import { runPanel, savePacket } from './rounds.js';
 
 const effects: EffectHandlers<ConsultEffects> = {
   saveRecord({ text }, { workspace, run }) {
@@ -29,11 +30,12 @@ const effects: EffectHandlers<ConsultEffects> = {
   savePacket,
   runPanel,
   replaceOrigin: ({ plan, origin }, { workspace }) => replaceOrigin(workspace, plan, origin),
+  inspectCase,
   answerFindings,
 };
 
 export const driver: Driver = {
-  version: 3,
+  version: 4,
   flow: (input) => consult(input as Consultation),
   restart: ({ workspace, run }) => restoreConsultation(consultationFolder(workspace), run),
   effects,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { documentDigest } from '../../../core/subject.js';
 import { maskCredentials } from '../../../credentials/mask.js';
 import { prepareForUserFile, restoreCredentials } from '../../../credentials/restore.js';
@@ -14,7 +15,9 @@ import type { Origin } from '../flow/state.js';
 import { consultationFolder, readRealPlan, refuseLarge } from './folder.js';
 import { projectFolder, readShareable } from './references.js';
 
-function relativePath(from: string, to: string): string {
+const MISSING = { text: null, problem: 'it does not exist.' };
+
+export function relativePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, '/');
 }
 
@@ -32,12 +35,17 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
   const names: Record<string, string> = {};
   const copies = new Map<string, string>();
 
-  const plan = renameReferences(maskCredentials(text).replaceAll('\r', '\n'), (name) => {
-    const source = [resolve(beside, name), resolve(territory, name)].find((one) => existsSync(one));
+  const plan = renameReferences(maskCredentials(text).replaceAll('\r', '\n'), (name, { isListed }) => {
+    const file = unescapeUrl(name);
+    const source = [resolve(beside, file), join(territory, file)].find((one) => existsSync(one));
     const within = source && isInside(territory, source) ? territory : beside;
-    const content = source ? readShareable(workspace, source, within).text : null;
-    if (!source || content === null) return name;
-    const copy = pathInReferences(name) === null ? REFERENCES + relativePath(within, source) : name;
+    const { text: content, problem } = source ? readShareable(workspace, source, within) : MISSING;
+    // A listed file that cannot be sent is asked about at the gate.
+    if (problem !== null && !isListed) workspace.warn(`The linked file ${name} is not sent to reviewers: ${problem}`);
+    if (!source || content === null || source === path) return name;
+    const inProject = relativePath(within, source);
+    const copy =
+      pathInReferences(name) === null ? REFERENCES + (file === name ? inProject : encodeURI(inProject)) : name;
     // Two files that would share a copy: the second keeps its name, and is asked about.
     if ((copies.get(copy) ?? content) !== content) return name;
     copies.set(copy, content);
@@ -52,21 +60,31 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
 }
 
 /** The plan with its real credentials, from the user's file if there is one and from `plan.md`. */
-export function unmaskPlan(workspace: Workspace, plan: string, origin: string | null): string {
+function unmaskPlan(workspace: Workspace, plan: string, origin: string | null): string {
   const typedIn = (text: string): string => restoreCredentials(text, readRealPlan(consultationFolder(workspace)));
   if (origin === null || !existsSync(origin)) return typedIn(plan);
   const own = readTextFile(origin);
   return prepareForUserFile(typedIn(restoreCredentials(plan, own)), own);
 }
 
-/** Writes the plan over the user's file, with paths that resolve from there and the file's own line ends. */
-export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin): string | null {
+/** The plan as the user's file would hold it: with its real credentials, and paths that resolve from there. */
+export function restorePlan(workspace: Workspace, plan: string, origin: Origin | null): string {
+  if (!origin) return unmaskPlan(workspace, plan, null);
+  if (documentDigest(plan) === origin.copy && existsSync(origin.path)) {
+    const own = readOriginal(workspace, origin.path);
+    if (documentDigest(own) === origin.file) return own;
+  }
   const territory = projectFolder(workspace);
   const masked = renameReferences(plan, (name) => {
     const path = pathInReferences(name);
     return path === null ? name : (origin.names[name] ?? relativePath(dirname(origin.path), join(territory, path)));
   });
-  const text = unmaskPlan(workspace, masked, origin.path);
+  return unmaskPlan(workspace, masked, origin.path);
+}
+
+/** Writes the plan over the user's file, with the file's own line ends. */
+export function replaceOrigin(workspace: Workspace, plan: string, origin: Origin): string | null {
+  const text = restorePlan(workspace, plan, origin);
   const digest = documentDigest(text);
   const current = existsSync(origin.path) ? documentDigest(readOriginal(workspace, origin.path)) : null;
   if (current === digest) return digest;

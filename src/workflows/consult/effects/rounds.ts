@@ -1,29 +1,20 @@
-import { basename, join } from 'node:path';
-import { caseFor, readCase, requireCase } from '../../../cases/find-case.js';
-import { record } from '../../../cases/record.js';
-import { readHistory } from '../../../cases/related-cases.js';
 import { GainsayError } from '../../../core/errors.js';
-import { isStandIn } from '../../../core/finding.js';
-import { sha256, slugify } from '../../../core/text.js';
+import { sha256 } from '../../../core/text.js';
 import { keep, readKept } from '../../../ledger/kept.js';
-import { viewLedger } from '../../../ledger/view.js';
 import { splitIntoParts } from '../../../review/packet/packet.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from '../../../review/prepare/panel.js';
 import { planRound, type RoundRequest, wholeContent } from '../../../review/round/plan.js';
 import { holdRound } from '../../../review/round/run-round.js';
 import { documentMaterial } from '../../../subjects/document/material.js';
 import { makeDocument } from '../../../subjects/document/read-document.js';
-import { storedPath } from '../../../workspace/files.js';
-import type { Workspace } from '../../../workspace/workspace.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
 import { resolveRoles } from '../../runner/roles.js';
 import type { ConsultEffects, SavedPacket } from '../flow/contract.js';
 import { readScoredReply, scoreRound } from '../flow/score.js';
-import type { Consultation } from '../flow/state.js';
 import restate from '../prompts/restate.md?raw';
 import prompt from '../prompts/review.md?raw';
-import { consultationFolder, PLAN, writeIn } from './folder.js';
-import { unmaskPlan } from './original-plan.js';
+import { consultationFolder, writeIn } from './folder.js';
+import { findPlanCase } from './plan-case.js';
 import { gatherReferences } from './references.js';
 
 type Handlers = EffectHandlers<ConsultEffects>;
@@ -41,32 +32,18 @@ export function chooseReviewers({
   return panel.filter((one): one is Model => Boolean(one?.agent));
 }
 
-/** Rounds are recorded in the repository's ledger. Outside a repository they stay in the consultation's own. */
-function withProjectLedger(workspace: Workspace): Workspace {
-  return { ...workspace, store: workspace.repo ?? workspace.store };
-}
-
 /** A blind round on the whole plan and its references, in the plan's case. */
 function prepareRound(context: RunContext, plan: string, digests: SavedPacket['references']) {
-  const workspace = withProjectLedger(context.workspace);
-  const folder = consultationFolder(context.workspace);
-  const origin = (context.run.input as Consultation).origin?.path ?? null;
-  const path = storedPath(workspace, origin ?? join(folder, PLAN));
-  // The verdict must be for the file as it really is. Its credentials are masked again on the way to a reviewer.
-  const material = documentMaterial(workspace, makeDocument(path, unmaskPlan(context.workspace, plan, origin)), null);
+  const { workspace, document, target, kase, history } = findPlanCase(context, plan);
+  const { path } = document.subject;
+  // Reviewers read the copy, whose names for its references are those in the packet.
+  const { pieces } = documentMaterial(workspace, makeDocument(path, plan), null);
+  const material = { ...documentMaterial(workspace, document, null), pieces };
   const references = Object.entries(digests).map(([path, digest]) => ({ path, text: readSaved(context, digest) }));
   const texts = new Map([...references, { path, text: plan }].map((file) => [file.path, file.text]));
   const paths = [...texts.keys()];
   const snapshot = { subjectPaths: paths, paths: () => paths, read: (one: string) => texts.get(one) ?? null };
 
-  const view = viewLedger(workspace.store);
-  const target = caseFor(
-    workspace,
-    view,
-    material.subject,
-    origin ? {} : { case: slugify(`plan ${basename(folder)}`) },
-  );
-  const kase = readCase(view, target);
   const request: RoundRequest = {
     material: { ...material, snapshot },
     references,
@@ -77,7 +54,7 @@ function prepareRound(context: RunContext, plan: string, digests: SavedPacket['r
     full: true,
     whole: true,
     policy: {},
-    history: readHistory(workspace, view, material.subject, kase),
+    history,
     timeoutSeconds: context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     prompt,
     reply: { schema: null, read: readScoredReply, restate },
@@ -109,26 +86,12 @@ export const runPanel: Handlers['runPanel'] = async ({ plan, packet, iteration }
   const { workspace, target, kase, request } = prepareRound(context, plan, packet.references);
   if (request.panel.length === 0) return { failures: [NO_REVIEWER], review: null };
   try {
-    const occasion = `${consultationFolder(context.workspace)} ${iteration}`;
+    const occasion = `consult ${sha256(consultationFolder(context.workspace)).slice(0, 12)} ${iteration}`;
     const planned = planRound(workspace, kase, { ...request, occasion });
     const held = await holdRound(workspace, { target, request, plan: planned, scratch: context.scratch });
-    return scoreRound(held.kase, held.round, workspace.repo !== null);
+    return scoreRound(held.kase, held.round);
   } catch (error) {
     if (error instanceof GainsayError && error.code === 'too-large') return { failures: [error.message], review: null };
     throw error;
   }
-};
-
-export const answerFindings: Handlers['answerFindings'] = ({ case: label, answers }, context) => {
-  const workspace = withProjectLedger(context.workspace);
-  return record(workspace, (transaction) => {
-    const draft = transaction.draft(requireCase(transaction.view, label));
-    const listOpen = () => draft.kase.findings.filter(({ state }) => state === 'open');
-    const address = (finding: string, text: string) =>
-      draft.add({ type: 'finding.answered', finding, disposition: { workflow: 'respond', answer: 'addressed', text } });
-    for (const { finding, text } of answers) if (listOpen().some(({ id }) => id === finding)) address(finding, text);
-    // A request for changes that listed only minor findings has a stand-in, which nobody else would answer.
-    if (listOpen().every(isStandIn)) for (const { id } of listOpen()) address(id, 'Each listed finding was applied.');
-    return null;
-  });
 };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import type { Channel } from '../../../core/run.js';
 import { effectSteps } from '../../steps/step.js';
-import { type Origin, panelReviewSchema } from './state.js';
+import { findingSchema, type Origin, panelReviewSchema } from './state.js';
 
 /** `path` starts from the consultation's folder. `references` has the digest of each reference, by name. */
 const packetSchema = z.object({ path: z.string(), references: z.record(z.string(), z.string()) });
@@ -9,6 +10,26 @@ export type SavedPacket = z.infer<typeof packetSchema>;
 /** `failures` names each reviewer that gave no review, with the cause. */
 const panelResultSchema = z.object({ failures: z.array(z.string()), review: panelReviewSchema.nullable() });
 export type PanelResult = z.infer<typeof panelResultSchema>;
+
+/** What the plan's case holds, whoever put it there. */
+const caseReportSchema = z.object({
+  /** Null if there is no case in a repository's ledger. */
+  label: z.string().nullable(),
+  lastOutcome: z.string().nullable(),
+  open: z.array(findingSchema.extend({ blocks: z.boolean() })),
+  /** What a person has decided with `gainsay decide`, and no round has yet seen followed. */
+  decided: z.array(z.object({ title: z.string(), text: z.string() })),
+  gateOpen: z.boolean(),
+  /** What closes the gate, in sentences, apart from the want of an approving review. */
+  obstacles: z.array(z.string()),
+});
+export type CaseReport = z.infer<typeof caseReportSchema>;
+
+/** The author's correction of a finding, or the client's word on it. `finding` is its permanent id. */
+export type FindingAnswer = { finding: string; text: string } & (
+  | { kind: 'applied' }
+  | { kind: 'resolved' | 'risk-accepted'; via: Channel }
+);
 
 export interface ConsultEffects {
   /** Writes `consultation.md`. */
@@ -21,8 +42,9 @@ export interface ConsultEffects {
   savePacket(input: { plan: string }): SavedPacket | { problems: string[] };
   /** Holds one blind round on a saved packet. A second try at one iteration calls only those who have not answered. */
   runPanel(input: { plan: string; packet: SavedPacket; iteration: number }): PanelResult;
-  /** Marks findings of the plan's case as addressed, so that they do not stand in the way of a later approval. */
-  answerFindings(input: { case: string; answers: { finding: string; text: string }[] }): null;
+  inspectCase(input: { plan: string }): CaseReport;
+  /** Records answers in the plan's case, so that their findings do not stand in the way of a later approval. */
+  answerFindings(answers: FindingAnswer[]): null;
   /** Writes the plan over the user's own file. Returns its new digest, or null if it has changed since it was read. */
   replaceOrigin(input: { plan: string; origin: Origin }): string | null;
 }
@@ -39,6 +61,7 @@ export const { act, render } = effectSteps<ConsultEffects>({
   savePlan: z.string().nullable(),
   savePacket: z.union([packetSchema, z.object({ problems: z.array(z.string()) })]),
   runPanel: panelResultSchema,
+  inspectCase: caseReportSchema,
   answerFindings: z.null(),
   replaceOrigin: z.string().nullable(),
 });

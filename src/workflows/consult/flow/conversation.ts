@@ -1,11 +1,13 @@
 import { fenced } from '../../../core/markdown.js';
 import { counted } from '../../../core/text.js';
+import { isQuestionBack, renderReply } from '../../steps/question-back.js';
 import { ask, assign, type Flow, notice, type Task } from '../../steps/step.js';
 import { type ConsultSeen, render } from './contract.js';
 import { describeTarget, type Setting, statedSettings } from './policy.js';
 import { settingQuestion } from './questions.js';
 import { renderRecord } from './render-record.js';
 import { applySettings, type ClientAnswer, type Consultation, type Inquiry } from './state.js';
+import { replyTask } from './tasks.js';
 
 /* Every question and task goes through here, so none is shown or sent before the state is saved. */
 
@@ -20,7 +22,8 @@ export function* askAuthor<Result>(state: Consultation, task: Task<Result, Consu
 
 /**
  * Asks the next numbered question, and records the answer as one about process. Null is an answer that needs nothing
- * more: an exit, or only a change of policy. Both may be given to any question.
+ * more: an exit, or only a change of policy. Both may be given to any question, and so may a question back,
+ * which the author answers before this one is asked again.
  */
 export function* askClient(
   state: Consultation,
@@ -30,14 +33,19 @@ export function* askClient(
   const number = state.nextQuestion;
   yield* save(state, `Ask Question ${number}: ${question.title}`);
   if (sample) yield* notice(`A sample for the next question:\n\n${fenced(sample)}`);
-  const { words, option } = yield* ask(name, { number, ...question });
+  const { words, option, via } = yield* ask(name, { number, ...question });
   const { title, options } = question;
-  const answer: ClientAnswer = { kind: 'process', number, title, options, sample, words, option };
+  const answer: ClientAnswer = { kind: 'process', number, title, options, sample, words, option, via };
   state.nextQuestion++;
   state.answers.push(answer);
   if (option === 'exit' || isExit(options.find(({ id }) => id === option)?.text ?? words)) {
     state.exited = true;
     return null;
+  }
+  if (isQuestionBack(answer)) {
+    const { reply } = yield* askAuthor(state, replyTask(state, question, words));
+    yield* notice(renderReply(reply));
+    return yield* askClient(state, name, { ...question, sample });
   }
   const { settings, only } = statedSettings(words, question.aboutProcess);
   const before = policyText(state);

@@ -57,7 +57,7 @@ function readLoopFields(state: Consultation, field: FieldReader): void {
   const readFindings = (label: RegExp, needsPerson: boolean): Omit<PlanFinding, 'id'>[] =>
     readListItems(field(label))
       .filter((item) => !/^\d+$/.test(item))
-      .map((title) => ({ title, detail: '', needsPerson }));
+      .map((title) => ({ title, detail: findDetail(state.earlier ?? '', title), needsPerson }));
   const open = [
     ...readFindings(/^unresolved (?:actionable )?comments/, false),
     ...readFindings(/^pending (?:human )?decision/, true),
@@ -73,6 +73,13 @@ function readLoopFields(state: Consultation, field: FieldReader): void {
   state.reviews = [
     { iteration: state.completed, rating, verdict, count, findings: state.unresolved, notes: [], provenance: null },
   ];
+}
+
+/** Gainsay lists an open finding as `F3: Title`. Its full words are under that label in the review that raised it. */
+function findDetail(record: string, listed: string): string {
+  const label = /^F\d+(?=: )/.exec(listed)?.[0];
+  const entries = label ? [...record.matchAll(new RegExp(`^- \\*\\*${label}\\*\\*.*\\n {2}(.+)`, 'gm'))] : [];
+  return entries.at(-1)?.[1] ?? '';
 }
 
 function readNextNumber(text: string, field: FieldReader): number {

@@ -101,6 +101,13 @@ export function applyEdits(
   return { text, violations };
 }
 
+/** Whether an edit changed more than spacing, and no later edit took it back. */
+export function showsEdit(plan: string, edit: { old: string; new: string }): boolean {
+  const [whole, before, after] = [oneLine(plan), oneLine(edit.old), oneLine(edit.new)];
+  const isRestored = before.includes(after) && whole.includes(before);
+  return before !== after && whole.includes(after) && !isRestored;
+}
+
 /** A unified diff, and the lines that it adds. Past the bound, finding one would take quadratic time. */
 export function changeBetween(before: string, after: string): { diff: string; added: string[] } {
   const patch = structuredPatch('', '', before, after, '', '', { context: 1, maxEditLength: 2000 });

@@ -1,12 +1,29 @@
 import { fenced, inline } from '../../../core/markdown.js';
 import { proposedOption } from '../../steps/question.js';
 import { type Flow, notice } from '../../steps/step.js';
-import { act } from './contract.js';
+import { act, type FindingAnswer } from './contract.js';
 import { askAuthor, askClient, keepAsDecision } from './conversation.js';
 import { applyEdits, changeBetween, describeGrowth } from './plan.js';
 import { ANOTHER_ANSWER } from './questions.js';
+import { renderFindings } from './render-record.js';
 import { type Consultation, listDecisions, type Stage, unplannedDecisions } from './state.js';
 import { draftedPlan, draftTask, inquireTask, reviseTask, withNewDecisions } from './tasks.js';
+
+/** A plan that the client brought starts from what its case already holds: open findings, and a person's decisions. */
+export function* intake(state: Consultation): Flow<Stage> {
+  const plan = state.plan ?? '';
+  const { label, open, decided } = yield* act('inspectCase', { plan });
+  for (const { title, text } of decided.filter(({ text }) => !plan.includes(text))) {
+    const decision = { title: inline(title), words: text, number: null, options: [], option: null, sample: null };
+    state.answers.push({ kind: 'decision', ...decision });
+  }
+  if (open.length === 0) return 'revise';
+  state.unresolved = open;
+  yield* notice(
+    `These findings are open in case ${inline(label ?? '')}, so they come first:\n\n${renderFindings(open)}`,
+  );
+  return 'screen';
+}
 
 /** One question at a time, until the author finds no gap that is the client's to close. */
 export function* inquire(state: Consultation): Flow<Stage> {
@@ -55,12 +72,14 @@ export function* correct(state: Consultation, problems: string[] = []): Flow<boo
   if (!(yield* savePlan(state, text))) return false;
 
   const hows = new Map(applied.map(({ id, how }) => [id, how]));
-  state.applied.push(...state.unresolved.map(({ id, title }) => ({ id, title, how: hows.get(id) ?? '' })));
-  const answers = state.unresolved.flatMap(({ id, permanentId }) =>
-    permanentId ? { finding: permanentId, text: hows.get(id) ?? '' } : [],
-  );
-  const round = state.reviews.at(-1)?.provenance;
-  if (round && answers.length > 0) yield* act('answerFindings', { case: round.case, answers });
+  const answers: FindingAnswer[] = [];
+  for (const { id, permanentId, title } of state.unresolved) {
+    const how = hows.get(id) ?? '';
+    const own = edits.filter((edit) => edit.for.includes(id)).map((edit) => ({ old: edit.old, new: edit.new }));
+    state.applied.push({ id, title, how, edits: own });
+    if (permanentId) answers.push({ finding: permanentId, kind: 'applied', text: how });
+  }
+  if (answers.length > 0) yield* act('answerFindings', answers);
   state.unresolved = [];
   yield* notice(
     `The plan went ${describeGrowth(before, text)}:\n\n${fenced(changeBetween(before, text).diff, 'diff')}`,

@@ -30,6 +30,7 @@ export function gateQuestion({ target, maximum, completed }: Consultation): Inqu
     ],
     other: 'describe how you want to proceed.',
     aboutProcess: true,
+    takesYes: true,
   };
 }
 
@@ -71,13 +72,16 @@ export function failureQuestion(failures: string[], { completed, maximum }: Cons
 }
 
 /** A decision that a review raised, with its four routes. */
-export function decisionQuestion(content: { question: string; context: string; resolution: string }): Inquiry {
+export function decisionQuestion(
+  content: { question: string; context: string; resolution: string },
+  isReviewed: boolean,
+): Inquiry {
+  const ifAccepted =
+    ' If you accept every risk that this review raised, the plan is handed off with no further review.';
   return {
     title: inline(content.question),
     about: inline(content.question),
-    context:
-      `${sentence(inline(content.context))} Resolving it leads to a revised plan and a fresh review. If you accept ` +
-      'every risk that this review raised, the plan is handed off with no further review.',
+    context: `${sentence(inline(content.context))} Resolving it leads to a revised plan and a fresh review.${isReviewed ? ifAccepted : ''}`,
     options: [{ id: 'resolve', text: `Resolve the decision: ${inline(content.resolution)}` }, ACCEPT_RISK, EXIT],
     other: 'resolve it another way, in your own words.',
   };
@@ -97,7 +101,7 @@ export function limitQuestion(
     context:
       `The limit is ${maximum}, with ${counted(completed, 'review')} complete, and the stop policy is ` +
       `${describeTarget(target)}. ${score}${counted(unresolved.length, 'comment is', 'comments are')} still to be ` +
-      'applied. No further review runs unless you authorize it, and accepting the risk is not an approval.',
+      'applied. No further review runs unless you authorize it, and accepting the risk is not an approval: the handoff then lists what is still to be applied.',
     options: [...((latest?.rating ?? 0) >= 4 ? routes : routes.reverse()), EXIT],
     other: ANOTHER_ANSWER,
     aboutProcess: true,

@@ -17,7 +17,8 @@ import {
   referencesQuestion,
 } from './questions.js';
 import { reviewBody } from './render-record.js';
-import { atLimit, type Consultation, type Stage, unplannedDecisions } from './state.js';
+import { chooseVerdict } from './score.js';
+import { atLimit, type Consultation, type PlanFinding, type Stage, unplannedDecisions } from './state.js';
 import { screenTask } from './tasks.js';
 
 /** Asks whether to run the review. Only a bare choice to approve starts it. At the limit, the gate is shown only after a change of target. */
@@ -80,8 +81,13 @@ export function* review(state: Consultation): Flow<Stage> {
     return answer?.option === null ? keepAsAddition(state, answer) : 'review';
   }
 
-  const { round, ...score } = result.review;
-  const scored = { ...score, iteration, provenance: { ...round, packet: packet.path, digest: documentDigest(plan) } };
+  const { reviewers, ...score } = result.review;
+  const older = yield* listOlderBlockers(state, score.findings);
+  if (older.length > 0) {
+    const findings = [...score.findings, ...older];
+    Object.assign(score, { findings, count: findings.length, verdict: chooseVerdict(findings) });
+  }
+  const scored = { ...score, iteration, provenance: { reviewers, packet: packet.path, digest: documentDigest(plan) } };
   state.reviews.push(scored);
   Object.assign(state, { completed: iteration, unresolved: score.findings, applied: [], retargeted: false });
   state.edits = { diffs: [], lines: [] };
@@ -90,10 +96,18 @@ export function* review(state: Consultation): Flow<Stage> {
     [
       `**Review ${iteration} of at most ${state.maximum}: ${score.rating}/5, ${score.verdict}.** ${ratingsSoFar(state)}`,
       ...result.failures.map((failure) => `Not counted: ${inline(failure)}`),
+      ...older.map(({ id }) => `${id} was already open in the plan's case, and counts too.`),
       ...reviewBody(scored),
     ].join('\n\n'),
   );
   return score.findings.length > 0 ? 'screen' : 'judge';
+}
+
+/** A blind reviewer knows nothing of the case. Its approval does not close a blocking finding that is open there. */
+function* listOlderBlockers(state: Consultation, raised: PlanFinding[]): Flow<PlanFinding[]> {
+  const known = new Set([...raised, ...state.accepted].map(({ permanentId }) => permanentId));
+  const { open } = yield* act('inspectCase', { plan: state.plan ?? '' });
+  return open.filter(({ blocks, permanentId }) => blocks && !known.has(permanentId));
 }
 
 function referenceChanged(state: Consultation, { references }: SavedPacket): boolean {
@@ -103,10 +117,12 @@ function referenceChanged(state: Consultation, { references }: SavedPacket): boo
 /** A finding that needs the client makes the review BLOCKERS, whatever its score, before the target is looked at. */
 export function* screen(state: Consultation): Flow<Stage> {
   const { decisions } = yield* askAuthor(state, screenTask(state));
-  if (decisions.length === 0) return state.cleared ? 'judge' : 'inquire';
+  if (decisions.length === 0 && state.cleared) return 'judge';
+  if (decisions.length === 0)
+    return state.origin && state.completed + state.edits.diffs.length === 0 ? 'revise' : 'inquire';
   state.pending = decisions.map(({ comments, ...content }) => ({
     findings: comments,
-    inquiry: decisionQuestion(content),
+    inquiry: decisionQuestion(content, state.completed > 0),
   }));
   const raised = new Set(decisions.flatMap(({ comments }) => comments));
   state.unresolved = state.unresolved.map((finding) => ({ ...finding, needsPerson: raised.has(finding.id) }));
@@ -121,7 +137,7 @@ export function* decide(state: Consultation): Flow<Stage> {
   if (!first) {
     const decisions = unplannedDecisions(state);
     if (state.edits.diffs.length > 0 || decisions.some(({ option }) => option === null)) return 'inquire';
-    if (decisions.some(({ kind }) => kind !== 'risk')) return 'revise';
+    if (state.completed === 0 || decisions.some(({ kind }) => kind !== 'risk')) return 'revise';
     state.stop = 'risk-accepted';
     return 'finish';
   }
@@ -129,11 +145,17 @@ export function* decide(state: Consultation): Flow<Stage> {
   if (!answer) return 'decide';
   state.pending = rest;
   keepAsDecision(state, answer);
-  if (answer.option === 'accept-risk') {
+  const decided = state.unresolved.filter(({ id }) => first.findings.includes(id));
+  const isAccepted = answer.option === 'accept-risk';
+  if (isAccepted) {
     answer.kind = 'risk';
-    state.accepted.push(...state.unresolved.filter(({ id }) => first.findings.includes(id)));
-    state.unresolved = state.unresolved.filter(({ id }) => !first.findings.includes(id));
+    state.accepted.push(...decided);
+    state.unresolved = state.unresolved.filter((finding) => !decided.includes(finding));
   }
+  const text = answer.options.find(({ id }) => id === answer.option)?.text ?? answer.words;
+  const given = { kind: isAccepted ? 'risk-accepted' : 'resolved', text, via: answer.via ?? 'relayed' } as const;
+  const answers = decided.flatMap(({ permanentId }) => (permanentId ? { finding: permanentId, ...given } : []));
+  if (answers.length > 0) yield* act('answerFindings', answers);
   return 'decide';
 }
 

@@ -7,7 +7,7 @@ import { readJson } from '../../../review/read/json-reply.js';
 import { declaredCount, listedCount, readReply } from '../../../review/read/read-reply.js';
 import type { PanelResult } from './contract.js';
 import { sentence } from './render-record.js';
-import type { PlanFinding } from './state.js';
+import type { PlanFinding, ScoredReview } from './state.js';
 
 /** A reply is a review only if its rating, verdict, count and findings agree. */
 export function readScoredReply(text: string): Reading {
@@ -32,7 +32,7 @@ function findDisagreement({ verdict, rating }: Reading, text: string): string | 
 }
 
 /** A round as one review. It takes a quorum of the panel, and the lowest rating counts. */
-export function scoreRound(kase: Case, round: Round, inRepository: boolean): PanelResult {
+export function scoreRound(kase: Case, round: Round): PanelResult {
   const reviews = collectReviews(round);
   const usable = reviews.filter(({ error }) => error === null);
   const failures = reviews.flatMap(({ member, error }) => (error === null ? [] : [`${member.name}: ${error}`]));
@@ -42,22 +42,26 @@ export function scoreRound(kase: Case, round: Round, inRepository: boolean): Pan
     .map((finding) => ({ ...finding, claims: finding.claims.filter((claim) => claim.round === round.id) }))
     .filter((finding) => finding.claims.length > 0 && !isStandIn(finding));
   const findings = ranked(raised).map(toPlanFinding);
-  const unlessBlocked = findings.length > 0 ? 'REVISE' : 'APPROVED';
   const reviewers = usable.map(({ member }) => member.name);
   return {
     failures,
     review: {
       rating: Math.min(...usable.map(({ rating }) => rating ?? 1)),
-      verdict: findings.some(({ needsPerson }) => needsPerson) ? 'BLOCKERS' : unlessBlocked,
+      verdict: chooseVerdict(findings),
       count: findings.length,
       findings,
       notes: usable.flatMap(({ notes }) => notes),
-      round: { case: kase.label, inRepository, outcome: round.outcome ?? 'inconclusive', reviewers },
+      reviewers,
     },
   };
 }
 
-function toPlanFinding(finding: Finding): PlanFinding {
+export function chooseVerdict(findings: PlanFinding[]): ScoredReview['verdict'] {
+  if (findings.some(({ needsPerson }) => needsPerson)) return 'BLOCKERS';
+  return findings.length > 0 ? 'REVISE' : 'APPROVED';
+}
+
+export function toPlanFinding(finding: Finding): PlanFinding {
   const { title, needs_person } = summarizeFinding(finding);
   const words = finding.claims.flatMap(({ title: own, why, quote, fix }) => [
     own === title || why.includes(own.replace(/…$/, '')) ? '' : `Also: ${own}`,

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import type { Option } from '../../../core/run.js';
+import type { Channel, Option } from '../../../core/run.js';
 import type { Question } from '../../steps/question.js';
 import { DEFAULT_POLICY, readCount, readTarget, type Setting, type StopPolicy } from './policy.js';
 
 /* A consultation is stored as a run's input and with its ending. To change its shape, raise the workflow's version. */
 
-type PlanningStage = 'inquire' | 'draft' | 'revise';
+type PlanningStage = 'intake' | 'inquire' | 'draft' | 'revise';
 type ReviewStage = 'gate' | 'review' | 'screen' | 'decide' | 'judge' | 'limit';
 export type Stage = PlanningStage | ReviewStage | 'finish' | 'replace' | 'handoff';
 
@@ -35,10 +35,12 @@ export interface ClientAnswer {
   words: string;
   /** The chosen option's id. */
   option: string | null;
+  /** How the words reached Gainsay, if they were given in this consultation. */
+  via?: Channel;
 }
 
 /** A finding with every reviewer's words for it. The Consultant process calls it an actionable comment. */
-const findingSchema = z.object({
+export const findingSchema = z.object({
   /** Its label in the plan's case, such as `F3`. */
   id: z.string(),
   /** Its permanent id there. One that was read from an earlier record has none. */
@@ -49,21 +51,21 @@ const findingSchema = z.object({
 });
 export type PlanFinding = z.infer<typeof findingSchema>;
 
-/** One round, taken as one review. `case` holds it, in the repository's ledger if `inRepository`. */
+/** One round, taken as one review. */
 export const panelReviewSchema = z.object({
   rating: z.number(),
   verdict: z.enum(['APPROVED', 'REVISE', 'BLOCKERS']),
   count: z.number(),
   findings: z.array(findingSchema),
   notes: z.array(z.string()),
-  round: z.object({ case: z.string(), inRepository: z.boolean(), outcome: z.string(), reviewers: z.array(z.string()) }),
+  reviewers: z.array(z.string()),
 });
 type PanelReview = z.infer<typeof panelReviewSchema>;
 
-export interface ScoredReview extends Omit<PanelReview, 'round'> {
+export interface ScoredReview extends Omit<PanelReview, 'reviewers'> {
   iteration: number;
   /** What was reviewed and by whom. Null for a review carried over from an earlier record. */
-  provenance: (PanelReview['round'] & { packet: string; digest: string }) | null;
+  provenance: { packet: string; digest: string; reviewers: string[] } | null;
 }
 
 /** The user's own file, where the plan came from one. */
@@ -110,8 +112,8 @@ export interface Consultation extends StopPolicy {
   unresolved: PlanFinding[];
   pending: { findings: string[]; inquiry: Inquiry }[];
   /** Findings applied since the latest review. */
-  applied: { id: string; title: string; how: string }[];
-  /** Findings whose risk the client accepted. */
+  applied: { id: string; title: string; how: string; edits: { old: string; new: string }[] }[];
+  /** Findings that the client let stand: risks that needed their decision, and corrections left over at the limit. */
   accepted: PlanFinding[];
   stop: StopReason | null;
   exited: boolean;

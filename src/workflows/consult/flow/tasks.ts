@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { inline } from '../../../core/markdown.js';
-import type { Task } from '../../steps/step.js';
+import type { Asked } from '../../../core/run.js';
+import { buildReplyTask } from '../../steps/question-back.js';
+import type { Task, TaskMaterial } from '../../steps/step.js';
 import draftPrompt from '../prompts/draft.md?raw';
 import inquirePrompt from '../prompts/inquire.md?raw';
 import revisePrompt from '../prompts/revise.md?raw';
@@ -16,6 +18,7 @@ import {
   PLAN_SECTIONS,
   renderPlan,
   requestQuote,
+  showsEdit,
 } from './plan.js';
 import { REFERENCES } from './references.js';
 import { notesText, renderFindings } from './render-record.js';
@@ -55,9 +58,11 @@ const screenSchema = z.strictObject({
 });
 
 const revisionSchema = z.strictObject({
-  edits: z.array(z.strictObject({ old: z.string().min(1), new: z.string() })).max(200),
+  edits: z.array(z.strictObject({ for: list, old: z.string().min(1), new: z.string() })).max(200),
   applied: z.array(z.strictObject({ id: words, how: words })),
 });
+
+type Revision = z.infer<typeof revisionSchema>;
 
 type ConsultTask<Schema extends z.ZodType> = Task<z.infer<Schema>, ConsultSeen>;
 
@@ -68,8 +73,22 @@ function authorTask(name: string, title: string, prompt: string, material: Recor
     role: 'author' as const,
     access: 'read' as const,
     prompt: `${rolePrompt}\n${prompt}`,
-    material: Object.entries(material).flatMap(([heading, text]) => (text ? [{ title: heading, text }] : [])),
+    recurs: true,
+    material: listMaterial(material),
   };
+}
+
+const ON_REPEAT: Record<string, TaskMaterial['onRepeat']> = {
+  "The client's request": 'changes',
+  'The record of earlier sittings': 'changes',
+  'Your notes so far': 'nothing',
+  "The client's decisions": 'changes',
+  'The plan': 'changes',
+  "The client's own edits to the plan": 'changes',
+};
+
+function listMaterial(texts: Record<string, string | null>): TaskMaterial[] {
+  return Object.entries(texts).flatMap(([title, text]) => (text ? { title, text, onRepeat: ON_REPEAT[title] } : []));
 }
 
 function describeBackground(state: Consultation): Record<string, string | null> {
@@ -91,6 +110,11 @@ export function inquireTask(state: Consultation): ConsultTask<typeof inquirySche
     schema: inquirySchema,
     check: ({ question }) => (question ? checkQuestion(question, state) : []),
   };
+}
+
+export function replyTask(state: Consultation, question: Asked, words: string): Task<{ reply: string }> {
+  const background = listMaterial({ ...describeBackground(state), 'The plan': state.plan });
+  return { ...buildReplyTask(question, words, background), recurs: true };
 }
 
 function checkQuestion({ question, options }: { question: string; options: string[] }, state: Consultation): string[] {
@@ -171,6 +195,17 @@ function checkEachListedOnce(findings: PlanFinding[], listed: string[]): string[
   ];
 }
 
+/** A finding counts as applied only if an edit names it, and the finished plan shows that edit. */
+function checkEachHasAnEdit(findings: PlanFinding[], edits: Revision['edits'], plan: string): string[] {
+  const served = new Set(edits.filter((edit) => showsEdit(plan, edit)).flatMap((edit) => edit.for));
+  return findings
+    .filter(({ id }) => !served.has(id))
+    .map(
+      ({ id }) =>
+        `${id} cannot be applied without changing the plan. Give it an edit with "${id}" in "for", which no later edit alters.`,
+    );
+}
+
 /** The plan with the decisions that it has yet to take in. */
 export function withNewDecisions(plan: string, state: Consultation): string {
   return appendTo(plan, 'Decisions', listDecisions(state).map(decisionQuote).slice(state.planned));
@@ -197,10 +232,9 @@ export function reviseTask(state: Consultation, plan: string, problems: string[]
         applied.map(({ id }) => id),
       );
       if (violations.length > 0) return [...violations, ...uncovered];
-      const isUnchanged = state.unresolved.length > 0 && text === state.plan;
       return [
         ...uncovered,
-        ...(isUnchanged ? ['The comments cannot be applied without changing the plan.'] : []),
+        ...checkEachHasAnEdit(state.unresolved, edits, text),
         ...checkPlan(text, { sections: listFilledSections(plan), quotes: kept }, seen),
       ];
     },

@@ -5,13 +5,14 @@ import { type Flow, notice } from '../../steps/step.js';
 import { act } from './contract.js';
 import { askClient, askSetting, keepAsAddition, save } from './conversation.js';
 import { exitEnding, handoffEnding } from './handoff.js';
-import { correct, draft, inquire, revise, wasEdited } from './planning.js';
+import { correct, draft, inquire, intake, revise, wasEdited } from './planning.js';
 import { replaceQuestion } from './questions.js';
 import { decide, gate, judge, limit, review, screen, targetMet } from './review-loop.js';
 import type { Consultation, Stage } from './state.js';
 
 /** Each stage returns the next. A stage reads only `state`, so a new run can start at any of them from a saved state. */
 const STAGES: Record<Exclude<Stage, 'handoff'>, (state: Consultation) => Flow<Stage>> = {
+  intake,
   inquire,
   draft,
   revise,
@@ -26,7 +27,7 @@ const STAGES: Record<Exclude<Stage, 'handoff'>, (state: Consultation) => Flow<St
 };
 
 /** A decision that a review raised is put to the client before anything else, an edit of theirs included. */
-const DECIDING: Stage[] = ['screen', 'decide'];
+const DECIDING: Stage[] = ['intake', 'screen', 'decide'];
 
 /** The consultation, from wherever `state` stands. It keeps `state` up to date as it goes. */
 export function* consult(state: Consultation): Flow<Ending> {
@@ -40,7 +41,8 @@ export function* consult(state: Consultation): Flow<Ending> {
     else state.stage = yield* STAGES[state.stage](state);
   }
   yield* save(state, state.exited ? 'None: the client exited without a handoff.' : 'Hand the plan to a builder.');
-  return { ...(state.exited ? exitEnding(state) : handoffEnding(state)), state };
+  if (state.exited) return { ...exitEnding(state), state };
+  return { ...handoffEnding(state, yield* act('inspectCase', { plan: state.plan ?? '' })), state };
 }
 
 /** A target that is raised after it was met sends the plan back to a gate. */

@@ -1,0 +1,57 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { lastActivity } from '../../../core/case.js';
+import { sha256, shellWord } from '../../../core/text.js';
+import type { Workspace } from '../../../workspace/workspace.js';
+import { consultationRoot, findConsultation, inConsultation } from '../../runner/find-run.js';
+import type { Consultation } from '../flow/state.js';
+
+export interface ConsultationSummary {
+  /** What `next` and `consult --resume` take: its slug, or its folder if that is under another root. */
+  case: string;
+  folder: string;
+  /** What it is doing or waiting for, as `consultation.md` has it. */
+  next_step: string;
+  command: string;
+  updated: string;
+}
+
+/** Consultations under the default root are found by listing it. Each of the others leaves its path in this folder. */
+function locatePointers({ repo }: Workspace): string | null {
+  return repo && join(repo.commonDir, 'gainsay', 'consultations');
+}
+
+export function rememberConsultation(workspace: Workspace, folder: string): void {
+  const pointers = locatePointers(workspace);
+  if (!pointers || dirname(folder) === consultationRoot(workspace)) return;
+  mkdirSync(pointers, { recursive: true });
+  writeFileSync(join(pointers, sha256(folder).slice(0, 16)), folder);
+}
+
+/** The unfinished consultations about this project, the latest first. */
+export function listConsultations(workspace: Workspace): ConsultationSummary[] {
+  const root = consultationRoot(workspace);
+  const elsewhere = listPaths(locatePointers(workspace)).map((pointer) => readFileSync(pointer, 'utf8'));
+  const summaries = [...listPaths(root), ...elsewhere].flatMap((folder) => {
+    const nextStep = readNextStep(folder);
+    const kase = nextStep === null ? null : findConsultation(inConsultation(workspace, folder));
+    const run = kase?.runs.at(-1);
+    if (!kase || !run || run.ending || nextStep === null) return [];
+    if ((run.input as Consultation).territory !== (workspace.repo?.root ?? workspace.cwd)) return [];
+    const name = dirname(folder) === root ? basename(folder) : folder;
+    const command = `gainsay consult --resume ${shellWord(name)}`;
+    return { case: name, folder, next_step: nextStep, command, updated: lastActivity(kase) };
+  });
+  return summaries.sort((a, b) => b.updated.localeCompare(a.updated));
+}
+
+function listPaths(folder: string | null): string[] {
+  return folder !== null && existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
+/** Null if the consultation has ended, since only an unfinished one numbers a next question. This saves a call to git. */
+function readNextStep(folder: string): string | null {
+  const record = join(folder, 'consultation.md');
+  if (!existsSync(record) || !existsSync(join(folder, 'ledger.git'))) return null;
+  return /^## Next step\s+(.+)\s+Next question number: /m.exec(readFileSync(record, 'utf8'))?.[1] ?? null;
+}
