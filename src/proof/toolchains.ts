@@ -1,0 +1,64 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { Environment } from '../agents/agent.js';
+import { homeFolder } from '../workspace/workspace.js';
+
+const PROGRAM_FOLDERS = ['bin', 'sbin', 'shims', 'condabin'];
+
+/** What a toolchain keeps beside its programs. The rest of its folder may hold a login, as `~/.cargo` does. */
+const PREFIX_PARTS = [
+  ...PROGRAM_FOLDERS,
+  ...['lib', 'lib64', 'libexec', 'include', 'share', 'ssl', 'conf', 'pyvenv.cfg', 'conda-meta'],
+  // Version managers, then Cargo and Go.
+  ...['versions', 'version', 'installs', 'plugins', 'tools', 'registry', 'pkg', 'src', 'go.env', 'VERSION'],
+];
+
+/** Toolchains and downloaded packages that no PATH leads to, from the home folder. */
+const HOME_STORES = [
+  ...['.rustup', '.cargo/registry', 'go/pkg/mod', '.m2/repository', '.tool-versions'],
+  ...['.local/lib', '.local/share/uv/python', '.cache/node/corepack'],
+];
+
+/** The folders on the PATH as they really are. Relative ones are dropped: they would find a program in the project. */
+export function realPathFolders({ PATH = '' }: Environment): string[] {
+  const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder) && isFolder(folder));
+  return [...new Set(folders.map((folder) => realpathSync(folder)))];
+}
+
+/** The files and folders that the programs on the PATH need in order to run. */
+export function listToolchains(env: Environment): string[] {
+  const home = homeFolder(env);
+  // These hold all of a person's files, and are no toolchain's own folder.
+  const shared = [home, join(home, '.local')].filter(existsSync).map((folder) => realpathSync(folder));
+  const prefixParts = (folder: string): string[] =>
+    PROGRAM_FOLDERS.includes(basename(folder)) && !shared.includes(dirname(folder))
+      ? PREFIX_PARTS.map((part) => join(dirname(folder), part))
+      : [];
+  const folders = realPathFolders(env).filter((folder) => !shared.includes(folder));
+  const linked = folders.flatMap(linkedPrograms);
+  const needed = [
+    ...folders,
+    ...linked,
+    ...[...new Set([...folders, ...linked.map((program) => dirname(program))])].flatMap(prefixParts),
+    ...HOME_STORES.map((store) => join(home, store)),
+  ];
+  return [...new Set(needed)].filter(existsSync);
+}
+
+/** Where the links in a folder of programs lead. */
+function linkedPrograms(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => join(folder, name))
+      .filter((link) => existsSync(link) && !isFolder(link))
+      .map((link) => realpathSync.native(link));
+  } catch {
+    // A folder that cannot be listed has nothing that a run could use.
+    return [];
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
