@@ -1,4 +1,5 @@
 export type { NextStep } from './core/next-step.js';
+export type { ProofView, ReproductionView } from './core/proof-view.js';
 export type { FindingView, ReviewView, RoundView, SubjectView, VerdictView } from './core/public-views.js';
 export type { RequirementView } from './core/requirement-status.js';
 export type { RawFinding } from './core/review.js';
@@ -11,3 +12,4 @@ export { type GateOptions, type GateResult, gate } from './verdicts/gate.js';
 export type { InTheWay, ObstacleView } from './verdicts/in-the-way.js';
 export { type RespondOptions, type RespondResult, respond } from './verdicts/respond.js';
 export { type CaseStatus, type CaseSummary, type ProjectStatus, type StatusOptions, status } from './views/status.js';
+export { type ProveOptions, type ProveResult, prove } from './workflows/prove/command.js';

@@ -77,5 +77,5 @@ function hasVerdictByPerson({ verdicts }: Case): boolean {
 }
 
 function hasUnsettledFinding({ findings }: Case): boolean {
-  return findings.some(({ settled, awaitsPerson }) => !settled || awaitsPerson);
+  return findings.some(({ settled, awaitsPerson, reproduction }) => !settled || awaitsPerson || reproduction !== null);
 }

@@ -7,6 +7,7 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   consult: ['Turn a request into a reviewed plan and a handoff', () => import('./commands/consult.js')],
   review: ['Have a panel review a file or a change', () => import('./commands/review.js')],
+  prove: ['Reproduce findings as failing runs, and prove their fixes', () => import('./commands/prove.js')],
   consolidate: ['Fold findings into a task spec', () => import('./commands/consolidate.js')],
   receive: ['Check each claim of a review, fix what is real, and prove it', () => import('./commands/receive.js')],
   respond: ['Answer findings', () => import('./commands/respond.js')],

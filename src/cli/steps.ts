@@ -1,10 +1,12 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { oneLine, printable, shellWord } from '../core/text.js';
+import { hasProofReport } from '../workflows/prove/effects/report.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { commandContext, withPanelFlags } from './options.js';
 import { EXIT, interruption, jsonText, paint, paragraphs } from './output.js';
+import { proofReportText } from './text/prove.js';
 
 const HOW_TO_GO_ON = {
   task: 'Send it on standard input, or name a file outside the project in place of "-":',
@@ -34,7 +36,16 @@ export function readRunOptions(command: Command): RunOptions {
 
 /** Prints where a run has stopped, and how to go on. */
 export function finishStep(command: Command, result: StepResult): void {
-  const { step, notices, ok } = result;
+  const text = (): string => (hasProofReport(result) ? proofReportText(result) : stepText(result));
+  const ended = result.ok ? EXIT.done : EXIT.no;
+  // A host reads every step, and an indented schema is three times as long.
+  const json = (): string => jsonText({ ...result, continue_with: commandFor(result) }, 0);
+  process.stdout.write(command.optsWithGlobals().json ? json() : `${text().trimEnd()}\n`);
+  process.exitCode = result.step.kind === 'done' ? ended : EXIT.waiting;
+}
+
+export function stepText(result: StepResult): string {
+  const { step, notices } = result;
   const schema =
     step.schema &&
     !step.same_as &&
@@ -42,15 +53,10 @@ export function finishStep(command: Command, result: StepResult): void {
   const relay =
     step.kind === 'task' && notices.length > 0 && '(Show the above to the person. What follows is for the author.)';
   const how = step.kind !== 'done' && `${HOW_TO_GO_ON[step.kind]}\n  ${commandFor(result)}`;
-  const text = (): string => printable(paragraphs(...notices, relay, step.text, schema, how));
-  const ended = ok ? EXIT.done : EXIT.no;
-  // A host reads every step, and an indented schema is three times as long.
-  const json = (): string => jsonText({ ...result, continue_with: commandFor(result) }, 0);
-  process.stdout.write(command.optsWithGlobals().json ? json() : `${text().trimEnd()}\n`);
-  process.exitCode = step.kind === 'done' ? ended : EXIT.waiting;
+  return printable(paragraphs(...notices, relay, step.text, schema, how));
 }
 
-function commandFor({ case: name, step }: StepResult): string | null {
+export function commandFor({ case: name, step }: StepResult): string | null {
   if (step.kind === 'done') return null;
   const words = step.kind === 'task' ? `submit ${shellWord(name)} -` : `answer ${shellWord(name)} ANSWER`;
   return `gainsay ${words} --step ${step.id}`;

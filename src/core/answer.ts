@@ -17,6 +17,13 @@ export const dispositionSchema = z.discriminatedUnion('workflow', [
   z.object({ workflow: z.literal('decide'), text: z.string(), via: channelSchema, override: z.boolean() }),
   /** What the reviewers of a later round made of the finding. */
   z.object({ workflow: z.literal('review'), status: z.enum(['fixed', 'stands', 'withdrawn']), text: z.string() }),
+  /** What Gainsay's own run showed. `proof` is there if the user's tests showed it, and not a kept reproduction. */
+  z.object({
+    workflow: z.literal('prove'),
+    result: z.enum(['fails', 'passes']),
+    proof: proofSchema.nullable(),
+    text: z.string(),
+  }),
   /** The author's ruling. `item` is the finding's id in the resolution report, and `text` sums the ruling up. */
   z.object({
     workflow: z.literal('receive'),
@@ -40,6 +47,8 @@ export function stateAfter(disposition: Disposition | null): FindingState {
       return disposition.answer;
     case 'decide':
       return 'decided';
+    case 'prove':
+      return disposition.result === 'passes' ? 'addressed' : 'open';
     case 'receive':
       if (disposition.proof) return 'addressed';
       if (!isDismissed(disposition.verdict)) return 'open';

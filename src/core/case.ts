@@ -1,6 +1,7 @@
 import type { Disposition, FindingState } from './answer.js';
 import { GainsayError } from './errors.js';
 import type { Claim, Event, EventOf, FeedbackTarget, Outcome } from './events.js';
+import type { CheckRun, KeptReproduction } from './proof.js';
 import type { Run } from './run.js';
 import { type Subject, subjectPlace } from './subject.js';
 import { sha256 } from './text.js';
@@ -57,6 +58,9 @@ export interface Finding {
   awaitsPerson: boolean;
   /** Oldest first. */
   objections: Objection[];
+  reproduction: KeptReproduction | null;
+  /** Why the last attempt to reproduce it came to nothing. */
+  notReproduced: { reason: string; run?: CheckRun | undefined } | null;
 }
 
 export interface Verdict extends EventOf<'verdict.recorded'> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { dispositionSchema } from './answer.js';
+import { baseResultSchema, checkRunSchema, reproductionSchema, trialSchema } from './proof.js';
 import { againstSchema } from './requirements.js';
 import {
   followUpSchema,
@@ -139,6 +140,29 @@ const bodySchema = z.discriminatedUnion('type', [
     finding: z.string(),
     disposition: dispositionSchema,
     settles: settlesSchema,
+  }),
+  /** Gainsay saw the reproduction fail on the content with this digest. */
+  z.object({
+    type: z.literal('finding.reproduced'),
+    finding: z.string(),
+    reproduction: reproductionSchema,
+    base: baseResultSchema,
+    digest: z.string(),
+    trial: trialSchema,
+  }),
+  z.object({
+    type: z.literal('finding.not-reproduced'),
+    finding: z.string(),
+    reason: z.string(),
+    run: checkRunSchema.optional(),
+  }),
+  /** A later run of the reproduction that the event `reproduced` recorded. */
+  z.object({
+    type: z.literal('reproduction.ran'),
+    finding: z.string(),
+    reproduced: z.string(),
+    digest: z.string(),
+    trial: trialSchema,
   }),
   z.object({
     type: z.literal('verdict.recorded'),

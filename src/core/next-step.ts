@@ -9,7 +9,7 @@ import { counted, shellWord } from './text.js';
 export interface NextStep {
   /** A coding agent must leave a `person`'s step to them. */
   who: 'author' | 'person';
-  action: 'review' | 'respond' | 'decide' | 'verdict' | 'resume' | 'repair' | 'set-up';
+  action: 'review' | 'respond' | 'prove' | 'decide' | 'verdict' | 'resume' | 'repair' | 'set-up';
   /** What to do and why, as a sentence. */
   text: string;
   /** The command that does it, where there is one. */
@@ -34,6 +34,7 @@ export interface Situation {
 /** The author's work comes before a person's time, and a person's approval of the whole comes last. */
 const ORDER: Obstacle['kind'][] = [
   'damaged',
+  'reproduction-fails',
   'open',
   'fix-undone',
   'needs-person',
@@ -60,7 +61,8 @@ export function nextStep(situation: Situation): NextStep | null {
   const [first] = inWorkingOrder(situation.obstacles);
   if (!first) return null;
   // An edit may have fixed anything, and only reviewers can tell.
-  if (situation.isNew && first.kind !== 'damaged') return review(situation, null, 'Have it reviewed as it is now.');
+  if (situation.isNew && first.kind !== 'damaged' && first.kind !== 'reproduction-fails')
+    return review(situation, null, 'Have it reviewed as it is now.');
   return stepFor(first, situation);
 }
 
@@ -77,6 +79,8 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       return obstacle.problem.kind === 'newer'
         ? forPerson('repair', obstacle.kase, 'Upgrade Gainsay, so that it can read the record.', null)
         : forPerson('repair', obstacle.kase, 'Repair the ledger.', 'gainsay fsck --repair');
+    case 'reproduction-fails':
+      return prove(obstacle, situation);
     case 'open': {
       const open = situation.obstacles.filter(({ kind }) => kind === 'open').length;
       const which = open > 1 ? `each of the ${counted(open, 'open finding')}` : obstacle.finding.label;
@@ -122,6 +126,23 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
     case 'unreviewed':
       return review(situation, null, 'Have it reviewed again.');
   }
+}
+
+/** The command names the findings, so that it only reruns their reproductions and calls no model. */
+function prove(
+  { kase, finding, trial }: Extract<Obstacle, { kind: 'reproduction-fails' }>,
+  situation: Situation,
+): NextStep {
+  const labels = inWorkingOrder(situation.obstacles).flatMap((one) =>
+    one.kind === 'reproduction-fails' && one.kase.id === kase.id ? one.finding.label : [],
+  );
+  const text = {
+    fails: `Fix ${labels.join(', ')}, then prove it. That calls no model.`,
+    unclear: `${finding.label}'s reproduction neither fails nor passes now. Mend what it runs, or ask a person to override it.`,
+    'not-run': `Run ${finding.label}'s reproduction on the code as it is now.`,
+  }[trial && trial.result !== 'passes' ? trial.result : 'not-run'];
+  const command = `gainsay prove ${shellWord(kase.label)} ${labels.join(' ')}`;
+  return { who: 'author', action: 'prove', text, command, case: kase.label, finding: finding.label };
 }
 
 function stepForMissingVotes(

@@ -7,6 +7,7 @@ const PATHS_SHOWN = 10;
 
 const FINDING_WORDS = {
   open: 'is open',
+  'reproduction-fails': 'has a reproduction that still fails',
   'needs-person': "needs a person's decision",
   disputed: 'is declined by the author, and a reviewer holds to it',
   'fix-undone': 'was fixed in another revision, and this one has the fault',

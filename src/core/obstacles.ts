@@ -2,6 +2,8 @@ import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
 import type { Case, Finding, Objection, Round, UnusableEvent, Verdict } from './case.js';
 import type { Event } from './events.js';
 import { type Policy, policyShortfall } from './policy.js';
+import type { Trial } from './proof.js';
+import { stillFails } from './reproduction.js';
 import { listUncountedRequests, missingVotes } from './round.js';
 
 /** All that the ledger knows which bears on one revision of a subject. */
@@ -22,6 +24,8 @@ export type Obstacle =
   | { kind: 'damaged'; kase: Case; problem: UnusableEvent }
   /** `answered` is a finding whose answer no approving round has seen yet. */
   | { kind: Need | 'answered'; kase: Case; finding: Finding }
+  /** `trial` is its last run on this very content, if it has had one. */
+  | { kind: 'reproduction-fails'; kase: Case; finding: Finding; trial: Trial | null }
   | ({ kind: 'rejected-by-person' | 'rejected-by-round' } & CaseVerdict)
   /** An event was given up for lost, and may have been a rejection. */
   | { kind: 'lost-event'; kase: Case }
@@ -94,6 +98,11 @@ export function rejectionsByRounds(history: History, approvals = verdictsOn(hist
 function blockingFindings({ digest, cases }: History, approvals: CaseVerdict[], policy: Policy): Obstacle[] {
   return cases.flatMap((kase) =>
     kase.findings.flatMap((finding): Obstacle[] => {
+      // Neither an approval nor a low severity outweighs a run that Gainsay saw fail.
+      if (stillFails(finding, digest)) {
+        const trial = finding.reproduction?.trials.findLast((one) => one.digest === digest) ?? null;
+        return [{ kind: 'reproduction-fails', kase, finding, trial }];
+      }
       if (!canBlock(finding, policy.block_on)) return [];
       const need = findingNeed(finding, digest);
       const blocks =

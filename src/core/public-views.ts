@@ -2,6 +2,7 @@ import type { FindingState } from './answer.js';
 import type { Case, Finding, Round, Verdict } from './case.js';
 import type { Grounding, Outcome } from './events.js';
 import { type OtherClaim, summarizeFinding } from './finding.js';
+import { type ProofView, proofView } from './proof-view.js';
 import { type RequirementView, summarizeRequirements } from './requirement-status.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
 import { collectReviews, isIncremental, type Review } from './round.js';
@@ -9,7 +10,7 @@ import { listFiles, type Subject } from './subject.js';
 
 /* What commands and the library show of the record. These shapes are public: add to them, and change nothing. */
 
-export interface FindingView {
+export interface FindingView extends ProofView {
   id: string;
   title: string;
   severity: Severity;
@@ -99,6 +100,7 @@ export function findingView(kase: Case, finding: Finding): FindingView {
     answer: finding.state === 'open' ? null : (finding.disposition?.text ?? null),
     disputed: finding.disputed,
     round: kase.rounds.find(({ id }) => id === finding.claims[0]?.round)?.number ?? null,
+    ...proofView(finding),
   };
 }
 

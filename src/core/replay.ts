@@ -75,6 +75,13 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       if (finding) answer(finding, event);
       break;
     }
+    case 'finding.reproduced':
+    case 'finding.not-reproduced':
+    case 'reproduction.ran': {
+      const finding = findings.get(event.finding);
+      if (finding) applyProof(finding, event);
+      break;
+    }
     case 'verdict.recorded':
       kase.subject = event.subject ?? kase.subject;
       kase.verdicts.push({ ...event, label: String(event.cycle), file: null });
@@ -156,6 +163,8 @@ function raise(findings: Map<string, Finding>, raised: Raised, round: string | n
     settledOn: null,
     awaitsPerson: false,
     objections: [],
+    reproduction: null,
+    notReproduced: null,
   };
   finding.claims.push(...claims.map((claim) => ({ ...claim, round })));
   finding.awaitsPerson ||= claims.some((claim) => claim.needs_person);
@@ -180,6 +189,8 @@ function answer(finding: Finding, event: EventOf<'finding.answered'>): void {
   finding.disputed = false;
   finding.settled = false;
   if (disposition.workflow === 'decide') finding.awaitsPerson = false;
+  if (disposition.workflow === 'decide' && disposition.override && finding.reproduction)
+    finding.reproduction.overridden = true;
   if (finding.state === 'open') addObjection(finding, toObjection(event, null));
 }
 
@@ -193,6 +204,36 @@ function followUp(finding: Finding, given: Answer): void {
   const isAnswered = finding.state !== 'open' && finding.disposition?.workflow !== 'review';
   finding.disputed = stands && isAnswered && finding.state !== 'addressed' && finding.state !== 'decided';
   if (!isAnswered || (stands && !finding.disputed)) setDisposition(finding, given.disposition);
+}
+
+/** A finding keeps its first reproduction, so that a weaker one cannot take its place. */
+function applyProof(
+  finding: Finding,
+  event: EventOf<'finding.reproduced' | 'finding.not-reproduced' | 'reproduction.ran'>,
+): void {
+  if (event.type === 'finding.not-reproduced') {
+    finding.notReproduced = { reason: event.reason, run: event.run };
+    return;
+  }
+  const { digest, trial, by, at, clock } = event;
+  if (event.type === 'finding.reproduced') {
+    finding.reproduction ??= { ...event.reproduction, id: event.id, base: event.base, trials: [], overridden: false };
+    addObjection(finding, { ...toObjection(event, digest), fromOutside: false });
+  }
+  const { reproduction } = finding;
+  if (reproduction?.id !== (event.type === 'reproduction.ran' ? event.reproduced : event.id)) return;
+  reproduction.trials.push({ ...trial, digest });
+
+  const { result } = trial;
+  if (result === 'unclear' || (result === 'fails' && reproduction.overridden)) return;
+  const isKnown = finding.disposition?.workflow === 'prove' && finding.disposition.result === result;
+  if (isKnown) return;
+  const text = `Gainsay ran its reproduction, which ${result}: ${reproduction.command}`;
+  const disposition: Disposition = { workflow: 'prove', result, proof: null, text };
+  finding.answers.push({ disposition, round: null, by, at, clock });
+  setDisposition(finding, disposition);
+  finding.disputed = false;
+  if (result === 'fails') finding.settled = false;
 }
 
 function setDisposition(finding: Finding, disposition: Disposition): void {

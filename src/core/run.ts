@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { usageSchema } from './review.js';
 
-export const workflowNameSchema = z.enum(['consult', 'consolidate', 'receive']);
+export const workflowNameSchema = z.enum(['consult', 'consolidate', 'receive', 'prove']);
 export type WorkflowName = z.infer<typeof workflowNameSchema>;
 
 /** How a person's words reached Gainsay. Only `terminal` and `elicitation` show that no agent stood between. */

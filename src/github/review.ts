@@ -2,21 +2,24 @@ import { requireCase } from '../cases/find-case.js';
 import { GainsayError } from '../core/errors.js';
 import { viewLedger } from '../ledger/view.js';
 import { type DryRun, dryRun } from '../review/dry-run.js';
-import type { ReviewOptions } from '../review/prepare/prepare-review.js';
 import type { ReviewResult } from '../review/result.js';
-import { review } from '../review/review.js';
+import {
+  type ReviewAndProveOptions,
+  type ReviewAndProveResult,
+  reviewAndProve,
+} from '../workflows/prove/review-and-prove.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { type Pull, type PullView, pullCaseName, pullView } from './open.js';
 import { postStatus } from './post.js';
 import { selectPull } from './select.js';
 
-export interface PullReviewOptions extends ReviewOptions {
+export interface PullReviewOptions extends ReviewAndProveOptions {
   pr: number;
   /** Publish the round on the pull request. */
   post?: boolean | undefined;
 }
 
-export interface PullReviewResult extends ReviewResult {
+export interface PullReviewResult extends ReviewAndProveResult {
   pull: PullView;
   /** The URL of each post that this run made or changed. */
   posted: string[];
@@ -26,7 +29,7 @@ export interface PullReviewResult extends ReviewResult {
 export async function reviewPull(options: PullReviewOptions): Promise<PullReviewResult> {
   const workspace = openWorkspace(options);
   const { pull, settled } = await preparePullReview(workspace, options);
-  const result = await review(settled);
+  const result = await reviewAndProve(settled);
   const posted = options.post ? await publish(workspace, pull, result) : [];
   return { ...result, warnings: [...result.warnings, ...workspace.warnings], pull: pullView(pull), posted };
 }
@@ -38,7 +41,7 @@ export async function dryRunPull(options: PullReviewOptions): Promise<DryRun> {
 async function preparePullReview(
   workspace: Workspace,
   options: PullReviewOptions,
-): Promise<{ pull: Pull; settled: ReviewOptions }> {
+): Promise<{ pull: Pull; settled: ReviewAndProveOptions }> {
   refuseIfNested(workspace);
   const { pull, selection } = await selectPull(workspace, options);
   return { pull, settled: withPullDefaults(workspace, pull, { ...options, ...selection }) };

@@ -6,13 +6,13 @@ import { GainsayError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
-import { review } from '../review/review.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { listNamedPaths } from '../subjects/select.js';
 import { gate } from '../verdicts/gate.js';
 import { respond } from '../verdicts/respond.js';
 import { show } from '../views/show.js';
 import { status } from '../views/status.js';
+import { reviewAndProve } from '../workflows/prove/review-and-prove.js';
 import { HOST } from '../workflows/runner/roles.js';
 import { answer, next, submit } from '../workflows/runner/run.js';
 import type { RunOptions } from '../workflows/runner/session.js';
@@ -35,6 +35,10 @@ export async function perform(
   switch (tool) {
     case 'review':
       return { text: await runReview(workspace, args, context) };
+    case 'prove': {
+      const { prove } = await import('../workflows/prove/command.js');
+      return stepReply(await prove({ ...args, ...hosted }));
+    }
     case 'respond':
       return { text: await answerFindings(workspace, args, context) };
     case 'status':
@@ -81,7 +85,11 @@ async function runReview(workspace: Workspace, args: ToolArguments<'review'>, co
     if (progress.kind === 'note') scope.push(progress.text);
     context.onProgress?.(progress);
   };
-  return reviewText(await review({ ...args, ...context, feedback, onProgress }), args, scope);
+  const result = await reviewAndProve({ ...args, ...context, feedback, onProgress, author: HOST, namesOnly: true });
+  return paragraphs(
+    reviewText(result.proving ? { ...result, next: null } : result, args, scope),
+    result.proving && stepReply(result.proving).text,
+  );
 }
 
 async function answerFindings(workspace: Workspace, args: ToolArguments<'respond'>, context: Context): Promise<string> {

@@ -45,6 +45,20 @@ export const TOOLS = {
       case: text.optional().describe('By default, from the file or the branch'),
       blind: z.boolean().optional().describe('Hide the project and earlier rounds from reviewers'),
       fresh: z.boolean().optional().describe('Pay for a new round though nothing has changed'),
+      prove: z.boolean().optional().describe('Go on to `prove` the serious findings'),
+    }),
+  },
+  prove: {
+    description:
+      "Turn a review's findings into failing tests, which you write (submit) and Gainsay runs in a sandbox. " +
+      'After a fix, call it again: it reruns them, and closes each finding whose test now passes.',
+    input: z.strictObject({
+      case: text.optional().describe("By default this branch's"),
+      findings: names.optional().describe('Such as F1. By default every open defect'),
+      check: text
+        .optional()
+        .describe("A configured check's name: prove fixes that are made with the project's own tests"),
+      keep: z.boolean().optional().describe('Write the tests into the project'),
     }),
   },
   respond: {
@@ -120,7 +134,8 @@ export const TOOLS = {
     }),
   },
   next: {
-    description: 'Show the pending step of a consult, consolidate or receive run, or carry an interrupted one on.',
+    description:
+      'Show the pending step of a consult, consolidate, prove or receive run, or carry an interrupted one on.',
     input: z.strictObject({ case: kase }),
   },
   submit: {

@@ -11,6 +11,7 @@ import {
   type SubjectView,
   subjectView,
 } from '../core/public-views.js';
+import { proofStatus } from '../core/reproduction.js';
 import { type RequirementView, summarizeRequirements } from '../core/requirement-status.js';
 import { isIncremental } from '../core/round.js';
 import { standingOf } from '../core/standing.js';
@@ -37,6 +38,8 @@ export interface ReviewResult extends InTheWay {
   requirements: RequirementView[];
   /** Findings of other rounds that are still open. */
   earlier: FindingView[];
+  /** Findings that are closed because a run that failed now passes. */
+  proven: FindingView[];
   /** Whether all that is left are findings that the author has declined and reviewers hold to. */
   dispute: boolean;
   /** Whether an approval now stands for this content. */
@@ -85,6 +88,9 @@ export function buildResult(
     against: against ? { paths: against.stored.paths, approved: against.stored.approved } : null,
     requirements: round ? summarizeRequirements(round) : [],
     earlier: viewed(earlier),
+    proven: viewed(
+      kase.findings.filter((finding) => finding.state === 'addressed' && proofStatus(finding) === 'proven'),
+    ),
     dispute: kinds.has('disputed') && !kinds.has('open'),
     gate_open: standing.state === 'approved',
     ...showInTheWay(standing, {

@@ -11,6 +11,7 @@ import { withScratch } from '../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { carryApproval } from './prepare/carry-approval.js';
 import { type Prepared, prepareReview, type ReviewOptions } from './prepare/prepare-review.js';
+import { rerunKept } from './prepare/rerun-kept.js';
 import { buildResult, type ReviewResult } from './result.js';
 import { closeInterrupted } from './round/close.js';
 import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
@@ -26,7 +27,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
   refuseIfNested(workspace);
   if (workspace.repo) assertWritable(workspace.store);
   return withScratch(workspace, async (scratch) => {
-    const prepared = await prepareReview(workspace, options, scratch, true);
+    const prepared = await rerunKept(workspace, await prepareReview(workspace, options, scratch, true), scratch);
     const { target, request, feedback, config } = prepared;
 
     const carried = await carryApproval(workspace, prepared, scratch);

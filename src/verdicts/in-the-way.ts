@@ -51,7 +51,9 @@ export function showForCase(workspace: Workspace, kase: Case, standing: Standing
         })
       : showUnbound(kase);
   const run = kase.runs.at(-1);
-  const resumes = run && !run.ending && shown.next?.action !== 'repair';
+  // Reproductions are optional, so a run of `prove` that was left for another round is over.
+  const isLeft = run?.workflow === 'prove' && kase.rounds.some(({ at }) => at > run.at);
+  const resumes = run && !run.ending && !isLeft && shown.next?.action !== 'repair';
   return resumes ? { ...shown, next: resumeStep(kase.label, run.workflow) } : shown;
 }
 

@@ -7,6 +7,7 @@ import { readHistory } from '../cases/related-cases.js';
 import { type Case, newCaseName, type Verdict } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import { type VerdictView, verdictView } from '../core/public-views.js';
+import { stillFails } from '../core/reproduction.js';
 import { type Subject, shortDigest } from '../core/subject.js';
 import { normalized } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
@@ -91,6 +92,11 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
     const filed = folder === null ? added : fileVerdict(workspace, draft, added, folder);
     return { kase: draft.kase, recorded: filed };
   });
+  const failing = options.verdict === 'approve' ? kase.findings.filter((one) => stillFails(one, subject?.digest)) : [];
+  for (const { label } of failing)
+    workspace.warn(
+      `The gate stays closed, because ${label}'s reproduction still fails. Only a fix or an override opens it.`,
+    );
   const files = await writeAndCommit(workspace, kase, recorded, options);
   return { case: kase.label, ...verdictView(kase, recorded), description, ...files, warnings: workspace.warnings };
 }

@@ -1,4 +1,5 @@
 import { LINT } from '../core/finding.js';
+import type { FindingView } from '../core/public-views.js';
 import type { ReviewResult } from '../review/result.js';
 
 /** The workflow that can answer a round's findings for the author, if answering them is the next step. */
@@ -7,4 +8,13 @@ export function suggestWorkflow({ next, subject, findings, earlier }: ReviewResu
   if (subject.kind === 'change') return 'receive';
   const isFromModel = [...findings, ...earlier].some(({ reviewers }) => reviewers.some((one) => one !== LINT));
   return subject.kind === 'task-spec' && isFromModel ? 'consolidate' : null;
+}
+
+/** Whether a run could settle a finding that the author would otherwise have to take on trust, or dispute. */
+export function suggestsProof({ next, subject, dispute, findings, earlier }: ReviewResult): boolean {
+  const isUntried = ({ proof, proof_note, reviewers, needs_person }: FindingView): boolean =>
+    proof === 'unproven' && proof_note === null && !needs_person && reviewers.some((one) => one !== LINT);
+  return (
+    subject.kind === 'change' && (next?.action === 'respond' || dispute) && [...findings, ...earlier].some(isUntried)
+  );
 }

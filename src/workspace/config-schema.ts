@@ -53,6 +53,8 @@ const trustedSchema = sharedSchema.extend({
   reviewers: z.record(z.string(), reviewerSchema).optional(),
   author: z.string().min(1).optional(),
   checks: z.record(z.string(), z.string().min(1)).optional(),
+  prove: z.boolean().optional(),
+  prove_timeout: z.number().positive().optional(),
   max_tokens: count.optional(),
   keep_days: count.optional(),
 });

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { oneLine, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
@@ -8,7 +8,7 @@ import { type InitOptions, type InitResult, init } from '../../setup/init/init.j
 import { commandContext } from '../options.js';
 import { EXIT, finish, interruption, paint, paragraphs } from '../output.js';
 
-type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'planHook' | 'undo'> & {
+type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'planHook' | 'prove' | 'undo'> & {
   agent?: InitOptions['agents'];
   yes?: boolean;
   dryRun?: boolean;
@@ -25,6 +25,7 @@ export function define(command: Command): void {
       '--plan-hook',
       'in this repository, ask Claude Code for a review of a plan that it presents, once for each revision',
     )
+    .addOption(new Option('--prove', 'have every review reproduce its serious findings').conflicts('undo'))
     .option('--undo', 'remove what init wrote; with the flags above, only that')
     .option('--dry-run', 'show all that would be written, and write nothing')
     .option('-y, --yes', 'write without asking')

@@ -2,17 +2,19 @@ import { type Command, Option } from 'commander';
 import { GainsayError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { dryRun } from '../../review/dry-run.js';
-import type { ReviewOptions } from '../../review/prepare/prepare-review.js';
-import type { ReviewResult } from '../../review/result.js';
-import { review } from '../../review/review.js';
 import { selectorWords } from '../../subjects/select.js';
-import { commandContext, positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
+import {
+  type ReviewAndProveOptions,
+  type ReviewAndProveResult,
+  reviewAndProve,
+} from '../../workflows/prove/review-and-prove.js';
+import { positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
 import { EXIT, finish, paragraphs } from '../output.js';
+import { commandFor, readRunOptions, stepText } from '../steps.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 
-type Flags = Omit<ReviewOptions, 'against'> & {
+type Flags = Omit<ReviewAndProveOptions, 'against'> & {
   against?: string[] | false;
-  reviewer?: string[];
   ref?: string[] | false;
   dryRun?: boolean;
   exitZero?: boolean;
@@ -30,9 +32,10 @@ Examples:
   gainsay review --staged --reviewer codex --reviewer anthropic:claude-opus-4-5
   gainsay review --commit HEAD --reviewer 'local=cmd:llm -m qwen3'
   gainsay review --pr 12 --post                      A pull request, with the findings posted on it
+  gainsay review --prove                             With a failing test for each serious finding
   gainsay review --dry-run                           What would be sent, and to whom
 
-Exit codes: 0 approved, 1 changes, 2 an error, 3 inconclusive, 4 the round limit is reached.`;
+Exit codes: 0 approved, 1 changes, 2 an error, 3 inconclusive, 4 the round limit is reached, or a task waits for the host.`;
 
 export function define(command: Command): void {
   withPanelFlags(withPullFlag(withSubjectFlags(command), 'a GitHub pull request, which need not be checked out'))
@@ -63,6 +66,12 @@ export function define(command: Command): void {
       ]),
     )
     .option('--feedback-to <file>', 'the Markdown file to write them to')
+    .option('--prove', 'have each finding that blocks reproduced as a failing run')
+    .option('--no-prove', 'do not, whatever your configuration says')
+    .option(
+      '--author <spec>',
+      'the model that writes the reproductions, or "host" for the agent that runs this command',
+    )
     .option('--another-round', 'go past the limit on rounds since the last approval')
     .option('--max-tokens <count>', 'refuse a round that would send more', positive)
     .option('--dry-run', 'show the packet, its size and the panel, and call nobody')
@@ -73,13 +82,12 @@ export function define(command: Command): void {
     )
     .option('--exit-zero', 'exit 0 whatever the outcome')
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], { reviewer, ref, pr, against, ...flags }: Flags) => {
+    .action(async (files: string[], { ref, pr, against, ...flags }: Flags) => {
       if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
       const options = {
         ...flags,
-        ...commandContext(command),
+        ...readRunOptions(command),
         files,
-        reviewers: reviewer,
         against: against === false ? [] : against,
         refs: ref === false ? [] : ref,
       };
@@ -88,14 +96,26 @@ export function define(command: Command): void {
         const planned = await (pull ? pull.dryRunPull(pull.options) : dryRun(options));
         return finish(command, planned, () => paragraphs(requestsText(planned).trimEnd(), dryRunSummary(planned)));
       }
-      const result: ReviewResult & { posted?: string[] } = await (pull
+      const result: ReviewAndProveResult & { posted?: string[] } = await (pull
         ? pull.reviewPull(pull.options)
-        : review(options));
+        : reviewAndProve(options));
+      const { proving } = result;
       const subject = selectorWords({ ...options, pr });
       const text = (): string =>
-        paragraphs(reviewText(result, subject), Boolean(flags.post) && postedText(result.posted ?? []));
-      finish(command, result, text, flags.exitZero ? EXIT.done : CODES[result.outcome]);
+        paragraphs(
+          reviewText(result, subject),
+          Boolean(flags.post) && postedText(result.posted ?? []),
+          proving && stepText(proving),
+        );
+      const shown = proving ? { ...result, proving: { ...proving, continue_with: commandFor(proving) } } : result;
+      finish(command, shown, text, flags.exitZero ? EXIT.done : exitCode(result));
     });
+}
+
+/** A round that approved is shown again while nothing changes, even if a finding has been reproduced since. */
+function exitCode({ outcome, proving, in_the_way }: ReviewAndProveResult): number {
+  if (proving) return EXIT.waiting;
+  return in_the_way.some(({ kind }) => kind === 'reproduction-fails') ? EXIT.no : CODES[outcome];
 }
 
 function postedText(urls: string[]): string {

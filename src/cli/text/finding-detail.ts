@@ -2,8 +2,9 @@ import { stateAfter } from '../../core/answer.js';
 import { oneLine } from '../../core/text.js';
 import type { FindingDetail } from '../../views/show.js';
 import { placeText } from '../../views/words.js';
-import { paint, wrapped } from '../output.js';
+import { lines, paint, wrapped } from '../output.js';
 import { headline } from './findings.js';
+import { proofText } from './proof.js';
 
 /** A finding with each reviewer's claim and every answer, none of it shortened. */
 export function findingDetailText(finding: FindingDetail): string {
@@ -33,5 +34,6 @@ export function findingDetailText(finding: FindingDetail): string {
         : `${answer.by} · ${stateAfter(answer)}`;
     return [`  ${paint('dim', oneLine(who))}`, wrapped(answer.text, '    ')];
   });
-  return [`${headline(finding)}  [${finding.disputed ? 'disputed' : finding.state}]`, ...claims, ...answers].join('\n');
+  const title = `${headline(finding)}  [${finding.disputed ? 'disputed' : finding.state}]`;
+  return lines(title, ...claims, ...answers, proofText(finding, '  '));
 }

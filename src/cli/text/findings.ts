@@ -3,6 +3,7 @@ import type { FindingView, ReviewView, VerdictView } from '../../core/public-vie
 import { oneLine, shortened } from '../../core/text.js';
 import { placeText, usageWords } from '../../views/words.js';
 import { lines, paint, table, wrapped } from '../output.js';
+import { PROOF_TONES, proofText } from './proof.js';
 
 /** How many findings a result shows in full and in a line each, and how many notes and verdicts. */
 export type Limits = Record<'inFull' | 'listed' | 'notes' | 'verdicts', number>;
@@ -50,7 +51,10 @@ export function findingText(finding: FindingView): string {
     why && why !== title && wrapped(shortened(oneLine(why), WHY_LENGTH), INDENT),
     fix && wrapped(`Fix: ${shortened(oneLine(fix), WHY_LENGTH)}`, INDENT),
     ...finding.also.map((other) => wrapped(otherClaimText(other, OTHER_WHY_LENGTH), INDENT)),
-    state !== 'open' && wrapped(`${state}: ${shortened(oneLine(answer ?? ''), WHY_LENGTH)}`, INDENT),
+    proofText(finding, INDENT),
+    state !== 'open' &&
+      finding.proof !== 'proven' &&
+      wrapped(`${state}: ${shortened(oneLine(answer ?? ''), WHY_LENGTH)}`, INDENT),
   );
 }
 
@@ -62,7 +66,7 @@ export function findingList(findings: FindingView[], limit = Infinity): string {
     [
       paint('bold', finding.id),
       paint(SEVERITY_TONES[finding.severity], finding.severity),
-      finding.disputed ? 'disputed' : finding.state,
+      `${finding.disputed ? 'disputed' : finding.state}${finding.proof === 'unproven' ? '' : `, ${paint(PROOF_TONES[finding.proof], finding.proof)}`}`,
       titleAndPlace(finding),
     ],
     ...withOtherTitles(finding).map((other) => ['', '', paint('dim', 'also'), titleAndPlace(other)]),

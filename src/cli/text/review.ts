@@ -2,10 +2,11 @@ import { listClis } from '../../agents/clis/registry.js';
 import { counted, oneLine, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
 import type { ReviewResult } from '../../review/result.js';
-import { suggestWorkflow } from '../../views/suggested-workflow.js';
+import { suggestsProof, suggestWorkflow } from '../../views/suggested-workflow.js';
 import { lines, paint, paragraphs, safeForStdout, table } from '../output.js';
-import { findingList, findingText, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
+import { findingList, findingText, headline, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
+import { proofText } from './proof.js';
 import { requirementsText } from './requirements.js';
 
 const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install ${listClis('title')},
@@ -27,7 +28,12 @@ export function reviewText(result: ReviewResult, subject: string[]): string {
     obstaclesText(result),
     result.gate_open
       ? 'The gate is open for exactly this content.'
-      : lines(nextText(result.next), workflowText(result, subject)),
+      : lines(
+          nextText(result.next),
+          suggestsProof(result) &&
+            `      or first see each fail as a test: gainsay prove ${shellWord(oneLine(result.case))}`,
+          workflowText(result, subject),
+        ),
   );
 }
 
@@ -39,7 +45,7 @@ export function noCallText(result: ReviewResult, howToAskAgain = ''): string {
 }
 
 /** The round's findings, those still open from earlier rounds, and the reviewers' notes. */
-export function roundFindingsText({ findings, earlier, reviews }: ReviewResult, limits: Limits): string {
+export function roundFindingsText({ findings, earlier, proven, reviews }: ReviewResult, limits: Limits): string {
   const notes = reviews.flatMap(({ reviewer, notes: own }) =>
     own.slice(0, limits.notes).map((note) => `  ${oneLine(`${reviewer}: ${note}`)}`),
   );
@@ -47,6 +53,11 @@ export function roundFindingsText({ findings, earlier, reviews }: ReviewResult, 
     ...findings.slice(0, limits.inFull).map(findingText),
     findingList(findings.slice(limits.inFull), limits.listed),
     earlier.length > 0 && `Still open from before:\n${findingList(earlier, limits.listed)}`,
+    ...earlier
+      .filter(({ proof }) => proof === 'reproduced')
+      .slice(0, limits.inFull)
+      .map((finding) => lines(headline(finding), proofText(finding, '    '))),
+    proven.length > 0 && `Proven, by a run that failed and now passes:\n${findingList(proven, limits.listed)}`,
     notes.length > 0 && lines('Notes:', ...notes),
   );
 }

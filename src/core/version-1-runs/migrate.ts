@@ -14,6 +14,7 @@ const READERS = { consult: readConsult, consolidate: readConsolidate, receive: r
 
 /** Fills in what later runs store for themselves. Nothing is written to the ledger. */
 export function migrateRun(run: Run, kase: Case): void {
+  if (run.workflow === 'prove') return;
   const steps = [...run.steps].map(([id, record]): OldStep => ({ id, name: stepName(id), ...record }));
   try {
     const ending = READERS[run.workflow](run.input as never, steps, kase, run.id);

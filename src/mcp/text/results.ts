@@ -8,7 +8,7 @@ import { counted, oneLine } from '../../core/text.js';
 import type { ReviewResult } from '../../review/result.js';
 import type { GateResult } from '../../verdicts/gate.js';
 import type { CaseSummary } from '../../views/status.js';
-import { suggestWorkflow } from '../../views/suggested-workflow.js';
+import { suggestsProof, suggestWorkflow } from '../../views/suggested-workflow.js';
 import type { ToolArguments } from '../tools.js';
 import { callText, nextCallText } from './terms.js';
 
@@ -30,6 +30,9 @@ export function reviewText(
     consolidate: ` Or, to fold them into the spec, call ${callText('consolidate', { spec: args.file, case: name })}.`,
     none: '',
   }[suggestWorkflow(result) ?? 'none'];
+  const proof = suggestsProof(result)
+    ? ` To see each fail as a test first, call ${callText('prove', { case: name })}.`
+    : '';
   return paragraphs(
     lines(...[title, ...scope].map(oneLine), noCallText(result), reviewList(result.reviews)),
     requirementsText(result),
@@ -41,7 +44,7 @@ export function reviewText(
     obstaclesText(result),
     result.gate_open
       ? `The gate is open for exactly this content; any edit closes it.${hasOpen ? ' The open findings do not block it.' : ''}`
-      : nextCallText(result.next, args) + alternative,
+      : nextCallText(result.next, args) + proof + alternative,
   );
 }
 

@@ -1,8 +1,9 @@
 import { paragraphs } from '../../cli/output.js';
 import { printable } from '../../core/text.js';
+import { hasProofReport } from '../../workflows/prove/effects/report.js';
 import type { StepResult } from '../../workflows/runner/proceed.js';
 import type { Reply } from '../reply.js';
-import { callText } from './terms.js';
+import { callText, nextCallText } from './terms.js';
 
 /** Where a run has stopped, and the call that carries it on. */
 export function stepReply(result: StepResult): Reply {
@@ -10,6 +11,7 @@ export function stepReply(result: StepResult): Reply {
   const at = { case: name, step: step.id };
   const preface = notices.map(printable);
   const body = printable(step.text);
+  if (hasProofReport(result)) return { preface, text: paragraphs(body, nextCallText(result.next, {})) };
   if (step.kind === 'done') {
     const ended = `Done: ${workflow} has ended${ok ? '' : ' short of its goal'}, in case ${name}. Show the person the above.`;
     return { preface, text: paragraphs(body, `${ended}${howToReopen(result)}`) };

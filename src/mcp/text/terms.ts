@@ -16,6 +16,7 @@ export function nextCallText(next: NextStep | null, reviewArguments: object): st
     return `Next: stop, and tell the person what is in the way. This step is theirs, and you cannot do it for them: ${text}${command}`;
   }
   if (next.action === 'resume') return `Next: ${text} Call ${callText('next', { case: next.case })}.`;
+  if (next.action === 'prove') return `Next: ${text} Call ${callText('prove', { case: next.case })}.`;
   if (next.action === 'review')
     return `Next: ${text} Call ${callText('review', { ...reviewArguments, ...(next.case ? { case: next.case } : {}) })}.`;
   const answers = [{ finding: next.finding, answer: 'addressed', text: '…' }];
@@ -29,6 +30,7 @@ export function nextCallText(next: NextStep | null, reviewArguments: object): st
 const COMMANDS = {
   review: ['review', 'file'],
   respond: ['respond', 'case'],
+  prove: ['prove', 'case'],
   status: ['status', 'case'],
   consolidate: ['consolidate', 'spec'],
   receive: ['receive', 'source'],

@@ -13,6 +13,7 @@ import {
 import { nextNumber } from '../../core/labels.js';
 import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
+import { stillFails } from '../../core/reproduction.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
 import { sha256 } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
@@ -156,8 +157,9 @@ function collectFollowUps(
   });
 }
 
-/** Asking again, with nothing changed and nothing answered, must not make a finding go away. */
+/** Asking again, with nothing changed and nothing answered, must not make a finding go away. Nor can words outweigh a run. */
 function mayBeSettled(kase: Case, round: Round, finding: Finding): boolean {
+  if (stillFails(finding, round.subject.digest)) return false;
   const held = kase.rounds.findLast(({ id }) => isHeldIn(finding, id));
   return finding.state !== 'open' || held?.subject.digest !== round.subject.digest;
 }

@@ -6,6 +6,7 @@ import { isHeldIn } from '../../core/finding.js';
 import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
 import { type History, listObstacles, type Obstacle } from '../../core/obstacles.js';
+import { stillFails } from '../../core/reproduction.js';
 import { missingVotes } from '../../core/round.js';
 
 /**
@@ -17,7 +18,8 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
     (finding) =>
       isHeldIn(finding, round.id) && canBlock(finding, round.block_on) && findingNeed(finding, history.digest) !== null,
   );
-  if (asksForChanges) return { outcome: 'changes', reason: null };
+  if (asksForChanges || kase.findings.some((finding) => stillFails(finding, history.digest)))
+    return { outcome: 'changes', reason: null };
   const tooFewVotes = missingVotes(round);
   if (tooFewVotes) return { outcome: 'inconclusive', reason: tooFewVotes };
 

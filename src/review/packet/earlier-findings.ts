@@ -62,6 +62,7 @@ export function addSurroundings(earlierFinding: EarlierFinding, snapshot: Snapsh
 function describeAnswer({ answers, state }: Finding): string {
   const given = answers.findLast(({ round }) => round === null)?.disposition;
   if (!given) return 'The author has not answered.';
+  if (given.workflow === 'prove') return given.text;
   if (given.workflow === 'decide') return `A person's decision: ${given.text}`;
   return `The author's answer (${state === 'open' ? 'still open' : state}): ${given.text}`;
 }

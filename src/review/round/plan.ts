@@ -5,6 +5,7 @@ import type { BodyOf, PanelMember } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
 import { type History, rejectionsByPeople } from '../../core/obstacles.js';
 import { majority, type Policy } from '../../core/policy.js';
+import { stillFails } from '../../core/reproduction.js';
 import type { Against } from '../../core/requirements.js';
 import type { Reading } from '../../core/review.js';
 import { collectReviews, isIncremental, isModel } from '../../core/round.js';
@@ -141,6 +142,10 @@ function listOutsideFacts(kase: Case, { history, policy }: RoundRequest): string
   const others = history.cases.filter(({ id }) => id !== kase.id).flatMap(({ findings }) => findings);
   return [
     ...(policy.block_on && policy.block_on !== DEFAULT_BLOCK_ON ? [policy.block_on] : []),
+    ...history.cases
+      .flatMap(({ findings }) => findings)
+      .filter((finding) => finding.reproduction && !stillFails(finding, history.digest))
+      .map(({ id }) => `${id} passes`),
     ...rejectionsByPeople(history).map(({ verdict }) => verdict.id),
     ...others
       .filter((finding) => canBlock(finding, policy.block_on) && !finding.settled)

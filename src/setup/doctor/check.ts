@@ -1,7 +1,7 @@
 import type { Workspace } from '../../workspace/workspace.js';
 
 export interface Check {
-  kind: 'git' | 'config' | 'reviewer' | 'panel' | 'isolation';
+  kind: 'git' | 'config' | 'reviewer' | 'panel' | 'sandbox' | 'isolation';
   name: string;
   /** A warning does not stop a review. `absent` is an agent CLI that is not installed, and that nothing asks for. */
   state: 'ok' | 'warning' | 'absent' | 'inconclusive' | 'failed';

@@ -8,6 +8,7 @@ import { type Config, findConfigFiles, loadConfig } from '../../workspace/config
 import { type Context, openWorkspace, type Workspace } from '../../workspace/workspace.js';
 import type { Check } from './check.js';
 import { checkReviewers } from './reviewers.js';
+import { checkSandbox } from './sandbox.js';
 
 export interface DoctorOptions extends Context {
   /** Check these, in place of all that are configured or installed. */
@@ -64,7 +65,8 @@ async function checkSetUp(workspace: Workspace, chosen: string[]): Promise<Check
     if (!(error instanceof GainsayError)) throw error;
     Object.assign(check, { state: 'failed', detail: error.message, cure: 'The checks below use the defaults.' });
   }
-  return [check, ...(await checkReviewers(workspace, config, chosen))];
+  const sandbox = chosen.length === 0 ? [await checkSandbox(workspace, config)] : [];
+  return [check, ...(await checkReviewers(workspace, config, chosen)), ...sandbox];
 }
 
 async function checkClis(workspace: Workspace, chosen: string[]): Promise<Check[]> {

@@ -2,12 +2,13 @@ import { CLI_NAMES, findCli, listClis } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { isInside } from '../../workspace/files.js';
 import { type Context, openWorkspace, refuseIfNested, requireRepository } from '../../workspace/workspace.js';
+import { checkSandbox } from '../doctor/sandbox.js';
 import { listAgentEdits } from './agent-edits.js';
 import { changeFile, type FileChange } from './apply-edit.js';
 import type { Edit } from './edit.js';
 import { hookSwitch, prePushHook } from './git-hook.js';
 import { chooseLauncher, type Launcher } from './launcher.js';
-import { userConfig } from './user-config.js';
+import { provesByDefault, userConfig } from './user-config.js';
 
 export interface InitOptions extends Context {
   /** The file that Node runs as Gainsay. */
@@ -17,6 +18,8 @@ export interface InitOptions extends Context {
   prePush?: boolean | undefined;
   stopHook?: boolean | undefined;
   planHook?: boolean | undefined;
+  /** Write `prove: true` into a configuration that is still as init wrote it. */
+  prove?: boolean | undefined;
   /** Remove the agents and hooks that are named, or with none named, everything. */
   undo?: boolean | undefined;
   /** Without it, only say what would be done. */
@@ -31,6 +34,10 @@ export interface InitResult {
   notes: string[];
 }
 
+const PROVE_OFFER =
+  'The sandbox works here, so every review could show its serious findings as failing tests. ' +
+  'To have that, add --prove, or set "prove: true" in your configuration.';
+
 /** Sets Gainsay up for the user's agents, or takes it out again. A file that cannot be edited stops no other. */
 export async function init(options: InitOptions): Promise<InitResult> {
   const { undo = false, write } = options;
@@ -43,7 +50,8 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const undoAll = undo && !options.agents && !namesHook;
   // Undoing covers every agent, because one that has been uninstalled leaves its settings behind.
   const agents = [...new Set(options.agents ?? (undoAll ? CLI_NAMES : undo ? [] : installedClis(env)))];
-  const edits: Edit[] = undo && !undoAll ? [] : [userConfig(workspace)];
+  const proves = options.prove === true || provesByDefault(workspace);
+  const edits: Edit[] = undo && !undoAll ? [] : [userConfig(workspace, proves)];
   const notes: string[] = [];
 
   const hooks = { stop: undo || options.stopHook === true, plan: undo || options.planHook === true };
@@ -62,6 +70,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     edits.push(...(stays ? [] : [hook]), hookSwitch(repo, 'pre-push'));
   }
   if (!undo) notes.push(...listSetUpNotes(agents.length === 0 && !options.agents, launcher, edits));
+  if (!undo && !proves && (await checkSandbox(workspace, {})).state === 'ok') notes.push(PROVE_OFFER);
 
   const files = [...new Set(edits.map(({ path }) => path))].map((path) => {
     const own = edits.filter((edit) => edit.path === path);

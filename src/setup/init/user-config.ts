@@ -2,11 +2,12 @@ import { installedClis } from '../../agents/resolve.js';
 import { LINT } from '../../core/finding.js';
 import { userConfigPath } from '../../workspace/config.js';
 import { parseConfig } from '../../workspace/config-schema.js';
+import { readTextFile } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type Edit, wholeFile } from './edit.js';
 
 /** A first configuration. It names the panel, so that an agent with a shorter PATH cannot quietly get a smaller one. */
-export function userConfig(workspace: Workspace): Edit {
+export function userConfig(workspace: Workspace, prove: boolean): Edit {
   const path = userConfigPath(workspace);
   const clis = installedClis(workspace.env);
   const panel = clis.length > 0 && `panel: [${[LINT, ...clis].join(', ')}]`;
@@ -18,7 +19,10 @@ ${panel || `# panel: [${LINT}, local]`}
 #   deep: claude:opus
 #   local: ollama:qwen3:8b
 
-# The commands that "gainsay receive" may run to prove a fix.
+# Have each serious finding of a review reproduced as a failing test. It costs a model call or more for each.
+${prove ? '' : '# '}prove: true
+
+# The commands that "gainsay receive" and "gainsay prove" may run to prove a fix.
 # checks:
 #   test: npm test
 `;
@@ -30,4 +34,15 @@ ${panel || `# panel: [${LINT}, local]`}
       return edit.add(text);
     },
   };
+}
+
+/** Whether the user's own configuration has `prove: true`. */
+export function provesByDefault(workspace: Workspace): boolean {
+  const path = userConfigPath(workspace);
+  try {
+    return parseConfig(readTextFile(path), path, true).prove === true;
+  } catch {
+    // There is no such file, or it is broken, which its edit reports.
+    return false;
+  }
 }

@@ -4,6 +4,7 @@ import type { Draft, Transaction } from '../../ledger/append.js';
 import type { Config } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Flow } from '../steps/step.js';
+import type { Person } from './session.js';
 import type { RunSettings } from './settings.js';
 
 /** What a driver has to work with. */
@@ -23,6 +24,8 @@ export interface RunContext {
   independent: string | null;
   /** Whether a person is at a terminal, and so can approve a command. */
   atTerminal: boolean;
+  /** Who can be asked directly, for an answer that must not be recorded. */
+  person: Person | undefined;
 }
 
 export type AddEvents = (draft: Draft, transaction: Transaction) => void;

@@ -6,6 +6,7 @@ import type { Driver } from './driver.js';
 const DRIVERS: Record<WorkflowName, () => Promise<{ driver: Driver }>> = {
   consult: () => import('../consult/effects/driver.js'),
   consolidate: () => import('../consolidate/effects/driver.js'),
+  prove: () => import('../prove/effects/driver.js'),
   receive: () => import('../receive/effects/driver.js'),
 };
 

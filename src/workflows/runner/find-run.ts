@@ -50,6 +50,6 @@ export function locateRun(workspace: Workspace, { case: name, namesOnly }: RunOp
   if (located) return located;
   throw new GainsayError(
     'unknown-run',
-    `"${name}" has no run of consult, consolidate or receive. Give the case that it printed.`,
+    `"${name}" has no run of consult, consolidate, prove or receive. Give the case that it printed.`,
   );
 }

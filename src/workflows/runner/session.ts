@@ -133,7 +133,7 @@ export async function openSession(
     get context() {
       const names = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
       const atTerminal = person?.via === 'terminal';
-      return { workspace, config, settings, kase, run: findRun(kase), scratch, atTerminal, ...names };
+      return { workspace, config, settings, kase, run: findRun(kase), scratch, atTerminal, person, ...names };
     },
     position: () => replayRun(driver, findRun(kase)),
     async complete({ id: step, question: shown }, result, actor, more = []) {

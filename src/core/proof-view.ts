@@ -1,0 +1,100 @@
+import type { Finding } from './case.js';
+import { fenced, inline } from './markdown.js';
+import type { BaseResult, CheckRun } from './proof.js';
+import { type ProofStatus, proofByTests, proofStatus } from './reproduction.js';
+
+/* What every face shows of a finding's proof. These shapes are public: add to them, and change nothing. */
+
+export interface ReproductionView {
+  command: string;
+  /** The test files that the command needs. */
+  files: string[];
+  /** What the command printed when it last failed. */
+  failing_lines: string;
+  /** Null for the user's own tests, which are not run on the base. */
+  base: BaseResult | null;
+}
+
+export interface ProofView {
+  proof: ProofStatus;
+  /** Null while it is unproven. */
+  reproduction: ReproductionView | null;
+  /** Why the last attempt at a reproduction, or the last run of one, showed nothing. */
+  proof_note: string | null;
+  /** The run that the note is about, if it printed anything. */
+  noted_run: { command: string; lines: string } | null;
+}
+
+const BASE_WORDS: Record<BaseResult, string> = {
+  regression: 'It passes on the base, so this change broke it.',
+  'new-code': 'It cannot run on the base, so the code is new.',
+  'already-so': 'It fails on the base too.',
+};
+
+export function proofView(finding: Finding): ProofView {
+  const proof = proofStatus(finding);
+  if (finding.reproduction) {
+    const { command, files, base, trials } = finding.reproduction;
+    const failing_lines = trials.findLast(({ result }) => result === 'fails')?.run.output_tail ?? '';
+    const reproduction = { command, files: files.map(({ path }) => path), failing_lines, base };
+    return { proof, reproduction, ...noteView(trials.at(-1)) };
+  }
+  const tests = proofByTests(finding);
+  if (!tests) return { proof, reproduction: null, ...noteView(finding.notReproduced) };
+  const { command, output_tail } = tests.failed;
+  const reproduction = { command, files: tests.test_files, failing_lines: output_tail, base: null };
+  return { proof, reproduction, ...noteView(null) };
+}
+
+function noteView(
+  note: { reason: string | null; run?: CheckRun | undefined } | null | undefined,
+): Pick<ProofView, 'proof_note' | 'noted_run'> {
+  const run = note?.reason ? note.run : undefined;
+  return {
+    proof_note: note?.reason ?? null,
+    noted_run: run?.output_tail ? { command: run.command, lines: run.output_tail } : null,
+  };
+}
+
+/** What Gainsay saw, in plain sentences. Null if nobody has tried to reproduce the finding. */
+export function describeProof({ proof, reproduction, proof_note }: ProofView): string | null {
+  if (!reproduction) return proof_note && `Unproven. ${proof_note}`;
+  const seen =
+    proof === 'proven'
+      ? ['Proven: this failed on the reviewed code, and passes with the fix.']
+      : ['Reproduced: this fails on the reviewed code.', reproduction.base && BASE_WORDS[reproduction.base]];
+  return [...seen, proof_note && `Its last run neither failed nor passed. ${proof_note}`].filter(Boolean).join(' ');
+}
+
+/** The run that backs those sentences: the one that went wrong if there is one, and otherwise the failing one. */
+export function runToShow({ reproduction, noted_run }: ProofView): ProofView['noted_run'] {
+  return noted_run ?? (reproduction && { command: reproduction.command, lines: reproduction.failing_lines });
+}
+
+/** The sentences with the command and its failing lines, as blocks of Markdown. */
+export function proofMarkdown(view: ProofView): string[] {
+  const words = describeProof(view);
+  if (words === null) return [];
+  const run = runToShow(view);
+  return [
+    inline(words),
+    ...(run
+      ? [
+          fenced(
+            `$ ${run.command}
+${run.lines}`,
+            'console',
+          ),
+        ]
+      : []),
+  ];
+}
+
+/** Such as "2 proven, 1 reproduced". */
+export function countProofs(findings: ProofView[]): string {
+  const counts = (['proven', 'reproduced', 'unproven'] as const).flatMap((status) => {
+    const count = findings.filter(({ proof }) => proof === status).length;
+    return count > 0 ? `${count} ${status}` : [];
+  });
+  return counts.join(', ') || 'no open finding';
+}
