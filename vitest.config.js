@@ -15,10 +15,11 @@ export default defineConfig({
           // Tests share no state, so a worker keeps its modules and its running command from one file to the next.
           isolate: false,
           include: ['test/**/*.test.js'],
-          exclude: ['test/{real-agents,browser,github,package}/**'],
+          exclude: ['test/{real-agents,browser,github,package,sandbox}/**'],
         },
       },
       { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
+      { test: { ...shared, name: 'sandbox', include: ['test/sandbox/*.test.js'] } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },
       {
         test: {

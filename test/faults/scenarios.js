@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect } from 'vitest';
+import { BUGGY, reproduction, reviewedDefect } from '../support/proof.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -192,4 +193,18 @@ async function receive() {
   };
 }
 
-export const SCENARIOS = { review, respond, verdict, sync, consult, consolidate, receive };
+async function prove() {
+  const { repo } = await reviewedDefect();
+  const author = stateless(repo, 'writer', { BEGIN: reproduction() });
+  return {
+    repo,
+    isWhole: () => expect([repo.git('status', '--porcelain'), repo.read('m.js')]).toEqual(['', BUGGY]),
+    async play(run) {
+      const result = await run(() => ['prove', '--author', author.spec]);
+      expect(result).toMatchObject({ code: 1, json: { findings: [{ id: 'F1', state: 'open', proof: 'reproduced' }] } });
+      expect((await repo.json('show', 'feat', 'F1')).findings[0].answers).toHaveLength(1);
+    },
+  };
+}
+
+export const SCENARIOS = { review, prove, respond, verdict, sync, consult, consolidate, receive };

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { addStandInSandbox, reproduction } from '../../support/proof.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
@@ -31,6 +32,7 @@ const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ do: fc.constant('edit'), to: fc.nat(2) }) },
   { weight: 3, arbitrary: fc.record({ do: fc.constant('respond'), answer: fc.constantFrom('addressed', 'rebutted') }) },
   { weight: 1, arbitrary: fc.record({ do: fc.constant('decide') }) },
+  { weight: 2, arbitrary: fc.record({ do: fc.constant('prove'), fixedIn: fc.nat(2) }) },
   { weight: 1, arbitrary: fc.record({ do: fc.constant('receive'), case: caseName }) },
   {
     weight: 2,
@@ -53,8 +55,12 @@ function oracle() {
     (one.on === state.content || one.outside || !one.spares.has(state.content)) &&
     !one.approvedOver?.has(state.content) &&
     (one.person ? !one.decided && !one.letGo : !one.letGo);
+  // Every round reruns reproductions, but a person's approval does not: that leaves a content where its last run did.
+  const stillFails = ({ runs, overridden }) =>
+    runs && !overridden && (runs.get(state.content) ?? runs.get('last')) === 'fails';
   return {
     state,
+    failing: () => serious.filter(stillFails),
     serious,
     raise,
     approve: () => approved.add(state.content),
@@ -62,6 +68,7 @@ function oracle() {
       ...(approved.has(state.content) ? [] : ['no approval']),
       ...(state.rejected || state.rejectedContents.has(state.content) ? ['rejected by a person'] : []),
       ...serious.filter(inTheWay).map(({ title }) => title),
+      ...serious.filter(stillFails).map(({ title }) => `${title} still fails`),
     ],
   };
 }
@@ -74,6 +81,13 @@ async function play(steps, seen) {
   const critic = model(repo, 'critic', approve());
   const { state, serious, raise, reasons, ...known } = oracle();
   const titles = [...TITLES];
+  addStandInSandbox(repo);
+  const author = model(repo, 'author', reproduction());
+  const rerun = (one) => {
+    const result = one.fixedIn === state.content ? 'passes' : 'fails';
+    one.runs.set(state.content, result).set('last', result);
+    if (result === 'passes') Object.assign(one, { answered: 'addressed', letGo: true });
+  };
   const label = async (name, title) => (await repo.json('status', name)).findings.find((one) => one.title === title).id;
 
   const actions = {
@@ -82,6 +96,7 @@ async function play(steps, seen) {
       write(to);
     },
     async review({ case: name, raises, earlier }) {
+      for (const one of serious.filter(({ runs }) => runs)) rerun(one);
       const title = raises && titles.shift();
       const severity = raises === 'major' ? 'major' : 'minor';
       const raised = title ? [finding(title, { severity, needs_person: raises === 'person' })] : [];
@@ -107,6 +122,23 @@ async function play(steps, seen) {
         one.answered = answer;
       }
     },
+    /** Reproduces the latest finding that a round raised, with a test that passes on one content alone. */
+    async prove({ fixedIn }) {
+      const one = serious.findLast(({ outside }) => !outside);
+      if (!one) return;
+      if (!one.runs)
+        Object.assign(one, { fixedIn: fixedIn === one.on ? 3 : fixedIn, runs: new Map([[one.on, 'fails']]) });
+      const script = `if (!process.argv[2] && require('../a.js').version !== ${one.fixedIn}) throw new Error('wrong difference');`;
+      const { findings } = await repo.json(
+        'prove',
+        one.case,
+        one.id,
+        '--author',
+        author.will(reproduction(script)).spec,
+      );
+      rerun(one);
+      expect(findings[0].proof).toBe(one.fixedIn === state.content ? 'proven' : 'reproduced');
+    },
     async decide() {
       for (const one of serious.filter(({ person }) => person)) {
         await repo.gainsay('decide', one.case, one.id, 'Go ahead');
@@ -131,6 +163,7 @@ async function play(steps, seen) {
       state.rejectedContents[given === 'reject' ? 'add' : 'delete'](state.content);
       if (given === 'reject') return;
       known.approve();
+      if (given === 'override') for (const one of known.failing()) one.overridden = true;
       for (const one of serious) {
         one.approvedOver = new Set([...(one.approvedOver ?? []), state.content]);
         if (given === 'override') Object.assign(one, { decided: true, answered: 'addressed' });
@@ -144,7 +177,7 @@ async function play(steps, seen) {
     const story = JSON.stringify(steps.slice(0, at + 1));
     if (gate.open) expect(reasons(), story).toEqual([]);
     else expect([gate.in_the_way.length > 0, gate.next?.text], story).toEqual([true, expect.any(String)]);
-    if (one.do === 'verdict' && one.given !== 'reject') expect(gate.open, story).toBe(true);
+    if (one.do === 'verdict' && one.given !== 'reject') expect(gate.open, story).toBe(known.failing().length === 0);
     seen.kinds.add(gate.open ? 'gate open' : gate.in_the_way[0].kind);
   }
 }
@@ -154,6 +187,13 @@ test('the gate is never open with something in the way, and when closed it says 
   const histories = fc.sample(fc.array(step, { minLength: 12, maxLength: 12 }), { seed: SEED, numRuns: HISTORIES });
   for (const steps of histories) await play(steps, seen);
   expect([...seen.kinds]).toEqual(
-    expect.arrayContaining(['gate open', 'open', 'needs-person', 'answered', 'rejected-by-person']),
+    expect.arrayContaining([
+      'gate open',
+      'open',
+      'needs-person',
+      'answered',
+      'rejected-by-person',
+      'reproduction-fails',
+    ]),
   );
 }, 3_600_000);

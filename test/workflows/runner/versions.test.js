@@ -8,7 +8,7 @@ import { loadDriver } from '../../../src/workflows/runner/drivers.js';
  */
 const NAMES = /(?:\b(?:act|ask|choose|rule|authorTask)\(\s*|\baskClient\(state, |\b(?:name|id): )'([\w-]+)'/g;
 
-test.each(['consult', 'consolidate', 'receive'])(
+test.each(['consult', 'consolidate', 'prove', 'receive'])(
   'the steps and options of %s are those of its version',
   async (name) => {
     const folder = new URL(`../../../src/workflows/${name}/flow/`, import.meta.url);
