@@ -1,3 +1,4 @@
+import type { AnswerKind } from './answer.js';
 import { findingsBehindRequest } from './approval.js';
 import { type Case, type Finding, findRoundBehind } from './case.js';
 import { byRank, summarizeFinding } from './finding.js';
@@ -9,7 +10,7 @@ import { counted, shellWord } from './text.js';
 export interface NextStep {
   /** A coding agent must leave a `person`'s step to them. */
   who: 'author' | 'person';
-  action: 'review' | 'respond' | 'prove' | 'decide' | 'verdict' | 'resume' | 'repair' | 'set-up';
+  action: 'review' | 'respond' | 'prove' | 'decide' | 'verdict' | 'resume' | 'repair' | 'set-up' | 'wait';
   /** What to do and why, as a sentence. */
   text: string;
   /** The command that does it, where there is one. */
@@ -73,6 +74,20 @@ export function resumeStep(label: string, workflow: string): NextStep {
   return { who: 'author', action: 'resume', text, command, case: label, finding: null };
 }
 
+const PLACEHOLDERS: Record<AnswerKind | 'decide', string> = {
+  addressed: 'What you changed',
+  rebutted: 'Why it is wrong',
+  deferred: 'Why it can wait, and where it is tracked',
+  'not-applicable': 'Why it does not apply',
+  decide: 'Your decision',
+};
+
+/** The command that answers or decides a finding. It ends with a placeholder for the words. */
+export function answerCommand(kase: Case, finding: Finding, answer: AnswerKind | 'decide'): string {
+  const target = `${shellWord(kase.label)} ${finding.label}`;
+  return `gainsay ${answer === 'decide' ? `decide ${target}` : `respond ${target} --${answer}`} "${PLACEHOLDERS[answer]}"`;
+}
+
 function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
   switch (obstacle.kind) {
     case 'damaged':
@@ -92,7 +107,7 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
     }
     case 'needs-person': {
       const { kase, finding } = obstacle;
-      const command = `gainsay decide ${shellWord(kase.label)} ${finding.label} "Your decision"`;
+      const command = answerCommand(kase, finding, 'decide');
       return { ...forPerson('decide', kase, `Decide ${finding.label}.`, command), finding: finding.label };
     }
     case 'disputed': {
@@ -168,9 +183,9 @@ function review({ subject, ownCase, usualCase }: Situation, kase: Case | null, t
   return { who: 'author', action: 'review', text, command, case: label, finding: null };
 }
 
-function respond(kase: Case, { label }: Finding, text: string): NextStep {
-  const command = `gainsay respond ${shellWord(kase.label)} ${label} --addressed "What you changed"`;
-  return { who: 'author', action: 'respond', text, command, case: kase.label, finding: label };
+function respond(kase: Case, finding: Finding, text: string): NextStep {
+  const command = answerCommand(kase, finding, 'addressed');
+  return { who: 'author', action: 'respond', text, command, case: kase.label, finding: finding.label };
 }
 
 function approve(situation: Situation, kase: Case, text: string): NextStep {

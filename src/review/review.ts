@@ -15,6 +15,7 @@ import { rerunKept } from './prepare/rerun-kept.js';
 import { buildResult, type ReviewResult } from './result.js';
 import { closeInterrupted } from './round/close.js';
 import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
+import { writeResumeCommand } from './round/resume-command.js';
 import { holdRound } from './round/run-round.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
@@ -34,7 +35,13 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     if (carried) return buildResult(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
 
     const plan = await planWithinLimits(workspace, prepared, options, scratch);
-    const held = await holdRound(workspace, { target, request, plan, scratch });
+    const held = await holdRound(workspace, {
+      target,
+      request,
+      plan,
+      scratch,
+      resumeCommand: writeResumeCommand(options),
+    });
 
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
     expireKept(workspace.store, config.keep_days ?? DEFAULT_KEEP_DAYS);

@@ -19,6 +19,8 @@ export interface Material extends Shown {
   snapshot: Snapshot;
   /** Of the whole subject, however little of it a later round sends. */
   leftOut: LeftOut[];
+  /** The new path of each renamed file, by its old one. */
+  renames?: Map<string, string>;
   /** Untracked files that are part of the subject. */
   untracked: string[];
   /** What lies within it and is no part of it, such as another repository. Each is a path with its reason. */
@@ -44,7 +46,7 @@ export interface Material extends Shown {
 }
 
 /** An earlier revision, as its reviewers saw it. */
-export type KeptMaterial = Pick<Material, 'snapshot' | 'pieces' | 'leftOut'>;
+export type KeptMaterial = Pick<Material, 'snapshot' | 'pieces' | 'leftOut' | 'renames'>;
 
 /** What a subject is read from. Material can be used only while `scratch` lasts. */
 export interface Surroundings {

@@ -18,7 +18,8 @@ import { viewLedger } from '../ledger/view.js';
 import { type InTheWay, showForCase } from '../verdicts/in-the-way.js';
 import { type ConsultationSummary, listConsultations } from '../workflows/consult/effects/under-way.js';
 import { loadConfig } from '../workspace/config.js';
-import { type Context, openWorkspace } from '../workspace/workspace.js';
+import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
+import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from './unfinished-round.js';
 
 export interface CaseSummary {
   case: string;
@@ -30,6 +31,8 @@ export interface CaseSummary {
   last_verdict: VerdictView | null;
   /** The workflow whose latest run has not ended. `gainsay next` goes on with it. */
   unfinished_run: WorkflowName | null;
+  /** The latest round, if it is still running or was interrupted. */
+  unfinished_round: UnfinishedRound | null;
   updated: string;
 }
 
@@ -62,7 +65,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
     const cases = view.all();
     const history = makeHistoryReader(cases);
     const summaries = cases.map((kase) =>
-      summarize(kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
+      summarize(workspace, kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
     );
     return {
       cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)),
@@ -71,10 +74,11 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   }
   const kase = requireCase(view, options.case);
   const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);
-  const summary = summarize(kase, standing);
+  const { in_the_way, next } = showForCase(workspace, kase, standing);
   return {
-    ...summary,
-    ...showForCase(workspace, kase, standing),
+    ...summarize(workspace, kase, standing),
+    in_the_way,
+    next: putRoundFirst(workspace, kase, next),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
     rounds: kase.rounds.map(roundView),
     verdicts: kase.verdicts.map((verdict) => verdictView(kase, verdict)),
@@ -82,7 +86,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   };
 }
 
-function summarize(kase: Case, standing: Standing | null): CaseSummary {
+function summarize(workspace: Workspace, kase: Case, standing: Standing | null): CaseSummary {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
   const run = kase.runs.at(-1);
@@ -94,6 +98,7 @@ function summarize(kase: Case, standing: Standing | null): CaseSummary {
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
     unfinished_run: run && !run.ending ? run.workflow : null,
+    unfinished_round: findUnfinishedRound(workspace, kase),
     updated: lastActivity(kase),
   };
 }

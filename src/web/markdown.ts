@@ -1,24 +1,14 @@
 import markdownIt, { type Token } from 'markdown-it';
 import { printable } from '../core/text.js';
-import { highlightedLines } from './highlight.js';
 
 /* Markdown from users and models. Its HTML stays text, it loads nothing, and its links lead only to the web. */
-
-/** What to put around a block that findings cite. All three are our own HTML. */
-export interface Annotation {
-  notes: string;
-  marks: string;
-  tone: string;
-}
 
 /** A document's headings sit under the page's own two levels. */
 const HEADING_SHIFT = 2;
 const FRONT_MATTER = /^---\n([\s\S]*?\n)---(?=\n)/;
-const LEAVES = ['inline', 'fence', 'code_block', 'tr_open'];
+const TASK_BOX = /^\[([ xX])\]\s/;
 
-const documents = markdownIt({
-  highlight: (code, language) => highlightedLines(code.replace(/\n$/, '').split('\n'), language).join('\n'),
-});
+const documents = markdownIt();
 // `restrictToken` decides which links are live, and keeps the words of the rest.
 documents.validateLink = () => true;
 documents.renderer.rules.image = (tokens, at) =>
@@ -40,57 +30,28 @@ export function unescaped(markdown: string): string {
   return documents.utils.unescapeAll(markdown);
 }
 
-/** Each item goes with the block that holds its line, or else the nearest one above. */
-export function renderDocument<Item>(
-  text: string,
-  cited: { line: number; item: Item }[],
-  annotate: (items: Item[]) => Annotation,
-): string {
-  const tokens = documents.parse(printable(text).replace(FRONT_MATTER, '~~~~yaml\n$1~~~~'), {});
-  for (const token of tokens) restrictToken(token);
-  const leaves = [...tokens.keys()].filter((at) => tokens[at]?.map && LEAVES.includes(tokens[at].type));
-  const items = new Map<number, Item[]>();
-  let leaf = 0;
-  for (const { line, item } of cited.toSorted((a, b) => a.line - b.line)) {
-    while ((tokens[leaves[leaf + 1] ?? -1]?.map?.[0] ?? Infinity) < line) leaf++;
-    const at = leaves[leaf] ?? -1;
-    items.set(at, [...(items.get(at) ?? []), item]);
-  }
-
-  const blocks = new Map<number, { end: number; notes: string }>();
-  for (const [at, own] of items) {
-    const { notes, marks, tone } = annotate(own);
-    const [start, end] = mark(tokens, at, marks, tone);
-    blocks.set(start, { end, notes: (blocks.get(start)?.notes ?? '') + notes });
-  }
-  const starts = new Map([...blocks].map(([start, { notes }]) => [start, notes]));
-  const ends = new Set([...blocks.values()].map(({ end }) => end));
-  const annotated = tokens.flatMap((token, at) => [
-    ...(starts.has(at)
-      ? [htmlToken(`<div class="noted"><div class="level"></div><div class="notes">${starts.get(at)}</div><div>`)]
-      : []),
-    token,
-    ...(ends.has(at) ? [htmlToken('</div></div>')] : []),
-  ]);
-  return (starts.get(-1) ?? '') + documents.renderer.render(annotated, documents.options, {});
+/** What a reader sees of some inline Markdown: no emphasis marks, and no link targets. */
+export function visibleText(markdown: string): string {
+  const tokens = documents.parseInline(markdown, {}).flatMap(({ children }) => children ?? []);
+  return tokens.map(({ content }) => content).join('');
 }
 
-/** Marks the leaf at `at`, and gives the first and last token of the block that its notes stand beside. */
-function mark(tokens: Token[], at: number, marks: string, tone: string): [start: number, end: number] {
-  const leaf = tokens[at];
-  if (leaf?.type === 'inline') {
-    const [open, close] = [htmlToken(`<span class="cited ${tone}">`), htmlToken(`</span>${marks}`)];
-    leaf.children = [open, ...(leaf.children ?? []), close];
-    return [at - 1, at + 1];
+/** A document's tokens, made safe to render. */
+export function parseDocument(text: string): Token[] {
+  const tokens = documents.parse(printable(text).replace(FRONT_MATTER, '~~~~yaml\n$1~~~~'), {});
+  for (const [at, token] of tokens.entries()) {
+    restrictToken(token);
+    if (token.type === 'list_item_open') addTaskBox(token, tokens[at + 2]);
   }
-  leaf?.attrJoin('class', `cited ${tone}`);
-  if (leaf?.type !== 'tr_open') return [at, at];
-  let [start, end] = [at, at];
-  while (tokens[start]?.type !== 'table_open') start--;
-  while (tokens[end]?.type !== 'table_close') end++;
-  const cell = tokens[at + 2];
-  cell?.children?.push(htmlToken(marks));
-  return [start, end];
+  return tokens;
+}
+
+export function renderTokens(tokens: Token[]): string {
+  return documents.renderer.render(tokens, documents.options, {});
+}
+
+export function renderInlineTokens(tokens: Token[]): string {
+  return documents.renderer.renderInline(tokens, documents.options, {});
 }
 
 function restrictToken(token: Token): void {
@@ -110,6 +71,14 @@ function restrictToken(token: Token): void {
   }
 }
 
-function htmlToken(content: string): Token {
-  return Object.assign(new markdownIt.Token('html_inline', '', 0), { content });
+/** Shows the `[ ]` or `[x]` at the start of a list item as a box. */
+function addTaskBox(item: Token, inline: Token | undefined): void {
+  const first = inline?.type === 'inline' && TASK_BOX.test(inline.content) ? inline.children?.[0] : undefined;
+  const box = first?.type === 'text' ? TASK_BOX.exec(first.content) : null;
+  if (!first || !box) return;
+  first.content = first.content.slice(box[0].length);
+  const state = box[1] === ' ' ? 'aria-label="To do"' : 'aria-label="Done" checked';
+  const content = `<input type="checkbox" disabled ${state}>`;
+  inline?.children?.unshift(Object.assign(new markdownIt.Token('html_inline', '', 0), { content }));
+  item.attrJoin('class', 'task');
 }

@@ -35,8 +35,11 @@ export interface Frame {
   served: { project: string; version: string; tab: 'Cases' | 'Reviewers' | null } | null;
 }
 
-/** A whole document. No control character or change of direction in anyone's text gets through. */
-export function renderPage({ title, served }: Frame, content: Child): string {
+/**
+ * A whole document. No control character or change of direction in anyone's text gets through.
+ * `revisions` are the other contents that an exported file can switch to, by number.
+ */
+export function renderPage({ title, served }: Frame, content: Child, revisions = new Map<number, Html>()): string {
   const icon = `data:image/svg+xml,${encodeURIComponent(ICON)}`;
   const main = String(<main id="main">{content}</main>);
   const page = (
@@ -61,9 +64,13 @@ export function renderPage({ title, served }: Frame, content: Child): string {
           {served ? <Navigation {...served} /> : <Exported />}
         </header>
         {raw(main)}
+        {[...revisions].map(([number, other]) => (
+          <template id={`revision-${number}`}>{other}</template>
+        ))}
         <footer>
           <kbd>/</kbd> search <kbd>j</kbd>
-          <kbd>k</kbd> next and previous <kbd>Enter</kbd> open
+          <kbd>k</kbd> next and previous <kbd>n</kbd>
+          <kbd>p</kbd> through what is in the way <kbd>Enter</kbd> open
         </footer>
         <script type="module">{raw(script)}</script>
       </body>

@@ -26,6 +26,9 @@ const HEADERS = {
   'X-Content-Type-Options': 'nosniff',
 };
 
+const MAX_LINES = 20_000;
+
+/** Any other error of ours is something in the project that the user must mend, such as its configuration. */
 const STATUSES: Record<string, 400 | 404> = {
   'unknown-case': 404,
   'unknown-revision': 404,
@@ -44,7 +47,7 @@ export function routesFor(workspace: Workspace): Hono<Env> {
   };
   const page = (c: Context<Env>, title: string, tab: Tab, content: Child): Response =>
     c.html(renderPage({ title, served: { project, tab, version: c.var.ledger?.version ?? '' } }, content));
-  const failure = (c: Context<Env>, status: 400 | 404 | 500, message: string): Response => {
+  const failure = (c: Context<Env>, status: 400 | 404 | 409 | 500, message: string): Response => {
     const title = status === 404 ? 'Not found' : 'This page cannot be shown';
     c.status(status);
     return page(
@@ -53,8 +56,8 @@ export function routesFor(workspace: Workspace): Hono<Env> {
       null,
       <div class="column empty">
         <h1>{title}</h1>
-        <p>{message}</p>
-        <a href="/">Show all cases</a>
+        <p class="message">{message}</p>
+        {status === 409 ? <p>Mend that, and come back: the page reloads by itself.</p> : <a href="/">Show all cases</a>}
       </div>,
     );
   };
@@ -74,8 +77,13 @@ export function routesFor(workspace: Workspace): Hono<Env> {
     })
     .get('/cases/:name', async (c) => {
       const ledger = readLedger(c);
-      const casePage = await readCasePage(ledger, listedCase(ledger, c.req.param('name')), c.req.query());
-      return page(c, casePage.case, null, <CasePage casePage={casePage} isServed />);
+      const { revision, from, to, whole } = c.req.query();
+      const query = { revision, from, to, whole };
+      const casePage = await readCasePage(ledger, listedCase(ledger, c.req.param('name')), {
+        ...query,
+        lines: MAX_LINES,
+      });
+      return page(c, casePage.case, null, <CasePage casePage={casePage} query={query} />);
     })
     .get('/reviewers', (c) => {
       const since = c.req.query('since');
@@ -87,7 +95,7 @@ export function routesFor(workspace: Workspace): Hono<Env> {
       return failure(c, 404, 'There is no page at this address.');
     })
     .onError((error, c) => {
-      if (error instanceof GainsayError) return failure(c, STATUSES[error.code] ?? 500, error.message);
+      if (error instanceof GainsayError) return failure(c, STATUSES[error.code] ?? 409, error.message);
       workspace.progress({ kind: 'warning', text: error.stack ?? errorMessage(error) });
       return failure(c, 500, 'This is a bug in Gainsay. Please report it, with what the terminal shows.');
     });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -28,8 +29,11 @@ export function useChromium() {
   });
   afterAll(() => browser?.close());
   return async (url) => {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-    page.setDefaultTimeout(90_000);
+    const page = await browser.newPage({
+      viewport: { width: 1360, height: 900 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    page.setDefaultTimeout(60_000);
     const faults = [];
     const own = url.startsWith('file:') ? url : `${new URL(url).origin}/`;
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
@@ -61,6 +65,30 @@ export async function expectAccessible(page) {
     expect(serious, `${page.url()} in ${colorScheme}`).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBeLessThanOrEqual(width);
   }
+}
+
+/** How far below the top of the window an element starts. */
+export async function top(locator) {
+  return (await locator.boundingBox()).y;
+}
+
+export async function isInView(locator) {
+  const y = await top(locator);
+  return y >= 0 && y < locator.page().viewportSize().height;
+}
+
+/** Scrolls to a card, and checks that it starts level with `line` and to the right of it. */
+export async function expectBeside(card, line) {
+  await card.scrollIntoViewIfNeeded();
+  const [cardBox, lineBox] = [await card.boundingBox(), await line.boundingBox()];
+  expect(Math.abs(cardBox.y - lineBox.y)).toBeLessThan(20);
+  expect(cardBox.x).toBeGreaterThanOrEqual(lineBox.x + lineBox.width);
+}
+
+/** Exports a case as a page, and gives the file's address. */
+export async function exportPage(repo, name, ...flags) {
+  await repo.gainsay('export', name, '--format', 'html', '--output', '../page.html', ...flags);
+  return pathToFileURL(repo.path('../page.html')).href;
 }
 
 export function openEverything(page) {

@@ -1,20 +1,13 @@
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { changes, finding, model, shell } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 import { damage, served } from '../web/served.js';
 import { storyRepository } from '../web/story.js';
-import { expectAccessible, openEverything, useChromium } from './chromium.js';
+import { expectAccessible, expectBeside, exportPage, isInView, openEverything, useChromium } from './chromium.js';
 
 const LONG = 600_000;
 const open = useChromium();
-const topOf = async (locator) => (await locator.boundingBox()).y;
-
-async function exported(repo, name) {
-  await repo.gainsay('export', name, '--format', 'html', '--output', '../page.html');
-  return open(pathToFileURL(repo.path('../page.html')).href);
-}
 
 test('every page of a realistic ledger can be read and used by keys', { timeout: LONG }, async () => {
   const repo = await storyRepository();
@@ -33,7 +26,8 @@ test('every page of a realistic ledger can be read and used by keys', { timeout:
   await page.getByText('1 of 4 cases').waitFor();
   for (const key of ['Escape', 'j', 'Enter']) await page.keyboard.press(key);
   await page.waitForURL('**/cases/coupons');
-  expect(Math.abs((await topOf(page.locator('#F1'))) - (await topOf(page.locator('.cited').first())))).toBeLessThan(8);
+  await expectBeside(page.locator('#F1'), page.locator('.cited').first());
+  await page.evaluate(() => scrollTo(0, 0));
   for (const key of ['j', 'Enter']) await page.keyboard.press(key);
   expect(await page.locator('#F1').innerText()).toMatch(
     /proven fix.*architect.*skeptic.*Before: node check.js exit 1/s,
@@ -46,6 +40,22 @@ test('every page of a realistic ledger can be read and used by keys', { timeout:
     'Open findings: 7 after round 1, 4 after round 2, 2 after round 3',
   );
   expect(await page.locator('.noted:has(#F1) .cited').innerText()).toContain('only after the commit');
+  expect(await page.locator('.in-the-way li').allInnerTexts()).toEqual([
+    expect.stringMatching(/^F3.*Two workers.*needs an answer/s),
+    expect.stringMatching(/^F7.*needs a person's decision/s),
+    expect.stringMatching(/rejected it in cycle 3/),
+  ]);
+  await page.locator('.in-the-way').getByText('Two workers').click();
+  await expect.poll(() => isInView(page.locator('#F3[open]'))).toBe(true);
+  await page.locator('#F3').getByRole('button', { name: 'Rebutted' }).click();
+  await page.locator('#F3').getByText('Copied').waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    'gainsay respond webhook-retries F3 --rebutted "Why it is wrong"',
+  );
+  await page.keyboard.press('n');
+  expect(await page.locator('#F7[open] .command').innerText()).toBe(
+    'gainsay decide webhook-retries F7 "Your decision"',
+  );
   await openEverything(page);
   await expectAccessible(page);
   await page.getByLabel('Waiting only').check();
@@ -59,7 +69,7 @@ test('every page of a realistic ledger can be read and used by keys', { timeout:
   expect(await page.getByRole('row', { name: /^Cost per/ }).innerText()).toMatch(/\$.*\$.*unknown/s);
   await expectAccessible(page);
 
-  const file = await exported(repo, 'webhook-retries');
+  const file = await open(await exportPage(repo, 'webhook-retries'));
   await file.getByLabel('Filter findings').fill('redis');
   expect(await file.locator('#matches').innerText()).toBe('1 of 8 findings');
   await expectAccessible(file);
@@ -106,7 +116,10 @@ test('markup in a plan, a finding, a file name or a link stays text', { timeout:
 
   const { url } = await served(repo);
   const paths = [`?q=${encodeURIComponent('"><img')}`, 'cases/plan', 'cases/change', 'reviewers'];
-  for (const opening of [...paths.map((path) => () => open(url + path)), () => exported(repo, 'plan')]) {
+  for (const opening of [
+    ...paths.map((path) => () => open(url + path)),
+    async () => open(await exportPage(repo, 'plan')),
+  ]) {
     const page = await opening();
     expect(await page.locator('main :is(img, script, [onerror], [href^="javascript"])').count()).toBe(0);
     const text = await page.locator('main').textContent();
@@ -128,14 +141,13 @@ test('500 findings on a diff of 5,000 lines can be reached, opened and filtered'
 
   const page = await open(`${(await served(repo)).url}cases/large#F480`);
   expect([await page.locator('.notes .finding').count(), await page.locator('.added').count()]).toEqual([500, 5000]);
-  const isInView = (id) => topOf(page.locator(id)).then((top) => top >= 0 && top < 900);
-  await expect.poll(() => isInView('#F480[open]'), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => isInView(page.locator('#F480[open]')), { timeout: 30_000 }).toBe(true);
   await repo.gainsay('respond', 'large', 'F480', '--rebutted', 'It is cheap');
   await page.locator('#F480 .thread').getByText('It is cheap').waitFor();
-  expect(await isInView('#F480')).toBe(true);
+  expect(await isInView(page.locator('#F480'))).toBe(true);
 
   await page.getByLabel('Filter findings').fill('part3_490');
   for (const key of ['Escape', 'k']) await page.keyboard.press(key);
   expect(await page.evaluate(() => document.activeElement.textContent)).toContain('Value 199 ');
-  await expect.poll(() => isInView('.finding:not([hidden])'), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => isInView(page.locator('.finding:not([hidden])')), { timeout: 30_000 }).toBe(true);
 });

@@ -1,32 +1,62 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  lineFollower,
-  listingBetween,
-  listingOfPatch,
-  listingOfText,
-  withinLimit,
-} from '../../src/views/overview/listing.ts';
+import { mergeEdits, trackLines } from '../../src/views/overview/line-tracking.ts';
+import { listingBetween, listingOfPatch, listingOfText, withinLimit } from '../../src/views/overview/listing.ts';
+import { renderDocument } from '../../src/web/document.ts';
 import { highlightedLines } from '../../src/web/highlight.ts';
-import { renderDocument, renderPlainText } from '../../src/web/markdown.ts';
+import { renderPlainText } from '../../src/web/markdown.ts';
 
-const noted = (text, ...lines) =>
-  renderDocument(
-    text,
-    lines.map((line) => ({ line, item: line })),
-    (items) => ({ notes: `[note ${items}]`, marks: `[mark ${items}]`, tone: 'major' }),
-  ).replace(/<[^>]*>|\n/g, '');
+const note = (line, more) => ({
+  line,
+  quote: null,
+  tone: 'major',
+  card: `[note ${line}]`,
+  label: `[mark ${line}]`,
+  ...more,
+});
+const noted = (text, line) => renderDocument(text, [note(line)]).replace(/<[^>]*>|\n/g, '');
+const marked = (text, line, quote) =>
+  [...renderDocument(text, [note(line, { quote })]).matchAll(/<mark[^>]*>([^<]*)/g)].map(([, words]) => words).join('');
 
 describe('a document', () => {
   test.each([
     ['a list item', '- one\n- two\n- three\n', 2, 'one[note 2]two[mark 2]three'],
     ['the end of a paragraph', 'one\n\ntwo\nmore\n\nthree\n', 4, 'one[note 4]twomore[mark 4]three'],
     ['a blank line', 'one\n\ntwo\n', 2, '[note 2]one[mark 2]two'],
-    ['a table row', 'x\n\n| a |\n| - |\n| b |\n| c |\n', 5, 'x[note 5]ab[mark 5]c'],
-    ['code', 'x\n\n```\ny\n```\n', 4, 'x[note 4]y'],
+    ['a table row', 'x\n\n| a |\n| - |\n| b |\n| c |\n', 5, 'xa[note 5]b[mark 5]c'],
+    ['a line of code', 'x\n\n```\ny\nz\n```\n', 5, 'xy[note 5]z[mark 5]'],
+    ['a line of indented code', '    y\n    z\n', 2, 'y[note 2]z[mark 2]'],
+    ['a line deep in a paragraph', 'a\nb\nc\nd\ne\n', 4, 'abc[note 4]d[mark 4]e'],
     ['a line after front matter', '---\nk: v\n---\none\n', 4, 'k: v[note 4]one[mark 4]'],
     ['a text with no block', '[a]: https://example.test\n', 1, '[note 1]'],
   ])('has a note beside %s', (_, text, line, expected) => expect(noted(text, line)).toBe(expected));
+
+  test.each([
+    ['part of a line', 'Drop the table, then go.', 1, 'the table', 'the table'],
+    [
+      'across markup',
+      'Run `npm test` and **[look](https://a.test)** twice.',
+      1,
+      '`npm test` and **[look](https://a.test)**',
+      'npm test and look',
+    ],
+    ['across a wrapped line', 'one two\nthree four', 1, 'two three', 'two\nthree'],
+    ['with its bullet and box', '- [ ] T1 Add `<b>` & go', 1, '- [ ] T1 Add `<b>` & go', 'T1 Add &lt;b&gt; &amp; go'],
+    ['across cells', '| a | b |\n| - | - |\n| Canary | ten |', 3, '| Canary | ten |', 'Canaryten'],
+    ['in highlighted code', '```js\nconst a = f("x");\n```', 2, 'a = f("x")', 'a = f(&quot;x&quot;)'],
+    ['around an ellipsis', 'first middle last', 1, 'first … last', 'firstlast'],
+    ['nowhere, if they are not there', 'one', 1, 'two', ''],
+  ])('has quoted words marked: %s', (_, text, line, quote, words) => expect(marked(text, line, quote)).toBe(words));
+
+  test('has a repeated quote marked on the cited line', () => {
+    expect(renderDocument('- go\n- go on\n', [note(2, { quote: 'go' })])).toMatch(/<li>\s*go<\/li>.*go<\/mark> on/s);
+  });
+
+  test('shows tasks as boxes, and other brackets as text', () => {
+    const html = renderDocument('- [ ] a\n- [x] b\n- \\[x] c\n- [P] d\n\n[x] e\n', []);
+    expect(html.match(/<input[^>]*>/g).map((box) => box.includes('checked'))).toEqual([false, true]);
+    expect(html).toMatch(/\[x] c.*\[P] d.*\[x] e/s);
+  });
 
   test('loses no note, and its tags stay balanced', () => {
     const line = fc.constantFrom(
@@ -44,14 +74,11 @@ describe('a document', () => {
       '1. h',
     );
     const property = fc.property(fc.array(line, { minLength: 1, maxLength: 14 }), (lines) => {
-      const cited = lines.map((_, at) => ({ line: at + 1, item: at }));
-      const html = renderDocument(lines.join('\n'), cited, (items) => ({
-        notes: '§'.repeat(items.length),
-        marks: '',
-        tone: '',
-      }));
+      const notes = lines.map((quote, at) => note(at + 1, { quote, card: '§' }));
+      const html = renderDocument(lines.join('\n'), notes);
       expect(html.split('§')).toHaveLength(lines.length + 1);
-      expect(html.split('<div').length).toBe(html.split('</div').length);
+      for (const tag of ['div', 'mark', 'span', 'tr'])
+        expect(html.split(`<${tag}`).length).toBe(html.split(`</${tag}`).length);
     });
     fc.assert(property, { seed: 8, numRuns: 500 });
   });
@@ -59,7 +86,7 @@ describe('a document', () => {
   test('keeps HTML as text, loads no image, and links only to the web', () => {
     const text =
       '<script>x</script> ![pic](https://example.test/a.png) [a](javascript:x) [b](../b) [c](https://example.test)';
-    const html = renderDocument(`${text}\n\n| a |\n| -: |\n`, [], null);
+    const html = renderDocument(`${text}\n\n| a |\n| -: |\n`, []);
     expect(html).not.toMatch(/<script|<img|style=/);
     expect(html.match(/href="[^"]*"/g)).toEqual(['href="https://example.test"']);
   });
@@ -92,8 +119,30 @@ describe('lines', () => {
   });
 
   test('are followed through insertions, rewrites and removals', () => {
-    const follow = lineFollower('a\nb\nc\nd\ne\n', 'new\na\nB\nc\ne\n');
-    expect([1, 2, 3, 4, 5].map(follow)).toEqual([2, 3, 4, 4, 5]);
+    const { follow } = trackLines('a\nb\nc\nd\ne\n', 'new\na\nB\nc\ne\n');
+    expect([1, 2, 3, 4, 5].map((line) => follow(line)?.line)).toEqual([2, 3, 4, undefined, 5]);
+  });
+
+  test('that are deleted are not taken for a rewritten neighbour, or for what replaced them', () => {
+    const { follow } = trackLines(
+      'Drop the users table.\nDrop the orders table.\nx\nEmail everyone.\n',
+      'Drop the old users table.\nx\nRun tests.\n',
+    );
+    expect([1, 2, 4].map(follow)).toEqual([{ line: 1, isSame: false }, null, null]);
+  });
+
+  test('tell words that were cut out from words that were replaced', () => {
+    const before = 'Export the orders as CSV. Then drop the table. Tell the customer.';
+    const isCut = (after) => trackLines(before, after).isCutFrom(1, 'Then drop the table.');
+    expect(isCut('Export the orders as CSV. Tell the customer.')).toBe(true);
+    expect(isCut('Export the orders as CSV. Keep a backup. Tell the customer.')).toBe(false);
+  });
+
+  test("take in upstream's edits, even right beside the author's", () => {
+    expect(mergeEdits('a\nb\nc\n', 'A\nb\nc\nmine\n', 'a\nB\nc\ntheirs\n')).toEqual([
+      'A\nB\nc\ntheirs\nmine\n',
+      'A\nB\nc\nmine\ntheirs\n',
+    ]);
   });
 
   test('past the limit are shown only around findings', () => {

@@ -73,6 +73,7 @@ test('the list says what a case waits for at each stage, and is searched by any 
   expect(await listed('BACKUP+export')).toMatch(
     /Rejected.*answer each of the 2 open findings.* F1 blocker.*needs an answer/,
   );
+  expect(await listed('%2Ftmp%2Fexport.csv')).toContain('team/export');
   expect(await listed('backup+unicorn')).toContain('No case matches');
 
   await repo.gainsay('respond', 'team/export', 'F1', '--addressed', 'There is a backup');
@@ -91,7 +92,12 @@ test('the list says what a case waits for at each stage, and is searched by any 
   expect(await listed()).toMatch(/Edited since review.*reviewed as it is now/);
 
   repo.write('gainsay.yaml', 'policy: [');
-  expect(await get('/')).toMatchObject({ status: 500, words: expect.stringContaining('not valid YAML') });
+  expect(await get('/')).toMatchObject({ status: 409, words: expect.stringContaining('not valid YAML') });
+  repo.write('gainsay.yaml', 'policy:\n  block_on: everything\n');
+  expect(await get('/cases/team%2Fexport')).toMatchObject({
+    status: 409,
+    words: expect.stringMatching(/gainsay.yaml.*block_on/),
+  });
 });
 
 test('a pending question is named, and its answer is on the timeline', async () => {
@@ -142,7 +148,10 @@ test('an exported change has its findings at their lines, and nothing that revie
   await repo.gainsay('review', ...critic.flags);
 
   const { stdout } = await repo.gainsay('export', 'work', '--format', 'html');
-  const stretches = stdout.split('<div class="stretch">').filter((html) => html.includes('class="finding'));
+  const stretches = stdout
+    .split('</main>')[0]
+    .split(/<div class="stretch"[^>]*>/)
+    .filter((html) => html.includes('<details class="finding'));
   expect(stretches.map(wordsOf)).toEqual([
     expect.stringMatching(/^ 1 − guard \(\);.*Nothing protects it/),
     expect.stringMatching(/^ 51 − step \( 50 \).*Too slow/),
@@ -152,5 +161,7 @@ test('an exported change has its findings at their lines, and nothing that revie
   expect(stdout).not.toMatch(/(?:first|second)-secret|href="\/|action=/);
   expect(stdout).not.toContain(repo.base);
   const first = await repo.gainsay('export', 'work', '--format', 'html', '--round', '1');
-  expect(wordsOf(first.stdout)).toMatch(/Revision 1 of 2.* 50 step \( 50 \).* 53 step \( 53 \); F2 major/);
+  expect(wordsOf(first.stdout)).toMatch(
+    /After round 1, the gate was closed.*Revision 1 of 1.* 50 step \( 50 \).* 53 step \( 53 \); F2 major/,
+  );
 });

@@ -9,6 +9,7 @@ export function consultationsText(consultations: ProjectStatus['consultations'])
   const rows = consultations.map((one) => [oneLine(one.case), shortened(oneLine(one.next_step), 100)]);
   return rows.length > 0 ? `Consultations under way:\n${table(rows, '  ')}` : '';
 }
+const ROUND_WORDS = { running: 'in review', interrupted: 'interrupted' };
 
 export function casesText(cases: CaseSummary[]): string {
   if (cases.length === 0)
@@ -27,7 +28,8 @@ export function casesText(cases: CaseSummary[]): string {
 export function caseText(result: CaseStatus, { listed, verdicts }: Limits): string {
   const openFirst = result.findings.toSorted((a, b) => Number(b.state === 'open') - Number(a.state === 'open'));
   const round = result.rounds.at(-1);
-  const outcome = round && (round.outcome ? painted(round.outcome) : 'not finished');
+  const outcome =
+    round && (round.outcome ? painted(round.outcome) : ROUND_WORDS[result.unfinished_round?.state ?? 'interrupted']);
   return paragraphs(
     `${paint('bold', oneLine(result.case))}  ${standingText(result)}  ${paint('dim', subjectText(result))}`,
     ...result.problems.slice(1).map(oneLine),
@@ -39,7 +41,8 @@ export function caseText(result: CaseStatus, { listed, verdicts }: Limits): stri
   );
 }
 
-function standingText({ standing, last_verdict: last }: CaseSummary): string {
+function standingText({ standing, last_verdict: last, unfinished_round: round }: CaseSummary): string {
+  if (round && standing !== 'approved' && standing !== 'damaged') return painted(ROUND_WORDS[round.state]);
   return standing === 'unbound' && last ? painted(last.verdict) : painted(standing);
 }
 

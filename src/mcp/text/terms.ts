@@ -15,6 +15,7 @@ export function nextCallText(next: NextStep | null, reviewArguments: object): st
     const command = next.command ? ` In a terminal of their own, they run: ${oneLine(next.command)}` : '';
     return `Next: stop, and tell the person what is in the way. This step is theirs, and you cannot do it for them: ${text}${command}`;
   }
+  if (next.action === 'wait') return `Next: change nothing yet. ${text}`;
   if (next.action === 'resume') return `Next: ${text} Call ${callText('next', { case: next.case })}.`;
   if (next.action === 'prove') return `Next: ${text} Call ${callText('prove', { case: next.case })}.`;
   if (next.action === 'review')

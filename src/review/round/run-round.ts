@@ -8,6 +8,7 @@ import { nextNumber } from '../../core/labels.js';
 import { NO_USAGE, type Reading } from '../../core/review.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
+import { whileRoundRuns } from '../../ledger/running-rounds.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { lintReading } from '../decide/lint-review.js';
 import { checkAnswers } from '../ground/requirement-answers.js';
@@ -22,13 +23,18 @@ export interface RoundJob {
   request: RoundRequest;
   plan: RoundPlan;
   scratch: string;
+  /** Shown if the round is interrupted. A workflow has none, since `next` resumes it. */
+  resumeCommand?: string;
 }
 
 /** Carries out what `planRound` decided. If the process is killed at any stage, planning again resumes the round. */
-export async function holdRound(workspace: Workspace, job: RoundJob): Promise<HeldRound> {
-  const round = job.plan.resumes?.id ?? (await startRound(workspace, job));
-  await callReviewers(workspace, job, round);
-  return closeRound(workspace, job.target, job.request.material.snapshot, round);
+export function holdRound(workspace: Workspace, job: RoundJob): Promise<HeldRound> {
+  const note = { key: job.plan.start.key, cwd: workspace.cwd, command: job.resumeCommand ?? null };
+  return whileRoundRuns(workspace.store, note, async () => {
+    const round = job.plan.resumes?.id ?? (await startRound(workspace, job));
+    await callReviewers(workspace, job, round);
+    return closeRound(workspace, job.target, job.request.material.snapshot, round);
+  });
 }
 
 /** Gives the new round's id. Lint's review is recorded with the start, so no round is ever without it. */

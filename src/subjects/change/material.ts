@@ -94,6 +94,7 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
     overview,
     pieces,
     leftOut,
+    renames: new Map(diffs.flatMap(({ path, from }) => (from === null ? [] : [[from, path]]))),
     untracked: untracked.filter((path) => !notSent.has(path)),
     excluded: nested.map((path) => `${path} (another repository)`),
     notUtf8,

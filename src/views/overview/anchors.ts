@@ -1,58 +1,115 @@
 import type { Finding } from '../../core/case.js';
 import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
 import { locatorFor } from '../../review/ground/grounding.js';
-import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import { lineFollower, type SideLine } from './listing.js';
-import type { Revision, RevisionReader } from './revisions.js';
+import type { Citation, Snapshot } from '../../subjects/rules/snapshot.js';
+import { type LineTracker, trackLines } from './line-tracking.js';
+import type { SideLine } from './listing.js';
+import type { Revision, RevisionContent, RevisionReader } from './revisions.js';
 
-/** Where a finding is in one revision. */
+/** Where a finding is in one revision. On the old side of a renamed file, `path` is the old path. */
 export interface Anchor extends SideLine {
   path: string;
+  /** The words to mark there. Null if the finding cites only a line, or its words have been rewritten. */
+  quote: string | null;
+  isRewritten: boolean;
 }
+
+/** `gone` means that the passage which it cited has been deleted since. */
+export type Placement = Anchor | 'gone';
+
+type Locator = (cited: Citation) => Anchor | null;
 
 /**
- * The place in `shown` of each finding that has one, by its id. One whose quote has been rewritten, as by its fix, is
- * followed from the latest earlier revision that it was raised on.
+ * The place in `shown` of each finding that has one, by its id. A finding is located in the latest revision that it was
+ * raised on, and followed from there through the edits. A search for its quote could find the same words elsewhere.
  */
-export function anchorsIn(
+export function placeFindings(
   shown: Revision,
   revisions: Revision[],
-  open: RevisionReader,
+  read: RevisionReader,
   findings: Finding[],
-): Map<string, Anchor> {
-  const now = open(shown);
-  if ('why' in now) return new Map();
-  const anchors = quotedIn(shown, now.snapshot, findings);
-  for (const revision of revisions.slice(0, shown.number - 1).reverse()) {
-    const lost = findings.filter((finding) => !anchors.has(finding.id) && claimsOn(revision, finding).length > 0);
-    const then = lost.length > 0 ? open(revision) : null;
+): Map<string, Placement> {
+  const placements = new Map<string, Placement>();
+  const now = read(shown);
+  if ('why' in now) return placements;
+  const locateNow = makeLocator(now.snapshot);
+  const unplaced = (): Finding[] => findings.filter(({ id }) => !placements.has(id));
+
+  for (const revision of revisions.slice(0, shown.number).reverse()) {
+    const raised = unplaced().filter((finding) => listClaimsOn(revision, finding).length > 0);
+    const then = raised.length > 0 ? read(revision) : null;
     if (!then || 'why' in then) continue;
-    const followers = new Map<string, ReturnType<typeof lineFollower>>();
-    for (const [id, { path, side, line }] of quotedIn(revision, then.snapshot, lost)) {
-      const follow = followers.get(path) ?? lineFollower(then.snapshot.read(path) ?? '', now.snapshot.read(path) ?? '');
-      followers.set(path, follow);
-      const followed = side === 'new' ? follow(line) : null;
-      if (followed !== null) anchors.set(id, { path, side, line: followed });
+    const locateThen = then === now ? locateNow : makeLocator(then.snapshot);
+    const follow = makeFollower(then, now, locateNow);
+    for (const finding of raised) {
+      const cited = summarizeClaims(listClaimsOn(revision, finding));
+      const origin = cited.grounding === 'missing' ? null : locateThen(cited);
+      const placement = origin && (then === now ? origin : follow(origin));
+      if (placement) placements.set(finding.id, placement);
     }
   }
-  return anchors;
-}
-
-/** A quote is looked for in any revision. A bare line number holds only for the one that it was given for. */
-function quotedIn(revision: Revision, snapshot: Snapshot, findings: Finding[]): Map<string, Anchor> {
-  const locate = locatorFor(snapshot);
-  const anchors = new Map<string, Anchor>();
-  for (const finding of findings) {
-    const here = claimsOn(revision, finding);
-    const cited = here.length > 0 ? summarizeClaims(here) : summarizeFinding(finding);
-    if (cited.grounding === 'missing' || (here.length === 0 && !cited.quote?.trim())) continue;
-    const { grounding, path, line, side } = locate(cited);
-    if (grounding === 'missing' || path === null || line === null || path !== (cited.path ?? path)) continue;
-    anchors.set(finding.id, { path, side, line });
+  // The rest came from outside a round, from a later one, or from a revision that is not on this machine.
+  for (const finding of unplaced()) {
+    const cited = summarizeFinding(finding);
+    if (cited.grounding === 'missing' || !cited.quote?.trim()) continue;
+    const found = locateNow(cited);
+    const isInSubject = now.snapshot.subjectPaths.includes(cited.path ?? '');
+    if (found && found.path === (cited.path ?? found.path)) placements.set(finding.id, found);
+    else if (shown === revisions.at(-1) && isInSubject && cited.grounding !== 'none')
+      placements.set(finding.id, 'gone');
   }
-  return anchors;
+  return placements;
 }
 
-function claimsOn({ rounds }: Revision, { claims }: Finding): Finding['claims'] {
+function listClaimsOn({ rounds }: Revision, { claims }: Finding): Finding['claims'] {
   return claims.filter(({ round }) => rounds.some(({ id }) => id === round));
+}
+
+function makeLocator(snapshot: Snapshot): Locator {
+  const locate = locatorFor(snapshot);
+  return (cited) => {
+    const { grounding, path, line, side } = locate(cited);
+    if (grounding === 'missing' || path === null || line === null) return null;
+    return { path, side, line, quote: cited.quote?.trim() || null, isRewritten: false };
+  };
+}
+
+/** Makes the function that carries a place in `then` over to `now`. It gives null if that cannot be told. */
+function makeFollower(
+  then: RevisionContent,
+  now: RevisionContent,
+  locate: Locator,
+): (from: Anchor) => Placement | null {
+  type File = Pick<Anchor, 'path' | 'side'>;
+  const readSide = ({ snapshot }: RevisionContent, { path, side }: File): string | null =>
+    (side === 'new' ? snapshot.read(path) : snapshot.readOld?.(path)) ?? null;
+  const trackers = new Map<string, LineTracker | null>();
+  const track = (from: File, to: File): LineTracker | null => {
+    const key = JSON.stringify([from.path, from.side, to.path, to.side]);
+    if (!trackers.has(key)) trackers.set(key, trackLines(readSide(then, from) ?? '', readSide(now, to) ?? ''));
+    return trackers.get(key) ?? null;
+  };
+
+  return (from) => {
+    const { quote } = from;
+    const newSide: File = { path: now.renames.get(from.path) ?? from.path, side: 'new' };
+    const oldSide: File = { path: from.path, side: 'old' };
+    const sides = from.side === 'new' ? [newSide, oldSide] : [oldSide, newSide];
+    const file = sides.find((one) => readSide(now, one) !== null) ?? newSide;
+    const tracker = track(from, file);
+    const followed = tracker?.follow(from.line);
+
+    const found = quote === null ? null : locate({ path: file.path, line: followed?.line ?? from.line, quote });
+    if (found) {
+      const isSameFile = found.path === file.path && found.side === file.side;
+      if (isSameFile && found.line === followed?.line) return found;
+      // Elsewhere, the words count only if this edit moved or removed them. Words that were already there are a twin.
+      const isRemovedLine =
+        found.side === 'old' && from.side === 'new' && found.path === from.path && !followed?.isSame;
+      if (isRemovedLine || ((isSameFile ? tracker : track(found, found))?.isEdited(found.line) ?? true)) return found;
+    }
+    if (!tracker) return null;
+    if (!followed || (quote !== null && tracker.isCutFrom(from.line, quote))) return 'gone';
+    return { ...file, line: followed.line, quote: null, isRewritten: quote !== null || !followed.isSame };
+  };
 }

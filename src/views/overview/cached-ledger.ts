@@ -1,5 +1,6 @@
 import type { Case } from '../../core/case.js';
 import { sha256 } from '../../core/text.js';
+import { listRunningRounds } from '../../ledger/running-rounds.js';
 import { type LedgerView, listTips, viewLedger } from '../../ledger/view.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
@@ -10,7 +11,7 @@ export interface OpenLedger {
 }
 
 export interface CachedLedger extends OpenLedger {
-  /** Changes whenever the ledger does. */
+  /** Changes whenever the ledger does, or a round starts or stops running. */
   version: string;
   cases(): Case[];
 }
@@ -20,7 +21,7 @@ export function ledgerReader(workspace: Workspace): () => CachedLedger {
   let latest: CachedLedger | undefined;
   return () => {
     const tips = listTips(workspace.store);
-    const version = sha256(JSON.stringify(tips)).slice(0, 16);
+    const version = sha256(JSON.stringify([tips, listRunningRounds(workspace.store)])).slice(0, 16);
     if (latest?.version === version) return latest;
     const view = viewLedger(workspace.store, tips);
     let cases: Case[] | undefined;

@@ -56,7 +56,10 @@ function searchText({ label, subject, findings, rounds }: Case): string {
     subject?.kind === 'change' ? subject.branch : '',
     subject ? subjectView(subject).files : [],
     rounds.flatMap(({ panel }) => panel.map(({ name }) => name)),
-    findings.flatMap(({ claims }) => claims.map(({ title, why, reviewer }) => `${title} ${why} ${reviewer}`)),
+    findings.flatMap(({ claims }) =>
+      claims.map(({ title, why, fix, quote, reviewer }) => [title, why, fix, quote, reviewer].join(' ')),
+    ),
+    findings.flatMap(({ answers }) => answers.map(({ disposition }) => disposition.text)),
   ];
   return foldCase(texts.flat().join('\n'));
 }

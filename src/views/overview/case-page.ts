@@ -2,40 +2,33 @@ import { findCase, requireCase } from '../../cases/find-case.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { ranked } from '../../core/finding.js';
+import { caseBefore } from '../../core/replay.js';
 import { loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { type FindingDetail, findingDetail } from '../show.js';
-import { type Anchor, anchorsIn } from './anchors.js';
+import { type Anchor, type Placement, placeFindings } from './anchors.js';
 import type { CachedLedger, OpenLedger } from './cached-ledger.js';
-import { type CaseOverview, summarizeCase } from './case-summary.js';
-import { type Listing, withinLimit } from './listing.js';
-import { type Content, layOutContent, MAX_LINES } from './revision-content.js';
-import {
-  type Absent,
-  compareRevisions,
-  listRevisions,
-  type Revision,
-  type RevisionReader,
-  revisionReader,
-} from './revisions.js';
+import { type CaseOverview, summarizeCase, summarizePast } from './case-summary.js';
+import { type Comparison, compareRevisions } from './comparison.js';
+import { type Content, layOutContent } from './revision-content.js';
+import { listRevisions, makeRevisionReader, type Revision } from './revisions.js';
 import { buildTimeline, type TimelineEntry } from './timeline.js';
-import { findingWaitsFor, type Waiting } from './waiting.js';
+import { type AnswerCommand, findingWaitsFor, listAnswerCommands, type Waiting } from './waiting.js';
 
 export interface PlacedFinding extends FindingDetail {
   waiting: Waiting | null;
+  commands: AnswerCommand[];
   /** Null if it is at no line of the revision that is shown. */
   anchor: Anchor | null;
+  /** Whether the passage that it cited has been deleted. */
+  isGone: boolean;
+  /** Where it is in the comparison, if that shows its line. */
+  anchorInComparison: Anchor | null;
   /** The revision that it was first raised on. */
   revision: number | null;
 }
 
-export interface Comparison {
-  from: number;
-  to: number;
-  difference: Listing[] | Absent;
-}
-
-/** All that the page of one case shows. */
+/** All that the page of one case shows. For an earlier revision, the overview is of that revision. */
 export interface CasePageData extends CaseOverview {
   revisions: Revision[];
   /** The revision in `content`. Null if the case has none. */
@@ -47,69 +40,76 @@ export interface CasePageData extends CaseOverview {
   comparison: Comparison | null;
 }
 
-/** Revisions by number. By default the latest is shown, and buildComparison with the one before. */
-export type RevisionChoice = Partial<Record<'revision' | 'from' | 'to', string | undefined>>;
-
-const NO_CONTENT: Absent = { kind: 'absent', why: 'This case is bound to no content.' };
+export interface PageRequest {
+  /** By number. By default the latest is shown, and compared with the one before. */
+  revision?: string | undefined;
+  from?: string | undefined;
+  to?: string | undefined;
+  /** The path of a file to show whole, however long it is. */
+  whole?: string | undefined;
+  /** The most numbered lines to show. */
+  lines: number;
+  /** Whether `kase` is a case as it once stood, so that the checkout says nothing about it. */
+  isPast?: boolean;
+}
 
 /** A case whose every event is damaged is listed under its folder's key, which no other command takes for a name. */
 export function listedCase({ view, cases }: CachedLedger, name: string): Case {
   return findCase(view, name) ?? cases().find(({ label }) => label === name) ?? requireCase(view, name);
 }
 
-export async function readCasePage(ledger: OpenLedger, kase: Case, choice: RevisionChoice): Promise<CasePageData> {
-  const { workspace } = ledger;
-  const { policy } = await loadConfig(workspace);
+export async function readCasePage(ledger: OpenLedger, kase: Case, request: PageRequest): Promise<CasePageData> {
+  const { policy } = await loadConfig(ledger.workspace);
   const revisions = listRevisions(kase);
-  const chosen = (name: string | undefined): Revision | undefined =>
-    name === undefined ? undefined : revisionNamed(kase, revisions, name);
-  const shown = chosen(choice.revision) ?? revisions.find(({ subject }) => subject.digest === kase.subject?.digest);
-  const to = chosen(choice.to) ?? (shown?.number === 1 ? revisions[1] : shown);
-  const from = chosen(choice.from) ?? revisions[(to?.number ?? 0) - 2];
-
-  const { content, anchors, comparison } = await withScratch(workspace, async (scratch) => {
-    const open = await revisionReader(workspace, scratch);
+  const shown = chooseRevision(kase, revisions, request.revision) ?? revisions.at(-1);
+  const { content, anchors, placements, comparison } = await readRevision(ledger, kase, revisions, shown, request);
+  const findings = ranked(kase.findings).map((finding): PlacedFinding => {
+    const waiting = findingWaitsFor(kase, finding);
     return {
-      ...layOutRevision(kase, revisions, shown, open),
-      comparison: from && to ? buildComparison(open, from, to) : null,
+      ...findingDetail(kase, finding),
+      waiting,
+      commands: waiting ? listAnswerCommands(kase, finding) : [],
+      anchor: anchors.get(finding.id) ?? null,
+      isGone: placements.get(finding.id) === 'gone',
+      anchorInComparison: comparison?.anchors.get(finding.id) ?? null,
+      revision:
+        revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
     };
   });
-  const findings = ranked(kase.findings).map((finding) => ({
-    ...findingDetail(kase, finding),
-    waiting: findingWaitsFor(kase, finding),
-    anchor: anchors.get(finding.id) ?? null,
-    revision: revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
-  }));
-  return {
-    ...(await summarizeCase(ledger, kase, policy)),
-    ...{ revisions, shown: shown ?? null, content, findings, comparison },
-    timeline: buildTimeline(kase),
-  };
+  const [replacedBy] = revisions[shown?.number ?? 0]?.events ?? [];
+  const overview =
+    replacedBy || request.isPast
+      ? summarizePast(ledger, replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase, policy)
+      : await summarizeCase(ledger, kase, policy);
+  return { ...overview, revisions, shown: shown ?? null, content, findings, comparison, timeline: buildTimeline(kase) };
 }
 
-function layOutRevision(
+async function readRevision(
+  ledger: OpenLedger,
   kase: Case,
   revisions: Revision[],
   shown: Revision | undefined,
-  open: RevisionReader,
-): ReturnType<typeof layOutContent> {
-  if (!shown) return { content: NO_CONTENT, anchors: new Map() };
-  const opened = open(shown);
-  if ('why' in opened) return { content: opened, anchors: new Map() };
-  return layOutContent(shown, opened, anchorsIn(shown, revisions, open, kase.findings));
+  request: PageRequest,
+): Promise<ReturnType<typeof layOutContent> & { placements: Map<string, Placement>; comparison: Comparison | null }> {
+  const unplaced = { anchors: new Map(), placements: new Map(), comparison: null };
+  if (!shown) return { ...unplaced, content: { kind: 'absent', why: 'This case is bound to no content.' } };
+  const to = chooseRevision(kase, revisions, request.to) ?? (shown.number === 1 ? revisions[1] : shown);
+  const from = chooseRevision(kase, revisions, request.from) ?? revisions[(to?.number ?? 0) - 2];
+  const limit = { lines: request.lines, wholeFile: request.whole };
+  return withScratch(ledger.workspace, async (scratch) => {
+    const read = await makeRevisionReader(ledger, scratch, kase.subject ?? shown.subject);
+    const placements = placeFindings(shown, revisions, read, kase.findings);
+    const place = (one: Revision): typeof placements =>
+      one === shown ? placements : placeFindings(one, revisions, read, kase.findings);
+    const comparison = from && to ? compareRevisions(read, [from, to], place, limit) : null;
+    const content = read(shown);
+    if ('why' in content) return { ...unplaced, content, comparison };
+    return { ...layOutContent(shown, content, placements, limit), placements, comparison };
+  });
 }
 
-function buildComparison(open: RevisionReader, from: Revision, to: Revision): Comparison {
-  const found = compareRevisions(open, from, to);
-  return {
-    from: from.number,
-    to: to.number,
-    difference: 'why' in found ? found : withinLimit(found, MAX_LINES, () => []),
-  };
-}
-
-function revisionNamed(kase: Case, revisions: Revision[], name: string): Revision {
+function chooseRevision(kase: Case, revisions: Revision[], name: string | undefined): Revision | undefined {
   const revision = revisions.find(({ number }) => String(number) === name);
-  if (revision) return revision;
+  if (revision || name === undefined) return revision;
   throw new GainsayError('unknown-revision', `Case ${kase.label} has no revision "${name}".`);
 }

@@ -7,9 +7,10 @@ import { type Standing, standingOf } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
-import { type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
+import { type InTheWay, type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
 import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from '../unfinished-round.js';
 import type { OpenLedger } from './cached-ledger.js';
 import { pendingSteps } from './runs.js';
 import { caseWaitsFor, type Waiting } from './waiting.js';
@@ -19,11 +20,12 @@ export interface CaseOverview {
   case: string;
   /** What is reviewed, in a line. */
   subject: string;
-  gate: Exclude<Standing['state'], 'never-reviewed'> | 'edited' | 'unbound' | 'reviewing';
+  gate: Exclude<Standing['state'], 'never-reviewed'> | 'edited' | 'unbound' | 'reviewing' | 'interrupted';
   /** Where that state comes from, in a sentence. */
   because: string;
   in_the_way: ObstacleView[];
   waiting: Waiting | null;
+  unfinished: UnfinishedRound | null;
   rounds: number;
   updated: string;
   problems: string[];
@@ -33,18 +35,36 @@ export async function summarizeCase(ledger: OpenLedger, kase: Case, policy: Poli
   const { workspace } = ledger;
   const standing = await currentStanding(ledger, kase, policy);
   const run = kase.runs.at(-1);
-  const pending = run ? await pendingSteps(run) : [];
-  const { in_the_way, next } = showForCase(workspace, kase, standing);
-  const waiting = caseWaitsFor(kase, next, pending);
+  const overview = describeStanding(workspace, kase, standing);
+  const { next } = overview;
+  // A round that was interrupted cannot be resumed once its subject has been edited.
+  const isOutdated = overview.gate === 'edited' && overview.unfinished?.state === 'interrupted';
+  const step = isOutdated ? next : putRoundFirst(workspace, kase, next);
+  return { ...overview, waiting: caseWaitsFor(step, run ? await pendingSteps(run) : []) };
+}
+
+/** For a case as it once stood. Only its own events count, and it waits for nothing. */
+export function summarizePast({ workspace }: OpenLedger, kase: Case, policy: Policy): CaseOverview {
+  const standing = kase.subject && standingOf({ digest: kase.subject.digest, cases: [kase], past: [] }, policy);
+  return { ...describeStanding(workspace, kase, standing), waiting: null };
+}
+
+function describeStanding(
+  workspace: Workspace,
+  kase: Case,
+  standing: Standing | null,
+): Omit<CaseOverview, 'waiting'> & InTheWay {
+  const unfinished = findUnfinishedRound(workspace, kase);
   const state = standing?.state ?? (kase.problems.length > 0 ? 'damaged' : 'unbound');
   const gate = state === 'never-reviewed' ? 'edited' : state;
+  const isUndecided = unfinished && !['approved', 'damaged', 'edited'].includes(gate);
   return {
     case: kase.label,
     subject: kase.subject ? subjectWords(workspace, kase.subject) : 'bound to no content',
-    gate: gate === 'inconclusive' && waiting?.on === 'reviewers' ? 'reviewing' : gate,
+    gate: isUndecided ? (unfinished.state === 'running' ? 'reviewing' : 'interrupted') : gate,
     because: explainStanding(kase, standing),
-    in_the_way,
-    waiting,
+    ...showForCase(workspace, kase, standing),
+    unfinished,
     rounds: kase.rounds.length,
     updated: lastActivity(kase),
     problems: kase.problems.map(({ message }) => message),

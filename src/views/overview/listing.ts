@@ -17,6 +17,8 @@ export interface Listing {
   added: number;
   removed: number;
   hunks: Line[][];
+  /** Whether lines were left out to keep the page within its limit. */
+  isCut?: boolean;
 }
 
 /** A line of one side of a listing. */
@@ -26,8 +28,10 @@ export interface SideLine {
 }
 
 /** Past this many edits the comparison is slow, and reads no better than the two texts whole. */
-const MAX_EDITS = 2000;
+export const MAX_EDITS = 2000;
 const CONTEXT = 3;
+/** Not even a file that the reader asks to see whole gets more lines than this. */
+export const MAX_WHOLE_LINES = 200_000;
 
 export function listingOfText(path: string, text: string): Listing {
   const lines = splitLines(text).map((one, at): Line => ({ kind: 'same', old: null, new: at + 1, text: one }));
@@ -59,19 +63,6 @@ export function listingBetween(path: string, before: string, after: string): Lis
   return buildListing(path, ['too far apart to align'], [numbered({ oldStart: 1, newStart: 1, lines })]);
 }
 
-/** Where each line of `before` is in `after`: the line itself, what replaced it, or the line above its removal. */
-export function lineFollower(before: string, after: string): (line: number) => number | null {
-  const patch = structuredPatch('', '', before, after, '', '', { context: 0, maxEditLength: MAX_EDITS });
-  if (!patch || after === '') return () => null;
-  return (line) => {
-    const hunk = patch.hunks.findLast(({ oldStart }) => oldStart <= line);
-    if (!hunk) return line;
-    const { oldStart, oldLines, newStart, newLines } = hunk;
-    const offset = line - oldStart;
-    return Math.max(1, newStart + (offset < oldLines ? Math.min(offset, newLines - 1) : offset - oldLines + newLines));
-  };
-}
-
 export function emptyListing(path: string, note: string): Listing {
   return buildListing(path, [note], []);
 }
@@ -87,14 +78,26 @@ export function withExcerpts(listing: Listing, text: string, cited: number[]): L
   return { ...listing, hunks: [...listing.hunks, ...excerpts].sort((a, b) => start(a) - start(b)) };
 }
 
-/** At most `limit` lines in all. Past that, only the surroundings of each file's `spots` are kept. */
-export function withinLimit(listings: Listing[], limit: number, spots: (path: string) => SideLine[]): Listing[] {
+/**
+ * At most `limit` lines in all, apart from `wholeFile`. The smallest files get the room first, so that a huge one
+ * starves no other. Past its room, a file keeps only the surroundings of its `spots`.
+ */
+export function withinLimit(
+  listings: Listing[],
+  limit: number,
+  spots: (path: string) => SideLine[],
+  wholeFile?: string,
+): Listing[] {
+  const countLines = ({ hunks }: Listing): number => hunks.reduce((count, hunk) => count + hunk.length, 0);
+  const rooms = new Map<Listing, number>();
   let left = limit;
+  for (const listing of listings.toSorted((a, b) => countLines(a) - countLines(b))) {
+    rooms.set(listing, listing.path === wholeFile ? MAX_WHOLE_LINES : left);
+    if (listing.path !== wholeFile) left = Math.max(0, left - countLines(listing));
+  }
   return listings.map((listing) => {
-    const lines = listing.hunks.reduce((count, hunk) => count + hunk.length, 0);
-    const room = left;
-    left = Math.max(0, left - lines);
-    if (lines <= room) return listing;
+    const room = rooms.get(listing) ?? 0;
+    if (countLines(listing) <= room) return listing;
     const kept = new Set(spots(listing.path).flatMap(({ side, line }) => surroundings(line).map((at) => side + at)));
     let seen = 0;
     const hunks = listing.hunks.flatMap((hunk) =>
@@ -103,6 +106,7 @@ export function withinLimit(listings: Listing[], limit: number, spots: (path: st
     return {
       ...listing,
       hunks,
+      isCut: true,
       notes: [...listing.notes, `cut short: a page shows ${limit.toLocaleString('en')} lines`],
     };
   });

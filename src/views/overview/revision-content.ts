@@ -1,59 +1,95 @@
+import { listFiles } from '../../core/subject.js';
 import { isMarkdown } from '../../workspace/files.js';
-import type { Anchor } from './anchors.js';
+import type { Anchor, Placement } from './anchors.js';
+import { trackLines } from './line-tracking.js';
 import {
   emptyListing,
+  type Line,
   type Listing,
   listingOfPatch,
   listingOfText,
-  type SideLine,
   withExcerpts,
   withinLimit,
 } from './listing.js';
 import type { Absent, Revision, RevisionContent } from './revisions.js';
 
-export type Content = { kind: 'markdown'; text: string } | { kind: 'listings'; listings: Listing[] } | Absent;
-
-export const MAX_LINES = 20_000;
-const MAX_MARKDOWN_LENGTH = 1024 * 1024;
-
-/** A revision laid out for reading, with those of the anchors that are in view there. */
-export function layOutContent(
-  { subject }: Revision,
-  { snapshot, patches, leftOut }: RevisionContent,
-  anchors: Map<string, Anchor>,
-): { content: Content; anchors: Map<string, Anchor> } {
-  const spots = new Map<string, SideLine[]>();
-  for (const anchor of anchors.values()) spots.set(anchor.path, [...(spots.get(anchor.path) ?? []), anchor]);
-
-  let listings: Listing[];
-  if (subject.kind === 'change') {
-    const changed = new Set(patches.map(({ path }) => path));
-    listings = [
-      ...patches.map(({ path, text }) => listingOfPatch(path, text)),
-      ...[...spots.keys()].filter((path) => !changed.has(path)).map((path) => emptyListing(path, 'cited, not changed')),
-      ...leftOut.map(({ path, reason }) => emptyListing(path, `not shown: ${reason}`)),
-    ].map((listing) => {
-      const cited = (spots.get(listing.path) ?? []).flatMap(({ side, line }) => (side === 'new' ? line : []));
-      return cited.length > 0 ? withExcerpts(listing, snapshot.read(listing.path) ?? '', cited) : listing;
-    });
-  } else if (subject.kind === 'documents') {
-    listings = subject.files.map(({ path }) => listingOfText(path, snapshot.read(path) ?? ''));
-  } else {
-    const text = snapshot.read(subject.path) ?? '';
-    if (isMarkdown(subject.path) && text.length <= MAX_MARKDOWN_LENGTH) {
-      return { content: { kind: 'markdown', text }, anchors };
-    }
-    listings = [listingOfText(subject.path, text)];
-  }
-  listings = withinLimit(listings, MAX_LINES, (path) => spots.get(path) ?? []);
-  return { content: { kind: 'listings', listings }, anchors: shownAmong(anchors, listings) };
+export interface MarkdownFile {
+  path: string;
+  markdown: string;
 }
 
-function shownAmong(anchors: Map<string, Anchor>, listings: Listing[]): Map<string, Anchor> {
-  const shown = new Set(
-    listings.flatMap(({ path, hunks }) =>
-      hunks.flat().flatMap((line) => [`old ${line.old} ${path}`, `new ${line.new} ${path}`]),
-    ),
+export type Content = { kind: 'files'; documents: MarkdownFile[]; listings: Listing[] } | Absent;
+
+/** How many numbered lines a page may have, and the one file that the reader has asked to see whole. */
+export interface LineLimit {
+  lines: number;
+  wholeFile: string | undefined;
+}
+
+const MAX_MARKDOWN_LENGTH = 1024 * 1024;
+
+/** Lays a revision out for reading. The anchors that it returns are those on a line that is shown. */
+export function layOutContent(
+  { subject }: Revision,
+  content: RevisionContent,
+  placements: Map<string, Placement>,
+  limit: LineLimit,
+): { content: Content; anchors: Map<string, Anchor> } {
+  const anchors = [...placements].flatMap(([id, place]) =>
+    place === 'gone' ? [] : { id, ...toListedFile(place, content) },
   );
-  return new Map([...anchors].filter(([, { path, side, line }]) => shown.has(`${side} ${line} ${path}`)));
+  const byPath = new Map<string, Anchor[]>();
+  for (const anchor of anchors) byPath.set(anchor.path, [...(byPath.get(anchor.path) ?? []), anchor]);
+
+  const texts =
+    subject.kind === 'change'
+      ? []
+      : listFiles(subject).map((path) => ({ path, markdown: content.snapshot.read(path) ?? '' }));
+  const isRendered = ({ path, markdown }: MarkdownFile): boolean =>
+    isMarkdown(path) && markdown.length <= MAX_MARKDOWN_LENGTH;
+  const documents = texts.filter(isRendered);
+  const whole =
+    subject.kind === 'change'
+      ? listChange(content, byPath)
+      : texts.filter((text) => !isRendered(text)).map(({ path, markdown }) => listingOfText(path, markdown));
+  const listings = withinLimit(whole, limit.lines, (path) => byPath.get(path) ?? [], limit.wholeFile);
+
+  const findLine = listShownLines(listings);
+  const shown = anchors.filter((anchor) => findLine(anchor) || documents.some(({ path }) => path === anchor.path));
+  return {
+    content: { kind: 'files', documents, listings },
+    anchors: new Map(shown.map(({ id, ...anchor }) => [id, anchor])),
+  };
+}
+
+/** A renamed file is listed under its new path. A line of its old side that the change keeps is shown on the new side. */
+function toListedFile(anchor: Anchor, { snapshot, renames }: RevisionContent): Anchor {
+  const path = anchor.side === 'old' ? renames.get(anchor.path) : undefined;
+  if (path === undefined) return anchor;
+  const kept = trackLines(snapshot.readOld?.(anchor.path) ?? '', snapshot.read(path) ?? '')?.follow(anchor.line);
+  return kept?.isSame ? { ...anchor, path, side: 'new', line: kept.line } : { ...anchor, path };
+}
+
+/** Each file's diff, with the surroundings of any cited line that is outside it. */
+function listChange({ snapshot, patches, leftOut }: RevisionContent, anchors: Map<string, Anchor[]>): Listing[] {
+  const listCited = (path: string): number[] =>
+    (anchors.get(path) ?? []).flatMap(({ side, line }) => (side === 'new' ? line : []));
+  const changed = new Set([...patches, ...leftOut].map(({ path }) => path));
+  const onlyCited = [...anchors.keys()].filter((path) => !changed.has(path) && listCited(path).length > 0);
+  return [
+    ...patches.map(({ path, text }) => listingOfPatch(path, text)),
+    ...onlyCited.map((path) => emptyListing(path, 'cited, not changed')),
+    ...leftOut.map(({ path, reason }) => emptyListing(path, `not shown: ${reason}`)),
+  ].map((listing) => {
+    const cited = listCited(listing.path);
+    return cited.length > 0 ? withExcerpts(listing, snapshot.read(listing.path) ?? '', cited) : listing;
+  });
+}
+
+/** Makes the function that finds an anchor's line among these listings. */
+export function listShownLines(listings: Listing[]): (anchor: Anchor) => Line | undefined {
+  const lines = new Map<string, Line>();
+  for (const { path, hunks } of listings)
+    for (const line of hunks.flat()) lines.set(`old ${line.old} ${path}`, line).set(`new ${line.new} ${path}`, line);
+  return ({ path, side, line }) => lines.get(`${side} ${line} ${path}`);
 }

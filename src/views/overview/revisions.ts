@@ -1,19 +1,20 @@
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import { differingPaths, listFiles, type Subject } from '../../core/subject.js';
-import { loadReopener } from '../../subjects/kinds.js';
+import type { Subject } from '../../core/subject.js';
+import { kindFor, loadReopener, selectorFor } from '../../subjects/kinds.js';
 import type { KeptMaterial } from '../../subjects/material.js';
 import type { LeftOut } from '../../subjects/rules/left-out.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import type { Workspace } from '../../workspace/workspace.js';
-import { emptyListing, type Listing, listingBetween } from './listing.js';
+import type { OpenLedger } from './cached-ledger.js';
 
-/** One content of a case's subject. They are numbered as they first appeared. */
+/** One state of a case's subject. Content that comes back after an edit is a new revision. */
 export interface Revision {
   number: number;
   subject: Subject;
   /** The rounds that reviewed it. */
   rounds: { id: string; label: string }[];
+  /** The events that name it: its rounds and its verdicts. */
+  events: { id: string; clock: number }[];
 }
 
 /** A revision's bytes, as its reviewers could read them. */
@@ -22,6 +23,8 @@ export interface RevisionContent {
   /** For a change: git's patch for each file, and the files that reviewers were not shown. */
   patches: { path: string; text: string }[];
   leftOut: LeftOut[];
+  /** The new path of each renamed file, by its old one. */
+  renames: Map<string, string>;
 }
 
 export interface Absent {
@@ -29,27 +32,58 @@ export interface Absent {
   why: string;
 }
 
-export function listRevisions({ events, rounds }: Case): Revision[] {
-  const subjects = new Map<string, Subject>();
-  for (const event of events) {
-    const subject = (event.type === 'round.started' || event.type === 'verdict.recorded') && event.subject;
-    if (subject) subjects.set(subject.digest, subject);
-  }
-  return [...subjects.values()].map((subject, at) => ({
-    number: at + 1,
-    subject,
-    rounds: rounds.filter((round) => round.subject.digest === subject.digest).map(({ id, label }) => ({ id, label })),
-  }));
-}
-
 export type RevisionReader = (revision: Revision) => RevisionContent | Absent;
 
-/** Opens each revision once. What it gives can be read only while `scratch` lasts. */
-export async function revisionReader(workspace: Workspace, scratch: string): Promise<RevisionReader> {
+export function listRevisions({ events, rounds }: Case): Revision[] {
+  const revisions: Revision[] = [];
+  for (const event of events) {
+    const subject = (event.type === 'round.started' || event.type === 'verdict.recorded') && event.subject;
+    if (!subject) continue;
+    // A round that closes late gives its verdict on the revision that it reviewed.
+    const source = event.type === 'verdict.recorded' && !event.carries && event.source.kind === 'round' && event.source;
+    const reviewed = source && revisions.find((one) => one.rounds.some(({ id }) => id === source.round));
+    let revision = reviewed || revisions.at(-1);
+    if (revision?.subject.digest !== subject.digest) {
+      revision = { number: revisions.length + 1, subject, rounds: [], events: [] };
+      revisions.push(revision);
+    }
+    revision.subject = subject;
+    revision.events.push({ id: event.id, clock: event.clock });
+    revision.rounds.push(...rounds.filter(({ id }) => id === event.id).map(({ id, label }) => ({ id, label })));
+  }
+  return revisions;
+}
+
+/**
+ * Opens each content once. A revision that was reviewed elsewhere is read from the checkout, if that has the same
+ * digest. What the reader gives can be used only while `scratch` lasts.
+ */
+export async function makeRevisionReader(
+  ledger: OpenLedger,
+  scratch: string,
+  latest: Subject,
+): Promise<RevisionReader> {
+  const { workspace, view } = ledger;
   const reopen = await loadReopener(workspace, scratch);
+  const { readMaterial } = await kindFor(latest).loadMaterialReader();
+  let checkedOut: (KeptMaterial & { subject: Subject }) | null | undefined;
+  const readCheckout = (): typeof checkedOut => {
+    try {
+      return readMaterial({ workspace, view, scratch, lasting: false }, selectorFor(workspace, latest));
+    } catch (error) {
+      if (error instanceof GainsayError) return null;
+      throw error;
+    }
+  };
+  const findMaterial = (subject: Subject): KeptMaterial | null => {
+    const kept = reopen(subject);
+    if (kept) return kept;
+    if (checkedOut === undefined) checkedOut = readCheckout();
+    return checkedOut?.subject.digest === subject.digest ? checkedOut : null;
+  };
   const opened = new Map<number, RevisionContent | Absent>();
   return (revision) => {
-    const result = opened.get(revision.number) ?? openRevision(reopen, revision);
+    const result = opened.get(revision.number) ?? openRevision(findMaterial, revision);
     opened.set(revision.number, result);
     return result;
   };
@@ -57,46 +91,20 @@ export async function revisionReader(workspace: Workspace, scratch: string): Pro
 
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
 function openRevision(
-  reopen: (subject: Subject) => KeptMaterial | null,
+  findMaterial: (subject: Subject) => KeptMaterial | null,
   { number, subject }: Revision,
 ): RevisionContent | Absent {
   try {
-    const material = reopen(subject);
+    const material = findMaterial(subject);
     if (!material) {
-      const why = `The content of revision ${number} is not on this machine. The ledger holds its digest, and the bytes stay where the review was held.`;
+      const why = `The content of revision ${number} is not on this machine. The ledger holds only its digest: check out what was reviewed to see it here.`;
       return { kind: 'absent', why };
     }
-    const { snapshot, pieces, leftOut } = material;
+    const { snapshot, pieces, leftOut, renames = new Map() } = material;
     const hidden = new Set(leftOut.map(({ path }) => path));
-    return { snapshot, leftOut, patches: pieces.filter(({ path }) => !hidden.has(path)) };
+    return { snapshot, leftOut, renames, patches: pieces.filter(({ path }) => !hidden.has(path)) };
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
     return { kind: 'absent', why: `Revision ${number} cannot be shown. ${error.message}` };
   }
-}
-
-/** What the author changed between two revisions. For a change, only the paths that the two treat differently. */
-export function compareRevisions(open: RevisionReader, from: Revision, to: Revision): Listing[] | Absent {
-  const [before, after] = [open(from), open(to)];
-  if ('why' in before) return before;
-  if ('why' in after) return after;
-  const [a, b] = [from.subject, to.subject];
-  if (a.kind !== 'change' && b.kind !== 'change') {
-    if (a.kind === 'documents' || b.kind === 'documents') {
-      return [...new Set([...listFiles(a), ...listFiles(b)])]
-        .map((path) => listingBetween(path, before.snapshot.read(path) ?? '', after.snapshot.read(path) ?? ''))
-        .filter(({ hunks }) => hunks.length > 0);
-    }
-    const texts = [before.snapshot.read(a.path) ?? '', after.snapshot.read(b.path) ?? ''] as const;
-    return a.digest === b.digest ? [] : [listingBetween(b.path, ...texts)];
-  }
-  if (a.kind !== 'change' || b.kind !== 'change') {
-    return { kind: 'absent', why: 'One of these revisions is a document and the other is a change.' };
-  }
-  const hidden = new Map([...before.leftOut, ...after.leftOut].map(({ path, reason }) => [path, reason]));
-  return differingPaths(a, b).map((path) => {
-    if (hidden.has(path)) return emptyListing(path, `not shown: ${hidden.get(path)}`);
-    const listing = listingBetween(path, before.snapshot.read(path) ?? '', after.snapshot.read(path) ?? '');
-    return listing.hunks.length > 0 ? listing : emptyListing(path, 'its base, mode or binary content differs');
-  });
 }

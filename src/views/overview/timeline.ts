@@ -18,7 +18,7 @@ export interface RoundEntry extends RoundView {
   cycles: string[];
 }
 
-export type TimelineEntry = { at: string } & (
+export type TimelineEntry = { id: string; at: string } & (
   | { kind: 'round'; round: RoundEntry }
   | { kind: 'answers'; by: string; states: Map<string, FindingState> }
   | { kind: 'imported'; source: string; count: number }
@@ -45,28 +45,28 @@ function toEntry(kase: Case, event: Event, labels: Map<string, string>): Timelin
   const { id, at, by } = event;
   switch (event.type) {
     case 'round.started':
-      return { at, kind: 'round', round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round) };
+      return { id, at, kind: 'round', round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round) };
     case 'finding.answered': {
       const label = labels.get(event.finding);
       const { disposition } = event;
       const who = ['respond', 'decide'].includes(disposition.workflow) ? by : disposition.workflow;
-      return label ? { at, kind: 'answers', by: who, states: new Map([[label, stateAfter(disposition)]]) } : null;
+      return label ? { id, at, kind: 'answers', by: who, states: new Map([[label, stateAfter(disposition)]]) } : null;
     }
     case 'findings.imported':
-      return { at, kind: 'imported', source: event.source, count: event.raised.length };
+      return { id, at, kind: 'imported', source: event.source, count: event.raised.length };
     case 'run.started':
-      return { at, kind: 'run', workflow: event.workflow };
+      return { id, at, kind: 'run', workflow: event.workflow };
     case 'step.completed': {
       const run = event.doer.kind === 'person' && kase.runs.find((one) => one.id === event.run);
       const decided = run && readDecision(run, event.step);
-      return decided ? { at, kind: 'decision', by, ...decided } : null;
+      return decided ? { id, at, kind: 'decision', by, ...decided } : null;
     }
     case 'verdict.recorded': {
       const stored = kase.verdicts.find((one) => one.id === id);
       // A round's own verdict is part of that round's entry.
       if (!stored || (event.source.kind === 'round' && !event.carries)) return null;
       const verdict = verdictView(kase, stored);
-      return { at: verdict.at, kind: 'verdict', verdict };
+      return { id, at: verdict.at, kind: 'verdict', verdict };
     }
     default:
       return null;

@@ -1,6 +1,7 @@
+import { ANSWERS, type AnswerKind } from '../../core/answer.js';
 import { findingNeed } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
-import type { NextStep } from '../../core/next-step.js';
+import { answerCommand, type NextStep } from '../../core/next-step.js';
 import { isConfirmed } from '../stats/scorecard.js';
 import type { AwaitedStep } from './runs.js';
 
@@ -33,20 +34,24 @@ export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
   }
 }
 
+/** One way to answer a finding. */
+export interface AnswerCommand {
+  answer: AnswerKind | 'decide';
+  command: string;
+}
+
+/** A finding that waits for a person can be decided. The author can still fix it, but cannot decline it. */
+export function listAnswerCommands(kase: Case, finding: Finding): AnswerCommand[] {
+  const answers = findingWaitsFor(kase, finding)?.on === 'person' ? (['decide', 'addressed'] as const) : ANSWERS;
+  return answers.map((answer) => ({ answer, command: answerCommand(kase, finding, answer) }));
+}
+
 /** `pending` are the steps that the case's latest run waits on. */
-export function caseWaitsFor(kase: Case, next: NextStep | null, [step]: AwaitedStep[]): Waiting | null {
-  const round = kase.rounds.at(-1);
-  const isUnderWay = round?.outcome === null && !kase.verdicts.some(({ clock }) => clock > round.clock);
-  if (isUnderWay && next?.action !== 'repair') {
-    const late = round.panel
-      .filter((member) => round.reviews.filter(({ reviewer }) => reviewer === member.name).length < member.parts.length)
-      .map((member) => member.name);
-    const who = late.length > 0 ? `${late.join(', ')} in` : 'the end of';
-    return { on: 'reviewers', what: `Waiting for ${who} round ${round.label}` };
-  }
+export function caseWaitsFor(next: NextStep | null, [step]: AwaitedStep[]): Waiting | null {
   if (!next) return null;
+  if (next.action === 'wait') return { on: 'reviewers', what: next.text };
   const command = next.command ? { command: next.command } : {};
   return next.action === 'resume' && step?.kind === 'question'
     ? { on: 'person', what: "Waiting for a person's decision", question: step.question.title, ...command }
-    : { on: next.who, what: `${next.who === 'person' ? 'For a person' : 'Next'}: ${next.text}`, ...command };
+    : { on: next.who, what: `${next.who === 'person' ? 'For a person: ' : ''}${next.text}`, ...command };
 }

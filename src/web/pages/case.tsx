@@ -1,29 +1,36 @@
 import { shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
-import type { CasePageData, Comparison } from '../../views/overview/case-page.js';
+import type { CasePageData, PageRequest } from '../../views/overview/case-page.js';
+import type { Comparison } from '../../views/overview/comparison.js';
 import type { Revision } from '../../views/overview/revisions.js';
-import type { RoundEntry } from '../../views/overview/timeline.js';
-import { caseLink } from '../links.js';
-import { unescaped } from '../markdown.js';
+import { caseLink, queryLink } from '../links.js';
 import { FindingCard } from '../parts/finding.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
-import { Difference, Subject } from '../parts/subject.js';
-import { ReviewBadge, Timeline } from '../parts/timeline.js';
-import { GateBadge, type Html, PlainText, Problems, When, withoutAddress } from '../parts/words.js';
+import { Standing } from '../parts/standing.js';
+import { Difference, Subject, type WholeLink } from '../parts/subject.js';
+import { Timeline } from '../parts/timeline.js';
+import { GateBadge, type Html, Problems, When } from '../parts/words.js';
 
-/** Unless `isServed`, it leads to no other page. */
+type Query = Pick<PageRequest, 'revision' | 'from' | 'to' | 'whole'>;
+
 interface Props {
   casePage: CasePageData;
-  isServed: boolean;
+  /** What the address asked for. Null in an exported file, which leads to no other page. */
+  query: Query | null;
+  /** The round after which the case is shown, if it is not shown as it is now. */
+  asOfRound?: string | undefined;
 }
 
-export function CasePage({ casePage, isServed }: Props): Html {
+export function CasePage({ casePage, query, asOfRound }: Props): Html {
   const { findings, timeline, revisions, shown, comparison, content } = casePage;
   const rounds = timeline.flatMap((entry) => (entry.kind === 'round' ? entry.round : []));
+  const lastRound = rounds[casePage.rounds - 1];
   const loose = findings.filter(({ anchor }) => !anchor);
   const looseTitle = loose.length < findings.length ? 'Other findings' : 'Findings';
   const linkTo = (id: string, revision: number | null): string | null =>
-    isServed && revision && revision !== shown?.number ? caseLink(casePage.case, { revision }, id) : null;
+    revision && revision !== shown?.number ? queryLink({ revision }, id) : null;
+  const wholeLink: WholeLink = (whole, id) =>
+    query && query.whole !== whole ? queryLink({ ...query, whole }, id) : null;
   return (
     <>
       <div class="heading">
@@ -37,21 +44,26 @@ export function CasePage({ casePage, isServed }: Props): Html {
       </div>
       <Problems problems={casePage.problems} effect="The gate is closed, and this page may be incomplete." />
       <div class="glance">
-        <Standing casePage={casePage} round={rounds.at(-1)} />
-        {rounds.length > 0 && <OpenChart rounds={rounds} />}
-        {rounds.length > 0 && <RatingChart rounds={rounds} />}
+        <Standing casePage={casePage} round={lastRound} isServed={query !== null} asOfRound={asOfRound} />
+        {rounds.length > 0 && (
+          <div class="trends">
+            <OpenChart rounds={rounds} />
+            <RatingChart rounds={rounds} />
+          </div>
+        )}
       </div>
 
       <div class="bar">
         <nav aria-label="This case">
+          <a href="#main">Overview</a>
           <a href="#subject">{shown?.subject.kind === 'change' ? 'Change' : 'Document'}</a>
           {loose.length > 0 && (
             <a href="#findings">
               {looseTitle} <span class="tally">{loose.length}</span>
             </a>
           )}
-          <a href="#timeline">Timeline</a>
           {comparison && <a href="#compare">Compare</a>}
+          <a href="#timeline">Timeline</a>
         </nav>
         {findings.length > 0 && <Filter total={findings.length} />}
       </div>
@@ -60,16 +72,16 @@ export function CasePage({ casePage, isServed }: Props): Html {
         <div class="section">
           <h2 id="subject-title">{shown ? `Revision ${shown.number} of ${revisions.length}` : 'Subject'}</h2>
           {shown && <span class="note">{`${describeRounds(shown)} · ${shortDigest(shown.subject.digest)}`}</span>}
-          {isServed && revisions.length > 1 && <RevisionLinks casePage={casePage} />}
+          {revisions.length > 1 && <RevisionLinks casePage={casePage} isServed={query !== null} />}
         </div>
-        <Subject content={content} findings={findings} />
+        <Subject casePage={casePage} wholeLink={wholeLink} />
       </section>
 
       {loose.length > 0 && (
         <section id="findings" aria-labelledby="findings-title">
           <div class="section">
             <h2 id="findings-title">{looseTitle}</h2>
-            {content.kind !== 'absent' && <span class="note">They cite no line, or none that this revision has.</span>}
+            {content.kind !== 'absent' && <span class="note">These are at no line of this revision.</span>}
           </div>
           <div class="loose">
             {loose.map((finding) => (
@@ -79,62 +91,28 @@ export function CasePage({ casePage, isServed }: Props): Html {
         </section>
       )}
 
+      {comparison && (
+        <section id="compare" aria-labelledby="compare-title">
+          <div class="section">
+            <h2 id="compare-title">{`From revision ${comparison.from} to ${comparison.to}`}</h2>
+            {comparison.isRebased && <span class="note">The base moved. Only the author's edits are shown.</span>}
+            {query && <CompareForm casePage={casePage} comparison={comparison} query={query} />}
+          </div>
+          <Difference comparison={comparison} findings={findings} wholeLink={wholeLink} />
+        </section>
+      )}
+
       <section id="timeline" aria-labelledby="timeline-title">
         <div class="section">
           <h2 id="timeline-title">Timeline</h2>
         </div>
         {timeline.length > 0 ? (
-          <Timeline entries={timeline} revisions={revisions} />
+          <Timeline timeline={timeline} revisions={revisions} unfinished={casePage.unfinished} />
         ) : (
           <p class="notice">Nothing yet.</p>
         )}
       </section>
-
-      {comparison && (
-        <section id="compare" aria-labelledby="compare-title">
-          <div class="section">
-            <h2 id="compare-title">{`From revision ${comparison.from} to ${comparison.to}`}</h2>
-            {isServed && <CompareForm casePage={casePage} comparison={comparison} />}
-          </div>
-          <Difference difference={comparison.difference} />
-        </section>
-      )}
     </>
-  );
-}
-
-function Standing({
-  casePage: { waiting, gate, because, in_the_way },
-  round,
-}: {
-  casePage: CasePageData;
-  round?: RoundEntry;
-}): Html {
-  const idle = gate === 'approved' ? 'An approval stands for this content' : 'Nothing is waiting';
-  return (
-    <div class="card standing">
-      <p class="label">The gate is {gate === 'approved' ? 'open' : 'closed'}</p>
-      <p class="lead">{waiting?.what ?? idle}</p>
-      {waiting?.question && <PlainText text={unescaped(waiting.question)} />}
-      <p class="note">{withoutAddress(because)}</p>
-      {in_the_way.length > 0 && (
-        <ol class="in-the-way" aria-label="In the way">
-          {in_the_way.map(({ text }) => (
-            <li>{withoutAddress(text)}</li>
-          ))}
-        </ol>
-      )}
-      {waiting?.command && <code class="command">{waiting.command}</code>}
-      {round && (
-        <ul class="panel" aria-label={`Reviews in round ${round.label}`}>
-          {round.reviews.map((review) => (
-            <li>
-              {review.reviewer} <ReviewBadge review={review} round={round} />
-            </li>
-          ))}
-        </ul>
-      )}
-    </div>
   );
 }
 
@@ -143,19 +121,22 @@ function Filter({ total }: { total: number }): Html {
     <search class="filter">
       <output id="matches">{counted(total, 'finding')}</output>
       <label>
-        <input type="checkbox" id="only-waiting" /> Waiting only
+        <input type="checkbox" id="only-waiting" autocomplete="off" /> Waiting only
       </label>
-      <input type="search" id="search" placeholder="Filter findings" aria-label="Filter findings" />
+      <input type="search" id="search" autocomplete="off" placeholder="Filter findings" aria-label="Filter findings" />
     </search>
   );
 }
 
-function RevisionLinks({ casePage }: { casePage: CasePageData }): Html {
+/** The link to the latest revision names none, so that the page goes on to the next one when that arrives. */
+function RevisionLinks({ casePage, isServed }: { casePage: CasePageData; isServed: boolean }): Html {
   return (
     <nav class="choices" aria-label="Revisions">
       {casePage.revisions.map(({ number }) => (
         <a
-          href={caseLink(casePage.case, { revision: number })}
+          href={
+            isServed && number === casePage.revisions.length ? caseLink(casePage.case) : queryLink({ revision: number })
+          }
           aria-label={`Revision ${number}`}
           aria-current={number === casePage.shown?.number ? 'true' : undefined}
         >
@@ -166,14 +147,22 @@ function RevisionLinks({ casePage }: { casePage: CasePageData }): Html {
   );
 }
 
-function CompareForm({ casePage, comparison }: { casePage: CasePageData; comparison: Comparison }): Html {
+function CompareForm({
+  casePage,
+  comparison,
+  query,
+}: {
+  casePage: CasePageData;
+  comparison: Comparison;
+  query: Query;
+}): Html {
   return (
     <form class="compare" action={caseLink(casePage.case, {}, 'compare')}>
-      <input type="hidden" name="revision" value={casePage.shown?.number} />
+      {query.revision && <input type="hidden" name="revision" value={query.revision} />}
       {(['from', 'to'] as const).map((end) => (
         <label>
           {end}{' '}
-          <select name={end} id={`compare-${end}`}>
+          <select name={end} id={`compare-${end}`} autocomplete="off">
             {casePage.revisions.map((revision) => (
               <option value={revision.number} selected={revision.number === comparison[end]}>
                 {`${revision.number} (${describeRounds(revision)})`}

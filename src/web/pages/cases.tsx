@@ -40,7 +40,8 @@ export function CasesPage({ list }: { list: CaseList }): Html {
       {total > 0 && matches === 0 && (
         <Empty title="No case matches">
           <p>
-            A case must have every word in its name, files, reviewers or findings. <a href="/">Show all cases</a>
+            A case must have every word in its name, files, reviewers, findings, quotes or answers.{' '}
+            <a href="/">Show all cases</a>
           </p>
         </Empty>
       )}

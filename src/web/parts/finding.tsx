@@ -2,61 +2,62 @@ import { stateAfter } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
 import { withOtherTitles } from '../../core/finding.js';
 import type { CheckRun, Proof } from '../../core/proof.js';
-import { worstSeverity } from '../../core/review.js';
+import { oneLine, shortened } from '../../core/text.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { placeText } from '../../views/words.js';
+import { AnswerButtons } from './command.js';
 import { Badge, type Html, InlineText, PlainText, When, withoutAddress } from './words.js';
 
 type Claim = PlacedFinding['claims'][number];
 
+const EXCERPT_LENGTH = 240;
+
 const GROUNDINGS: Record<Grounding, string> = {
-  found: 'found where cited',
-  moved: 'found elsewhere, and the place corrected',
-  missing: 'not in the subject',
-  none: 'nothing cited',
+  found: '',
+  moved: 'The quote was found elsewhere, and the place corrected.',
+  missing: 'What it cites is not in the subject.',
+  none: '',
 };
 
-/** The colour of a place that these findings cite: that of the worst which still waits. */
-export function findingsTone(findings: PlacedFinding[]): string {
-  const waiting = findings.filter((finding) => finding.waiting);
-  return waiting.length > 0 ? worstSeverity(waiting.map(({ severity }) => severity)) : 'settled';
+/** The class that colours a finding and the words that it cites. */
+export function findingTone({ waiting, severity }: PlacedFinding): string {
+  return waiting ? severity : 'settled';
 }
 
-/** Labels in the text that lead to the margin. */
-export function Marks({ findings }: { findings: PlacedFinding[] }): Html {
+/** A label in the text that leads to the margin. */
+export function FindingLabel({ finding }: { finding: PlacedFinding }): Html {
   return (
-    <>
-      {findings.map((finding) => (
-        <a class={`mark ${findingsTone([finding])}`} href={`#${finding.id}`} tabindex={-1}>
-          {finding.id}
-        </a>
-      ))}
-    </>
+    <a class={`mark ${findingTone(finding)}`} href={`#${finding.id}`} tabindex={-1}>
+      {finding.id}
+    </a>
+  );
+}
+
+/** A short card that leads to the full one, for a finding that is on the page twice. */
+export function FindingLink({ finding }: { finding: PlacedFinding }): Html {
+  return (
+    <a class={`finding-link ${findingTone(finding)}`} href={`#${finding.id}`} data-finding={finding.id}>
+      <Heading finding={finding} />
+      {finding.answer && (
+        <span class="excerpt answer">
+          <InlineText text={shortened(oneLine(finding.answer), EXCERPT_LENGTH)} />
+        </span>
+      )}
+    </a>
   );
 }
 
 /** `revisionLink` leads to the revision that it was raised on, if that is another. */
 export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding; revisionLink?: string | null }): Html {
-  const { id, severity, title, reviewers, grounding, state, disputed, waiting, why, answer, answers, anchor } = finding;
-  const proof = answers.findLast((one) => one.workflow === 'receive')?.proof;
+  const { id, title, grounding, waiting, why, answer, answers, anchor, isGone } = finding;
   const excerpt = answer ?? (why === title ? '' : why);
   return (
-    <details class={`finding ${findingsTone([finding])}`} id={id} data-waiting={waiting ? '' : undefined}>
+    <details class={`finding ${findingTone(finding)}`} id={id} data-waiting={waiting ? '' : undefined}>
       <summary data-stop>
-        <span class="head">
-          <b>{id}</b>
-          <span class={`severity ${severity}`}>{severity}</span>
-          <span class="who">{reviewers.join(', ')}</span>
-          <Badge word={disputed && waiting ? 'disputed' : state}>
-            {state === 'addressed' && proof ? `${proof.kind} fix` : undefined}
-          </Badge>
-        </span>
-        <span class="title">
-          <InlineText text={title} />
-        </span>
+        <Heading finding={finding} />
         {excerpt && (
           <span class={answer ? 'excerpt answer' : 'excerpt'}>
-            <InlineText text={excerpt.slice(0, 240).replace(/\s+/g, ' ')} />
+            <InlineText text={shortened(oneLine(excerpt), EXCERPT_LENGTH)} />
           </span>
         )}
         {withOtherTitles(finding).map((other) => (
@@ -65,7 +66,18 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
           </span>
         ))}
         {!anchor && finding.path && <span class="place">{placeText(finding)}</span>}
-        {grounding === 'missing' && <span class="flag">What it cites is not in the subject</span>}
+        {isGone && (
+          <span class="passage">
+            This passage is gone
+            {finding.quote && (
+              <>
+                : <del>{shortened(oneLine(finding.quote), EXCERPT_LENGTH)}</del>
+              </>
+            )}
+          </span>
+        )}
+        {anchor?.isRewritten && <span class="passage">This passage has been rewritten</span>}
+        {grounding === 'missing' && !anchor && !isGone && <span class="flag">What it cites is not in the subject</span>}
         {waiting && <span class="waits">Waiting for {waiting.what}</span>}
       </summary>
       <ol class="thread">
@@ -89,7 +101,28 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
           </li>
         )}
       </ol>
+      <AnswerButtons commands={finding.commands} />
     </details>
+  );
+}
+
+function Heading({ finding }: { finding: PlacedFinding }): Html {
+  const { id, severity, title, reviewers, state, disputed, waiting, answers } = finding;
+  const proof = answers.findLast((one) => one.workflow === 'receive')?.proof;
+  return (
+    <>
+      <span class="head">
+        <b>{id}</b>
+        <span class={`severity ${severity}`}>{severity}</span>
+        <span class="who">{reviewers.join(', ')}</span>
+        <Badge word={disputed && waiting ? 'disputed' : state}>
+          {state === 'addressed' && proof ? `${proof.kind} fix` : undefined}
+        </Badge>
+      </span>
+      <span class="title">
+        <InlineText text={title} />
+      </span>
+    </>
   );
 }
 
@@ -102,7 +135,7 @@ function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
       </p>
       {claim.title !== title && !claim.why.includes(claim.title) && <PlainText text={claim.title} />}
       {claim.quote && <pre class="quote">{claim.quote}</pre>}
-      <p class={`grounding ${claim.grounding}`}>Grounding: {GROUNDINGS[claim.grounding]}</p>
+      {GROUNDINGS[claim.grounding] && <p class={`grounding ${claim.grounding}`}>{GROUNDINGS[claim.grounding]}</p>}
       {claim.why && <PlainText text={claim.why} />}
       {claim.fix && <PlainText text={`Fix: ${claim.fix}`} />}
     </li>
@@ -146,5 +179,5 @@ function Check({ run, when }: { run: CheckRun; when: string }): Html {
 
 function speakerName({ workflow, round, by }: PlacedFinding['answers'][number]): string {
   if (workflow === 'review') return `Round ${round}`;
-  return workflow === 'respond' ? withoutAddress(by) : workflow;
+  return workflow === 'respond' || workflow === 'decide' ? withoutAddress(by) : workflow;
 }

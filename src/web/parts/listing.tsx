@@ -1,14 +1,30 @@
 import { raw } from 'hono/html';
-import type { PlacedFinding } from '../../views/overview/case-page.js';
+import type { Child } from 'hono/jsx';
+import type { Anchor } from '../../views/overview/anchors.js';
 import type { Line, Listing } from '../../views/overview/listing.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
-import { FindingCard, findingsTone } from './finding.js';
+import { markQuote } from '../quote-marks.js';
 import type { Html } from './words.js';
+
+/** A finding's card, and where it goes. `tone` is the class that colours its line. */
+export interface MarginNote {
+  anchor: Anchor;
+  tone: string;
+  card: Html;
+}
 
 interface Row {
   line: Line;
   html: string;
-  findings: PlacedFinding[];
+  notes: MarginNote[];
+}
+
+interface Props {
+  listing: Listing;
+  id: string;
+  notes: MarginNote[];
+  /** Where the file can be seen whole, if it is cut short here. */
+  wholeLink: string | null;
 }
 
 /** The browser lays out only the stretches that are in view, so none may be long. */
@@ -16,53 +32,46 @@ const STRETCH_LINES = 60;
 const SIGNS = { same: ' ', added: '+', removed: '−' };
 
 /** One file. Each stretch of lines starts at a finding, which keeps the margin level with the code. */
-export function FileListing({
-  listing,
-  id,
-  findings,
-}: {
-  listing: Listing;
-  id: string;
-  findings: PlacedFinding[];
-}): Html {
-  const { path, notes, hunks } = listing;
-  const cited = new Map<string, PlacedFinding[]>();
-  for (const finding of findings) {
-    const key = `${finding.anchor?.side} ${finding.anchor?.line}`;
-    cited.set(key, [...(cited.get(key) ?? []), finding]);
+export function FileListing({ listing, id, notes, wholeLink }: Props): Html {
+  const cited = new Map<string, MarginNote[]>();
+  for (const note of notes) {
+    const key = `${note.anchor.side} ${note.anchor.line}`;
+    cited.set(key, [...(cited.get(key) ?? []), note]);
   }
-  const buildRows = (hunk: Line[]): Row[] => {
-    const html = highlighted(hunk, detectLanguage(path));
-    return hunk.map((line) => ({
-      line,
-      html: html.get(line) ?? '',
-      findings: [...(cited.get(`new ${line.new}`) ?? []), ...(cited.get(`old ${line.old}`) ?? [])],
-    }));
-  };
+  const header = (
+    <>
+      <span class="note">{listing.notes.join(' · ')}</span>
+      <Counts listing={listing} />
+    </>
+  );
   return (
-    <details class="file" id={id} open>
-      <summary>
-        <span class="path">{path}</span>
-        <span class="note">{notes.join(' · ')}</span>
-        <Counts listing={listing} />
-      </summary>
-      {hunks.map((hunk, at) => (
+    <FileBox id={id} path={listing.path} header={header}>
+      {listing.isCut && wholeLink && (
+        <div class="gap">
+          <a href={wholeLink}>Show the whole file</a>
+        </div>
+      )}
+      {listing.hunks.map((hunk, at) => (
         <>
           {at > 0 && <div class="gap">⋯</div>}
-          {splitIntoStretches(buildRows(hunk)).map((rows) => (
-            <div class="stretch">
-              <div class="lines">{rows.map(renderRow)}</div>
-              {rows[0]?.findings.length ? (
-                <div class="notes">
-                  {rows[0].findings.map((finding) => (
-                    <FindingCard finding={finding} />
-                  ))}
-                </div>
-              ) : null}
-            </div>
+          {splitIntoStretches(buildRows(hunk, detectLanguage(listing.path), cited)).map((rows) => (
+            <Stretch rows={rows} fileId={id} />
           ))}
         </>
       ))}
+    </FileBox>
+  );
+}
+
+/** A file that can be collapsed. */
+export function FileBox(props: { id: string; path: string; header: Child; children: Child }): Html {
+  return (
+    <details class="file" id={props.id} open>
+      <summary>
+        <span class="path">{props.path}</span>
+        {props.header}
+      </summary>
+      {props.children}
     </details>
   );
 }
@@ -75,9 +84,20 @@ export function Counts({ listing: { added, removed } }: { listing: Listing }): H
   );
 }
 
-function renderRow({ line, html, findings }: Row): Html {
+function Stretch({ rows, fileId }: { rows: Row[]; fileId: string }): Html {
+  const { line, notes } = rows[0] as Row;
   return (
-    <div class={findings.length > 0 ? `${line.kind} cited ${findingsTone(findings)}` : line.kind}>
+    <div class="stretch" id={`${fileId}-${line.new ?? `old-${line.old}`}`}>
+      <div class="lines">{rows.map(renderRow)}</div>
+      {notes.length > 0 && <div class="notes">{notes.map(({ card }) => card)}</div>}
+    </div>
+  );
+}
+
+function renderRow({ line, html, notes }: Row): Html {
+  const { tone } = notes.find((note) => note.tone !== 'settled') ?? notes[0] ?? {};
+  return (
+    <div class={tone ? `${line.kind} cited ${tone}` : line.kind}>
       <i>{line.old}</i>
       <i>{line.new}</i>
       <i>{SIGNS[line.kind]}</i>
@@ -86,26 +106,35 @@ function renderRow({ line, html, findings }: Row): Html {
   );
 }
 
-/** Each side is highlighted by itself, since the two together are in no language. */
-function highlighted(hunk: Line[], language: string): Map<Line, string> {
-  const hasOld = hunk.some(({ kind }) => kind === 'removed');
-  const sides = [
-    hasOld ? hunk.filter(({ kind }) => kind !== 'added') : [],
-    hunk.filter(({ kind }) => kind !== 'removed'),
-  ];
-  return new Map(
-    sides.flatMap((lines) => {
-      const texts = lines.map(({ text }) => text);
-      return highlightedLines(texts, language).map((html, at) => [lines[at] as Line, html] as const);
-    }),
-  );
+/** Each side is highlighted and searched for quotes by itself, since the two together are in no language. */
+function buildRows(hunk: Line[], language: string, cited: Map<string, MarginNote[]>): Row[] {
+  const rows = hunk.map((line): Row => {
+    const notes = [...(cited.get(`new ${line.new}`) ?? []), ...(cited.get(`old ${line.old}`) ?? [])];
+    return { line, html: '', notes };
+  });
+  const sides = {
+    old: rows.filter(({ line }) => line.kind !== 'added'),
+    new: rows.filter(({ line }) => line.kind !== 'removed'),
+  };
+  for (const side of sides.new.length < rows.length ? [sides.old, sides.new] : [sides.new]) {
+    const html = highlightedLines(
+      side.map(({ line }) => line.text),
+      language,
+    );
+    for (const [at, row] of side.entries()) row.html = html[at] ?? '';
+  }
+  for (const [name, side] of Object.entries(sides))
+    for (const [at, { notes }] of side.entries())
+      for (const { anchor, tone } of notes)
+        if (anchor.side === name && anchor.quote) markQuote(side, at, anchor.quote, tone);
+  return rows;
 }
 
 function splitIntoStretches(rows: Row[]): Row[][] {
   const stretches: Row[][] = [];
   for (const row of rows) {
     const last = stretches.at(-1);
-    if (last && last.length < STRETCH_LINES && row.findings.length === 0) last.push(row);
+    if (last && last.length < STRETCH_LINES && row.notes.length === 0) last.push(row);
     else stretches.push([row]);
   }
   return stretches;

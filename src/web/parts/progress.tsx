@@ -7,9 +7,9 @@ import type { Html } from './words.js';
 
 /* A case's rounds, plotted. */
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [260, 104, 16, 16, 18];
+const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [176, 104, 12, 16, 18];
 const SERIES_COLOURS = 6;
-const MAX_LABELS = 8;
+const MAX_LABELS = 6;
 const MAX_BAR_WIDTH = 34;
 
 export function OpenChart({ rounds }: { rounds: RoundEntry[] }): Html {
@@ -111,7 +111,7 @@ function Chart({ title, description, rounds, legend, children }: ChartProps): Ht
         {children}
         {labelled(rounds).map((round) => (
           <text x={x.centre(round)} y={HEIGHT - 3}>
-            {rounds.length <= 4 ? `Round ${round.round}` : round.round}
+            {rounds.length <= 3 ? `Round ${round.round}` : round.round}
           </text>
         ))}
       </svg>

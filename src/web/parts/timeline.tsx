@@ -1,22 +1,24 @@
 import type { Child } from 'hono/jsx';
 import type { ReviewView } from '../../core/public-views.js';
 import { counted } from '../../core/text.js';
-import type { Revision } from '../../views/overview/revisions.js';
+import type { CasePageData } from '../../views/overview/case-page.js';
 import type { RoundEntry, TimelineEntry } from '../../views/overview/timeline.js';
 import { duration } from '../../views/stats/words.js';
 import { usageWords } from '../../views/words.js';
 import { unescaped } from '../markdown.js';
 import { Badge, type Html, PlainText, When, withoutAddress } from './words.js';
 
-export function Timeline({ entries, revisions }: { entries: TimelineEntry[]; revisions: Revision[] }): Html {
-  const describeRevision = (digest: string | null): string => {
-    const revision = revisions.find(({ subject }) => subject.digest === digest);
+type Props = Pick<CasePageData, 'timeline' | 'revisions' | 'unfinished'>;
+
+export function Timeline({ timeline, revisions, unfinished }: Props): Html {
+  const describeRevision = (event: string): string => {
+    const revision = revisions.find(({ events }) => events.some(({ id }) => id === event));
     return revision ? `revision ${revision.number}` : 'no content';
   };
   return (
     <ol class="timeline">
-      {entries.map((entry) => {
-        const [heading, body] = describeEntry(entry, describeRevision);
+      {timeline.map((entry) => {
+        const [heading, body] = describeEntry(entry, describeRevision(entry.id), unfinished);
         return (
           <li class={entry.kind}>
             <p class="byline">
@@ -31,33 +33,40 @@ export function Timeline({ entries, revisions }: { entries: TimelineEntry[]; rev
   );
 }
 
-export function ReviewBadge({ review, round }: { review: ReviewView; round: RoundEntry }): Html {
+type RoundProps = { round: RoundEntry } & Pick<Props, 'unfinished'>;
+
+function isRunning({ round }: RoundEntry, unfinished: Props['unfinished']): boolean {
+  return unfinished?.round === round && unfinished.state === 'running';
+}
+
+export function ReviewBadge({ review, round, unfinished }: RoundProps & { review: ReviewView }): Html {
   const { reviewer, backend, verdict } = review;
-  if (round.awaited.includes(reviewer)) return <Badge word="reviewing">no reply yet</Badge>;
+  if (round.awaited.includes(reviewer))
+    return isRunning(round, unfinished) ? <Badge word="reviewing">no reply yet</Badge> : <Badge word="no reply" />;
   if (backend === 'lint' && verdict === 'comment') return <Badge word="passed" />;
   return <Badge word={verdict === 'none' ? 'failed' : verdict} />;
 }
 
 function describeEntry(
   entry: TimelineEntry,
-  describeRevision: (digest: string | null) => string,
+  revision: string,
+  unfinished: Props['unfinished'],
 ): [heading: Child, body?: Child] {
   switch (entry.kind) {
     case 'round': {
-      const { label, outcome, digest, phase, incremental, cycles } = entry.round;
-      const facts = [
-        describeRevision(digest),
-        phase,
-        incremental && 'incremental',
-        ...cycles.map((one) => `cycle ${one}`),
-      ];
+      const { label, outcome, phase, incremental, cycles } = entry.round;
+      const facts = [revision, phase, incremental && 'incremental', ...cycles.map((one) => `cycle ${one}`)];
       return [
         <>
           <b>Round {label}</b>
-          <Badge word={outcome ?? 'reviewing'}>{outcome ?? 'not finished'}</Badge>
+          {isRunning(entry.round, unfinished) ? (
+            <Badge word="reviewing">in review</Badge>
+          ) : (
+            <Badge word={outcome ?? 'interrupted'} />
+          )}
           {facts.filter(Boolean).join(' · ')}
         </>,
-        <Reviews round={entry.round} />,
+        <Reviews round={entry.round} unfinished={unfinished} />,
       ];
     }
     case 'answers':
@@ -88,12 +97,12 @@ function describeEntry(
         </>,
       ];
     case 'verdict': {
-      const { label, verdict, origin, digest, message, repeats } = entry.verdict;
+      const { label, verdict, origin, message, repeats } = entry.verdict;
       return [
         <>
           <b>Cycle {label}</b>
           <Badge word={verdict} />
-          {`by ${withoutAddress(origin)}, for ${describeRevision(digest)}${repeats ? `, repeating cycle ${repeats}` : ''}`}
+          {`by ${withoutAddress(origin)}, for ${revision}${repeats ? `, repeating cycle ${repeats}` : ''}`}
         </>,
         message && (
           <blockquote>
@@ -105,7 +114,7 @@ function describeEntry(
   }
 }
 
-function Reviews({ round }: { round: RoundEntry }): Html {
+function Reviews({ round, unfinished }: RoundProps): Html {
   return (
     <ul class="reviews">
       {round.reason && <li>{`It is inconclusive: ${round.reason}.`}</li>}
@@ -117,7 +126,7 @@ function Reviews({ round }: { round: RoundEntry }): Html {
           <li>
             <p class="byline">
               <b>{reviewer}</b>
-              <ReviewBadge review={review} round={round} />
+              <ReviewBadge review={review} round={round} unfinished={unfinished} />
               <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
             </p>
             {words.map((text) => text && <PlainText text={text} />)}

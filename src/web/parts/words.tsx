@@ -21,6 +21,8 @@ const TONES: Record<string, string> = {
   insufficient: 'warn',
   edited: 'warn',
   disputed: 'warn',
+  interrupted: 'warn',
+  decided: 'good',
   open: 'accent',
   reviewing: 'accent busy',
 };
@@ -34,6 +36,7 @@ const GATES: Record<CaseOverview['gate'], string> = {
   damaged: 'Damaged',
   edited: 'Edited since review',
   reviewing: 'In review',
+  interrupted: 'Interrupted',
   unbound: 'No content',
 };
 
