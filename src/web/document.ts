@@ -1,7 +1,7 @@
 import type { Token } from 'markdown-it';
 import { highlightedLines } from './highlight.js';
 import { parseDocument, renderInlineTokens, renderTokens } from './markdown.js';
-import { markQuote } from './quote-marks.js';
+import { markQuote } from './marks.js';
 
 /* A Markdown document with notes beside the lines that they cite. The notes are floats, so no script places them. */
 

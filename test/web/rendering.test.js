@@ -5,6 +5,7 @@ import { listingBetween, listingOfPatch, listingOfText, withinLimit } from '../.
 import { renderDocument } from '../../src/web/document.ts';
 import { highlightedLines } from '../../src/web/highlight.ts';
 import { renderPlainText } from '../../src/web/markdown.ts';
+import { markEditedWords } from '../../src/web/marks.ts';
 
 const note = (line, more) => ({
   line,
@@ -104,6 +105,19 @@ test('each highlighted line stands by itself, and is escaped in any language', (
   for (const language of ['js', 'none', 'constructor', '__proto__']) {
     expect(highlightedLines(['a <b', '<b'.repeat(400)], language).join('')).not.toContain('<b');
   }
+});
+
+test('the edited words of a line are marked, unless it is all new', () => {
+  const edit = (...texts) => {
+    const lines = texts.map((html) => ({ html }));
+    markEditedWords(...lines);
+    return lines.map(({ html }) => html.replace(/<\/?mark[^>]*>/g, '|'));
+  };
+  expect(edit('a &lt; 😀 ten days', 'a &lt; 😀 <b>two</b> days')).toEqual([
+    'a &lt; 😀 |ten| days',
+    'a &lt; 😀 <b>|two|</b> days',
+  ]);
+  expect(edit('first thing', 'other words')).toEqual(['first thing', 'other words']);
 });
 
 describe('lines', () => {

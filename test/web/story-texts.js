@@ -93,7 +93,7 @@ export const IN_PLAN = {
   ),
   canary: plan('minor', 'the ten largest', 'The canary starts where a fault costs most', 'Begin with volunteers.'),
   invented: plan('minor', 'Store the queue in Redis', 'Redis is not durable', 'A restart would lose the queue.'),
-  permanent: plan('minor', 'On any failure', 'A 410 is retried for a day', 'Some failures are permanent.'),
+  permanent: plan('major', 'On any failure', 'A 410 is retried for a day', 'Some failures are permanent.'),
 };
 
 export const SHOP = {

@@ -138,7 +138,7 @@ async function plan(repo, run, round) {
       3,
       'Better. The claim still races.',
       [],
-      [...said('fixed', label(transaction)), ...said('stands', label(claim))],
+      [...said('fixed', label(transaction), label(herd)), ...said('stands', label(claim))],
     ),
     objects(2, 'Not every failure deserves a retry.', [permanent], said('withdrawn', label(replay))),
     approve({ rating: 4 }),
@@ -150,7 +150,7 @@ async function plan(repo, run, round) {
   await round(
     args,
     objects(4, 'Only the claim and retention are left.', [], said('stands', label(claim), label(retention))),
-    approve({ rating: 4 }),
+    approve({ rating: 4, earlier: said('fixed', labelOf(second.findings, permanent.title)) }),
     approve(),
   );
 }

@@ -12,7 +12,7 @@ export interface Comparison {
   difference: Listing[] | Absent;
   /** Whether the base moved in between. What upstream changed is then left out. */
   isRebased: boolean;
-  /** The findings on the lines that it shows, by id. */
+  /** The findings on the edited lines, by id. */
   anchors: Map<string, Anchor>;
 }
 
@@ -106,7 +106,7 @@ function makeSideReader({
   };
 }
 
-/** A finding goes on the line that the edit removed or rewrote, and otherwise on its line in the later revision. */
+/** A finding goes on the line that the edit removed or rewrote, or else on the line that the edit added. */
 function anchorInEdits(
   files: FileEdits[],
   listings: Listing[],
@@ -117,7 +117,7 @@ function anchorInEdits(
   const byEarlierPath = new Map(files.map((file) => [file.earlierPath, file]));
   const anchors = new Map<string, Anchor>();
   for (const [id, place] of after)
-    if (place !== 'gone' && place.side === 'new' && findLine(place)) anchors.set(id, place);
+    if (place !== 'gone' && place.side === 'new' && findLine(place)?.kind === 'added') anchors.set(id, place);
   for (const [id, place] of before) {
     const file = place !== 'gone' && place.side === 'new' && byEarlierPath.get(place.path);
     if (!file) continue;

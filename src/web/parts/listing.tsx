@@ -3,7 +3,7 @@ import type { Child } from 'hono/jsx';
 import type { Anchor } from '../../views/overview/anchors.js';
 import type { Line, Listing } from '../../views/overview/listing.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
-import { markQuote } from '../quote-marks.js';
+import { markEditedWords, markQuote } from '../marks.js';
 import type { Html } from './words.js';
 
 /** A finding's card, and where it goes. `tone` is the class that colours its line. */
@@ -25,19 +25,27 @@ interface Props {
   notes: MarginNote[];
   /** Where the file can be seen whole, if it is cut short here. */
   wholeLink: string | null;
+  /** In a comparison, the edited words are marked, and a finding does not part a line from its replacement. */
+  isComparison: boolean;
 }
 
 /** The browser lays out only the stretches that are in view, so none may be long. */
 const STRETCH_LINES = 60;
+const SHARED_MARGIN_LINES = 3;
 const SIGNS = { same: ' ', added: '+', removed: '−' };
 
 /** One file. Each stretch of lines starts at a finding, which keeps the margin level with the code. */
-export function FileListing({ listing, id, notes, wholeLink }: Props): Html {
+export function FileListing({ listing, id, notes, wholeLink, isComparison }: Props): Html {
   const cited = new Map<string, MarginNote[]>();
   for (const note of notes) {
     const key = `${note.anchor.side} ${note.anchor.line}`;
     cited.set(key, [...(cited.get(key) ?? []), note]);
   }
+  const layOutHunk = (hunk: Line[]): Row[][] => {
+    const rows = buildRows(hunk, detectLanguage(listing.path), cited);
+    if (isComparison) for (const [removed, added] of pairEditedRows(rows)) markEditedWords(removed, added);
+    return splitIntoStretches(rows, isComparison ? SHARED_MARGIN_LINES : 0);
+  };
   const header = (
     <>
       <span class="note">{listing.notes.join(' · ')}</span>
@@ -54,7 +62,7 @@ export function FileListing({ listing, id, notes, wholeLink }: Props): Html {
       {listing.hunks.map((hunk, at) => (
         <>
           {at > 0 && <div class="gap">⋯</div>}
-          {splitIntoStretches(buildRows(hunk, detectLanguage(listing.path), cited)).map((rows) => (
+          {layOutHunk(hunk).map((rows) => (
             <Stretch rows={rows} fileId={id} />
           ))}
         </>
@@ -85,7 +93,8 @@ export function Counts({ listing: { added, removed } }: { listing: Listing }): H
 }
 
 function Stretch({ rows, fileId }: { rows: Row[]; fileId: string }): Html {
-  const { line, notes } = rows[0] as Row;
+  const { line } = rows[0] as Row;
+  const notes = rows.flatMap((row) => row.notes);
   return (
     <div class="stretch" id={`${fileId}-${line.new ?? `old-${line.old}`}`}>
       <div class="lines">{rows.map(renderRow)}</div>
@@ -130,11 +139,25 @@ function buildRows(hunk: Line[], language: string, cited: Map<string, MarginNote
   return rows;
 }
 
-function splitIntoStretches(rows: Row[]): Row[][] {
+/** Each removed line with the added line in the same position, where an edit replaces as many lines as it removes. */
+function pairEditedRows(rows: Row[]): [removed: Row, added: Row][] {
+  const signs = rows.map(({ line }) => line.kind.charAt(0)).join('');
+  return [...signs.matchAll(/(r+)(a*)/g)].flatMap(({ index, 1: removed = '', 2: added = '' }) =>
+    removed.length === added.length
+      ? rows
+          .slice(index, index + removed.length)
+          .map((row, at): [Row, Row] => [row, rows[index + removed.length + at] as Row])
+      : [],
+  );
+}
+
+/** A cited row starts a new stretch, unless it is within `shared` lines of the finding that started this one. */
+function splitIntoStretches(rows: Row[], shared: number): Row[][] {
   const stretches: Row[][] = [];
   for (const row of rows) {
-    const last = stretches.at(-1);
-    if (last && last.length < STRETCH_LINES && row.notes.length === 0) last.push(row);
+    const last = stretches.at(-1) ?? [];
+    const isNearFinding = Boolean(last[0]?.notes.length) && last.length <= shared;
+    if (last.length > 0 && last.length < STRETCH_LINES && (row.notes.length === 0 || isNearFinding)) last.push(row);
     else stretches.push([row]);
   }
   return stretches;

@@ -109,6 +109,7 @@ function Listings(props: {
         id={id}
         notes={props.notes.get(path) ?? []}
         wholeLink={props.wholeLink(path, id)}
+        isComparison={props.section === 'edits'}
       />
     );
   });

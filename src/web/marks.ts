@@ -1,6 +1,7 @@
+import { diffWordsWithSpace } from 'diff';
 import { unescaped, visibleText } from './markdown.js';
 
-/* Marks a finding's quoted words inside HTML that Gainsay has rendered. */
+/* Marks words inside HTML that Gainsay has rendered. */
 
 /** One character of the text that a reader sees, and where it is in the HTML. */
 interface Character {
@@ -12,6 +13,7 @@ interface Character {
 
 /** Past this much HTML, the search is not worth its time, and the line is tinted whole. */
 const MAX_SEARCHED_LENGTH = 50_000;
+const MAX_WORD_EDITS = 60;
 const TAG_OR_CHARACTER = /<[^>]*>|&#?\w+;|./gsu;
 /** A list's bullet or number, a task's box, a heading's or a block quote's mark, or a diff's sign. */
 const LINE_PREFIX = /^(?:[ \t]*(?:[-+*>]|#+ |\d+[.)] |\[[ xX]\] ))+/gm;
@@ -38,6 +40,24 @@ export function markQuote(pieces: { html: string }[], at: number, quote: string,
   for (const character of characters) if (matched.has(character)) byPiece[character.piece]?.push(character);
   for (const [index, piece] of nearby.entries()) piece.html = wrapInMarks(piece.html, byPiece[index] ?? [], className);
   return matched.size > 0;
+}
+
+/** Marks, in place, the words that differ between a removed line and the line that replaced it, if most are the same. */
+export function markEditedWords(removed: { html: string }, added: { html: string }): void {
+  const sides = [removed, added].map((line) => ({ line, characters: listCharacters(line.html, 0) }));
+  const [before = '', after = ''] = sides.map(({ characters }) => characters.map(({ text }) => text).join(''));
+  const changes = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
+  const kept = changes.flatMap((change) => (change.added || change.removed ? [] : change.value)).join('');
+  if (kept.length < Math.min(before.length, after.length) / 2) return;
+  for (const { line, characters } of sides) {
+    const own = changes.filter((change) => (line === removed ? !change.added : !change.removed));
+    const isEdited = own.flatMap((change) => [...change.value].map(() => change.added || change.removed));
+    line.html = wrapInMarks(
+      line.html,
+      characters.filter((_, at) => isEdited[at]),
+      'edit',
+    );
+  }
 }
 
 function listCharacters(html: string, piece: number): Character[] {
