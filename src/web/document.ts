@@ -58,7 +58,8 @@ export function renderDocument(text: string, notes: Note[]): string {
     const cards = own.map(({ note }) => note.card).join('');
     const isInside = line.line - block.firstLine > LINES_BESIDE_TOP;
     if (isInside) {
-      line.html = `<div class="notes">${cards}</div>${line.html}`;
+      // The word joiner keeps the float with the word after it, where the text wraps just before that word.
+      line.html = `&NoBreak;<div class="notes">${cards}</div>${line.html}`;
       // A `p` element cannot hold a card.
       block.open.html = block.open.html.replace('<p>', '<div class="paragraph">');
       block.close.html = block.close.html.replace('</p>', '</div>');

@@ -15,7 +15,7 @@ const note = (line, more) => ({
   label: `[mark ${line}]`,
   ...more,
 });
-const noted = (text, line) => renderDocument(text, [note(line)]).replace(/<[^>]*>|\n/g, '');
+const noted = (text, line) => renderDocument(text, [note(line)]).replace(/<[^>]*>|\n|&NoBreak;/g, '');
 const marked = (text, line, quote) =>
   [...renderDocument(text, [note(line, { quote })]).matchAll(/<mark[^>]*>([^<]*)/g)].map(([, words]) => words).join('');
 

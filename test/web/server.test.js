@@ -165,3 +165,16 @@ test('an exported change has its findings at their lines, and nothing that revie
     /After round 1, the gate was closed.*Revision 1 of 1.* 50 step \( 50 \).* 53 step \( 53 \); F2 major/,
   );
 });
+
+test('a file that the project keeps from reviewers is in no export', async () => {
+  const repo = repository({ 'gainsay.yaml': 'ignore: [private.txt]\n' });
+  repo.write('a.js', 'run();\n');
+  const critic = model(repo, 'critic', approve());
+  for (const text of ['first customer', 'second customer']) {
+    repo.write('private.txt', `${text}\n`);
+    await repo.gainsay('review', '--case', 'work', ...critic.flags);
+  }
+  const { stdout } = await repo.gainsay('export', 'work', '--format', 'html');
+  expect(wordsOf(stdout)).toMatch(/private.txt not shown.*From revision 1 to 2 private.txt not shown/);
+  expect(stdout).not.toContain('customer');
+});

@@ -97,7 +97,7 @@ async function readRevision(
   const from = chooseRevision(kase, revisions, request.from) ?? revisions[(to?.number ?? 0) - 2];
   const limit = { lines: request.lines, wholeFile: request.whole };
   return withScratch(ledger.workspace, async (scratch) => {
-    const read = await makeRevisionReader(ledger, scratch, kase.subject ?? shown.subject);
+    const read = await makeRevisionReader(ledger, scratch, revisions);
     const placements = placeFindings(shown, revisions, read, kase.findings);
     const place = (one: Revision): typeof placements =>
       one === shown ? placements : placeFindings(one, revisions, read, kase.findings);

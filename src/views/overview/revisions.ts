@@ -1,11 +1,13 @@
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Subject } from '../../core/subject.js';
+import { isRetained } from '../../ledger/kept.js';
 import { kindFor, loadReopener, selectorFor } from '../../subjects/kinds.js';
-import type { KeptMaterial } from '../../subjects/material.js';
-import type { LeftOut } from '../../subjects/rules/left-out.js';
+import type { KeptMaterial, Material } from '../../subjects/material.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import type { OpenLedger } from './cached-ledger.js';
+
+type NotShown = { path: string; reason: string };
 
 /** One state of a case's subject. Content that comes back after an edit is a new revision. */
 export interface Revision {
@@ -13,6 +15,8 @@ export interface Revision {
   subject: Subject;
   /** The rounds that reviewed it. */
   rounds: { id: string; label: string }[];
+  /** The files that those rounds did not send, such as those that the project tells Gainsay to ignore. */
+  leftOut: NotShown[];
   /** The events that name it: its rounds and its verdicts. */
   events: { id: string; clock: number }[];
 }
@@ -22,7 +26,7 @@ export interface RevisionContent {
   snapshot: Snapshot;
   /** For a change: git's patch for each file, and the files that reviewers were not shown. */
   patches: { path: string; text: string }[];
-  leftOut: LeftOut[];
+  leftOut: NotShown[];
   /** The new path of each renamed file, by its old one. */
   renames: Map<string, string>;
 }
@@ -44,12 +48,14 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
     const reviewed = source && revisions.find((one) => one.rounds.some(({ id }) => id === source.round));
     let revision = reviewed || revisions.at(-1);
     if (revision?.subject.digest !== subject.digest) {
-      revision = { number: revisions.length + 1, subject, rounds: [], events: [] };
+      revision = { number: revisions.length + 1, subject, rounds: [], leftOut: [], events: [] };
       revisions.push(revision);
     }
     revision.subject = subject;
     revision.events.push({ id: event.id, clock: event.clock });
-    revision.rounds.push(...rounds.filter(({ id }) => id === event.id).map(({ id, label }) => ({ id, label })));
+    const round = rounds.find(({ id }) => id === event.id);
+    if (round) revision.rounds.push({ id: round.id, label: round.label });
+    revision.leftOut = round?.left_out ?? revision.leftOut;
   }
   return revisions;
 }
@@ -61,26 +67,13 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
 export async function makeRevisionReader(
   ledger: OpenLedger,
   scratch: string,
-  latest: Subject,
+  revisions: Revision[],
 ): Promise<RevisionReader> {
-  const { workspace, view } = ledger;
-  const reopen = await loadReopener(workspace, scratch);
-  const { readMaterial } = await kindFor(latest).loadMaterialReader();
-  let checkedOut: (KeptMaterial & { subject: Subject }) | null | undefined;
-  const readCheckout = (): typeof checkedOut => {
-    try {
-      return readMaterial({ workspace, view, scratch, lasting: false }, selectorFor(workspace, latest));
-    } catch (error) {
-      if (error instanceof GainsayError) return null;
-      throw error;
-    }
-  };
-  const findMaterial = (subject: Subject): KeptMaterial | null => {
-    const kept = reopen(subject);
-    if (kept) return kept;
-    if (checkedOut === undefined) checkedOut = readCheckout();
-    return checkedOut?.subject.digest === subject.digest ? checkedOut : null;
-  };
+  const reopen = await loadReopener(ledger.workspace, scratch);
+  const missing = revisions.findLast(({ subject }) => !isRetained(ledger.workspace.store, subject));
+  const checkedOut = missing && (await readCheckout(ledger, scratch, missing.subject));
+  const findMaterial = (subject: Subject): KeptMaterial | null =>
+    reopen(subject) ?? (checkedOut?.subject.digest === subject.digest ? checkedOut : null);
   const opened = new Map<number, RevisionContent | Absent>();
   return (revision) => {
     const result = opened.get(revision.number) ?? openRevision(findMaterial, revision);
@@ -89,10 +82,22 @@ export async function makeRevisionReader(
   };
 }
 
+/** What the checkout has in the subject's place, or null if it has nothing that can be shown. */
+async function readCheckout(ledger: OpenLedger, scratch: string, subject: Subject): Promise<Material | null> {
+  const { readMaterial } = await kindFor(subject).loadMaterialReader();
+  const surroundings = { ...ledger, scratch, lasting: false, readIgnored: async () => [] };
+  try {
+    return await readMaterial(surroundings, selectorFor(ledger.workspace, subject));
+  } catch (error) {
+    if (error instanceof GainsayError) return null;
+    throw error;
+  }
+}
+
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
 function openRevision(
   findMaterial: (subject: Subject) => KeptMaterial | null,
-  { number, subject }: Revision,
+  { number, subject, leftOut: notSent }: Revision,
 ): RevisionContent | Absent {
   try {
     const material = findMaterial(subject);
@@ -100,9 +105,14 @@ function openRevision(
       const why = `The content of revision ${number} is not on this machine. The ledger holds only its digest: check out what was reviewed to see it here.`;
       return { kind: 'absent', why };
     }
-    const { snapshot, pieces, leftOut, renames = new Map() } = material;
-    const hidden = new Set(leftOut.map(({ path }) => path));
-    return { snapshot, leftOut, renames, patches: pieces.filter(({ path }) => !hidden.has(path)) };
+    const { snapshot, pieces, renames = new Map() } = material;
+    const hidden = new Map([...material.leftOut, ...notSent].map((file) => [file.path, file]));
+    return {
+      snapshot,
+      renames,
+      leftOut: [...hidden.values()],
+      patches: pieces.filter(({ path }) => !hidden.has(path)),
+    };
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
     return { kind: 'absent', why: `Revision ${number} cannot be shown. ${error.message}` };
