@@ -1,5 +1,6 @@
 import { team } from '../ledger/clones.js';
 import { modelServer } from '../support/model-server.js';
+import { FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -90,6 +91,28 @@ async function claimed() {
   return withProgram(repo, 'npm', 'node check.js');
 }
 
+async function defective() {
+  const { repo, critic, author } = await reviewedDefect();
+  const config = {
+    reviewers: { critic: critic.will(changes(SUB_ADDS)).command },
+    panel: ['critic'],
+    author: author.will(reproduction()).command,
+  };
+  repo.write(`${repo.home}/.config/gainsay/config.yaml`, JSON.stringify(config));
+  return repo;
+}
+
+function fixDefect(repo, line) {
+  if (line.startsWith('gainsay prove')) repo.write('m.js', FIXED);
+}
+
+async function fixedAndTested() {
+  const repo = await defective();
+  repo.write('m.js', FIXED);
+  repo.write('test/sub.js', SCRIPT);
+  return withProgram(repo, 'npm', 'node test/sub.js');
+}
+
 function mend(repo, line) {
   if (line.includes('--addressed')) repo.write('plan.md', repo.read('plan.md').replace('Drop', 'Back up'));
 }
@@ -110,6 +133,7 @@ export const SETTINGS = {
   'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
   'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
   'docs/library.md': [on(planned, 1)],
+  'docs/prove.md': [{ ...on(defective, 1, 0, 0), between: fixDefect }, on(fixedAndTested, 0)],
   'docs/receive.md': [on(claimed, 4, 0, 0)],
   'docs/review.md': [on(planned, 1, 0, 0, 0)],
   'docs/reviewers.md': [on(threeBackends, 0)],

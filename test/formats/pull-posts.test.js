@@ -149,3 +149,16 @@ test("the Action's summary is no finding for receive, apart from those that it h
   expect(read(summaryFor(caseOf()))).toEqual([]);
   expect(read(summaryFor(kase))).toMatchObject([{ fingerprint: makeFingerprinter(kase)(kase.findings[0]) }]);
 });
+
+test('a reproduced finding is posted with its command and failing lines, as text', () => {
+  const kase = caseOf(finding('sub adds', { path: 'a.js', line: 1 }));
+  const trials = [{ result: 'fails', run: { output_tail: '4 is not 2\n```\n@octocat' } }];
+  kase.findings[0].reproduction = { command: 'node test/sub.js', files: [], base: 'regression', trials };
+  const shown = '````text\n> $ node test/sub.js\n> 4 is not 2\n> ```\n> @\u200Boctocat\n````';
+  expect(reviewFor(kase).comments[0].body).toContain(`so this change broke it.\n\n${shown}`);
+
+  trials.push({ result: 'passes' });
+  kase.findings[0].state = 'addressed';
+  expect(summaryFor(kase)).toContain('| addressed, proven |');
+  expect(summaryFor(kase)).toContain(`passes with the fix.\n\n${shown}`);
+});

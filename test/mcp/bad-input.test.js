@@ -20,7 +20,7 @@ async function served(...replies) {
 test('the tools are these, and their list stays small', async () => {
   const { tools } = await (await served()).client.listTools();
   expect(tools.map(({ name }) => name).join(' ')).toBe(
-    'review respond status gate consult consolidate receive next submit answer wait',
+    'review prove respond status gate consult consolidate receive next submit answer wait',
   );
   expect(JSON.stringify(tools).length).toBeLessThan(9000);
 });

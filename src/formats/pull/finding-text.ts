@@ -1,5 +1,6 @@
 import type { Finding } from '../../core/case.js';
 import { otherClaimText, summarizeFinding } from '../../core/finding.js';
+import { describeProof, proofView } from '../../core/proof-view.js';
 import type { Sanitize } from './sanitize.js';
 
 /** A finding in full. One that has no line comment needs `withPlace`. */
@@ -20,8 +21,17 @@ export function findingText(finding: Finding, withPlace: boolean, sanitize: Sani
     why && `Why: ${sanitize(why, 2000)}`,
     fix && `Fix: ${sanitize(fix, 2000)}`,
     ...also.map((other) => sanitize(otherClaimText(other, 1000), 3000)),
+    proofText(finding, sanitize),
     notes.filter(Boolean).join(' '),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** What Gainsay ran, and the lines with which it failed. A try that showed nothing is about one machine, and is not posted. */
+export function proofText(finding: Finding, sanitize: Sanitize): string | null {
+  const view = { ...proofView(finding), proof_note: null };
+  if (!view.reproduction) return null;
+  const { command, failing_lines } = view.reproduction;
+  return `${describeProof(view)}\n\n${sanitize(`$ ${command}\n${failing_lines}`, 3000, 'output')}`;
 }

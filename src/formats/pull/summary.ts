@@ -2,9 +2,10 @@ import type { Case, Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
 import { summarizeFinding, withOtherTitles } from '../../core/finding.js';
 import type { NextStep } from '../../core/next-step.js';
+import { proofStatus } from '../../core/reproduction.js';
 import { collectReviews } from '../../core/round.js';
 import { shellWord } from '../../core/text.js';
-import { findingText } from './finding-text.js';
+import { findingText, proofText } from './finding-text.js';
 import { mark, SUMMARY_MARK } from './marks.js';
 import { MAX_BODY_LENGTH } from './model.js';
 import type { PullFinding } from './review-post.js';
@@ -22,6 +23,7 @@ export interface PullStatus {
 
 /** Each list has a limit, so that a long one cannot push the sections after it out of the comment. */
 const MAX_ROWS = 50;
+const MAX_PROOFS = 10;
 
 const OUTCOMES: Record<Outcome, string> = {
   approved: 'approved',
@@ -42,9 +44,15 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
   const last = round ? `Round ${round.label} ${OUTCOMES[round.outcome ?? 'inconclusive']}. ` : '';
   const live = findings.filter((one) => !isClosed(status, one));
   const listed = [...live, ...findings.filter((one) => isClosed(status, one))];
-  const inFull = live
-    .filter(({ thread }) => !thread || thread.isResolved)
-    .map(({ finding, fingerprint }) => `${findingText(finding, true, sanitize)}\n\n${mark('finding', fingerprint)}`);
+  const withoutThread = live.filter(({ thread }) => !thread || thread.isResolved);
+  // A thread may be older than its finding's reproduction, so those are shown here too.
+  const proofs = listed
+    .filter((one) => !withoutThread.includes(one) && proofStatus(one.finding) !== 'unproven')
+    .slice(0, MAX_PROOFS)
+    .map(({ finding }) => `**${finding.label}.** ${proofText(finding, sanitize)}`);
+  const inFull = withoutThread.map(
+    ({ finding, fingerprint }) => `${findingText(finding, true, sanitize)}\n\n${mark('finding', fingerprint)}`,
+  );
   const blocks = [
     SUMMARY_MARK,
     `## Gainsay: the gate is ${open ? 'open' : 'closed'}`,
@@ -52,6 +60,7 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
     ...section('In the way', inTheWayBlocks(status, sanitize)),
     ...section('Findings', listed.length > 0 ? [findingsTable(listed, sanitize)] : []),
     ...section('Findings with no open thread', inFull),
+    ...section('Proof', proofs),
     ...section('Reviewers', round ? [panelTable(round, sanitize)] : []),
   ];
   let room = MAX_BODY_LENGTH;
@@ -84,12 +93,13 @@ function inTheWayBlocks({ in_the_way, next }: PullStatus, sanitize: Sanitize): s
 function findingsTable(findings: PullFinding[], sanitize: Sanitize): string {
   const rows = findings.slice(0, MAX_ROWS).map(({ finding, thread }) => {
     const summary = summarizeFinding(finding);
+    const proof = proofStatus(finding);
     const url = thread?.comments[0]?.url;
     const others = withOtherTitles(summary).map(({ reviewer, title }) => `Also from ${reviewer}: ${title}`);
     return [
       url ? `[${finding.label}](<${encodeURI(url)}>)` : finding.label,
       summary.severity,
-      finding.disputed ? 'disputed' : finding.state,
+      `${finding.disputed ? 'disputed' : finding.state}${proof === 'unproven' ? '' : `, ${proof}`}`,
       sanitize([summary.title, ...others].join(' — '), 400),
     ];
   });

@@ -124,7 +124,9 @@ async function play(steps, seen) {
     },
     /** Reproduces the latest finding that a round raised, with a test that passes on one content alone. */
     async prove({ fixedIn }) {
-      const one = serious.findLast(({ outside }) => !outside);
+      // A case's unfinished run of `receive` would have to end first.
+      const isBusy = (name) => serious.some((other) => other.outside && other.case === name);
+      const one = serious.findLast((other) => !isBusy(other.case));
       if (!one) return;
       if (!one.runs)
         Object.assign(one, { fixedIn: fixedIn === one.on ? 3 : fixedIn, runs: new Map([[one.on, 'fails']]) });
