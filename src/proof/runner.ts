@@ -13,23 +13,13 @@ import { pathForCopy } from './prove-fix.js';
 import { DEFAULT_RUN_SECONDS, runCommand } from './run-command.js';
 import { openSandbox } from './sandbox.js';
 import { namesPath } from './test-files.js';
-import { realPathFolders } from './toolchains.js';
+import { realPathFolders, TOOLCHAIN_VARIABLES } from './toolchains.js';
 import { writeFiles } from './write-files.js';
 
 const RUNS_AT_ONCE = 4;
 /** A build may take this many times as long as a command. */
 const SETUP_ALLOWANCE = 5;
-const HARMLESS_VARIABLES = [
-  'LANG',
-  'LC_*',
-  'TZ',
-  'JAVA_HOME',
-  'GOROOT',
-  'PYENV_VERSION',
-  'SYSTEMROOT',
-  'COMSPEC',
-  'PATHEXT',
-];
+const HARMLESS_VARIABLES = ['LANG', 'LC_*', 'TZ', 'SYSTEMROOT', 'COMSPEC', 'PATHEXT', ...TOOLCHAIN_VARIABLES];
 
 /** Asks a person whether a reproduction may run with no sandbox. `problem` says why there is none. */
 export type Approve = (reproduction: Reproduction, problem: string) => Promise<boolean>;

@@ -19,6 +19,21 @@ const HOME_STORES = [
   ...['.local/lib', '.local/share/uv/python', '.cache/node/corepack'],
 ];
 
+/** Each of these names a folder that holds a toolchain and nothing else. */
+const STORE_VARIABLES = ['JAVA_HOME', 'GOROOT', 'GOMODCACHE', 'RUSTUP_HOME'];
+
+/** What toolchains read in order to find their own files. */
+export const TOOLCHAIN_VARIABLES = [
+  ...STORE_VARIABLES,
+  'CARGO_HOME',
+  'GOPATH',
+  'PYENV_ROOT',
+  'PYENV_VERSION',
+  'ASDF_DATA_DIR',
+  'VOLTA_HOME',
+  'CONDA_PREFIX',
+];
+
 /** The folders on the PATH as they really are. Relative ones are dropped: they would find a program in the project. */
 export function realPathFolders({ PATH = '' }: Environment): string[] {
   const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder) && isFolder(folder));
@@ -40,6 +55,7 @@ export function listToolchains(env: Environment): string[] {
     ...folders,
     ...linked,
     ...[...new Set([...folders, ...linked.map((program) => dirname(program))])].flatMap(prefixParts),
+    ...STORE_VARIABLES.flatMap((name) => env[name] || []),
     ...HOME_STORES.map((store) => join(home, store)),
   ];
   return [...new Set(needed)].filter(existsSync);
