@@ -14,6 +14,12 @@ inputs:
   reviewers:
     description: For `review`, one `[NAME=]SPEC` a line. Give their keys in `env`.
     default: ""
+  prove:
+    description: For `review`, `true` has each finding that blocks reproduced in a sandbox. Not for a fork or a bot.
+    default: "false"
+  author:
+    description: For `prove`, the model that writes the reproductions, as a `SPEC`
+    default: ""
   post:
     description: "For `review`, `true` posts the findings and the summary comment. Needs `pull-requests: write`."
     default: "false"
@@ -62,6 +68,8 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_REVIEWERS: ${{ inputs.reviewers }}
+        INPUT_PROVE: ${{ inputs.prove }}
+        INPUT_AUTHOR: ${{ inputs.author }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_PUSH: ${{ inputs.push }}
         INPUT_SIGNING_KEY: ${{ inputs.signing-key }}

@@ -50,7 +50,8 @@ export async function syncLedger(clone: Clone, push: boolean): Promise<void> {
 /** Makes `key` git's SSH signing key. It is on disk only while `work` runs. */
 export async function withSigningKey<Result>(clone: Clone, key: string, work: () => Promise<Result>): Promise<Result> {
   if (!key) return work();
-  const file = join(clone.cwd, '..', 'signing-key');
+  // The sandbox hides the repository from a reproduction, wherever the runner keeps its folders.
+  const file = join(clone.cwd, '.git', 'signing-key');
   // ssh-keygen refuses a key with CRLF line ends, or with no line end after it.
   writeFileSync(file, `${key.replaceAll('\r', '')}\n`, { mode: 0o600 });
   git(clone, 'config', 'gpg.format', 'ssh');

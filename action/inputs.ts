@@ -18,6 +18,8 @@ export function readInputs() {
     if (value === usual || value === other) return value === other;
     throw new Error(`The input "${name}" must be ${usual} or ${other}, and it is "${value}".`);
   };
+  const [prove, author] = [choose('prove', 'false', 'true'), take('author')];
+  if (prove && !author) throw new Error('The input "prove" needs "author", the model that writes the reproductions.');
   return {
     token: take('token'),
     signingKey: take('signing-key'),
@@ -25,6 +27,8 @@ export function readInputs() {
     reviewers: take('reviewers')
       .split(/\s*\n\s*/)
       .filter(Boolean),
+    /** The model that writes reproductions. Null unless the job is to prove. */
+    author: prove ? author : null,
     post: choose('post', 'false', 'true'),
     push: choose('push', 'false', 'true'),
     pr: take('pr'),

@@ -6,15 +6,16 @@ import { postStatus } from '../src/github/post.js';
 import { withPullDefaults } from '../src/github/review.js';
 import { viewLedger } from '../src/ledger/view.js';
 import type { ReviewResult } from '../src/review/result.js';
-import { review } from '../src/review/review.js';
 import type { GateResult } from '../src/verdicts/gate.js';
+import { reviewAndProve } from '../src/workflows/prove/review-and-prove.js';
 import { openWorkspace, type Workspace } from '../src/workspace/workspace.js';
 import { type Clone, syncLedger, withSigningKey } from './clone.js';
 import { gateChange } from './gate.js';
 import type { Change, Inputs } from './inputs.js';
+import { prepareToProve } from './prove.js';
 import { annotate } from './runner.js';
 
-/** Reviews, pushes the ledger, asks the gate and posts. Every step is tried even if one before it failed. */
+/** Reviews, proves, pushes the ledger, asks the gate and posts. Every step is tried even if one before it failed. */
 export async function reviewChange(
   clone: Clone,
   inputs: Inputs,
@@ -54,9 +55,13 @@ async function holdRound(
 ): Promise<ReviewResult | 'limit'> {
   const { head, base } = pull.refs;
   const reviewers = inputs.reviewers.length > 0 ? inputs.reviewers : undefined;
-  const options = { ...clone, pr: pull.number, commit: head, base, policyFrom: base, reviewers };
+  const prove = inputs.author !== null && prepareToProve(clone, workspace, pull);
+  const options = withPullDefaults(workspace, pull, {
+    ...{ ...clone, pr: pull.number, commit: head, base, policyFrom: base },
+    ...{ reviewers, prove, author: inputs.author ?? undefined },
+  });
   try {
-    return await withSigningKey(clone, inputs.signingKey, () => review(withPullDefaults(workspace, pull, options)));
+    return await withSigningKey(clone, inputs.signingKey, () => reviewAndProve(options));
   } catch (error) {
     if (!hasCode(error, 'round-limit')) throw error;
     annotate('warning', errorMessage(error));

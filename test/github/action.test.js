@@ -4,8 +4,10 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, inject, test } from 'vitest';
 import { parse } from 'yaml';
+import { token } from '../support/credentials.js';
+import { addStandInSandbox, BUGGY, FIXED, reproduction, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
-import { failure, TOKEN } from './hub.js';
+import { failure, github, TOKEN } from './hub.js';
 import { cartPull, EMPTY_CART, RATE } from './samples.js';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -46,7 +48,12 @@ async function job(hub, inputs = {}, { number = 7, sha, workspace, fork, event =
     ...runner.env,
     ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, filled(value)])),
     ...{ GITHUB_SERVER_URL: hub.origin, GITHUB_API_URL: `${hub.origin}/api/v3`, GITHUB_REPOSITORY: 'acme/shop' },
-    ...{ RUNNER_TEMP: temp, GITHUB_HEAD_REF: 'cart', GITHUB_BASE_REF: 'main' },
+    ...{
+      RUNNER_TEMP: temp,
+      GITHUB_WORKSPACE: (workspace ?? runner).dir,
+      GITHUB_HEAD_REF: 'cart',
+      GITHUB_BASE_REF: 'main',
+    },
     GITHUB_EVENT_NAME: event,
     GITHUB_EVENT_PATH: runner.write('event.json', JSON.stringify(payload ?? { pull_request: pull })),
     GITHUB_OUTPUT: runner.write('output', ''),
@@ -171,6 +178,47 @@ test('a round reaches the ledger even if it cannot be posted, so the next job ca
   expect([critic.calls().length, hub.comments.length]).toEqual([1, 1]);
 });
 
+test('a job reproduces a finding, and the job for its fix proves it and resolves its thread', async () => {
+  const hub = await github({ '.gitignore': 'node_modules\n', 'm.js': '' }, { 'm.js': BUGGY });
+  addStandInSandbox(hub.author);
+  const workspace = hub.clone('checkout');
+  // The reproduction needs an installed package, which prints a credential and a mention.
+  const secret = token('printed');
+  workspace.write('node_modules/noise/index.js', `exports.words = '${secret} @octocat';\n`);
+  const script = SCRIPT.replace('m.sub(3, 1));', "m.sub(3, 1), require('noise').words);");
+  const critic = model(hub.author, 'critic', changes(SUB_ADDS), approve());
+  const author = model(hub.author, 'author', reproduction(script));
+  const inputs = reviewing(critic, { prove: 'true', author: author.spec });
+
+  expect((await job(hub, inputs, { workspace })).code).toBe(1);
+  const [summary] = hub.comments;
+  expect(summary.body).toMatch(/\| open, reproduced \|[\s\S]*> \$ node test\/sub.js\n> wrong difference: 4 MASKED-/);
+  expect(summary.body).not.toMatch(new RegExp(`${secret}|@octocat`));
+
+  hub.push({ 'm.js': FIXED });
+  expect((await job(hub, inputs, { workspace })).code).toBe(0);
+  expect(summary.body).toMatch(/gate is open[\s\S]*\| addressed, proven \|/);
+  expect([hub.threads.map(({ isResolved }) => isResolved), author.calls().length]).toEqual([[true], 1]);
+});
+
+test.each(['fork', 'bot'])(
+  "a %s's code is never run, even if the job has secrets and is asked to prove",
+  async (kind) => {
+    const hub = await github({ 'm.js': '' }, { 'm.js': BUGGY });
+    addStandInSandbox(hub.author);
+    hub.pull[kind] = true;
+    const author = model(hub.author, 'author', reproduction());
+    const inputs = reviewing(model(hub.author, 'critic', changes(SUB_ADDS)), {
+      prove: 'true',
+      author: author.spec,
+      post: 'false',
+    });
+    const result = await job(hub, inputs, { fork: kind === 'fork', event: 'pull_request_target' });
+    expect(result).toMatchObject({ code: 1, result: 'changes', stdout: expect.stringContaining('Nothing is proven') });
+    expect(author.wasCalled()).toBe(false);
+  },
+);
+
 async function twoPulls() {
   const hub = await cartPull();
   hub.numbers.push(8);
@@ -243,6 +291,7 @@ test('a ledger that cannot be fetched is an error, and so are a wrong input and 
     return commands.join('\n');
   };
   expect(await errorOf({ token: 'expired' })).toMatch(/^::error .*ledger/);
+  expect(await errorOf({ prove: 'true' })).toContain('needs "author"');
   expect(await errorOf({ command: 'merge' })).toContain('must be gate or review');
   expect(await errorOf({}, { event: 'push', payload: {} })).toContain('On push, the input "pr"');
 });

@@ -106,7 +106,7 @@ test('our thread is resolved when its finding closes, and reopened when it comes
   const forbidden = { errors: [{ type: 'FORBIDDEN', message: 'Resource not accessible by integration' }] };
   hub.intercept = (name) => (name === 'mutation' ? { status: 200, body: forbidden } : null);
   expect((await post()).warnings).toEqual([expect.stringContaining('contents: write')]);
-  expect(hub.comments[0].body).toMatch(/F1.*\| addressed \|/);
+  expect(hub.comments[0].body).toMatch(/F1.*\| addressed, unproven \|/);
   hub.intercept = () => null;
   await post();
   expect(resolved()).toEqual([true, false, false, false]);

@@ -48,7 +48,6 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
   // A thread may be older than its finding's reproduction, so those are shown here too.
   const proofs = listed
     .filter((one) => !withoutThread.includes(one) && proofStatus(one.finding) !== 'unproven')
-    .slice(0, MAX_PROOFS)
     .map(({ finding }) => `**${finding.label}.** ${proofText(finding, sanitize)}`);
   const inFull = withoutThread.map(
     ({ finding, fingerprint }) => `${findingText(finding, true, sanitize)}\n\n${mark('finding', fingerprint)}`,
@@ -60,7 +59,7 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
     ...section('In the way', inTheWayBlocks(status, sanitize)),
     ...section('Findings', listed.length > 0 ? [findingsTable(listed, sanitize)] : []),
     ...section('Findings with no open thread', inFull),
-    ...section('Proof', proofs),
+    ...section('Proof', proofs.slice(0, MAX_PROOFS)),
     ...section('Reviewers', round ? [panelTable(round, sanitize)] : []),
   ];
   let room = MAX_BODY_LENGTH;
@@ -68,7 +67,7 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
     room -= block.length + 2;
     return room >= 0;
   });
-  const isCut = room < 0 || Math.max(listed.length, status.in_the_way.length) > MAX_ROWS;
+  const isCut = room < 0 || proofs.length > MAX_PROOFS || Math.max(listed.length, status.in_the_way.length) > MAX_ROWS;
   if (isCut)
     fitting.push(`The rest does not fit here. Run ${codeSpan(`gainsay show ${shellWord(kase.label)}`, sanitize)}.`);
   return fitting.join('\n\n');
@@ -93,13 +92,12 @@ function inTheWayBlocks({ in_the_way, next }: PullStatus, sanitize: Sanitize): s
 function findingsTable(findings: PullFinding[], sanitize: Sanitize): string {
   const rows = findings.slice(0, MAX_ROWS).map(({ finding, thread }) => {
     const summary = summarizeFinding(finding);
-    const proof = proofStatus(finding);
     const url = thread?.comments[0]?.url;
     const others = withOtherTitles(summary).map(({ reviewer, title }) => `Also from ${reviewer}: ${title}`);
     return [
       url ? `[${finding.label}](<${encodeURI(url)}>)` : finding.label,
       summary.severity,
-      `${finding.disputed ? 'disputed' : finding.state}${proof === 'unproven' ? '' : `, ${proof}`}`,
+      `${finding.disputed ? 'disputed' : finding.state}, ${proofStatus(finding)}`,
       sanitize([summary.title, ...others].join(' — '), 400),
     ];
   });
