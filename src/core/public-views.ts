@@ -6,7 +6,7 @@ import { type ProofView, proofView } from './proof-view.js';
 import { type RequirementView, summarizeRequirements } from './requirement-status.js';
 import type { ReviewVerdict, Severity, Usage } from './review.js';
 import { collectReviews, isIncremental, type Review } from './round.js';
-import { listFiles, type Subject } from './subject.js';
+import { findOwnPath, listFiles, type Subject } from './subject.js';
 
 /* What commands and the library show of the record. These shapes are public: add to them, and change nothing. */
 
@@ -146,10 +146,8 @@ export function verdictView(kase: Case, verdict: Verdict): VerdictView {
 }
 
 export function subjectView(subject: Subject): SubjectView {
-  const { kind, digest } = subject;
-  if (subject.kind !== 'change') return { kind, digest, path: subject.path, base: null, files: listFiles(subject) };
-  const base = { name: subject.base_name, commit: subject.base };
-  return { kind, digest, path: null, base, files: listFiles(subject) };
+  const base = subject.kind === 'change' ? { name: subject.base_name, commit: subject.base } : null;
+  return { kind: subject.kind, digest: subject.digest, path: findOwnPath(subject), base, files: listFiles(subject) };
 }
 
 function describeOrigin(kase: Case, { source, by, carries }: Verdict): string {

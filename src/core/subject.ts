@@ -99,6 +99,11 @@ export function listFiles(subject: Subject): string[] {
   return (subject.kind === 'change' ? subject.paths : listDocuments(subject)).map(({ path }) => path);
 }
 
+/** The one file or folder that a subject is. Null for a change and for a list of files. */
+export function findOwnPath(subject: Subject): string | null {
+  return subject.kind === 'change' || (subject.kind === 'documents' && subject.form === 'list') ? null : subject.path;
+}
+
 /** The files that are reviewed as whole texts, each of which is kept under its digest. A change has none. */
 export function listDocuments(subject: Subject): DocumentSubject[] {
   if (subject.kind === 'change') return [];

@@ -37,3 +37,19 @@ test.each([false, true])('results alone lead from a review to an open gate (2026
   expect((await call('gate', { file: 'plan.md' })).text).toContain('Gate: open. It was approved by round 2');
   expect((await call('status')).text).toMatch(/^plan +approved +0 open/);
 });
+
+test('several files are one subject, and a change is held to a plan', async () => {
+  const repo = repository({ 'plan.md': '# Export\n\n- [x] T001 Write the rows\n', 'spec.md': PLAN });
+  const requirements = [{ id: 'T001', status: 'missing', path: null, quote: null, why: 'Nothing writes.' }];
+  configure(repo, { a: model(repo, 'a', approve(), approve({ requirements })) });
+  const { call } = await connect(repo);
+  const files = ['plan.md', 'spec.md'];
+  expect((await call('gate', { files })).next).toEqual({ tool: 'review', args: { files } });
+  expect((await call('review', { files })).text).toContain('Outcome: approved. Case plan-spec');
+  expect((await call('status', {})).text).toContain('plan.md, spec.md');
+  expect((await call('gate', { file: '.' })).text).toContain('Gate: open');
+
+  repo.git('checkout', '-qb', 'export');
+  repo.write('export.js', 'one\n');
+  expect((await call('review', { against: '.' })).text).toMatch(/T001 +missing, yet ticked/);
+});

@@ -48,6 +48,8 @@ function standingText({ standing, last_verdict: last, unfinished_round: round }:
 
 function subjectText({ subject }: CaseSummary): string {
   if (!subject) return 'bound to no content';
-  const what = subject.path ?? `${counted(subject.files.length, 'file')} against ${subject.base?.name}`;
+  const what = subject.base
+    ? `${counted(subject.files.length, 'file')} against ${subject.base.name}`
+    : (subject.path ?? subject.files.join(', '));
   return oneLine(`${what}, as of ${shortDigest(subject.digest)}`);
 }

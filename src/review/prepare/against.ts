@@ -7,7 +7,7 @@ import { standingOf } from '../../core/standing.js';
 import { counted, normalized } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import type { LedgerView } from '../../ledger/view.js';
-import { refuseEditedFeedback, refuseSecrets } from '../../subjects/document/refuse-secrets.js';
+import { refuseEditedFeedback, refuseSecrets } from '../../subjects/document/refuse-to-send.js';
 import { withoutProgress } from '../../subjects/document-set/progress.js';
 import { type Plan, readPlan } from '../../subjects/document-set/read-plan.js';
 import type { Material } from '../../subjects/material.js';

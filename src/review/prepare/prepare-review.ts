@@ -6,7 +6,7 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { refuseEditedFeedback } from '../../subjects/document/refuse-secrets.js';
+import { refuseEditedFeedback } from '../../subjects/document/refuse-to-send.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
 import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';

@@ -4,7 +4,7 @@ import { sha256 } from '../../core/text.js';
 import { keep, readKept } from '../../ledger/kept.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { type Document, makeDocument } from '../../subjects/document/read-document.js';
-import { refuseSecrets } from '../../subjects/document/refuse-secrets.js';
+import { refuseSecrets } from '../../subjects/document/refuse-to-send.js';
 import { readPlan } from '../../subjects/document-set/read-plan.js';
 import type { Material } from '../../subjects/material.js';
 import { typedPath } from '../../workspace/files.js';

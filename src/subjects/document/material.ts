@@ -24,7 +24,7 @@ import { openCheckout, type Selector } from '../select.js';
 import { chooseFocus, guessPhase } from './focus.js';
 import { withOpenBoxes } from './open-boxes.js';
 import type { Document } from './read-document.js';
-import { refuseSecrets } from './refuse-secrets.js';
+import { refuseSecrets } from './refuse-to-send.js';
 
 /* One document and a set of them are sent, searched and copied alike, so both kinds load this file. */
 

@@ -2,7 +2,7 @@ import type { Case, Finding, Round, Verdict } from '../../core/case.js';
 import { otherClaimText } from '../../core/finding.js';
 import { fenced, inline } from '../../core/markdown.js';
 import { findingView, roundView, verdictView } from '../../core/public-views.js';
-import { type Subject, shortDigest } from '../../core/subject.js';
+import { findOwnPath, listFiles, type Subject, shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import type { Exporter } from './export.js';
 import { findingsIn } from './findings.js';
@@ -34,7 +34,7 @@ function subjectLine(subject: Subject): string {
   const what =
     subject.kind === 'change'
       ? `A change to ${counted(subject.paths.length, 'file')} on ${inline(subject.branch)}`
-      : inline(subject.path);
+      : inline(findOwnPath(subject) ?? listFiles(subject).join(', '));
   return `${what}, revision \`${shortDigest(subject.digest)}\`.`;
 }
 
