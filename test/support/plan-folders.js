@@ -16,7 +16,7 @@ export const OPENSPEC_FILES = {
   [`${OPENSPEC}/tasks.md`]: '## 1. Build\n\n- [x] 1.1 Write the exporter\n- [ ] 1.2 Test it\n',
 };
 
-export const KIRO = '.kiro/specs/export';
+const KIRO = '.kiro/specs/export';
 export const KIRO_FILES = {
   [`${KIRO}/requirements.md`]:
     '## Glossary\n\n- **Row**: A record\n\n## Requirements\n\n### Requirement 1\n\n**User Story:** As a user, I want my rows.\n\n#### Acceptance Criteria\n\n1. WHEN asked THEN the system SHALL write CSV\n2. IF it fails THEN the system SHALL say so\n',
