@@ -1,5 +1,6 @@
 import { team } from '../ledger/clones.js';
 import { modelServer } from '../support/model-server.js';
+import { SPEC_KIT_FILES } from '../support/plan-folders.js';
 import { FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
@@ -102,6 +103,18 @@ async function defective() {
   return repo;
 }
 
+function implemented() {
+  const requirements = ['FR-001', 'FR-002', 'T001', 'T002'].map((id) => ({
+    id,
+    status: 'done',
+    quote: 'writeCsv(rows)',
+  }));
+  const repo = withModels(repository(SPEC_KIT_FILES), { codex: [approve(), approve({ requirements })] });
+  repo.git('checkout', '-qb', 'export');
+  repo.commit({ 'export.js': 'writeCsv(rows);\n' });
+  return repo;
+}
+
 function fixDefect(repo, line) {
   if (line.startsWith('gainsay prove')) repo.write('m.js', FIXED);
 }
@@ -133,6 +146,7 @@ export const SETTINGS = {
   'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
   'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
   'docs/library.md': [on(planned, 1)],
+  'docs/plans.md': [on(implemented, 0, 0, 0)],
   'docs/prove.md': [{ ...on(defective, 1, 0, 0), between: fixDefect }, on(fixedAndTested, 0)],
   'docs/receive.md': [on(claimed, 4, 0, 0)],
   'docs/review.md': [on(planned, 1, 0, 0, 0)],

@@ -7,8 +7,8 @@ import { type Standing, standingOf } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
+import { describeSubject } from '../../subjects/kinds.js';
 import { type InTheWay, type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
-import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from '../unfinished-round.js';
 import type { OpenLedger } from './cached-ledger.js';
@@ -89,7 +89,7 @@ function mayBeEdited({ workspace: { repo }, view }: OpenLedger, kase: Case, subj
 }
 
 function subjectWords(workspace: Workspace, subject: Subject): string {
-  if (subject.kind !== 'change') return typedPath(workspace, subject.path);
+  if (subject.kind !== 'change') return describeSubject(workspace, subject);
   return `${counted(subject.paths.length, 'file')} on ${subject.branch}, against ${subject.base_name}`;
 }
 
