@@ -6,6 +6,14 @@ export const SEVERITIES = ['blocker', 'major', 'minor', 'question'] as const;
 export const severitySchema = z.enum(SEVERITIES);
 export type Severity = z.infer<typeof severitySchema>;
 
+/** What reviewers and other tools call each severity, as alternatives for a pattern. */
+export const SEVERITY_WORDS: [Severity, string][] = [
+  ['blocker', 'blocker|blocking|critical|p0|p1'],
+  ['major', 'major|high|important|p2'],
+  ['minor', 'minor|medium|med|moderate|low|nit|nitpick|suggestion|non-blocking|optional|info|p3'],
+  ['question', 'question'],
+];
+
 /** One reviewer's answer. `none` is a review that failed, was empty, was cut off or could not be read. */
 export const reviewVerdictSchema = z.enum(['approve', 'changes', 'comment', 'none']);
 export type ReviewVerdict = z.infer<typeof reviewVerdictSchema>;

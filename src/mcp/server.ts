@@ -17,6 +17,7 @@ import { oneLine } from '../core/text.js';
 import { openForms, supportsForms } from './forms.js';
 import type { StartWorker } from './job.js';
 import { type Jobs, openJobs, readTicket } from './jobs.js';
+import { openParts, type Parts } from './parts.js';
 import { errorReply, type Reply } from './reply.js';
 import { INSTRUCTIONS, parseCall, TOOLS, type ToolCall, type ToolName } from './tools.js';
 import { type ClientRequest, startRequest, waitForJob } from './wait-for-job.js';
@@ -56,6 +57,7 @@ function buildServer(jobs: Jobs, waitSeconds: number): McpServer {
     { instructions: INSTRUCTIONS, inputRequired: { roundTimeoutMs: FORM_LIFE_MS } },
   );
   const forms = openForms(jobs);
+  const parts = openParts();
   // Under an older protocol a question and what follows it are one request, with one deadline.
   const requests = new WeakMap<AbortSignal, ClientRequest>();
 
@@ -65,7 +67,7 @@ function buildServer(jobs: Jobs, waitSeconds: number): McpServer {
     requests.set(signal, request);
     const key = requestState<string>();
     const reply = await (key === undefined
-      ? dispatch(jobs, parseCall(tool, given), request)
+      ? dispatch(jobs, parts, parseCall(tool, given), request)
       : forms.receive(key, context, request));
     const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
     return supportsForms(declared ?? server.server.getClientCapabilities()) ? forms.show(reply, request) : reply;
@@ -76,13 +78,13 @@ function buildServer(jobs: Jobs, waitSeconds: number): McpServer {
     server.registerTool(name, { description, inputSchema: toListedSchema(input), annotations }, (given, context) =>
       handle(name as ToolName, given, context)
         .catch((error) => errorReply(error, name as ToolName))
-        .then((result) => ('text' in result ? toToolResult(result as Reply) : result)),
+        .then((result) => ('text' in result ? toToolResult(result as Reply, parts) : result)),
     );
   }
   return server;
 }
 
-async function dispatch(jobs: Jobs, call: ToolCall, request: ClientRequest): Promise<Reply> {
+async function dispatch(jobs: Jobs, parts: Parts, call: ToolCall, request: ClientRequest): Promise<Reply> {
   if (call.tool !== 'wait') {
     const joined = jobs.findRunning(call);
     const reply = await waitForJob(joined ?? jobs.start(call), request);
@@ -90,6 +92,8 @@ async function dispatch(jobs: Jobs, call: ToolCall, request: ClientRequest): Pro
     const caution = 'This review was already running. It covers the content as it was when it began.';
     return { ...reply, preface: [caution, ...(reply.preface ?? [])] };
   }
+  const part = parts.find(call.args.job);
+  if (part !== null) return { text: part };
   const job = jobs.find(call.args.job);
   if (!call.args.cancel) return waitForJob(job ?? jobs.start(readTicket(call.args.job)), request);
   if (!job) throw new GainsayError('unknown-job', 'No such job is running here, so nothing was stopped.');
@@ -99,9 +103,9 @@ async function dispatch(jobs: Jobs, call: ToolCall, request: ClientRequest): Pro
 }
 
 /** Results are text only. Given structured content too, some clients show the model that instead, or both. */
-function toToolResult({ preface = [], text, error }: Reply): CallToolResult {
-  if (error) return { content: [{ type: 'text', text: paragraphs(text, ...preface) }], isError: true };
-  return { content: [{ type: 'text', text: paragraphs(...preface, text) }] };
+function toToolResult({ preface = [], text, error }: Reply, parts: Parts): CallToolResult {
+  const whole = error ? paragraphs(text, ...preface) : paragraphs(...preface, text);
+  return { content: [{ type: 'text', text: parts.split(whole) }], ...(error && { isError: true }) };
 }
 
 /** The SDK lists the schema and lets everything through, so that bad arguments get an error with our code. */

@@ -157,7 +157,8 @@ export const TOOLS = {
     }),
   },
   wait: {
-    description: 'Collect a call that was still running. It waits by itself, so do not sleep between calls.',
+    description:
+      'Collect a call that was still running, or the next part of a long result. It waits by itself, so do not sleep between calls.',
     input: z.strictObject({
       job: text.describe('Exactly as given'),
       cancel: z.boolean().optional().describe('Stop the work instead'),

@@ -1,7 +1,9 @@
 import { fenced } from '../../core/markdown.js';
 import type { Severity } from '../../core/review.js';
-import { normalized, oneLine, shortened } from '../../core/text.js';
+import { normalized, sha256, shortened } from '../../core/text.js';
 import { maskData } from '../../credentials/mask.js';
+import { readHeading } from './comment-heading.js';
+import { splitFoldedClaims } from './folded-claims.js';
 import { isSummary, marksIn } from './marks.js';
 import type { Comment, Conversation, Thread } from './model.js';
 
@@ -13,6 +15,10 @@ export interface Remark {
   url: string;
   title: string;
   severity: Severity;
+  /** It names no severity, so `severity` is only what is usual for such a comment. */
+  unrated: boolean;
+  path: string | null;
+  line: number | null;
   /** All that was said, without Gainsay's own answers. */
   said: string;
   /** Null for a review's body and a bot's comment. */
@@ -23,9 +29,10 @@ export interface Remark {
   hasReplies: boolean;
   /** Whether an answer of Gainsay's is the thread's last word. */
   isAnswered: boolean;
+  /** On the first claim of a bot's body: the parts of that body which make no claim. */
+  unclaimed?: string[];
 }
 
-const MAX_SAID_LENGTH = 20_000;
 const HUNK_LINES = 12;
 
 /** The open threads, the reviews' bodies and the bots' comments. `isKnown` says if a finding is in the ledger here. */
@@ -39,7 +46,7 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
     ...threads.flatMap((thread) => toRemarks(thread.id, thread.comments, 'major', thread)),
     ...reviews.flatMap((review) => {
       const whole = toRemarks(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
-      if (marksIn('review', review).length === 0 && !isSummary(review)) return whole;
+      if (marksIn('review', review).length === 0 && !isSummary(review)) return whole.flatMap((remark) => unfold(remark, review));
       // A review or a summary of Gainsay's own says nothing but the findings in it.
       const own = marksIn('finding', review);
       if (!own.every(isKnown)) return whole.map((remark) => ({ ...remark, fingerprint: null }));
@@ -49,7 +56,7 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
     }),
     ...conversation.comments
       .filter((one) => one.isBot && !isSummary(one))
-      .flatMap((one) => toRemarks(one.id, [one], 'minor')),
+      .flatMap((one) => toRemarks(one.id, [one], 'minor').flatMap((remark) => unfold(remark, one))),
   ];
 }
 
@@ -73,14 +80,18 @@ function toRemarks(id: string, all: Comment[], usual: Severity, thread: Thread |
   const [first] = comments;
   if (!first) return [];
   const said = comments.map(({ comment, text }) => `${comment.author} wrote:\n${text}`).join('\n\n');
+  const { title, severity } = readHeading(first.text);
   return [
     {
       id,
       author: first.comment.author,
       url: first.comment.url,
-      title: makeTitle(first.text),
-      severity: /^\W{0,4}(?:nit(?:pick)?|minor|optional)\b/i.test(first.text) ? 'minor' : usual,
-      said: shortenedInMiddle(said),
+      title,
+      severity: severity ?? usual,
+      unrated: severity === null,
+      path: thread?.path ?? null,
+      line: thread?.line ?? null,
+      said,
       thread,
       fingerprint: marksIn('finding', first.comment)[0] ?? null,
       hasReplies: comments.length > 1,
@@ -97,15 +108,19 @@ function visible(body: string): string {
     .trim();
 }
 
-function makeTitle(text: string): string {
-  const lines = text.split('\n').map((line) => line.slice(0, 1000).replace(/!\[[^\]]*\]\([^)]*\)|\*\*|^[#>\s]+/g, ''));
-  const isWords = (line: string): boolean => !line.startsWith('```') && /\p{L}/u.test(line.replace(/<[^<>]*>/g, ''));
-  return shortened(oneLine(lines.find(isWords) ?? text), 120);
-}
-
-/** The end of a long thread is where it stands now. */
-function shortenedInMiddle(text: string): string {
-  if (text.length <= MAX_SAID_LENGTH) return text;
-  const end = text.slice(-MAX_SAID_LENGTH / 2).replace(/^[\uDC00-\uDFFF]/, '');
-  return `${shortened(text, MAX_SAID_LENGTH / 2)}\n\n(The middle is left out.)\n\n${end}`;
+/** A body that folds claims away gives a remark for each. What a person wrote around them is a remark too. */
+function unfold(whole: Remark, { body, author, isBot }: Comment): Remark[] {
+  const { claims, rest } = splitFoldedClaims(visible(body));
+  if (claims.length === 0) return [whole];
+  const remarks = claims.map(({ title, severity, path, line, text }, index) => ({
+    ...whole,
+    id: `${whole.id}:${sha256(`${path}\n${line}\n${title}`).slice(0, 16)}`,
+    ...{ title, severity: severity ?? 'minor', unrated: severity === null, path, line },
+    said: `${author} wrote:\n${text}`,
+    unclaimed: isBot && index === 0 ? rest : [],
+  }));
+  if (isBot || rest.length === 0) return remarks;
+  const { title, severity } = readHeading(rest.join('\n\n'));
+  const said = `${author} wrote:\n${rest.join('\n\n')}`;
+  return [{ ...whole, title, severity: severity ?? whole.severity, unrated: severity === null, said }, ...remarks];
 }

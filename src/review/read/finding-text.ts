@@ -1,14 +1,8 @@
-import type { Severity } from '../../core/review.js';
+import { SEVERITY_WORDS, type Severity } from '../../core/review.js';
 import { shortened } from '../../core/text.js';
 import type { DraftFinding } from './draft.js';
 import { plainText } from './lines.js';
 
-const SEVERITY_WORDS: [Severity, string][] = [
-  ['blocker', 'blocker|blocking|critical|p0|p1'],
-  ['major', 'major|high|important|p2'],
-  ['minor', 'minor|medium|med|moderate|low|nit|nitpick|suggestion|non-blocking|optional|info|p3'],
-  ['question', 'question'],
-];
 const SEVERITY = SEVERITY_WORDS.map(([, words]) => words).join('|');
 const SEVERITY_BY_WORD = new Map(
   SEVERITY_WORDS.flatMap(([severity, words]) => words.split('|').map((word) => [word, severity])),

@@ -60,3 +60,39 @@ test('a tool that failed has not found the code clean', () => {
 test('a log of another shape is refused with the place', () => {
   expect(() => readSarif(log([{ level: 'fatal' }]), 'log.sarif')).toThrow('runs.0.results.0.level');
 });
+
+test.each([
+  ['toolExecutionNotifications', { level: 'error' }, ['No rule ran']],
+  ['toolConfigurationNotifications', { level: 'error' }, ['No rule ran']],
+  ['toolExecutionNotifications', { descriptor: { id: 'crash' } }, ['No rule ran']],
+  ['toolExecutionNotifications', { level: 'warning' }, []],
+  ['toolExecutionNotifications', {}, []],
+])('%s with %j gives the errors %j', (list, notification, errors) => {
+  const driver = { name: 'scan', notifications: [{ id: 'crash', defaultConfiguration: { level: 'error' } }] };
+  const invocations = [{ executionSuccessful: true, [list]: [{ ...notification, message: { text: 'No rule ran' } }] }];
+  expect(readSarif(log([], { tool: { driver }, invocations }), 'log.sarif').tools).toEqual([
+    { name: 'scan', complete: errors.length === 0, errors },
+  ]);
+});
+
+test('further locations, related locations, code flows and stacks are part of the claim', () => {
+  const place = (uri, text, more) => ({ ...at({ uri }).locations[0], message: text && { text }, ...more });
+  const result = {
+    message: { text: 'This query depends on a [user value](1).' },
+    locations: [place('db.js'), place('pool.js')],
+    relatedLocations: [place('route.js', 'user value', { id: 1 })],
+    codeFlows: [{ threadFlows: [{ locations: [{ index: 0 }, { location: place('db.js', 'query') }] }] }],
+    stacks: [{ frames: [{ location: place('main.js') }] }],
+  };
+  expect(read(result, { threadFlowLocations: [{ location: place('route.js', 'req.body') }] })).toMatchObject({
+    title: 'This query depends on a user value.',
+    text: [
+      'This query depends on a [user value](1).',
+      'Also at:\n- pool.js:4',
+      'Related locations:\n- (1) route.js:4 user value',
+      'Code flow:\n- route.js:4 req.body\n- db.js:4 query',
+      'Stack:\n- main.js:4',
+      'Rule: r',
+    ].join('\n\n'),
+  });
+});
