@@ -49,12 +49,21 @@ export function caseFor(
   const stem = kindFor(subject).nameCase(workspace, subject);
   const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
   if (latest && !options.new && isSameWork(workspace, latest.subject, subject)) return latest;
+  return freeCase(view, { stem, place, subject }, options.new);
+}
+
+/** A new case under the first free name, or unless it must be new, one of that name that has had no subject yet. */
+export function freeCase(
+  view: LedgerView,
+  { stem, place, subject }: { stem: string; place: string; subject: Subject | null },
+  mustBeNew = false,
+): CaseTarget {
   for (let number = 1; ; number++) {
     const slug = number === 1 ? stem : `${stem}-${number}`;
     const [taken] = view.named(slug);
     if (!taken) return { ...newCaseName(slug, subject), place };
     // The index lists only cases with a subject. One that has had just a workflow, or an unbound verdict, is found here.
-    if (!taken.subject && !options.new && (taken.place === place || taken.verdicts.length > 0)) return taken;
+    if (!taken.subject && !mustBeNew && (taken.place === place || taken.verdicts.length > 0)) return taken;
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Case, Finding } from '../core/case.js';
 import { otherClaimText, summarizeFinding } from '../core/finding.js';
 import { describeContext, type Remark } from '../formats/pull/remarks.js';
-import type { Received } from '../workflows/receive/effects/sources/received.js';
+import { wasAbandoned } from '../workflows/receive/abandon.js';
+import { needsWork, type Received } from '../workflows/receive/effects/sources/received.js';
 import { readIntake } from '../workflows/receive/effects/stored-intake.js';
 import type { IncomingFinding } from '../workflows/receive/flow/model.js';
 import type { Pull } from './open.js';
@@ -19,15 +20,17 @@ export function newRemarks(linked: Linked[], kase: Case | null, pull: Pull): Lin
     const intake = run.workflow === 'receive' ? readIntake(run) : null;
     if (intake?.identity !== pullIdentity(pull)) continue;
     unfinished = new Set(run.ending ? [] : intake.incoming.map(({ foreign_id }) => foreign_id));
-    for (const { foreign_id, text } of run.ending ? intake.incoming : []) seen.set(foreign_id, text);
+    for (const { foreign_id, text } of run.ending && !wasAbandoned(run) ? intake.incoming : [])
+      seen.set(foreign_id, text);
   }
   return linked.filter((one) => {
     const { remark, finding } = one;
     if (unfinished.has(remark.id)) return true;
+    if (finding?.state === 'decided' && needsWork(finding)) return true;
     if (remark.isAnswered) return false;
     const earlier = seen.get(remark.id);
     if (earlier !== undefined) return !earlier.startsWith(remarkText(one));
-    return !finding || finding.state === 'open' || remark.hasReplies;
+    return !finding || needsWork(finding) || remark.hasReplies;
   });
 }
 
@@ -37,13 +40,14 @@ export function fromRemarks(linked: Linked[], pull: Pull): Received {
     type: 'PR feedback',
     name: `pr-${pull.number}`,
     findings: linked.map(toIncoming),
+    unclaimed: linked.flatMap(({ remark }) => remark.unclaimed ?? []),
     untrusted: pull.isFork,
     coverage: { scope: { kind: 'pull request', description: pull.url, target: pull.head.commit } },
   };
 }
 
 /** The same whatever is said meanwhile, so that a new comment does not abandon an unfinished run. */
-function pullIdentity({ number }: Pull): string {
+export function pullIdentity({ number }: Pull): string {
   return `pull:${number}`;
 }
 
@@ -54,10 +58,10 @@ function toIncoming(linked: Linked): IncomingFinding {
   const { title, severity } = own ?? remark;
   return {
     ...{ kind: 'defect', title, severity, id: finding?.id, foreign_id: remark.id },
-    needs_person: finding && summarizeFinding(finding).needs_person,
+    unrated: !own && remark.unrated,
     text: `${remarkText(linked)}${describeContext(remark)}`,
-    path: thread?.path ?? own?.path ?? null,
-    line: thread ? thread.line : (own?.line ?? null),
+    path: remark.path ?? own?.path ?? null,
+    line: thread ? remark.line : (remark.line ?? own?.line ?? null),
     reviewers: own?.reviewers ?? [author],
   };
 }

@@ -9,10 +9,12 @@ import { type Remark, remarksIn } from '../formats/pull/remarks.js';
 import { currentBranch, isAncestor } from '../git/repository.js';
 import { viewLedger } from '../ledger/view.js';
 import { type ReceiveOptions, receiveReview } from '../workflows/receive/command.js';
+import { findBranchCase, labelFor } from '../workflows/receive/effects/branch-case.js';
 import { outsideFindingId } from '../workflows/receive/effects/findings.js';
+import { readIntake } from '../workflows/receive/effects/stored-intake.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
-import { fromRemarks, type Linked, newRemarks } from './intake.js';
+import { fromRemarks, type Linked, newRemarks, pullIdentity } from './intake.js';
 import { openPull, type Pull, type PullView, pullCaseName, pullView } from './open.js';
 
 export interface PullReceiveOptions extends ReceiveOptions {
@@ -31,11 +33,14 @@ export interface PullStepResult extends StepResult {
 export async function receivePull(options: PullReceiveOptions): Promise<PullStepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
-  if (options.source !== undefined || options.parentResolution !== undefined) {
-    throw new GainsayError('usage', '--pr is the review to receive. Drop the file, the case or --parent-resolution.');
+  if (options.source !== undefined || options.parentResolution !== undefined || options.abandon) {
+    throw new GainsayError(
+      'usage',
+      '--pr is the review to receive. Drop the file, the case, --parent-resolution or --abandon.',
+    );
   }
   const pull = await openPull(workspace, options.pr);
-  const name = options.case ?? pullCaseName(viewLedger(workspace.store), pull);
+  const name = options.case ?? (await findPullCase(workspace, pull));
   const kase = findCase(viewLedger(workspace.store), name);
   const conversation = await pull.github.conversation();
   const linked = linkedRemarks(conversation, kase);
@@ -43,7 +48,7 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
   if (fresh.length > 0) requireCheckedOut(workspace, pull);
   const result =
     fresh.length > 0
-      ? await receiveReview(workspace, fromRemarks(fresh, pull), { ...options, case: name })
+      ? await receiveReview(workspace, fromRemarks(fresh, pull), { ...options, case: kase ? name : options.case })
       : nothingNew(workspace, pull, name, linked);
 
   const view = { ...result, pull: pullView(pull) };
@@ -59,6 +64,15 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
     posted: [],
     notices: [...result.notices, `When the run has ended, post its replies with: ${command}`],
   };
+}
+
+/** The case that has received this pull request before, or else that reviewed it, or else the branch's own. */
+async function findPullCase(workspace: Workspace, pull: Pull): Promise<string> {
+  const view = viewLedger(workspace.store);
+  const hasReceived = ({ runs }: Case): boolean =>
+    runs.some((run) => run.workflow === 'receive' && readIntake(run).identity === pullIdentity(pull));
+  const reviewed = findCase(view, pullCaseName(view, pull));
+  return (view.all().findLast(hasReceived) ?? reviewed)?.label ?? labelFor(await findBranchCase(workspace));
 }
 
 /** Each remark with its finding: the one that Gainsay posted as it, or the one that it became. */

@@ -129,6 +129,7 @@ export const TOOLS = {
         .describe("A case, or a report, SARIF or notes file. By default this branch's last review"),
       fix: z.boolean().optional().describe('False: judge the claims and change nothing'),
       checks: names.optional().describe('Names of configured checks, never commands. By default all'),
+      abandon: z.boolean().optional().describe('Only if the person asks to drop the unfinished run'),
       parent_resolution: text.optional().describe('Only if the person asks to receive the review of an earlier fix'),
       reviewers,
     }),

@@ -6,7 +6,7 @@ import type { Checkout } from '../git/work-tree.js';
 import { isInside } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { openCopies } from './copies.js';
-import { couldNotStart, failingLines, findFailure, ranNoTest } from './read-output.js';
+import { couldNotStart, failingLines, findFailure, findNewFailure, ranNoTest } from './read-output.js';
 import { type Ran, runCommand } from './run-command.js';
 import { isTestFile, namesPath } from './test-files.js';
 
@@ -29,6 +29,8 @@ export interface FixRuns {
   testFiles: string[];
   withoutFix: Ran & { tree: string };
   withFix: Ran & { tree: string };
+  /** How the command failed before there was a fix or a test for it, if it did. See `listFailures`. */
+  failedBefore?: string[] | null | undefined;
 }
 
 /** `run` is the run that `reason` is about. */
@@ -71,8 +73,14 @@ export function pathForCopy(path: string | undefined, root: string, copy: string
   return (path ?? '').split(delimiter).map(inCopy).join(delimiter);
 }
 
+/** Whether the command fails with the fix only in the ways that it failed before. */
+export function failsAsBefore({ withFix: { code, output }, failedBefore }: FixRuns): boolean {
+  return code !== null && !!failedBefore && findNewFailure(output, failedBefore) < 0;
+}
+
 /** Whether the two runs prove a fix. With `failure`, the run without the fix must print that text, and the other must not. */
-export function judgeFix({ command, testFiles, withoutFix, withFix }: FixRuns, failure?: string): FixVerdict {
+export function judgeFix(runs: FixRuns, failure?: string): FixVerdict {
+  const { command, testFiles, withoutFix, withFix } = runs;
   const at = failure === undefined ? -1 : findFailure(withoutFix.output, failure);
   const toRecord = (ran: FixRuns['withFix']): CheckRun => {
     const output_tail = failingLines(ran.output, ran === withoutFix ? at : -1);
@@ -84,7 +92,7 @@ export function judgeFix({ command, testFiles, withoutFix, withFix }: FixRuns, f
     run: toRecord(ran),
   });
 
-  if (withFix.code !== 0)
+  if (withFix.code !== 0 && !(failure !== undefined && failsAsBefore(runs)))
     return unproven(`The check does not pass on the code as it is now: it ${withFix.how}.`, withFix);
   if (ranNoTest(withFix.output)) return unproven('The check ran no test.', withFix);
   if (withFix.tree === withoutFix.tree) return unproven('Nothing but tests has changed since the review.', withFix);

@@ -5,6 +5,7 @@ import { shortened } from '../core/text.js';
 const LINES_SHOWN = 12;
 const LINES_BEFORE = 2;
 const LINE_LENGTH = 200;
+const FAILURES_KEPT = 500;
 /** Longer lines are cut before any pattern sees them. */
 const LONGEST_READ = 2000;
 
@@ -21,6 +22,7 @@ const ERROR = /(?:Error|Exception)\b|^error\b|\bfail(?:ed|s|ure)\b/i;
 const NOISE =
   /^(?:at .*[\d)>{]$|[\w.<> ]+ \(\S+:\d+:\d+\)$|expected: true,?$|actual: false,?$|Node\.js v\d|TAP version|# Subtest: |1\.\.\d+$|[#ℹ] \w+ [\d.]+$|(?:duration_ms|type|location|failureType|code|name|operator|stack|generatedMessage|diff): |(?:---|\.\.\.|[{}]|error: \|-)$)|\bnode:(?:internal|assert|async_hooks)\b|^throw \w+(?: \w+\(\w+\))?;$/;
 
+const TOTALS = /\b\d{1,9} failed\b/;
 const NO_TEST_RAN =
   /^[#ℹ] pass 0$|^0 passing\b|^Ran 0 tests\b|\bno tests (?:to run|ran)\b|^No test(?:s| files) found|^Tests:? +\d+ skipped(?: \(\d+\)|, \d+ total)$|^test result: ok\. 0 passed/i;
 const SOME_TEST_RAN = /^[#ℹ] pass [1-9]|\b[1-9]\d{0,8} pass(?:ed|ing)\b|^ok\s+\S+\s+[\d.]+s$|^--- PASS/;
@@ -75,6 +77,36 @@ export function failingLines(output: string, at = -1): string {
   const following = useful.slice(found, found + LINES_SHOWN - named.length);
   const nextTest = following.findIndex(({ line }, index) => index > 0 && HARMLESS_TITLE.test(line.trim()));
   return joinLines([...named, ...(nextTest < 0 ? following : following.slice(0, nextTest))]);
+}
+
+/** The lines that tell how a command failed, without the times and counts that vary from run to run. */
+export function listFailures(output: string): string[] {
+  return findFailureLines(output)
+    .map(({ words }) => words)
+    .slice(0, FAILURES_KEPT);
+}
+
+/** The first line that reports a failure which is not among `known`, from `listFailures`. Gives -1 if there is none. */
+export function findNewFailure(output: string, known: string[]): number {
+  const left = [...known];
+  for (const { words, index } of findFailureLines(output)) {
+    if (!left.includes(words)) return index;
+    left.splice(left.indexOf(words), 1);
+  }
+  return -1;
+}
+
+/** If no line looks like a failure, the last one stands for it, even if that is empty. */
+function findFailureLines(output: string): { words: string; index: number }[] {
+  const lines = splitLines(output).map((line, index) => ({ line: line.trim(), index }));
+  const failures = lines.filter(
+    ({ line }) => !HARMLESS_TITLE.test(line) && !NOISE.test(line) && (FAILING_TEST.test(line) || ERROR.test(line)),
+  );
+  return (failures.length > 0 ? failures : lines.slice(-1)).map(({ line, index }) => {
+    // A line of totals gains or loses parts as tests come and go, as in "1 failed | 3 passed".
+    const words = TOTALS.test(line) ? 'totals' : line.replace(/\d[\d.]*(?: ?m?s\b)?/g, '0');
+    return { words: shortened(words, LINE_LENGTH), index };
+  });
 }
 
 function joinLines(lines: { line: string }[]): string {

@@ -9,6 +9,7 @@ import { proposal, replacement } from '../workflows/consolidate/fixtures.js';
 import { FINDINGS, ORIGINAL, project } from '../workflows/consolidate/project.js';
 import { FILES } from '../workflows/consult/hosting.js';
 import { DRAFT, NO_QUESTION, reply } from '../workflows/consult/script.js';
+import { assessed } from '../workflows/receive/answers.js';
 import { reviewedShop } from '../workflows/receive/shop.js';
 
 /* For each `sh` block of the manual, in order: the repository that its reader has, and the exit code of each line. */
@@ -83,7 +84,7 @@ function hostedSpec() {
 }
 
 async function claimed() {
-  const repo = withModels(await reviewedShop(), { claude: [{ is_review: true, claims: [] }] });
+  const repo = withModels(await reviewedShop(), { claude: [{ is_review: true, claims: [], ...assessed([]) }] });
   repo.write('notes.md', 'I read it all, and found nothing.\n');
   repo.write(
     'results.sarif',

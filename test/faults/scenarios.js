@@ -8,7 +8,7 @@ import { proposal } from '../workflows/consolidate/fixtures.js';
 import { addedLines, FINDINGS, ORIGINAL, project, SIDECAR, SPEC } from '../workflows/consolidate/project.js';
 import { FILES } from '../workflows/consult/hosting.js';
 import { DRAFT, NO_QUESTION, reply, revision } from '../workflows/consult/script.js';
-import { ANSWERS, CHECK, fixStep, problems, reviewedShop, TEST_STEP } from '../workflows/receive/shop.js';
+import { ANSWERS, CHECK, fixStep, problems, reviewedShop } from '../workflows/receive/shop.js';
 
 /*
  * Each scenario sets a repository up, and gives `play`, which does one job through `run` and checks the result, and
@@ -174,10 +174,7 @@ async function receive() {
   const untouched = repo.read('src/name.js');
   const author = stateless(repo, 'author', {
     '"review_reason"': fixStep(),
-    '"no_test_reason"': TEST_STEP,
-    '"rulings"': ANSWERS.judge,
-    '"specialists"': ANSWERS.orchestrate,
-    '"chains"': ANSWERS.trace,
+    '"rulings"': ANSWERS.assess,
   });
   return {
     repo,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { changes, finding, model } from '../support/reviewers.js';
-import { chain, dismissed, FILES, judged, open } from '../workflows/receive/answers.js';
-import { CHECK, fixStep, problems, RULING_STEPS, submit, TEST_STEP } from '../workflows/receive/shop.js';
+import { dismissed, FILES, judged, open } from '../workflows/receive/answers.js';
+import { ANSWERS, CHECK, fixStep, problems, submit } from '../workflows/receive/shop.js';
 import { failure, github } from './hub.js';
 
 const RUNNER =
@@ -19,8 +19,11 @@ async function shopPull() {
   return { hub, repo };
 }
 
-/** The author's two answers for a run in which nothing is fixed. */
-const ruling = (...rulings) => [{ chains: [chain(rulings.map(({ item }) => item))] }, judged(...rulings)];
+/** Comments that name no severity are rated by the author. */
+const RATED = {
+  ...ANSWERS.assess,
+  rulings: ANSWERS.assess.rulings.with(0, { ...ANSWERS.assess.rulings[0], severity: 'major' }),
+};
 const idsOf = ({ items }) => items.map(({ foreign_id }) => foreign_id);
 
 test('threads and comments end as a proven fix and challenges, and a rerun finishes a failed posting', async () => {
@@ -30,13 +33,13 @@ test('threads and comments end as a proven fix and challenges, and a rerun finis
     hub.thread('src/name.js', 1, [hub.said('reviewer', 'A missing name crashes, @octocat.')]),
   ];
   hub.comments.push(hub.said('scanner[bot]', 'Cents are never rounded, @octocat.'));
-  const author = model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep());
+  const author = model(repo, 'author', RATED, fixStep());
   const receive = (...flags) => repo.json('receive', '--pr', '7', '--author', author.spec, ...CHECK, ...flags);
   const replies = () =>
     [...threads.map(({ comments }) => comments), hub.comments].map((said) => said.slice(1).map(({ body }) => body));
 
   const result = await receive();
-  expect(result).toMatchObject({ code: 0, case: 'pr-7', status: 'Resolved', posted: [] });
+  expect(result).toMatchObject({ code: 0, case: 'cart', status: 'Resolved', posted: [] });
   expect(problems(repo, result)).toEqual([]);
   expect(replies()).toEqual([[], [], []]);
 
@@ -46,12 +49,12 @@ test('threads and comments end as a proven fix and challenges, and a rerun finis
   expect((await receive('--post')).posted).toHaveLength(2);
   expect(await receive('--post')).toMatchObject({ code: 0, posted: [] });
   expect(replies()).toEqual([
-    [expect.stringMatching(/F1: addressed.*Confirmed.*failed before the fix[\s\S]*node check\.js/)],
+    [expect.stringMatching(/F1: addressed.*Confirmed.*fails without the fix[\s\S]*node check\.js/)],
     [expect.stringMatching(/F2: rebutted.*Disproved\. Read along the chain/)],
     [expect.stringMatching(/what scanner wrote[\s\S]*F3: rebutted.*Intentional/)],
   ]);
   expect(replies().join()).not.toContain('@octocat');
-  expect(author.calls()).toHaveLength(5);
+  expect(author.calls()).toHaveLength(2);
 });
 
 test('every page is read, what is settled is skipped, and importing again adds only what is new', async () => {
@@ -77,7 +80,7 @@ test('every page is read, what is settled is skipped, and importing again adds o
     said('scanner[bot]', 'Stale.', { isMinimized: true }),
     said('scanner[bot]', 'Coverage fell.'),
   );
-  const author = model(repo, 'author', ...ruling(dismissed('F1'), dismissed('F2'), dismissed('F3'), open('F4')));
+  const author = model(repo, 'author', judged(dismissed('F1'), dismissed('F2'), dismissed('F3'), open('F4')));
   const receive = () => repo.json('receive', '--pr', '7', '--author', author.spec);
 
   expect(idsOf(await receive())).toEqual([long.id, outdated.id, hub.reviews[2].id, hub.comments[2].id]);
@@ -93,13 +96,13 @@ test('every page is read, what is settled is skipped, and importing again adds o
   });
   long.comments.push(said('reviewer', 'I still think so.'));
   const added = hub.thread('src/cart.js', 1, [said('reviewer', 'Prices may be strings.')]);
-  author.will(...ruling(dismissed('F1'), dismissed('F2')));
+  author.will(judged(dismissed('F1'), dismissed('F5')));
   const again = await receive();
   expect([idsOf(again), again.items.map((item) => item.finding)]).toEqual([
     [long.id, added.id],
     ['F1', 'F5'],
   ]);
-  expect((await repo.json('status', 'pr-7')).findings).toHaveLength(5);
+  expect((await repo.json('status', 'cart')).findings).toHaveLength(5);
 });
 
 test("a hosted run answers Gainsay's own findings where they were posted", async () => {
@@ -109,12 +112,11 @@ test("a hosted run answers Gainsay's own findings where they were posted", async
   await repo.gainsay('review', '--pr', '7', '--post', ...critic.flags);
   const receive = () => repo.json('receive', '--pr', '7', '--post');
 
-  const [trace, rulings] = ruling(dismissed('F1'), dismissed('F2'));
+  const rulings = judged(dismissed('F1'), dismissed('F2'));
   const first = await receive();
   expect(first).toMatchObject({ code: 4, notices: [expect.stringContaining('gainsay receive --pr 7 --post')] });
-  const second = await submit(repo, first, trace);
   let result = await receive();
-  expect(result.step.id).toBe(second.step.id);
+  expect(result.step.id).toBe(first.step.id);
   result = await submit(repo, result, rulings);
   expect(result.step).toMatchObject({ kind: 'done', text: expect.stringContaining('gainsay receive --pr 7 --post') });
 
@@ -135,7 +137,7 @@ test("the branch must be checked out, and a fork's code runs no check that was n
 
   repo.git('switch', '-q', '--detach', 'refs/gainsay/pull/7');
   repo.write(`${repo.home}/.config/gainsay/config.yaml`, `checks: { tests: touch ${repo.base}/ran }\n`);
-  const author = model(repo, 'author', ...RULING_STEPS, fixStep());
+  const author = model(repo, 'author', RATED, fixStep());
   const { items } = await repo.json('receive', '--pr', '7', '--author', author.spec);
   expect(items[0]).toMatchObject({ implementation: 'Implemented', proof: null });
   expect(repo.exists('../ran')).toBe(false);

@@ -117,7 +117,7 @@ describe('an unfinished run starts afresh', () => {
     const { repo } = restored();
     let result = await repo.json(...args);
     expect(result.warnings).toEqual(AFRESH);
-    for (const task of ['trace', 'orchestrate', 'judge']) result = await submit(repo, result, ANSWERS[task]);
+    result = await submit(repo, result, ANSWERS.assess);
     expect(result.step.text).toContain('Is F3,');
     const { items } = await answer(repo, result, '1');
     expect(items.map(({ verdict }) => verdict)).toEqual(['Confirmed', 'Disproved', 'Open']);

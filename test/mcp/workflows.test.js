@@ -5,7 +5,7 @@ import { finding, findingsFile, framed, json, proposal, sampleSpec } from '../wo
 import { FILES, hosting } from '../workflows/consult/hosting.js';
 import { commentsIn, DRAFT, NO_QUESTION, question, reply, revision, screening } from '../workflows/consult/script.js';
 import { judged } from '../workflows/receive/answers.js';
-import { ANSWERS, CART_TEST, FIXED_CART, RULING_STEPS, reviewedShop } from '../workflows/receive/shop.js';
+import { ANSWERS, FIXED_CART, reviewedShop, writeFix } from '../workflows/receive/shop.js';
 import { configure, connect, decisionsIn, host } from './client.js';
 
 const accept = (answer) => ({ action: 'accept', content: { answer } });
@@ -45,11 +45,8 @@ test('receive proves a fix with a configured check', async () => {
   await agent.call('receive', { checks: ['unit'] });
   const refused = await agent.submit({ chains: [] });
   expect(refused.error).toBe('refused');
-  await agent.submit(JSON.stringify(RULING_STEPS[0]));
-  for (const result of RULING_STEPS.slice(1)) await agent.submit(result);
-  repo.write('test/cart.js', CART_TEST);
-  await agent.submit(ANSWERS['add-tests']);
-  repo.write('src/cart.js', FIXED_CART);
+  await agent.submit(JSON.stringify(ANSWERS.assess));
+  writeFix(repo);
   const done = await agent.submit(ANSWERS.fix);
 
   expect(done.text).toMatch(/^\*\*Resolved:\*\*[\s\S]*Done: receive has ended, in case cart/);
@@ -60,14 +57,13 @@ test('a command that the agent proposes is neither offered nor run', async () =>
   const repo = await reviewedShop();
   const forms = [];
   const agent = host(await connect(repo, { person: (form) => forms.push(form) && accept('2') }));
-  const [first, ...rest] = ANSWERS.judge.rulings;
+  const [first, ...rest] = ANSWERS.assess.rulings;
   const proposing = judged({ ...first, fix: { ...first.fix, command: 'touch ran' } }, ...rest);
 
   let { next } = await agent.call('receive');
-  const results = { ...ANSWERS, judge: proposing };
+  const results = { ...ANSWERS, assess: proposing };
   while (next) {
     const task = next.args.step.replace(/-\d+$/, '');
-    if (task === 'add-tests') repo.write('test/cart.js', CART_TEST);
     if (task === 'fix') repo.write('src/cart.js', FIXED_CART);
     const result = await agent.submit(results[task]);
     expect(result.error).toBe(null);

@@ -6,11 +6,8 @@ test('claude, as the author, writes the test and the fix that Gainsay then prove
   const repo = await reviewedShop();
   const write = (path, content) => ({ tool: 'Write', input: { file_path: repo.path(path), content } });
   const { repo: machine } = await setUp('claude', [
-    { json: ANSWERS.trace },
-    { json: ANSWERS.orchestrate },
-    { json: ANSWERS.judge },
+    { json: ANSWERS.assess },
     write('test/cart.js', CART_TEST),
-    { json: ANSWERS['add-tests'] },
     { tool: 'Read', input: { file_path: repo.path('src/cart.js') } },
     write('src/cart.js', FIXED_CART),
     { json: ANSWERS.fix },

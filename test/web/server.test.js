@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { plainFolder, repository } from '../support/sandbox.js';
-import { CODE, chain, dismissed, FILES, judged } from '../workflows/receive/answers.js';
+import { CODE, dismissed, FILES, judged } from '../workflows/receive/answers.js';
 import { damage, served, wordsOf } from './served.js';
 
 async function reviewedPlan(...flags) {
@@ -105,7 +105,7 @@ test('a pending question is named, and its answer is on the timeline', async () 
   repo.write('src/cart.js', FILES['src/cart.js']);
   const claim = finding('Is Promise<void> meant?', { ...CODE, needs_person: true });
   await repo.gainsay('review', ...model(repo, 'critic', changes(claim)).flags);
-  const author = model(repo, 'author', { chains: [chain(['F1'])] }, judged(dismissed('F1', 'Intentional')));
+  const author = model(repo, 'author', judged(dismissed('F1', 'Intentional')));
   const { step } = await repo.json('receive', '--author', author.spec);
   const { get } = await served(repo);
   const question = 'Is F1, "Is Promise<void> meant?", rightly ruled Intentional?';

@@ -3,14 +3,13 @@ import { modelServer } from '../support/model-server.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
 import { folderOn, machine } from '../support/sandbox.js';
 import {
-  alone,
+  assessed,
   chain,
   challenge,
   confirmed,
   dismissed,
-  failing,
   fixed,
-  judged,
+  change as made,
   open,
 } from '../workflows/receive/answers.js';
 import { writing } from '../workflows/receive/shop.js';
@@ -93,15 +92,16 @@ async function change(repo, run, round) {
   const author = model(
     repo,
     'author',
-    { chains: [chain([real]), chain([unsure, wrong], guard)] },
-    alone,
-    judged(
+    assessed(
+      [chain([real]), chain([unsure, wrong], guard)],
       confirmed(real, { evidence: 'total([]) reaches reduce with no initial value' }),
       open(unsure, { evidence: 'Nothing says whether the rest becomes credit' }),
       dismissed(wrong, 'Disproved', { evidence: 'The line tests `code` first', challenge: challenge(guard) }),
     ),
-    writing('test/cart.js', test, { tests: [failing(real, 'Reduce of empty array')] }),
-    writing('src/cart.js', DISCOUNTS['src/cart.js'].replace('+ price)', '+ price, 0)'), fixed([real])),
+    writing(
+      { 'test/cart.js': test, 'src/cart.js': DISCOUNTS['src/cart.js'].replace('+ price)', '+ price, 0)') },
+      fixed(made(real, { failure_text: 'Reduce of empty array' })),
+    ),
   );
   await run('receive', 'coupons', '--author', author.spec, '--check', 'node check.js');
   repo.git('add', 'src', 'test');

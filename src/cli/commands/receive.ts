@@ -4,7 +4,15 @@ import { receive } from '../../workflows/receive/command.js';
 import { repeated, withPullFlag } from '../options.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
-type Flags = { check?: string[]; fix: boolean; case?: string; parentResolution?: string; pr?: number; post?: boolean };
+type Flags = {
+  check?: string[];
+  fix: boolean;
+  abandon?: boolean;
+  case?: string;
+  parentResolution?: string;
+  pr?: number;
+  post?: boolean;
+};
 
 const EXAMPLES = `
 Examples:
@@ -23,19 +31,30 @@ export function define(command: Command): void {
       'a command or configured check that Gainsay runs to prove the fixes; repeatable',
       repeated,
     )
-    .option('--no-fix', 'stop after the dispositions')
-    .option('--case <name>', "the case that a file's items become findings of (default: from the file's name)")
+    .option('--no-fix', 'stop after the rulings')
+    .option('--case <name>', "the case that a file's findings join (default: this branch's own)")
     .option('--parent-resolution <file>', 'receive a generation 1 review, which follows this resolution')
+    .option('--abandon', 'end the unfinished run where it stands, and touch no file')
     .option('--post', 'with --pr, reply to each with its disposition and the evidence')
     .addHelpText('after', EXAMPLES)
-    .action(async (source: string | undefined, { check, fix, case: name, parentResolution, pr, post }: Flags) => {
-      if (post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-      const options = { ...readRunOptions(command), source, checks: check, fix, case: name, parentResolution };
-      finishStep(
-        command,
-        pr
-          ? await (await import('../../github/receive.js')).receivePull({ ...options, pr, post })
-          : await receive(options),
-      );
-    });
+    .action(
+      async (source: string | undefined, { check, fix, case: name, parentResolution, abandon, pr, post }: Flags) => {
+        if (post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
+        const options = {
+          ...readRunOptions(command),
+          source,
+          checks: check,
+          fix,
+          case: name,
+          parentResolution,
+          abandon,
+        };
+        finishStep(
+          command,
+          pr
+            ? await (await import('../../github/receive.js')).receivePull({ ...options, pr, post })
+            : await receive(options),
+        );
+      },
+    );
 }

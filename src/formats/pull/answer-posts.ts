@@ -29,13 +29,15 @@ export function answerPosts(
       string,
     ];
     if (latest.get(to) === words) continue;
-    const checks = disposition.workflow === 'receive' && disposition.proof?.passed.map(({ command }) => command);
+    const checks =
+      disposition.workflow === 'receive' &&
+      disposition.proof?.passed.flatMap(({ command, exit_code }) => (exit_code === 0 ? command : [])).join('; ');
     const { thread, author, url } = remark;
     const body = [
       !thread &&
         `On [what ${sanitize(author)} wrote](<${encodeURI(url)}>): ${sanitize(finding.claims[0]?.title ?? '')}`,
       `**Gainsay, ${label}: ${state === 'open' ? 'still open' : state}.** ${sanitize(disposition.text, 4000)}`,
-      checks && `Passed in a local checkout, which may not be pushed yet: ${sanitize(checks.join('; '))}`,
+      checks && `Passed in a local checkout, which may not be pushed yet: ${sanitize(checks)}`,
       mark('answer', `${to}.${words}`),
     ]
       .filter(Boolean)

@@ -38,8 +38,8 @@ const COUNTED = /\(\d+\)$/;
 const FILE_SUMMARY = /^([^\s()]\S*?)(?:-\d+-\d+)? \(\d+\)$/;
 const WRAPPING = /<\/?(?:details|summary|blockquote)\b[^<>]*>/gi;
 
-/** Each claim that a text folds away, and all the rest of the text, in parts. */
-export function splitFoldedClaims(text: string): { claims: FoldedClaim[]; rest: string[] } {
+/** Each claim that a text folds away, and all the rest of the text, in parts. `outside` is the part in no fold. */
+export function splitFoldedClaims(text: string): { claims: FoldedClaim[]; rest: string[]; outside: string } {
   const claims: FoldedClaim[] = [];
   const rest: string[] = [];
 
@@ -74,7 +74,7 @@ export function splitFoldedClaims(text: string): { claims: FoldedClaim[]; rest: 
   const outside = unwrap(source(root.pieces.filter((piece) => 'text' in piece)));
   if (/\p{L}/u.test(outside)) rest.push(outside);
   for (const fold of root.pieces) if ('pieces' in fold) visit(fold, null, false);
-  return { claims, rest };
+  return { claims, rest, outside };
 }
 
 function parseFolds(text: string): Fold {

@@ -46,7 +46,8 @@ export function remarksIn(given: Conversation, isKnown: (fingerprint: string) =>
     ...threads.flatMap((thread) => toRemarks(thread.id, thread.comments, 'major', thread)),
     ...reviews.flatMap((review) => {
       const whole = toRemarks(review.id, [review], review.state === 'CHANGES_REQUESTED' ? 'major' : 'minor');
-      if (marksIn('review', review).length === 0 && !isSummary(review)) return whole.flatMap((remark) => unfold(remark, review));
+      if (marksIn('review', review).length === 0 && !isSummary(review))
+        return whole.flatMap((remark) => unfold(remark, review));
       // A review or a summary of Gainsay's own says nothing but the findings in it.
       const own = marksIn('finding', review);
       if (!own.every(isKnown)) return whole.map((remark) => ({ ...remark, fingerprint: null }));

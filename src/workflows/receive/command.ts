@@ -1,14 +1,13 @@
-import { parse } from 'node:path';
-import { findCase } from '../../cases/find-case.js';
+import { findCase, readCase } from '../../cases/find-case.js';
 import type { CaseTarget } from '../../cases/record.js';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { hasStep, type Run } from '../../core/run.js';
-import { oneLine, shortened, slugify } from '../../core/text.js';
+import { oneLine, shortened } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
-import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { viewLedger } from '../../ledger/view.js';
 import { openCheckout } from '../../subjects/select.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
@@ -17,11 +16,15 @@ import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
+import { abandonRun, wasAbandoned } from './abandon.js';
+import { findBranchCase, labelFor } from './effects/branch-case.js';
 import { differences, readGitState } from './effects/checkout-state.js';
 import { driver } from './effects/driver.js';
-import { buildIntake } from './effects/intake.js';
+import { makeIds } from './effects/findings.js';
+import { buildIntake, nextFindingNumber } from './effects/intake.js';
 import { referencesIn } from './effects/references.js';
-import type { Received } from './effects/sources/received.js';
+import { ignoreReports } from './effects/save-reports.js';
+import { knownAbout, type Received } from './effects/sources/received.js';
 import { findReview } from './effects/sources/sources.js';
 import { reportPaths } from './effects/stored-intake.js';
 import type { Intake } from './flow/contract.js';
@@ -29,12 +32,14 @@ import type { Intake } from './flow/contract.js';
 export interface ReceiveOptions extends RunOptions {
   /** A file or a case. By default the latest case of the branch that is checked out. */
   source?: string | undefined;
-  /** The case that the findings of a file join. */
+  /** The case that the findings of a file join. By default the branch's own. */
   case?: string | undefined;
-  /** False stops after the dispositions. */
+  /** False stops after the rulings. */
   fix?: boolean | undefined;
   /** The explicit request to receive a generation 1 review. */
   parentResolution?: string | undefined;
+  /** Ends the unfinished run of `source`, `case` or the branch's case, and receives nothing. */
+  abandon?: boolean | undefined;
 }
 
 /** Receives a review, or goes on with the unfinished run that was started in the same way. */
@@ -43,6 +48,10 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
   refuseIfNested(workspace);
   const repo = requireRepository(workspace, 'receiving a review');
   const view = viewLedger(repo);
+  if (options.abandon) {
+    const named = options.case ?? (options.source && findCase(view, options.source)?.label);
+    return abandonRun(workspace, named ?? labelFor(await findBranchCase(workspace)), options);
+  }
   const received = findReview(workspace, view, { ...options, branch: currentBranch(repo) ?? 'detached' });
   if (options.parentResolution !== undefined && !received.report?.parent) {
     throw new GainsayError('usage', `${received.name} is not a generation 1 report. Drop --parent-resolution.`);
@@ -50,14 +59,19 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
   return receiveReview(workspace, received, options);
 }
 
-export function receiveReview(workspace: Workspace, received: Received, options: ReceiveOptions): Promise<StepResult> {
+export async function receiveReview(
+  workspace: Workspace,
+  received: Received,
+  options: ReceiveOptions,
+): Promise<StepResult> {
   const { store } = workspace;
-  const target = chooseCase(viewLedger(store), received, options.case);
-  const place = { workspace, label: 'label' in target ? target.label : target.slug };
+  const target = await chooseCase(workspace, received, options.case);
+  const kase = readCase(viewLedger(store), target);
+  const place = { workspace, label: labelFor(target) };
 
   return withScratch(workspace, async (scratch) => {
     const checkout = openCheckout(workspace, scratch, true);
-    const run = 'runs' in target ? target.runs.at(-1) : undefined;
+    const run = kase.runs.at(-1);
     const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
     const { config, roles } = await settle(workspace, options, null);
     if (roles.author && !roles.author.agent.usesFiles) {
@@ -67,16 +81,18 @@ export function receiveReview(workspace: Workspace, received: Received, options:
       );
     }
     const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
-    if (run && isOurs && !isOutdated(driver, run)) {
+    if (run && isOurs && !wasAbandoned(run) && !isOutdated(driver, run)) {
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
       const isOver = run.ending !== null;
       // With nothing left to receive, a new run would only report the last one's own fixes as drift.
       const isSpent = received.kase !== undefined && received.findings.length === 0;
-      if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase: target as Case, run }, options);
+      if (!obstacle && (!isOver || isSpent)) return resumeRun({ place, kase, run }, options);
       if (!isOver) workspace.warn(`This starts over. The unfinished run is set aside, because ${obstacle}.`);
     }
-    const input = buildIntake(checkout, readGitState(checkout, []), received, {
+    ignoreReports(checkout);
+    const input = buildIntake(checkout, readGitState(checkout, []), withWhatIsKnown(received, kase), {
       case: place.label,
+      next_number: nextFindingNumber(kase),
       fix: options.fix ?? true,
       checks,
       terminal: options.person?.via === 'terminal',
@@ -86,22 +102,34 @@ export function receiveReview(workspace: Workspace, received: Received, options:
         digest,
       })),
     });
-    if (input.fix && !input.terminal && checks.length === 0 && (input.incoming.length > 0 || input.notes !== null))
+    const needsCheck =
+      input.notes !== null || input.incoming.some(({ reproduction, remedy }) => !reproduction && !remedy);
+    if (input.fix && !input.terminal && checks.length === 0 && needsCheck)
       workspace.warn('No check is named, so no fix can be verified. To name one, start again now with --check.');
     return beginRun(place, { target, workflow: 'receive', input }, options);
   });
 }
 
-/** A review from outside has a case of its own, named after it, unless it is told which case it belongs to. */
-function chooseCase(view: LedgerView, received: Received, named: string | undefined): Case | CaseTarget {
+/** A review joins the case that it came from, or the one that is named, or else the branch's own. */
+async function chooseCase(workspace: Workspace, received: Received, named: string | undefined): Promise<CaseTarget> {
+  const view = viewLedger(workspace.store);
   const own = received.kase === undefined ? null : findCase(view, received.kase);
   const chosen = named === undefined ? null : findCase(view, named);
   if (own && named !== undefined && own.id !== chosen?.id) {
     throw new GainsayError('usage', `${received.name} belongs to case ${own.label}. Drop --case.`);
   }
-  let slug = named ?? (slugify(parse(received.name).name) || 'review');
-  while (named === undefined && findCase(view, slug)?.subject) slug += '-received';
-  return own ?? findCase(view, slug) ?? { ...newCaseName(slug, null), place: null };
+  return (
+    own ?? chosen ?? (named === undefined ? findBranchCase(workspace) : { ...newCaseName(named, null), place: null })
+  );
+}
+
+function withWhatIsKnown(received: Received, kase: Case): Received {
+  const ids = makeIds(received.findings);
+  const findings = received.findings.map((finding, index) => {
+    const known = kase.findings.find(({ id }) => id === ids[index]);
+    return known ? { ...finding, ...knownAbout(known) } : finding;
+  });
+  return { ...received, findings };
 }
 
 /** Each check is a command or a configured name. With none given, every configured check runs. */

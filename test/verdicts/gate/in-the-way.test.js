@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../../support/samples.js';
 import { repository } from '../../support/sandbox.js';
-import { CODE, chain, dismissed, FILES, judged } from '../../workflows/receive/answers.js';
+import { CODE, dismissed, FILES, judged } from '../../workflows/receive/answers.js';
 
 const CHOICE = finding('May card numbers be exported?', { severity: 'minor', needs_person: true });
 const saying = (id, status) => approve({ earlier: [{ id, status, why: 'As it now reads.' }] });
@@ -278,7 +278,7 @@ test.each([
   const repo = repository({ 'README.md': FILES['README.md'] });
   repo.write('src/cart.js', FILES['src/cart.js']);
   await repo.gainsay('review', ...model(repo, 'critic', changes({ ...CHOICE, ...CODE })).flags);
-  const author = model(repo, 'author', { chains: [chain(['F1'])] }, judged(dismissed('F1', 'Intentional')));
+  const author = model(repo, 'author', judged(dismissed('F1', 'Intentional')));
   const { step } = await repo.json('receive', '--author', author.spec);
   await repo.run(['answer', 'main', '2', '--step', step.id], { env });
   expect(kinds(await repo.json('gate'))).toEqual(inTheWay);

@@ -9,8 +9,8 @@ export const FILES = {
 export const CODE = { path: 'src/cart.js', quote: 'prices.reduce' };
 export const CONTRACT = { path: 'README.md', quote: 'Totals are whole cents' };
 
-export const chain = (items, more) => ({
-  items,
+export const chain = (findings, more) => ({
+  findings,
   trigger: 'total() is called at checkout',
   guards: 'Checked: none - there is no validation',
   propagation: 'the prices go to reduce',
@@ -41,8 +41,9 @@ export const plan = (more) => ({
   ...more,
 });
 
-const ruling = (item, more) => ({
-  item,
+const ruling = (finding, more) => ({
+  finding,
+  severity: null,
   evidence: 'Read along the chain',
   next: null,
   duplicate_of: null,
@@ -52,24 +53,40 @@ const ruling = (item, more) => ({
   ...more,
 });
 
-export const confirmed = (item, more) =>
-  ruling(item, { verdict: 'Confirmed', action: 'Fix required', fix: plan(), ...more });
+export const confirmed = (finding, more) =>
+  ruling(finding, { verdict: 'Confirmed', action: 'Fix required', fix: plan(), ...more });
 
-export const dismissed = (item, verdict = 'Disproved', more = {}) =>
-  ruling(item, { verdict, action: 'No change needed', challenge: challenge(), ...more });
+export const dismissed = (finding, verdict = 'Disproved', more = {}) =>
+  ruling(finding, { verdict, action: 'No change needed', challenge: challenge(), ...more });
 
-export const open = (item, more) =>
-  ruling(item, { verdict: 'Open', action: 'Evidence/answer required', next: 'Ask the owner', ...more });
+export const open = (finding, more) =>
+  ruling(finding, { verdict: 'Open', action: 'Evidence/answer required', next: 'Ask the owner', ...more });
 
-export const judged = (...rulings) => ({ rulings, discoveries: [] });
+export const assessed = (chains, ...rulings) => ({ chains, rulings, small_requests: [], discoveries: [] });
+
+/** The rulings, with all their findings on one chain. */
+export const judged = (...rulings) => assessed([chain(rulings.map(({ finding }) => finding))], ...rulings);
 
 export const alone = { rationale: 'The chains are short and alike', specialists: [] };
 
-export const failing = (item, text = `${item} is still broken`) => ({ item, failure_text: text, no_test_reason: null });
+export const change = (finding, more) => ({
+  finding,
+  done: true,
+  files: ['src/cart.js'],
+  summary: 'Start the sum at 0',
+  failure_text: `${finding} is still broken`,
+  no_test_reason: null,
+  ...more,
+});
 
-export const fixed = (items, more) => ({
-  changes: items.map((item) => ({ item, done: true, files: ['src/cart.js'], summary: 'Start the sum at 0' })),
-  discoveries: [],
-  review_reason: null,
+export const fixed = (...changes) => ({ changes, discoveries: [], review_reason: null });
+
+export const claim = (finding, quote, more) => ({
+  finding,
+  severity: 'major',
+  title: quote,
+  quote,
+  path: null,
+  line: null,
   ...more,
 });

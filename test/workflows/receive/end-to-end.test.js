@@ -1,19 +1,18 @@
 import { describe, expect, test, vi } from 'vitest';
 import { changes, finding, model, shell } from '../../support/reviewers.js';
-import { CODE, chain, dismissed, FILES, judged } from './answers.js';
+import { assessed, CODE, chain, change, dismissed, FILES, fixed, judged } from './answers.js';
 import {
   ANSWERS,
-  CART_TEST,
+  CHAINS,
   CHECK,
   FIXED_CART,
   fixStep,
   gitState,
   problems,
-  RULING_STEPS,
   reviewedShop,
   shop,
   submit,
-  TEST_STEP,
+  writeFix,
   writing,
 } from './shop.js';
 
@@ -25,18 +24,17 @@ const ONE_FIX_TWO_CHALLENGES = [
   ['Intentional', undefined],
 ];
 
-async function hostedUntilTests(repo) {
-  let result = await repo.json('receive', ...CHECK);
-  for (const answer of RULING_STEPS) result = await submit(repo, result, answer);
-  expect(result).toMatchObject({ code: 4, step: { id: 'add-tests-1' } });
-  repo.write('test/cart.js', CART_TEST);
+async function hostedUntilFixed(repo) {
+  const result = await submit(repo, await repo.json('receive', ...CHECK), ANSWERS.assess);
+  expect(result).toMatchObject({ code: 4, step: { id: 'fix-1' } });
+  writeFix(repo);
   return result;
 }
 
 test('a real bug, a false finding and an intended behaviour end as one proven fix and two challenges', async () => {
   const repo = await reviewedShop();
   const before = gitState(repo);
-  const author = model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep());
+  const author = model(repo, 'author', ANSWERS.assess, fixStep());
   const result = await driven(repo, author);
 
   expect(result).toMatchObject({ code: 0, status: 'Resolved' });
@@ -50,7 +48,7 @@ test('a real bug, a false finding and an intended behaviour end as one proven fi
   expect(problems(repo, result)).toEqual([]);
   expect(gitState(repo)).toEqual(before);
   expect(await driven(repo, author)).toMatchObject({ code: 0, resolution_report: result.resolution_report });
-  expect(author.calls()).toHaveLength(5);
+  expect(author.calls()).toHaveLength(2);
   expect((await repo.json('status', 'cart')).findings.map(({ state }) => state)).toEqual([
     'addressed',
     'rebutted',
@@ -63,12 +61,11 @@ test('the host can do the same, and is told every rule that it breaks', async ()
   const repo = await reviewedShop();
   const first = await repo.json('receive', ...CHECK);
   const refused = await submit(repo, first, {
+    ...ANSWERS.assess,
     chains: [chain(['F1'], { citations: [{ ...CODE, quote: 'invented()' }] })],
   });
   expect(refused.error.message).toMatch(/F2 is on no chain[\s\S]*does not contain "invented\(\)"/);
-  const fixing = await submit(repo, await hostedUntilTests(repo), ANSWERS['add-tests']);
-  repo.write('src/cart.js', FIXED_CART);
-  const result = await submit(repo, fixing, ANSWERS.fix);
+  const result = await submit(repo, await hostedUntilFixed(repo), ANSWERS.fix);
   expect([result.code, outcomes(result), problems(repo, result)]).toEqual([0, ONE_FIX_TWO_CHALLENGES, []]);
   expect(repo.read(result.resolution_report)).not.toContain('launched');
 });
@@ -77,10 +74,9 @@ test('an edit before the dispositions stops the run, and a new run sees it as dr
   const repo = await reviewedShop();
   const first = await repo.json('receive');
   repo.write('src/cart.js', FIXED_CART);
-  expect(await submit(repo, first, ANSWERS.trace)).toMatchObject({ code: 2, error: { code: 'tree-changed' } });
-  let again = await repo.json('receive');
-  for (const answer of RULING_STEPS.slice(0, 2)) again = await submit(repo, again, answer);
-  expect(again.step.text).toMatch(/id: I1[\s\S]*changed since the review: src\/cart.js/);
+  expect(await submit(repo, first, ANSWERS.assess)).toMatchObject({ code: 2, error: { code: 'tree-changed' } });
+  const again = await repo.json('receive');
+  expect(again.step.text).toMatch(/id: F4\n {2}kind: review-fault[\s\S]*changed since the review: src\/cart.js/);
 });
 
 test('status names an unfinished run, and a command that cannot take it up says why it starts over', async () => {
@@ -103,31 +99,34 @@ test('a reference of the round can be cited from outside the repository, while i
   const first = await repo.json('receive', '--no-fix');
   expect(first.step.text).toContain(path);
   const basis = { kind: 'approved-design', evidence: 'It must throw', citation: { path, quote: 'is an error' } };
-  const traced = { chains: [chain(['F1'], { basis })] };
+  const traced = assessed([chain(['F1'], { basis })], dismissed('F1', 'Intentional'));
 
   repo.write(path, '# Another plan\n\nAn empty cart is an error.\n');
   expect((await submit(repo, first, traced)).error.code).toBe('refused');
   repo.write(path, '# Plan\n\nAn empty cart is an error.\n');
-  const result = await submit(repo, await submit(repo, first, traced), judged(dismissed('F1', 'Intentional')));
+  const result = await submit(repo, first, traced);
   expect([result.status, problems(repo, result)]).toEqual(['Resolved', []]);
 });
 
 test('a check that hangs is stopped at its deadline, and verifies nothing', async () => {
   const repo = await reviewedShop();
   let result = await repo.json('receive', '--check', 'sleep 600', '--timeout', '0.2');
-  const untested = { tests: [{ item: 'F1', failure_text: null, no_test_reason: 'It cannot be run here' }] };
-  for (const answer of [...RULING_STEPS, untested]) result = await submit(repo, result, answer);
+  expect(result.notices).toEqual([
+    expect.stringMatching(/already fails.*will prove nothing.*stopped after 0.2 seconds/s),
+  ]);
+  const untested = fixed(change('F1', { failure_text: null, no_test_reason: 'It cannot be run here' }));
+  result = await submit(repo, result, ANSWERS.assess);
   repo.write('src/cart.js', FIXED_CART);
-  result = await submit(repo, result, ANSWERS.fix);
-  expect(result).toMatchObject({ step: { text: expect.stringContaining('Stopped after 0.2 seconds') } });
-  expect(await submit(repo, result, ANSWERS.fix)).toMatchObject({ code: 1, status: 'Partially resolved' });
+  result = await submit(repo, result, untested);
+  expect(result).toMatchObject({ step: { text: expect.stringContaining('stopped after 0.2 seconds') } });
+  expect(await submit(repo, result, untested)).toMatchObject({ code: 1, status: 'Partially resolved' });
 });
 
 test('a run that is killed while fixing resumes, and what the user staged meanwhile stays', async () => {
   const repo = await reviewedShop();
-  const author = model(repo, 'author', ...RULING_STEPS, TEST_STEP, shell('sleep 600'), fixStep());
+  const author = model(repo, 'author', ANSWERS.assess, shell('sleep 600'), fixStep());
   const { child, done } = repo.start(['receive', '--author', author.spec, ...CHECK]);
-  await vi.waitUntil(() => author.calls().length === 5, { timeout: 60_000, interval: 100 });
+  await vi.waitUntil(() => author.calls().length === 2, { timeout: 60_000, interval: 100 });
   child.kill('SIGKILL');
   await done;
   repo.write('README.md', `${repo.read('README.md')}More.\n`);
@@ -135,17 +134,17 @@ test('a run that is killed while fixing resumes, and what the user staged meanwh
   const before = gitState(repo);
 
   const result = await driven(repo, author);
-  expect([outcomes(result), gitState(repo), author.calls().length]).toEqual([ONE_FIX_TWO_CHALLENGES, before, 6]);
+  expect([outcomes(result), gitState(repo), author.calls().length]).toEqual([ONE_FIX_TWO_CHALLENGES, before, 3]);
   expect(result.residual_risks).toMatchObject([{ id: 'Unrelated changes' }]);
 });
 
-test('a run that is killed while tracing, and again during a check, repeats no answered call', async () => {
+test('a run that is killed during a check, and again while tracing, repeats no answered call', async () => {
   const repo = await reviewedShop();
   const before = gitState(repo);
-  const author = model(repo, 'author', shell('sleep 600'), ...RULING_STEPS, TEST_STEP, fixStep());
+  const author = model(repo, 'author', shell('sleep 600'), ANSWERS.assess, fixStep());
   const check = model(repo, 'check', shell('sleep 600'), shell('node check.js'));
   const args = ['receive', '--author', author.spec, '--check', check.command.replace('cmd:', '')];
-  for (const busy of [author, check]) {
+  for (const busy of [check, author]) {
     const { child, done } = repo.start(args);
     await vi.waitUntil(busy.wasCalled, { timeout: 60_000, interval: 100 });
     child.kill('SIGKILL');
@@ -156,7 +155,7 @@ test('a run that is killed while tracing, and again during a check, repeats no a
     0,
     ONE_FIX_TWO_CHALLENGES,
     before,
-    6,
+    3,
   ]);
 });
 
@@ -170,7 +169,7 @@ describe('an implementer that touches git', () => {
       repo.write('draft.js', '// Not staged yet.\n');
       repo.git('add', '-N', 'draft.js');
       const before = gitState(repo);
-      const result = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep(command)));
+      const result = await driven(repo, model(repo, 'author', ANSWERS.assess, fixStep(command)));
       expect(result).toMatchObject({
         code: 1,
         status: 'Blocked',
@@ -182,10 +181,10 @@ describe('an implementer that touches git', () => {
 
   test('staging that may be the user’s is left, and disclosed', async () => {
     const repo = await reviewedShop();
-    const pending = await hostedUntilTests(repo);
+    const pending = await hostedUntilFixed(repo);
     repo.write('src/name.js', "// The user's own edit.\n");
     repo.git('add', 'test/cart.js', 'src/name.js');
-    const result = await submit(repo, pending, ANSWERS['add-tests']);
+    const result = await submit(repo, pending, ANSWERS.fix);
     expect(result.residual_risks[0].risk).toMatch(
       /staged test\/cart.js. That was undone.*src\/name.js, by whom is not known/,
     );
@@ -195,20 +194,24 @@ describe('an implementer that touches git', () => {
 
   test("a commit during the host's turn may be the user's, and is left", async () => {
     const repo = await reviewedShop();
-    const pending = await hostedUntilTests(repo);
+    const pending = await hostedUntilFixed(repo);
     repo.commit();
     const after = gitState(repo);
-    expect(await submit(repo, pending, ANSWERS['add-tests'])).toMatchObject({ status: 'Blocked' });
+    expect(await submit(repo, pending, ANSWERS.fix)).toMatchObject({ status: 'Blocked' });
     expect(gitState(repo)).toEqual(after);
   });
 });
 
 test("a challenged blocker goes to another model, in a copy, and a dispute that remains is the person's", async () => {
   const repo = await reviewedShop('blocker');
-  const opinions = [{ item: 'F1', challenge_holds: false, evidence: 'No start value', citations: [CODE] }];
-  const adversary = model(repo, 'adversary', writing('src/cart.js', '// Rewritten.\n', { opinions, discoveries: [] }));
+  const opinions = [{ finding: 'F1', challenge_holds: false, evidence: 'No start value', citations: [CODE] }];
+  const adversary = model(
+    repo,
+    'adversary',
+    writing({ 'src/cart.js': '// Rewritten.\n' }, { opinions, discoveries: [] }),
+  );
   const denial = judged(dismissed('F1'), dismissed('F2'), dismissed('F3'));
-  const author = model(repo, 'author', ANSWERS.trace, ANSWERS.orchestrate, denial);
+  const author = model(repo, 'author', denial, judged(dismissed('F1')));
   const { step, code } = await driven(repo, author, ...adversary.flags);
   expect([code, step.kind, repo.read('src/cart.js')]).toEqual([4, 'question', FILES['src/cart.js']]);
 
@@ -221,8 +224,8 @@ test('a verifier that fails leaves its task to the host, and is not called for i
   const repo = await reviewedShop('blocker');
   const verifier = model(repo, 'verifier', shell('exit 1'));
   let result = await repo.json('receive', '--no-fix', ...verifier.flags);
-  const rulings = judged(dismissed('F1'), ...ANSWERS.judge.rulings.slice(1));
-  for (const answer of [ANSWERS.trace, ANSWERS.orchestrate, rulings]) result = await submit(repo, result, answer);
+  const rulings = assessed(CHAINS, dismissed('F1'), ...ANSWERS.assess.rulings.slice(1));
+  result = await submit(repo, result, rulings);
   expect(result).toMatchObject({
     step: { kind: 'task', id: expect.stringContaining('contest') },
     warnings: [expect.stringContaining('falls to the host')],
@@ -231,7 +234,7 @@ test('a verifier that fails leaves its task to the host, and is not called for i
   expect((await repo.json('next', result.case)).step.id).toBe(result.step.id);
   expect(verifier.calls()).toHaveLength(made);
 
-  const opinions = [{ item: 'F1', challenge_holds: true, evidence: 'No caller passes none', citations: [CODE] }];
+  const opinions = [{ finding: 'F1', challenge_holds: true, evidence: 'No caller passes none', citations: [CODE] }];
   const retried = await repo.json('next', result.case, ...verifier.will({ opinions, discoveries: [] }).flags);
   expect(retried.step.text).toContain('V2 by verifier');
 });
@@ -240,7 +243,7 @@ test('the review of a fixed blocker is terminal, and on request inherits what wa
   const repo = await reviewedShop('blocker');
   const again = finding('Cents again', { ...CODE, quote: 'price, 0)', severity: 'minor', repeats: 'F3' });
   const second = model(repo, 'second', changes(again));
-  const first = await driven(repo, model(repo, 'author', ...RULING_STEPS, TEST_STEP, fixStep()), ...second.flags);
+  const first = await driven(repo, model(repo, 'author', ANSWERS.assess, fixStep()), ...second.flags);
   expect([first.code, problems(repo, first), second.calls().length]).toEqual([1, [], 1]);
   expect(second.calls()[0]).toContain('price, 0)');
 
@@ -254,8 +257,7 @@ test('the review of a fixed blocker is terminal, and on request inherits what wa
   expect((await repo.json('receive', first.source_report, '--parent-resolution', parent)).error.code).toBe('usage');
 
   const tracing = await repo.json('receive', report, '--parent-resolution', parent);
-  const judging = await submit(repo, tracing, { chains: [chain(['F1'])] });
-  const result = await submit(repo, judging, judged(dismissed('F1', 'Intentional', { challenge: null })));
+  const result = await submit(repo, tracing, judged(dismissed('F4', 'Intentional', { challenge: null })));
   expect(result).toMatchObject({ code: 0, case: 'cart', items: [{ finding: 'F4' }] });
   expect(repo.read(result.resolution_report)).toContain('`Inherited`');
   expect(problems(repo, result, { parentResolution: repo.read(parent) })).toEqual([]);

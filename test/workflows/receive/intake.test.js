@@ -7,8 +7,8 @@ import { unreviewedArea } from '../../../src/workflows/receive/effects/sources/r
 import { addReportIds, toItems } from '../../../src/workflows/receive/reports/items.ts';
 import { approve, model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
-import { chain, dismissed, judged, open } from './answers.js';
-import { problems, RULING_STEPS, reports, reviewedShop, shop, submit } from './shop.js';
+import { assessed, chain, claim, dismissed, judged, open } from './answers.js';
+import { ANSWERS, problems, reports, reviewedShop, shop, submit } from './shop.js';
 
 const draft = (kind, title) => ({
   kind,
@@ -49,11 +49,16 @@ const REPORT = writeReview({
 async function received(name, text, repo = shop()) {
   repo.write(name, text);
   let result = await repo.json('receive', name);
-  const ids = () => [...result.step.text.matchAll(/^- id: ([FTAI]\d+)$/gm)].map(([, id]) => id);
-  if (result.step.id.startsWith('trace')) result = await submit(repo, result, { chains: [chain(ids())] });
-  if (result.step.id.startsWith('judge')) result = await submit(repo, result, judged(...ids().map((id) => open(id))));
+  const asked = [...result.step.text.matchAll(/^- id: (F\d+)\n( {2}kind: review-fault)?/gm)];
+  const chains = asked.flatMap(([, label, isFault]) => (isFault ? [] : chain([label])));
+  if (asked.length > 0) result = await submit(repo, result, assessed(chains, ...asked.map(([, label]) => open(label))));
   expect([repo.read(name), problems(repo, result)]).toEqual([text, []]);
-  return { ...result, repo, ids: result.items.map(({ id }) => id), resolution: repo.read(result.resolution_report) };
+  return {
+    ...result,
+    repo,
+    ids: result.items.map(({ report_id }) => report_id),
+    resolution: repo.read(result.resolution_report),
+  };
 }
 
 describe('a code-review report', () => {
@@ -64,7 +69,7 @@ describe('a code-review report', () => {
     const { ids, source_report, resolution, repo } = await received('review.md', text);
     expect([ids, source_report]).toEqual([['F1', 'T1', 'A1'], 'review.md']);
     expect(resolution).toContain('Scope match: `Unknown`');
-    expect((await repo.json('status', 'review')).findings).toHaveLength(3);
+    expect((await repo.json('status', 'cart')).findings).toHaveLength(3);
   });
 
   test.each([
@@ -105,7 +110,7 @@ describe('a code-review report', () => {
     expect(validateReport(stdout)).toEqual([]);
     repo.write('exported.md', stdout);
     let result = await repo.json('receive', 'exported.md', '--no-fix');
-    for (const answer of RULING_STEPS) result = await submit(repo, result, answer);
+    result = await submit(repo, result, ANSWERS.assess);
     expect(repo.read(result.resolution_report)).toContain('Scope match: `Exact`');
     expect((await repo.json('status', 'cart')).findings.map(({ state }) => state)).toEqual([
       'open',
@@ -128,35 +133,29 @@ describe('a SARIF log', () => {
     expect([ids, validateReport(repo.read(source_report))]).toEqual([['F1', 'F2'], []]);
   });
 
+  test('with an error notification and no results is not Resolved, and no model can dismiss that', async () => {
+    const toolExecutionNotifications = [{ level: 'error', message: { text: 'The rules file is invalid' } }];
+    const log = JSON.parse(sarif([]));
+    log.runs[0].invocations = [{ executionSuccessful: true, toolExecutionNotifications }];
+    const repo = shop();
+    const ended = await repo.json('receive', repo.write('../scan.sarif', JSON.stringify(log)));
+    expect([ended.code, ended.status, problems(repo, ended)]).toEqual([1, 'Partially resolved', []]);
+    expect(ended.step.text).toMatch(/scan did not finish.*The rules file is invalid.*run the scan again/s);
+  });
+
   test('with no results ends at once, unless its tool did not finish', async () => {
     expect(await received('scan.sarif', sarif([]))).toMatchObject({ code: 0, ids: [] });
     expect(await received('scan.sarif', sarif(null))).toMatchObject({ code: 1, ids: ['I1'] });
   });
 });
 
-test('free notes are normalised by the author, and saved as a report', async () => {
+test('free notes are listed and ruled on by the author, and saved as a report', async () => {
   const repo = shop();
   repo.write('notes.md', 'The total\r\nlooks wrong.\r\n');
-  const claim = {
-    kind: 'finding',
-    severity: 'minor',
-    title: 'Wrong total',
-    quote: 'The total looks wrong.',
-    path: null,
-    line: null,
-    entry: 'total',
-    contract: 'adds up',
-    effect: 'wrong sum',
-  };
-  const author = model(
-    repo,
-    'author',
-    { is_review: true, claims: [claim] },
-    { chains: [chain(['F1'])] },
-    judged(dismissed('F1')),
-  );
+  const claims = [claim('F1', 'The total looks wrong.')];
+  const author = model(repo, 'author', { is_review: true, claims, ...judged(dismissed('F1')) });
   const result = await repo.json('receive', 'notes.md', '--author', author.spec);
-  expect([result.code, result.case, problems(repo, result)]).toEqual([0, 'notes', []]);
+  expect([result.code, result.case, problems(repo, result)]).toEqual([0, 'cart', []]);
 });
 
 test('an approved case ends at once, and one that no model reviewed is refused', async () => {

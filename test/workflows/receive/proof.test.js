@@ -1,123 +1,169 @@
 import { describe, expect, test } from 'vitest';
 import { approve, changes as asksForChanges, finding } from '../../support/reviewers.js';
-import { alone, CODE, chain, confirmed, dismissed, FILES, failing, fixed, judged, plan } from './answers.js';
+import { assessed, CODE, chain, change, confirmed, dismissed, FILES, fixed, judged, plan } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
 const TEST = { 'test/cart.js': 'F1 is still broken' };
 const FIX = { 'src/cart.js': `${FILES['src/cart.js']}// fixed` };
 
+const BOTH = { edits: { ...TEST, ...FIX } };
+
 const ruled = (options, { severity = 'major', ruling = confirmed('F1') } = {}) =>
-  simulate(itemsOf({ severity }, { title: 'A false alarm' }), options)
-    .submit('trace', { chains: [chain(['F1', 'F2'])] })
-    .submit('judge', judged(ruling, dismissed('F2')));
-const red = (options, more) => ruled(options, more).submit('add-tests', { tests: [failing('F1')] }, { edits: TEST });
+  simulate(itemsOf({ severity }, { title: 'A false alarm' }), options).submit(
+    'assess',
+    judged(ruling, dismissed('F2')),
+  );
+const DONE = fixed(change('F1'));
+const UNTESTED = fixed(change('F1', { failure_text: null, no_test_reason: 'It is a comment' }));
+const isFixed = (files) => files['src/cart.js'].includes('fixed');
 
 describe('proof', () => {
-  test('a test that fails and then passes unchanged is proven, in four calls', () => {
-    const run = red().submit('fix', fixed(['F1']), { edits: FIX });
+  test('a test that fails without the fix and passes with it is proven, in two tasks', () => {
+    const run = ruled().submit('fix', DONE, BOTH);
     expect(run.item('F1')).toMatchObject({
       implementation: 'Verified',
       proof: { kind: 'proven', test_files: ['test/cart.js'], failed: { exit_code: 1 }, passed: [{ exit_code: 0 }] },
     });
-    expect(run.tasks).toEqual(['trace', 'judge', 'add-tests', 'fix']);
-    expect(run.ending.ok).toBe(true);
-    expect(run.problems()).toEqual([]);
+    expect([run.tasks, run.ending.ok, run.problems()]).toEqual([['assess', 'fix'], true, []]);
   });
 
-  test('the implementer is given only actionable items', () => {
+  test('the implementer is given only what it is to change', () => {
     expect(JSON.stringify(ruled().step.material)).not.toContain('A false alarm');
+  });
+
+  test('a host is not sent again what it has ruled on, and a model in a fresh context is', () => {
+    expect(ruled().text()).not.toMatch(/Claim number 0|called at checkout/);
+    expect(JSON.stringify(ruled().step.material)).toMatch(/Claim number 0.*called at checkout/);
   });
 
   test('a missing test is added with no failure first, and is only checked', () => {
     const ruling = confirmed('F1', { action: 'Test required', fix: plan({ files: [] }) });
-    const changes = [{ item: 'F1', done: true, files: ['test/cart.js'], summary: 'Test an empty cart' }];
     const run = ruled({ check: () => ({ exit_code: 0, output: 'ok' }) }, { ruling });
-    run.submit('fix', fixed([], { changes }), { edits: TEST });
+    run.submit('fix', fixed(change('F1', { files: ['test/cart.js'], failure_text: null })), { edits: TEST });
     expect(run.item('F1')).toMatchObject({ implementation: 'Verified', proof: { kind: 'checked' } });
     expect(run.problems()).toEqual([]);
   });
 
-  test('the implementer must answer for each item, and one that it gives up on is blocked', () => {
-    const run = red();
-    expect(run.violations(fixed([]))).toEqual(['F1 needs exactly one answer, and has 0.']);
-    run.submit('fix', fixed([], { changes: [{ item: 'F1', done: false, files: [], summary: 'It is generated' }] }));
+  test('the implementer must answer for each finding, and one that it gives up on is blocked', () => {
+    const run = ruled();
+    expect(run.violations(fixed())).toEqual(['F1 needs exactly one answer, and has 0.']);
+    run.submit('fix', fixed(change('F1', { done: false, files: [], summary: 'It is generated' })));
     expect(run.item('F1')).toMatchObject({ implementation: 'Blocked', next: 'It is generated' });
     expect([run.ending.ok, run.problems()]).toEqual([false, []]);
   });
 
   test('with a reason for having no test, a passing check is only checked', () => {
-    const tests = [{ item: 'F1', failure_text: null, no_test_reason: 'It is a comment' }];
-    const run = ruled()
-      .submit('add-tests', { tests })
-      .submit('fix', fixed(['F1']), { edits: FIX });
+    const run = ruled().submit('fix', UNTESTED, { edits: FIX });
     expect(run.item('F1').proof).toMatchObject({ kind: 'checked', reason: 'It is a comment' });
   });
 
-  test('the fix may not come with the test, and a claimed test must exist', () => {
+  test.each([
+    [{ failure_text: null }, 'give either'],
+    [{ no_test_reason: 'It is hard' }, 'give either'],
+    [{ failure_text: 'fail' }, 'at least 8 characters'],
+    [{ files: ['test/cart.js'] }, 'carry the change'],
+    [{ files: ['src/name.js'] }, 'src/name.js has not changed'],
+  ])('a change with %j is refused', (more, message) => {
     const run = ruled();
-    expect(run.violations({ tests: [failing('F1')] })).toEqual([expect.stringContaining('none of its `test_files`')]);
-    Object.assign(run.files, TEST, FIX);
-    expect(run.violations({ tests: [failing('F1')] })).toEqual([expect.stringContaining('must fail before any fix')]);
+    Object.assign(run.files, BOTH.edits);
+    expect(run.violations(fixed(change('F1', more)))).toEqual([expect.stringContaining(message)]);
+  });
+
+  test('one failure cannot prove two fixes', () => {
+    const run = simulate(itemsOf({}, {})).submit('assess', judged(confirmed('F1'), confirmed('F2')));
+    Object.assign(run.files, BOTH.edits);
+    const same = fixed(change('F1'), change('F2', { failure_text: 'F1 is still broken' }));
+    expect(run.violations(same)).toEqual(Array(2).fill(expect.stringContaining('this finding alone')));
   });
 
   test.each([
-    ['passes', () => ({ exit_code: 0, output: TEST['test/cart.js'] })],
-    ['fails for another reason', () => ({ exit_code: 1, output: 'SyntaxError' })],
-    ['is killed', () => ({ exit_code: null, output: TEST['test/cart.js'] })],
-  ])('a defect whose test %s three times is not fixed', (_, check) => {
-    const run = red({ check });
-    for (const _ of [2, 3]) run.submit('add-tests', { tests: [failing('F1')] });
-    expect(run.item('F1')).toMatchObject({ implementation: 'Blocked', proof: null });
+    ['passes', { exit_code: 0, output: TEST['test/cart.js'] }, 'passes without the fix'],
+    ['fails for another reason', { exit_code: 1, output: 'SyntaxError' }, 'does not print'],
+    ['is killed', { exit_code: null, output: TEST['test/cart.js'] }, 'Without the fix'],
+  ])('a test that %s without the fix proves nothing', (_, unfixed, reason) => {
+    const check = (files) => (files['test/cart.js'] && !isFixed(files) ? unfixed : { exit_code: 0, output: 'ok' });
+    const run = ruled({ check }).submit('fix', DONE, BOTH);
+    expect(run.text()).toContain(reason);
+    expect(run.submit('fix', DONE).item('F1')).toMatchObject({ implementation: 'Implemented', proof: null });
     expect(run.problems()).toEqual([]);
   });
 
-  test('a claimed change must be real, and more than its test', () => {
-    const run = red();
-    expect(run.violations(fixed(['F1']))).toEqual(['F1: src/cart.js has not changed.']);
-    const changes = [{ item: 'F1', done: true, files: ['test/cart.js'], summary: 'Tested' }];
-    expect(run.violations(fixed([], { changes }))).toEqual([expect.stringContaining('carry the change')]);
+  test('a mended typo in a test is proven again', () => {
+    const run = ruled().submit('fix', DONE, { edits: { ...FIX, 'test/cart.js': 'F1 is stil broken' } });
+    expect(run.submit('fix', DONE, { edits: TEST }).item('F1').proof.kind).toBe('proven');
   });
 
-  test('a fix that fails its check is asked for again with the output, three times in all', () => {
-    const run = red();
+  test('a fix that fails its check is asked for again with the failing lines, three times in all', () => {
+    const output = `not ok 3 - an empty cart\n${'ok 4 - another test\n'.repeat(500)}`;
+    const run = ruled({
+      check: (files) => (files['test/cart.js'] ? { exit_code: 1, output } : { exit_code: 0, output: 'ok' }),
+    });
     for (const turn of [1, 2, 3]) {
-      expect(JSON.stringify(run.step.material).includes('exit_code: 1')).toBe(turn > 1);
-      run.submit('fix', fixed(['F1']), { edits: { 'src/cart.js': `attempt ${turn}` } });
+      expect([run.text().includes('not ok 3'), run.text().includes('another test')]).toEqual([turn > 1, false]);
+      run.submit('fix', DONE, { edits: { ...TEST, 'src/cart.js': `attempt ${turn}` } });
     }
     expect(run.item('F1')).toMatchObject({ implementation: 'Implemented', next: 'The check fails: run-tests' });
   });
 
   test('a test that was changed to pass proves nothing', () => {
-    const run = red().submit('fix', fixed(['F1']), { edits: { ...FIX, 'test/cart.js': '' } });
-    expect(run.item('F1')).toMatchObject({
-      implementation: 'Implemented',
-      next: expect.stringContaining('test was changed'),
-    });
+    const run = ruled().submit('fix', DONE, { edits: { ...FIX, 'test/cart.js': '' } });
+    expect(run.submit('fix', DONE).item('F1')).toMatchObject({ implementation: 'Implemented', proof: null });
   });
 
   test("with no check, a model's word verifies nothing", () => {
-    const run = ruled({ checks: [] }).submit('fix', fixed(['F1']), { edits: FIX });
+    const run = ruled({ checks: [] }).submit('fix', DONE, BOTH);
     expect(run.item('F1')).toMatchObject({ implementation: 'Implemented', proof: null });
     expect(run.ending.ok).toBe(false);
   });
 
-  test.each([
-    ['its own log', 'run.log', 'Verified'],
-    ['the code', 'src/name.js', 'Implemented'],
-  ])('a check that keeps rewriting %s (%s) leaves the item %s', (_, path, state) => {
-    const check = (files) => {
-      files[path] += '.';
-      return {
-        exit_code: files['src/cart.js'].includes('fixed') ? 0 : 1,
-        output: files['src/cart.js'].includes('fixed') ? '' : TEST['test/cart.js'],
-      };
+  test('a work tree that changes after the proof is not verified', () => {
+    const run = ruled({}, { severity: 'blocker' }).submit('fix', DONE, BOTH);
+    run.submit('post-review', approve(), { actor: AGENT, edits: { 'src/cart.js': 'later' } });
+    expect(run.item('F1')).toMatchObject({
+      implementation: 'Implemented',
+      proof: null,
+      next: expect.stringContaining('changed after'),
+    });
+  });
+
+  describe('with a check that failed before', () => {
+    const OLD = 'not ok 1 - an old test (12 ms)';
+    const failing = (withFix) => (files) => {
+      const fresh = isFixed(files) ? withFix : `${files['test/cart.js'] ?? ''}\n${OLD}`;
+      return { exit_code: 1, output: fresh };
     };
-    const run = red({ check }).submit('fix', fixed(['F1']), { edits: FIX });
-    expect([run.item('F1').implementation, run.ending.ok]).toEqual([state, state === 'Verified']);
+
+    test('that is said before the first task', () => {
+      const run = simulate(itemsOf({}), { check: failing(OLD) });
+      expect([run.step.name, run.notices[0]]).toEqual(['assess', expect.stringMatching(/already fails.*an old test/s)]);
+    });
+
+    test('a new test is still proven, and the old failure is reported', () => {
+      const run = ruled({ check: failing('not ok 2 - an old test (9 ms)') }).submit('fix', DONE, BOTH);
+      expect(run.ending.data).toMatchObject({ status: 'Resolved', residual_risks: [{ id: 'Failing check' }] });
+      expect([run.item('F1').proof.kind, run.problems()]).toEqual(['proven', []]);
+    });
+
+    test.each([
+      ['breaks another test', `${OLD}\nnot ok 2 - a name`, 'not ok 2 - a name'],
+      ['stops every test from running', 'SyntaxError: Unexpected token', 'SyntaxError'],
+      ['ends the run in silence', '', 'The check fails'],
+    ])('a fix that %s is not', (_, output, shown) => {
+      expect(
+        ruled({ check: failing(output) })
+          .submit('fix', DONE, BOTH)
+          .text(),
+      ).toContain(shown);
+    });
+
+    test('a change with no test is not verified', () => {
+      const run = ruled({ check: failing(OLD) }).submit('fix', UNTESTED, { edits: FIX });
+      expect(run.item('F1')).toMatchObject({ implementation: 'Implemented', proof: null });
+    });
   });
 
   test('a change outside the owned files is reported, and blocks Resolved', () => {
-    const run = red().submit('fix', fixed(['F1']), { edits: { ...FIX, 'src/name.js': '' } });
+    const run = ruled().submit('fix', DONE, { edits: { ...BOTH.edits, 'src/name.js': '' } });
     expect(run.ending.data).toMatchObject({
       status: 'Partially resolved',
       residual_risks: [{ risk: expect.stringContaining('src/name.js') }],
@@ -125,7 +171,7 @@ describe('proof', () => {
   });
 
   test('a commit that nothing watched is disclosed, and blocks Resolved', () => {
-    const run = Object.assign(red(), { git: { head: 'later' } }).submit('fix', fixed(['F1']), { edits: FIX });
+    const run = Object.assign(ruled(), { git: { head: 'later' } }).submit('fix', DONE, BOTH);
     expect(run.ending.data).toMatchObject({
       status: 'Partially resolved',
       residual_risks: [{ risk: 'HEAD moved from head to later during the run.' }],
@@ -142,12 +188,12 @@ describe('proof', () => {
 
   test('a fix for a review of what is staged is recorded as drift', () => {
     const scope = { ...simulate([]).intake.scope, kind: 'staged diff' };
-    const run = red({ scope }).submit('fix', fixed(['F1']), { edits: FIX });
+    const run = ruled({ scope }).submit('fix', DONE, BOTH);
     expect(run.ending.data).toMatchObject({ status: 'Resolved', residual_risks: [{ id: 'Scope drift' }] });
   });
 
   test('staging stops the run', () => {
-    const run = red({ incident: { what: 'It staged a file', undone: true } });
+    const run = ruled({ incident: { what: 'It staged a file', undone: true } }).submit('fix', DONE, BOTH);
     expect(run.ending.data).toMatchObject({ status: 'Blocked', residual_risks: [{ risk: 'It staged a file' }] });
     expect(run.problems()).toEqual([]);
   });
@@ -158,9 +204,7 @@ describe("a model's command", () => {
     ruled({ checks: [], terminal }, { ruling: confirmed('F1', { fix: plan({ command: 'make test' }) }) });
 
   test('runs once a person approves it at a terminal', () => {
-    const run = proposing(true)
-      .choose(2)
-      .submit('add-tests', { tests: [failing('F1')] }, { edits: TEST });
+    const run = proposing(true).choose(2);
     expect(run.commands).toEqual(['make test']);
   });
 
@@ -169,12 +213,12 @@ describe("a model's command", () => {
     ['is approved through an agent', () => proposing(true).choose(2, 'relayed')],
     ['has no terminal to be approved at', () => proposing(false)],
   ])('never runs if it %s', (_, start) => {
-    expect(start().submit('fix', fixed(['F1']), { edits: FIX }).commands).toEqual([]);
+    expect(start().submit('fix', DONE, BOTH).commands).toEqual([]);
   });
 });
 
 describe('the review of the fixes', () => {
-  const blocker = (options) => red(options, { severity: 'blocker' }).submit('fix', fixed(['F1']), { edits: FIX });
+  const blocker = (options) => ruled(options, { severity: 'blocker' }).submit('fix', DONE, BOTH);
   const claim = (more) => finding('The sum can overflow', { ...CODE, ...more });
   const reviewed = (...findings) => blocker().submit('post-review', asksForChanges(...findings), { actor: AGENT });
 
@@ -185,14 +229,12 @@ describe('the review of the fixes', () => {
   });
 
   test('is held if the implementer asks for one, and covers only the changed chains', () => {
+    const chains = [chain(['F1'], { effect: 'changed path' }), chain(['F2'], { effect: 'other path' })];
     const run = simulate(itemsOf({}, {}))
-      .submit('trace', { chains: [chain(['F1']), chain(['F2'])] })
-      .submit('orchestrate', alone)
-      .submit('judge', judged(confirmed('F1'), dismissed('F2')))
-      .submit('add-tests', { tests: [failing('F1')] }, { edits: TEST })
-      .submit('fix', fixed(['F1'], { review_reason: 'Rounding is subtle' }), { edits: FIX });
+      .submit('assess', assessed(chains, confirmed('F1'), dismissed('F2')))
+      .submit('fix', { ...DONE, review_reason: 'Rounding is subtle' }, BOTH);
     expect(run.step).toMatchObject({ name: 'post-review', role: 'independent', access: 'read' });
-    expect(JSON.stringify(run.step.material).match(/EC\d/g)).toEqual(['EC1']);
+    expect(JSON.stringify(run.step.material).match(/(changed|other) path/g)).toEqual(['changed path']);
   });
 
   test('cannot reopen a settled item without a concrete change', () => {
@@ -209,13 +251,13 @@ describe('the review of the fixes', () => {
 
   test("without one, the implementer's discoveries are residual risks", () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
-    const run = red({ independent: false }).submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
+    const run = ruled({ independent: false }).submit('fix', { ...DONE, discoveries }, BOTH);
     expect(run.ending.data.residual_risks).toMatchObject([{ id: 'D1-N1' }]);
   });
 
   test("weighs the implementer's discoveries, and cannot make one vanish", () => {
     const discoveries = [{ title: 'A leak', evidence: 'in name.js' }];
-    const run = red().submit('fix', fixed(['F1'], { discoveries }), { edits: FIX });
+    const run = ruled().submit('fix', { ...DONE, discoveries }, BOTH);
     expect(JSON.stringify(run.step.material)).toContain('A leak');
     run.submit('post-review', approve(), { actor: AGENT });
     expect([run.ending.data.residual_risks, run.problems()]).toMatchObject([[{ id: 'D1-N1' }], []]);

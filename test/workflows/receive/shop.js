@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { validateReport } from '../../../src/formats/report/validate/validate.ts';
 import { changes, finding, model, shell } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
-import { alone, chain, challenge, confirmed, dismissed, FILES, failing, fixed, judged } from './answers.js';
+import { assessed, chain, challenge, change, confirmed, dismissed, FILES, fixed } from './answers.js';
 
 /* A small project with a real bug, a sound function and an intended behaviour, all of them reported. */
 
@@ -49,26 +49,31 @@ export async function reviewedShop(severity = 'major', repo = shop()) {
   return repo;
 }
 
+export const CHAINS = [chain(['F1', 'F3']), chain(['F2'], { citations: [GUARD] })];
+
+/** By the name of their task. */
 export const ANSWERS = {
-  trace: { chains: [chain(['F1', 'F3']), chain(['F2'], { citations: [GUARD] })] },
-  orchestrate: alone,
-  judge: judged(
+  assess: assessed(
+    CHAINS,
     confirmed('F1'),
     dismissed('F2', 'Disproved', { challenge: challenge({ citations: [GUARD] }) }),
     dismissed('F3', 'Intentional'),
   ),
-  'add-tests': { tests: [failing('F1')] },
-  fix: fixed(['F1']),
+  fix: fixed(change('F1')),
 };
 
-/** A scripted author's step that writes a file, runs `then`, and answers. */
-export function writing(path, content, answer, then = '') {
-  return shell(`cat > ${path} <<'FILE'\n${content}FILE\n${then}\ncat <<'ANSWER'\n${JSON.stringify(answer)}\nANSWER\n`);
+/** A scripted author's step that writes files, runs `then`, and answers. */
+export function writing(files, answer, then = '') {
+  const writes = Object.entries(files).map(([path, content]) => `cat > ${path} <<'FILE'\n${content}FILE\n`);
+  return shell(`${writes.join('')}${then}\ncat <<'ANSWER'\n${JSON.stringify(answer)}\nANSWER\n`);
 }
 
-export const RULING_STEPS = [ANSWERS.trace, ANSWERS.orchestrate, ANSWERS.judge];
-export const TEST_STEP = writing('test/cart.js', CART_TEST, ANSWERS['add-tests']);
-export const fixStep = (then) => writing('src/cart.js', FIXED_CART, ANSWERS.fix, then);
+export const FIX_FILES = { 'test/cart.js': CART_TEST, 'src/cart.js': FIXED_CART };
+export const fixStep = (then) => writing(FIX_FILES, ANSWERS.fix, then);
+
+export function writeFix(repo) {
+  for (const [path, content] of Object.entries(FIX_FILES)) repo.write(path, content);
+}
 
 export async function submit(repo, { case: name, step }, result) {
   const { json, code } = await repo.run(['submit', name, '-', '--step', step.id, '--json'], {
@@ -78,7 +83,8 @@ export async function submit(repo, { case: name, step }, result) {
 }
 
 export const gitState = (repo) => [repo.git('ls-files', '--stage'), repo.git('rev-parse', 'HEAD')];
-export const reports = (repo) => (repo.exists('tmp/reviews') ? readdirSync(repo.path('tmp/reviews')) : []);
+export const reports = (repo) =>
+  repo.exists('tmp/reviews') ? readdirSync(repo.path('tmp/reviews')).filter((name) => name.endsWith('.md')) : [];
 
 export function problems(repo, result, related) {
   const postReview = result.post_review_report ? repo.read(result.post_review_report) : undefined;

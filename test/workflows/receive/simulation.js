@@ -2,10 +2,12 @@ import { expect } from 'vitest';
 import { sha256 } from '../../../src/core/text.ts';
 import { validateReport } from '../../../src/formats/report/validate/validate.ts';
 import { writeReview } from '../../../src/formats/report/write/review.ts';
+import { judgeFixes, toBaseline } from '../../../src/workflows/receive/effects/judge-fixes.ts';
 import { receive } from '../../../src/workflows/receive/flow/workflow.ts';
 import { addReportIds } from '../../../src/workflows/receive/reports/items.ts';
 import { writeResolution } from '../../../src/workflows/receive/reports/resolution.ts';
 import { toFixReport, toSourceReport } from '../../../src/workflows/receive/reports/reviews.ts';
+import { showTask } from '../../../src/workflows/runner/host-view.ts';
 import { advance } from '../../../src/workflows/steps/advance.ts';
 import { FILES } from './answers.js';
 
@@ -62,7 +64,9 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     },
     draft: { ...report, at: AT, parents: null, scope: SCOPE, paths: [], reviewers: [], incomplete: null, answers: {} },
     incoming: items,
+    case: 'cart',
     notes: null,
+    next_number: 1,
     resolution: { id: 'rr-20260301-answer', path: 'resolution.md' },
     post_review: { id: 'cr-20260301-second', path: 'post.md' },
     scope: SCOPE,
@@ -74,7 +78,18 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     independent: true,
     ...overrides,
   };
-  const run = { files, intake, saved: {}, tasks: [], commands: [] };
+  const run = { files, intake, saved: {}, tasks: [], commands: [], answers: [], notices: [] };
+  let filed = 0;
+  const runOn = (tree, given) => {
+    const { exit_code, output } = check(given);
+    return { code: exit_code, how: 'ended', output, tree };
+  };
+  const runCheck = (command, failedBefore) => {
+    run.commands.push(command);
+    const unfixed = { ...FILES, 'test/cart.js': files['test/cart.js'] };
+    const sides = { withoutFix: runOn('unfixed', unfixed), withFix: runOn(snapshot().tree, files) };
+    return { command, testFiles: ['test/cart.js'], ...sides, failedBefore };
+  };
   const effects = {
     'require-unchanged': ({ tree }) => {
       if (changedSince(tree).length > 0) throw new Error('tree-changed');
@@ -83,10 +98,17 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
       throw new Error(cause);
     },
     'file-findings': ({ findings }) =>
-      addReportIds(findings).map(({ report_id, key }) => ({ id: report_id, label: report_id, report_id, key })),
+      addReportIds(findings.map((one) => ({ ...one, label: `F${++filed}` }))).map(({ label, report_id, key }) => ({
+        id: label,
+        label,
+        report_id,
+        key,
+      })),
     'link-claims': ({ reading }) =>
       reading.findings.map((claim) => ({ ...claim, on_new_code: !FILES[claim.path]?.includes(claim.quote) })),
-    'answer-findings': (answers) => answers.map(({ finding }) => finding),
+    'answer-findings': (answers) => {
+      run.answers = answers;
+    },
     'save-source': (findings) => {
       run.saved['source.md'] = writeReview(toSourceReport(findings, intake));
     },
@@ -95,29 +117,11 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
       if (fixReview.findings) run.saved['post.md'] = writeReview(toFixReport(fixReview, findings, intake));
       run.saved['resolution.md'] = writeResolution(resolution, intake);
     },
-    inspect: ({ before }) => ({ state: snapshot(), changed: changedSince(before.tree), incident }),
-    'run-checks': ({ before, commands, texts }) => {
-      const [edited, { tree }] = [changedSince(before.tree), snapshot()];
-      run.commands.push(...commands);
-      const runs = commands.map((command) => {
-        const { exit_code, output } = check(files);
-        return {
-          command,
-          exit_code,
-          output_tail: output,
-          tree,
-          printed: texts.filter((text) => output.includes(text)),
-        };
-      });
-      const isOld = (path) => path in trees.get(tree);
-      const own = changedSince(tree);
-      return {
-        state: snapshot(),
-        runs,
-        edited,
-        created: own.filter((path) => !isOld(path)),
-        altered: own.filter(isOld),
-      };
+    inspect: () => ({ state: snapshot(), incident }),
+    'run-baselines': (commands) => commands.map((command) => toBaseline(runCheck(command))),
+    'prove-fixes': ({ baselines, fixes }) => {
+      const checks = baselines.map(({ command, failures }) => runCheck(command, failures));
+      return { tree: snapshot().tree, ...judgeFixes(fixes, checks, new Map()) };
     },
     diff: () => ({ patch: 'the patch', at: AT }),
     survey: ({ tree }) => {
@@ -131,6 +135,7 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     for (;;) {
       Object.assign(run, advance(receive(structuredClone(intake)), { number: 1, steps }));
       [run.step] = run.pending;
+      run.notices.push(...run.outputs.flatMap(({ text }) => text ?? []));
       if (run.step?.kind !== 'action') return run;
       steps.set(run.step.id, {
         result: effects[run.step.name](run.step.input) ?? null,
@@ -159,6 +164,8 @@ export function simulate(items, { check = cartCheck, incident = null, ...overrid
     expect(run.step?.kind).toBe('question');
     return record({ words, option: run.step.question.options[choice - 1]?.id ?? null, via }, { kind: 'person' });
   };
+  /** The pending task as a host that has followed the run reads it. */
+  run.text = () => showTask(run.step, { instructions: {}, material: {} }).text;
   run.item = (id) => run.ending.data.items.find((item) => item.id === id);
   /** Every rule that the saved reports break. */
   run.problems = (related) => {

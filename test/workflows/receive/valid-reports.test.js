@@ -5,19 +5,18 @@ import { SEVERITIES } from '../../../src/core/review.ts';
 import { actionSchema, rulingVerdictSchema } from '../../../src/core/ruling.ts';
 import { readReviewReport } from '../../../src/formats/report/read/review-report.ts';
 import { reviewFault, unreviewedArea } from '../../../src/workflows/receive/effects/sources/received.ts';
-import { addReportIds } from '../../../src/workflows/receive/reports/items.ts';
 import { approve, changes } from '../../support/reviewers.js';
 import {
   alone,
+  assessed,
   CODE,
   CONTRACT,
   chain,
   challenge,
+  change,
   confirmed,
   dismissed,
-  failing,
   fixed,
-  judged,
   open,
   plan,
 } from './answers.js';
@@ -70,20 +69,21 @@ function play(dice) {
     ...some(() => unreviewedArea(say(), say()), 1),
     ...some(() => reviewFault('scope', say(), say()), 1),
   ];
-  const ids = addReportIds(items).map(({ report_id }) => report_id);
+  const ids = items.map((_, index) => `F${index + 1}`);
   const check = (files) => ({
-    exit_code: files['src/cart.js'].includes('fixed') ? pick(0, 0, 0, 1) : 1,
+    exit_code: files['src/cart.js'].includes('fixed') ? pick(0, 0, 0, 1) : pick(0, 1, 1, 1),
     output: `${say()}${files['src/cart.js'].includes('fixed') ? '' : files['test/cart.js']}`,
   });
   const run = simulate(items, {
     check,
     fix: pick(true, true, true, false),
+    unclaimed: some(say, 2),
     checks: pick([], [say()], [say()], [say()]),
     independent: pick(true, false),
   });
   const discoveries = () => some(() => ({ title: `On ${say()}`, evidence: `See ${say()}` }), 1);
   const asked = () =>
-    [...run.step.material.find(({ title }) => title.startsWith('Items')).text.matchAll(/^- id: (\w+)$/gm)].map(
+    [...run.step.material.find(({ title }) => title.startsWith('Findings')).text.matchAll(/^- id: (\w+)$/gm)].map(
       ([, id]) => id,
     );
   const accepted = (make, plain, whole) => {
@@ -93,9 +93,27 @@ function play(dice) {
     }
     return plain;
   };
-  const rule = () => {
-    const rulings = ids.map((id) => open(id));
-    ids.forEach((id, index) => {
+  const assess = () => {
+    const labels = asked();
+    const chains = labels.filter((id) => items[ids.indexOf(id)].kind !== 'review-fault').map((id) => chain([id]));
+    const rulings = labels.map((id) => open(id));
+    chains.forEach((plain, index) => {
+      const basis = () => ({
+        kind: pick('requirement', 'requirement', 'owner-decision', 'code-history'),
+        evidence: say(),
+        citation: pick(null, CONTRACT),
+      });
+      const make = () =>
+        chain(plain.findings, {
+          trigger: say(),
+          effect: say(),
+          basis: basis(),
+          security_critical: pick(false, true),
+          gap: pick(null, null, null, say()),
+        });
+      chains[index] = accepted(make, plain, (one) => assessed(chains.with(index, one), ...rulings));
+    });
+    labels.forEach((id, index) => {
       const make = () => ({
         ...pick(
           confirmed(id, { fix: plan({ expected: say(), risks: say() }) }),
@@ -111,61 +129,38 @@ function play(dice) {
             fix: pick(null, plan()),
           }),
         ),
+        severity: pick(null, 'blocker', 'minor'),
         evidence: say(),
       });
-      rulings[index] = accepted(make, open(id), (ruling) => judged(...rulings.with(index, ruling)));
+      rulings[index] = accepted(make, open(id), (ruling) => assessed(chains, ...rulings.with(index, ruling)));
     });
-    return { rulings, discoveries: discoveries() };
+    return { ...assessed(chains, ...rulings), discoveries: discoveries() };
   };
   const answers = {
-    trace() {
-      const chains = asked().map((id) => chain([id]));
-      chains.forEach((plain, index) => {
-        const basis = () => ({
-          kind: pick('requirement', 'requirement', 'owner-decision', 'code-history'),
-          evidence: say(),
-          citation: pick(null, CONTRACT),
-        });
-        const make = () =>
-          chain(plain.items, {
-            trigger: say(),
-            effect: say(),
-            basis: basis(),
-            security_critical: pick(false, true),
-            gap: pick(null, null, null, say()),
-          });
-        chains[index] = accepted(make, plain, (one) => ({ chains: chains.with(index, one) }));
-      });
-      return { chains };
-    },
+    assess,
+    reconsider: assess,
     orchestrate: () => ({ ...alone, rationale: `As ${say()}` }),
-    judge: rule,
-    reconsider: rule,
     contest: () => ({
-      opinions: asked().map((item) => ({
-        item,
+      opinions: asked().map((finding) => ({
+        finding,
         challenge_holds: pick(true, false),
         evidence: `See ${say()}`,
         citations: [CODE],
       })),
       discoveries: discoveries(),
     }),
-    'add-tests'() {
-      run.files['test/cart.js'] = ids.map((id) => failing(id).failure_text).join('\n');
-      return {
-        tests: asked().map((item) => pick(failing(item), { item, failure_text: null, no_test_reason: `As ${say()}` })),
-      };
-    },
     fix() {
+      run.files['test/cart.js'] = ids.map((id) => change(id).failure_text).join('\n');
       run.files['src/cart.js'] += 'fixed';
       run.files[pick('src/cart.js', 'src/cart.js', 'test/cart.js', say())] += '.';
-      const changes = asked().map((item) => ({
-        item,
-        done: pick(true, true, false),
-        files: ['src/cart.js'],
-        summary: `Did ${say()}`,
-      }));
-      return fixed([], { changes, discoveries: discoveries() });
+      const made = asked().map((id) =>
+        change(id, {
+          done: pick(true, true, false),
+          summary: `Did ${say()}`,
+          ...pick({}, { failure_text: null, no_test_reason: `As ${say()}` }),
+        }),
+      );
+      return { ...fixed(...made), discoveries: discoveries() };
     },
     'post-review'() {
       const finding = () => ({
@@ -184,7 +179,7 @@ function play(dice) {
     },
   };
   while (run.step) {
-    if (run.step.kind === 'question') run.choose(pick(1, 2, null), 'terminal', say());
+    if (run.step.kind === 'question') run.choose(pick(1, 2, null), pick('terminal', 'relayed'), say());
     else run.submit(run.step.name, answers[run.step.name](), { actor: pick(AGENT, { kind: 'host' }) });
   }
   return run;
@@ -199,6 +194,9 @@ test('every run that the workflow accepts renders valid reports', () => {
       expect(run.problems()).toEqual([]);
       expect(readReviewReport(run.saved['source.md']).disagreements).toEqual([]);
       for (const text of Object.values(run.saved)) expect(markdown.render(text)).not.toMatch(/<script|<void/);
+      expect(markdown.render(run.ending.text) + markdown.render(run.ending.data.reply ?? '')).not.toMatch(
+        /<script|<void/,
+      );
       for (const { verdict, implementation, proof } of run.ending.data.items) {
         expect(implementation === 'Verified').toBe(proof !== null);
         for (const word of [verdict, implementation, proof?.kind]) reached.add(word);

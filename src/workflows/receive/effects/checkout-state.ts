@@ -1,5 +1,5 @@
 import { GainsayError } from '../../../core/errors.js';
-import type { Subject } from '../../../core/subject.js';
+import type { ChangeSubject } from '../../../core/subject.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
 import { currentBranch, resolveCommit } from '../../../git/repository.js';
@@ -90,9 +90,10 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
 }
 
 /** What `review` and `gate` would look at here, or null if there is no such change. */
-export async function currentChange(workspace: Workspace): Promise<Subject | null> {
+export async function currentChange(workspace: Workspace): Promise<ChangeSubject | null> {
   try {
-    return (await readSubject(workspace, viewLedger(workspace.store), {})).subject;
+    const { subject } = await readSubject(workspace, viewLedger(workspace.store), {}, true);
+    return subject as ChangeSubject;
   } catch (error) {
     if (error instanceof GainsayError) return null;
     throw error;

@@ -4,20 +4,18 @@ import { GainsayError } from '../../../core/errors.js';
 import type { Ending } from '../../../core/run.js';
 import { oneLine, shellWord, shortened } from '../../../core/text.js';
 import { isSecretName } from '../../../credentials/credential-files.js';
-import { maskCredentials } from '../../../credentials/mask.js';
-import { changedPaths } from '../../../git/trees.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../../review/prepare/panel.js';
 import { diffMasked } from '../../../subjects/masked-diff.js';
 import { openCheckout } from '../../../subjects/select.js';
 import type { Driver, EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { Flow } from '../../steps/step.js';
-import type { Intake, ObservedRun, ReceiveEffects, Seen } from '../flow/contract.js';
+import type { Intake, ReceiveEffects, Seen } from '../flow/contract.js';
 import { receive } from '../flow/workflow.js';
 import { compareGitStates, differences, grounderOn, lookAtCheckout, pathsBetween } from './checkout-state.js';
-import { runCheck } from './checks.js';
 import { answerFindings, fileFindings } from './findings.js';
+import { nextFindingNumber } from './intake.js';
 import { linkClaims } from './link-claims.js';
+import { proveFixes, runBaselines } from './prove-fixes.js';
 import { referencesIn } from './references.js';
 import { guardGitState } from './restore-git-state.js';
 import { saveResolution, saveSource } from './save-reports.js';
@@ -38,7 +36,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
     if (changed.length === 0) return null;
     throw new GainsayError(
       'tree-changed',
-      `Nothing may change until every item has its disposition, but this has: ${shortened(oneLine(changed.join(', ')), 500)}. ` +
+      `Nothing may change until every finding has its ruling, but this has: ${shortened(oneLine(changed.join(', ')), 500)}. ` +
         `Undo that and run "gainsay next ${shellWord(intake.case)}", or run "gainsay receive" again to start from the code as it is now.`,
     );
   },
@@ -52,6 +50,8 @@ const effects: EffectHandlers<ReceiveEffects> = {
   'save-source': saveSource,
   'save-resolution': saveResolution,
   'link-claims': linkClaims,
+  'run-baselines': runBaselines,
+  'prove-fixes': proveFixes,
 
   mark(_, context) {
     writeFileSync(markPath(context), JSON.stringify(lookAtCheckout(context).state));
@@ -71,32 +71,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
     });
     return {
       state: incident ? lookAtCheckout(context).state : after,
-      changed: pathsBetween(checkout, before.tree, after.tree),
       incident,
-    };
-  },
-
-  async 'run-checks'({ before, commands, texts }, context) {
-    const { checkout, state: start } = lookAtCheckout(context);
-    const seconds = context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
-    const runs: ObservedRun[] = [];
-    // The ledger has the commands masked. This machine has them as the user gave them.
-    const given = [...(context.settings.checks ?? []), ...Object.values(context.config.checks ?? {})];
-    for (const masked of commands) {
-      const command = given.find((one) => maskCredentials(one) === masked) ?? masked;
-      runs.push({
-        ...(await runCheck(context.workspace, { command, cwd: checkout.root, seconds, texts })),
-        tree: start.tree,
-      });
-    }
-    const { state } = lookAtCheckout(context);
-    const own = changedPaths(checkout, start.tree, state.tree);
-    return {
-      state,
-      runs,
-      edited: pathsBetween(checkout, before.tree, start.tree),
-      created: own.filter(({ old }) => !old).map(({ path }) => path),
-      altered: own.filter(({ old }) => old).map(({ path }) => path),
     };
   },
 
@@ -137,17 +112,17 @@ function* flow(intake: Intake): Flow<Ending> {
   const ending = yield* receive(intake);
   const pull = /^pull:(\d+)$/.exec(intake.identity)?.[1];
   if (!pull) return ending;
-  const named = intake.case === `pr-${pull}` ? '' : ` --case ${shellWord(intake.case)}`;
   return {
     ...ending,
-    text: `${ending.text}\nReplies on the pull request are posted by: gainsay receive --pr ${pull} --post${named}`,
+    text: `${ending.text}\nReplies on the pull request are posted by: gainsay receive --pr ${pull} --post`,
   };
 }
 
 /** The input describes the code as it was, so it serves again only while that has not changed. */
 function restart(context: RunContext): Intake {
   const { checkout, intake, state } = lookAtCheckout(context);
-  if (differences(checkout, intake.start, state).length === 0) return intake;
+  if (differences(checkout, intake.start, state).length === 0)
+    return { ...intake, next_number: nextFindingNumber(context.kase) };
   throw new GainsayError(
     'tree-changed',
     'The unfinished run was stored by another version of receive, and the code has changed since it began. ' +
@@ -155,4 +130,4 @@ function restart(context: RunContext): Intake {
   );
 }
 
-export const driver: Driver = { version: 3, flow: (input) => flow(input as Intake), restart, effects, see };
+export const driver: Driver = { version: 4, flow: (input) => flow(input as Intake), restart, effects, see };

@@ -1,16 +1,18 @@
 import { randomBytes } from 'node:crypto';
+import type { Case } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
+import { nextNumber } from '../../../core/labels.js';
 import type { ReportFile } from '../../../formats/report/model.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Intake } from '../flow/contract.js';
 import { grounderOn } from './checkout-state.js';
+import { REPORTS_FOLDER } from './save-reports.js';
 import { compareScope } from './scope.js';
 import type { Received } from './sources/received.js';
 
-const REPORTS_FOLDER = 'tmp/reviews';
 const MAX_FINDINGS = 500;
 
-type Choices = Pick<Intake, 'case' | 'fix' | 'checks' | 'terminal' | 'independent' | 'references'>;
+type Choices = Pick<Intake, 'case' | 'next_number' | 'fix' | 'checks' | 'terminal' | 'independent' | 'references'>;
 
 /** All the findings, the scope, and the ids and paths of every report that the run may write. */
 export function buildIntake(checkout: Checkout, start: GitState, received: Received, choices: Choices): Intake {
@@ -18,7 +20,7 @@ export function buildIntake(checkout: Checkout, start: GitState, received: Recei
   if (count > MAX_FINDINGS) {
     throw new GainsayError(
       'too-large',
-      `${received.name} has ${count} items, and the limit is ${MAX_FINDINGS}. Receive it in parts.`,
+      `${received.name} has ${count} findings, and the limit is ${MAX_FINDINGS}. Receive it in parts.`,
     );
   }
   const ground = grounderOn(checkout, start.tree);
@@ -64,12 +66,17 @@ export function buildIntake(checkout: Checkout, start: GitState, received: Recei
         },
     incoming: [...findings, ...drift],
     notes: received.notes ?? null,
+    unclaimed: received.unclaimed,
     resolution: newReport(at, 'rr', `resolution-${source.id}`),
     post_review: newReport(at, 'cr', 'report'),
     scope,
     match,
     start,
   };
+}
+
+export function nextFindingNumber({ findings }: Case): number {
+  return nextNumber(findings.map(({ number }) => number));
 }
 
 function newReport(at: string, prefix: 'cr' | 'rr', name: string): ReportFile {

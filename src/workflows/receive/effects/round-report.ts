@@ -22,7 +22,7 @@ export function roundReport(kase: Case, round: Round): string {
     );
   }
   const findings = kase.findings.filter((finding) => isHeldIn(finding, round.id));
-  const items = toItems(addReportIds([...toIncoming(findings, round), ...listUnreviewedAreas(round)]));
+  const items = toItems([...addReportIds(toIncoming(findings, round)), ...addReportIds(listUnreviewedAreas(round))]);
   const answers = findings.flatMap(({ state, disposition }, index) =>
     disposition && state !== 'open' ? [[items[index]?.id, `${state}. ${disposition.text}`]] : [],
   );
@@ -62,20 +62,18 @@ export function describeCoverage(kase: Case, round: Round, subject: ChangeSubjec
   };
 }
 
-/** Reports use a finding's own label, unless two clones gave out the same one. Its key comes from its first words. */
-export function toIncoming(findings: Finding[], round?: Round): IncomingFinding[] {
-  const labelled = findings.every(({ label }) => /^F\d+$/.test(label));
+/** A finding's key comes from its first words, so it stays the same from round to round. */
+export function toIncoming(findings: Finding[], round?: Round): (IncomingFinding & { label: string })[] {
   return findings.map(({ id, label, claims }) => {
     const lastInRound = claims.findLastIndex((claim) => claim.round === round?.id);
-    const { severity, title, why, quote, fix, path, line, reviewers, also, needs_person } = summarizeFinding({
+    const { severity, title, why, quote, fix, path, line, reviewers, also } = summarizeFinding({
       claims: lastInRound < 0 ? claims : claims.slice(0, lastInRound + 1),
     });
     const others = also.map((other) => otherClaimText(other));
     const text = [why, quote && `Quoted: ${quote}`, fix && `Suggested: ${fix}`, ...others].filter(Boolean).join('\n');
     const [first] = claims;
     const key_words = { entry: first?.path ?? undefined, contract: first?.fix || undefined, effect: first?.title };
-    const report_id = labelled ? label : undefined;
-    return { kind: 'defect', id, severity, title, text, path, line, reviewers, needs_person, report_id, key_words };
+    return { kind: 'defect', id, severity, title, text, path, line, reviewers, label, key_words };
   });
 }
 

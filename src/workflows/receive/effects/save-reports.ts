@@ -1,7 +1,9 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { errorMessage, GainsayError } from '../../../core/errors.js';
 import { writeReview } from '../../../formats/report/write/review.js';
+import { gitFields } from '../../../git/git.js';
+import type { Checkout } from '../../../git/work-tree.js';
 import { replaceFile } from '../../../ledger/whole-file.js';
 import { wholeFileDigest } from '../../../subjects/own-output.js';
 import { absolutePath } from '../../../workspace/files.js';
@@ -10,6 +12,19 @@ import type { ReceivedFinding, Resolution } from '../flow/model.js';
 import { writeResolution } from '../reports/resolution.js';
 import { toFixReport, toSourceReport } from '../reports/reviews.js';
 import { readIntake } from './stored-intake.js';
+
+export const REPORTS_FOLDER = 'tmp/reviews';
+
+const IGNORE_ALL = '# Gainsay wrote this. To commit these reports, empty this file.\n*\n';
+
+/** Has git ignore the reports, unless the user has chosen for themselves, by committing one or by a `.gitignore` there. */
+export function ignoreReports(checkout: Checkout): void {
+  const path = `${REPORTS_FOLDER}/.gitignore`;
+  const isChosen =
+    existsSync(join(checkout.root, path)) ||
+    gitFields(checkout, ['ls-files', '-z', '--', `:/${REPORTS_FOLDER}`]).length > 0;
+  if (!isChosen) write(join(checkout.root, path), path, IGNORE_ALL);
+}
 
 export function saveSource(findings: ReceivedFinding[], context: EffectContext): null {
   const report = toSourceReport(findings, readIntake(context.run));
@@ -25,15 +40,19 @@ export function saveResolution(resolution: Resolution, context: EffectContext): 
 }
 
 function save(path: string, text: string, { workspace, alongside }: EffectContext): null {
+  write(absolutePath(workspace, path), path, text);
+  alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
+  return null;
+}
+
+function write(file: string, shownPath: string, text: string): void {
   try {
-    mkdirSync(dirname(absolutePath(workspace, path)), { recursive: true });
-    replaceFile(absolutePath(workspace, path), text);
+    mkdirSync(dirname(file), { recursive: true });
+    replaceFile(file, text);
   } catch (error) {
     throw new GainsayError(
       'unwritable-file',
-      `${path} cannot be written: ${errorMessage(error)}. Mend that and run this again.`,
+      `${shownPath} cannot be written: ${errorMessage(error)}. Mend that and run this again.`,
     );
   }
-  alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
-  return null;
 }

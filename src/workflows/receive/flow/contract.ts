@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Disposition } from '../../../core/answer.js';
-import { type CheckRun, checkRunSchema } from '../../../core/proof.js';
-import { type Reading, rawFindingSchema } from '../../../core/review.js';
-import type { Channel } from '../../../core/run.js';
+import { type CheckRun, checkRunSchema, proofSchema } from '../../../core/proof.js';
+import { type Reading, rawFindingSchema, type Severity } from '../../../core/review.js';
 import { effectSteps } from '../../steps/step.js';
 import type { ReportPlan } from '../reports/items.js';
 import type { Citation } from './answers.js';
@@ -30,6 +29,10 @@ export interface Intake extends ReportPlan {
   incoming: IncomingFinding[];
   /** Free text, from which the author has still to draw the findings. */
   notes: string | null;
+  /** The number of the next finding that the case would record. */
+  next_number: number;
+  /** The parts of the review that make no claim, where code could tell. */
+  unclaimed?: string[] | undefined;
   start: GitState;
   fix: boolean;
   /** The commands that the user named. */
@@ -48,10 +51,27 @@ export interface Incident {
   undone: boolean;
 }
 
-export interface ObservedRun extends CheckRun {
-  /** Those of the texts asked about that its whole output holds. */
-  printed: string[];
+/** A check on the code as it was received. `failures` are the lines that tell how it failed, if it did. */
+const baselineSchema = checkRunSchema.extend({ failures: strings.nullable() });
+export type Baseline = z.infer<typeof baselineSchema>;
+
+/** What the author says will show that a finding is fixed. `finding` is its id. */
+export interface FixClaim {
+  finding: string;
+  failure_text: string | null;
+  /** What to record if there is no `failure_text`. */
+  no_test_reason: string;
+  test_files: string[];
 }
+
+/** A proof, or the reason why there is none. `may_retry` is whether the author could do anything about that. */
+const fixResultSchema = z.object({
+  proof: proofSchema.nullable(),
+  reason: z.string().nullable(),
+  failing_lines: z.string(),
+  may_retry: z.boolean(),
+});
+export type FixResult = z.infer<typeof fixResultSchema>;
 
 /** The names that a finding has once it is filed. */
 const filingSchema = z.object({ id: z.string(), label: z.string(), report_id: z.string(), key: z.string().nullable() });
@@ -68,8 +88,10 @@ export interface ReceiveEffects {
   refuse(cause: string): null;
   /** Records the findings in the case, unless it has them already. `report` is the id of the report that lists them. */
   'file-findings'(input: { report: string; findings: IncomingFinding[] }): Filing[];
-  /** Gives the findings' labels, in the same order. */
-  'answer-findings'(answers: { finding: string; disposition: Disposition; acceptedVia: Channel | null }[]): string[];
+  /** Records each ruling on its finding, with the severity that it gave and the person's answer, if there is one. */
+  'answer-findings'(
+    answers: { finding: string; disposition: Disposition; severity: Severity | null; answer: RuledFinding['answer'] }[],
+  ): null;
   /** Saves a report that stands for the source, unless the source is one. */
   'save-source'(findings: ReceivedFinding[]): null;
   /** Saves the resolution report, and the review of the fixes if there was one. */
@@ -79,16 +101,14 @@ export interface ReceiveEffects {
   /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
   inspect(input: { before: GitState; driven: boolean; owned: string[] }): {
     state: GitState;
-    changed: string[];
     incident: Incident | null;
   };
-  /** `edited` is what changed since `before` ahead of the commands; `created` and `altered` are their own doing. */
-  'run-checks'(input: { before: GitState; commands: string[]; texts: string[] }): {
-    state: GitState;
-    runs: ObservedRun[];
-    edited: string[];
-    created: string[];
-    altered: string[];
+  'run-baselines'(commands: string[]): Baseline[];
+  /** Proves the fixes on the work tree as it is now, which is `tree`. The results are in the order of `fixes`. */
+  'prove-fixes'(input: { baselines: Baseline[]; fixes: FixClaim[] }): {
+    tree: string;
+    runs: CheckRun[];
+    results: FixResult[];
   };
   diff(input: { from: string; to: string }): { patch: string; at: string };
   /** Checks a review of the fixes against the code, and links each of its claims to the finding that it repeats. */
@@ -101,23 +121,17 @@ export const { act, render } = effectSteps<ReceiveEffects>({
   'require-unchanged': z.null(),
   refuse: z.null(),
   'file-findings': z.array(filingSchema),
-  'answer-findings': strings,
+  'answer-findings': z.null(),
   'save-source': z.null(),
   'save-resolution': z.null(),
   'link-claims': z.array(linkedClaimSchema),
   mark: z.null(),
   inspect: z.object({
     state: gitStateSchema,
-    changed: strings,
     incident: z.object({ what: z.string(), undone: z.boolean() }).nullable(),
   }),
-  'run-checks': z.object({
-    state: gitStateSchema,
-    runs: z.array(checkRunSchema.extend({ printed: strings })),
-    edited: strings,
-    created: strings,
-    altered: strings,
-  }),
+  'run-baselines': z.array(baselineSchema),
+  'prove-fixes': z.object({ tree: z.string(), runs: z.array(checkRunSchema), results: z.array(fixResultSchema) }),
   diff: z.object({ patch: z.string(), at: z.string() }),
   survey: z.object({
     state: gitStateSchema,

@@ -1,75 +1,126 @@
 import type { Disposition } from '../../../core/answer.js';
-import { inline } from '../../../core/markdown.js';
+import { fenced, inline } from '../../../core/markdown.js';
 import { isDismissed, isUndecided } from '../../../core/ruling.js';
 import type { Ending } from '../../../core/run.js';
-import { counted } from '../../../core/text.js';
+import { counted, shortened } from '../../../core/text.js';
 import type { Intake } from './contract.js';
-import { describeProof, type Resolution, type RuledFinding } from './model.js';
+import { currentSeverity, describeFixProof, listChains, type Resolution, type RuledFinding } from './model.js';
+import { writeReply } from './reply.js';
+
+/** The report and the JSON list every unclaimed part, whole. */
+const UNCLAIMED_SHOWN = 10;
+const UNCLAIMED_LENGTH = 160;
 
 /** What is recorded on the finding. */
 export function toDisposition(finding: RuledFinding): Extract<Disposition, { workflow: 'receive' }> {
-  const { report_id: item, verdict, action, implementation, evidence, proof } = finding;
-  const story = finding.change ? `Before: ${evidence}\nThe change: ${finding.change.summary}` : evidence;
-  const text = `${describeOutcome(finding)}. ${story}`;
+  const { report_id: item, verdict, action, implementation, evidence, proof, change, decision } = finding;
+  const story = change ? `Before: ${evidence}\nThe change: ${change.summary}` : evidence;
+  const text = `${describeOutcome(finding)}. ${story}${decision ? `\nA person had decided: ${decision}` : ''}`;
   return { workflow: 'receive', item, verdict, action, implementation, evidence, proof, text };
 }
 
-export function buildEnding(resolution: Resolution, labels: string[], intake: Intake): Ending {
-  const { status, findings, chains, fixReview, risks, git } = resolution;
-  const { source } = intake;
-  const review = typeof fixReview === 'string' ? null : intake.post_review;
-  const delegates = resolution.verifiers
-    .slice(1)
-    .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'by the author too, so not independent'}`);
-  const blocked = chains.filter(({ gap }) => gap !== null).length;
-  const tally = `${counted(findings.length, 'item')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
-  const lines = [
-    `**${status}:** ${findings.length > 0 ? tally : 'the review has no open item'}.`,
-    '',
-    ...findings.flatMap((finding, index) => [
-      `- ${finding.label}${labels[index] === finding.label ? '' : ` (the case's ${labels[index]})`} ${inline(finding.title)}`,
-      `  ${inline(describeOutcome(finding))}.${finding.challenge ? ` Challenged: ${inline(finding.challenge.counterclaim).replace(/\.?$/, '.')}` : ''}${finding.next ? ` Next: ${inline(finding.next)}` : ''}`,
-    ]),
-    ...risks.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
-    '',
-    `Verifiers: ${['the author', ...delegates].join(', ')}.`,
-    `Review of the fixes: ${review ? inline(review.path) : `none, as ${fixReview}`}.`,
-    `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
-    `Source: ${inline(source.path)}`,
-    `Resolution: ${inline(intake.resolution.path)}`,
-    ...(findings.length > 0 ? ['', 'The gate opens only on an approval, so have the change reviewed again.'] : []),
+export function buildEnding(resolution: Resolution, intake: Intake): Ending {
+  const { status, findings, fixReview, risks, unclaimed } = resolution;
+  const reply = writeReply(findings);
+  const text = [
+    `**${status}:** ${describeTally(findings)}.`,
+    [
+      ...findings.map(describeFinding),
+      ...risks.map(({ id, risk, next }) => `- ${id}: ${inline(risk)}\n  ${inline(next)}`),
+    ].join('\n'),
+    describeUnclaimed(unclaimed),
+    describeRun(resolution, intake),
+    reply && `A reply to send back:\n\n${fenced(reply, 'markdown')}`,
+    findings.length > 0 && 'The gate opens only on an approval, so have the change reviewed again.',
   ];
   return {
-    text: lines.join('\n').replaceAll('\n\n\n', '\n\n'),
+    text: text.filter(Boolean).join('\n\n'),
     ok: status === 'Resolved',
     data: {
       status,
-      source_report: source.path,
+      source_report: intake.source.path,
       resolution_report: intake.resolution.path,
-      post_review_report: review?.path ?? null,
-      items: findings.map((finding, index) => {
-        const { workflow: _, item: id, text: __, ...disposition } = toDisposition(finding);
-        const { title, severity } = finding;
-        return {
-          id,
-          finding: labels[index],
-          foreign_id: finding.foreign_id ?? null,
-          title,
-          severity,
-          ...disposition,
-          challenge: finding.challenge,
-          next: finding.next,
-        };
-      }),
+      post_review_report: typeof fixReview === 'string' ? null : intake.post_review.path,
+      items: findings.map(toJson),
       residual_risks: risks,
+      unclaimed,
+      reply,
     },
   };
 }
 
-function describeOutcome({ verdict, action, implementation: state, proof }: RuledFinding): string {
-  if (proof) return `${verdict}, and ${describeProof(proof).replace(/\.$/, '')}`;
+function toJson(finding: RuledFinding): object {
+  const {
+    label,
+    report_id,
+    foreign_id = null,
+    title,
+    verdict,
+    action,
+    implementation,
+    evidence,
+    proof,
+    challenge,
+    next,
+  } = finding;
+  const names = { id: label, finding: label, report_id, foreign_id };
+  return {
+    ...names,
+    title,
+    severity: currentSeverity(finding),
+    verdict,
+    action,
+    implementation,
+    evidence,
+    proof,
+    challenge,
+    next,
+  };
+}
+
+function describeTally(findings: RuledFinding[]): string {
+  if (findings.length === 0) return 'the review has no open finding';
+  const chains = listChains(findings);
+  const blocked = chains.filter(({ gap }) => gap !== null).length;
+  return `${counted(findings.length, 'finding')} on ${counted(chains.length, 'execution chain')}${blocked ? ` (${blocked} blocked)` : ''}`;
+}
+
+function describeFinding(finding: RuledFinding): string {
+  const { label, title, challenge, next, remedy, text } = finding;
+  const details = [
+    `${describeOutcome(finding)}.`,
+    remedy && text,
+    challenge && `Challenged: ${challenge.counterclaim.replace(/\.?$/, '.')}`,
+    next && `Next: ${next}`,
+  ];
+  return `- ${label} ${inline(title)}\n  ${inline(details.filter(Boolean).join(' '))}`;
+}
+
+function describeOutcome({ verdict, action, implementation, proof }: RuledFinding): string {
+  if (proof) return `${verdict}, and ${describeFixProof(proof).replace(/\.$/, '')}`;
   if (isDismissed(verdict)) return verdict;
-  if (state === 'Implemented') return `${verdict}, and changed but not verified`;
-  const progress = isUndecided(verdict) || state === action ? '' : `, ${state.toLowerCase()}`;
+  if (implementation === 'Implemented') return `${verdict}, and changed but not verified`;
+  const progress = isUndecided(verdict) || implementation === action ? '' : `, ${implementation.toLowerCase()}`;
   return `${verdict}: ${action.toLowerCase()}${progress}`;
+}
+
+function describeUnclaimed(parts: string[]): string {
+  const lines = parts.slice(0, UNCLAIMED_SHOWN).map((part) => `- ${inline(shortened(part, UNCLAIMED_LENGTH))}`);
+  if (parts.length > UNCLAIMED_SHOWN) lines.push(`- ${parts.length - UNCLAIMED_SHOWN} more, in the resolution`);
+  return parts.length > 0
+    ? `Unclaimed, so nothing was done about these parts of the review:\n\n${lines.join('\n')}`
+    : '';
+}
+
+function describeRun({ verifiers, fixReview, git }: Resolution, intake: Intake): string {
+  const delegates = verifiers
+    .slice(1)
+    .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'by the author too, so not independent'}`);
+  return [
+    `Verifiers: ${['the author', ...delegates].join(', ')}.`,
+    `Review of the fixes: ${typeof fixReview === 'string' ? `none, as ${fixReview}` : inline(intake.post_review.path)}.`,
+    `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
+    `Source: ${inline(intake.source.path)}`,
+    `Resolution: ${inline(intake.resolution.path)}`,
+  ].join('\n');
 }

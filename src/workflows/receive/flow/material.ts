@@ -1,22 +1,35 @@
 import { stringify } from 'yaml';
+import type { TaskMaterial } from '../../steps/step.js';
 import type { Intake } from './contract.js';
-import type { Chain, ReceivedFinding } from './model.js';
+import { isUnrated, listChains, type ReceivedFinding, type RuledFinding } from './model.js';
 
 /** Small enough for one careful answer, and large enough that most reviews are one batch. */
-const BATCH_SIZE = 12;
+export const BATCH_SIZE = 12;
+const BATCH_LENGTH = 30_000;
 
-export function batches<Member>(members: Member[]): Member[][] {
-  return Array.from({ length: Math.ceil(members.length / BATCH_SIZE) }, (_, index) =>
-    members.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
-  );
+/** A finding is never cut, so one that is longer than a batch may be has a batch to itself. */
+export function batches<Member extends { text: string }>(findings: Member[]): Member[][] {
+  const all: Member[][] = [];
+  let length = 0;
+  for (const finding of findings) {
+    const last = all.at(-1);
+    length += finding.text.length;
+    if (last && last.length < BATCH_SIZE && length <= BATCH_LENGTH) last.push(finding);
+    else {
+      all.push([finding]);
+      length = finding.text.length;
+    }
+  }
+  return all;
 }
 
 /** Data for a task, as YAML without its empty fields. An empty list gives no section. */
-export function material(title: string, data: unknown[]): { title: string; text: string }[] {
+export function material(title: string, data: unknown[], onRepeat?: TaskMaterial['onRepeat']): TaskMaterial[] {
   const present = (_: unknown, value: unknown): unknown =>
     value === null || (Array.isArray(value) && value.length === 0) ? undefined : value;
   const section = {
     title,
+    onRepeat,
     // Every replay passes every earlier task, and only the pending one is ever read.
     get text() {
       return stringify(data, present, { lineWidth: 0, aliasDuplicateObjects: false });
@@ -26,24 +39,25 @@ export function material(title: string, data: unknown[]): { title: string; text:
 }
 
 export function describeClaim(finding: ReceivedFinding): Record<string, unknown> {
-  const { label, kind, severity, title, path, line, text, settled } = finding;
+  const { label, kind, severity, title, path, line, text, settled, decision, reproduction } = finding;
   return {
     id: label,
-    kind,
-    severity,
+    kind: kind === 'defect' ? null : kind,
+    severity: isUnrated(finding) ? 'unrated' : severity,
     title,
-    path,
-    line,
+    at: path && line ? `${path}:${line}` : path,
     claim: text === title ? null : text,
     settled: settled?.verdict,
+    decision,
+    reproduction,
   };
 }
 
 /** What was reviewed, and whether the code still matches it. */
-export function scopeMaterial({ scope, match, references = [] }: Intake): { title: string; text: string }[] {
-  const { kind, description, baseline } = scope;
+export function scopeMaterial({ scope, match, references = [] }: Intake): TaskMaterial[] {
+  const { description, baseline } = scope;
   return [
-    ...material('Scope of the review', [{ kind, description, baseline, match_with_the_code_now: match }]),
+    ...material('Scope', [{ description, baseline, match_with_the_code_now: match }]),
     ...material(
       'References that the reviewers had, which you may read and cite by these paths',
       references.map(({ path }) => path),
@@ -51,6 +65,15 @@ export function scopeMaterial({ scope, match, references = [] }: Intake): { titl
   ];
 }
 
-export function chainMaterial(findings: { chains: Chain[] }[]): { title: string; text: string }[] {
-  return material('Execution chains', [...new Set(findings.flatMap(({ chains }) => chains))]);
+export function chainMaterial(findings: RuledFinding[], onRepeat?: TaskMaterial['onRepeat']): TaskMaterial[] {
+  return material('Execution chains', listChains(findings), onRepeat);
+}
+
+/** The findings with the author's own chains and rulings. A host that gave those rulings is not sent them again. */
+export function recapMaterial(findings: RuledFinding[]): TaskMaterial[] {
+  const rulings = findings.map((finding) => {
+    const { verdict, action, evidence, next, reopen, challenge, fix } = finding;
+    return { ...describeClaim(finding), verdict, action, evidence, next, reopen, challenge, fix };
+  });
+  return [...material('Findings, with your rulings', rulings, 'nothing'), ...chainMaterial(findings, 'nothing')];
 }

@@ -1,7 +1,8 @@
 import type { CheckRun, Proof } from '../../../core/proof.js';
-import type { Severity } from '../../../core/review.js';
-import { type Implementation, isDismissed, type RulingVerdict } from '../../../core/ruling.js';
-import type { Discovery, Reopening, Ruling, TracedChain } from './answers.js';
+import { type Severity, worstSeverity } from '../../../core/review.js';
+import { type Implementation, isDismissed, isUpheld, type RulingVerdict } from '../../../core/ruling.js';
+import type { Channel } from '../../../core/run.js';
+import type { Chain, Change, Discovery, Reopening, Ruling } from './answers.js';
 
 /* What `receive` works with. A finding grows as the run goes on: incoming, received, traced, ruled. */
 
@@ -10,6 +11,8 @@ export interface IncomingFinding {
   /** `unreviewed` is code that the review did not cover. A `review-fault` is something wrong with the review itself. */
   kind: 'defect' | 'test-gap' | 'unreviewed' | 'review-fault';
   severity: Severity;
+  /** Its source gave no severity, so `severity` is only what is usual for that source. */
+  unrated?: boolean | undefined;
   title: string;
   /** The claim, in its source's words. */
   text: string;
@@ -20,7 +23,17 @@ export interface IncomingFinding {
   id?: string | undefined;
   /** The id that another tool has for it, such as that of a pull request's thread. */
   foreign_id?: string | undefined;
+  /** What tells it from other findings when its review is received again. By default, its issue key. */
+  identity?: string | undefined;
+  /** One of Gainsay's own rounds raised it, so nobody is waiting for a reply. */
+  from_round?: boolean | undefined;
   needs_person?: boolean | undefined;
+  /** What a person has decided about it, in their words. */
+  decision?: string | undefined;
+  /** A run that Gainsay saw fail because of it. */
+  reproduction?: { command: string; failing_lines: string } | undefined;
+  /** For a fault that only the user can mend: what they must do. No model rules on it. */
+  remedy?: string | undefined;
   /** The verdict that an earlier resolution gave it, under its id in that report. */
   settled?: { report_id: string; verdict: RulingVerdict } | undefined;
   /** The rest is for reports alone: its id and issue key there, words to make a key from, and what a fault affects. */
@@ -38,24 +51,27 @@ export interface ReceivedFinding extends IncomingFinding {
   key: string | null;
 }
 
-/** One path of behaviour through the code, and the findings that lie on it. */
-export interface Chain extends TracedChain {
-  id: string;
-}
-
 export interface TracedFinding extends ReceivedFinding {
   chains: Chain[];
 }
 
 /** A finding with all that was decided and done about it. */
-export interface RuledFinding extends TracedFinding, Omit<Ruling, 'item' | 'duplicate_of'> {
+export interface RuledFinding extends TracedFinding, Omit<Ruling, 'finding' | 'severity'> {
+  ruledSeverity: Ruling['severity'];
+  /** It is a request that changes no behaviour. */
+  isSmall: boolean;
+  /** How a person answered the question about it. `words` is null if they chose an option. */
+  answer: { via: Channel; words: string | null } | null;
   /** The verifier who tested its challenge, if one had to, and what that verifier still holds against it. */
   adversary: Verifier | null;
   objection: string | null;
   implementation: Implementation;
-  change: { files: string[]; summary: string } | null;
+  change: Change | null;
   proof: Proof | null;
 }
+
+/** The author's id as a verifier. */
+export const AUTHOR = 'V1';
 
 export interface Verifier {
   id: string;
@@ -66,11 +82,10 @@ export interface Verifier {
   agent: string | null;
 }
 
-/** Who has verified what so far, and what they said. */
+/** Who has verified what so far, why those were chosen, and what else they noticed. */
 export interface Verification {
   rationale: string;
   verifiers: Verifier[];
-  opinions: { verifier: string; item: string }[];
   discoveries: (Discovery & { by: string })[];
 }
 
@@ -98,7 +113,8 @@ export interface Resolution extends Verification {
   at: string;
   status: 'Resolved' | 'Partially resolved' | 'Blocked';
   findings: RuledFinding[];
-  chains: Chain[];
+  /** The parts of the review that make no claim. */
+  unclaimed: string[];
   /** The agent that wrote the fixes. Null if the host did, or nobody. */
   coder: string | null;
   /** The commands that Gainsay was allowed to run, and how they last ended. */
@@ -113,6 +129,19 @@ export interface Resolution extends Verification {
   risks: Risk[];
 }
 
+/** A question has no severity of its own either, once it turns out to be a defect. */
+export function isUnrated({ kind, unrated, severity }: IncomingFinding): boolean {
+  return kind !== 'review-fault' && (unrated === true || severity === 'question');
+}
+
+export function currentSeverity({ severity, ruledSeverity, verdict }: RuledFinding): Severity {
+  return ruledSeverity && isUpheld(verdict) ? worstSeverity([severity, ruledSeverity]) : severity;
+}
+
+export function listChains(findings: TracedFinding[]): Chain[] {
+  return [...new Set(findings.flatMap(({ chains }) => chains))];
+}
+
 export function isFinished({ verdict, implementation }: RuledFinding): boolean {
   return isDismissed(verdict) || implementation === 'Verified';
 }
@@ -125,8 +154,7 @@ export function listLabels(findings: { label: string }[]): string[] {
   return findings.map(({ label }) => label);
 }
 
-export function describeProof(proof: Proof): string {
-  return proof.kind === 'proven'
-    ? `proven: the test in ${proof.test_files.join(', ')} failed before the fix, and passes unchanged after it`
-    : `checked: the checks pass, with no failing test before. ${proof.reason}`;
+export function describeFixProof(proof: Proof): string {
+  if (proof.kind === 'checked') return `checked: the checks pass, with no failing test before. ${proof.reason}`;
+  return `proven: the test in ${proof.test_files.join(', ') || 'the checks'} fails without the fix, and passes with it`;
 }

@@ -1,34 +1,108 @@
 import { oneLine } from '../../../core/text.js';
 import { assign, type Flow } from '../../steps/step.js';
-import prompt from '../prompts/normalise.md?raw';
-import { notesAnswer } from './answers.js';
-import { act } from './contract.js';
-import type { IncomingFinding } from './model.js';
+import prompt from '../prompts/list-claims.md?raw';
+import { type Assessment, assessNotesAnswer, type NotesAnswer, notesAnswer } from './answers.js';
+import { assessmentViolations, assessTask } from './assess.js';
+import { act, type Intake, type Seen } from './contract.js';
 
-/** The author's reading of free review notes, each finding in the notes' own words. */
-export function* readNotes(notes: string): Flow<IncomingFinding[]> {
-  const flat = oneLine(notes);
-  const { result } = yield* assign({
-    name: 'normalise',
-    title: 'Listing the claims in the notes',
-    role: 'author',
-    access: 'read',
-    prompt,
-    material: [{ title: 'Review notes', text: notes.replaceAll('\r', '\n') }],
-    schema: notesAnswer,
-    check: ({ is_review, claims }) => [
-      ...(!is_review && claims.length > 0 ? ['Text that is no review has no claims.'] : []),
-      ...claims
-        .filter(({ quote }) => !flat.includes(oneLine(quote)))
-        .map(({ title }) => `"${oneLine(title)}": its \`quote\` is not in the notes. Copy it exactly.`),
-    ],
+import type { IncomingFinding, ReceivedFinding } from './model.js';
+
+/** Notes up to this length are listed, traced and ruled on in one task. */
+const SHORT_NOTES_LENGTH = 6000;
+
+/** The claims in some notes, the parts that make none and, for short notes, the rulings too. */
+export interface ReadNotes {
+  incoming: IncomingFinding[];
+  unclaimed: string[];
+  /** Gives the assessment in the labels that the findings got when they were filed. */
+  assessed: ((filed: ReceivedFinding[]) => Assessment) | null;
+}
+
+export function* readNotes(notes: string, intake: Intake): Flow<ReadNotes> {
+  const labelling = `Label the claims F${intake.next_number}, F${intake.next_number + 1} and so on, in \`finding\`.`;
+  const shown = [{ title: 'Review notes', text: notes.replaceAll('\r', '\n') }];
+  if (notes.length > SHORT_NOTES_LENGTH) {
+    const { result } = yield* assign({
+      name: 'list-claims',
+      title: 'Listing the claims in the notes',
+      role: 'author',
+      access: 'read',
+      prompt: `${prompt}\n${labelling} Do not judge them yet.`,
+      material: shown,
+      schema: notesAnswer,
+      check: (answer) => claimViolations(answer, notes),
+    });
+    return { ...(yield* takeClaims(result, notes)), assessed: null };
+  }
+  const task = assessTask([], intake);
+  const { result } = yield* assign<Assessment & NotesAnswer, Seen>({
+    ...task,
+    prompt: `${prompt}\n${labelling} Each is a finding.\n\n${task.prompt}`,
+    material: shown,
+    schema: assessNotesAnswer,
+    check: (answer, seen) => {
+      const asLabelled = answer.claims.map((claim) => ({ ...toIncoming(claim), ...UNFILED, label: claim.finding }));
+      return [...claimViolations(answer, notes), ...assessmentViolations(answer, asLabelled, [], seen)];
+    },
   });
-  if (!result.is_review) yield* act('refuse', 'The author read the file and found that it is no code review.');
-  return result.claims.map(({ kind, quote, entry, contract, effect, ...claim }) => ({
-    ...claim,
-    kind: kind === 'finding' ? 'defect' : kind,
-    text: quote,
-    reviewers: ['review notes'],
-    key_words: { entry, contract, effect },
-  }));
+  return { ...(yield* takeClaims(result, notes)), assessed: (filed) => relabel(result, filed) };
+}
+
+const UNFILED = { id: '', report_id: '', key: null };
+
+function claimViolations({ is_review, claims }: NotesAnswer, notes: string): string[] {
+  const flat = oneLine(notes);
+  return [
+    ...(!is_review && claims.length > 0 ? ['Text that is no review has no claims.'] : []),
+    ...(new Set(claims.map(({ finding }) => finding)).size < claims.length ? ['Two claims have one label.'] : []),
+    ...claims
+      .filter(({ quote }) => !flat.includes(oneLine(quote)))
+      .map(({ title }) => `"${oneLine(title)}": its \`quote\` is not in the notes. Copy it exactly.`),
+  ];
+}
+
+function* takeClaims({ is_review, claims }: NotesAnswer, notes: string): Flow<Omit<ReadNotes, 'assessed'>> {
+  if (!is_review) yield* act('refuse', 'The author read the file and found that it is no code review.');
+  return { incoming: claims.map(toIncoming), unclaimed: listUnclaimed(notes, claims) };
+}
+
+/** The author words a title anew each time, so a claim is known by its quote. */
+function toIncoming({ severity, title, quote, path, line }: NotesAnswer['claims'][number]): IncomingFinding {
+  const reviewers = ['review notes'];
+  return { kind: 'defect', severity, title, text: quote, path, line, reviewers, identity: oneLine(quote) };
+}
+
+/** What is left of each paragraph or list entry once the quotes are taken out. */
+function listUnclaimed(notes: string, claims: NotesAnswer['claims']): string[] {
+  const parts = notes
+    .split(/\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] ))/)
+    .map(oneLine)
+    .filter(Boolean);
+  const flat = parts.join(' ');
+  const left = parts.join('\n').split('');
+  for (const quote of claims.map((claim) => oneLine(claim.quote))) {
+    const start = flat.indexOf(quote);
+    left.fill('\n', start, start + quote.length);
+  }
+  return left
+    .join('')
+    .split('\n')
+    .map((part) => part.trim())
+    .filter((part) => /\p{L}/u.test(part));
+}
+
+/** A claim that the case already had keeps its label, and so is not labelled as the author was told. */
+function relabel(result: Assessment & NotesAnswer, filed: ReceivedFinding[]): Assessment {
+  const labels = new Map(result.claims.map(({ finding }, index) => [finding, filed[index]?.label]));
+  const rename = (label: string): string => labels.get(label) ?? label;
+  return {
+    ...result,
+    chains: result.chains.map((chain) => ({ ...chain, findings: chain.findings.map(rename) })),
+    rulings: result.rulings.map((ruling) => ({
+      ...ruling,
+      finding: rename(ruling.finding),
+      duplicate_of: ruling.duplicate_of && rename(ruling.duplicate_of),
+    })),
+    small_requests: result.small_requests.map((request) => ({ ...request, finding: rename(request.finding) })),
+  };
 }

@@ -1,12 +1,15 @@
-import type { GitState, Incident, Intake } from './contract.js';
+import type { CheckRun } from '../../../core/proof.js';
+import { isDismissed } from '../../../core/ruling.js';
+import { shellWord } from '../../../core/text.js';
+import type { Baseline, GitState, Incident, Intake } from './contract.js';
 import type { ReceivedFinding, Risk, RuledFinding, Verification } from './model.js';
 
 /* What goes back to the user besides the findings. */
 
 export function leftByFixReview(findings: ReceivedFinding[]): Risk[] {
   return findings.map(({ label, title }) => ({
-    id: `${label} of the post-review`,
-    risk: title,
+    id: label,
+    risk: `The review of the fixes found: ${title}`,
     why: 'The review of the fixes is terminal.',
     next: 'Decide what to do about it.',
   }));
@@ -37,6 +40,32 @@ export function unrelatedChanges(paths: string[]): Risk[] {
   return [{ id: 'Unrelated changes', risk, why: 'No disposition covers them.', next: 'Review or undo them.' }];
 }
 
+/** An answer that an agent passed on is only the agent's word, so it settles no finding that needs a person. */
+export function awaitingPerson(findings: RuledFinding[], intake: Intake): Risk[] {
+  return findings
+    .filter(({ needs_person, answer, verdict }) => needs_person && answer?.via === 'relayed' && isDismissed(verdict))
+    .map(({ label }) => ({
+      id: label,
+      risk: 'It still needs a person.',
+      why: 'An agent passed the answer on.',
+      next: `In a terminal of your own, run: gainsay decide ${shellWord(intake.case)} ${label} "Your decision"`,
+    }));
+}
+
+export function alreadyFailing(baselines: Baseline[], runs: CheckRun[]): Risk[] {
+  return baselines
+    .filter(
+      ({ command, exit_code }) =>
+        exit_code !== 0 && !runs.some((run) => run.command === command && run.exit_code === 0),
+    )
+    .map(({ command }) => ({
+      id: 'Failing check',
+      risk: `This failed before anything was changed: ${command}`,
+      why: 'No finding is about that.',
+      next: 'Mend it apart from this review.',
+    }));
+}
+
 export function driftFromStaged(findings: RuledFinding[], { scope }: Intake): Risk[] {
   if (scope.kind !== 'staged diff' || !findings.some(({ change }) => change)) return [];
   return [
@@ -57,7 +86,7 @@ export function provisional(discoveries: Verification['discoveries']): Risk[] {
     return {
       id: `${by}-N${counts.get(by)}`,
       risk: `${title}: ${evidence}`,
-      why: 'It is not one of the items of this review.',
+      why: 'It is not one of the findings of this review.',
       next: 'Decide whether it needs a review or a fix of its own.',
     };
   });

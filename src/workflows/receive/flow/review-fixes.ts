@@ -7,10 +7,10 @@ import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/review-fixes.md?raw';
 import { act, type Intake, type LinkedClaim } from './contract.js';
 import { fileFindings } from './file-findings.js';
+import type { Work } from './implement.js';
 import { chainMaterial, describeClaim, material } from './material.js';
-import type { FixReview, IncomingFinding, RuledFinding } from './model.js';
+import { currentSeverity, type FixReview, type IncomingFinding, type RuledFinding } from './model.js';
 import { agentName } from './verifiers.js';
-import type { Work } from './work.js';
 
 /** The one review of the fixes, or why there is none. It is asked for and read as any reviewer's reply is. */
 export function* reviewFixes(findings: RuledFinding[], work: Work, intake: Intake): Flow<FixReview | string> {
@@ -30,7 +30,11 @@ export function* reviewFixes(findings: RuledFinding[], work: Work, intake: Intak
       { title: 'The change', text: patch },
       ...material(
         "Earlier findings, with the author's answers",
-        earlier.map((one) => ({ ...describeClaim(one), verdict: one.verdict, answer: one.change ?? one.evidence })),
+        earlier.map((one) => ({
+          ...describeClaim(one),
+          verdict: one.verdict,
+          answer: one.change?.summary ?? one.evidence,
+        })),
       ),
       ...chainMaterial(changed),
       ...material("The implementer's discoveries", work.discoveries),
@@ -48,7 +52,10 @@ export function* reviewFixes(findings: RuledFinding[], work: Work, intake: Intak
   const standing = claims.filter(({ claim, dismissed }) => !dismissed || claim.on_new_code);
   const raised = yield* fileFindings(
     intake.post_review.id,
-    standing.map(({ claim, repeated }) => toIncoming(claim, repeated, reviewer)),
+    standing.map(({ claim, repeated }) => ({
+      ...toIncoming(claim, repeated, reviewer),
+      identity: `${intake.post_review.id}\n${claim.title}`,
+    })),
   );
   const repeated = [...new Set(claims.flatMap(({ dismissed }) => dismissed ?? []))].map((one) => {
     const index = standing.findIndex(({ dismissed }) => dismissed === one);
@@ -65,7 +72,7 @@ function whyNoReview(changed: RuledFinding[], work: Work, { source, independent 
   if (changed.length === 0) return 'nothing was changed';
   if (work.incident) return 'the run was stopped';
   const serious = changed.some(
-    ({ severity, chains }) => severity === 'blocker' || chains.some((chain) => chain.security_critical),
+    (one) => currentSeverity(one) === 'blocker' || one.chains.some((chain) => chain.security_critical),
   );
   if (!serious && !work.reviewReason && work.discoveries.length === 0) {
     return 'no blocker or security-critical chain was changed, and the implementer raised no doubt';

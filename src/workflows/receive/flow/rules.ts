@@ -32,11 +32,11 @@ export function citationsExist(where: string, citations: Citation[], seen: Seen)
 
 export function onlyKnownFindings(named: string[], wanted: { label: string }[]): string[] {
   const known = new Set(wanted.map(({ label }) => label));
-  return [...new Set(named)].filter((id) => !known.has(id)).map((id) => `${id} is not one of this task's items.`);
+  return [...new Set(named)].filter((id) => !known.has(id)).map((id) => `${id} is not one of this task's findings.`);
 }
 
-export function everyFindingOnce(answers: { item: string }[], wanted: { label: string }[]): string[] {
-  const named = answers.map(({ item }) => item);
+export function everyFindingOnce(answers: { finding: string }[], wanted: { label: string }[]): string[] {
+  const named = answers.map(({ finding }) => finding);
   return [
     ...onlyKnownFindings(named, wanted),
     ...wanted.flatMap(({ label: id }) => {

@@ -1,9 +1,9 @@
-import { SEVERITIES } from '../../../core/review.js';
-import { changesCode, isDismissed, isUndecided } from '../../../core/ruling.js';
-import { INFERRED_BASES, type Ruling } from './answers.js';
+import { isAtLeast } from '../../../core/review.js';
+import { changesCode, isDismissed, isUndecided, isUpheld } from '../../../core/ruling.js';
+import { type Chain, INFERRED_BASES, type Ruling } from './answers.js';
 import type { Seen } from './contract.js';
-import type { Chain, TracedFinding } from './model.js';
-import { citationsExist, everyFindingOnce, saysSomething } from './rules.js';
+import { isUnrated, type TracedFinding } from './model.js';
+import { citationsExist, saysSomething } from './rules.js';
 
 /** Gives the breach, or something false. */
 type Rule = (ruling: Ruling, finding: TracedFinding) => string | false | null | undefined;
@@ -16,20 +16,33 @@ const actionFitsVerdict: Rule = ({ verdict, action }) => {
 
 const blockedChainStaysUnresolved: Rule = ({ verdict }, { chains }) => {
   const blocked = chains.find(({ gap }) => gap !== null);
-  return blocked && !isUndecided(verdict) && `${blocked.id} is blocked, so the verdict is Open or Unverifiable.`;
+  return blocked && !isUndecided(verdict) && `its chain is blocked by a gap, so the verdict is Open or Unverifiable.`;
 };
 
-const inferredBasisStaysUnresolved: Rule = ({ verdict }, { chains }) => {
-  const weak = chains.find(({ basis }) => INFERRED_BASES.includes(basis.kind));
-  return (
-    weak && !isUndecided(verdict) && `${weak.id} rests on ${weak.basis.kind}, so the verdict is Open or Unverifiable.`
-  );
-};
+/** Any other ruling on an inferred basis goes to the person, who is not asked about an inherited one. */
+const inheritedBasisIsStated: Rule = (ruling, finding) =>
+  isInherited(ruling, finding) &&
+  finding.chains.some(isInferred) &&
+  "it was settled on an authority, so give that as its chain's basis, and not an inference.";
+
+const realFindingIsRated: Rule = ({ verdict, severity }, finding) =>
+  isUpheld(verdict) && isUnrated(finding) && !severity && 'it is real and unrated, so give its `severity`.';
+
+const decisionIsFollowed: Rule = ({ verdict }, { decision }) =>
+  decision !== undefined &&
+  verdict === 'Disproved' &&
+  'a person has decided it. Do as they decided, or rule it Intentional if they chose to leave it.';
+
+const reproducedIsNotDisproved: Rule = ({ verdict }, { reproduction }) =>
+  reproduction && verdict === 'Disproved' && 'Gainsay saw its reproduction fail, so it is not Disproved.';
 
 const intentNeedsAuthority: Rule = (ruling, finding) =>
   ruling.verdict === 'Intentional' &&
   !isInherited(ruling, finding) &&
-  !finding.chains.every((chain) => showsIntent(chain, finding) || chain.basis.kind === 'owner-decision') &&
+  finding.decision === undefined &&
+  !finding.chains.every(
+    (chain) => showsIntent(chain, finding) || chain.basis.kind === 'owner-decision' || isInferred(chain),
+  ) &&
   "Intentional needs a chain whose basis quotes a requirement, design or contract, or is the owner's decision. The accused code and its history are not enough.";
 
 const reviewFaultIsNotCode: Rule = ({ verdict, action }, { kind }) =>
@@ -74,7 +87,10 @@ const unfinishedHasNextStep: Rule = ({ action, next }) =>
 const RULES = [
   actionFitsVerdict,
   blockedChainStaysUnresolved,
-  inferredBasisStaysUnresolved,
+  inheritedBasisIsStated,
+  realFindingIsRated,
+  decisionIsFollowed,
+  reproducedIsNotDisproved,
   intentNeedsAuthority,
   reviewFaultIsNotCode,
   disputeNeedsChallenge,
@@ -85,26 +101,23 @@ const RULES = [
   unfinishedHasNextStep,
 ];
 
-export function rulingViolations(rulings: Ruling[], batch: TracedFinding[], seen: Seen): string[] {
+/** Another finding of the run, with its ruling if it has one. */
+type Peer = Pick<TracedFinding, 'label' | 'severity'> & Partial<Pick<Ruling, 'verdict' | 'duplicate_of'>>;
+
+export function rulingViolations(ruling: Ruling, finding: TracedFinding, peers: Peer[], seen: Seen): string[] {
+  const { finding: label, evidence, next, challenge, fix, reopen } = ruling;
+  const { counterclaim = null, argument = null, settlement = null } = challenge ?? {};
+  const breaches = [...RULES.map((rule) => rule(ruling, finding)), duplicateIsRepresented(ruling, finding, peers)];
   return [
-    ...everyFindingOnce(rulings, batch),
-    ...rulings.flatMap((ruling) => {
-      const { item: id, evidence, next, challenge, fix, reopen } = ruling;
-      const finding = batch.find(({ label }) => label === id);
-      if (!finding) return [];
-      const { counterclaim = null, argument = null, settlement = null } = challenge ?? {};
-      const breaches = [
-        ...RULES.map((rule) => rule(ruling, finding)),
-        duplicateIsRepresented(ruling, finding, rulings, batch),
-      ];
-      return [
-        ...breaches.flatMap((breach) => (breach ? `${id}: ${breach}` : [])),
-        ...saysSomething(id, { evidence, next, counterclaim, argument, settlement, expected: fix?.expected ?? null }),
-        ...saysSomething(id, { 'reopen.ref': reopen?.ref ?? null, 'reopen.change': reopen?.change ?? null }),
-        ...citationsExist(id, challenge?.citations ?? [], seen),
-      ];
-    }),
+    ...breaches.flatMap((breach) => (breach ? `${label}: ${breach}` : [])),
+    ...saysSomething(label, { evidence, next, counterclaim, argument, settlement, expected: fix?.expected ?? null }),
+    ...saysSomething(label, { 'reopen.ref': reopen?.ref ?? null, 'reopen.change': reopen?.change ?? null }),
+    ...citationsExist(label, challenge?.citations ?? [], seen),
   ];
+}
+
+export function isInferred({ basis }: Chain): boolean {
+  return INFERRED_BASES.includes(basis.kind);
 }
 
 export function isInherited({ reopen }: Ruling, { settled }: TracedFinding): boolean {
@@ -118,17 +131,13 @@ export function showsIntent({ basis: { kind, citation }, citations }: Chain, fin
   return !accused.includes(citation.path) || /\.(?:md|rst|adoc|txt)$/i.test(citation.path);
 }
 
-function duplicateIsRepresented(
-  ruling: Ruling,
-  finding: TracedFinding,
-  rulings: Ruling[],
-  batch: TracedFinding[],
-): string | false {
+function duplicateIsRepresented(ruling: Ruling, finding: TracedFinding, peers: Peer[]): string | false {
   if (ruling.verdict !== 'Duplicate' || isInherited(ruling, finding)) return false;
-  const original = batch.find(({ label }) => label === ruling.duplicate_of);
-  const rank = ({ severity }: TracedFinding): number => SEVERITIES.indexOf(severity);
-  if (!original || rulings.some(({ item, verdict }) => item === original.label && verdict === 'Duplicate')) {
-    return '`duplicate_of` must name another item of this task that is not itself a Duplicate.';
-  }
-  return rank(original) > rank(finding) && `it is more severe than ${original.label}, so that one is the Duplicate.`;
+  const original = peers.find(({ label }) => label === ruling.duplicate_of);
+  if (!original || original.verdict === 'Duplicate')
+    return '`duplicate_of` must name another finding of this task that is not itself a Duplicate.';
+  const copy = peers.find(({ verdict, duplicate_of }) => verdict === 'Duplicate' && duplicate_of === finding.label);
+  if (copy) return `${copy.label} is a Duplicate of it, so it cannot be one too.`;
+  const isWorse = !isAtLeast(original.severity, finding.severity);
+  return isWorse && `it is more severe than ${original.label}, so that one is the Duplicate.`;
 }

@@ -1,8 +1,8 @@
 import type { CheckRun } from '../../../core/proof.js';
 import { changesCode } from '../../../core/ruling.js';
-import { blocks, code, fields, ids, list, output, table, text } from '../../../formats/report/write/syntax.js';
-import { describeProof, listOwnedFiles, type Resolution } from '../flow/model.js';
-import { listIds } from './items.js';
+import { blocks, code, fields, list, output, table, text } from '../../../formats/report/write/syntax.js';
+import { describeFixProof, listChains, listOwnedFiles, type Resolution } from '../flow/model.js';
+import { chainNamer, listIds } from './items.js';
 
 /* The sections of a resolution report that say what was changed, and how that was verified. */
 
@@ -20,7 +20,7 @@ export function plan(resolution: Resolution): string {
       'Coding subagent': some ? (coder ? `D1 launched - ${text(coder)}` : code(fallback)) : code('Not required'),
       'Coding mode': code(some ? 'Single coding agent' : 'Not applicable'),
       'Allowed files or surfaces': list(listOwnedFiles(actionable)),
-      'Affected execution chains': ids([...new Set(actionable.flatMap(({ chains }) => chains))]),
+      'Affected execution chains': chainNamer(resolution.findings)(listChains(actionable)),
       'Prohibited scope': 'Every other file, the index and HEAD',
       'Regression/security/contract risk assessment': list(
         actionable.map(({ report_id, fix }) => `${report_id}: ${fix?.risks}`),
@@ -71,12 +71,12 @@ export function verification({ findings, runs, git }: Resolution): string {
         .map(({ report_id, proof, next }) => [
           code(report_id),
           list(runs.map(({ command }) => command)),
-          proof ? text(describeProof(proof)) : 'not verified',
+          proof ? text(describeFixProof(proof)) : 'not verified',
           code(proof ? (proof.kind === 'proven' ? 'high' : 'medium') : 'low'),
           next ? text(next) : code('None'),
         ]),
     ),
-    ...[...distinct.values()].map((run) => transcript('Before the fixes', run)),
+    ...[...distinct.values()].map((run) => transcript('Without the fixes', run)),
     ...runs.map((run) => transcript('Last', run)),
     '### Coding Subagent Verification',
     'None. Only checks that Gainsay ran itself are counted.',

@@ -1,7 +1,8 @@
 import { issueKeys } from '../../../formats/report/items.js';
 import type { Item, Review, Source } from '../../../formats/report/model.js';
-import { ids } from '../../../formats/report/write/syntax.js';
-import type { IncomingFinding, ReceivedFinding } from '../flow/model.js';
+import { code, ids } from '../../../formats/report/write/syntax.js';
+import type { Chain } from '../flow/answers.js';
+import { type IncomingFinding, listChains, type ReceivedFinding, type TracedFinding } from '../flow/model.js';
 
 /* Reports have their own words and ids for findings. This folder translates ours into them. */
 
@@ -19,19 +20,25 @@ export interface ReportPlan extends Pick<Review, 'scope'> {
 const LETTERS = { defect: 'F', 'test-gap': 'T', unreviewed: 'A', 'review-fault': 'I' } as const;
 const ITEM_KINDS = { defect: 'finding', 'test-gap': 'test-gap', unreviewed: 'area' } as const;
 
-export type ReportedFinding = IncomingFinding & Pick<ReceivedFinding, 'report_id' | 'key'>;
+type ReportedFinding = IncomingFinding & Pick<ReceivedFinding, 'report_id' | 'key'>;
 
-/** Gives each finding the id and the issue key that reports know it by, unless it came with them. */
-export function addReportIds(findings: IncomingFinding[]): ReportedFinding[] {
+/**
+ * Gives each finding the id and the issue key that reports know it by, unless it came with them. A defect's id is its
+ * label, except where two clones gave out the same label.
+ */
+export function addReportIds<Given extends IncomingFinding & { label?: string }>(
+  findings: Given[],
+): (Given & ReportedFinding)[] {
   const makeKey = issueKeys();
   const counts = { F: 0, T: 0, A: 0, I: 0 };
+  const usesLabels = findings.every(({ label = '' }) => /^F\d+$/.test(label));
   return findings.map((finding) => {
-    const { kind, key, key_words, path, title, report_id } = finding;
+    const { kind, key, key_words, path, title, report_id, label } = finding;
     const letter = LETTERS[kind];
     const words = { ...key_words, entry: key_words?.entry ?? path, effect: key_words?.effect ?? title };
     return {
       ...finding,
-      report_id: report_id ?? `${letter}${++counts[letter]}`,
+      report_id: report_id ?? (usesLabels && letter === 'F' ? label : null) ?? `${letter}${++counts[letter]}`,
       key: letter === 'F' || letter === 'T' ? makeKey(letter === 'F' ? 'behavior' : 'test-gap', key ?? words) : null,
     };
   });
@@ -59,4 +66,10 @@ export function toItems(findings: ReportedFinding[]): Item[] {
 
 export function listIds(findings: ReportedFinding[]): string {
   return ids(findings.map(({ report_id }) => ({ id: report_id })));
+}
+
+/** Makes the function that names some of these findings' chains, which a report numbers from EC1. */
+export function chainNamer(findings: TracedFinding[]): (chains: Chain[]) => string {
+  const numbers = new Map(listChains(findings).map((chain, index) => [chain, index + 1]));
+  return (chains) => code(chains.map((chain) => `EC${numbers.get(chain)}`).join(', ') || 'None');
 }

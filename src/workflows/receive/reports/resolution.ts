@@ -73,6 +73,12 @@ export function writeResolution(resolution: Resolution, intake: Intake): string 
             next ?? 'Make the change.',
           ]),
         ...resolution.risks.map(({ id, risk, why, next }) => [id, risk, why, next]),
+        ...resolution.unclaimed.map((part) => [
+          'Unclaimed',
+          part,
+          'No claim was drawn from this part of the source.',
+          'Read it.',
+        ]),
       ].map((cells) => [...cells.map(text), 'user']),
     ),
     'Final State': finalState(resolution),

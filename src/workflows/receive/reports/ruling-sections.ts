@@ -8,15 +8,14 @@ import {
   code,
   delta,
   fields,
-  ids,
   prose,
   severityWord,
   table,
   text,
 } from '../../../formats/report/write/syntax.js';
-import type { Challenge, Citation } from '../flow/answers.js';
-import type { Chain, Resolution, RuledFinding } from '../flow/model.js';
-import { listIds, type ReportPlan, toItems } from './items.js';
+import type { Chain, Challenge, Citation } from '../flow/answers.js';
+import { listChains, type Resolution, type RuledFinding } from '../flow/model.js';
+import { chainNamer, listIds, type ReportPlan, toItems } from './items.js';
 
 /* The sections of a resolution report that say what was decided. */
 
@@ -35,12 +34,13 @@ export function lineage({ findings }: Resolution, { source }: ReportPlan): strin
   );
 }
 
-export function chains(resolution: Resolution): string {
+export function chains({ findings }: Resolution): string {
+  const nameChains = chainNamer(findings);
   return table(
     'Chain ID | Item IDs | Trigger / entry | Guards / alternate paths | Propagation / dependencies | Terminal effect | Failure semantics | Expected basis | Evidence / gaps | Status',
-    resolution.chains.map((chain) => [
-      code(chain.id),
-      listIds(resolution.findings.filter(({ label }) => chain.items.includes(label))),
+    listChains(findings).map((chain) => [
+      nameChains([chain]),
+      listIds(findings.filter((finding) => finding.chains.includes(chain))),
       ...[chain.trigger, chain.guards, chain.propagation, chain.effect, chain.failure_semantics].map(text),
       basis(chain.basis.kind, describeAuthority(chain)),
       text([...(chain.gap ? [`Gap: ${chain.gap}`] : []), ...chain.citations.map(cited)].join('; ')),
@@ -51,12 +51,13 @@ export function chains(resolution: Resolution): string {
 
 export function ledger({ findings }: Resolution): string {
   const numbers = challengeNumbers(findings);
+  const nameChains = chainNamer(findings);
   return table(
     'Item ID | Issue fingerprint | Execution chain(s) | Source status | Re-review verdict | Action state | Implementation state | Challenge | Evidence | Next action',
     findings.map((finding) => [
       code(finding.report_id),
       code(finding.key === null ? 'N/A' : issueFingerprint(finding.key)),
-      finding.kind === 'review-fault' ? code('N/A') : ids(finding.chains),
+      finding.kind === 'review-fault' ? code('N/A') : nameChains(finding.chains),
       ...[
         sourceStatus(finding),
         finding.verdict,
@@ -64,27 +65,25 @@ export function ledger({ findings }: Resolution): string {
         finding.implementation,
         numbers.get(finding) ?? 'None',
       ].map(code),
-      text(finding.evidence),
+      text(describeEvidence(finding)),
       finding.next ? text(finding.next) : code('None'),
     ]),
   );
 }
 
 export function challenges({ findings }: Resolution): string {
+  const nameChains = chainNamer(findings);
   const cards = [...challengeNumbers(findings)].map(([finding, id]) =>
-    card(id, finding, finding.challenge as Challenge),
+    card(id, finding, finding.challenge as Challenge, nameChains(finding.chains)),
   );
   return cards.join('\n\n') || 'None.';
 }
 
-function card(id: string, finding: RuledFinding, challenge: Challenge): string {
+function card(id: string, finding: RuledFinding, challenge: Challenge, chainIds: string): string {
   const { report_id, title, chains, verdict, action, adversary } = finding;
   return blocks(
     `### ${id} - Challenge to ${report_id}`,
-    bullets(
-      'Execution chains',
-      chains.map((chain) => code(chain.id)),
-    ),
+    bullets('Execution chains', [chainIds]),
     `Source claim:\n${prose(title)}`,
     bullets('Source evidence', [prose(formatPlace(finding))]),
     `Counterclaim:\n${prose(challenge.counterclaim)}`,
@@ -106,6 +105,13 @@ function card(id: string, finding: RuledFinding, challenge: Challenge): string {
 
 function challengeNumbers(findings: RuledFinding[]): Map<RuledFinding, string> {
   return new Map(findings.filter(({ challenge }) => challenge).map((finding, index) => [finding, `C${index + 1}`]));
+}
+
+/** The format makes a resolution keep its source's ids, so a row gives the case's label wherever that differs. */
+function describeEvidence({ label, report_id, evidence, ruledSeverity }: RuledFinding): string {
+  return [label !== report_id && `This is ${label} in Gainsay.`, evidence, ruledSeverity && `Rated ${ruledSeverity}.`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function sourceStatus(finding: RuledFinding): string {

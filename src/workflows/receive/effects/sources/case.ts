@@ -3,9 +3,9 @@ import { GainsayError } from '../../../../core/errors.js';
 import { collectVotes } from '../../../../core/round.js';
 import type { Intake } from '../../flow/contract.js';
 import { describeCoverage, listUnreviewedAreas, toIncoming } from '../round-report.js';
-import type { Received } from './received.js';
+import { needsWork, type Received } from './received.js';
 
-/** The open findings of one of our own cases. */
+/** The open and the decided findings of one of our own cases. */
 export function fromCase(kase: Case): Received {
   const { label, subject } = kase;
   const round = kase.rounds.findLast(({ outcome }) => outcome !== null);
@@ -16,14 +16,18 @@ export function fromCase(kase: Case): Received {
     );
   }
   const terminal = fromPostReviews(kase);
-  const findings = kase.findings.filter(({ id, state }) => state === 'open' && !terminal.has(id));
+  // A person's decision on a finding of a terminal review is the explicit request that it needs.
+  const findings = kase.findings.filter((one) => needsWork(one) && (!terminal.has(one.id) || one.state === 'decided'));
   if (findings.length === 0) refuseEmptyCase(kase, terminal);
   return {
     identity: reviewIdentity(kase, round),
     type: 'review notes',
     name: label,
     kase: label,
-    findings: [...toIncoming(findings), ...(round ? listUnreviewedAreas(round) : [])],
+    findings: [
+      ...toIncoming(findings).map((one, at) => ({ ...one, from_round: findings[at]?.claims[0]?.round !== null })),
+      ...(round ? listUnreviewedAreas(round) : []),
+    ],
     coverage: round?.subject.kind === 'change' ? describeCoverage(kase, round, round.subject) : {},
     references: round?.references ?? [],
   };

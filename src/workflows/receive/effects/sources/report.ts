@@ -24,6 +24,7 @@ import { readTextFile, storedPath } from '../../../../workspace/files.js';
 import type { IncomingFinding } from '../../flow/model.js';
 import { addReportIds } from '../../reports/items.js';
 import { roundReportId } from '../round-report.js';
+import { readIntake } from '../stored-intake.js';
 import { type Received, type ReviewFile, reviewFault, unreviewedArea } from './received.js';
 
 /** The rules for a review's frame. Those after them are about its items, and come as disagreements. */
@@ -162,9 +163,13 @@ function readSettled(
   return parent.settled;
 }
 
-/** A report that was exported from a round is answered on that round's own findings. Gives their ids, by label. */
-function exportedFindings({ rounds, findings }: Case, report: ReviewReport): Map<string, string> | null {
-  const isExported = rounds.some((round) => roundReportId(round) === report.reportId);
+/** A report of a round, or of a review of fixes, is answered on the case's own findings. Gives their ids, by label. */
+function exportedFindings({ rounds, runs, findings }: Case, report: ReviewReport): Map<string, string> | null {
+  const isExported =
+    rounds.some((round) => roundReportId(round) === report.reportId) ||
+    runs.some(
+      (run) => run.workflow === 'receive' && run.version > 3 && readIntake(run).post_review.id === report.reportId,
+    );
   if (!isExported || findings.some(({ label }) => label.includes('@'))) return null;
   return new Map(findings.map(({ label, id }) => [label, id]));
 }

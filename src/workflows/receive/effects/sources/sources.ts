@@ -5,6 +5,7 @@ import { type Case, lastActivity } from '../../../../core/case.js';
 import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
+import { splitFoldedClaims } from '../../../../formats/pull/folded-claims.js';
 import { reportKind } from '../../../../formats/report/read/kind.js';
 import { readSarif } from '../../../../formats/sarif/read.js';
 import type { LedgerView } from '../../../../ledger/view.js';
@@ -15,6 +16,7 @@ import { type Received, type ReviewFile, reviewFault } from './received.js';
 import { fromReport } from './report.js';
 
 const MAX_NOTES_LENGTH = 200_000;
+const MAX_BOT_PREAMBLE_LENGTH = 400;
 
 /** The review in a file or a case, or with no name in the latest case of the branch that is checked out. */
 export function findReview(
@@ -33,7 +35,7 @@ export function findReview(
     // Masked before it is cut into titles and excerpts, which could leave part of a credential.
     const masked = maskCredentials(text);
     const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
-    return fromReport(file) ?? fromSarif(file) ?? fromNotes(file);
+    return fromReport(file) ?? fromSarif(file) ?? fromBotReview(file) ?? fromNotes(file);
   }
   const kase = name === undefined ? latest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
   if (kase) return fromCase(kase);
@@ -55,7 +57,7 @@ function latest(cases: Case[]): Case | undefined {
 function fromSarif({ name, text, identity }: ReviewFile): Received | null {
   if (!/\.sarif(?:\.json)?$/i.test(name) && !(/^\s*\{/.test(text) && /"runs"\s*:/.test(text))) return null;
   const { tools, revision, results } = readSarif(parseJson(text, name), name);
-  const failed = tools.filter(({ complete }) => !complete).map((tool) => `${tool.name} did not finish`);
+  const failed = tools.filter(({ complete }) => !complete);
   return {
     identity,
     type: 'review notes',
@@ -67,14 +69,31 @@ function fromSarif({ name, text, identity }: ReviewFile): Received | null {
         reviewers: [tool],
         key_words: { contract: rule },
       })),
-      ...failed.map((title) => reviewFault('coverage-handoff', title, 'The log may lack some of its results.')),
+      ...failed.map(({ name: tool, errors }) => ({
+        ...reviewFault('coverage-handoff', `${tool} did not finish`, errors.join('\n')),
+        remedy: 'Mend the cause, run the scan again, and receive its new log.',
+      })),
     ],
     coverage: {
       scope: revision ? { kind: 'commit range', target: revision } : {},
       reviewers: tools,
-      incomplete: failed.join(', ') || null,
+      incomplete: failed.map((tool) => `${tool.name} did not finish`).join(', ') || null,
     },
   };
+}
+
+/** A review bot's body, saved as a file. If much is written outside its folds, the author reads it all as notes. */
+function fromBotReview({ name, text, identity }: ReviewFile): Received | null {
+  const { claims, rest, outside } = splitFoldedClaims(text);
+  if (claims.length === 0 || outside.length > MAX_BOT_PREAMBLE_LENGTH) return null;
+  const findings = claims.map(({ severity, ...claim }) => ({
+    ...claim,
+    kind: 'defect' as const,
+    severity: severity ?? 'minor',
+    unrated: severity === null,
+    reviewers: ['review notes'],
+  }));
+  return { identity, type: 'review notes', name, findings, unclaimed: rest };
 }
 
 /** Any other text is for the author to read, unless it plainly is no review. */
