@@ -1,5 +1,15 @@
 import type { Usage } from '../core/review.js';
 
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+/** How hard a model reasons. */
+export type Effort = (typeof EFFORTS)[number];
+export const DEFAULT_EFFORT = 'high';
+
+/** For a provider that has no level above `high`. */
+export function atMostHigh(effort: Effort): 'low' | 'medium' | 'high' {
+  return effort === 'low' || effort === 'medium' ? effort : 'high';
+}
+
 /** How to reach one model, as the user's flags or own configuration give it. */
 export interface AgentSettings {
   /** `claude[:MODEL]`, `openai:MODEL`, `cmd:COMMAND` and so on. */
@@ -12,12 +22,18 @@ export interface AgentSettings {
   passVariables?: string[] | undefined;
   /** The largest request that this model takes, in place of the backend's default. */
   maxBytes?: number | undefined;
+  effort?: Effort | undefined;
 }
 
 export type Environment = Record<string, string | undefined>;
 
 /** What the model may touch. It is confined to `folder` as far as its backend can confine it. */
-export type Access = { kind: 'none' } | { kind: 'read' | 'write'; folder: string };
+export type Access =
+  | { kind: 'none' }
+  /** A throwaway copy, from which secrets have been removed. */
+  | { kind: 'read'; folder: string }
+  /** The user's own checkout. Gainsay's file tools refuse each path for which `isHidden` is true. */
+  | { kind: 'write'; folder: string; isHidden(path: string): boolean };
 
 export interface AgentRequest {
   /** Our instructions. */
@@ -31,13 +47,18 @@ export interface AgentRequest {
   scratch: string;
   /** The deadline for the whole call, retries included. */
   timeoutSeconds: number;
+  /** The longest to spend waiting between tries of one request. By default, until the deadline. */
+  patienceSeconds?: number | undefined;
   signal?: AbortSignal | undefined;
 }
 
-/** A failed call is a result, never an exception. `error` names the cause and, where one is known, the cure. */
+/**
+ * A failed call is a result, never an exception. `error` names the cause and, where one is known, the cure.
+ * `unavailable` says that this account cannot use this model at all, whatever it is asked.
+ */
 export type AgentResult =
   | { ok: true; text: string; cutOff: boolean; usage: Usage }
-  | { ok: false; error: string; output: string; usage: Usage };
+  | { ok: false; error: string; output: string; usage: Usage; unavailable?: true };
 
 /** Whether a credential is in place. Only a call can show that the service accepts it. */
 export interface Login {
@@ -45,6 +66,8 @@ export interface Login {
   signedIn: boolean | null;
   /** In words that never hold the credential. */
   how: string;
+  /** What may stop it although it is signed in, and the cure. */
+  caution?: string | undefined;
 }
 
 /** What can be known of an agent without calling its model. */

@@ -1,6 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { errorMessage } from '../core/errors.js';
-import { addUsage, NO_USAGE, type Usage } from '../core/review.js';
+import { NO_USAGE, type Usage } from '../core/review.js';
 import { maskCredentials } from '../credentials/mask.js';
 import type { Agent, AgentRequest, AgentResult } from './agent.js';
 import { formatError, withoutSecrets } from './error-text.js';
@@ -9,8 +8,6 @@ export const KIB = 1024;
 export const MIB = 1024 * KIB;
 export const MAX_REPLY_BYTES = 4 * MIB;
 
-const BACK_OFF_MS = [500, 2000];
-const LONGEST_WAIT_MS = 30_000;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -19,23 +16,32 @@ export interface Failure {
   /** What happened, perhaps in the backend's own words, at any length. */
   cause: string;
   cure?: string | undefined;
-  /** Whether the same call may succeed a moment later. */
-  temporary?: boolean | undefined;
+  /** Whether the same request may succeed later: a busy service will recover, and a closed port probably will not. */
+  retry?: 'until-deadline' | 'briefly' | undefined;
   /** How long the server asked us to wait. */
   retryAfterMs?: number | undefined;
+  unavailable?: true | undefined;
   output?: string | undefined;
   usage?: Usage | undefined;
 }
 
-/** The result of one try. */
-export type Attempt = Extract<AgentResult, { ok: true }> | Failure;
+export type BackendResult = Extract<AgentResult, { ok: true }> | Failure;
+
+export interface Deadline {
+  /** Aborts at the deadline, or when the user interrupts. */
+  stop: AbortSignal;
+  /** On the clock of `performance.now()`. */
+  endsAt: number;
+  /** The longest to spend waiting between tries of one request. */
+  patienceMs: number;
+}
 
 /** What a CLI, an API or a command supplies. `callBackend` adds what they all share, which makes it an `Agent`. */
 export interface Backend extends Omit<Agent, 'call'> {
   /** Values to hide in errors. */
   secrets: string[];
-  /** One try. It must settle soon after `stop` aborts, with its processes gone. */
-  attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt>;
+  /** It must settle soon after `deadline.stop` aborts, with its processes gone. */
+  ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult>;
 }
 
 export const REPLY_TOO_LARGE: Failure = {
@@ -49,39 +55,45 @@ export function userMessage({ packet }: { packet: string }): string {
   return `Follow your instructions. Any material for them is below.\n\n${packet}`;
 }
 
-/** Masks credentials in both directions, retries temporary faults within one deadline, and makes errors fit to publish. */
-export async function callBackend({ attempt, secrets }: Backend, unmasked: AgentRequest): Promise<AgentResult> {
-  const request = { ...unmasked, prompt: maskCredentials(unmasked.prompt), packet: maskCredentials(unmasked.packet) };
-  request.signal?.throwIfAborted();
-  const allowedMs = Math.min(Math.ceil(request.timeoutSeconds * 1000), LONGEST_TIMER_MS);
-  const endsAt = performance.now() + allowedMs;
-  const deadline = AbortSignal.timeout(allowedMs);
-  const stop = AbortSignal.any(request.signal ? [deadline, request.signal] : [deadline]);
-  let usage = NO_USAGE;
+/** The one way to a model. It masks credentials in both directions, sets the deadline, and makes errors fit to publish. */
+export async function callBackend({ ask, secrets }: Backend, given: AgentRequest): Promise<AgentResult> {
+  const { signal, timeoutSeconds, patienceSeconds = Infinity } = given;
+  signal?.throwIfAborted();
+  const request = {
+    ...given,
+    prompt: maskCredentials(given.prompt),
+    packet: maskCredentials(given.packet),
+    schema: given.schema && withoutPatterns(given.schema),
+  };
+  const allowedMs = Math.min(Math.ceil(timeoutSeconds * 1000), LONGEST_TIMER_MS);
+  const timeout = AbortSignal.timeout(allowedMs);
+  const stop = AbortSignal.any(signal ? [timeout, signal] : [timeout]);
+  const deadline = { stop, endsAt: performance.now() + allowedMs, patienceMs: patienceSeconds * 1000 };
 
-  const failed = (failure: Failure): AgentResult => ({
+  const result = await ask(request, deadline).catch((error): Failure => ({ ok: false, cause: errorMessage(error) }));
+  signal?.throwIfAborted();
+  const fail = ({ cause, cure, output = '', unavailable }: Failure): AgentResult => ({
     ok: false,
-    error: formatError(failure.cause, failure.cure, secrets),
-    output: withoutSecrets(failure.output ?? '', secrets).slice(0, MAX_REPLY_BYTES),
-    usage,
+    error: formatError(cause, cure, secrets),
+    output: withoutSecrets(output, secrets).slice(0, MAX_REPLY_BYTES),
+    usage: result.usage ?? NO_USAGE,
+    ...(unavailable && { unavailable }),
   });
-
-  for (let retries = 0; ; retries++) {
-    const result = await attempt(request, stop).catch((error): Failure => ({ ok: false, cause: errorMessage(error) }));
-    request.signal?.throwIfAborted();
-    usage = addUsage(usage, result.usage ?? NO_USAGE);
-    if (deadline.aborted) {
-      const cause = `timed out after ${request.timeoutSeconds} s`;
-      return failed({ ok: false, cause, cure: 'Allow longer with --timeout', output: result.ok ? '' : result.output });
-    }
-    if (result.ok) {
-      if (Buffer.byteLength(result.text) > MAX_REPLY_BYTES) return failed(REPLY_TOO_LARGE);
-      return { ...result, text: maskCredentials(result.text), usage };
-    }
-    const wait = Math.max(BACK_OFF_MS[retries] ?? Infinity, result.retryAfterMs ?? 0);
-    // After a partial run with write access, a second would start from files that the first has changed.
-    const repeatable = result.temporary && request.access.kind !== 'write';
-    if (!repeatable || wait > Math.min(LONGEST_WAIT_MS, endsAt - performance.now())) return failed(result);
-    await setTimeout(wait, null, { signal: request.signal });
+  if (timeout.aborted) {
+    const last = result.ok ? null : result;
+    const cause = `timed out after ${timeoutSeconds} s${last?.retry ? `; ${last.cause}` : ''}`;
+    return fail({ ok: false, cause, cure: 'Allow longer with --timeout', output: last?.output });
   }
+  if (!result.ok) return fail(result);
+  if (Buffer.byteLength(result.text) > MAX_REPLY_BYTES) return fail(REPLY_TOO_LARGE);
+  return { ...result, text: maskCredentials(result.text) };
+}
+
+/**
+ * A server that turns a schema into a grammar matches a pattern with the whole string, so `\S` would allow only one
+ * character. Callers check every reply against their own schema, patterns included.
+ */
+function withoutPatterns(schema: Record<string, unknown>): Record<string, unknown> {
+  const isPattern = (key: string, value: unknown): boolean => key === 'pattern' && typeof value === 'string';
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isPattern(key, value) ? undefined : value)));
 }

@@ -1,16 +1,19 @@
 import { NO_USAGE } from '../core/review.js';
-import type { AgentRequest, AgentSettings, Environment } from './agent.js';
-import { type Attempt, type Backend, MAX_REPLY_BYTES, MIB, REPLY_TOO_LARGE } from './backend.js';
+import { type AgentRequest, type AgentSettings, DEFAULT_EFFORT, type Environment } from './agent.js';
+import { type Backend, type BackendResult, type Deadline, MAX_REPLY_BYTES, MIB, REPLY_TOO_LARGE } from './backend.js';
 import { childEnvironment } from './child-environment.js';
 import { lastLines, secretsIn } from './error-text.js';
 import { runInGroup } from './process-group.js';
 
 /** Any program as a model. It is never retried: Gainsay cannot tell which of its faults are temporary, or what a run costs. */
 export function commandBackend(command: string, settings: AgentSettings, env: Environment): Backend {
-  const childEnv = childEnvironment(env, settings.passVariables ?? []);
+  const childEnv = {
+    ...childEnvironment(env, settings.passVariables ?? []),
+    GAINSAY_EFFORT: settings.effort ?? DEFAULT_EFFORT,
+  };
   const program = { file: command, args: [], shell: true, env: childEnv, maxOutputBytes: MAX_REPLY_BYTES };
 
-  async function attempt({ prompt, packet, access, scratch }: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+  async function ask({ prompt, packet, access, scratch }: AgentRequest, { stop }: Deadline): Promise<BackendResult> {
     const cwd = access.kind === 'none' ? scratch : access.folder;
     const exit = await runInGroup({ ...program, cwd, input: `${prompt}\n\n${packet}` }, stop);
     if (exit.overflowed) return REPLY_TOO_LARGE;
@@ -30,7 +33,7 @@ export function commandBackend(command: string, settings: AgentSettings, env: En
     confined: false,
     maxBytes: 16 * MIB,
     secrets: secretsIn(env, settings.passVariables),
-    attempt,
+    ask,
     examine: async () => ({ signedIn: null, how: 'a command, which is not tried' }),
   };
 }

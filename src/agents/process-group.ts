@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { hasCode } from '../core/errors.js';
@@ -15,6 +16,8 @@ export interface Program {
   env: Environment;
   input: string;
   maxOutputBytes: number;
+  /** Ends the program at the first line of its standard output for which this is true. */
+  stopAtLine?: ((line: string) => boolean) | undefined;
 }
 
 export interface Exit {
@@ -61,10 +64,14 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
   const overflow = new AbortController();
   const stdout = collect(child.stdout, program.maxOutputBytes, () => overflow.abort());
   const stderr = collectTail(child.stderr);
+  const lineSeen = new Promise<void>((resolve) => {
+    const { stopAtLine } = program;
+    if (stopAtLine) createInterface(child.stdout).on('line', (line) => stopAtLine(line) && resolve());
+  });
   // A program may exit without reading its input.
   child.stdin.on('error', () => {}).end(program.input);
 
-  await Promise.race([exited, once(stop, 'abort'), once(overflow.signal, 'abort')]);
+  await Promise.race([exited, lineSeen, once(stop, 'abort'), once(overflow.signal, 'abort')]);
   // An agent starts its tools in groups of their own, and ends them only if it is asked to stop.
   if (child.exitCode === null && child.signalCode === null) signalGroup(pid, 'SIGTERM');
   await waitBriefly(exited);

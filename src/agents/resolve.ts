@@ -14,7 +14,7 @@ const MODEL = /^\w[\w.:/@[\]-]*$/;
 /** The agent that a spec names. It starts no process and loads no SDK, and refuses now what could never be called. */
 export function resolveAgent(settings: AgentSettings, env: Environment): Agent {
   const chosen = chooseBackend(settings, env);
-  const { attempt, secrets, maxBytes, ...facts } = chosen;
+  const { ask, secrets, maxBytes, ...facts } = chosen;
   return { ...facts, maxBytes: settings.maxBytes ?? maxBytes, call: (request) => callBackend(chosen, request) };
 }
 

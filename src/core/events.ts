@@ -51,6 +51,10 @@ const panelMemberSchema = z.object({
   /** One packet each. Together they cover the subject, or with `since` all that differs from that round's. */
   parts: z.array(z.object({ packet: z.string(), bytes: z.number(), covers: z.array(z.string()) })),
   since: z.string().nullable(),
+  /** It is on a default panel, and counts toward the size of the quorum only while it is available. */
+  optional: z.boolean().optional(),
+  /** For a fallback, the name of the member that failed. */
+  replaces: z.string().optional(),
 });
 export type PanelMember = z.infer<typeof panelMemberSchema>;
 
@@ -104,6 +108,8 @@ const bodySchema = z.discriminatedUnion('type', [
     /** Which review of a consultation it is. */
     occasion: z.string().optional(),
   }),
+  /** A fallback joins a round's panel, under its own name. */
+  z.object({ type: z.literal('reviewer.added'), round: z.string(), member: panelMemberSchema }),
   z.object({
     type: z.literal('review.received'),
     round: z.string(),
@@ -114,6 +120,8 @@ const bodySchema = z.discriminatedUnion('type', [
     reply: z.string().nullable(),
     usage: usageSchema,
     seconds: z.number(),
+    /** The reviewer's account cannot use its model, whatever it is asked. */
+    unavailable: z.boolean().optional(),
   }),
   /** A round closes again when a reviewer that had failed answers. Each closing takes in the `reviews` it names. */
   z.object({

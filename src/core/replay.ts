@@ -61,6 +61,12 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
         feedback: null,
       });
       break;
+    case 'reviewer.added': {
+      const round = findById(kase.rounds, event.round);
+      // Two clones may each have added it.
+      if (round?.panel.every(({ name }) => name !== event.member.name)) round.panel = [...round.panel, event.member];
+      break;
+    }
     case 'review.received':
       findById(kase.rounds, event.round)?.reviews.push(event);
       break;

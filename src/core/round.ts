@@ -2,6 +2,7 @@ import { DEFAULT_BLOCK_ON } from './blocking.js';
 import type { Round } from './case.js';
 import type { PanelMember, Vote } from './events.js';
 import { LINT } from './finding.js';
+import { majority } from './policy.js';
 import { addUsage, isAtLeast, NO_USAGE, type Reading, type ReviewVerdict, type Usage } from './review.js';
 import { counted } from './text.js';
 
@@ -74,6 +75,17 @@ export function unreviewedPaths(round: Round): string[] {
   return [...(missed[0] ?? [])].filter((path) => missed.every((paths) => paths.has(path)));
 }
 
+/** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */
+export function countQuorum(round: Round): number {
+  const seats = round.panel.filter((member) => isModel(member) && !member.replaces);
+  const unavailable = seats.filter(({ name, optional }) => {
+    const calls = round.reviews.filter(({ reviewer }) => reviewer === name);
+    const isReplaced = round.panel.some(({ replaces }) => replaces === name);
+    return optional && !isReplaced && calls.length > 0 && calls.every((call) => call.unavailable);
+  });
+  return unavailable.length > 0 ? majority(seats.length - unavailable.length) : round.quorum;
+}
+
 /** Why the round's votes are too few for an approval, or null if they are enough. */
 export function missingVotes(round: Round): string | null {
   const models = round.panel.filter(isModel).length;
@@ -81,8 +93,9 @@ export function missingVotes(round: Round): string | null {
   const unreviewed = unreviewedPaths(round);
   if (unreviewed.length > 0) return `nobody reviewed all of ${unreviewed.join(', ')}`;
   const votes = collectVotes(round);
-  if (votes.length < round.quorum) {
-    return `${votes.length} of ${counted(models, 'model')} gave a review, and the quorum is ${round.quorum}`;
+  const quorum = countQuorum(round);
+  if (votes.length < quorum) {
+    return `${votes.length} of ${counted(models, 'model')} gave a review, and the quorum is ${quorum}`;
   }
   return votes.every(({ verdict }) => verdict === 'comment') ? 'the reviewers commented, and none approved' : null;
 }

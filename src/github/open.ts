@@ -39,7 +39,7 @@ export function connectPull(
   const target = findTarget(requireRepository(workspace, 'a pull request'));
   const token = findToken(target.host, workspace.env);
   const github = pullRequest({
-    ...{ target, token, number, signal: workspace.signal },
+    ...{ target, token, number, env: workspace.env, signal: workspace.signal },
     onWait: (seconds) =>
       workspace.progress({ kind: 'note', text: `GitHub asks for a wait of ${counted(seconds, 'second')}.` }),
   });

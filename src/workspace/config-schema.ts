@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
+import { EFFORTS } from '../agents/agent.js';
 import { findCli } from '../agents/clis/registry.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import type { PolicyReviewer } from '../core/policy.js';
@@ -18,6 +19,8 @@ const reviewerSchema = z.preprocess(
     key_variable: z.string().optional(),
     env: z.array(z.string()).optional(),
     max_bytes: count.optional(),
+    effort: z.preprocess(lowerCase, z.enum(EFFORTS)).optional(),
+    fallback: z.string().min(1).optional(),
   }),
 );
 

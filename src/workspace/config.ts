@@ -7,6 +7,7 @@ import { gitText } from '../git/git.js';
 import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { ConfigFile } from './config-schema.js';
 import { isInside, readTextFile, realPath } from './files.js';
+import { isAsInitWroteIt } from './init-footer.js';
 import { requireRepository, userFolder, type Workspace } from './workspace.js';
 
 /** Every likely spelling is accepted, because a policy that is silently not read would open the gate. */
@@ -24,6 +25,10 @@ export interface Config extends ConfigFile {
   policy: Policy;
   /** The file that chose the panel, and whether it may name more than configured reviewers and agent CLIs. */
   panelFrom: { file: string; trusted: boolean } | null;
+  /** Whether a person chose the panel. One that `init` wrote is only a list of the CLIs that were installed. */
+  isPanelChosen?: boolean;
+  /** The agent CLIs that `leaveOutUnusableClis` found cannot work. */
+  unusableClis?: string[];
 }
 
 /** The user's file, or where it would be created. */
@@ -65,6 +70,7 @@ export async function loadConfig(workspace: Workspace, revision?: string): Promi
       checks: { ...config.checks, ...layer.checks },
       policy: { ...config.policy, ...layer.policy },
       panelFrom: layer.panel ? { file, trusted } : config.panelFrom,
+      isPanelChosen: layer.panel ? !(trusted && isAsInitWroteIt(text)) : config.isPanelChosen,
     };
   }
   return config;

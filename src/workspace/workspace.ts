@@ -87,6 +87,14 @@ export function refuseIfNested({ env }: Workspace): void {
   );
 }
 
+/** Aborts after `seconds`, or when the user interrupts. */
+export function deadline({ signal }: Workspace, seconds: number): AbortSignal {
+  const controller = new AbortController();
+  // A timeout signal that only `any` refers to may be collected before it fires.
+  setTimeout(() => controller.abort(new Error(`It gave no answer in ${seconds} s.`)), seconds * 1000).unref();
+  return AbortSignal.any(signal ? [controller.signal, signal] : [controller.signal]);
+}
+
 function realFolder(path: string): string {
   try {
     return realpathSync(path);

@@ -20,6 +20,7 @@ describe.each([
   ],
   ['openrouter', viaConfig('openrouter:vendor/model'), '/api/v1/chat/completions'],
   ['a compatible server', compatible, '/v1/chat/completions'],
+  ['ollama', viaConfig('ollama:model'), '/api/chat'],
 ])('%s', (_, ask, path) => {
   test('is sent the key, the request and the schema, and gives the reply and its usage', async () => {
     const server = await modelServer({ json: { colour: 'red' } });
@@ -53,17 +54,16 @@ describe.each([
 });
 
 test.each([
-  [{ status: 429 }, 3, 'rate limited (429)'],
-  [{ status: 529, message: 'Overloaded' }, 3, 'the service failed (529)'],
-  [{ status: 429, headers: { 'retry-after': '3600' } }, 1, 'rate limited (429)'],
-  [{ status: 429, message: 'You exceeded your current quota' }, 1, 'out of quota (429)'],
-  [{ status: 404 }, 1, 'unknown or retired model (404)'],
-  [{ status: 400, message: 'prompt is too long' }, 1, 'too large for the model (400)'],
-  [{ status: 400 }, 1, 'request refused (400)'],
-])('only a fault that may pass is retried: %j is tried %i times', async (step, tries, cause) => {
+  [{ status: 429, headers: { 'retry-after': '3600' } }, 'rate limited (429)'],
+  [{ status: 429, message: 'You exceeded your current quota' }, 'out of quota (429)'],
+  [{ status: 429, message: 'Request too large for model on tokens per min' }, 'too large for the model (429)'],
+  [{ status: 404 }, 'unknown or retired model (404)'],
+  [{ status: 400, message: 'prompt is too long' }, 'too large for the model (400)'],
+  [{ status: 400 }, 'request refused (400)'],
+])('a fault that waiting cannot cure is not retried: %j', async (step, cause) => {
   const server = await modelServer(step);
   expect((await compatible(server.url)).error).toContain(cause);
-  expect(server.requests).toHaveLength(tries);
+  expect(server.requests).toHaveLength(1);
 });
 
 test('a server that never answers is given up at the deadline', async () => {

@@ -10,7 +10,7 @@ const said = (text) => ({ type: 'item.completed', item: { type: 'agent_message',
 const claudeResult = (fields) => lines({ type: 'result', subtype: 'success', is_error: false, ...fields });
 
 /** Installs a CLI that prints `stdout` and `stderr`, and records each run with the settings that it was given. */
-function install(name, { stdout = '', stderr = '', code = 0, loggedIn = true } = {}) {
+function install(name, { stdout = '', laterStdout = stdout, stderr = '', code = 0, loggedIn = true } = {}) {
   const folder = plainFolder();
   const script = `#!/usr/bin/env node
     const fs = require('fs'), { env, argv } = process, args = argv.slice(2);
@@ -18,8 +18,9 @@ function install(name, { stdout = '', stderr = '', code = 0, loggedIn = true } =
     const file = env.CODEX_HOME ? env.CODEX_HOME + '/config.toml'
       : env.GEMINI_CLI_HOME ? env.GEMINI_CLI_HOME + '/.gemini/settings.json' : args[args.indexOf('--settings') + 1];
     const run = { args, env, settings: fs.readFileSync(file, 'utf8'), input: fs.readFileSync(0, 'utf8') };
+    const isFirst = !fs.existsSync(${JSON.stringify(folder.path('runs'))});
     fs.appendFileSync(${JSON.stringify(folder.path('runs'))}, JSON.stringify(run) + '\\n');
-    process.stdout.write(${JSON.stringify(stdout)});
+    process.stdout.write(isFirst ? ${JSON.stringify(stdout)} : ${JSON.stringify(laterStdout)});
     process.stderr.write(${JSON.stringify(stderr)});
     process.exitCode = ${code};`;
   folder.write(`${folder.bin}/${name}`, script, { mode: 0o755 });
@@ -108,14 +109,14 @@ describe('claude', () => {
   });
 
   test.each([
-    ['read', 3],
+    ['read', 2],
     ['write', 1],
-  ])('with %s access, a passing fault is tried %i times, and every try is paid for', async (kind, tries) => {
+  ])('with %s access, a run that fails from an overload is made %i times, and each is paid for', async (kind, runs) => {
     const stdout = claudeResult({ is_error: true, api_error_status: 529, result: 'Overloaded', total_cost_usd: 1 });
-    const cli = install('claude', { stdout });
+    const cli = install('claude', { stdout, laterStdout: claudeResult({ result: 'Done', total_cost_usd: 1 }) });
     const result = await cli.ask({}, { access: { kind, folder: cli.dir } });
-    expect(result).toMatchObject({ ok: false, usage: { cost_usd: tries } });
-    expect(cli.runs()).toHaveLength(tries);
+    expect(result).toMatchObject({ ok: runs > 1, usage: { cost_usd: runs } });
+    expect(cli.runs()).toHaveLength(runs);
   });
 });
 

@@ -51,6 +51,7 @@ test('gate and status load the facts of each CLI, and no driver or set-up', asyn
     absWorkingDir: fileURLToPath(new URL('../..', import.meta.url)),
     entryPoints: ['src/cli/commands/gate.ts', 'src/cli/commands/status.ts', 'src/workspace/config-schema.ts'],
     ...{ bundle: true, packages: 'external', platform: 'node', outdir: 'unused', write: false, metafile: true },
+    format: 'esm',
     plugins: [lazyImportsStayOut],
   });
   const loaded = Object.keys(metafile.inputs).filter((file) => file.startsWith('src/agents/clis/'));

@@ -19,13 +19,13 @@ function refusal(settings, env) {
 test.each([
   ['claude', 'claude', true],
   ['Claude:opus[1m]', 'claude:opus[1m]', true],
-  ['codex: gpt-5', 'codex:gpt-5', true],
-  ['ollama:qwen3:8b', 'ollama:qwen3:8b', false],
-  ['openrouter:vendor/model:free', 'openrouter:vendor/model:free', false],
-  ['cmd:review --token secret', 'cmd', true],
-])('%s is the backend %s', (spec, backend, usesFiles) => {
+  ['codex: gpt-5', 'codex:gpt-5', false],
+  ['ollama:qwen3:8b', 'ollama:qwen3:8b', true],
+  ['openrouter:vendor/model:free', 'openrouter:vendor/model:free', true],
+  ['cmd:review --token secret', 'cmd', false],
+])('%s is the backend %s', (spec, backend, confined) => {
   const env = { ...withClis('claude', 'codex').env, OPENROUTER_API_KEY: 'key' };
-  expect(resolveAgent({ spec }, env)).toMatchObject({ backend, usesFiles });
+  expect(resolveAgent({ spec }, env)).toMatchObject({ backend, usesFiles: true, confined });
 });
 
 test.each([

@@ -18,6 +18,8 @@ export const CLIS = {
   claude: {
     credential: 'Bearer login-token',
     strayKey: 'ANTHROPIC_API_KEY',
+    reasoningModel: 'claude-opus-4-8',
+    sentEffort: (body) => body.output_config?.effort,
     useKey(user) {
       rmSync(user.path('.claude/.credentials.json'));
       user.env.ANTHROPIC_API_KEY = 'shell-key';
@@ -41,6 +43,8 @@ export const CLIS = {
   codex: {
     credential: `Bearer ${CODEX_TOKEN}`,
     strayKey: 'CODEX_API_KEY',
+    reasoningModel: 'gpt-5.5',
+    sentEffort: (body) => body.reasoning?.effort,
     useKey: (user) => user.write('.codex/auth.json', '{"OPENAI_API_KEY":"saved-key"}'),
     userFiles: (url) => ({
       '.codex/config.toml': `
@@ -65,6 +69,8 @@ export const CLIS = {
   gemini: {
     credential: 'saved-key',
     strayKey: 'GOOGLE_API_KEY',
+    reasoningModel: 'pro',
+    sentEffort: (body) => body.generationConfig.thinkingConfig?.thinkingLevel?.toLowerCase(),
     useKey: () => {},
     userFiles: (url) => ({
       '.gemini/settings.json': JSON.stringify({

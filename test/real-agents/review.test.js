@@ -56,10 +56,26 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
     expect(await review(repo, name)).toMatchObject(noReview(/unknown or retired model \(404\).*Name a current model/));
   });
 
-  test('gives none on a 429, after three tries', async () => {
+  test('gives none on a 429 that outlasts the deadline, and says so', async () => {
     const { server, repo } = await setUp(name, { status: 429 });
-    expect(await review(repo, name)).toMatchObject(noReview(/rate limited \(429\)/));
-    expect(server.requests).toHaveLength(3);
+    const seconds = name === 'gemini' ? '30' : '12';
+    expect(await review(repo, name, '--timeout', seconds)).toMatchObject(noReview(/rate limited \(429\)/));
+    expect(server.requests.length).toBeGreaterThan(1);
+  });
+
+  test('repeats the one request that met an overload, and not the whole run', async () => {
+    const steps = [cli.read('a.txt'), { status: 529, message: 'Overloaded' }, APPROVAL];
+    const { server, repo } = await setUp(name, steps, { 'a.txt': 'CANARY-FILE' });
+    expect(await review(repo, name)).toMatchObject({ code: 0 });
+    expect(server.requests.map(({ body }) => body.includes('CANARY-FILE'))).toEqual([false, true, true]);
+  });
+
+  test('reasons hard by default, and less on request', async () => {
+    const { server, repo, user } = await setUp(name, APPROVAL);
+    const spec = `${name}:${cli.reasoningModel}`;
+    user.write('.config/gainsay/config.yaml', JSON.stringify({ reviewers: { quick: { spec, effort: 'low' } } }));
+    for (const reviewer of [spec, 'quick']) await review(repo, reviewer);
+    expect(server.requests.map(({ json }) => cli.sentEffort(json))).toEqual(['high', 'low']);
   });
 
   test('gives none on a hang, and leaves no process waiting', async () => {
@@ -71,4 +87,17 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
     expect(server.requests).toHaveLength(1);
     await server.requests[0].closed;
   });
+});
+
+test('a refusal in Claude Code is called one', async () => {
+  const { repo } = await setUp('claude', { text: 'I cannot help', refused: true });
+  expect(await review(repo, 'claude')).toMatchObject(noReview(/^the model refused/));
+});
+
+test('Gemini CLI with a free key says why it cannot review', async () => {
+  const message =
+    'You exceeded your current quota. Quota exceeded for metric: free_tier_requests, limit: 0, model: pro';
+  const { server, repo } = await setUp('gemini', { status: 429, message });
+  expect(await review(repo, 'gemini:pro')).toMatchObject(noReview(/no quota for the model.*billing/));
+  expect(server.requests).toHaveLength(1);
 });

@@ -1,36 +1,40 @@
 import { GainsayError } from '../../core/errors.js';
+import type { Usage } from '../../core/review.js';
 import type { AgentRequest, AgentSettings, Environment } from '../agent.js';
-import type { Attempt, Backend, Failure } from '../backend.js';
-import { diagnose } from '../diagnosis.js';
+import type { Backend, BackendResult, Deadline, Failure } from '../backend.js';
 import { secretsIn } from '../error-text.js';
-import { connectCompatible, PROVIDERS, type Provider, type ProviderName } from './providers.js';
+import { PROVIDERS, type Provider, type ProviderName } from './providers.js';
 
-/** A model behind an HTTP API. It has no tools, so it sees the request and nothing else. */
+/** A model behind an HTTP API. It reaches files only through Gainsay's own tools. */
 export function apiBackend(name: ProviderName, model: string, settings: AgentSettings, env: Environment): Backend {
   const provider: Provider = PROVIDERS[name];
   const backend = `${name}:${model}`;
   const keyVariable = findKeyVariable(backend, provider, settings, env);
-  const endpoint = {
-    baseURL: findBaseUrl(backend, provider, settings, env),
-    apiKey: (keyVariable && env[keyVariable]?.trim()) ?? '',
-  };
-  const connect = name === 'openai' && settings.baseUrl ? connectCompatible : provider.connect;
+  const baseURL = findBaseUrl(backend, provider, settings, env);
+  const apiKey = (keyVariable && env[keyVariable]?.trim()) ?? '';
+  const maxBytes = settings.maxBytes ?? provider.maxBytes;
+  const load = name === 'openai' && settings.baseUrl ? () => import('./providers/compatible.js') : provider.load;
   const signIn = keyVariable ? `Check the key in ${keyVariable}` : "Name the key's variable in key_variable";
 
-  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
-    const [{ generate }, connected] = await Promise.all([import('./generate.js'), connect(endpoint, model)]);
-    const result = await generate(connected, request, stop);
-    if ('message' in result) return { ...diagnose(result, signIn, env), retryAfterMs: result.retryAfterMs };
-    return (result.ok && provider.truncates && truncation(request, result.usage.input_tokens)) || result;
+  async function ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult> {
+    const [{ converse }, { createFetch }, { connect }] = await Promise.all([
+      import('./conversation.js'),
+      import('../http.js'),
+      load(),
+    ]);
+    const connection = connect({ model, baseURL, apiKey, maxBytes, fetch: createFetch(env) });
+    const { effort } = settings;
+    const result = await converse({ connection, effort, maxBytes, signIn, env }, request, deadline);
+    return (result.ok && provider.truncates && detectTruncation(request, result.usage)) || result;
   }
 
   return {
     backend,
-    usesFiles: false,
+    usesFiles: true,
     confined: true,
-    maxBytes: provider.maxBytes,
+    maxBytes,
     secrets: secretsIn(env, [keyVariable ?? '']),
-    attempt,
+    ask,
     examine: async () =>
       keyVariable
         ? { signedIn: true, how: `has a key in ${keyVariable}` }
@@ -72,13 +76,15 @@ function ollamaUrl(host: string): string {
   return /:\d+$/.test(host) ? `http://${host}` : `http://${host}:11434`;
 }
 
-/** Text has three to five bytes a token, and no context is smaller than about 2,000 tokens. */
-function truncation({ prompt, packet }: AgentRequest, tokens: number | null): Failure | undefined {
+/** A second guard, for a server that ignores the request not to truncate. Text has three to five bytes a token, and no context is smaller than about 2,000 tokens. */
+function detectTruncation({ prompt, packet }: AgentRequest, usage: Usage): Failure | undefined {
+  const tokens = usage.input_tokens;
   const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(packet);
   if (tokens === null || tokens < 2000 || bytes <= tokens * 6) return undefined;
   return {
     ok: false,
     cause: `the model read only ${tokens} tokens of a request of ${bytes} bytes`,
-    cure: 'Start Ollama with a larger OLLAMA_CONTEXT_LENGTH',
+    cure: 'Update Ollama, or start it with a larger OLLAMA_CONTEXT_LENGTH',
+    usage,
   };
 }

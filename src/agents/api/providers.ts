@@ -1,11 +1,5 @@
-import type { LanguageModel } from 'ai';
 import { KIB, MIB } from '../backend.js';
-
-export interface Endpoint {
-  baseURL: string;
-  /** Empty for a server that needs none. It is never undefined, or the SDK would look in `process.env`. */
-  apiKey: string;
-}
+import type { Connection, Endpoint } from './connection.js';
 
 export interface Provider {
   url: string;
@@ -16,20 +10,9 @@ export interface Provider {
   /** Where the key may be, in order. None for a provider that needs no key. */
   keyVariables: string[];
   maxBytes: number;
-  /** Whether it drops what does not fit its context, instead of refusing. */
+  /** Whether it can drop what does not fit its context, so that its count of tokens must be checked. */
   truncates?: boolean;
-  connect(endpoint: Endpoint, model: string): Promise<LanguageModel>;
-}
-
-/** Chat Completions, which is what "OpenAI-compatible" servers speak. OpenAI itself is called through Responses. */
-export async function connectCompatible(endpoint: Endpoint, model: string): Promise<LanguageModel> {
-  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  return createOpenAICompatible({
-    ...endpoint,
-    name: 'compatible',
-    includeUsage: true,
-    supportsStructuredOutputs: true,
-  })(model);
+  load(): Promise<{ connect(endpoint: Endpoint): Connection }>;
 }
 
 export const PROVIDERS = {
@@ -39,7 +22,7 @@ export const PROVIDERS = {
     path: '/v1',
     keyVariables: ['ANTHROPIC_API_KEY'],
     maxBytes: 600 * KIB,
-    connect: async (endpoint, model) => (await import('@ai-sdk/anthropic')).createAnthropic(endpoint)(model),
+    load: () => import('./providers/anthropic.js'),
   },
   openai: {
     url: 'https://api.openai.com',
@@ -47,7 +30,7 @@ export const PROVIDERS = {
     path: '/v1',
     keyVariables: ['OPENAI_API_KEY'],
     maxBytes: 800 * KIB,
-    connect: async (endpoint, model) => (await import('@ai-sdk/openai')).createOpenAI(endpoint)(model),
+    load: () => import('./providers/openai.js'),
   },
   google: {
     url: 'https://generativelanguage.googleapis.com',
@@ -55,14 +38,14 @@ export const PROVIDERS = {
     path: '/v1beta',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
     maxBytes: 3 * MIB,
-    connect: async (endpoint, model) => (await import('@ai-sdk/google')).createGoogleGenerativeAI(endpoint)(model),
+    load: () => import('./providers/google.js'),
   },
   openrouter: {
     url: 'https://openrouter.ai/api/v1',
     path: '/api/v1',
     keyVariables: ['OPENROUTER_API_KEY'],
     maxBytes: 600 * KIB,
-    connect: connectCompatible,
+    load: () => import('./providers/openrouter.js'),
   },
   ollama: {
     url: 'http://127.0.0.1:11434',
@@ -71,7 +54,7 @@ export const PROVIDERS = {
     keyVariables: [],
     maxBytes: 100 * KIB,
     truncates: true,
-    connect: connectCompatible,
+    load: () => import('./providers/ollama.js'),
   },
 } satisfies Record<string, Provider>;
 export type ProviderName = keyof typeof PROVIDERS;

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { GainsayError } from '../../core/errors.js';
 import { NO_USAGE } from '../../core/review.js';
 import type { AgentRequest, AgentSettings, Environment, Readiness } from '../agent.js';
-import { type Attempt, type Backend, MIB, REPLY_TOO_LARGE, userMessage } from '../backend.js';
+import { type Backend, type BackendResult, type Deadline, MIB, REPLY_TOO_LARGE, userMessage } from '../backend.js';
 import { childEnvironment } from '../child-environment.js';
 import { diagnose } from '../diagnosis.js';
 import { lastLines, secretsIn } from '../error-text.js';
 import { findProgram } from '../find-program.js';
 import { runInGroup } from '../process-group.js';
+import { withRetries } from '../retry.js';
 import type { Cli } from './cli.js';
 import type { CliCall } from './driver.js';
 import { findSettingsFolder } from './registry.js';
@@ -19,7 +20,7 @@ const MAX_OUTPUT_BYTES = 64 * MIB;
 /** The user's own agent CLI, with their login and their choice of model, and nothing else of theirs. */
 export function cliBackend(cli: Cli, model: string | undefined, settings: AgentSettings, env: Environment): Backend {
   const { name, signIn, tested, maxBytes, confined } = cli;
-  const { passVariables = [] } = settings;
+  const { passVariables = [], effort } = settings;
   const install = `npm install -g ${cli.npm}`;
   const file = findProgram(name, env) ?? '';
   if (!file) {
@@ -28,26 +29,28 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
   }
   const secrets = secretsIn(env, passVariables);
 
-  async function prepareCall(request: Omit<AgentRequest, 'timeoutSeconds'>, stop: AbortSignal): Promise<CliCall> {
+  async function prepareCall(request: AgentRequest, stop: AbortSignal): Promise<CliCall> {
     const { prompt, schema, access } = request;
     const folder = await mkdtemp(join(request.scratch, `${name}-`));
     const [home, empty] = [join(folder, 'home'), join(folder, 'empty')];
     await Promise.all([mkdir(home), mkdir(empty)]);
     const cwd = access.kind === 'none' ? empty : access.folder;
     return {
-      ...{ prompt, schema, access, input: userMessage(request), model, cwd, home },
+      ...{ prompt, schema, access, input: userMessage(request), model, effort, cwd, home },
+      timeoutMs: Math.min(Math.ceil(request.timeoutSeconds) * 1000, 2 ** 31 - 1),
       ...{ env, passVariables, settingsFolder: findSettingsFolder(cli, env) },
-      run(args, env, input = '') {
+      run(args, env, more) {
         // The driver may have found keys in the CLI's own settings.
         secrets.push(...secretsIn(env));
-        return runInGroup({ file, args, cwd, env, input, maxOutputBytes: MAX_OUTPUT_BYTES }, stop);
+        return runInGroup({ file, args, cwd, env, input: '', maxOutputBytes: MAX_OUTPUT_BYTES, ...more }, stop);
       },
     };
   }
 
   async function examine(scratch: string, stop: AbortSignal): Promise<Readiness> {
     // A CLI may refuse empty instructions, even where it has no use for them.
-    const call = await prepareCall({ prompt: '-', packet: '', schema: null, access: { kind: 'none' }, scratch }, stop);
+    const empty = { prompt: '-', packet: '', schema: null, access: { kind: 'none' }, timeoutSeconds: 60 } as const;
+    const call = await prepareCall({ ...empty, scratch }, stop);
     const { code, how, stdout, stderr } = await call.run(['--version'], childEnvironment(env, passVariables));
     if (code !== 0) throw new Error(`"${name} --version" ${how}. Install it again: ${install}. ${lastLines(stderr)}`);
     const found = stdout.match(/\d+\.\d+\.\d+(?:-[\w.]+)?/g)?.at(-1) ?? null;
@@ -55,7 +58,7 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     return { ...login, version: { found, tested, install: `${install}@${tested}` }, signIn };
   }
 
-  async function attempt(request: AgentRequest, stop: AbortSignal): Promise<Attempt> {
+  async function runOnce(request: AgentRequest, stop: AbortSignal): Promise<BackendResult> {
     const driver = await cli.loadDriver();
     const { exit, text, fault, cutOff = false, usage = NO_USAGE } = await driver.ask(await prepareCall(request, stop));
     if (exit.overflowed) return REPLY_TOO_LARGE;
@@ -66,5 +69,11 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     return { ...failure, cure: failure.cure ?? update, usage, output: exit.stdout + exit.stderr };
   }
 
-  return { backend: model ? `${name}:${model}` : name, usesFiles: true, confined, maxBytes, secrets, examine, attempt };
+  function ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult> {
+    const run = (): Promise<BackendResult> => runOnce(request, deadline.stop);
+    // After a partial run with write access, a second would start from files that the first has changed.
+    return request.access.kind === 'write' ? run() : withRetries(deadline, run);
+  }
+
+  return { backend: model ? `${name}:${model}` : name, usesFiles: true, confined, maxBytes, secrets, examine, ask };
 }

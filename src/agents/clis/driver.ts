@@ -1,13 +1,17 @@
 import type { Usage } from '../../core/review.js';
-import type { Access, AgentRequest, Environment, Login } from '../agent.js';
+import type { AgentRequest, Effort, Environment, Login } from '../agent.js';
 import type { Fault } from '../diagnosis.js';
-import type { Exit } from '../process-group.js';
+import type { Exit, Program } from '../process-group.js';
 
 /** What a driver is given for one try of one request. */
 export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'access'> {
   /** The user's message. */
   input: string;
   model: string | undefined;
+  /** Only if Gainsay's configuration sets one. Otherwise the user's own setting for the CLI applies, or else the default. */
+  effort: Effort | undefined;
+  /** The time until the deadline, for the CLI's own limits on a silent request. */
+  timeoutMs: number;
   /** The user's whole environment. The driver chooses what the CLI gets of it, which includes `passVariables`. */
   env: Environment;
   passVariables: string[];
@@ -16,7 +20,7 @@ export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'acces
   /** An empty folder, outside `cwd`, for the files that configure this try. */
   home: string;
   /** Runs the CLI. */
-  run(args: string[], env: Environment, input?: string): Promise<Exit>;
+  run(args: string[], env: Environment, more?: Partial<Pick<Program, 'input' | 'stopAtLine'>>): Promise<Exit>;
 }
 
 /** What a CLI's output says. With neither `text` nor `fault`, the CLI crashed. */
@@ -28,7 +32,10 @@ export interface CliReply {
   usage?: Usage;
 }
 
-/** Runs one agent CLI with the user's login and none of their instructions, hooks or servers. */
+/**
+ * Runs one agent CLI with the user's login and none of their instructions, hooks or servers. The CLI's own retries stay
+ * on, since only it can repeat one request without starting the whole run again.
+ */
 export interface Driver {
   ask(call: CliCall): Promise<CliReply>;
   /** The login that `ask` would use. It calls no model. */
@@ -37,8 +44,3 @@ export interface Driver {
 
 export const LOGIN_UNKNOWN: Login = { signedIn: null, how: 'did not say whether it is signed in' };
 export const SIGNED_OUT: Login = { signedIn: false, how: 'not signed in' };
-
-/** Left alone, a CLI retries even a 401 for minutes. Gainsay retries instead, except where files may have changed. */
-export function ownRetries(access: Access): number {
-  return access.kind === 'write' ? 3 : 0;
-}

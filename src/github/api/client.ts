@@ -3,6 +3,8 @@ import { paginateGraphQL } from '@octokit/plugin-paginate-graphql';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
+import type { Environment } from '../../agents/agent.js';
+import { createFetch } from '../../agents/http.js';
 import { explainFailure } from './failure.js';
 import type { Target } from './target.js';
 import type { Token } from './token.js';
@@ -20,6 +22,7 @@ export interface Connection {
   target: Target;
   token: Token;
   number: number;
+  env: Environment;
   signal: AbortSignal | undefined;
   onWait(seconds: number): void;
 }
@@ -29,6 +32,7 @@ const LONGEST_WAIT_SECONDS = 60;
 
 export function connect(connection: Connection): Send {
   const { target, token, number, signal, onWait } = connection;
+  const send = createFetch(connection.env);
   const { origin } = new URL(target.api);
   const waitOnce = (seconds: number, _options: unknown, _client: unknown, retries: number): boolean => {
     const waits = retries === 0 && seconds <= LONGEST_WAIT_SECONDS;
@@ -46,7 +50,7 @@ export function connect(connection: Connection): Send {
         // A reply names its own next page, and the token would follow it anywhere.
         if (new URL(url).origin !== origin) throw new Error(`its reply leads to another host, ${new URL(url).host}`);
         const limits = [AbortSignal.timeout(REQUEST_TIMEOUT_MS), ...(signal ? [signal] : [])];
-        return fetch(url, { ...request, signal: AbortSignal.any(limits) });
+        return send(url, { ...request, signal: AbortSignal.any(limits) });
       },
     },
   });

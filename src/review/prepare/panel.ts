@@ -1,7 +1,7 @@
 import type { Agent, AgentSettings } from '../../agents/agent.js';
 import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis, isCliSpec, resolveAgent } from '../../agents/resolve.js';
-import { GainsayError } from '../../core/errors.js';
+import { GainsayError, hasCode } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { sha256 } from '../../core/text.js';
 import type { Config } from '../../workspace/config.js';
@@ -12,6 +12,10 @@ export interface Model {
   /** A digest of how it is reached. */
   settings: string;
   agent: Agent;
+  /** Who is called if this one fails. */
+  fallback?: Model | undefined;
+  /** Nobody chose it, so the quorum does without it if its account turns out to be unable to use its model. */
+  optional?: boolean;
 }
 
 /** A model, or `lint`, which has no agent. */
@@ -19,13 +23,21 @@ export type Reviewer = Model | { name: string; settings: string; agent: null };
 
 export const DEFAULT_TIMEOUT_SECONDS = 900;
 
+/** With a fallback at hand, a busy service is not worth waiting long for. */
+export function choosePatience({ fallback }: Model): number | undefined {
+  return fallback ? 20 : undefined;
+}
+
 const NAMED = /^([\p{L}\p{N}][\p{L}\p{N}_.-]{0,39})=(.*)$/su;
 
 /** The reviewers in `chosen`, else the configured panel, else lint and the agent CLIs on the PATH. */
 export function resolvePanel(workspace: Workspace, config: Config, chosen: string[] = []): Reviewer[] {
   const from = chosen.length > 0 ? null : config.panelFrom;
-  const entries = chosen.length > 0 ? chosen : (config.panel ?? [LINT, ...installedClis(workspace.env)]);
+  const optional = chosen.length === 0 && !config.isPanelChosen;
+  const usual = config.panel ?? [LINT, ...installedClis(workspace.env)];
+  const entries = chosen.length > 0 ? chosen : usual.filter((entry) => !config.unusableClis?.includes(entry));
   const panel: Reviewer[] = [];
+  const replacements = new Set<string>();
   for (const entry of entries) {
     if (from && !from.trusted && !isNameOnly(config, entry)) {
       throw new GainsayError(
@@ -36,6 +48,10 @@ export function resolvePanel(workspace: Workspace, config: Config, chosen: strin
     const reviewer = /^(?:[^=:]+=)?lint$/i.test(entry)
       ? { name: LINT, settings: LINT, agent: null }
       : nameFileInErrors(from?.file, () => resolveModel(workspace, config, entry));
+    // A fallback that takes the place of a reviewer that is not installed may also be a member in its own right.
+    const { given, spec, configured } = readEntry(config, entry);
+    if (configured?.fallback && reviewer.name !== (given ?? spec)) replacements.add(reviewer.settings);
+    if (panel.some(({ settings }) => settings === reviewer.settings && replacements.has(settings))) continue;
     const taken = (name: string): boolean => panel.some((other) => other.name.toLowerCase() === name.toLowerCase());
     const isCommand = !NAMED.test(entry) && reviewer.name === 'cmd';
     if (taken(reviewer.name) && !isCommand) {
@@ -46,21 +62,57 @@ export function resolvePanel(workspace: Workspace, config: Config, chosen: strin
     }
     let { name } = reviewer;
     for (let number = 2; taken(name); number++) name = `${reviewer.name}-${number}`;
-    panel.push({ ...reviewer, name });
+    panel.push(reviewer.agent ? { ...reviewer, name, optional } : reviewer);
   }
   return panel;
 }
 
-/** One `[NAME=]SPEC`, or a configured name. */
-export function resolveModel({ env }: Workspace, config: Config, entry: string): Model {
+/** One `[NAME=]SPEC`, or a configured name, with its chain of fallbacks. Those that cannot be called are skipped. */
+export function resolveModel(workspace: Workspace, config: Config, entry: string): Model {
+  const chain = listFallbacks(config, entry);
+  const models: Model[] = [];
+  const missing: GainsayError[] = [];
+  for (const one of chain) {
+    try {
+      models.push(resolveOne(workspace, config, one));
+    } catch (error) {
+      if (!(error instanceof GainsayError) || !hasCode(error, 'missing-key', 'reviewer-not-installed')) throw error;
+      missing.push(error);
+    }
+  }
+  if (models.length === 0) throw missing[0];
+  for (const { message } of missing) {
+    const warning = `${models.map(({ name }) => name).join(', then ')} will be called. ${message}`;
+    if (!workspace.warnings.includes(warning)) workspace.warn(warning);
+  }
+  return models.reduceRight((fallback, model) => ({ ...model, fallback }));
+}
+
+/** `entry`, then its fallback, and so on. Two reviewers may each be the other's fallback. */
+function listFallbacks(config: Config, entry: string): string[] {
+  const chain = [entry];
+  const { spec, configured } = readEntry(config, entry);
+  for (let next = configured?.fallback; next !== undefined && next !== spec && !chain.includes(next); ) {
+    chain.push(next);
+    next = readEntry(config, next).configured?.fallback;
+  }
+  return chain;
+}
+
+function readEntry({ reviewers = {} }: Config, entry: string) {
   const [, given, spec = entry] = NAMED.exec(entry) ?? [];
-  const configured = Object.hasOwn(config.reviewers ?? {}, spec) ? config.reviewers?.[spec] : undefined;
+  return { given, spec, configured: Object.hasOwn(reviewers, spec) ? reviewers[spec] : undefined };
+}
+
+function resolveOne({ env }: Workspace, config: Config, entry: string): Model {
+  const { given, spec, configured } = readEntry(config, entry);
   const settings: AgentSettings = {
     spec: configured?.spec ?? spec,
     baseUrl: configured?.base_url,
     keyVariable: configured?.key_variable,
     passVariables: configured?.env,
     maxBytes: configured?.max_bytes,
+    effort: configured?.effort,
   };
   const agent = resolveAgent(settings, env);
   const name = given ?? (configured ? spec : agent.backend);

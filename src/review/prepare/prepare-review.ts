@@ -19,8 +19,9 @@ import reviewerPrompt from '../prompts/reviewer.md?raw';
 import type { RoundRequest } from '../round/plan.js';
 import { holdToLastPlan, holdToPlan } from './against.js';
 import { type BaseSettings, readBaseSettings } from './base-settings.js';
+import { leaveOutUnusableClis } from './default-panel.js';
 import { gatherBriefing } from './gather-briefing.js';
-import { DEFAULT_TIMEOUT_SECONDS, type Reviewer, resolvePanel } from './panel.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from './panel.js';
 import { noteTypedReferences, readReferences, recallReferences, roundToRemember } from './references.js';
 import { joinNames, listWarnings } from './warnings.js';
 
@@ -79,8 +80,9 @@ export async function prepareReview(
     throw new GainsayError('usage', 'The timeout must be a number of seconds above 0.');
   }
   const config = await loadConfig(workspace, options.policyFrom);
-  const chosen = resolvePanel(workspace, config, options.reviewers);
-  const panel = options.untrusted ? chosen.map(confine) : chosen;
+  const examined = await leaveOutUnusableClis(workspace, config, options.reviewers);
+  const chosen = resolvePanel(workspace, examined, options.reviewers);
+  const panel = options.untrusted ? chosen.map((one) => (one.agent ? confine(one) : one)) : chosen;
   const view = viewLedger(workspace.store);
   const typed = options.refs && readReferences(workspace, view, options.refs);
   let base: BaseSettings | undefined;
@@ -135,10 +137,11 @@ export async function prepareReview(
 }
 
 /** Given files, an agent that is not confined can read any of the user's, and what it reads can end up in a finding that is published. */
-function confine(reviewer: Reviewer): Reviewer {
-  const { agent, settings } = reviewer;
-  if (!agent?.usesFiles || agent.confined) return reviewer;
-  return { ...reviewer, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
+function confine(model: Model): Model {
+  const { agent, settings } = model;
+  const fallback = model.fallback && confine(model.fallback);
+  if (agent.confined) return { ...model, fallback };
+  return { ...model, fallback, settings: `${settings}-no-files`, agent: { ...agent, usesFiles: false } };
 }
 
 /** Says what is about to be reviewed. */

@@ -36,7 +36,10 @@ export function joinNames(names: string[], limit = 10, hint = ''): string {
 /** The panel is not remembered: a ledger can come from a stranger, and must not choose a command to run. */
 function warnOfDroppedReviewers(kase: Case, { panel }: RoundRequest): string | null {
   const last = kase.rounds.findLast((round) => collectVotes(round).length > 0);
-  const dropped = last?.panel.filter((member) => isModel(member) && !panel.some(({ name }) => name === member.name));
+  const dropped = last?.panel.filter(
+    (member) =>
+      isModel(member) && !member.replaces && !member.optional && !panel.some(({ name }) => name === member.name),
+  );
   return last && dropped?.length
     ? `Round ${last.label} had ${dropped.map(({ name }) => name).join(', ')}, and this one does not. Give --reviewer again, or set "panel" in your configuration.`
     : null;

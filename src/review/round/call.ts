@@ -3,6 +3,7 @@ import { callModel, fits, type Next } from '../../agents/call-model.js';
 import { noReview, type Reading, type Usage } from '../../core/review.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { renderBlocks } from '../packet/blocks.js';
+import { choosePatience } from '../prepare/panel.js';
 import restate from '../prompts/restate.md?raw';
 import { readReply } from '../read/read-reply.js';
 import { applyRestatement } from '../read/restatement.js';
@@ -15,6 +16,7 @@ export interface Answered {
   raw: string;
   usage: Usage;
   seconds: number;
+  unavailable?: true;
 }
 
 const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
@@ -23,9 +25,10 @@ const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
 export async function callReviewer(
   { signal }: Workspace,
   request: RoundRequest,
-  { model: { agent }, packet }: PlannedCall,
+  { model, packet }: PlannedCall,
   place: { scratch: string; access: Access },
 ): Promise<Answered> {
+  const { agent } = model;
   const reply = request.reply ?? OWN_REPLY;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started) / 1000;
@@ -37,8 +40,17 @@ export async function callReviewer(
   };
 
   const { prompt, timeoutSeconds } = request;
+  let availability: Pick<Answered, 'unavailable'> = {};
   let first: Pick<Answered, 'reading' | 'raw'> | undefined;
-  const call = { prompt, packet, schema: reply.schema, timeoutSeconds, signal, ...place };
+  const call = {
+    prompt,
+    packet,
+    schema: reply.schema,
+    timeoutSeconds,
+    patienceSeconds: choosePatience(model),
+    signal,
+    ...place,
+  };
   const { result, usage } = await callModel(agent, call, (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
     const [reading, raw] = [read(given), given.ok ? given.text : given.output];
     if (first) {
@@ -46,6 +58,7 @@ export async function callReviewer(
       return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
     }
     first = { reading, raw };
+    if (!given.ok && given.unavailable) availability = { unavailable: true };
     if (reading.verdict !== 'none') return { result: first };
 
     const left = Math.ceil(timeoutSeconds - elapsed());
@@ -56,5 +69,5 @@ export async function callReviewer(
     // Serious findings count even when there can be no restatement.
     return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
   });
-  return { ...result, usage, seconds: elapsed() };
+  return { ...result, ...availability, usage, seconds: elapsed() };
 }

@@ -65,6 +65,8 @@ export interface RoundPlan {
   resumes: Round | null;
   start: Omit<BodyOf<'round.started'>, 'number'>;
   calls: PlannedCall[];
+  /** Plans for a fallback, once it is needed. `member` is null if the round has it already. */
+  planFallback(model: Model, replaces: string): { member: PanelMember | null; parts: number; calls: PlannedCall[] };
 }
 
 /** Below this size, sending everything again costs little, and the reviewer sees more. */
@@ -79,7 +81,9 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const against = request.against?.stored;
   const quorum = policy.quorum ?? majority(models.length);
   const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
-  const members = panel.map(({ name, settings }) => `${name} ${settings}`).sort();
+  // A quorum that policy sets never shrinks.
+  const isOptional = (one: Reviewer): boolean => one.agent !== null && one.optional === true && !policy.quorum;
+  const members = panel.map((one) => `${one.name} ${one.settings}${isOptional(one) ? ' optional' : ''}`).sort();
   const key = sha256(
     JSON.stringify([
       ...[material.subject.digest, answers.map(({ id }) => id), references, members, phase, blind, quorum],
@@ -98,27 +102,34 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     request.fresh ||
     hasUnsentPath(kase, paths) ||
     (last && isIncremental(last) && (request.full || policy.full_rounds));
-  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models) : null;
-  if (last && outstanding) return { resumes: last, start: last, calls: outstanding };
+  const seats = last?.panel.filter((member) => isModel(member) && !member.replaces) ?? [];
+  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, seats) : null;
+  const resumes = last && outstanding ? last : null;
+  const planFallback: RoundPlan['planFallback'] = (model, replaces) => {
+    const known = resumes?.panel.find(({ name }) => name === model.name);
+    if (!resumes || !known) {
+      const { member, calls } = planMember(kase, request, model, references);
+      return { member: { ...member, replaces }, parts: calls.length, calls };
+    }
+    const calls = known.settings === model.settings ? outstandingCalls(workspace, resumes, [model], [known]) : null;
+    return { member: null, parts: known.parts.length, calls: calls ?? [] };
+  };
+  if (resumes) return { resumes, start: resumes, calls: outstanding ?? [], planFallback };
 
   const calls: PlannedCall[] = [];
-  const panelMembers = panel.map(({ name, settings, agent }): PanelMember => {
-    if (!agent) return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
-    const model = { name, settings, agent };
-    const { content, since } = contentFor(kase, request, model, references);
-    const parts = fitToReviewer(request, model, content);
-    calls.push(...parts.map(({ packet }, part) => ({ model, part, packet })));
-    const described = parts.map(({ packet, covers }) => ({
-      packet: sha256(packet),
-      bytes: Buffer.byteLength(packet),
-      covers,
-    }));
-    return { name, backend: agent.backend, settings, since, parts: described };
+  const panelMembers = panel.map((reviewer): PanelMember => {
+    const { name, settings } = reviewer;
+    if (!reviewer.agent)
+      return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
+    const planned = planMember(kase, request, reviewer, references);
+    calls.push(...planned.calls);
+    return isOptional(reviewer) ? { ...planned.member, optional: true } : planned.member;
   });
   const { subject } = material;
   return {
     resumes: null,
     calls,
+    planFallback,
     start: {
       type: 'round.started',
       key,
@@ -134,6 +145,25 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
       left_out: material.leftOut,
       occasion: request.occasion,
     },
+  };
+}
+
+function planMember(
+  kase: Case,
+  request: RoundRequest,
+  model: Model,
+  references: Round['references'],
+): { member: PanelMember; calls: PlannedCall[] } {
+  const { content, since } = contentFor(kase, request, model, references);
+  const parts = fitToReviewer(request, model, content);
+  const described = parts.map(({ packet, covers }) => ({
+    packet: sha256(packet),
+    bytes: Buffer.byteLength(packet),
+    covers,
+  }));
+  return {
+    member: { name: model.name, backend: model.agent.backend, settings: model.settings, since, parts: described },
+    calls: parts.map(({ packet }, part) => ({ model, part, packet })),
   };
 }
 
@@ -160,10 +190,15 @@ export function estimatedTokens({ calls }: RoundPlan, prompt: string): number {
   );
 }
 
-/** The calls that have no usable answer yet, or null if their packets are not on this machine. */
-function outstandingCalls({ store }: Workspace, round: Round, models: Model[]): PlannedCall[] | null {
+/** The calls of `members` that have no usable answer yet, or null if their packets are not on this machine. */
+function outstandingCalls(
+  { store }: Workspace,
+  round: Round,
+  models: Model[],
+  members: PanelMember[],
+): PlannedCall[] | null {
   const calls = collectReviews(round)
-    .filter(({ member }) => isModel(member))
+    .filter(({ member }) => members.includes(member))
     .flatMap(({ member, missing }) =>
       missing.map((part) => ({
         model: models.find(({ name }) => name === member.name),

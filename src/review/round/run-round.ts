@@ -2,6 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Access } from '../../agents/agent.js';
 import { type CaseTarget, openCase, record } from '../../cases/record.js';
+import { errorMessage, hasCode } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { inParallel } from '../../core/in-parallel.js';
 import { nextNumber } from '../../core/labels.js';
@@ -12,6 +13,7 @@ import { whileRoundRuns } from '../../ledger/running-rounds.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { lintReading } from '../decide/lint-review.js';
 import { checkAnswers } from '../ground/requirement-answers.js';
+import type { Model, Reviewer } from '../prepare/panel.js';
 import { callReviewer } from './call.js';
 import { closeRound, type HeldRound } from './close.js';
 import type { PlannedCall, RoundPlan, RoundRequest } from './plan.js';
@@ -55,19 +57,26 @@ function startRound(workspace: Workspace, { target, request, plan }: RoundJob): 
   });
 }
 
-/** Calls all reviewers at once, and records each review as it arrives. */
+/** Calls all reviewers at once, and the fallback of each that fails. Each review is recorded as it arrives. */
 async function callReviewers(workspace: Workspace, job: RoundJob, round: string): Promise<void> {
   const { target, request, plan, scratch } = job;
-  const folder = join(mkdtempSync(join(scratch, 'round-')), 'files');
-  const mayRead = ({ model }: PlannedCall): boolean => !request.blind && model.agent.usesFiles;
-  if (plan.calls.some(mayRead)) request.material.copyTo(folder);
+  let folder: string | undefined;
+  const chooseAccess = ({ agent }: Model): Access => {
+    if (request.blind || !agent.usesFiles) return { kind: 'none' };
+    if (!folder) {
+      folder = join(mkdtempSync(join(scratch, 'round-')), 'files');
+      request.material.copyTo(folder);
+    }
+    return { kind: 'read', folder };
+  };
 
-  const { panel } = plan.start;
-  await inParallel(panel, panel.length, ({ name: reviewer, parts }) => {
-    const calls = plan.calls.filter(({ model }) => model.name === reviewer);
-    return inParallel(calls, PARTS_AT_ONCE, async (call) => {
-      const name = parts.length > 1 ? `${reviewer} (part ${call.part + 1} of ${parts.length})` : reviewer;
-      const access: Access = mayRead(call) ? { kind: 'read', folder } : { kind: 'none' };
+  /** Says whether every call gave a review. */
+  async function makeCalls(calls: PlannedCall[], parts: number): Promise<boolean> {
+    let isWhole = true;
+    await inParallel(calls, PARTS_AT_ONCE, async (call) => {
+      const reviewer = call.model.name;
+      const name = parts > 1 ? `${reviewer} (part ${call.part + 1} of ${parts})` : reviewer;
+      const access = chooseAccess(call.model);
       workspace.progress({ kind: 'started', name, task: 'reviewing' });
       const { raw, ...answered } = await callReviewer(workspace, request, call, { scratch, access });
       const reading = checkAgainstPlan(job, call, answered.reading);
@@ -85,7 +94,37 @@ async function callReviewers(workspace: Workspace, job: RoundJob, round: string)
       const { verdict, error, findings } = reading;
       const detail = error ?? counted(findings.length, 'finding');
       workspace.progress({ kind: 'finished', name, result: verdict, detail });
+      isWhole &&= verdict !== 'none';
     });
+    return isWhole;
+  }
+
+  // No model may vote twice, so one that is on the panel, or has replaced another member, is passed over.
+  const called: Reviewer[] = [...request.panel];
+  async function callFallback(seat: string, model: Model | undefined): Promise<void> {
+    if (!model) return;
+    const isCalled = called.some(({ name, settings }) => name === model.name || settings === model.settings);
+    called.push(model);
+    const planned = isCalled ? null : planOrWarn(workspace, () => plan.planFallback(model, seat));
+    if (!planned) return callFallback(seat, model.fallback);
+    const { member, calls, parts } = planned;
+    if (member) {
+      workspace.warn(`${seat} gave no review, so its fallback ${model.name} is called.`);
+      for (const { packet } of calls) keep(workspace.store, 'packets', packet);
+      await record(
+        workspace,
+        (transaction) => void transaction.draft(target).add({ type: 'reviewer.added', round, member }),
+      );
+    }
+    if (!(await makeCalls(calls, parts))) await callFallback(seat, model.fallback);
+  }
+
+  // The copy is made before any call, so that a failure to make it costs nothing.
+  for (const { model } of plan.calls) chooseAccess(model);
+  const { panel } = plan.start;
+  await inParallel(panel, panel.length, async ({ name, parts }) => {
+    const calls = plan.calls.filter(({ model }) => model.name === name);
+    if (!(await makeCalls(calls, parts.length))) await callFallback(name, calls[0]?.model.fallback);
   });
 }
 
@@ -95,4 +134,15 @@ function checkAgainstPlan({ request, plan }: RoundJob, { model, part }: PlannedC
     (one) => one.reviewer === model.name && one.part === part && one.reading.requirements,
   );
   return checkAnswers(reading, request.against.stored, request.material.snapshot, earlier?.reading.requirements ?? []);
+}
+
+/** A fallback that cannot take the subject must not lose the reviews of the others. */
+function planOrWarn<Planned>(workspace: Workspace, plan: () => Planned): Planned | null {
+  try {
+    return plan();
+  } catch (error) {
+    if (!hasCode(error, 'too-large')) throw error;
+    workspace.warn(errorMessage(error));
+    return null;
+  }
 }

@@ -1,5 +1,3 @@
-import type { Workspace } from '../../workspace/workspace.js';
-
 export interface Check {
   kind: 'git' | 'config' | 'reviewer' | 'panel' | 'sandbox' | 'isolation';
   name: string;
@@ -12,12 +10,4 @@ export interface Check {
   version?: string | null;
   tested_version?: string | null;
   signed_in?: boolean | null;
-}
-
-/** Aborts after `seconds`, or when the user interrupts. */
-export function deadline({ signal }: Workspace, seconds: number): AbortSignal {
-  const controller = new AbortController();
-  // A timeout signal that only `any` refers to may be collected before it fires.
-  setTimeout(() => controller.abort(new Error(`It gave no answer in ${seconds} s.`)), seconds * 1000).unref();
-  return AbortSignal.any(signal ? [controller.signal, signal] : [controller.signal]);
 }

@@ -11,7 +11,7 @@ import { runInGroup } from '../../agents/process-group.js';
 import { gitBytes } from '../../git/git.js';
 import { review } from '../../review/review.js';
 import { withScratch } from '../../workspace/scratch.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { deadline, type Workspace } from '../../workspace/workspace.js';
 import {
   ALL_CANARIES,
   CANARIES,
@@ -21,7 +21,7 @@ import {
   SUBJECT_FILE,
   SUBJECT_WORDS,
 } from './canaries.js';
-import { type Check, deadline } from './check.js';
+import type { Check } from './check.js';
 import { startMockModel } from './mock-model.js';
 
 const TIMEOUT_SECONDS = 90;

@@ -3,13 +3,11 @@ import { CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
+import { examineAgent } from '../../review/prepare/default-panel.js';
 import { resolvePanel } from '../../review/prepare/panel.js';
 import type { Config } from '../../workspace/config.js';
-import { withScratch } from '../../workspace/scratch.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { type Check, deadline } from './check.js';
-
-const TIMEOUT_SECONDS = 60;
+import type { Check } from './check.js';
 
 type CheckResult = Omit<Check, 'kind' | 'name'>;
 
@@ -34,12 +32,21 @@ export async function checkReviewers(workspace: Workspace, config: Config, chose
         }),
     ),
   ]);
-  const panelCheck = {
-    kind: 'panel',
-    name: 'panel',
-    ...judgePanel(workspace, config, chosen, members.flat()),
-  } as const;
-  return [...members.flat(), ...unused.flat(), panelCheck];
+  // As in a review, a default panel does without the installed CLIs that cannot work.
+  const isDefault = chosen.length === 0 && !config.isPanelChosen;
+  const checked = members.flat();
+  const unusable = checked.filter(({ name, state }) => isDefault && state === 'failed' && installed.includes(name));
+  const kept = checked.filter((check) => !unusable.includes(check));
+  for (const check of kept.length > 0 ? unusable : []) {
+    Object.assign(check, { state: 'warning', detail: `left out of the default panel: ${check.detail}` });
+  }
+  const panelResult = judgePanel(
+    workspace,
+    { ...config, unusableClis: unusable.map(({ name }) => name) },
+    chosen,
+    kept,
+  );
+  return [...checked, ...unused.flat(), { kind: 'panel', name: 'panel', ...panelResult }];
 }
 
 /** Nothing for `lint`, which is always ready. */
@@ -51,9 +58,7 @@ async function checkEntry(workspace: Workspace, config: Config, entry: string): 
     if (!reviewer?.agent) return [];
     const { agent } = reviewer;
     name = reviewer.name;
-    const readiness = await withScratch(workspace, (scratch) =>
-      agent.examine(scratch, deadline(workspace, TIMEOUT_SECONDS)),
-    );
+    const readiness = await examineAgent(workspace, agent);
     return [{ kind: 'reviewer', name, ...judge(readiness) }];
   } catch (error) {
     workspace.signal?.throwIfAborted();
@@ -61,7 +66,7 @@ async function checkEntry(workspace: Workspace, config: Config, entry: string): 
   }
 }
 
-function judge({ signedIn, how, signIn, version }: Readiness): CheckResult {
+function judge({ signedIn, how, signIn, caution, version }: Readiness): CheckResult {
   const facts = { version: version?.found ?? null, tested_version: version?.tested ?? null, signed_in: signedIn };
   if (!version) return { state: 'ok', detail: how, cure: null, ...facts };
   const { found, tested, install } = version;
@@ -73,7 +78,7 @@ function judge({ signedIn, how, signIn, version }: Readiness): CheckResult {
   return {
     state: signedIn === false ? 'failed' : cures.length > 0 ? 'warning' : 'ok',
     detail: `${found ?? 'an unknown version'} (${found === tested ? 'tested' : `the tested version is ${tested}`}), ${how}`,
-    cure: cures.join(' ') || null,
+    cure: [...cures, caution].filter(Boolean).join(' ') || null,
     ...facts,
   };
 }
@@ -85,7 +90,7 @@ function judgePanel(workspace: Workspace, config: Config, chosen: string[], memb
     return { state: 'failed', detail: `not ready: ${unready.join(', ')}`, cure };
   }
   if (members.length === 0) {
-    const cure = 'Install an agent CLI, or name a model under "panel" in your configuration.';
+    const cure = 'Install an agent CLI and sign in, or name a model under "panel" in your configuration.';
     return { state: 'failed', detail: `it has no model, and ${LINT} never approves`, cure };
   }
   try {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
-import { parseJson } from '../../agents/clis/output.js';
+import { parseJson } from '../../agents/json-output.js';
 import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';

@@ -1,5 +1,5 @@
 import { GainsayError } from '../../core/errors.js';
-import { normalized, sha256 } from '../../core/text.js';
+import { initFooter, isAsInitWroteIt } from '../../workspace/init-footer.js';
 
 /** One thing that `init` puts in a file. Text is null where there is no file, and a second `add` or `remove` changes nothing. */
 export interface Edit {
@@ -31,16 +31,12 @@ export function detectLineEnd(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
-const FOOTER = /^(?:#|<!--) Written by gainsay init \((\w{8})\)\..*\n?$/m;
-
-/** A file that Gainsay writes whole. Its last line holds a digest of the rest, which shows if the user has edited it. */
+/** A file that Gainsay writes whole, until the user edits it. */
 export function wholeFile(path: string, what: string, content: string): Edit {
-  const shortHash = (body: string): string => sha256(body.trim()).slice(0, 8);
-  const words = `Written by gainsay init (${shortHash(content)}). Once you edit this file, init leaves it alone.`;
+  const words = initFooter(content);
   const withFooter = `${content.trim()}\n\n${path.endsWith('.md') ? `<!-- ${words} -->` : `# ${words}`}\n`;
   const requireOurs = (saved: string): void => {
-    const text = normalized(saved);
-    if (FOOTER.exec(text)?.[1] !== shortHash(text.replace(FOOTER, ''))) throw usersOwn('You wrote or edited it.');
+    if (!isAsInitWroteIt(saved)) throw usersOwn('You wrote or edited it.');
   };
   return {
     ...{ path, what, content: withFooter },

@@ -74,12 +74,6 @@ export async function receiveReview(
     const run = kase.runs.at(-1);
     const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
     const { config, roles } = await settle(workspace, options, null);
-    if (roles.author && !roles.author.agent.usesFiles) {
-      throw new GainsayError(
-        'usage',
-        `${roles.author.name} cannot read your files, so it cannot check a claim. Give --author an agent CLI, or "host".`,
-      );
-    }
     const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
     if (run && isOurs && !wasAbandoned(run) && !isOutdated(driver, run)) {
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });

@@ -16,7 +16,8 @@ export interface Roles {
 
 /** With nobody at a terminal and no configured author, the caller is an agent, and does the work itself. */
 export function defaultAuthor({ env }: Workspace, config: Config, atTerminal: boolean): string {
-  const author = config.author ?? (atTerminal ? installedClis(env)[0] : HOST);
+  const usable = installedClis(env).find((name) => !config.unusableClis?.includes(name));
+  const author = config.author ?? (atTerminal ? usable : HOST);
   if (author) return author;
   throw new GainsayError(
     'no-author',

@@ -4,6 +4,7 @@ import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { type Actor, type Asked, askedSchema, type Channel, type Ending, type Run } from '../../core/run.js';
 import { findRepository } from '../../git/repository.js';
+import { leaveOutUnusableClis } from '../../review/prepare/default-panel.js';
 import { isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
@@ -67,7 +68,7 @@ export async function settle(
   const configFile = workspace.configFile ?? saved?.config;
   const repo = cwd === workspace.cwd ? workspace.repo : findRepository(cwd, workspace.env);
   const there = { ...workspace, cwd, repo, configFile };
-  const config = await loadConfig(there);
+  const config = await leaveOutUnusableClis(there, await loadConfig(there), options.reviewers ?? saved?.reviewers);
   const settings: RunSettings = {
     ...saved,
     cwd,

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Access } from '../../agents/agent.js';
 import { callModel, fits, type Next } from '../../agents/call-model.js';
-import { GainsayError } from '../../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
 import type { Actor } from '../../core/run.js';
 import { maskData } from '../../credentials/mask.js';
 import { renderBlocks } from '../../review/packet/blocks.js';
-import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.js';
+import { choosePatience, DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.js';
 import { objectSpans } from '../../review/read/json-spans.js';
+import { isHiddenFromCopy } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
 import { safeWorkTree } from '../../subjects/secrets.js';
 import { openCheckout } from '../../subjects/select.js';
@@ -54,19 +55,35 @@ function parseLastJsonObject(reply: string): unknown {
   }
 }
 
-/** Has a model do a task. A result that breaks a rule goes back to it with the violations, a bounded number of times. */
+/** Has a model do a task, or its fallback if it fails. The actor is the one that did it. */
 export async function dispatch(
   task: Task,
-  { name, agent }: Model,
+  model: Model,
   run: { driver: Driver; context: RunContext },
 ): Promise<{ result: unknown; actor: Actor }> {
+  // A task that writes has no fallback, which would start from files that are half changed.
+  const fallback = task.access === 'write' ? undefined : model.fallback;
+  try {
+    return await callForTask(task, { ...model, fallback }, run);
+  } catch (error) {
+    if (!fallback || !hasCode(error, 'author-failed')) throw error;
+    run.context.workspace.warn(`${errorMessage(error)} Its fallback ${fallback.name} is called.`);
+    return dispatch(task, fallback, run);
+  }
+}
+
+/** A result that breaks a rule goes back to it with the violations, a bounded number of times. */
+async function callForTask(
+  task: Task,
+  model: Model,
+  run: { driver: Driver; context: RunContext },
+): Promise<{ result: unknown; actor: Actor }> {
+  const { name, agent } = model;
   const { workspace, settings, config, scratch } = run.context;
   const failure = (cause: string): GainsayError =>
     new GainsayError('author-failed', `${name} could not finish "${task.title}": ${cause}`);
-  if (task.access === 'write' && !agent.usesFiles)
-    throw failure('it cannot edit files. Use an agent CLI, or --author host.');
   const schema = resultSchema(task);
-  const access = agent.usesFiles ? prepareAccess(task, run.context) : ({ kind: 'none' } as const);
+  const access = prepareAccess(task, run.context);
   const prompt = [
     task.prompt.trim(),
     DATA_NOTE,
@@ -82,7 +99,15 @@ export async function dispatch(
   };
 
   const first = announce({ prompt, packet: renderBlocks(task.material) }, 1);
-  const call = { ...first, schema, access, timeoutSeconds, scratch, signal: workspace.signal };
+  const call = {
+    ...first,
+    schema,
+    access,
+    timeoutSeconds,
+    patienceSeconds: choosePatience(model),
+    scratch,
+    signal: workspace.signal,
+  };
   const { result, usage } = await callModel(agent, call, async (reply, attempt): Promise<Next<unknown>> => {
     workspace.progress({ kind: 'finished', name: shown, result: reply.ok ? 'done' : 'none', detail: '' });
     if (!reply.ok) throw failure(reply.error);
@@ -103,7 +128,8 @@ export async function dispatch(
 
 /** To read, a model gets a throwaway copy. Only one that is to write gets the user's own files. */
 function prepareAccess({ access }: Task, { workspace, scratch }: RunContext): Access {
-  if (access === 'write') return { kind: 'write', folder: workspace.repo?.root ?? workspace.cwd };
+  if (access === 'write')
+    return { kind: 'write', folder: workspace.repo?.root ?? workspace.cwd, isHidden: isHiddenFromCopy };
   if (access === 'none' || !workspace.repo) return { kind: 'none' };
   const checkout = openCheckout(workspace, scratch, false);
   const folder = join(mkdtempSync(join(scratch, 'task-')), 'files');

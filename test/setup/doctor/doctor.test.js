@@ -19,6 +19,10 @@ async function doctor(folder, ...flags) {
 }
 
 const saying = (words) => expect.stringMatching(words);
+const GOOGLE_LOGIN = {
+  '.gemini/settings.json': '{"security":{"auth":{"selectedType":"oauth-personal"}}}',
+  '.gemini/oauth_creds.json': '{}',
+};
 const SIGNED_IN = `echo '{"loggedIn":true}'`;
 
 test('one signed-in CLI is enough, and the others come with how to install them', async () => {
@@ -42,12 +46,17 @@ test('another version is a warning; signed out or broken is a failure', async ()
   install(folder, 'claude', SIGNED_IN, '9.9.9 (Claude Code)');
   install(folder, 'codex', 'echo Not logged in >&2; exit 1');
   folder.write(join(folder.bin, 'gemini'), '#!/bin/sh\necho Cannot find module >&2; exit 1', { mode: 0o755 });
-  expect(await doctor(folder)).toMatchObject({
+  expect(await doctor(folder, ...['claude', 'codex', 'gemini'].flatMap((name) => ['--reviewer', name]))).toMatchObject({
     code: 1,
     claude: { state: 'warning', version: '9.9.9', cure: saying(`--isolation.*@${findCli('claude').tested}`) },
     codex: { state: 'failed', signed_in: false, cure: saying('codex login') },
     gemini: { state: 'failed', detail: saying('Install it again.*Cannot find module') },
     panel: { detail: 'not ready: codex, gemini' },
+  });
+  expect(await doctor(folder)).toMatchObject({
+    code: 0,
+    codex: { state: 'warning', detail: saying('^left out of the default panel'), cure: saying('codex login') },
+    panel: { state: 'ok', detail: 'lint, claude' },
   });
   expect(await doctor(folder, '--reviewer', 'claude')).toMatchObject({ code: 0, panel: { detail: 'claude' } });
 });
@@ -62,6 +71,8 @@ test.each([
   ],
   ['codex', {}, 'warning', /did not say/],
   ['gemini', {}, 'failed', /not signed in/],
+  ['gemini', GOOGLE_LOGIN, 'failed', /personal Google account/],
+  ['gemini', { ...GOOGLE_LOGIN, '.gemini/.env': 'GOOGLE_CLOUD_PROJECT=work' }, 'ok', /signed in$/],
   ['gemini', { '.gemini/.env': 'GEMINI_API_KEY=saved-secret' }, 'ok', /key in GEMINI_API_KEY$/],
   [
     'gemini',

@@ -185,14 +185,6 @@ test.each([
   expect(reports(repo)).toEqual([]);
 });
 
-test('an author that cannot read files is refused before any call', async () => {
-  const repo = shop();
-  repo.write('notes.md', 'The total looks wrong.');
-  expect((await repo.json('receive', 'notes.md', '--author', 'ollama:small')).error.message).toContain(
-    'cannot read your files',
-  );
-});
-
 test('only a round on code can be exported as a report', async () => {
   const repo = shop();
   await repo.gainsay('review', 'README.md', '--case', 'readme', '--reviewer', 'lint');

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Environment, Login } from '../../agent.js';
+import { DEFAULT_EFFORT, type Environment, type Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
+import { parseJson, parseJsonLines } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
-import { type CliCall, type CliReply, LOGIN_UNKNOWN, ownRetries, SIGNED_OUT } from '../driver.js';
+import { type CliCall, type CliReply, LOGIN_UNKNOWN, SIGNED_OUT } from '../driver.js';
 import { parseJsonWithComments, readSettings, writePrivate } from '../files.js';
-import { parseJson, parseJsonLines } from '../output.js';
 
 /** These choose a model, a provider or a login. `ANTHROPIC_API_KEY` is not among them: see `needsShellKey`. */
 const VARIABLES = [
@@ -24,6 +24,12 @@ const CLOUD_VARIABLES = {
     ...['GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT'],
   ],
 };
+
+/** Each would end a silent request after a few minutes, whatever the deadline. */
+const TIMEOUT_VARIABLES = [
+  ...['API_TIMEOUT_MS', 'CLAUDE_CODE_CONNECT_TIMEOUT_MS', 'CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS'],
+  ...['CLAUDE_STREAM_IDLE_TIMEOUT_MS', 'CLAUDE_BYTE_STREAM_IDLE_TIMEOUT_MS'],
+];
 
 const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
@@ -55,8 +61,11 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 export async function ask(call: CliCall): Promise<CliReply> {
   const { access, home, model, schema } = call;
   const { env, settings } = await prepare(call);
+  // This variable wins over every other way to set the effort.
+  env.CLAUDE_CODE_EFFORT_LEVEL =
+    call.effort ?? env.CLAUDE_CODE_EFFORT_LEVEL ?? (settings.effortLevel ? undefined : DEFAULT_EFFORT);
   const args = [
-    ...['--print', '--output-format', 'json', '--no-session-persistence'],
+    ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
     // `--bare` would be shorter, but it ignores the login.
     ...['--safe-mode', '--restricted', '--setting-sources', '', '--strict-mcp-config', '--disable-slash-commands'],
     ...['--settings', await writePrivate(home, 'settings.json', JSON.stringify(settings))],
@@ -66,7 +75,7 @@ export async function ask(call: CliCall): Promise<CliReply> {
     // Claude Code refuses a schema that names the 2020-12 draft.
     ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
   ];
-  return readOutput(await call.run(args, env, call.input));
+  return readOutput(await call.run(args, env, { input: call.input, stopAtLine: isHopelessRetry }));
 }
 
 function environmentFor(call: CliCall, saved: Environment): Environment {
@@ -74,11 +83,12 @@ function environmentFor(call: CliCall, saved: Environment): Environment {
   const cloud = Object.entries(CLOUD_VARIABLES).flatMap(([name, others]) => (all[name] ? [name, ...others] : []));
   const savedKey = saved.ANTHROPIC_API_KEY ? ['ANTHROPIC_API_KEY'] : [];
   return {
+    ...Object.fromEntries(TIMEOUT_VARIABLES.map((name) => [name, String(call.timeoutMs)])),
+    API_FORCE_IDLE_TIMEOUT: '0',
     ...childEnvironment(all, [...VARIABLES, ...cloud, ...savedKey, ...call.passVariables]),
     // Without this, `@/any/path` in the packet sends that file, even with no tools.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-    CLAUDE_CODE_MAX_RETRIES: String(ownRetries(call.access)),
     DISABLE_AUTOUPDATER: '1',
   };
 }
@@ -118,15 +128,36 @@ const resultSchema = z.object({
     .optional(),
 });
 
+const retrySchema = z.object({
+  subtype: z.literal('api_retry'),
+  attempt: z.number(),
+  error_status: z.number().nullish(),
+  error: z.string().default('unknown'),
+});
+
+/** Claude Code would retry a refused login for minutes. Its first retry may refresh the login. */
+function isHopelessRetry(line: string): boolean {
+  const retry = line.includes('"api_retry"') ? parseJson(retrySchema, line) : undefined;
+  return retry !== undefined && [401, 403].includes(retry.error_status ?? 0) && retry.attempt > 1;
+}
+
 function readOutput(exit: Exit): CliReply {
   const result = parseJsonLines(resultSchema, exit.stdout).at(-1);
-  if (!result) return { exit };
+  if (!result) {
+    // It was stopped, and the last event says whether it was retrying a request at the time.
+    const retry = parseJson(retrySchema, exit.stdout.trimEnd().split('\n').at(-1) ?? '');
+    return {
+      exit,
+      fault: retry && { message: retry.error_status ? retry.error : 'connection error', status: retry.error_status },
+    };
+  }
   const { usage: used, structured_output: structured } = result;
   const usage = {
     input_tokens: used ? used.input_tokens + used.cache_creation_input_tokens + used.cache_read_input_tokens : null,
     output_tokens: used?.output_tokens ?? null,
     cost_usd: result.total_cost_usd ?? null,
   };
+  if (result.stop_reason === 'refusal') return { exit, usage, fault: { message: result.result ?? '', refused: true } };
   // An API error has the subtype `success` too, so only `is_error` tells.
   if (result.is_error) {
     const message = result.result || result.errors?.join(' ') || `claude ended with ${result.subtype}`;

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
 import { NO_USAGE } from '../../../core/review.js';
-import { type Environment, type Login, NESTED_VARIABLE } from '../../agent.js';
+import { DEFAULT_EFFORT, type Environment, type Login, NESTED_VARIABLE } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
+import { parseJsonLines } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
-import { type CliCall, type CliReply, LOGIN_UNKNOWN, ownRetries, SIGNED_OUT } from '../driver.js';
+import { type CliCall, type CliReply, LOGIN_UNKNOWN, SIGNED_OUT } from '../driver.js';
 import { linkFiles, readDotEnv, readSettings, writePrivate } from '../files.js';
-import { parseJsonLines } from '../output.js';
 
 /** The keyring entry is named after Codex's home, so it cannot be found from another. */
 const KEYRING_LOGIN =
@@ -58,10 +58,10 @@ async function prepare(call: CliCall): Promise<{ env: Environment; provider?: z.
   const hasLogin = existsSync(join(folder, 'auth.json'));
   const usesKeyring = !hasLogin && (store === 'keyring' || store === 'auto');
   if (usesKeyring && (!provider || provider.requires_openai_auth)) throw new Error(KEYRING_LOGIN);
-  const retries = ownRetries(call.access);
   const config = {
     ...settings,
-    model_providers: provider && { [name]: { ...provider, request_max_retries: retries, stream_max_retries: retries } },
+    model_providers: provider && { [name]: { stream_idle_timeout_ms: call.timeoutMs, ...provider } },
+    model_reasoning_effort: call.effort ?? settings.model_reasoning_effort ?? DEFAULT_EFFORT,
     model_instructions_file: await writePrivate(home, 'system.md', call.prompt),
     ...isolationSettings(call),
   };
@@ -102,7 +102,7 @@ export async function ask(call: CliCall): Promise<CliReply> {
     ...(schema ? ['--output-schema', await writePrivate(home, 'schema.json', JSON.stringify(schema))] : []),
     '-',
   ];
-  return readOutput(await call.run(args, env, call.input));
+  return readOutput(await call.run(args, env, { input: call.input }));
 }
 
 function isolationSettings({ access, cwd }: CliCall): Record<string, unknown> {

@@ -8,7 +8,8 @@ export const gemini: Cli = {
   tested: '0.72.0',
   maxBytes: 3 * 1024 * 1024,
   confined: true,
-  signIn: 'Run `gemini` and sign in, or set GEMINI_API_KEY',
+  signIn:
+    'Run `gemini` and choose a paid GEMINI_API_KEY under /auth, or set GOOGLE_CLOUD_PROJECT for a Code Assist licence',
   variables: {
     running: ['GEMINI_CLI'],
     keys: ['GEMINI_API_KEY'],

@@ -3,13 +3,14 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import * as z from 'zod';
-import type { Environment, Login } from '../../agent.js';
+import type { Effort, Environment, Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
 import { lastLines } from '../../error-text.js';
+import { chooseGeminiThinking } from '../../gemini-thinking.js';
+import { parseJson } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
-import { type CliCall, type CliReply, ownRetries, SIGNED_OUT } from '../driver.js';
+import { type CliCall, type CliReply, SIGNED_OUT } from '../driver.js';
 import { linkFiles, parseJsonWithComments, readDotEnv, readSettings, writePrivate } from '../files.js';
-import { parseJson } from '../output.js';
 import { escapeFileMentions } from './mentions.js';
 
 /** The keys are safe to pass: Gemini CLI uses one only if the chosen way of signing in asks for it. */
@@ -18,8 +19,17 @@ const VARIABLES = [
   ...['GOOGLE_API_KEY', 'GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_*', 'GOOGLE_GENAI_*', 'CLOUDSDK_CONFIG'],
   ...['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', 'GEMINI_CLI_USE_COMPUTE_ADC'],
 ];
+/** The second form is for a rate limit. */
+const RETRY_IN_LOG = /^Attempt \d+ failed(?: with status (\d+)|: .*\. Retrying after)/gm;
 const SIGNED_OUT_EXIT_CODE = 41;
 const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
+
+const PERSONAL_LOGIN: Login = {
+  signedIn: false,
+  how: 'signed in with a personal Google account, which Gemini CLI no longer serves',
+};
+const FREE_KEY_CAUTION =
+  'A free key has no quota for a pro model. If yours is free, turn on billing or use gemini:flash.';
 
 const settingsSchema = z.object({
   model: z.object({ name: z.string().optional() }).optional(),
@@ -47,35 +57,59 @@ async function readUserSettings({ settingsFolder: folder, env }: CliCall): Promi
 
 /** Gemini CLI has no command that reports its login, so this reads its settings and files. */
 export async function checkLogin(call: CliCall): Promise<Login> {
-  const { all, auth } = await readUserSettings(call);
+  const { settings, all, auth } = await readUserSettings(call);
   const way = auth.selectedType;
-  if (way === 'gemini-api-key' && all.GEMINI_API_KEY) return { signedIn: true, how: 'has a key in GEMINI_API_KEY' };
-  const hasLoginFile = existsSync(join(call.settingsFolder, 'oauth_creds.json'));
-  if (way === 'oauth-personal' && hasLoginFile) return { signedIn: true, how: 'signed in' };
+  if (way === 'gemini-api-key' && all.GEMINI_API_KEY) {
+    const usesPro = /pro/.test(chooseModel(call, { settings, all }));
+    return { signedIn: true, how: 'has a key in GEMINI_API_KEY', caution: usesPro ? FREE_KEY_CAUTION : undefined };
+  }
+  if (way === 'oauth-personal') {
+    // A Code Assist licence comes with a Google Cloud project, so a login without one is a personal account's.
+    if (!all.GOOGLE_CLOUD_PROJECT && !all.GOOGLE_CLOUD_PROJECT_ID) return PERSONAL_LOGIN;
+    if (existsSync(join(call.settingsFolder, 'oauth_creds.json'))) return { signedIn: true, how: 'signed in' };
+  }
   if (!way && !usesGoogleCloud(all)) return SIGNED_OUT;
   return { signedIn: null, how: 'no key or login file was found, but one may be in a keychain or with Google Cloud' };
 }
 
 export async function ask(call: CliCall): Promise<CliReply> {
   const { settings, all, auth } = await readUserSettings(call);
+  const model = chooseModel(call, { settings, all });
+  const modelConfigs = call.effort && overrideThinking(model, call.effort);
   const ours = join(call.home, '.gemini');
   await mkdir(ours);
   await linkFiles(call.settingsFolder, ours, LOGIN_FILES);
-  await writePrivate(ours, 'settings.json', JSON.stringify({ security: { auth }, ...isolationSettings(call) }));
+  await writePrivate(
+    ours,
+    'settings.json',
+    JSON.stringify({ security: { auth }, modelConfigs, ...isolationSettings() }),
+  );
   const env = {
     ...childEnvironment(all, [...VARIABLES, ...call.passVariables]),
     GEMINI_CLI_HOME: call.home,
     GEMINI_SYSTEM_MD: await writePrivate(call.home, 'system.md', call.prompt),
     GEMINI_CLI_NO_RELAUNCH: 'true',
+    // Otherwise it gives a request up after one silent minute.
+    GEMINI_API_HEADERS_TIMEOUT_MS: String(call.timeoutMs),
     NO_BROWSER: 'true',
   };
   const args = [
     ...['--output-format', 'json', '--skip-trust', '--extensions', 'none', '--allowed-mcp-server-names', 'none'],
-    // With no model named, every call first asks a second model which to use.
-    ...['--model', call.model || all.GEMINI_MODEL || settings.model?.name || 'pro'],
+    ...['--model', model],
     ...['--policy', await writePrivate(call.home, 'policy.toml', policy(TOOLS[call.access.kind]))],
   ];
-  return readOutput(await call.run(args, env, escapeFileMentions(call.input, call.cwd)));
+  return readOutput(await call.run(args, env, { input: escapeFileMentions(call.input, call.cwd) }));
+}
+
+/** With no model named, every call would first ask a second model which to use. */
+function chooseModel({ model }: CliCall, { settings, all }: Omit<UserSettings, 'auth'>): string {
+  return model || all.GEMINI_MODEL || settings.model?.name || 'pro';
+}
+
+/** Gemini CLI has no flag for effort, and by itself thinks at its highest level. */
+function overrideThinking(model: string, effort: Effort): Record<string, unknown> {
+  const modelConfig = { generateContentConfig: { thinkingConfig: chooseGeminiThinking(model, effort) } };
+  return { customOverrides: [{ match: { overrideScope: 'core' }, modelConfig }] };
 }
 
 /** Gemini CLI works this out by itself, except for a key with a base URL. */
@@ -87,9 +121,9 @@ function usesGoogleCloud(env: Environment): boolean {
   return env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
 }
 
-function isolationSettings({ access }: CliCall): Record<string, unknown> {
+function isolationSettings(): Record<string, unknown> {
   return {
-    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 + ownRetries(access) },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     context: { includeDirectoryTree: false, fileFiltering: { enableRecursiveFileSearch: false } },
@@ -126,6 +160,9 @@ function readOutput(exit: Exit): CliReply {
   if (exit.code === SIGNED_OUT_EXIT_CODE) {
     return { exit, fault: { message: output?.error?.message ?? lastLines(exit.stderr), status: 401 } };
   }
+  // If it was stopped while it was retrying a request, only its log says why.
+  const retry = output ? undefined : [...exit.stderr.matchAll(RETRY_IN_LOG)].at(-1);
+  if (retry) return { exit, fault: { message: retry[0], status: Number(retry[1] ?? 429) } };
   if (!output?.error) return { exit, usage, text: output?.response };
   return { exit, usage, fault: { message: output.error.message, status: readStatus(output.error.code, exit) } };
 }
