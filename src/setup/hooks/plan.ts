@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
-import { parseJson } from '../../agents/clis/output.js';
+import { parseJson } from '../../agents/json-output.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, sha256, shellWord } from '../../core/text.js';
 import type { Store } from '../../git/repository.js';
