@@ -23,6 +23,6 @@ test('an API model, as the author, writes the test and the fix that Gainsay then
   expect(result.items.map(({ proof }) => proof?.kind)).toEqual(['proven', undefined, undefined]);
   expect([problems(repo, result), gitState(repo)]).toEqual([[], before]);
   // Only the tasks that edit files are offered the tools for it, and no schema has a pattern.
-  expect(server.requests.map(({ json }) => json.tools.length)).toEqual([3, 3, 3, 6, 6, 6, 6]);
+  expect(server.requests.map(({ json }) => json.tools?.length ?? 0)).toEqual([3, 0, 3, 6, 6, 6, 6]);
   expect(JSON.stringify(server.requests.map(({ json }) => json.output_config))).not.toContain('"pattern"');
 });
