@@ -56,7 +56,7 @@ export async function perform(
     }
     case 'consolidate': {
       const { dry_run: dryRun, ...rest } = args;
-      refuseOutside(workspace, [args.spec, args.findings]);
+      refuseOutside(workspace, [args.spec, ...(args.files ?? []), args.findings]);
       const { consolidate } = await import('../workflows/consolidate/command.js');
       return stepReply(await consolidate({ ...rest, dryRun, ...hosted }));
     }

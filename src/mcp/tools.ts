@@ -104,10 +104,11 @@ export const TOOLS = {
   },
   consolidate: {
     description:
-      "Fold a review's findings into a task spec (spec.json), which it rewrites. " +
+      "Fold a review's findings into a Markdown plan, its folder or a task spec, which it rewrites. " +
       'You are the author: it gives one step at a time (submit, answer). Do not edit the spec yourself.',
     input: z.strictObject({
       spec: text.optional().describe("By default that of Flywheel's active session"),
+      files: names.optional().describe('Several, as they were reviewed'),
       findings: text
         .optional()
         .describe(

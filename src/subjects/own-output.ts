@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { ChangedPath, Version } from '../core/subject.js';
 import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
+import { SIDECAR_SUFFIX } from '../formats/flywheel/session.js';
 import { readSizes, writeBlob } from '../git/objects.js';
 import type { ScratchStore, TreeEdits } from '../git/trees.js';
 import type { LedgerView } from '../ledger/view.js';
@@ -33,7 +34,7 @@ export function ownOutputEdits(
   paths: ChangedPath[],
 ): Record<'old' | 'new', TreeEdits> {
   const files = paths
-    .filter(({ path }) => isMarkdown(path))
+    .filter(({ path }) => isMarkdown(path) || path.endsWith(SIDECAR_SUFFIX))
     .flatMap((entry) => (['old', 'new'] as const).map((side) => ({ path: entry.path, side, version: entry[side] })))
     .filter((file): file is typeof file & { version: Version } => file.version?.mode.startsWith('100') ?? false);
   const ids = files.map(({ version }) => version.id);

@@ -6,6 +6,7 @@ type Flags = { findings?: string; case?: string; recheck?: boolean; dryRun?: boo
 
 const EXAMPLES = `
 Examples:
+  gainsay consolidate specs/002-export               After "gainsay review specs/002-export"
   gainsay consolidate                                Flywheel's active spec and its review.findings.json
   gainsay consolidate spec.json --author claude      After "gainsay review spec.json"
   gainsay consolidate spec.json --findings review.json --dry-run
@@ -14,7 +15,7 @@ Exit codes: 0 done, 1 you rejected every option, 2 an error, 4 waiting for a per
 
 export function define(command: Command): void {
   withRunFlags(command)
-    .argument('[spec]', "a task spec (default: that of Flywheel's active session)")
+    .argument('[plan...]', "Markdown files, a folder or a task spec (default: that of Flywheel's active session)")
     .option(
       '--findings <file>',
       "deleted once it is worked in (default: review.findings.json beside the spec, else the case's open findings)",
@@ -23,10 +24,10 @@ export function define(command: Command): void {
     .option('--recheck', 'have a fresh reviewer check the changes against your own words')
     .option('--dry-run', 'show the changes and write nothing; the next real run writes exactly those')
     .addHelpText('after', EXAMPLES)
-    .action(async (spec: string | undefined, { findings, case: name, recheck, dryRun }: Flags) => {
+    .action(async (files: string[], { findings, case: name, recheck, dryRun }: Flags) => {
       finishStep(
         command,
-        await consolidate({ ...readRunOptions(command), spec, findings, case: name, recheck, dryRun }),
+        await consolidate({ ...readRunOptions(command), files, findings, case: name, recheck, dryRun }),
       );
     });
 }

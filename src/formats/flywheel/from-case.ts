@@ -15,7 +15,14 @@ export interface Translated {
 }
 
 export function translateOpenFindings(kase: Case): Translated[] {
-  return ranked(kase.findings.filter(({ state }) => state === 'open')).map((source) => {
+  return translateFindings(
+    kase,
+    kase.findings.filter(({ state }) => state === 'open'),
+  );
+}
+
+export function translateFindings(kase: Case, findings: Finding[]): Translated[] {
+  return ranked(findings).map((source) => {
     const { title, severity, location, path, line, why, fix, needs_person, also } = summarizeFinding(source);
     const latest = source.claims.filter(({ round }) => round === source.claims.at(-1)?.round);
     // If any reviewer names a failure from Flywheel's catalogue, their words come first.

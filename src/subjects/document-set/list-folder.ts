@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, GainsayError } from '../../core/errors.js';
+import { SIDECAR_SUFFIX } from '../../formats/flywheel/session.js';
 import { nulTerminated, tryGit } from '../../git/git.js';
 import { isInside, isMarkdown, realPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -15,14 +16,14 @@ const MAX_ENTRIES = 10_000;
 /** Spec Kit puts a feature's API schemas in `contracts/`, and they are as much the plan as its prose. */
 const CONTRACT = /(?:^|\/)contracts\/.*\.(?:ya?ml|json|graphql|gql|proto|sql|ts|txt)$/i;
 
-/** The files of a plan's folder, at any depth. Hidden files and installed packages are passed over in silence. */
+/** The files of a plan's folder, at any depth. Hidden files, backups and installed packages are passed over in silence. */
 export function listFolder(workspace: Workspace, folder: string, typed: string): FolderListing {
   const listing: FolderListing = { files: [], skipped: [] };
   const inner = [''];
   let count = 0;
   for (const within of inner) {
     for (const entry of readEntries(join(folder, within), typed)) {
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      if (entry.name.startsWith('.') || entry.name === 'node_modules' || entry.name.endsWith(SIDECAR_SUFFIX)) continue;
       if (++count > MAX_ENTRIES) {
         throw new GainsayError('too-large', `${typed} has more than 10,000 entries. Name the folder of one plan.`);
       }

@@ -1,19 +1,18 @@
 import { statSync } from 'node:fs';
 import { caseFor } from '../../cases/find-case.js';
 import type { CaseTarget } from '../../cases/record.js';
-import type { Case } from '../../core/case.js';
+import type { Case, Finding } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
+import { summarizeFinding } from '../../core/finding.js';
 import type { Run } from '../../core/run.js';
-import type { DocumentSubject } from '../../core/subject.js';
 import { subjectPlace } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
 import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { readFindingsFile } from '../../formats/flywheel/findings.js';
-import { isConclusive, translateOpenFindings } from '../../formats/flywheel/from-case.js';
+import { isConclusive, translateFindings, translateOpenFindings } from '../../formats/flywheel/from-case.js';
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
-import { readSpec, requireDistinctIds } from '../../formats/flywheel/spec.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
-import { makeDocument } from '../../subjects/document/read-document.js';
+import { listNamedPaths } from '../../subjects/select.js';
 import { absolutePath } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
@@ -22,16 +21,19 @@ import { beginRun, resumeRun } from '../runner/run.js';
 import type { RunOptions } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { driver } from './effects/driver.js';
-import { locateFiles, type SpecFiles, type UserFile } from './effects/find-files.js';
+import { locateFiles, type PlanFiles, type UserFile } from './effects/find-files.js';
 import type { Agenda } from './flow/agenda.js';
-import { buildCaseAgenda, buildFileAgenda } from './flow/agenda.js';
-import type { ConsolidateInput, SavedFile } from './flow/contract.js';
-import { earlierRefinement, isContinuedBy } from './flow/earlier-refinement.js';
+import { buildCaseAgenda, buildFileAgenda, withDecided } from './flow/agenda.js';
+import { type ConsolidateInput, readInput } from './flow/contract.js';
+import { earlierRefinement, isContinuedBy, isSameFiles, readLines, simplifyLine } from './flow/earlier-refinement.js';
+import { FORMATS } from './flow/formats.js';
 
 export interface ConsolidateOptions extends RunOptions {
-  /** By default the spec of Flywheel's active session. */
+  /** A Markdown plan, its folder, or a task spec. By default the spec of Flywheel's active session. */
   spec?: string | undefined;
-  /** By default `review.findings.json` beside the spec, or else the open findings of the spec's case. */
+  /** Several Markdown files that were reviewed as one subject. */
+  files?: string[] | undefined;
+  /** By default `review.findings.json` beside a task spec, or else the open findings of the plan's case. */
   findings?: string | undefined;
   /** The spec's case, if its review was given a name. */
   case?: string | undefined;
@@ -41,19 +43,32 @@ export interface ConsolidateOptions extends RunOptions {
   dryRun?: boolean | undefined;
 }
 
-/** Works a review into a task spec, or goes on with the unfinished run that was started in the same way. */
+/** Works a review into a plan, or goes on with the unfinished run that was started in the same way. */
 export async function consolidate(options: ConsolidateOptions): Promise<StepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
-  const files = locateFiles(workspace, options);
-  const { spec, session, findings } = files;
-  requireDistinctIds(readSpec(spec.text, spec.shown), spec.shown);
-  const { subject } = makeDocument(spec.path, spec.text);
-  const target = chooseCase(workspace, viewLedger(workspace.store), subject, options.case);
+  const view = viewLedger(workspace.store);
+  const located = locateFiles(
+    workspace,
+    view,
+    listNamedPaths({ file: options.spec, files: options.files }),
+    options.findings,
+  );
+  const { format, subject, session, findings } = located;
+  const files = located.files.map(({ path, text }) => ({ path, text }));
+  const shown = located.named.join(', ');
+  const target = chooseCase(workspace, view, subject, options.case);
   const kase = 'runs' in target ? target : null;
   const place = { workspace, label: kase?.label ?? target.slug };
-  const agenda = maskData(buildAgenda(findings, kase, subject));
-  const request = { spec: maskFile(spec), agenda, recheck: options.recheck ?? false, dry_run: options.dryRun ?? false };
+  const agenda = maskData(buildAgenda(located, kase));
+  const request = {
+    format,
+    path: subject.path,
+    files,
+    agenda,
+    recheck: options.recheck ?? false,
+    dry_run: options.dryRun ?? false,
+  };
 
   const runs =
     kase?.runs.filter(({ id, workflow }) => workflow === 'consolidate' && loadSettings(workspace.store, id)) ?? [];
@@ -61,33 +76,30 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   if (kase && run && run === kase.runs.at(-1) && !run.ending) {
     const goesOn = isOutdated(driver, run) ? agenda === null : isContinuedBy(run, request);
     if (goesOn) return resumeRun({ place, kase, run }, options);
-    if (agenda && (run.input as ConsolidateInput).spec.text !== request.spec.text) {
-      workspace.warn(`${spec.shown} has changed since the last run began. This one starts from it as it is now.`);
+    if (agenda && !isSameFiles(readInput(run), request)) {
+      workspace.warn(`${shown} has changed since the last run began. This one starts from it as it is now.`);
     }
   }
-  if (!agenda) throw noFindingsError(files);
-  if (!request.dry_run) refuseIfReadOnly(workspace, spec);
+  if (!agenda) throw noFindingsError(located);
+  if (!request.dry_run) for (const file of located.files) refuseIfReadOnly(workspace, file);
+  // A plan that cannot be edited is refused here, before a run is recorded.
+  FORMATS[format].open(files);
   if (kase && findings) warnOfFindingsLeftOut(workspace, kase, agenda, findings);
   const input: ConsolidateInput = {
     ...request,
     agenda,
-    name: session ?? spec.shown,
+    name: session ?? shown,
     in_session: session !== null,
-    findings_file: findings && maskFile(findings),
+    findings_file: findings && { path: findings.path, text: maskCredentials(findings.text) },
     earlier: kase && earlierRefinement(listCurrentRuns(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }
 
-/** As the ledger will hold it, so that it can be compared with an earlier run's. */
-function maskFile({ path, text }: UserFile): SavedFile {
-  return { path, text: maskCredentials(text) };
-}
-
 function chooseCase(
   workspace: Workspace,
   view: LedgerView,
-  subject: DocumentSubject,
+  subject: PlanFiles['subject'],
   name?: string,
 ): Case | CaseTarget {
   const target = caseFor(workspace, view, subject, { case: name }) as Case | CaseTarget;
@@ -98,12 +110,25 @@ function chooseCase(
 }
 
 /** Null if no review is waiting. A review that did not happen must not pass for one that found nothing. */
-function buildAgenda(findings: UserFile | null, kase: Case | null, { digest }: DocumentSubject): Agenda | null {
+function buildAgenda(plan: PlanFiles, kase: Case | null): Agenda | null {
+  const { findings, subject } = plan;
   const open = kase ? translateOpenFindings(kase) : [];
-  if (findings) return buildFileAgenda(readFindingsFile(findings.text, findings.shown), open);
+  const decided = kase ? translateFindings(kase, listUnrecordedDecisions(plan, kase)) : [];
+  if (findings) return withDecided(buildFileAgenda(readFindingsFile(findings.text, findings.shown), open), decided);
   const round = kase?.rounds.at(-1);
-  const isClean = isConclusive(round) && round.subject.digest === digest;
-  return open.length > 0 || isClean ? buildCaseAgenda(open) : null;
+  const isClean = isConclusive(round) && round.subject.digest === subject.digest;
+  return open.length + decided.length > 0 || isClean ? withDecided(buildCaseAgenda(open), decided) : null;
+}
+
+/** The findings that a person has decided, unless the plan records the decision or reviewers have seen it followed. */
+function listUnrecordedDecisions(plan: PlanFiles, { findings }: Case): Finding[] {
+  const lines = [...readLines(plan)];
+  return findings.filter((finding) => {
+    const { disposition, settled } = finding;
+    if (disposition?.workflow !== 'decide' || disposition.override || settled) return false;
+    const opening = simplifyLine(`Decision: ${summarizeFinding(finding).title} → ${disposition.text}`);
+    return !lines.some((line) => line.startsWith(opening));
+  });
 }
 
 /** A finding that a later round says still stands needs new work, whatever a run made of it before. */
@@ -113,11 +138,12 @@ function listCurrentRuns(runs: Run[], { events }: Case, { findings, questions }:
   return runs.filter((run) => since.some(({ id }) => id === run.id));
 }
 
-function noFindingsError({ spec, session }: SpecFiles): GainsayError {
-  const review = `"gainsay review ${shellWord(spec.shown)}"`;
+function noFindingsError({ format, named, session }: PlanFiles): GainsayError {
+  const review = `"gainsay review ${named.map(shellWord).join(' ')}"`;
+  const beside = format === 'task-spec' ? `no ${FINDINGS_FILE} beside it, and ` : '';
   return new GainsayError(
     'no-findings',
-    `No review of ${spec.shown} is waiting: it has no ${FINDINGS_FILE} beside it, and no open finding. ` +
+    `No review of ${named.join(', ')} is waiting: it has ${beside}no open finding. ` +
       (session ? `Run plan-review first, or ${review}.` : `Run ${review} first, or give --findings FILE.`),
   );
 }

@@ -50,6 +50,8 @@ export interface Driver {
   /** The input for a run that replaces `context.run`, which may be of any earlier version. */
   restart(context: RunContext): object;
   effects: Record<string, (input: never, context: EffectContext) => unknown>;
+  /** Throws if the run cannot end well as things stand, so that no task is done in vain. */
+  beforeTask?(context: RunContext): void;
   /** What a task's result is checked against. */
   see(context: RunContext): unknown;
 }

@@ -75,6 +75,7 @@ export async function proceed(session: Session): Promise<StepResult> {
       else if (!(await askPerson(session, step, text)))
         return stop({ id: step.id, kind: 'question', text, schema: null });
     } else {
+      session.driver.beforeTask?.(session.context);
       const tasks = (pending as Pending<'task'>[]).map((one) => withKeptDecisions(one, run.kept));
       const task = await dispatchAll(session, tasks);
       if (task) return stop(handToHost(session, task));

@@ -4,9 +4,11 @@ import * as z from 'zod';
 import { rewriteJson } from '../../../src/formats/flywheel/rewrite-json.js';
 import { readSpec } from '../../../src/formats/flywheel/spec.js';
 import { buildFileAgenda } from '../../../src/workflows/consolidate/flow/agenda.js';
-import { proposalSchema } from '../../../src/workflows/consolidate/flow/proposal.js';
-import { findDamage, refinedSpec } from '../../../src/workflows/consolidate/flow/refined-spec.js';
-import { findViolations } from '../../../src/workflows/consolidate/flow/rules.js';
+import { buildProposalSchema } from '../../../src/workflows/consolidate/flow/proposal.js';
+import { applyProposal } from '../../../src/workflows/consolidate/flow/recorded-lines.js';
+import * as rules from '../../../src/workflows/consolidate/flow/rules.js';
+import { findDamage } from '../../../src/workflows/consolidate/flow/task-spec/refined-spec.js';
+import { taskSpecFormat } from '../../../src/workflows/consolidate/flow/task-spec/spec-plan.js';
 import {
   deferral,
   finding,
@@ -26,8 +28,13 @@ const brief = (findings = [finding()], rest = {}) => ({
   decisions: [],
   severities: [],
   insisted: new Set(),
+  amendments: new Map(),
   ...rest,
 });
+const withPlan = (given) => ({ ...given, plan: taskSpecFormat.open([{ path: 'spec.json', text: json(given.spec) }]) });
+const findViolations = (given, proposed) => rules.findViolations(withPlan(given), proposed);
+const refinedSpec = (given, proposed) => JSON.parse(applyProposal(withPlan(given), proposed).files[0].text);
+const proposalSchema = buildProposalSchema(withPlan(brief()).plan);
 const only = (words) => [expect.stringContaining(words)];
 const lastLine = (...args) => refinedSpec(...args).context.constraints.at(-1);
 const VITEST = { id: 'Q1', question: 'Which runner?', topic: 'Test runner', answer: 'Vitest', delegated: false };

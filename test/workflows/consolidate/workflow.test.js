@@ -23,7 +23,9 @@ function start({ findings = [finding()], questions = [], ratings = [], spec = sa
   const input = {
     name: 'export-2026-01-05',
     in_session: true,
-    spec: { path: 'spec.json', text: json(spec) },
+    format: 'task-spec',
+    path: 'spec.json',
+    files: [{ path: 'spec.json', text: json(spec) }],
     findings_file: null,
     agenda,
     recheck: false,
@@ -39,10 +41,10 @@ function start({ findings = [finding()], questions = [], ratings = [], spec = sa
       return renderQuestion(run.step.question);
     },
     get written() {
-      return JSON.parse(run.actions.get('write').refinement.text);
+      return JSON.parse(run.actions.get('write').refinement.files[0].text);
     },
     answer: (words) => complete(decide(run.step.question, words, 'terminal')),
-    violations: (result) => run.step.check(run.step.schema.parse(result)),
+    violations: (result) => run.step.check?.(run.step.schema.parse(result)) ?? [],
     submit(result, actor) {
       expect(run.violations(result)).toEqual([]);
       return complete(result, actor);
@@ -74,6 +76,15 @@ const asking = (questions = ['Jest or Vitest?']) =>
   });
 const DECIDED = { decisions: [{ id: 'Q1', why: 'It fits', unaffected: 'No task names one' }], findings: [], edits: [] };
 
+test('a question back is answered and asked again, and only the answer is a decision', () => {
+  const run = asking().answer('No idea, what do others do?');
+  expect(run.step.material.at(-1).text).toBe('No idea, what do others do?');
+  expect(run.submit({ reply: 'Most use Vitest.' }).notices).toContain('Most use Vitest.');
+  expect(run.question).toContain('Question 2: Test runner');
+  run.answer('Not sure, you pick').submit(DECIDED);
+  expect(run.written.context.constraints.slice(2)).toEqual(['Decision: Test runner → Vitest (delegated). It fits.']);
+});
+
 test('the spec is backed up first, and written once the edits pass', () => {
   const run = start();
   expect([...run.actions.keys()]).toEqual(['back-up']);
@@ -98,12 +109,12 @@ test('with no findings and no questions, no model is needed and the text is unch
   expect(run.notices).toContain('No refinements needed — spec is already work-ready.');
   expect([...run.actions.keys()]).toEqual(['back-up', 'write']);
   expect(run.notices).not.toContain('Spec refined');
-  expect(run.actions.get('write').refinement.text).toBe(json(sampleSpec()));
+  expect(run.actions.get('write').refinement.files[0].text).toBe(json(sampleSpec()));
   expect(run.answer('2').ending.data.next).toBe('done');
 });
 
 test('a refinement that breaks the schema is never written, and its field is named', () => {
-  const earlier = { text: json({ ...sampleSpec(), notes: [] }), settlements: [] };
+  const earlier = { files: [{ path: 'spec.json', text: json({ ...sampleSpec(), notes: [] }) }], settlements: [] };
   expect(() => start({ earlier })).toThrow('notes: is not a field');
 });
 
@@ -243,8 +254,8 @@ describe('deferring a P1', () => {
   });
 
   test('is not agreed to by other words, which go to the author', () => {
-    const run = deferring().answer('Could it be done by hand?');
-    expect(run.step.material.at(-1).text).toContain('Could it be done by hand?');
+    const run = deferring().answer('Have it done by hand');
+    expect(run.step.material.at(-1).text).toContain('Have it done by hand');
     expect(run.submit(DEFERRED).step.id).toBe('deferral-2');
   });
 

@@ -1,3 +1,5 @@
+import type { Finding } from '../../../core/case.js';
+import { summarizeFinding } from '../../../core/finding.js';
 import type { FindingsFile, FlywheelFinding, Priority } from '../../../formats/flywheel/findings.js';
 import type { Translated } from '../../../formats/flywheel/from-case.js';
 
@@ -6,6 +8,8 @@ export interface AgendaFinding extends FlywheelFinding {
   id: string;
   /** The permanent id of the case's finding that it stands for, if there is one. */
   finding: string | null;
+  /** The words of the plan that it is about. */
+  quote?: string | undefined;
   /** What each reviewer made of it. A findings file does not say. */
   ratings: { reviewer: string; severity: Priority | 'question' }[];
 }
@@ -24,19 +28,52 @@ export interface OpenQuestion {
 export interface Agenda {
   findings: AgendaFinding[];
   questions: OpenQuestion[];
+  /** What a person has settled with `gainsay decide`. It goes into the plan, and is not asked again. */
+  decided?: DecidedFinding[];
+}
+
+export interface DecidedFinding {
+  /** The finding's label. */
+  id: string;
+  topic: string;
+  question: string;
+  answer: string;
 }
 
 /** The agenda that a case's own open findings make. They keep their labels. */
 export function buildCaseAgenda(open: Translated[]): Agenda {
   return {
     findings: open.flatMap(({ source, finding, ratings }) =>
-      finding ? { id: source.label, finding: source.id, ...finding, ratings } : [],
+      finding ? { id: source.label, finding: source.id, ...finding, quote: readQuote(source), ratings } : [],
     ),
     questions: open
       .flatMap(({ source, finding, question }) =>
         question ? { text: question, finding: finding ? null : source.id, raised_by: source.id } : [],
       )
       .map((question, index) => ({ id: `Q${index + 1}`, ...question })),
+  };
+}
+
+function readQuote(finding: Finding): string | undefined {
+  return summarizeFinding(finding).quote ?? undefined;
+}
+
+/** The agenda with the case's decided findings on it, in place of any copy of them from a findings file. */
+export function withDecided(agenda: Agenda, decided: Translated[]): Agenda {
+  const copies = new Set(
+    decided.flatMap(({ finding, question }) => [finding && `${finding.title}\n${finding.failure}`, question]),
+  );
+  // A findings file numbers its own findings, so a label could clash with one of them.
+  const taken = new Set(agenda.findings.map(({ id }) => id));
+  return {
+    findings: agenda.findings.filter(({ title, failure }) => !copies.has(`${title}\n${failure}`)),
+    questions: agenda.questions.filter(({ text }) => !copies.has(text)),
+    decided: decided.map(({ source }) => {
+      const { title, why, fix } = summarizeFinding(source);
+      const question = [title, why, fix && `The reviewer proposed: ${fix}`].filter(Boolean).join('\n');
+      const id = taken.has(source.label) ? `decided-${source.label}` : source.label;
+      return { id, topic: title, question, answer: source.disposition?.text ?? '' };
+    }),
   };
 }
 
@@ -62,9 +99,10 @@ export function buildFileAgenda(file: FindingsFile, open: Translated[]): Agenda 
 }
 
 /** Equal for two agendas that ask for the same, wherever each came from. */
-export function agendaKey({ findings, questions }: Agenda): string {
+export function agendaKey({ findings, questions, decided = [] }: Agenda): string {
   return JSON.stringify([
     findings.map(({ id, title, severity, location, failure, fix }) => [id, title, severity, location, failure, fix]),
     questions.map(({ text }) => text),
+    decided.map(({ topic, answer }) => [topic, answer]),
   ]);
 }

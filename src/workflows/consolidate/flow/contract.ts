@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { channelSchema } from '../../../core/run.js';
+import { channelSchema, type Run } from '../../../core/run.js';
 import { PRIORITIES } from '../../../formats/flywheel/findings.js';
 import type { Agenda } from './agenda.js';
 
@@ -23,15 +23,22 @@ const settlementSchema = z.union([
 ]);
 export type Settlement = z.infer<typeof settlementSchema>;
 
-/** The refined spec's text, and what became of each finding and question. */
-export const refinementSchema = z.object({ text: z.string(), settlements: z.array(settlementSchema) });
+/** The refined files, and what became of each finding and question. */
+export const refinementSchema = z.object({
+  files: z.array(z.object({ path: z.string(), text: z.string() })),
+  settlements: z.array(settlementSchema),
+});
 export type Refinement = z.infer<typeof refinementSchema>;
 
 export interface ConsolidateInput {
   /** The Flywheel session, or else the spec's path. */
   name: string;
   in_session: boolean;
-  spec: SavedFile;
+  format: 'task-spec' | 'markdown';
+  /** The file or folder, as the ledger holds paths. */
+  path: string;
+  /** As they are saved, less Gainsay's feedback sections. */
+  files: SavedFile[];
   /** Null if the findings are the case's own. */
   findings_file: SavedFile | null;
   agenda: Agenda;
@@ -41,9 +48,15 @@ export interface ConsolidateInput {
   earlier: Refinement | null;
 }
 
+/** A run's input, whichever version stored it. Before Markdown plans, it held one `spec`. */
+export function readInput({ input }: Pick<Run, 'input'>): ConsolidateInput {
+  const { spec, ...rest } = input as ConsolidateInput & { spec?: SavedFile };
+  return spec ? { ...rest, format: 'task-spec', path: spec.path, files: [spec], earlier: null } : rest;
+}
+
 export interface ConsolidateEffects {
-  /** Copies the spec to its sidecar, unless that holds the original of a spec that has been refined. */
-  'back-up'(spec: SavedFile): null;
-  /** Writes the spec, answers the case's findings, and then deletes the findings file. */
+  /** Copies each file to its sidecar. A task spec's stays if it holds the original of a spec that has been refined. */
+  'back-up'(files: SavedFile[]): null;
+  /** Writes the plan, answers the case's findings, and then deletes the findings file. */
   write(work: { input: ConsolidateInput; refinement: Refinement }): null;
 }

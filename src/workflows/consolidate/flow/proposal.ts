@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Channel } from '../../../core/run.js';
-import type { Spec } from '../../../formats/flywheel/spec.js';
 import type { AgendaFinding } from './agenda.js';
-import { editSchema, words } from './edits.js';
+import { type Amendment, type Plan, words } from './plan.js';
 
 /** The consistency check. Only a `new-how` is integrated; each of the others is a ground for deferring. */
 const CONSISTENCIES = [
@@ -22,18 +21,19 @@ const judgementSchema = z.strictObject({
 export type Judgement = z.infer<typeof judgementSchema>;
 
 /** The author's answer to every decision and finding. */
-export const proposalSchema = z.strictObject({
-  decisions: z.array(
-    z.strictObject({
-      id: z.string(),
-      why: words.describe('One sentence for the implementer'),
-      unaffected: words.nullable().describe('Null, or why no task and no verification command needs to change'),
-    }),
-  ),
-  findings: z.array(judgementSchema),
-  edits: z.array(editSchema),
-});
-export type Proposal = z.infer<typeof proposalSchema>;
+export function buildProposalSchema({ editSchema }: Plan) {
+  const decisionSchema = z.strictObject({
+    id: z.string(),
+    why: words.describe('One sentence for the implementer'),
+    unaffected: words.nullable().describe('Null, or why no task and no verification command needs to change'),
+  });
+  return z.strictObject({
+    decisions: z.array(decisionSchema),
+    findings: z.array(judgementSchema),
+    edits: z.array(editSchema),
+  });
+}
+export type Proposal = z.infer<ReturnType<typeof buildProposalSchema>>;
 
 /** What the person settled. */
 interface PersonDecision {
@@ -58,7 +58,7 @@ export interface AnsweredQuestion extends PersonDecision {
 
 /** The agenda once the person has answered its questions. This is what the author's proposal must cover. */
 export interface Assignment {
-  spec: Spec;
+  plan: Plan;
   findings: AgendaFinding[];
   /** The answers to the open questions. */
   decisions: AnsweredQuestion[];
@@ -66,6 +66,12 @@ export interface Assignment {
   severities: ExplainedDecision[];
   /** Findings that the author would have deferred and the person wants integrated. */
   insisted: Set<string>;
+  /** Whether the person agreed to each amendment that was put to them, by `describeAmendment`. */
+  amendments: Map<string, boolean>;
+}
+
+export function describeAmendment({ file, old, new: text }: Amendment): string {
+  return `In ${file}, change ${JSON.stringify(old)} to ${JSON.stringify(text)}`;
 }
 
 export function isIntegrated({ consistency }: Judgement): boolean {

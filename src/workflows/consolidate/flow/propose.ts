@@ -1,20 +1,20 @@
-import { inline } from '../../../core/markdown.js';
+import { fenced, inline } from '../../../core/markdown.js';
 import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
-import { placeFinder } from '../../../formats/flywheel/location.js';
 import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/integrate.md?raw';
 import type { AgendaFinding } from './agenda.js';
 import type { Choose } from './choose.js';
-import { findingLine } from './constraint-lines.js';
-import { listMaterial, requestMaterial, specMaterial } from './material.js';
+import { listMaterial } from './material.js';
 import {
   type Assignment,
+  buildProposalSchema,
+  describeAmendment,
   isIntegrated,
   type Judgement,
   type Proposal,
   pairWithJudgements,
-  proposalSchema,
 } from './proposal.js';
+import { findingLine } from './recorded-lines.js';
 import { findViolations } from './rules.js';
 
 /** What the person wants changed in a proposal. */
@@ -31,26 +31,23 @@ export function* propose(
   assignment: Assignment,
   earlier?: { proposal: Proposal; changes: Instruction[] },
 ): Flow<Proposal> {
-  const findPlace = placeFinder(assignment.spec);
-  const findings = assignment.findings.map(({ id, severity, location, title, failure, fix }) => ({
-    id,
-    severity,
-    location,
-    ...(findPlace(location) ? {} : { location_matches_no_task: true }),
-    ...(findCatalogueName(failure) ? { must_replace: true } : {}),
-    title,
-    failure,
-    fix,
-  }));
+  const { plan } = assignment;
+  const findings = assignment.findings.map((finding) => {
+    const { id, severity, location, quote, title, failure, fix } = finding;
+    const marks = {
+      ...(!plan.hasLocation(finding) && { location_matches_no_task: true }),
+      ...(findCatalogueName(failure) && { must_replace: true }),
+    };
+    return { id, severity, location, ...marks, title, quote, failure, fix };
+  });
   const { result } = yield* assign<Proposal, unknown>({
     name: 'integrate',
     title: earlier ? 'Revising the edits' : 'Working the findings into the spec',
     role: 'author',
     access: 'read',
-    prompt: earlier ? `${prompt}\n${REVISING}` : prompt,
+    prompt: [prompt, plan.editPrompt, ...(earlier ? [REVISING] : [])].join('\n'),
     material: [
-      requestMaterial(assignment.spec),
-      specMaterial(assignment.spec),
+      ...plan.material,
       ...listMaterial(
         'Decisions',
         assignment.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
@@ -59,7 +56,7 @@ export function* propose(
       ...listMaterial('Your last answer', earlier ? [earlier.proposal] : []),
       ...listMaterial('The changes that the user wants', earlier?.changes ?? []),
     ],
-    schema: proposalSchema,
+    schema: buildProposalSchema(plan),
     check: (proposal) => findViolations(assignment, proposal),
   });
   return result;
@@ -105,6 +102,31 @@ export function* confirmDeferrals(
       assignment.insisted.add(finding.id);
       changes.push({ about: finding.id, instruction: 'Integrate it after all, as a new-how.' });
     }
+  }
+  return changes;
+}
+
+/** Puts each change to the user's own words to them, in its exact wording. Only the first option is consent. */
+export function* confirmAmendments(assignment: Assignment, proposal: Proposal, choose: Choose): Flow<Instruction[]> {
+  const changes: Instruction[] = [];
+  for (const amendment of assignment.plan.listAmendments(proposal.edits)) {
+    const about = describeAmendment(amendment);
+    if (assignment.amendments.has(about)) continue;
+    const diff = [amendment.old.replace(/^/gm, '-'), ...(amendment.new ? [amendment.new.replace(/^/gm, '+')] : [])];
+    const { option, words } = yield* choose('amendment', {
+      about,
+      takesYes: true,
+      title: `Amendment: may your own words in ${inline(amendment.file)} be changed like this?`,
+      context: `${fenced(diff.join('\n'), 'diff')}\n\nMy recommendation: change them. ${inline(amendment.why)}`,
+      options: [
+        { id: 'amend', text: 'Change them — exactly as shown' },
+        { id: 'keep', text: 'Keep my words — the edits are revised to fit them' },
+      ],
+    });
+    if (option !== null) assignment.amendments.set(about, option === 'amend');
+    if (option === 'amend') continue;
+    const keep = "Leave the user's words as they are. Do without this amendment, or defer what needs it.";
+    changes.push({ about, instruction: option === null ? words : keep });
   }
   return changes;
 }

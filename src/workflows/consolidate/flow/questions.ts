@@ -2,14 +2,14 @@ import * as z from 'zod';
 import { inline } from '../../../core/markdown.js';
 import type { Decision } from '../../../core/run.js';
 import { PRIORITIES, type Priority } from '../../../formats/flywheel/findings.js';
-import type { Spec } from '../../../formats/flywheel/spec.js';
 import { proposedOption } from '../../steps/question.js';
+import { DOES_NOT_KNOW } from '../../steps/question-back.js';
 import { assign, type Flow, notice } from '../../steps/step.js';
 import prompt from '../prompts/frame-questions.md?raw';
 import type { Agenda, AgendaFinding, OpenQuestion } from './agenda.js';
 import type { Choose } from './choose.js';
-import { words } from './edits.js';
-import { listMaterial, requestMaterial, specMaterial } from './material.js';
+import { listMaterial } from './material.js';
+import { type Plan, words } from './plan.js';
 import type { AnsweredQuestion, Assignment, ExplainedDecision } from './proposal.js';
 import { checkEachOnce } from './rules.js';
 
@@ -31,7 +31,7 @@ const framingSchema = z.strictObject({
 type Framing = z.infer<typeof framingSchema>;
 
 const YOU_PICK = { id: 'delegate', text: "You pick what's best — take the recommendation, noted as delegated" };
-const DELEGATES = /^you (?:pick|decide|choose)(?: what['’]?s best)?[.!]?$/i;
+const DELEGATES = new RegExp(`^(?:${DOES_NOT_KNOW}\\W+)?you (?:pick|decide|choose)(?: what['’]?s best)?[.!]?$`, 'i');
 const MEANINGS: Record<Priority, string> = { P1: 'stops a merge', P2: 'worth fixing', P3: 'optional' };
 
 function isInConflict({ ratings }: AgendaFinding): boolean {
@@ -39,13 +39,14 @@ function isInConflict({ ratings }: AgendaFinding): boolean {
 }
 
 /** Has the person settle every open question and conflict of severity, one at a time. */
-export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Flow<Assignment> {
+export function* settleQuestions(plan: Plan, agenda: Agenda, choose: Choose): Flow<Assignment> {
   const assignment: Assignment = {
-    spec,
+    plan,
     findings: agenda.findings,
-    decisions: [],
+    decisions: (agenda.decided ?? []).map((one) => ({ ...one, delegated: false, via: 'command' })),
     severities: [],
     insisted: new Set(),
+    amendments: new Map(),
   };
   const conflicts = agenda.findings.filter(isInConflict);
   if (agenda.questions.length + conflicts.length === 0) return assignment;
@@ -57,8 +58,8 @@ export function* settleQuestions(spec: Spec, agenda: Agenda, choose: Choose): Fl
     access: 'read',
     prompt,
     material: [
-      requestMaterial(spec),
-      specMaterial(spec),
+      ...plan.material,
+      ...listMaterial('What the user has decided already', agenda.decided ?? []),
       ...listMaterial(
         'Open questions',
         agenda.questions.map(({ id, text }) => ({ id, text })),

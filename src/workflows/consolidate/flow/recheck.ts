@@ -4,8 +4,8 @@ import { oneLine } from '../../../core/text.js';
 import { assign, type Flow, notice } from '../../steps/step.js';
 import prompt from '../prompts/recheck.md?raw';
 import type { Choose } from './choose.js';
-import { words } from './edits.js';
-import { listMaterial, requestMaterial } from './material.js';
+import { listMaterial } from './material.js';
+import { words } from './plan.js';
 import type { Assignment } from './proposal.js';
 import type { Instruction } from './propose.js';
 import { isQuoted } from './rules.js';
@@ -26,12 +26,13 @@ const recheckSchema = z.strictObject({
  * person. Changes that they keep are added to `kept`, and are not asked about again.
  */
 export function* recheck(assignment: Assignment, diff: string, kept: Set<string>, choose: Choose): Flow<Instruction[]> {
-  const request = requestMaterial(assignment.spec);
+  const request = assignment.plan.userWords;
   const decisions = [
     ...assignment.decisions.map(({ question, answer }) => ({ question, answer })),
     ...assignment.findings
       .filter(({ id }) => assignment.insisted.has(id))
       .map(({ fix }) => ({ question: `Should the spec do this: ${fix}`, answer: 'Yes' })),
+    ...[...assignment.amendments].map(([question, isAgreed]) => ({ question, answer: isAgreed ? 'Yes' : 'No' })),
     ...[...kept].map((change) => ({ question: `Should this stay: ${change}`, answer: 'Yes' })),
   ];
   const said = [request.text, ...decisions.map(({ answer }) => answer)];

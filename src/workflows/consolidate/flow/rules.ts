@@ -1,34 +1,37 @@
 import { oneLine } from '../../../core/text.js';
 import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { isMarkedAsContradicting } from '../../../formats/flywheel/findings.js';
-import { formatLocation, type Place, placeFinder } from '../../../formats/flywheel/location.js';
-import { readConstraints, readUserWords } from '../../../formats/flywheel/spec.js';
 import type { AgendaFinding } from './agenda.js';
-import { applyEdits, type EditResult } from './apply-edits.js';
-import { type Assignment, isIntegrated, type Judgement, type Proposal, pairWithJudgements } from './proposal.js';
-import { findDamage, refinedSpec } from './refined-spec.js';
+import type { EditResult, Quotable } from './plan.js';
+import {
+  type Assignment,
+  describeAmendment,
+  isIntegrated,
+  type Judgement,
+  type Proposal,
+  pairWithJudgements,
+} from './proposal.js';
+import { applyProposal } from './recorded-lines.js';
 
 /** A finding, the author's judgement of it, and what the edits made for it really did. */
 interface FindingWork {
   assignment: Assignment;
   finding: AgendaFinding;
-  place: Place | null;
   judgement: Judgement;
   results: EditResult[];
 }
 
 /** Every rule that a proposal breaks. */
 export function findViolations(assignment: Assignment, proposal: Proposal): string[] {
-  const applied = applyEdits(assignment.spec, proposal.edits);
+  const applied = applyProposal(assignment, proposal);
   const served = new Map(
     [...assignment.findings, ...assignment.decisions].map(({ id }): [string, EditResult[]] => [id, []]),
   );
   for (const result of applied.results) for (const id of result.for) served.get(id)?.push(result);
-  const findPlace = placeFinder(assignment.spec);
 
   const ofFindings = pairWithJudgements(assignment, proposal).flatMap(({ finding, judgement }) => {
     const results = served.get(finding.id) ?? [];
-    const work = { assignment, finding, judgement, results, place: findPlace(finding.location) };
+    const work = { assignment, finding, judgement, results };
     const rules = isIntegrated(judgement) ? INTEGRATION_RULES : DEFERRAL_RULES;
     return rules.flatMap((rule) => rule(work) ?? []).map((violation) => `${finding.id} ${violation}`);
   });
@@ -39,7 +42,11 @@ export function findViolations(assignment: Assignment, proposal: Proposal): stri
     ...everyEditHasACause(proposal, served),
     ...proposal.decisions.flatMap((decision) => decisionReachesTheTasks(decision, served.get(decision.id)) ?? []),
     ...ofFindings,
-    ...findDamage(assignment.spec, refinedSpec(assignment, proposal)),
+    ...assignment.plan
+      .listAmendments(proposal.edits)
+      .map(describeAmendment)
+      .filter((amendment) => assignment.amendments.get(amendment) === false)
+      .map((amendment) => `The user has refused this amendment: ${amendment}`),
   ];
 }
 
@@ -83,15 +90,10 @@ const addsATestScenario: Rule = ({ finding, results }) =>
     ? null
     : `is a ${finding.severity}, so an edit for it must add a new test scenario that covers the failure.`;
 
-const replacesAFaultyStructure: Rule = ({ assignment, finding, place, results }) => {
+const replacesAFaultyStructure: Rule = ({ assignment, finding, results }) => {
   const name = findCatalogueName(finding.failure);
-  const isEmptyPhase = assignment.spec.phases.some(({ id, tasks }) => id === place?.phase && tasks.length === 0);
-  const replacesIt = (result: EditResult) =>
-    (place === null || result.place?.phase === place.phase) &&
-    result.replaced.some((task) => !place?.task || task === place.task);
-  if (name === null || isEmptyPhase || results.some(replacesIt)) return null;
-  const target = place === null ? 'the task at fault' : `${place.task ? '' : 'a task of '}${formatLocation(place)}`;
-  return `opens with "${name}", so it may not be folded into a task. Replace ${target} with replace-task or replace-phase, and write the new description afresh: it may not contain the old one.`;
+  const advice = name && assignment.plan.checkReplacement(finding, results);
+  return advice && `opens with "${name}", so it may not be folded into a task. ${advice}`;
 };
 
 const markedContradictionIsAdvice: Rule = ({ assignment, finding }) =>
@@ -105,30 +107,25 @@ const deferralChangesNothing: Rule = ({ results }) =>
 const personHasTheLastWord: Rule = ({ assignment, finding }) =>
   assignment.insisted.has(finding.id) ? 'may not be deferred: the person chose to have it integrated.' : null;
 
-const deferralQuotesTruly: Rule = ({ assignment: { spec, decisions }, finding, judgement }) => {
-  const quotes = (texts: string[], whose: string) =>
-    texts.some((text) => isQuoted(judgement.note, text))
-      ? null
-      : `is deferred on words that are not in ${whose}. Its "note" must be one passage copied exactly from there, with no quotation marks or comment.`;
+const deferralQuotesTruly: Rule = (work) => {
+  const source = findQuotable(work);
+  if (!source || source.texts.some((text) => isQuoted(work.judgement.note, text))) return null;
+  return `is deferred on words that are not in ${source.name}. Its "note" must be one passage copied exactly from there, with no quotation marks or comment.`;
+};
+
+/** Null for a ground of deferral that quotes nothing. */
+function findQuotable({ assignment: { plan, decisions }, finding, judgement }: FindingWork): Quotable | null {
   switch (judgement.consistency) {
     case 'contradicts-user':
-      return quotes([readUserWords(spec) ?? ''], "the user's request");
-    case 'contradicts-decision':
-      return quotes(
-        decisions.map(({ answer }) => answer),
-        'the answer of any decision',
-      );
+      return plan.quotable('user', finding);
     case 'contradicts-spec':
-      return finding.severity === 'P3'
-        ? quotes(
-            [spec.summary, ...spec.success_criteria, ...readConstraints(spec)],
-            'the summary, a success criterion or a constraint',
-          )
-        : quotes([spec.summary, ...spec.success_criteria], 'the summary or a success criterion');
+      return plan.quotable('plan', finding);
+    case 'contradicts-decision':
+      return { name: 'the answer of any decision', texts: decisions.map(({ answer }) => answer) };
     default:
       return null;
   }
-};
+}
 
 const INTEGRATION_RULES = [markedContradictionIsAdvice, changesATask, addsATestScenario, replacesAFaultyStructure];
 const DEFERRAL_RULES = [personHasTheLastWord, deferralChangesNothing, deferralQuotesTruly];

@@ -1,23 +1,20 @@
 import * as z from 'zod';
-import { GainsayError } from '../../../core/errors.js';
 import { fenced, inline } from '../../../core/markdown.js';
 import type { Ending, Run } from '../../../core/run.js';
 import { PRIORITIES } from '../../../formats/flywheel/findings.js';
-import { rewriteJson } from '../../../formats/flywheel/rewrite-json.js';
-import { readSpec } from '../../../formats/flywheel/spec.js';
 import { advance } from '../../steps/advance.js';
-import { ask, effectSteps, type Flow, notice } from '../../steps/step.js';
-import { type Choose, chooser, Rejection } from './choose.js';
+import { effectSteps, type Flow, notice } from '../../steps/step.js';
+import { type AskNext, type Choose, makeAsker, Rejection } from './choose.js';
 import {
   type ConsolidateEffects,
   type ConsolidateInput,
   type Refinement,
+  readInput,
   refinementSchema,
-  type SavedFile,
 } from './contract.js';
+import { FORMATS } from './formats.js';
+import type { Plan } from './plan.js';
 import { isEmpty, refine } from './refine.js';
-import { findDamage } from './refined-spec.js';
-import { specDiff } from './spec-diff.js';
 
 const { act } = effectSteps<ConsolidateEffects>({ 'back-up': z.null(), write: z.null() });
 
@@ -25,15 +22,18 @@ const HELD_ALREADY = 'The spec already holds these findings: nothing is integrat
 const AFTER_DRY_RUN = 'Run it again without --dry-run to write exactly this, or with it to start afresh.';
 
 export function* consolidation(input: ConsolidateInput): Flow<Ending> {
-  const { choose, nextNumber } = chooser();
-  if (!input.dry_run) yield* act('back-up', input.spec);
+  const plan = FORMATS[input.format].open(input.files);
+  const { choose, ask } = makeAsker(plan);
+  // A task spec is backed up first, as Flywheel does it. Of a Markdown plan, only the files that change are.
+  const backsUpFirst = input.format === 'task-spec';
+  if (backsUpFirst && !input.dry_run) yield* act('back-up', input.files);
 
-  const refinement = yield* makeRefinement(input, choose);
+  const refinement = yield* makeRefinement(input, plan, choose);
   if (refinement === null) {
-    const text = `Consolidation stopped, because you rejected every option. ${inline(input.spec.path)} is unchanged, and the findings are still waiting.`;
+    const text = `Consolidation stopped, because you rejected every option. ${inline(input.path)} is unchanged, and the findings are still waiting.`;
     return { text, ok: false, data: { outcome: 'aborted' } };
   }
-  const diff = checkedDiff(input.spec, refinement);
+  const diff = plan.diff(refinement.files);
   const counts = countOutcomes(refinement);
   const report = (heading: string): string =>
     isEmpty(input.agenda)
@@ -44,19 +44,20 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
     return { text, ok: true, data: { outcome: 'previewed', ...counts }, state: refinement };
   }
 
+  const changed = input.files.filter(({ text }, at) => refinement.files[at]?.text !== text);
+  if (!backsUpFirst) yield* act('back-up', changed);
   yield* act('write', { input, refinement });
   yield* notice(report('Spec refined'));
-  const { next, text } = yield* askWhatNext(input, nextNumber());
+  const { next, text } = yield* askWhatNext(input, ask);
   return { text, ok: true, data: { outcome: 'refined', ...counts, next }, state: refinement };
 }
 
 /** Null if the person rejects every option of a question. */
-function* makeRefinement(input: ConsolidateInput, choose: Choose): Flow<Refinement | null> {
+function* makeRefinement(input: ConsolidateInput, plan: Plan, choose: Choose): Flow<Refinement | null> {
   if (input.earlier) return input.earlier;
-  const { path, text } = input.spec;
+  if (isEmpty(input.agenda)) return { files: input.files, settlements: [] };
   try {
-    const { spec, settlements } = yield* refine(readSpec(text, path), input.agenda, { recheck: input.recheck, choose });
-    return { text: rewriteJson(text, spec), settlements };
+    return yield* refine(plan, input.agenda, { recheck: input.recheck, choose });
   } catch (error) {
     if (error instanceof Rejection) return null;
     throw error;
@@ -68,19 +69,13 @@ export function findRefinement(run: Run): Refinement | null {
   if (run.ending) return refinementSchema.safeParse(run.ending.state).data ?? null;
   let refinement: Refinement | null = null;
   function* replay(): Flow<Ending> {
-    refinement = yield* makeRefinement(run.input as ConsolidateInput, chooser().choose);
+    const input = readInput(run);
+    const plan = FORMATS[input.format].open(input.files);
+    refinement = yield* makeRefinement(input, plan, makeAsker(plan).choose);
     return { text: '', ok: true };
   }
   advance(replay(), run);
   return refinement;
-}
-
-/** Validates the very text that is to be written. */
-function checkedDiff({ path, text }: SavedFile, refinement: Refinement): string {
-  const [before, after] = [readSpec(text, path), readSpec(refinement.text, `The refinement of ${path}`)];
-  const damage = findDamage(before, after);
-  if (damage.length > 0) throw new GainsayError('invalid-file', `${path} was not changed: ${damage.join(' ')}`);
-  return specDiff(before, after);
 }
 
 function countOutcomes({ settlements }: Refinement) {
@@ -97,9 +92,11 @@ function summary(heading: string, { integrated, deferred }: ReturnType<typeof co
   return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
 }
 
-function* askWhatNext({ in_session, spec }: ConsolidateInput, number: number): Flow<{ next: string; text: string }> {
+function* askWhatNext(
+  { in_session, path: stored }: ConsolidateInput,
+  ask: AskNext,
+): Flow<{ next: string; text: string }> {
   const { option, words } = yield* ask('next', {
-    number,
     title: 'Spec consolidated and ready. What next?',
     context: 'Everything is written, whatever you answer.',
     options: [
@@ -108,7 +105,7 @@ function* askWhatNext({ in_session, spec }: ConsolidateInput, number: number): F
     ],
     other: 'say what should happen next',
   });
-  const path = inline(spec.path);
+  const path = inline(stored);
   if (option === 'work')
     return { next: 'work', text: in_session ? `Run /work to implement ${path}.` : `Implement ${path}.` };
   if (option === 'done') return { next: 'done', text: `Done for now. ${path} is ready for work.` };

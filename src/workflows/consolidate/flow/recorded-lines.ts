@@ -1,6 +1,7 @@
 import { oneLine } from '../../../core/text.js';
 import { titleWithoutMark } from '../../../formats/flywheel/findings.js';
 import type { AgendaFinding } from './agenda.js';
+import type { Refined } from './plan.js';
 import {
   type Assignment,
   type ExplainedDecision,
@@ -9,15 +10,15 @@ import {
   pairWithJudgements,
 } from './proposal.js';
 
-/** A line for `context.constraints`, and the id of the question or finding that it settles. */
-export interface ConstraintLine {
+/** A line that is recorded in the plan, and the id of the question or finding that it settles. */
+export interface RecordedLine {
   id: string;
   text: string;
 }
 
 const sentence = (text: string) => oneLine(text).replace(/(?<![.!?])$/, '.');
 
-function decisionLine({ id, topic, answer, delegated, why }: ExplainedDecision): ConstraintLine {
+function decisionLine({ id, topic, answer, delegated, why }: ExplainedDecision): RecordedLine {
   const settled = delegated ? `${oneLine(answer).replace(/\.$/, '')} (delegated)` : answer;
   return { id, text: `Decision: ${oneLine(topic)} → ${sentence(settled)} ${sentence(why)}` };
 }
@@ -44,7 +45,7 @@ export function findingLine(finding: AgendaFinding, { consistency, note }: Judge
 }
 
 /** Gainsay writes these itself, so that every decision and finding reaches the implementer in a known form. */
-export function constraintLines(assignment: Assignment, proposal: Proposal): ConstraintLine[] {
+export function listRecordedLines(assignment: Assignment, proposal: Proposal): RecordedLine[] {
   const reasons = new Map(proposal.decisions.map(({ id, why }) => [id, why]));
   const overruled = assignment.findings
     .filter(({ id }) => assignment.insisted.has(id))
@@ -63,4 +64,13 @@ export function constraintLines(assignment: Assignment, proposal: Proposal): Con
       text: findingLine(finding, judgement),
     })),
   ];
+}
+
+/** The plan with the proposal's edits made and its lines recorded. */
+export function applyProposal(assignment: Assignment, proposal: Proposal): Refined {
+  return assignment.plan.refine({
+    edits: proposal.edits,
+    lines: listRecordedLines(assignment, proposal).map(({ text }) => text),
+    answered: assignment.decisions.map(({ question }) => question),
+  });
 }

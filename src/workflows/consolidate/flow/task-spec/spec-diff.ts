@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
-import { oneLine } from '../../../core/text.js';
-import { formatLocation } from '../../../formats/flywheel/location.js';
-import { readConstraints, type Spec } from '../../../formats/flywheel/spec.js';
+import { oneLine } from '../../../../core/text.js';
+import { formatLocation } from '../../../../formats/flywheel/location.js';
+import { readConstraints, type Spec } from '../../../../formats/flywheel/spec.js';
 
 /** What changed, under the name of each phase, task or list, in the manner of a unified diff. Empty if nothing did. */
 export function specDiff(before: Spec, after: Spec): string {

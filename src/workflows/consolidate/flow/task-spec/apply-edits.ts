@@ -1,36 +1,25 @@
-import { oneLine } from '../../../core/text.js';
-import { formatLocation, type Place } from '../../../formats/flywheel/location.js';
-import type { Phase, Spec, SpecTask } from '../../../formats/flywheel/spec.js';
-import type { Edit } from './edits.js';
+import { oneLine } from '../../../../core/text.js';
+import { formatLocation, type Place } from '../../../../formats/flywheel/location.js';
+import type { Phase, Spec, SpecTask } from '../../../../formats/flywheel/spec.js';
+import type { EditResult } from '../plan.js';
+import type { SpecEdit } from './edits.js';
 
-/** What one edit really did, which the rules judge in place of what it claims. */
-export interface EditResult {
-  for: string[];
-  /** The phase or task that the edit names; null for a pattern. */
-  place: Place | null;
-  changedTask: boolean;
-  changedVerification: boolean;
-  addedScenario: boolean;
-  /** Ids of the tasks whose old description is gone, and not merely added to. */
-  replaced: string[];
-}
-
-export interface Applied {
+interface Applied {
   spec: Spec;
   results: EditResult[];
   /** Why edits could not be applied. Those edits are left out. */
   violations: string[];
 }
 
-type PhaseEdit = Exclude<Edit, { edit: 'replace-pattern' }>;
+type PhaseEdit = Exclude<SpecEdit, { edit: 'replace-pattern' }>;
 
-export function applyEdits(original: Spec, edits: Edit[]): Applied {
+export function applyEdits(original: Spec, edits: SpecEdit[]): Applied {
   const applied: Applied = { spec: structuredClone(original), results: [], violations: [] };
   const phases = new Map(applied.spec.phases.map((phase) => [phase.id, phase]));
   const written = new Map<Phase | undefined, Set<string>>();
 
   // Scenarios are added last, so that no replacement can wipe them out.
-  const isAddition = ([, { edit }]: [number, Edit]) => Number(edit === 'add-test-scenarios');
+  const isAddition = ([, { edit }]: [number, SpecEdit]) => Number(edit === 'add-test-scenarios');
   for (const [index, edit] of [...edits.entries()].sort((a, b) => isAddition(a) - isAddition(b))) {
     let result: EditResult | string;
     if (edit.edit === 'replace-pattern') result = replacePattern(applied.spec, edit);
@@ -48,9 +37,9 @@ export function applyEdits(original: Spec, edits: Edit[]): Applied {
   return applied;
 }
 
-const NO_CHANGE = { place: null, changedTask: false, changedVerification: false, addedScenario: false, replaced: [] };
+const NO_CHANGE = { changedTask: false, changedVerification: false, addedScenario: false, replaced: [] };
 
-function replacePattern({ context }: Spec, edit: Extract<Edit, { edit: 'replace-pattern' }>): EditResult | string {
+function replacePattern({ context }: Spec, edit: Extract<SpecEdit, { edit: 'replace-pattern' }>): EditResult | string {
   const index = context.patterns.indexOf(edit.old);
   if (index < 0) return '"old" must be an entry of context.patterns, exactly as it stands.';
   context.patterns[index] = edit.new;
@@ -102,11 +91,12 @@ function editPhase(phase: Phase, edit: PhaseEdit): EditResult {
   const isReplacement = edit.edit === 'replace-task' || edit.edit === 'replace-phase';
   return {
     for: edit.for,
-    place: locateEdit(edit),
     changedTask: fresh.length > 0 && taskText(old) !== taskText(fresh),
     changedVerification: verificationText(before) !== verificationText(phase),
     addedScenario: fresh.some((task) => task.test_scenarios.some((scenario) => !oldScenarios.has(normalize(scenario)))),
-    replaced: isReplacement ? old.filter((task) => !survives(task)).map(({ id }) => id) : [],
+    replaced: isReplacement
+      ? old.filter((task) => !survives(task)).map(({ id }) => formatLocation({ phase: phase.id, task: id }))
+      : [],
   };
 }
 
