@@ -18,8 +18,8 @@ const SKILLS = {
     steps: consult,
   },
   consolidate: {
-    does: 'Fold review findings into a task spec (spec.json), with Gainsay.',
-    when: 'Use after a task spec has been reviewed, when the user wants the findings worked into it before building starts.',
+    does: 'Fold review findings into a Markdown plan, its folder or a task spec (spec.json), with Gainsay.',
+    when: 'Use after a plan has been reviewed, when the user wants the findings worked into it before building starts.',
     steps: consolidate,
   },
   receive: {

@@ -13,7 +13,7 @@ import {
 import { readSpec, requireDistinctIds } from '../../../formats/flywheel/spec.js';
 import type { LedgerView } from '../../../ledger/view.js';
 import { makeDocument } from '../../../subjects/document/read-document.js';
-import { refuseSecrets } from '../../../subjects/document/refuse-secrets.js';
+import { refuseSecrets } from '../../../subjects/document/refuse-to-send.js';
 import { readCurrentPlan } from '../../../subjects/document-set/current-plan.js';
 import { isDocumentSet, type Plan } from '../../../subjects/document-set/read-plan.js';
 import { isInside, isMarkdown, readTextFile, storedPath, typedPath } from '../../../workspace/files.js';
