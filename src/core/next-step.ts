@@ -88,6 +88,10 @@ export function answerCommand(kase: Case, finding: Finding, answer: AnswerKind |
   return `gainsay ${answer === 'decide' ? `decide ${target}` : `respond ${target} --${answer}`} "${PLACEHOLDERS[answer]}"`;
 }
 
+export function proveCommand(kase: Case, labels: string[]): string {
+  return `gainsay prove ${shellWord(kase.label)} ${labels.join(' ')}`;
+}
+
 function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
   switch (obstacle.kind) {
     case 'damaged':
@@ -156,7 +160,7 @@ function prove(
     unclear: `${finding.label}'s reproduction neither fails nor passes now. Mend what it runs, or ask a person to override it.`,
     'not-run': `Run ${finding.label}'s reproduction on the code as it is now.`,
   }[trial && trial.result !== 'passes' ? trial.result : 'not-run'];
-  const command = `gainsay prove ${shellWord(kase.label)} ${labels.join(' ')}`;
+  const command = proveCommand(kase, labels);
   return { who: 'author', action: 'prove', text, command, case: kase.label, finding: finding.label };
 }
 

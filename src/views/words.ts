@@ -21,3 +21,14 @@ export function usageWords({ rating, usage }: ReviewView): string[] {
     usage.cost_usd !== null && dollars(usage.cost_usd),
   ].filter((words) => words !== false);
 }
+
+/** The statuses of a requirement, those that need attention first. */
+export const STATUS_ORDER = ['deviates', 'missing', 'partial', 'unconfirmed', 'later', 'done'];
+
+/** Such as `1 missing, 3 done`. */
+export function countStatuses(requirements: { status: string }[]): string {
+  return STATUS_ORDER.flatMap((status) => {
+    const count = requirements.filter((one) => one.status === status).length;
+    return count > 0 ? `${count} ${status}` : [];
+  }).join(', ');
+}

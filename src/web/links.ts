@@ -19,3 +19,8 @@ export function queryLink(query: Query, fragment = ''): string {
 export function fileId(section: 'file' | 'edits', path: string): string {
   return `${section}-${sha256(path).slice(0, 10)}`;
 }
+
+/** Names a line of the shown revision. No element has this id: the page's script finds the line in its file. */
+export function lineFragment(path: string, line: number): string {
+  return `${fileId('file', path)}:${line}`;
+}

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { served } from '../web/served.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const QUIET = [
@@ -83,6 +84,11 @@ export async function expectBeside(card, line) {
   const [cardBox, lineBox] = [await card.boundingBox(), await line.boundingBox()];
   expect(Math.abs(cardBox.y - lineBox.y)).toBeLessThan(20);
   expect(cardBox.x).toBeGreaterThanOrEqual(lineBox.x + lineBox.width);
+}
+
+/** Starts the server, and gives the address of a case's page. */
+export async function serveCase(repo, name) {
+  return `${(await served(repo)).url}cases/${name}`;
 }
 
 /** Exports a case as a page, and gives the file's address. */

@@ -3,14 +3,13 @@ import { approve, changes, finding, model, shell } from '../support/reviewers.js
 import { code, LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
-import { expectAccessible, expectBeside, exportPage, isInView, top, useChromium } from './chromium.js';
+import { expectAccessible, expectBeside, exportPage, isInView, serveCase, top, useChromium } from './chromium.js';
 
 /* The page as rounds arrive, and as the reader moves through it. */
 
 const open = useChromium();
 const SETTINGS = { 'gainsay.yaml': 'feedback: off\npolicy:\n  max_rounds: 9\n' };
 const file = (page, path) => page.locator('#subject .file', { has: page.locator('.path', { hasText: path }) });
-const openCase = async (repo, name) => open(`${(await served(repo)).url}cases/${name}`);
 const listEdits = (page) =>
   page
     .locator('#compare :is(.added, .removed)')
@@ -26,7 +25,7 @@ test('the view stays when a round adds files that sort earlier', async () => {
   repo.commit({ 'm.js': code('m', 200), 'z.js': code('z', 300) });
   const critic = model(repo, 'critic', changes(finding('Slow', { path: 'z.js', quote: 'z150 = compute' })));
   await repo.gainsay('review', ...critic.flags);
-  const page = await openCase(repo, 'work');
+  const page = await open(await serveCase(repo, 'work'));
   await file(page, 'm.js').locator('> summary').click();
   await page.keyboard.press('n');
   await afterFrames(page);
@@ -87,7 +86,7 @@ test("after a rebase, Compare shows the author's edit and none of upstream's", a
   repo.commit({ 'a.js': `upstream();\n${base}mine(2);\n` });
   await repo.gainsay('review', ...critic.flags);
 
-  const page = await openCase(repo, 'work');
+  const page = await open(await serveCase(repo, 'work'));
   expect(await listEdits(page)).toEqual(['−mine(1);', '+mine(2);']);
   expect(await page.locator('#compare .path').allTextContents()).toEqual(['a.js']);
   await expectBeside(page.locator('#compare .finding-link'), page.locator('#compare .removed'));
@@ -99,7 +98,7 @@ test('after A, B and A again, Compare and its pickers follow the round that arri
   const review = (text) => repo.write('plan.md', text) && repo.gainsay('review', 'plan.md', ...critic.flags);
   await review(PLAN);
   await review(`${PLAN}4. Celebrate.\n`);
-  const page = await openCase(repo, 'plan');
+  const page = await open(await serveCase(repo, 'plan'));
   expect(await listEdits(page)).toEqual(['+4. Celebrate.']);
 
   await review(PLAN);
@@ -119,7 +118,7 @@ test('Back keeps the filter, and j brings each card of a long file into view', a
   );
   await repo.gainsay('review', '--case', 'long', ...model(repo, 'critic', changes(...cites)).flags);
   await repo.gainsay('respond', 'long', 'F1', '--rebutted', 'It is freed');
-  const page = await openCase(repo, 'long');
+  const page = await open(await serveCase(repo, 'long'));
   await page.getByLabel('Waiting only').check();
   await page.getByRole('link', { name: 'Reviewers' }).click();
   await page.goBack();
@@ -148,7 +147,7 @@ test('a small file after a huge one is shown, and the huge one can be opened who
   repo.write('huge.txt', Array.from({ length: 21_000 }, (_, at) => `row ${at + 1}\n`).join(''));
   repo.write('small.js', code('small', 30));
   await repo.gainsay('review', '--case', 'sizes', ...model(repo, 'critic', approve()).flags);
-  const page = await openCase(repo, 'sizes');
+  const page = await open(await serveCase(repo, 'sizes'));
   const expectLastRow = async (path, text) => {
     const last = page.locator(`details.file:has(> summary :text-is("${path}")) .stretch:last-child .added:last-child`);
     await last.scrollIntoViewIfNeeded();

@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { changes, finding, model } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
-import { served } from '../web/served.js';
-import { expectAccessible, expectBeside, top, useChromium } from './chromium.js';
+import { expectAccessible, expectBeside, serveCase, top, useChromium } from './chromium.js';
 
 /* Where a finding's card is on the screen. */
 
@@ -12,7 +11,6 @@ const NO_FEEDBACK = { 'gainsay.yaml': 'feedback: off\n' };
 const numbered = (count, write) => Array.from({ length: count }, (_, at) => write(at + 1)).join('\n');
 const card = (page, title) => page.locator('.finding', { hasText: title });
 const row = (page, text) => page.locator('#subject .lines > div', { hasText: text });
-const openCase = async (repo, name) => open(`${(await served(repo)).url}cases/${name}`);
 
 test('a card is beside its line of a code block, a table or a long paragraph, and only the quote is marked', async () => {
   const plan = [
@@ -30,7 +28,7 @@ test('a card is beside its line of a code block, a table or a long paragraph, an
   const repo = repository({ ...NO_FEEDBACK, 'plan.md': plan });
   const findings = Object.entries(quotes).map(([title, quote]) => finding(title, { path: 'plan.md', quote }));
   await repo.gainsay('review', 'plan.md', ...model(repo, 'critic', changes(...findings)).flags);
-  const page = await openCase(repo, 'plan');
+  const page = await open(await serveCase(repo, 'plan'));
 
   expect((await page.locator('.prose mark').allTextContents()).join('')).toBe(
     Object.values(quotes).join('').replaceAll('*', ''),
@@ -78,7 +76,7 @@ test('in round 2, a card is at its removed line of a renamed or a deleted file, 
   await repo.gainsay('review', ...critic.flags);
   repo.commit({ 'new.js': `${code('kept', 40)}more();\n` });
   await repo.gainsay('review', ...critic.flags);
-  const page = await openCase(repo, 'work');
+  const page = await open(await serveCase(repo, 'work'));
 
   expect(await page.locator('#subject .file > summary .path').allTextContents()).toEqual(['gone.js', 'new.js']);
   await expectBeside(card(page, 'Nothing protects it'), row(page, 'guard()'));
@@ -96,7 +94,7 @@ test('a deleted passage is said to be gone, and neither its neighbour nor its tw
     PLAN.replace('1. Drop the orders table.\n', '').replace('/tmp/export.csv', 'its own export file') + twin,
   );
   await repo.gainsay('review', 'plan.md', ...critic.flags);
-  const page = await openCase(repo, 'plan');
+  const page = await open(await serveCase(repo, 'plan'));
 
   expect(await page.locator('#findings #F1 summary').innerText()).toContain(
     'This passage is gone: Drop the orders table.',
@@ -122,7 +120,7 @@ test('a synced clone shows the plan that it has checked out, and only if that is
   const clone = repo.at('../clone');
   repo.git('clone', '-q', repo.dir, clone.dir);
   clone.git('fetch', '-q', 'origin', 'refs/gainsay/ledger:refs/remotes/origin/gainsay-ledger');
-  const page = await openCase(clone, 'plan');
+  const page = await open(await serveCase(clone, 'plan'));
   await expectBeside(page.locator('#F1'), page.locator('.prose mark'));
 
   clone.write('plan.md', `${PLAN}4. Celebrate.\n`);

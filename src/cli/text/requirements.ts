@@ -1,19 +1,17 @@
 import type { RoundView } from '../../core/public-views.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
+import { countStatuses, STATUS_ORDER } from '../../views/words.js';
 import { lines, table } from '../output.js';
 
 const ROWS_SHOWN = 20;
-const ORDER = ['deviates', 'missing', 'partial', 'unconfirmed', 'later', 'done'];
 
 /** A count of each status, and a row for each requirement. A long list keeps those that need attention. */
 export function requirementsText({ against, requirements }: Pick<RoundView, 'against' | 'requirements'>): string {
   if (!against) return '';
-  const counts = ORDER.flatMap((status) => {
-    const count = requirements.filter((one) => one.status === status).length;
-    return count > 0 ? `${count} ${status}` : [];
-  });
   const worst = new Set(
-    requirements.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status)).slice(0, ROWS_SHOWN),
+    requirements
+      .toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status))
+      .slice(0, ROWS_SHOWN),
   );
   const rows = requirements
     .filter((one) => worst.has(one))
@@ -26,7 +24,7 @@ export function requirementsText({ against, requirements }: Pick<RoundView, 'aga
   const rest = requirements.length - rows.length;
   return lines(
     oneLine(
-      `Against ${against.paths.join(', ')}${against.approved ? '' : ', which is not approved'}: ${counts.join(', ')}.`,
+      `Against ${against.paths.join(', ')}${against.approved ? '' : ', which is not approved'}: ${countStatuses(requirements)}.`,
     ),
     table(rows, '  '),
     rest > 0 && `  and ${counted(rest, 'other')}`,

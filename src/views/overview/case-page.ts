@@ -2,6 +2,7 @@ import { findCase, requireCase } from '../../cases/find-case.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { ranked } from '../../core/finding.js';
+import type { KeptReproduction } from '../../core/proof.js';
 import { caseBefore } from '../../core/replay.js';
 import { loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
@@ -18,6 +19,8 @@ import { type AnswerCommand, findingWaitsFor, listAnswerCommands, type Waiting }
 export interface PlacedFinding extends FindingDetail {
   waiting: Waiting | null;
   commands: AnswerCommand[];
+  /** Its reproduction in full, with every run. */
+  kept: KeptReproduction | null;
   /** Null if it is at no line of the revision that is shown. */
   anchor: Anchor | null;
   /** Whether the passage that it cited has been deleted. */
@@ -68,6 +71,7 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
     return {
       ...findingDetail(kase, finding),
       waiting,
+      kept: finding.reproduction,
       commands: waiting ? listAnswerCommands(kase, finding) : [],
       anchor: anchors.get(finding.id) ?? null,
       isGone: placements.get(finding.id) === 'gone',

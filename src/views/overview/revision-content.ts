@@ -87,7 +87,9 @@ function listChange({ snapshot, patches, leftOut }: RevisionContent, anchors: Ma
 }
 
 /** Makes the function that finds an anchor's line among these listings. */
-export function listShownLines(listings: Listing[]): (anchor: Anchor) => Line | undefined {
+export function listShownLines(
+  listings: Listing[],
+): (place: Pick<Anchor, 'path' | 'side' | 'line'>) => Line | undefined {
   const lines = new Map<string, Line>();
   for (const { path, hunks } of listings)
     for (const line of hunks.flat()) lines.set(`old ${line.old} ${path}`, line).set(`new ${line.new} ${path}`, line);

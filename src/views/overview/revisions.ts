@@ -41,7 +41,7 @@ export type RevisionReader = (revision: Revision) => RevisionContent | Absent;
 export function listRevisions({ events, rounds }: Case): Revision[] {
   const revisions: Revision[] = [];
   for (const event of events) {
-    const subject = (event.type === 'round.started' || event.type === 'verdict.recorded') && event.subject;
+    const subject = 'subject' in event && event.subject;
     if (!subject) continue;
     // A round that closes late gives its verdict on the revision that it reviewed.
     const source = event.type === 'verdict.recorded' && !event.carries && event.source.kind === 'round' && event.source;

@@ -2,6 +2,7 @@ import { type FindingState, stateAfter } from '../../core/answer.js';
 import type { Case, Round } from '../../core/case.js';
 import type { Event } from '../../core/events.js';
 import { summarizeFinding } from '../../core/finding.js';
+import type { Trial } from '../../core/proof.js';
 import { type RoundView, roundView, type VerdictView, verdictView } from '../../core/public-views.js';
 import { caseBefore } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
@@ -22,6 +23,7 @@ export type TimelineEntry = { id: string; at: string } & (
   | { kind: 'round'; round: RoundEntry }
   | { kind: 'answers'; by: string; states: Map<string, FindingState> }
   | { kind: 'imported'; source: string; count: number }
+  | { kind: 'trial'; finding: string; result: Trial['result'] | 'reproduced' }
   | { kind: 'run'; workflow: WorkflowName }
   | ({ kind: 'decision'; by: string } & DecisionText)
   | { kind: 'verdict'; verdict: VerdictView }
@@ -54,6 +56,12 @@ function toEntry(kase: Case, event: Event, labels: Map<string, string>): Timelin
     }
     case 'findings.imported':
       return { id, at, kind: 'imported', source: event.source, count: event.raised.length };
+    case 'finding.reproduced':
+    case 'reproduction.ran': {
+      const finding = labels.get(event.finding);
+      const result = event.type === 'finding.reproduced' ? 'reproduced' : event.trial.result;
+      return finding ? { id, at, kind: 'trial', finding, result } : null;
+    }
     case 'run.started':
       return { id, at, kind: 'run', workflow: event.workflow };
     case 'step.completed': {

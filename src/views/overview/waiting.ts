@@ -1,7 +1,8 @@
 import { ANSWERS, type AnswerKind } from '../../core/answer.js';
 import { findingNeed } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
-import { answerCommand, type NextStep } from '../../core/next-step.js';
+import { answerCommand, type NextStep, proveCommand } from '../../core/next-step.js';
+import { stillFails } from '../../core/reproduction.js';
 import { isConfirmed } from '../stats/scorecard.js';
 import type { AwaitedStep } from './runs.js';
 
@@ -16,6 +17,7 @@ export interface Waiting {
 }
 
 export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
+  if (stillFails(finding)) return { on: 'author', what: 'a proven fix' };
   switch (findingNeed(finding, kase.subject?.digest ?? '')) {
     case null:
       return null;
@@ -36,12 +38,13 @@ export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
 
 /** One way to answer a finding. */
 export interface AnswerCommand {
-  answer: AnswerKind | 'decide';
+  answer: AnswerKind | 'decide' | 'prove';
   command: string;
 }
 
-/** A finding that waits for a person can be decided. The author can still fix it, but cannot decline it. */
+/** Only the answers that could get the finding out of the way. */
 export function listAnswerCommands(kase: Case, finding: Finding): AnswerCommand[] {
+  if (stillFails(finding)) return [{ answer: 'prove', command: proveCommand(kase, [finding.label]) }];
   const answers = findingWaitsFor(kase, finding)?.on === 'person' ? (['decide', 'addressed'] as const) : ANSWERS;
   return answers.map((answer) => ({ answer, command: answerCommand(kase, finding, answer) }));
 }

@@ -97,8 +97,16 @@ function reveal(target) {
   goTo(target.firstElementChild);
 }
 
+/** A link names a finding, a file, or a line of a file as `FILE:LINE`. */
 function revealLinked() {
-  reveal(byId(location.hash.slice(1)));
+  const [id, line] = location.hash.slice(1).split(':');
+  reveal(byId(id));
+  const row =
+    line && byId(id) && all('.lines > div', byId(id)).find(({ children }) => children[1].textContent === line);
+  if (!row) return;
+  for (const other of all('.linked')) other.classList.remove('linked');
+  row.classList.add('linked');
+  holdAt(row, innerHeight * 0.3);
 }
 
 /* Live updates */

@@ -6,12 +6,15 @@ import type { Revision } from '../../views/overview/revisions.js';
 import { caseLink, queryLink } from '../links.js';
 import { FindingCard } from '../parts/finding.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
+import { Requirements } from '../parts/requirements.js';
 import { Standing } from '../parts/standing.js';
 import { Difference, Subject, type WholeLink } from '../parts/subject.js';
 import { Timeline } from '../parts/timeline.js';
 import { GateBadge, type Html, Problems, When } from '../parts/words.js';
 
 type Query = Pick<PageRequest, 'revision' | 'from' | 'to' | 'whole'>;
+
+const SUBJECT_NAMES = { change: 'Change', document: 'Document', documents: 'Documents', 'task-spec': 'Task spec' };
 
 interface Props {
   casePage: CasePageData;
@@ -25,6 +28,7 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
   const { findings, timeline, revisions, shown, comparison, content } = casePage;
   const rounds = timeline.flatMap((entry) => (entry.kind === 'round' ? entry.round : []));
   const lastRound = rounds[casePage.rounds - 1];
+  const roundOnShown = rounds.findLast(({ label }) => shown?.rounds.some((one) => one.label === label));
   const loose = findings.filter(({ anchor }) => !anchor);
   const looseTitle = loose.length < findings.length ? 'Other findings' : 'Findings';
   const linkTo = (id: string, revision: number | null): string | null =>
@@ -45,10 +49,12 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
       <Problems problems={casePage.problems} effect="The gate is closed, and this page may be incomplete." />
       <div class="glance">
         <Standing casePage={casePage} round={lastRound} isServed={query !== null} asOfRound={asOfRound} />
-        {rounds.length > 0 && (
+        {rounds.length > 1 && (
           <div class="trends">
             <OpenChart rounds={rounds} />
-            <RatingChart rounds={rounds} />
+            {rounds.some(({ reviews }) => reviews.some(({ rating }) => rating !== null)) && (
+              <RatingChart rounds={rounds} />
+            )}
           </div>
         )}
       </div>
@@ -56,7 +62,8 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
       <div class="bar">
         <nav aria-label="This case">
           <a href="#main">Overview</a>
-          <a href="#subject">{shown?.subject.kind === 'change' ? 'Change' : 'Document'}</a>
+          {roundOnShown?.against && <a href="#requirements">Requirements</a>}
+          <a href="#subject">{SUBJECT_NAMES[shown?.subject.kind ?? 'document']}</a>
           {loose.length > 0 && (
             <a href="#findings">
               {looseTitle} <span class="tally">{loose.length}</span>
@@ -67,6 +74,8 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
         </nav>
         {findings.length > 0 && <Filter total={findings.length} />}
       </div>
+
+      {roundOnShown && <Requirements round={roundOnShown} content={content} />}
 
       <section id="subject" aria-labelledby="subject-title">
         <div class="section">

@@ -2,6 +2,7 @@ import type { AnswerCommand } from '../../views/overview/waiting.js';
 import type { Html } from './words.js';
 
 const ANSWER_NAMES: Record<AnswerCommand['answer'], string> = {
+  prove: 'Prove',
   decide: 'Decide',
   addressed: 'Addressed',
   rebutted: 'Rebutted',
@@ -25,6 +26,13 @@ export function Command({ text }: { text: string }): Html {
 export function AnswerButtons({ commands }: { commands: AnswerCommand[] }): Html | null {
   const [first] = commands;
   if (!first) return null;
+  if (commands.length === 1)
+    return (
+      <div class="answering">
+        <p class="label">Once it is fixed</p>
+        <Command text={first.command} />
+      </div>
+    );
   return (
     <div class="answering">
       <p class="label">Copy a command to answer</p>

@@ -1,11 +1,11 @@
 import { stateAfter } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
 import { withOtherTitles } from '../../core/finding.js';
-import type { CheckRun, Proof } from '../../core/proof.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { placeText } from '../../views/words.js';
 import { AnswerButtons } from './command.js';
+import { ProofByTests, Reproduction } from './proof.js';
 import { Badge, type Html, InlineText, PlainText, When, withoutAddress } from './words.js';
 
 type Claim = PlacedFinding['claims'][number];
@@ -84,15 +84,18 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
         {finding.claims.map((claim) => (
           <ClaimItem claim={claim} title={title} />
         ))}
-        {answers.map((one) => (
+        <Reproduction finding={finding} />
+        {answers.map((one, at) => (
           <li>
             <p class="byline">
               <b>{speakerName(one)}</b>
-              <Badge word={one.workflow === 'review' ? one.status : stateAfter(one)} />
+              <Badge
+                word={one.workflow === 'review' ? one.status : one.workflow === 'prove' ? one.result : stateAfter(one)}
+              />
               <When at={one.at} />
             </p>
             <PlainText text={one.text} />
-            {one.workflow === 'receive' && one.proof && <ProofDetails proof={one.proof} />}
+            {'proof' in one && one.proof && <ProofByTests id={`${id}-answer-${at}`} proof={one.proof} />}
           </li>
         ))}
         {revisionLink && (
@@ -107,23 +110,28 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
 }
 
 function Heading({ finding }: { finding: PlacedFinding }): Html {
-  const { id, severity, title, reviewers, state, disputed, waiting, answers } = finding;
-  const proof = answers.findLast((one) => one.workflow === 'receive')?.proof;
+  const { id, severity, title, reviewers } = finding;
   return (
     <>
       <span class="head">
         <b>{id}</b>
         <span class={`severity ${severity}`}>{severity}</span>
         <span class="who">{reviewers.join(', ')}</span>
-        <Badge word={disputed && waiting ? 'disputed' : state}>
-          {state === 'addressed' && proof ? `${proof.kind} fix` : undefined}
-        </Badge>
+        <Badge word={describeState(finding)} />
       </span>
       <span class="title">
         <InlineText text={title} />
       </span>
     </>
   );
+}
+
+/** What Gainsay's own runs showed comes before what anyone answered. */
+function describeState({ state, disputed, waiting, proof, answers }: PlacedFinding): string {
+  if (waiting) return proof === 'reproduced' ? 'reproduced' : disputed ? 'disputed' : state;
+  if (state !== 'addressed') return state;
+  const tests = answers.flatMap((one) => ('proof' in one ? [one.proof] : [])).at(-1);
+  return proof === 'proven' ? 'proven fix' : tests ? `${tests.kind} fix` : state;
 }
 
 function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
@@ -139,41 +147,6 @@ function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
       {claim.why && <PlainText text={claim.why} />}
       {claim.fix && <PlainText text={`Fix: ${claim.fix}`} />}
     </li>
-  );
-}
-
-function ProofDetails({ proof }: { proof: Proof }): Html {
-  return (
-    <div class="proof">
-      {proof.kind === 'proven' ? (
-        <>
-          <p>
-            <b>Proven.</b> Gainsay saw {proof.test_files.join(', ')} fail, and then pass unchanged.
-          </p>
-          <Check run={proof.failed} when="Before" />
-        </>
-      ) : (
-        <p>
-          <b>Checked, not proven.</b> {proof.reason}
-        </p>
-      )}
-      {proof.passed.map((run) => (
-        <Check run={run} when="After" />
-      ))}
-    </div>
-  );
-}
-
-function Check({ run, when }: { run: CheckRun; when: string }): Html {
-  const { command, exit_code: code, output_tail: output } = run;
-  return (
-    <details class="check">
-      <summary>
-        {when}: <code>{command}</code>{' '}
-        <Badge word={code === 0 ? 'fixed' : 'stands'}>{code === null ? 'killed' : `exit ${code}`}</Badge>
-      </summary>
-      <pre>{output.trim() || 'It printed nothing.'}</pre>
-    </details>
   );
 }
 

@@ -59,7 +59,7 @@ export function RatingChart({ rounds }: { rounds: RoundEntry[] }): Html {
   return (
     <Chart
       title="Rating"
-      description={description || 'none'}
+      description={description}
       rounds={rounds}
       legend={series.map(({ name, tone }) => [name, tone])}
     >

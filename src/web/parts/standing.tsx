@@ -12,6 +12,13 @@ import { type Html, InlineText, PlainText, withoutAddress } from './words.js';
 
 const OBSTACLES_SHOWN = 7;
 
+/** These depend on the content as it is now, which a finding's own state does not know. */
+const NEEDS: Partial<Record<ObstacleView['kind'], string>> = {
+  'reproduction-fails': 'a proven fix',
+  'fix-undone': 'its fix to be restored',
+  'needs-person': "a person's decision",
+};
+
 interface Props {
   casePage: CasePageData;
   /** The round whose reviews are listed. */
@@ -67,7 +74,7 @@ function Obstacles({ casePage, isServed }: Pick<Props, 'casePage' | 'isServed'>)
   const items = casePage.in_the_way.map((obstacle) => {
     const isOwn = obstacle.case === casePage.case;
     const finding = isOwn ? findings.get(obstacle.finding ?? '') : undefined;
-    if (finding) return <FindingObstacle finding={finding} />;
+    if (finding) return <FindingObstacle finding={finding} kind={obstacle.kind} />;
     return <OtherObstacle obstacle={obstacle} href={isOwn ? '#timeline' : isServed ? linkToCase(obstacle) : null} />;
   });
   if (items.length === 0) return null;
@@ -87,7 +94,7 @@ function Obstacles({ casePage, isServed }: Pick<Props, 'casePage' | 'isServed'>)
   );
 }
 
-function FindingObstacle({ finding }: { finding: PlacedFinding }): Html {
+function FindingObstacle({ finding, kind }: { finding: PlacedFinding; kind: ObstacleView['kind'] }): Html {
   const { id, severity, title, anchor, waiting } = finding;
   const { path, line } = anchor ?? finding;
   return (
@@ -99,7 +106,7 @@ function FindingObstacle({ finding }: { finding: PlacedFinding }): Html {
           <InlineText text={title} />{' '}
           <span class="place">{anchor && placeText({ path: path?.replace(/^.*\//, '') ?? null, line })}</span>
         </span>
-        <span class={`need ${waiting?.on ?? ''}`}>needs {waiting?.what ?? 'another round'}</span>
+        <span class={`need ${waiting?.on ?? ''}`}>needs {NEEDS[kind] ?? waiting?.what ?? 'another round'}</span>
       </a>
     </li>
   );

@@ -84,6 +84,15 @@ function describeEntry(
       ];
     case 'imported':
       return [<b>{`${counted(entry.count, 'finding')} came from ${entry.source}`}</b>];
+    case 'trial':
+      return [
+        <>
+          <b>
+            Gainsay ran the reproduction of <a href={`#${entry.finding}`}>{entry.finding}</a>
+          </b>
+          <Badge word={entry.result} />
+        </>,
+      ];
     case 'run':
       return [<b>A run of {entry.workflow} began</b>];
     case 'decision':
