@@ -45,6 +45,10 @@ test('every page of a realistic ledger can be read and used by keys', { timeout:
     expect.stringMatching(/^F7.*needs a person's decision/s),
     expect.stringMatching(/rejected it in cycle 3/),
   ]);
+  const listHeight = async () => (await page.locator('.prose > ol').boundingBox()).height;
+  const closedHeight = await listHeight();
+  await page.locator('#F1 > summary').click();
+  expect(await listHeight()).toBe(closedHeight);
   await page.locator('.in-the-way').getByText('Two workers').click();
   await expect.poll(() => isInView(page.locator('#F3[open]'))).toBe(true);
   await page.locator('#F3').getByRole('button', { name: 'Rebutted' }).click();

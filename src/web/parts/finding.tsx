@@ -81,8 +81,8 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
         {waiting && <span class="waits">Waiting for {waiting.what}</span>}
       </summary>
       <ol class="thread">
-        {finding.claims.map((claim) => (
-          <ClaimItem claim={claim} title={title} />
+        {finding.claims.map((claim, at) => (
+          <ClaimItem claim={claim} title={title} isNewQuote={claim.quote !== finding.claims[at - 1]?.quote} />
         ))}
         <Reproduction finding={finding} />
         {answers.map((one, at) => (
@@ -134,7 +134,7 @@ function describeState({ state, disputed, waiting, proof, answers }: PlacedFindi
   return proof === 'proven' ? 'proven fix' : tests ? `${tests.kind} fix` : state;
 }
 
-function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
+function ClaimItem({ claim, title, isNewQuote }: { claim: Claim; title: string; isNewQuote: boolean }): Html {
   const facts = [claim.round && `round ${claim.round}`, claim.severity, placeText(claim)];
   return (
     <li>
@@ -142,7 +142,7 @@ function ClaimItem({ claim, title }: { claim: Claim; title: string }): Html {
         <b>{claim.reviewer}</b> {facts.filter(Boolean).join(' · ')}
       </p>
       {claim.title !== title && !claim.why.includes(claim.title) && <PlainText text={claim.title} />}
-      {claim.quote && <pre class="quote">{claim.quote}</pre>}
+      {claim.quote && isNewQuote && <pre class="quote">{claim.quote}</pre>}
       {GROUNDINGS[claim.grounding] && <p class={`grounding ${claim.grounding}`}>{GROUNDINGS[claim.grounding]}</p>}
       {claim.why && <PlainText text={claim.why} />}
       {claim.fix && <PlainText text={`Fix: ${claim.fix}`} />}
