@@ -18,6 +18,8 @@ const HARMLESS_TITLE =
   /^(?:ok \d+ |# Subtest: |[✔✓√▶] |=== RUN |--- PASS|PASS )|(?: \.\.\. ok| PASSED(?: +\[.{4}\])?)$/;
 const FAILING_TEST = /^(?:not ok \d|[✖✗×●] |FAIL|--- FAIL|E {3}|\d+\) )|panicked at/;
 const ERROR = /(?:Error|Exception)\b|^error\b|\bfail(?:ed|s|ure)\b/i;
+/** What follows a failure's message: quoted source, a rule across the page, or Rust's advice. */
+const AFTER_MESSAGE = /^>?\s*\d+\s*[|│]|^[-=⎯─]{5}|^note: run with /;
 /** Stack frames, and the bookkeeping of Node's test runner. */
 const NOISE =
   /^(?:at .*[\d)>{]$|[\w.<> ]+ \(\S+:\d+:\d+\)$|expected: true,?$|actual: false,?$|Node\.js v\d|TAP version|# Subtest: |1\.\.\d+$|[#ℹ] \w+ [\d.]+$|(?:duration_ms|type|location|failureType|code|name|operator|stack|generatedMessage|diff): |(?:---|\.\.\.|[{}]|error: \|-)$)|\bnode:(?:internal|assert|async_hooks)\b|^throw \w+(?: \w+\(\w+\))?;$/;
@@ -75,8 +77,10 @@ export function failingLines(output: string, at = -1): string {
     .slice(Math.max(0, found - LINES_BEFORE), found)
     .filter(({ line }) => FAILING_TEST.test(line.trim()));
   const following = useful.slice(found, found + LINES_SHOWN - named.length);
-  const nextTest = following.findIndex(({ line }, index) => index > 0 && HARMLESS_TITLE.test(line.trim()));
-  return joinLines([...named, ...(nextTest < 0 ? following : following.slice(0, nextTest))]);
+  const end = following.findIndex(
+    ({ line }, index) => index > 0 && [HARMLESS_TITLE, AFTER_MESSAGE].some((sign) => sign.test(line.trim())),
+  );
+  return joinLines([...named, ...(end < 0 ? following : following.slice(0, end))]);
 }
 
 /** The lines that tell how a command failed, without the times and counts that vary from run to run. */

@@ -8,10 +8,13 @@ const PROGRAM_FOLDERS = ['bin', 'sbin', 'shims', 'condabin'];
 /** What a toolchain keeps beside its programs. The rest of its folder may hold a login, as `~/.cargo` does. */
 const PREFIX_PARTS = [
   ...PROGRAM_FOLDERS,
-  ...['lib', 'lib64', 'libexec', 'include', 'share', 'ssl', 'conf', 'pyvenv.cfg', 'conda-meta'],
-  // Version managers, then Cargo and Go.
-  ...['versions', 'version', 'installs', 'plugins', 'tools', 'registry', 'pkg', 'src', 'go.env', 'VERSION'],
+  ...['lib', 'lib64', 'libexec', 'include', 'share', 'ssl', 'pyvenv.cfg', 'conda-meta'],
+  // Version managers, then Cargo.
+  ...['versions', 'version', 'installs', 'plugins', 'tools/image', 'tools/user', 'registry'],
 ];
+
+/** Go and Java need folders whose names any project could have, so those count only beside the file that marks them. */
+const MARKED_PARTS = { VERSION: ['pkg', 'src', 'go.env'], release: ['conf'] };
 
 /** Toolchains and downloaded packages that no PATH leads to, from the home folder. */
 const HOME_STORES = [
@@ -46,9 +49,7 @@ export function listToolchains(env: Environment): string[] {
   // These hold all of a person's files, and are no toolchain's own folder.
   const shared = [home, join(home, '.local')].filter(existsSync).map((folder) => realpathSync(folder));
   const prefixParts = (folder: string): string[] =>
-    PROGRAM_FOLDERS.includes(basename(folder)) && !shared.includes(dirname(folder))
-      ? PREFIX_PARTS.map((part) => join(dirname(folder), part))
-      : [];
+    PROGRAM_FOLDERS.includes(basename(folder)) && !shared.includes(dirname(folder)) ? listParts(dirname(folder)) : [];
   const folders = realPathFolders(env).filter((folder) => !shared.includes(folder));
   const linked = folders.flatMap(linkedPrograms);
   const needed = [
@@ -59,6 +60,13 @@ export function listToolchains(env: Environment): string[] {
     ...HOME_STORES.map((store) => join(home, store)),
   ];
   return [...new Set(needed)].filter(existsSync);
+}
+
+function listParts(prefix: string): string[] {
+  const marked = Object.entries(MARKED_PARTS).flatMap(([mark, parts]) =>
+    existsSync(join(prefix, mark)) ? [mark, ...parts] : [],
+  );
+  return [...PREFIX_PARTS, ...marked].map((part) => join(prefix, part));
 }
 
 /** Where the links in a folder of programs lead. */

@@ -99,6 +99,12 @@ ${'# noise\n'.repeat(50)}`;
   expect(failingLines(output)).toBe("not ok 2 - subtracts\n  error: '4 is not 2'");
 });
 
+test('the failing lines end with the message, before quoted source and summaries', () => {
+  const message = ' FAIL  a.test.js > subtracts\nAssertionError: expected 4 to be 2\n ❯ a.test.js:5:42';
+  expect(failingLines(`${message}\n      4| test('subtracts', () => {\n⎯⎯⎯⎯⎯⎯[1/1]⎯`)).toBe(message);
+  expect(failingLines('F\nAssertionError: 4 != 2\n\n--------\nRan 1 test', 1)).toBe('AssertionError: 4 != 2');
+});
+
 test('a file is written only inside the copy, and never through a link', () => {
   const root = temporaryFolder();
   mkdirSync(join(root, 'test'));
@@ -141,10 +147,19 @@ test('tests are known by the usual names', () => {
 
 test('a toolchain is its programs and libraries, and not the files beside them', () => {
   const home = temporaryFolder();
-  for (const folder of ['.cargo/bin', '.cargo/registry', '.local/bin', '.local/share', 'bin', 'src'])
+  for (const folder of [
+    '.cargo/bin',
+    '.cargo/registry',
+    '.local/bin',
+    '.local/share',
+    'bin',
+    'src',
+    'go/bin',
+    'go/src',
+  ])
     mkdirSync(join(home, folder), { recursive: true });
   writeFileSync(join(home, '.cargo/credentials.toml'), '');
-  const PATH = ['.cargo/bin', '.local/bin', 'bin', ''].map((folder) => join(home, folder)).join(':');
+  const PATH = ['.cargo/bin', '.local/bin', 'bin', 'go/bin', ''].map((folder) => join(home, folder)).join(':');
   const listed = listToolchains({ HOME: home, PATH }).map((path) => path.slice(home.length + 1));
-  expect(listed.sort()).toEqual(['.cargo/bin', '.cargo/registry', '.local/bin', 'bin']);
+  expect(listed.sort()).toEqual(['.cargo/bin', '.cargo/registry', '.local/bin', 'bin', 'go/bin']);
 });

@@ -84,9 +84,9 @@ export function buildScorecard(cases: Case[], since: Date | null): Scorecard {
   };
 }
 
-/** Whether `receive` found it to be real, fixed or not. */
-export function isConfirmed({ disposition }: Finding): boolean {
-  return disposition?.workflow === 'receive' && isUpheld(disposition.verdict);
+/** Whether a reproduction or `receive` found it to be real, fixed or not. */
+export function isConfirmed({ disposition, reproduction }: Finding): boolean {
+  return Boolean(reproduction) || (disposition?.workflow === 'receive' && isUpheld(disposition.verdict));
 }
 
 /** A finding that is deferred, or confirmed and not yet fixed, was accepted as real. */

@@ -11,12 +11,14 @@ import { listReproduced, rerunReproductions } from '../../proof/rerun.js';
 import { DEFAULT_RUN_SECONDS } from '../../proof/run-command.js';
 import { openRunner, type ReproductionRunner } from '../../proof/runner.js';
 import { readSubject } from '../../subjects/kinds.js';
+import { safeWorkTree } from '../../subjects/secrets.js';
 import { openCheckout } from '../../subjects/select.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
 import type { StepResult } from '../runner/proceed.js';
+import type { Roles } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
@@ -25,7 +27,7 @@ import { driver } from './effects/driver.js';
 import { type OwnTests, proveWithOwnTests } from './effects/own-tests.js';
 import { findNamed, type ProofReport, reportProofs } from './effects/report.js';
 import { readCurrentChange } from './effects/revisions.js';
-import { buildTarget, inProvingOrder, needsReproduction } from './effects/targets.js';
+import { type AuthorView, buildTarget, inProvingOrder, needsReproduction } from './effects/targets.js';
 import type { ProveInput, Request } from './flow/contract.js';
 
 const DEFAULT_LIMIT = 10;
@@ -44,6 +46,8 @@ export interface ProveOptions extends Omit<RunOptions, 'checks'> {
   keep?: boolean | undefined;
   /** How many findings to ask the author about. */
   limit?: number | undefined;
+  /** A stranger wrote the change, as in a pull request. */
+  untrusted?: boolean | undefined;
 }
 
 /** The report is there once `step.kind` is `done`. Before that, the step is a task for the host. */
@@ -166,6 +170,7 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   // No model is paid for a reproduction that could not be run.
   await proving.getRunner();
   const { roles } = await settle(workspace, options, null);
+  const view = chooseAuthorView(proving, roles.author, options.untrusted);
   const limit = options.limit ?? DEFAULT_LIMIT;
   if (missing.length > limit)
     workspace.warn(
@@ -173,9 +178,18 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
     );
   const targets = inProvingOrder(missing)
     .slice(0, limit)
-    .map((finding) => buildTarget(workspace, { kase, finding, current }, roles.author?.agent.usesFiles ?? true));
+    .map((finding) => buildTarget(workspace, { kase, finding, current }, view));
   const input: ProveInput = { ...request, targets, rounds: kase.rounds.length };
   return beginRun(place, { target: kase, workflow: 'prove', input }, options);
+}
+
+/** A stranger's code could have an agent that is not confined put the user's files into a reproduction, which is published. */
+function chooseAuthorView({ checkout, current }: Proving, author: Roles['author'], untrusted = false): AuthorView {
+  if (!author) return { sees: 'work-tree', tree: safeWorkTree(checkout).tree };
+  const { usesFiles, confined } = author.agent;
+  // A commit that is not checked out may be anyone's.
+  const isOwn = !untrusted && current.form !== 'commit';
+  return { sees: usesFiles && (confined || isOwn) ? 'reviewed' : 'nothing' };
 }
 
 /** The same result as a run gives at its end, for a call that needed no model and so no run. */

@@ -127,12 +127,12 @@ async function callForTask(
 }
 
 /** To read, a model gets a throwaway copy. Only one that is to write gets the user's own files. */
-function prepareAccess({ access }: Task, { workspace, scratch }: RunContext): Access {
+function prepareAccess({ access, tree }: Task, { workspace, scratch }: RunContext): Access {
   if (access === 'write')
     return { kind: 'write', folder: workspace.repo?.root ?? workspace.cwd, isHidden: isHiddenFromCopy };
   if (access === 'none' || !workspace.repo) return { kind: 'none' };
   const checkout = openCheckout(workspace, scratch, false);
   const folder = join(mkdtempSync(join(scratch, 'task-')), 'files');
-  safeCopy(checkout, safeWorkTree(checkout).tree, folder);
+  safeCopy(checkout, tree ?? safeWorkTree(checkout).tree, folder);
   return { kind: 'read', folder };
 }

@@ -25,6 +25,8 @@ export interface Task<Result = unknown, Seen = unknown> {
   /** An `independent` task goes to a model other than the author's context if there is one, else to the host. */
   role: 'author' | 'independent';
   access: 'none' | 'read' | 'write';
+  /** The git tree that a model is given to read, in place of the work tree. The host always has the work tree. */
+  tree?: string;
   /** Our instructions, in Markdown. */
   prompt: string;
   /** Untrusted material, by title. The runner marks it as data. */

@@ -61,6 +61,16 @@ describe('a reproduction', () => {
     expect((await prove(BROKEN, reproduction())).findings[0].proof).toBe('reproduced');
   });
 
+  test('can be written after the fix, from the code as it was reviewed', async () => {
+    const { repo, author, prove } = await reviewedDefect();
+    repo.write('m.js', FIXED);
+    const result = await prove(
+      shell(`cat m.js > ${repo.base}/seen; cat ${repo.write('../result', JSON.stringify(reproduction()))}`),
+    );
+    expect(result).toMatchObject({ code: 0, findings: [{ state: 'addressed', proof: 'proven' }] });
+    expect(repo.read('../seen') + author.calls()[0]).toContain(BUGGY.trim());
+  });
+
   test('is asked for only once if the author says that no run can show it', async () => {
     const { author, prove } = await reviewedDefect();
     const { findings } = await prove(

@@ -30,12 +30,16 @@ export function inProvingOrder(findings: Finding[]): Finding[] {
   return ranked(findings).sort((a, b) => Number(a.notReproduced !== null) - Number(b.notReproduced !== null));
 }
 
-/** A finding with all that the author needs. One that `readsFiles` looks through the project for itself. */
+/** What the author can look through: a copy of the reviewed code, nothing, or as the host the work tree `tree`. */
+export type AuthorView = { sees: 'reviewed' | 'nothing' } | { sees: 'work-tree'; tree: string };
+
+/** A finding with all that the author needs and cannot look up. */
 export function buildTarget(
   workspace: Workspace,
   { kase, finding, current }: { kase: Case; finding: Finding; current: ChangeSubject },
-  readsFiles: boolean,
+  author: AuthorView,
 ): Target {
+  const readsFiles = author.sees !== 'nothing';
   const { digest, new_tree: tree, old_tree: baseTree } = findReviewedChange(workspace, kase, finding) ?? current;
   const { path } = summarizeFinding(finding);
   const files = listTree(workspace.store, tree);
@@ -46,14 +50,17 @@ export function buildTarget(
     const text = blob && decodeText(blob.content);
     return text ? [{ title: `${file}, as it was reviewed`, text: shortened(text, length) }] : [];
   };
-  const hasChanged = path !== null && listTree(workspace.store, current.new_tree).get(path)?.id !== files.get(path)?.id;
+  const hasChanged =
+    path !== null &&
+    author.sees === 'work-tree' &&
+    listTree(workspace.store, author.tree).get(path)?.id !== files.get(path)?.id;
   const material = [
     { title: `finding ${finding.label}`, text: describeFinding(finding) },
     ...(tests.length > 0 ? [{ title: 'the nearest tests', text: tests.join('\n') }] : []),
     ...(hasChanged || !readsFiles ? show(path, SOURCE_LENGTH) : []),
     ...(readsFiles ? [] : [tests[0], ...MANIFESTS].flatMap((file) => show(file, SAMPLE_LENGTH))),
   ];
-  return { id: finding.id, label: finding.label, path, reviewed: { digest, tree, baseTree }, material };
+  return { id: finding.id, label: finding.label, path, reviewed: { digest, tree, baseTree }, readsFiles, material };
 }
 
 function describeFinding(finding: Finding): string {

@@ -11,6 +11,8 @@ export interface Target {
   path: string | null;
   /** The revision on which it was raised, and that revision's base, as git trees. */
   reviewed: { digest: string; tree: string; baseTree: string };
+  /** Whether the author may look through the project. Otherwise `material` holds what it needs. */
+  readsFiles: boolean;
   material: { title: string; text: string }[];
 }
 
