@@ -30,6 +30,11 @@ const LOST_CONNECTION = /ECONNRESET|EPIPE|terminated|other side closed|disconnec
 const NO_CONNECTION =
   /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|(?:cannot|unable to) connect|connection (?:error|failed|refused)|error sending request|disconnected/i;
 
+/** Whether Gainsay itself is running in Codex's sandbox, where no retry can help. */
+export function hasNoNetwork(env: Environment): boolean {
+  return Boolean(env.CODEX_SANDBOX_NETWORK_DISABLED);
+}
+
 /** Names the cause of a fault and its cure, and says whether a retry may help. `signIn` is the cure for a refused login. */
 export function diagnose(fault: Fault, signIn: string, env: Environment): Failure {
   const { message } = fault;
@@ -74,7 +79,7 @@ export function diagnose(fault: Fault, signIn: string, env: Environment): Failur
   if (status === 408 || (status >= 500 && status !== 501) || OVERLOADED.test(message)) {
     return failure('the service failed', 'Run the command again later', patiently);
   }
-  if (!status && env.CODEX_SANDBOX_NETWORK_DISABLED) {
+  if (!status && hasNoNetwork(env)) {
     return failure("no network in Codex's sandbox", 'Approve running this command outside the sandbox');
   }
   const checkNetwork = 'Check the network, and any proxy or base URL';

@@ -63,6 +63,13 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
     expect(server.requests.length).toBeGreaterThan(1);
   });
 
+  test("says soon that there is no network in Codex's sandbox", async () => {
+    const { server, repo } = await setUp(name, APPROVAL);
+    server.close();
+    repo.env.CODEX_SANDBOX_NETWORK_DISABLED = '1';
+    expect(await review(repo, name, '--timeout', '60')).toMatchObject(noReview(/^no network in Codex's sandbox/));
+  });
+
   test('repeats the one request that met an overload, and not the whole run', async () => {
     const steps = [cli.read('a.txt'), { status: 529, message: 'Overloaded' }, APPROVAL];
     const { server, repo } = await setUp(name, steps, { 'a.txt': 'CANARY-FILE' });

@@ -6,6 +6,7 @@ import { wholeFile } from '../../../src/setup/init/edit.ts';
 import { jsonHook, jsonServer, jsonWords } from '../../../src/setup/init/json-edits.ts';
 import { tomlServer } from '../../../src/setup/init/toml-server.ts';
 
+const PLACE = { file: 'x.json', event: 'Stop', label: ['name', 'gainsay'] };
 const SERVER = { command: 'gainsay', args: ['mcp'] };
 const MOVED = { command: '/opt/node', args: ['/opt/it\'s "$&" here/cli.js', 'mcp'] };
 const json = (text) => parseJsonWithComments(text.replace(/^\uFEFF/, ''));
@@ -14,7 +15,7 @@ const toml = (text) => JSON.parse(JSON.stringify(parseToml(text.replace(/^\uFEFF
 describe('JSON settings', () => {
   const server = jsonServer('x.json', '', SERVER);
   const words = jsonWords('x.json', '', ['permissions', 'allow'], ['one', 'two']);
-  const hook = jsonHook('x.json', 'Stop', 'gainsay hook stop', ['name', 'gainsay']);
+  const hook = jsonHook(PLACE, 'the stop hook', 'gainsay hook stop');
   const edits = [server, words, hook];
   const add = (text) => edits.reduce((rest, edit) => edit.add(rest), text);
   const remove = (text) => edits.reduceRight((rest, edit) => edit.remove(rest), text);
@@ -96,7 +97,7 @@ describe('JSON settings', () => {
   test('a command that has moved is brought up to date, and the rest of the entry stays', () => {
     const text = JSON.stringify({ mcpServers: { gainsay: { ...MOVED, timeout: 5 } } });
     expect(json(server.add(text))).toEqual({ mcpServers: { gainsay: { ...SERVER, timeout: 5 } } });
-    const moved = jsonHook('', 'Stop', 'elsewhere', ['name', 'gainsay']).add(hook.add(null));
+    const moved = jsonHook(PLACE, 'the stop hook', 'elsewhere').add(hook.add(null));
     expect(json(moved).hooks.Stop).toEqual([{ hooks: [{ type: 'command', command: 'elsewhere', name: 'gainsay' }] }]);
   });
 

@@ -75,7 +75,7 @@ export async function ask(call: CliCall): Promise<CliReply> {
     // Claude Code refuses a schema that names the 2020-12 draft.
     ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
   ];
-  return readOutput(await call.run(args, env, { input: call.input, stopAtLine: isHopelessRetry }));
+  return readOutput(await call.run(args, env, { input: call.input, stopAtLine: watchForHopelessRetry() }));
 }
 
 function environmentFor(call: CliCall, saved: Environment): Environment {
@@ -135,10 +135,18 @@ const retrySchema = z.object({
   error: z.string().default('unknown'),
 });
 
-/** Claude Code would retry a refused login for minutes. Its first retry may refresh the login. */
-function isHopelessRetry(line: string): boolean {
-  const retry = line.includes('"api_retry"') ? parseJson(retrySchema, line) : undefined;
-  return retry !== undefined && [401, 403].includes(retry.error_status ?? 0) && retry.attempt > 1;
+/**
+ * Claude Code would retry a refused login, or a server that it has never reached, for minutes. Its first retry may
+ * refresh the login.
+ */
+function watchForHopelessRetry(): (line: string) => boolean {
+  let hasAnswered = false;
+  return (line) => {
+    hasAnswered ||= line.startsWith('{"type":"assistant"');
+    const retry = line.includes('"api_retry"') ? parseJson(retrySchema, line) : undefined;
+    if (!retry || retry.attempt === 1) return false;
+    return retry.error_status ? [401, 403].includes(retry.error_status) : !hasAnswered;
+  };
 }
 
 function readOutput(exit: Exit): CliReply {

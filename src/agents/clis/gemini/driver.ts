@@ -5,6 +5,7 @@ import { stringify } from 'smol-toml';
 import * as z from 'zod';
 import type { Effort, Environment, Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
+import { hasNoNetwork } from '../../diagnosis.js';
 import { lastLines } from '../../error-text.js';
 import { chooseGeminiThinking } from '../../gemini-thinking.js';
 import { parseJson } from '../../json-output.js';
@@ -82,7 +83,7 @@ export async function ask(call: CliCall): Promise<CliReply> {
   await writePrivate(
     ours,
     'settings.json',
-    JSON.stringify({ security: { auth }, modelConfigs, ...isolationSettings() }),
+    JSON.stringify({ security: { auth }, modelConfigs, ...isolationSettings(call) }),
   );
   const env = {
     ...childEnvironment(all, [...VARIABLES, ...call.passVariables]),
@@ -121,9 +122,13 @@ function usesGoogleCloud(env: Environment): boolean {
   return env.GOOGLE_GENAI_USE_GCA === 'true' || env.GOOGLE_GENAI_USE_VERTEXAI === 'true';
 }
 
-function isolationSettings(): Record<string, unknown> {
+function isolationSettings({ env }: CliCall): Record<string, unknown> {
   return {
-    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    general: {
+      enableAutoUpdate: false,
+      enableAutoUpdateNotification: false,
+      ...(hasNoNetwork(env) && { maxAttempts: 1 }),
+    },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     context: { includeDirectoryTree: false, fileFiltering: { enableRecursiveFileSearch: false } },
