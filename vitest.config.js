@@ -15,11 +15,12 @@ export default defineConfig({
           // Tests share no state, so a worker keeps its modules and its running command from one file to the next.
           isolate: false,
           include: ['test/**/*.test.js'],
-          exclude: ['test/{real-agents,browser,github,package,sandbox}/**'],
+          exclude: ['test/{real-agents,browser,github,package,sandbox,signing}/**'],
         },
       },
       { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'sandbox', include: ['test/sandbox/*.test.js'] } },
+      { test: { ...shared, name: 'signing', isolate: false, include: ['test/signing/*.test.js'] } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },
       {
         test: {

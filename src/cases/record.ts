@@ -3,6 +3,7 @@ import type { Case, CaseName, Verdict } from '../core/case.js';
 import type { BodyOf, EventOf } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { append, type Draft, type Transaction } from '../ledger/append.js';
+import { ensureConfigLoaded } from '../workspace/config.js';
 import { refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { readHistory } from './related-cases.js';
 
@@ -12,8 +13,12 @@ export interface CaseTarget extends CaseName {
 }
 
 /** The way into the ledger for every command. See `append` for what `decide` may do. */
-export function record<Result>(workspace: Workspace, decide: (transaction: Transaction) => Result): Promise<Result> {
+export async function record<Result>(
+  workspace: Workspace,
+  decide: (transaction: Transaction) => Result,
+): Promise<Result> {
   refuseIfNested(workspace);
+  await ensureConfigLoaded(workspace);
   return append(workspace.store, decide);
 }
 
@@ -47,7 +52,10 @@ function setAsideBy(
   if (source.kind === 'import') return {};
   // Nobody has judged anything anew, so a carried approval sets aside only what its original did.
   const carried = kase.verdicts.find(({ id }) => id === carries);
-  if (carried) return { supersedes: carried.supersedes, cleared: carried.cleared };
+  if (carried) {
+    const { id, signer, supersedes, cleared, relies_on = [] } = carried;
+    return { supersedes, cleared, relies_on: signer ? [id, ...relies_on] : undefined };
+  }
   const history = subject ? readHistory(workspace, view, subject, kase) : { digest: '', cases: [kase], past: [] };
   return source.kind === 'person' ? setAsideByPerson(history) : setAsideByRound(history);
 }

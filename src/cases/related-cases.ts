@@ -1,5 +1,6 @@
-import type { Case, Loss } from '../core/case.js';
+import type { Case, Finding, Loss } from '../core/case.js';
 import type { History } from '../core/obstacles.js';
+import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
 import type { LedgerView } from '../ledger/view.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -13,7 +14,9 @@ type Index = Pick<LedgerView, 'indexed'>;
  * place of its stored copy, as a case that is being written to.
  */
 export function readHistory(workspace: Workspace, index: Index, subject: Subject, own?: Case): History {
-  return gatherHistory(index, subject, own, (kase) => isSameWork(workspace, kase.subject, subject));
+  return gatherHistory(index, subject, own, (kase) =>
+    listOpenWork(kase).some((earlier) => isSameWork(workspace, earlier, subject)),
+  );
 }
 
 /** The histories of many cases' latest revisions, with no call to git. */
@@ -49,12 +52,25 @@ function gatherHistory(
   }
   const certain = new Set([own, ...byContent].map((kase) => kase?.id));
   const history: History = { digest, cases: [], past: [] };
-  for (const kase of found.values()) {
+  for (const kase of withoutMisledApprovals([...found.values()])) {
     // Telling whether two changes are one piece of work can take a call to git, so ask only if a finding depends on it.
-    const isCurrent = certain.has(kase.id) || (hasUnsettledFinding(kase) && isCurrentWork(kase));
+    const isCurrent = certain.has(kase.id) || (kase.findings.some(isUnsettled) && isCurrentWork(kase));
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;
+}
+
+/** The case's subject. An unsigned event can point a case at other work, so then also those that its findings met. */
+function listOpenWork({ subject, events, findings }: Case): (Subject | null)[] {
+  if (!events.some(({ unsigned }) => unsigned)) return [subject];
+  const objections = findings.filter(isUnsettled).flatMap((finding) => finding.objections);
+  const subjects = events.flatMap((event) =>
+    'subject' in event && event.subject ? { ...event, subject: event.subject } : [],
+  );
+  const signed = subjects.findLast(({ unsigned }) => !unsigned)?.subject ?? null;
+  const met = subjects.filter((one) => objections.some(({ digest }) => digest === one.subject.digest));
+  const hasOutside = objections.some(({ fromOutside }) => fromOutside);
+  return [subject, ...met.map((one) => one.subject), ...(signed || hasOutside ? [signed] : [])];
 }
 
 function revisionsSeen({ events }: Case): { digest: string; place: string }[] {
@@ -76,6 +92,6 @@ function hasVerdictByPerson({ verdicts }: Case): boolean {
   return verdicts.some(({ source }) => source.kind === 'person');
 }
 
-function hasUnsettledFinding({ findings }: Case): boolean {
-  return findings.some(({ settled, awaitsPerson, reproduction }) => !settled || awaitsPerson || reproduction !== null);
+function isUnsettled({ settled, awaitsPerson, reproduction }: Finding): boolean {
+  return !settled || awaitsPerson || reproduction !== null;
 }

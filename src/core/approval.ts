@@ -16,7 +16,8 @@ import {
  * a rejection made offline in another clone, still stands.
  */
 
-export type SetAside = Required<Pick<BodyOf<'verdict.recorded'>, 'supersedes' | 'cleared'>>;
+export type SetAside = Required<Pick<BodyOf<'verdict.recorded'>, 'supersedes' | 'cleared'>> &
+  Pick<BodyOf<'verdict.recorded'>, 'relies_on'>;
 
 /** A person sets aside every rejection, lost event and finding that their clone knows of. */
 export function setAsideByPerson(history: History): SetAside {
@@ -35,7 +36,9 @@ export function setAsideByRound(history: History): SetAside {
   // A lost event that the index lists under this content or place may have been a person's rejection.
   const onlyForPerson = new Set(losses.filter(({ id, listed }) => listed && !byPeople.has(id)).map(({ id }) => id));
   const rejections = verdictsOn(history, 'rejected').filter(mayRoundSupersede);
+  const signed = history.cases.flatMap(({ events }) => events).filter(({ signer }) => signer);
   return {
+    relies_on: signed.length > 0 ? signed.map(({ id }) => id) : undefined,
     supersedes: [
       ...rejections.map(({ verdict }) => verdict.id),
       ...new Set(losses.map(({ id }) => id).filter((id) => !onlyForPerson.has(id))),

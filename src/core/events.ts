@@ -87,6 +87,8 @@ const bodySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('case.opened'), place: z.string().nullable() }),
   /** The subject was saved in another place, where its later revisions are looked for. */
   z.object({ type: z.literal('case.moved'), subject: subjectSchema }),
+  /** It only takes the case off the list of live ones. */
+  z.object({ type: z.literal('case.closed') }),
   z.object({
     type: z.literal('round.started'),
     number: z.number(),
@@ -184,6 +186,8 @@ const bodySchema = z.discriminatedUnion('type', [
     supersedes: z.array(z.string()),
     /** The objections that an approval took account of, each as `FINDING@EVENT`. */
     cleared: z.array(z.string()).optional(),
+    /** The signed events that a round's approval took on trust. It counts only where their signatures are good too. */
+    relies_on: z.array(z.string()).optional(),
     /** The verdict whose feedback this one knowingly repeats. */
     repeats: z.string().nullable(),
     /** The approval that this one carries across a rebase, or to the place where a plan was saved. */
@@ -231,8 +235,16 @@ const envelopeSchema = z.object({
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 
+/** What checking its signature showed. Both are absent unless `policy.signers` is set, and neither is stored. */
+interface SignatureCheck {
+  /** Who signed it, as the signers file names them. */
+  signer?: string;
+  /** It needs a signature, and has no good one. */
+  unsigned?: true;
+}
+
 /** `id` is the hash of the event's file. */
-export type Event = Envelope & EventBody & { id: string };
+export type Event = Envelope & EventBody & SignatureCheck & { id: string };
 export type EventOf<Type extends EventBody['type']> = Extract<Event, { type: Type }>;
 
 /** What this version can read of an event's JSON. The body is null if a later version wrote it. */

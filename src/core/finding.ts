@@ -80,8 +80,10 @@ export function otherClaimText(claim: OtherClaim, length = Infinity): string {
   return oneLine(`Also from ${reviewer} (${severity}${place}): ${words}${advice}`);
 }
 
+type Rank = Pick<FindingSummary, 'severity' | 'reviewers' | 'grounding'>;
+
 /** Severity, then agreement, then grounding. */
-export function byRank(a: FindingSummary, b: FindingSummary): number {
+export function byRank(a: Rank, b: Rank): number {
   return bySeverity(a, b) || b.reviewers.length - a.reviewers.length || byGrounding(a, b);
 }
 

@@ -30,6 +30,8 @@ export interface Situation {
   usualCase: string | null;
   /** Whether the content has been edited since its last review. */
   isNew: boolean;
+  /** The cases in which `review` would refuse to start another round. */
+  atRoundLimit: string[];
 }
 
 /** The author's work comes before a person's time, and a person's approval of the whole comes last. */
@@ -41,6 +43,7 @@ const ORDER: Obstacle['kind'][] = [
   'needs-person',
   'disputed',
   'too-few-votes',
+  'unsigned',
   'answered',
   'rejected-by-round',
   'rejected-by-person',
@@ -90,6 +93,13 @@ export function answerCommand(kase: Case, finding: Finding, answer: AnswerKind |
 
 export function proveCommand(kase: Case, labels: string[]): string {
   return `gainsay prove ${shellWord(kase.label)} ${labels.join(' ')}`;
+}
+
+/** In place of a review that would be refused, because no reviewer can be shown any of the subject. */
+export function unreviewableStep(label: string, subject: string[]): NextStep {
+  const text = 'Reviewers can be shown none of these files. Look at them yourself, and approve the change.';
+  const command = ['gainsay verdict', shellWord(label), 'approve', ...subject].join(' ');
+  return { who: 'person', action: 'verdict', text, command, case: label, finding: null };
 }
 
 function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
@@ -142,6 +152,13 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       return obstacle.needsPerson
         ? approve(situation, obstacle.kase, 'Approve it, as policy requires.')
         : review(situation, obstacle.kase, 'Have it reviewed by a panel that policy accepts.');
+    case 'unsigned':
+      return forPerson(
+        'verdict',
+        obstacle.kase,
+        'Have it reviewed or approved by a signer, such as CI or a maintainer. docs/teams.md shows how to sign.',
+        null,
+      );
     case 'unreviewed':
       return review(situation, null, 'Have it reviewed again.');
   }
@@ -173,18 +190,23 @@ function stepForMissingVotes(
     const text = 'Add a model: install an agent CLI, or name an API or a command with --reviewer.';
     return forPerson('set-up', kase, text, 'gainsay doctor');
   }
-  if (round.outcome === null) return review(situation, kase, 'Finish the round. What has arrived is kept.');
-  const text = reviews.some(({ error }) => error !== null)
-    ? 'Mend the cause and review again. Only the reviewers that gave no review are called.'
-    : 'Have it reviewed again, with one more reviewer.';
-  return review(situation, kase, text);
+  // Going on with a round is not a new one, so no limit applies.
+  const resuming = { ...situation, atRoundLimit: [] };
+  if (round.outcome === null) return review(resuming, kase, 'Finish the round. What has arrived is kept.');
+  return reviews.some(({ error }) => error !== null)
+    ? review(resuming, kase, 'Mend the cause and review again. Only the reviewers that gave no review are called.')
+    : review(situation, kase, 'Have it reviewed again, with one more reviewer.');
 }
 
-function review({ subject, ownCase, usualCase }: Situation, kase: Case | null, text: string): NextStep {
+function review(situation: Situation, kase: Case | null, text: string): NextStep {
+  const { subject, ownCase, usualCase, atRoundLimit } = situation;
   const wanted = kase?.label ?? ownCase;
   const label = wanted === usualCase ? null : wanted;
   const command = ['gainsay review', ...subject, ...(label ? ['--case', shellWord(label)] : [])].join(' ');
-  return { who: 'author', action: 'review', text, command, case: label, finding: null };
+  const step: NextStep = { who: 'author', action: 'review', text, command, case: label, finding: null };
+  if (!atRoundLimit.includes(wanted ?? usualCase ?? '')) return step;
+  const choice = 'The case has had as many rounds as policy allows. Allow another, or give a verdict of your own.';
+  return { ...step, who: 'person', text: choice, command: `${command} --another-round` };
 }
 
 function respond(kase: Case, finding: Finding, text: string): NextStep {

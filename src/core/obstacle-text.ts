@@ -38,6 +38,7 @@ export function describeObstacle(obstacle: Obstacle, ownCase: string | null): st
     case 'too-few-votes':
       return `Round ${obstacle.round.label}${where} has too few votes: ${obstacle.reason}.`;
     case 'policy':
+    case 'unsigned':
       return `Its approval does not count: ${obstacle.shortfall}.`;
     default: {
       const { severity, title } = summarizeFinding(obstacle.finding);

@@ -1,7 +1,6 @@
 import { canBlock, findingNeed, type Need, objectionKey } from './blocking.js';
 import type { Case, Finding, Objection, Round, UnusableEvent, Verdict } from './case.js';
-import type { Event } from './events.js';
-import { type Policy, policyShortfall } from './policy.js';
+import { lacksSignature, type Policy, policyShortfall } from './policy.js';
 import type { Trial } from './proof.js';
 import { stillFails } from './reproduction.js';
 import { listUncountedRequests, missingVotes } from './round.js';
@@ -32,6 +31,8 @@ export type Obstacle =
   | { kind: 'unseen-files'; kase: Case; paths: string[] }
   | { kind: 'too-few-votes'; kase: Case; round: Round; reason: string }
   | ({ kind: 'policy'; shortfall: string; needsPerson: boolean } & CaseVerdict)
+  /** The latest approval has no signature that policy accepts. */
+  | ({ kind: 'unsigned'; shortfall: string } & CaseVerdict)
   | { kind: 'unreviewed' };
 
 /**
@@ -40,7 +41,7 @@ export type Obstacle =
  */
 export function listObstacles(history: History, policy: Policy): Obstacle[] {
   const approvals = verdictsOn(history, 'approved');
-  const counting = approvals.filter(({ verdict }) => policyShortfall(verdict.source, policy) === null);
+  const counting = approvals.filter(({ verdict }) => policyShortfall(verdict, policy) === null);
   const findings = blockingFindings(history, counting, policy);
   return [
     ...everyCase(history).flatMap((kase) =>
@@ -52,7 +53,7 @@ export function listObstacles(history: History, policy: Policy): Obstacle[] {
     ...(findings.length > 0 ? [] : rejectionsByRounds(history, counting.length > 0 ? counting : approvals))
       .slice(-1)
       .map((cited): Obstacle => ({ kind: 'rejected-by-round', ...cited })),
-    ...interruptedRequests(history, counting),
+    ...(findings.length > 0 && counting.length > 0 ? [] : interruptedRequests(history, counting)),
     ...(counting.length > 0 ? lostEvents(history, counting) : missingApproval(history, approvals, policy)),
   ];
 }
@@ -80,9 +81,10 @@ export function lastRoundOn({ digest, cases }: History): { kase: Case; round: Ro
  */
 export function rejectionsByPeople(history: History, approvals = verdictsOn(history, 'approved')): CaseVerdict[] {
   const anyRevision = approvalsByPeople(history);
+  const byPeople = approvals.filter(({ verdict }) => verdict.source.kind === 'person' && !verdict.unsigned);
   return citeAll(everyCase(history)).filter(({ verdict: rejection }) => {
     if (rejection.verdict !== 'rejected' || rejection.source.kind !== 'person') return false;
-    if (rejection.subject?.digest === history.digest) return !isSuperseded(rejection, approvals);
+    if (rejection.subject?.digest === history.digest) return !isSuperseded(rejection, byPeople);
     const setsAside = ({ verdict }: CaseVerdict): boolean =>
       verdict.cleared ? verdict.supersedes.includes(rejection.id) : rejection.at <= verdict.at;
     return !anyRevision.some(setsAside);
@@ -103,7 +105,7 @@ function blockingFindings({ digest, cases }: History, approvals: CaseVerdict[], 
         const trial = finding.reproduction?.trials.findLast((one) => one.digest === digest) ?? null;
         return [{ kind: 'reproduction-fails', kase, finding, trial }];
       }
-      if (!canBlock(finding, policy.block_on)) return [];
+      if (!canBlock(finding, policy.block_on) && !finding.reproduction?.unsigned) return [];
       const need = findingNeed(finding, digest);
       const blocks =
         approvals.length > 0
@@ -133,9 +135,15 @@ function interruptedRequests({ digest, cases }: History, approvals: CaseVerdict[
   const reason = 'a reviewer asked for changes, and the round did not finish';
   const byPeople = approvals.filter(({ verdict }) => verdict.source.kind === 'person' && !verdict.carries);
   return cases.flatMap((kase) => {
-    const isOverruled = (review: Event): boolean => byPeople.some((approval) => isAfter(approval, kase, review));
+    const isStanding = (round: Round): boolean => {
+      // An unsigned closing may have dropped the request, so only a later approval that counts can end it.
+      const isDoubtful = round.unsigned && round.outcome !== null && approvals.length > 0;
+      const requests = listUncountedRequests(isDoubtful ? { ...round, counted: new Set() } : round);
+      const overruling = round.unsigned ? approvals : byPeople;
+      return requests.some((review) => !overruling.some((approval) => isAfter(approval, kase, review)));
+    };
     return kase.rounds
-      .filter((round) => round.subject.digest === digest && !listUncountedRequests(round).every(isOverruled))
+      .filter((round) => round.subject.digest === digest && isStanding(round))
       .map((round): Obstacle => ({ kind: 'too-few-votes', kase, round, reason }));
   });
 }
@@ -163,23 +171,30 @@ export function setAsideByPeople(history: History): Set<string> {
 function missingApproval(history: History, approvals: CaseVerdict[], policy: Policy): Obstacle[] {
   const approval = approvals.at(-1);
   if (approval) {
-    const shortfall = policyShortfall(approval.verdict.source, policy) ?? '';
+    const shortfall = policyShortfall(approval.verdict, policy) ?? '';
+    if (lacksSignature(approval.verdict, policy)) return [{ kind: 'unsigned', shortfall, ...approval }];
     return [{ kind: 'policy', shortfall, needsPerson: policy.require_person ?? false, ...approval }];
   }
   const last = lastRoundOn(history);
   if (!last) return [{ kind: 'unreviewed' }];
   const { kase, round } = last;
-  const obstacles: Obstacle[] = [];
-  const paths = (round.left_out ?? []).filter((file) => file.needs_review).map(({ path }) => path);
-  if (paths.length > 0) obstacles.push({ kind: 'unseen-files', kase, paths });
   const reason = round.outcome === null ? 'it did not finish' : missingVotes(round);
-  return [...obstacles, reason ? { kind: 'too-few-votes', kase, round, reason } : { kind: 'unreviewed' }];
+  return [
+    ...unseenFiles(kase, round),
+    reason ? { kind: 'too-few-votes', kase, round, reason } : { kind: 'unreviewed' },
+  ];
+}
+
+export function unseenFiles(kase: Case, round: Round): Obstacle[] {
+  const paths = (round.left_out ?? []).filter((file) => file.needs_review).map(({ path }) => path);
+  return paths.length > 0 ? [{ kind: 'unseen-files', kase, paths }] : [];
 }
 
 /** An approval that Gainsay carried across a rebase is no new act of a person. */
 function approvalsByPeople(history: History): CaseVerdict[] {
   return citeAll(everyCase(history)).filter(
-    ({ verdict: { verdict, source, carries } }) => verdict === 'approved' && source.kind === 'person' && !carries,
+    ({ verdict: { verdict, source, carries, unsigned } }) =>
+      verdict === 'approved' && source.kind === 'person' && !carries && !unsigned,
   );
 }
 

@@ -1,5 +1,7 @@
-import type { VerdictSource, Vote } from './events.js';
-import type { Severity } from './review.js';
+import { DEFAULT_BLOCK_ON } from './blocking.js';
+import type { Verdict } from './case.js';
+import type { Vote } from './events.js';
+import { isAtLeast, type Severity } from './review.js';
 import { counted } from './text.js';
 
 /** Which approvals a repository accepts. */
@@ -14,6 +16,8 @@ export interface Policy {
   full_rounds?: boolean | undefined;
   /** Rounds since the last approval, past which another needs a flag. */
   max_rounds?: number | undefined;
+  /** A file in git's allowed-signers format. Only what one of its keys has signed can open a gate. */
+  signers?: string | undefined;
 }
 
 /** A spec is matched with how a vote was really obtained, so calling a command "claude" does not make it Claude. */
@@ -26,9 +30,32 @@ export function majority(count: number): number {
   return Math.floor(count / 2) + 1;
 }
 
-/** Why an approval from this source does not open the gate, or null if it does. */
-export function policyShortfall(source: VerdictSource, policy: Policy): string | null {
+/** The policy for a change that proposes another than its base has. It can add requirements, and remove none. */
+export function keepStricter(accepted: Policy, proposed: Policy): Policy {
+  const policy = { ...proposed, ...accepted };
+  if (accepted.block_on || proposed.block_on) {
+    const [before = DEFAULT_BLOCK_ON, after = DEFAULT_BLOCK_ON] = [accepted.block_on, proposed.block_on];
+    policy.block_on = isAtLeast(after, before) ? before : after;
+  }
+  const quorum = accepted.quorum ?? majority(accepted.reviewers?.length ?? 0);
+  if (proposed.quorum) policy.quorum = Math.max(quorum, proposed.quorum);
+  if (proposed.max_rounds) policy.max_rounds = Math.min(proposed.max_rounds, accepted.max_rounds ?? Infinity);
+  if (proposed.require_person) policy.require_person = true;
+  if (proposed.full_rounds) policy.full_rounds = true;
+  return policy;
+}
+
+/** Whether the verdict would need a signature to count, and has no good one. */
+export function lacksSignature({ unsigned, signer }: Verdict, { signers }: Policy): boolean {
+  return Boolean(unsigned || (signers && !signer));
+}
+
+/** Why the approval does not open the gate, or null if it does. */
+export function policyShortfall(approval: Verdict, policy: Policy): string | null {
+  const { source } = approval;
   if (source.kind === 'import') return 'it was imported';
+  if (lacksSignature(approval, policy))
+    return `it has no good signature from a key in ${policy.signers ?? 'the signers file'}`;
   if (source.kind === 'person') return null;
   if (policy.require_person) return "policy requires a person's approval";
   if (policy.full_rounds && source.incremental) return 'policy requires full rounds, and this one was incremental';

@@ -59,4 +59,6 @@ export interface KeptReproduction extends Reproduction {
   trials: (Trial & { digest: string })[];
   /** A person has since let the work go ahead in spite of it. */
   overridden: boolean;
+  /** Under `policy.signers`, it has no good signature. */
+  unsigned?: boolean | undefined;
 }

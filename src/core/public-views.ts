@@ -75,6 +75,8 @@ export interface VerdictView {
   origin: string;
   override: boolean;
   by: string;
+  /** Under `policy.signers`, who signed it. Null if it has no good signature, or none is asked for. */
+  signed_by: string | null;
   at: string;
   message: string;
   /** The cycle whose feedback it repeats. */
@@ -139,6 +141,7 @@ export function verdictView(kase: Case, verdict: Verdict): VerdictView {
     origin: describeOrigin(kase, verdict),
     override: source.kind !== 'round' && source.override,
     by: source.kind === 'import' ? source.by : verdict.by,
+    signed_by: verdict.signer ?? null,
     at: (source.kind === 'import' && source.at) || verdict.at,
     message: verdict.message,
     repeats: kase.verdicts.find(({ id }) => id === verdict.repeats)?.cycle ?? null,

@@ -2,6 +2,7 @@ import { type Disposition, stateAfter } from './answer.js';
 import type { Answer, Case, CaseName, Finding, Objection, UnusableEvent } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
 import { suffixClashes } from './labels.js';
+import { takesEffect } from './signing.js';
 import { subjectPlace } from './subject.js';
 import { migrateRun } from './version-1-runs/migrate.js';
 
@@ -26,7 +27,7 @@ export function replay(name: CaseName, events: Event[], problems: UnusableEvent[
     losses: [],
   };
   const findings = new Map<string, Finding>();
-  for (const event of ordered) apply(kase, findings, event);
+  for (const event of ordered) if (takesEffect(kase, event)) apply(kase, findings, event);
   kase.findings = [...findings.values()];
   for (const items of [kase.rounds, kase.findings, kase.verdicts]) suffixClashes(items);
   for (const run of kase.runs) if (run.version === 1) migrateRun(run, kase);
@@ -140,9 +141,10 @@ function closeRound(kase: Case, findings: Map<string, Finding>, event: EventOf<'
     const { by, at, clock } = event;
     followUp(finding, { disposition: { workflow: 'review', status, text: why }, round: round.id, by, at, clock });
     if (status === 'stands') addObjection(finding, objection);
-    else settle(finding, digest);
+    // What an unsigned round lets go is only answered. A signed round is still shown it.
+    else if (!event.unsigned) settle(finding, digest);
   }
-  if (event.outcome !== 'approved') return;
+  if (event.outcome !== 'approved' || event.unsigned) return;
   for (const finding of findings.values()) {
     // A deferred finding does stand. Reviewers who say so and approve have accepted the deferral.
     if (finding.state === 'deferred') finding.disputed = false;
@@ -223,11 +225,19 @@ function applyProof(
   }
   const { digest, trial, by, at, clock } = event;
   if (event.type === 'finding.reproduced') {
-    finding.reproduction ??= { ...event.reproduction, id: event.id, base: event.base, trials: [], overridden: false };
+    const { id, base, unsigned } = event;
+    // Anyone can backdate an unsigned one, so it gives way to a signed one.
+    if (finding.reproduction?.unsigned && !unsigned) finding.reproduction = null;
+    finding.reproduction ??= { ...event.reproduction, id, base, unsigned, trials: [], overridden: false };
     addObjection(finding, { ...toObjection(event, digest), fromOutside: false });
   }
   const { reproduction } = finding;
   if (reproduction?.id !== (event.type === 'reproduction.ran' ? event.reproduced : event.id)) return;
+  if (event.unsigned && trial.result === 'passes') {
+    if (!reproduction.unsigned) return;
+    // This is only the author's word, so the finding stays in the way until a signed approval takes account of it.
+    addObjection(finding, toObjection(event, digest));
+  }
   reproduction.trials.push({ ...trial, digest });
 
   const { result } = trial;

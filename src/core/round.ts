@@ -1,5 +1,5 @@
 import { DEFAULT_BLOCK_ON } from './blocking.js';
-import type { Round } from './case.js';
+import type { Case, Round } from './case.js';
 import type { PanelMember, Vote } from './events.js';
 import { LINT } from './finding.js';
 import { majority } from './policy.js';
@@ -109,4 +109,14 @@ export function listUncountedRequests({ reviews, counted, block_on = DEFAULT_BLO
 
 export function hasUncountedRequest(round: Round): boolean {
   return listUncountedRequests(round).length > 0;
+}
+
+export const DEFAULT_MAX_ROUNDS = 3;
+
+/** What `policy.max_rounds` limits. A round in which no model answered cost the author no work, and does not count. */
+export function countRoundsSinceApproval({ verdicts, rounds }: Case): number {
+  const approved = verdicts.findLast(({ verdict }) => verdict === 'approved')?.clock ?? 0;
+  // A consultation has a limit of its own.
+  const own = rounds.filter(({ clock, occasion }) => clock > approved && !occasion);
+  return own.filter((round) => collectVotes(round).length > 0).length;
 }

@@ -1,6 +1,7 @@
 import type { Case, Round } from './case.js';
 import {
   type CaseVerdict,
+  everyCase,
   type History,
   lastRoundOn,
   listObstacles,
@@ -9,6 +10,7 @@ import {
   verdictsOn,
 } from './obstacles.js';
 import { type Policy, policyShortfall } from './policy.js';
+import { countRoundsSinceApproval, DEFAULT_MAX_ROUNDS } from './round.js';
 
 /** A revision's state, with the verdict or round that explains it. */
 type StandingSummary =
@@ -18,7 +20,11 @@ type StandingSummary =
   | { state: 'damaged'; kase: Case }
   | { state: 'never-reviewed' };
 
-export type Standing = StandingSummary & { obstacles: Obstacle[] };
+export type Standing = StandingSummary & {
+  obstacles: Obstacle[];
+  /** The labels of the cases in which a new round needs a person's consent. */
+  atRoundLimit: string[];
+};
 
 /** Where a revision stands. It is `approved` exactly when nothing is in its way. */
 export function standingOf(history: History, policy: Policy): Standing {
@@ -26,7 +32,11 @@ export function standingOf(history: History, policy: Policy): Standing {
   const summary = summarize(history, obstacles, policy);
   // Once something else explains why there is no approval, the lack of one says nothing new.
   const isExplained = summary.state !== 'never-reviewed' && obstacles.length > 1;
-  return { ...summary, obstacles: obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained) };
+  const limit = policy.max_rounds ?? DEFAULT_MAX_ROUNDS;
+  const atRoundLimit = everyCase(history).flatMap((kase) =>
+    countRoundsSinceApproval(kase) >= limit ? kase.label : [],
+  );
+  return { ...summary, atRoundLimit, obstacles: obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained) };
 }
 
 function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {
@@ -34,7 +44,7 @@ function summarize(history: History, obstacles: Obstacle[], policy: Policy): Sta
   if (damaged) return { state: 'damaged', kase: damaged.kase };
 
   const approvals = verdictsOn(history, 'approved');
-  const approval = approvals.findLast(({ verdict }) => policyShortfall(verdict.source, policy) === null);
+  const approval = approvals.findLast(({ verdict }) => policyShortfall(verdict, policy) === null);
   if (approval && obstacles.length === 0) return { state: 'approved', ...approval };
 
   const lastRound = lastRoundOn(history);

@@ -8,8 +8,6 @@ export interface Base {
   name: string;
 }
 
-const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
-
 export function requireCommit(git: Git, revision: string): string {
   const commit = resolveCommit(git, revision);
   if (commit) return commit;
@@ -35,40 +33,6 @@ export function parentBase(git: Git, commit: string): Base {
     );
   }
   return { commit: parent, name: 'its parent' };
-}
-
-/** The pull request's target, else the remote's default branch, else the local one. Null if there is none. */
-export function defaultBranch(git: Git, target: string | undefined): string | null {
-  const listed = gitText(git, ['for-each-ref', '--format=%(refname) %(symref)', 'refs/remotes', 'refs/heads']);
-  const refs = new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
-  const remotes = new Set([
-    'origin',
-    ...[...refs.keys()].flatMap((ref) => /^refs\/remotes\/([^/]+)/.exec(ref)?.[1] ?? []),
-  ]);
-  const onRemotes = (name: string): string[] => [...remotes].map((remote) => `refs/remotes/${remote}/${name}`);
-  const names = [...USUAL_NAMES, gitAnswer(git, ['config', 'init.defaultBranch']) ?? 'main'];
-  const candidates = target
-    ? [...onRemotes(target), `refs/heads/${target}`]
-    : [
-        ...onRemotes('HEAD').map((ref) => refs.get(ref) ?? ''),
-        ...names.flatMap(onRemotes),
-        ...names.map((name) => `refs/heads/${name}`),
-      ];
-  const found = candidates.find((ref) => ref !== '' && refs.has(ref));
-  if (target && !found) {
-    throw new GainsayError(
-      'unknown-ref',
-      `The pull request's target, ${target}, is not here. Fetch it, or give --base.`,
-    );
-  }
-  // Git shortens the name only as far as no tag or other branch shadows it.
-  return found ? gitText(git, ['rev-parse', '--abbrev-ref=strict', found]) : null;
-}
-
-/** The repository's branch, if it has just one and knows of none on a remote. That is its trunk, whatever its name. */
-export function onlyBranch(git: Git): string | null {
-  const refs = gitText(git, ['for-each-ref', '--count=2', '--format=%(refname)', 'refs/heads', 'refs/remotes']);
-  return /^refs\/heads\/[^\n]+$/.test(refs) ? gitText(git, ['rev-parse', '--abbrev-ref=strict', refs]) : null;
 }
 
 function isShallow(git: Git): boolean {

@@ -1,6 +1,8 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import { gitBytes, isUtf8Name, tryGit, withEnv } from './git.js';
+import type { Version } from '../core/subject.js';
+import { gitBytes, gitFields, isUtf8Name, tryGit, withEnv } from './git.js';
+import { findUnfetched, prefetch } from './partial-clone.js';
 import {
   indexOfTree,
   listTree,
@@ -25,13 +27,19 @@ export function copyOut(
   mkdirSync(folder, { recursive: true });
   const entries = [...listTree(store, tree)];
   // Attributes would run the user's filters, which may reach for the network.
-  const dropped = (path: string): boolean => leaveOut(path) || posix.basename(path) === '.gitattributes';
+  const unwanted = findUnfetchedOutsideCone(store, entries);
+  const dropped = (path: string): boolean =>
+    leaveOut(path) || unwanted.has(path) || posix.basename(path) === '.gitattributes';
   const edits = new Map(entries.filter(([path]) => dropped(path)).map(([path]) => [path, null]));
   const index = withEnv(indexOfTree(withoutAttributes(store), tree, edits), { GIT_WORK_TREE: folder });
   const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
   const inCopy = { ...index, cwd: folder };
-  gitBytes(inCopy, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
   const files = entries.filter(([path, { mode }]) => !edits.has(path) && mode !== SUBMODULE_MODE && isUtf8Name(path));
+  prefetch(
+    store,
+    files.map(([, { id }]) => id),
+  );
+  gitBytes(inCopy, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
   for (const [path, { mode }] of files) chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
   if (entries.some(([path]) => !isUtf8Name(path))) removeUnnameable(folder);
   return {
@@ -42,6 +50,17 @@ export function copyOut(
       return status === 0 || status === 1 ? stdout.toString().split('\0').slice(0, -1) : files.map(([path]) => path);
     },
   };
+}
+
+/** A sparse, partial clone has chosen to do without these files, so they are not fetched for a copy. */
+function findUnfetchedOutsideCone(store: ScratchStore, entries: [string, Version][]): Set<string> {
+  const unfetched = findUnfetched(
+    store,
+    entries.map(([, { id }]) => id),
+  );
+  if (unfetched.size === 0) return new Set();
+  const index = new Set(gitFields(store, ['ls-files', '-z', '-t']));
+  return new Set(entries.filter(([path, { id }]) => unfetched.has(id) && index.has(`S ${path}`)).map(([path]) => path));
 }
 
 /** A file whose name is not UTF-8 could not be opened again to mask it. */

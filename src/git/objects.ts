@@ -1,4 +1,6 @@
 import { type Git, gitBytes, gitText } from './git.js';
+import { prefetch } from './partial-clone.js';
+import type { Store } from './repository.js';
 
 export interface GitObject {
   id: string;
@@ -10,8 +12,10 @@ export interface GitObject {
 const HEADER = /^(?:([0-9a-f]+) )?(\w+) (\d+)$/;
 
 /** Reads objects, named by id or as `COMMIT:PATH`, in one call. One that does not exist is null. */
-export function readObjects(git: Git, names: string[], { followLinks = false } = {}): (GitObject | null)[] {
+export function readObjects(git: Store, names: string[], { followLinks = false } = {}): (GitObject | null)[] {
   if (names.length === 0) return [];
+  const ids = names.filter((name) => /^[0-9a-f]+$/.test(name));
+  if (ids.length > 1) prefetch(git, ids);
   const output = gitBytes(
     git,
     ['cat-file', '--batch', '--buffer', ...(followLinks ? ['--follow-symlinks'] : [])],
@@ -30,8 +34,9 @@ export function readObjects(git: Git, names: string[], { followLinks = false } =
 }
 
 /** The size of each object that exists. */
-export function readSizes(git: Git, ids: string[]): Map<string, number> {
+export function readSizes(git: Store, ids: string[]): Map<string, number> {
   if (ids.length === 0) return new Map();
+  prefetch(git, ids);
   const output = gitText(git, ['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'], ids.join('\n'));
   return new Map([...output.matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
 }

@@ -7,6 +7,21 @@ import { type Git, gitAnswer, gitBytes, tryGit, type Variables } from './git.js'
 export interface Store extends Git {
   /** Shared by all of a repository's worktrees. */
   commonDir: string;
+  /** `loadConfig` sets this. */
+  team?: TeamSettings;
+}
+
+/** The settings that decide how changes and the ledger are read, whichever command reads them. */
+export interface TeamSettings {
+  /** The branch that changes are measured from. */
+  base: string | undefined;
+  signers: Signers | undefined;
+}
+
+/** The file that `policy.signers` names. */
+export interface Signers {
+  file: string;
+  text: string;
 }
 
 /** The user's checkout. */

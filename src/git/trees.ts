@@ -62,8 +62,9 @@ export function indexOfTree(store: ScratchStore, tree: string, edits: TreeEdits)
   return index;
 }
 
+/** `--missing-ok` keeps a partial clone from fetching every file in the tree. */
 export function editTree(store: ScratchStore, tree: string, edits: TreeEdits): string {
-  return edits.size === 0 ? tree : gitText(indexOfTree(store, tree, edits), ['write-tree']);
+  return edits.size === 0 ? tree : gitText(indexOfTree(store, tree, edits), ['write-tree', '--missing-ok']);
 }
 
 export function changedPaths(git: Git, oldTree: string, newTree: string): ChangedPath[] {

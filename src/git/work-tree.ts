@@ -10,7 +10,7 @@ export type Checkout = Repository & ScratchStore;
 export interface WorkTree {
   /** What `git add -A` would stage, less `withheld`. */
   tree: string;
-  /** Uncommitted secrets: hashed, and kept out of the object store. */
+  /** Uncommitted secrets and large untracked binaries: hashed, and kept out of the object store. */
   withheld: Map<string, Version>;
   untracked: string[];
   /** Tracked files that differ on disk from when they were last staged. */
@@ -27,21 +27,32 @@ export function stagedTree(checkout: Checkout): string {
   throw new GainsayError('git-failed', `The index cannot be read as a tree. ${advice}`);
 }
 
-export function workTree(checkout: Checkout, isSecret: (path: string, isTracked: boolean) => boolean): WorkTree {
+/** Too many untracked files are refused before any of them is read or stored. */
+export function workTree(
+  checkout: Checkout,
+  isWithheld: (path: string, isTracked: boolean) => boolean,
+  maxUntracked = Infinity,
+): WorkTree {
   const index = copyOfIndex(checkout);
   const kinds = ['--others', '--modified', '--deleted'];
   const tagged = gitFields(index, ['ls-files', '-z', '-t', ...kinds, '--exclude-standard']);
   const withTag = (tag: string): string[] => tagged.filter((line) => line[0] === tag).map((line) => line.slice(2));
   const nested = withTag('?').filter((path) => path.endsWith('/'));
   const untracked = withTag('?').filter((path) => !path.endsWith('/'));
+  if (untracked.length > maxUntracked) {
+    throw new GainsayError(
+      'too-large',
+      `The change has ${untracked.length} untracked files, such as ${untracked[0]}, and the limit is ${maxUntracked}. Check .gitignore.`,
+    );
+  }
   const deleted = new Set(withTag('R'));
   const modified = [...new Set(withTag('C'))].filter((path) => !deleted.has(path));
-  const secrets = [
-    ...untracked.filter((path) => isSecret(path, false)),
-    ...modified.filter((path) => isSecret(path, true)),
+  const toWithhold = [
+    ...untracked.filter((path) => isWithheld(path, false)),
+    ...modified.filter((path) => isWithheld(path, true)),
   ];
   const update = (...flags: string[]): void => {
-    if (secrets.length > 0) gitBytes(index, ['update-index', ...flags, '-z', '--stdin'], nulTerminated(secrets));
+    if (toWithhold.length > 0) gitBytes(index, ['update-index', ...flags, '-z', '--stdin'], nulTerminated(toWithhold));
   };
 
   update('--add', '--replace', '--info-only');
@@ -52,12 +63,12 @@ export function workTree(checkout: Checkout, isSecret: (path: string, isTracked:
     gitBytes(index, ['-c', 'core.safecrlf=false', ...add], pathspecs);
   }
   const staged =
-    secrets.length > 0 ? gitFields(index, ['--literal-pathspecs', 'ls-files', '-zs', '--', ...secrets]) : [];
+    toWithhold.length > 0 ? gitFields(index, ['--literal-pathspecs', 'ls-files', '-zs', '--', ...toWithhold]) : [];
   update('--force-remove');
   return { tree: gitText(index, ['write-tree']), withheld: parseEntries(staged), untracked, modified, nested };
 }
 
-/** The paths of a change whose new content is not in its tree: its uncommitted secrets. */
+/** The paths of a change whose new content is not in its tree: see `WorkTree.withheld`. */
 export function withheldPaths(git: Git, { form, paths, old_tree, new_tree }: ChangeSubject): string[] {
   if (form !== 'work') return [];
   const stored = new Map(changedPaths(git, old_tree, new_tree).map((entry) => [entry.path, entry.new?.id]));

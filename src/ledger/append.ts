@@ -3,10 +3,12 @@ import type { Case, CaseName } from '../core/case.js';
 import { type Event, type EventBody, FORMAT_VERSION } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { replay } from '../core/replay.js';
+import { restsOnUnsigned } from '../core/signing.js';
 import { maskData } from '../credentials/mask.js';
 import { ensureStore, readIdentity, type Store } from '../git/repository.js';
 import { commitToLedger, formatAuthor, type Identity } from './commit.js';
 import { eventFiles, eventId, type LedgerFile, readEventFile } from './layout.js';
+import { checkSignature, signLine } from './signatures.js';
 import { type LedgerView, viewLedger } from './view.js';
 
 /** A case that events are being added to. `kase` is always up to date with them. Credentials in them are masked. */
@@ -55,8 +57,13 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
           bodies.map(maskData).map((body) => {
             const at = new Date().toISOString();
             const envelope = { v: FORMAT_VERSION, case: name.id, slug: stored.slug, clock: clock++, after, at, by };
-            const content = `${JSON.stringify({ ...envelope, nonce: randomBytes(8).toString('hex'), ...body })}\n`;
-            const event = readBack({ ...envelope, ...body, id: eventId(content) }, content);
+            const line = `${JSON.stringify({ ...envelope, nonce: randomBytes(8).toString('hex'), ...body })}\n`;
+            const content = restsOnUnsigned(body, events) ? line : signLine(store, body, line);
+            const event = checkSignature(
+              store,
+              readBack({ ...envelope, ...body, id: eventId(content) }, content),
+              content,
+            );
             files.push(...eventFiles(event, content));
             events.push(event);
             added.push(event);

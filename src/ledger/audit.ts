@@ -58,7 +58,8 @@ interface LedgerContents {
 /** Checks every file of every tip, and every commit behind them. It only reads. */
 export function audit(store: Store, tips: Tip[]): Audit {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
-  const { intact, broken, referenced, repaired, slugs, newer } = readContents(store, commits);
+  const files = commits.flatMap((commit) => [...listTree(store, commit)].map(([path, { id }]) => ({ path, blob: id })));
+  const { intact, broken, referenced, repaired, slugs, newer } = readContents(store, files);
   const alterations = listAlterations(store, commits);
   const oldVersions = alterations.map((one) => ({ ...one, blob: one.old }));
   const ofIntactFiles = filterIntact(store, oldVersions);
@@ -95,7 +96,7 @@ export function audit(store: Store, tips: Tip[]): Audit {
   };
 }
 
-function readContents(store: Store, commits: string[]): LedgerContents {
+export function readContents(store: Store, listed: FileBlob[]): LedgerContents {
   const found: LedgerContents = {
     intact: new Map(),
     broken: new Map(),
@@ -105,14 +106,12 @@ function readContents(store: Store, commits: string[]): LedgerContents {
     newer: [],
   };
   const files = new Map<string, FileBlob>();
-  for (const commit of commits) {
-    for (const [path, { id: blob }] of listTree(store, commit)) {
-      const entry = indexedEvent(path);
-      if (entry) {
-        found.intact.set(path, blob);
-        found.referenced.add(eventPath(entry.key, entry.id));
-      } else if (folderKey(path) || path.startsWith('repairs/')) files.set(`${blob} ${path}`, { path, blob });
-    }
+  for (const { path, blob } of listed) {
+    const entry = indexedEvent(path);
+    if (entry) {
+      found.intact.set(path, blob);
+      found.referenced.add(eventPath(entry.key, entry.id));
+    } else if (folderKey(path) || path.startsWith('repairs/')) files.set(`${blob} ${path}`, { path, blob });
   }
   for (const [file, content] of withContents(store, [...files.values()])) {
     if (isEventPath(file.path)) addEvent(found, file, content);

@@ -1,8 +1,11 @@
+import { posix } from 'node:path';
 import type { Case, Loss, UnusableEvent } from '../core/case.js';
 import type { Envelope, Event } from '../core/events.js';
 import { suffixClashes } from '../core/labels.js';
 import { replay } from '../core/replay.js';
+import type { Store } from '../git/repository.js';
 import { type EventFile, eventPath, isUsable, QUARANTINE_SUFFIX, readEventFile } from './layout.js';
+import { checkSignature } from './signatures.js';
 
 /** One tip's copy of a file. */
 export interface FileCopy {
@@ -15,8 +18,8 @@ export interface FileCopy {
  * The cases in one slug's folder. `expected` are ids that the index says are there. A file that is damaged in every
  * tip cannot be assigned to one case, so it counts against each case in the folder.
  */
-export function casesInFolder(key: string, copies: FileCopy[], expected: Set<string>): Case[] {
-  const files = bestCopies(copies);
+export function casesInFolder(store: Store, key: string, copies: FileCopy[], expected: Set<string>): Case[] {
+  const files = bestCopies(store, copies);
   const quarantined = new Set(copies.map(({ path }) => path).filter((path) => path.endsWith(QUARANTINE_SUFFIX)));
   const damage: UnusableEvent[] = [];
   const damaged = (path: string, what: string): void => {
@@ -39,12 +42,19 @@ export function casesInFolder(key: string, copies: FileCopy[], expected: Set<str
       entryFor(file.envelope).problems.push({ kind: 'newer', path, message });
     } else damaged(path, file.state === 'edited' ? 'was edited' : 'is unreadable');
   }
-  const losses: Loss[] = [];
+  let losses: Loss[] = [];
   for (const id of referenced) {
     const path = eventPath(key, id);
     const file = files.get(path);
     if (!file) damaged(path, 'was removed');
     if (!isUsable(file) && quarantined.has(path + QUARANTINE_SUFFIX)) losses.push({ id, listed: expected.has(id) });
+  }
+  if (store.team?.signers) {
+    // Anyone can write a mark and remove the index entries, so only a person's signed approval gets past one.
+    const lost = [...quarantined].map((mark) => mark.slice(0, -QUARANTINE_SUFFIX.length));
+    losses = lost
+      .filter((path) => !isUsable(files.get(path)))
+      .map((path) => ({ id: posix.basename(path, '.json'), listed: true }));
   }
   if (cases.size === 0 && damage.length + losses.length > 0) cases.set(key, { slug: key, events: [], problems: [] });
 
@@ -56,11 +66,12 @@ export function casesInFolder(key: string, copies: FileCopy[], expected: Set<str
 }
 
 /** For each path, an intact copy if any tip has one. */
-function bestCopies(copies: FileCopy[]): Map<string, EventFile> {
+function bestCopies(store: Store, copies: FileCopy[]): Map<string, EventFile> {
   const files = new Map<string, EventFile>();
   for (const { path, content } of copies) {
     if (isUsable(files.get(path)) || path.endsWith(QUARANTINE_SUFFIX)) continue;
-    files.set(path, readEventFile(path, content));
+    const file = readEventFile(path, content);
+    files.set(path, file.state === 'whole' ? { ...file, event: checkSignature(store, file.event, content) } : file);
   }
   return files;
 }

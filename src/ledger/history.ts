@@ -1,5 +1,7 @@
 import { type Git, gitBytes, gitFields } from '../git/git.js';
 import { readObjects } from '../git/objects.js';
+import { prefetch } from '../git/partial-clone.js';
+import type { Store } from '../git/repository.js';
 import { isIntact } from './layout.js';
 
 /** One version of a file. */
@@ -19,7 +21,7 @@ export interface Alteration {
 
 const BLOBS_AT_ONCE = 2000;
 
-/** Every alteration in the history of these commits, against each parent, newest first. Two processes, however long the history. */
+/** Every alteration in the history of these commits (less any given as `^COMMIT`), against each parent, newest first. Two processes, however long the history. */
 export function listAlterations(git: Git, commits: string[]): Alteration[] {
   if (commits.length === 0) return [];
   const history = gitBytes(git, ['rev-list', ...commits, '--']).toString();
@@ -36,7 +38,12 @@ export function listAlterations(git: Git, commits: string[]): Alteration[] {
 }
 
 /** Each file with its bytes, a batch in memory at a time. One that git has lost is empty. */
-export function* withContents<File extends FileBlob>(git: Git, files: File[]): Generator<[File, Buffer]> {
+export function* withContents<File extends FileBlob>(git: Store, files: File[]): Generator<[File, Buffer]> {
+  if (files.length > BLOBS_AT_ONCE)
+    prefetch(
+      git,
+      files.map(({ blob }) => blob),
+    );
   for (let from = 0; from < files.length; from += BLOBS_AT_ONCE) {
     const batch = files.slice(from, from + BLOBS_AT_ONCE);
     const ids = batch.map(({ blob }) => blob);
@@ -45,7 +52,7 @@ export function* withContents<File extends FileBlob>(git: Git, files: File[]): G
   }
 }
 
-export function filterIntact<File extends FileBlob>(git: Git, files: File[]): File[] {
+export function filterIntact<File extends FileBlob>(git: Store, files: File[]): File[] {
   const intact: File[] = [];
   for (const [file, content] of withContents(git, files)) if (isIntact(file.path, content)) intact.push(file);
   return intact;

@@ -4,6 +4,7 @@ import { listDocuments, type Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import { readSizes } from '../git/objects.js';
+import { findUnfetched } from '../git/partial-clone.js';
 import { ensureStore, type Store } from '../git/repository.js';
 import { replaceFile } from './whole-file.js';
 
@@ -57,5 +58,5 @@ export function isRetained(store: Store, subject: Subject): boolean {
   if (subject.kind !== 'change')
     return listDocuments(subject).every(({ digest }) => existsSync(keptPath(store, 'revisions', digest)));
   const trees = new Set([subject.old_tree, subject.new_tree]);
-  return readSizes(store, [...trees]).size === trees.size;
+  return findUnfetched(store, [...trees]).size === 0 && readSizes(store, [...trees]).size === trees.size;
 }

@@ -92,7 +92,7 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     load(keys);
     const ids = new Map(keys.map((key) => [key, new Set<string>()]));
     for (const { key, id } of expected) ids.get(key)?.add(id);
-    return [...ids].flatMap(([key, some]) => casesInFolder(key, folders.get(key) ?? [], some));
+    return [...ids].flatMap(([key, some]) => casesInFolder(store, key, folders.get(key) ?? [], some));
   }
 
   return {
@@ -135,7 +135,15 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     },
     rendered(digests) {
       const listings = list(digests.map((digest) => indexFolder(`output:${digest}`)));
-      return new Set(digests.filter((_, at) => listings[at]?.length));
+      const listed = digests.filter((_, at) => listings[at]?.length);
+      if (!store.team?.signers) return new Set(listed);
+      // Such text is left out of every subject, so an unsigned event could hide anything from the gate.
+      const keys = new Set(listings.flat().flatMap(({ name }) => parseIndexName(name)?.key ?? []));
+      const events = casesIn([...keys]).flatMap((kase) => kase.events);
+      const signed = new Set(
+        events.flatMap((one) => (one.type === 'output.rendered' && one.signer ? one.digests : [])),
+      );
+      return new Set(listed.filter((digest) => signed.has(digest)));
     },
     copies(slug) {
       load([slugKey(slug)]);

@@ -1,7 +1,7 @@
 import { readCase } from '../cases/find-case.js';
 import type { Case } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
-import { collectVotes } from '../core/round.js';
+import { countRoundsSinceApproval, DEFAULT_MAX_ROUNDS } from '../core/round.js';
 import { counted } from '../core/text.js';
 import { expireKept } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
@@ -18,7 +18,6 @@ import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
 import { writeResumeCommand } from './round/resume-command.js';
 import { holdRound } from './round/run-round.js';
 
-const DEFAULT_MAX_ROUNDS = 3;
 const DEFAULT_MAX_TOKENS = 5_000_000;
 const DEFAULT_KEEP_DAYS = 30;
 
@@ -66,12 +65,8 @@ async function planWithinLimits(
   return plan;
 }
 
-/** A round in which no model answered cost the author no work, and does not count. */
 function refusePastRoundLimit(kase: Case, limit = DEFAULT_MAX_ROUNDS): void {
-  const approved = kase.verdicts.findLast(({ verdict }) => verdict === 'approved')?.clock ?? 0;
-  // A consultation has a limit of its own.
-  const own = kase.rounds.filter(({ clock, occasion }) => clock > approved && !occasion);
-  const rounds = own.filter((round) => collectVotes(round).length > 0).length;
+  const rounds = countRoundsSinceApproval(kase);
   if (rounds < limit) return;
   throw new GainsayError(
     'round-limit',

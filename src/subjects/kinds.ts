@@ -2,6 +2,7 @@ import { GainsayError } from '../core/errors.js';
 import type { Subject } from '../core/subject.js';
 import { isRetained } from '../ledger/kept.js';
 import type { LedgerView } from '../ledger/view.js';
+import { ensureConfigLoaded } from '../workspace/config.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changeKind } from './change/kind.js';
 import { documentKind } from './document/kind.js';
@@ -36,6 +37,7 @@ export async function readSubject(
   selector: Selector,
   lasting = false,
 ): Promise<CurrentSubject> {
+  await ensureConfigLoaded(workspace);
   return chooseKind(workspace, selector).read(workspace, view, selector, lasting);
 }
 

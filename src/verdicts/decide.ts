@@ -12,7 +12,7 @@ import { loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
 import { writeFeedback } from './feedback.js';
 import { type InTheWay, readInTheWay } from './in-the-way.js';
-import { refuseIfAgent } from './person.js';
+import { refuseIfAgent, warnIfUnsigned } from './person.js';
 
 export interface DecideOptions extends Context {
   case: string;
@@ -44,6 +44,10 @@ export async function decide(options: DecideOptions): Promise<DecideResult> {
     if (state !== 'decided' || disposition?.text !== text) addDecision(draft, id, { text, via: 'command' });
     return draft.kase;
   });
+  warnIfUnsigned(
+    workspace,
+    kase.events.findLast(({ type }) => type === 'finding.answered'),
+  );
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
   return {
     case: kase.label,

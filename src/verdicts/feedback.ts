@@ -11,6 +11,7 @@ import { markedIn, markerId } from '../formats/feedback/markers.js';
 import { withSections } from '../formats/feedback/place.js';
 import { renderSection } from '../formats/feedback/section.js';
 import { isRetained } from '../ledger/kept.js';
+import { lacksKey } from '../ledger/signatures.js';
 import { viewLedger } from '../ledger/view.js';
 import { replaceFile } from '../ledger/whole-file.js';
 import { kindFor } from '../subjects/kinds.js';
@@ -136,6 +137,8 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
     const recorded = view.rendered(written);
     const digests = written.filter((digest) => !recorded.has(digest));
     if (digests.length > 0) {
+      if (lacksKey(workspace.store, 'gainsay-round') && lacksKey(workspace.store, 'gainsay-person'))
+        throw new Error('under policy.signers, a section that is not signed would count as an edit');
       await record(workspace, (transaction) => void transaction.draft(kase).add({ type: 'output.rendered', digests }));
     }
     if (read() !== original) continue;

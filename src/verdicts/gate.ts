@@ -1,18 +1,27 @@
 import { caseFor, casesAt, readCase } from '../cases/find-case.js';
 import { readHistory } from '../cases/related-cases.js';
 import { type Case, slugKey } from '../core/case.js';
+import { GainsayError } from '../core/errors.js';
+import { unreviewableStep } from '../core/next-step.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { type Standing, standingOf } from '../core/standing.js';
+import type { ChangeSubject } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
+import type { Store } from '../git/repository.js';
+import { findNewDamage } from '../ledger/audit-new.js';
 import { eventPath, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import { describeSubject, readSubject } from '../subjects/kinds.js';
-import { type Selector, selectorWords } from '../subjects/select.js';
+import { describeSubject, kindFor, readSubject } from '../subjects/kinds.js';
+import { hasBinaryName } from '../subjects/rules/file-kinds.js';
+import { isSelected, type Selector, selectorWords } from '../subjects/select.js';
 import type { CurrentSubject } from '../subjects/subject-kind.js';
-import { loadConfig } from '../workspace/config.js';
-import { type Context, openWorkspace } from '../workspace/workspace.js';
+import { type Config, loadConfig, policyFor } from '../workspace/config.js';
+import { withScratch } from '../workspace/scratch.js';
+import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
+import { readIgnoreList, withoutNarrowApprovals } from './ignored-files.js';
 import { type InTheWay, showInTheWay } from './in-the-way.js';
+import { type GatedSubject, gateStack, orNullIfEmpty } from './stack.js';
 
 export interface GateOptions extends Context, Selector {
   /** Read the repository's policy from this commit, in place of the work tree. */
@@ -35,21 +44,51 @@ export interface GateResult extends InTheWay, ApprovalLimits {
   synced: boolean | null;
   /** For `edited`: the paths of a change, or the lines of a document, that differ from what was reviewed. */
   changed: string[];
+  /** For a stack, the layers that were looked at, from the top down. Empty for anything else. */
+  layers: { description: string; case: string | null; open: boolean }[];
 }
 
 const CHANGES_SHOWN = 200;
+/** A change with more files than this is assumed to have one that a reviewer can read, unless their names say not. */
+const FILES_CHECKED = 20;
 
 /** Does an approval stand for the content as it is now? It only reads. */
 export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const workspace = openWorkspace(options);
-  const { policy } = await loadConfig(workspace, options.policyFrom);
-  const view = viewLedger(workspace.store);
+  const config = await loadConfig(workspace, options.policyFrom);
+  const { store } = workspace;
+  const view = viewLedger(store);
+  if (store.team?.signers) refuseIfTampered(store, view);
+  const gateOne = (selector: Selector): Promise<GatedSubject> =>
+    gateSubject(workspace, view, config, { ...options, ...selector });
+  return gateStack({ store, view, gateOne }, options, await gateOne(options));
+}
+
+/** A signature cannot show that a later rejection was removed. Only the ledger's history can. */
+function refuseIfTampered(store: Store, view: LedgerView): void {
+  const [damaged] = findNewDamage(store, view.tips);
+  if (!damaged) return;
+  throw new GainsayError(
+    'ledger-damaged',
+    `The ledger's file ${oneLine(damaged.path)} is ${damaged.kind}, so under policy.signers no gate opens. Run "gainsay fsck --repair".`,
+  );
+}
+
+async function gateSubject(
+  workspace: Workspace,
+  view: LedgerView,
+  config: Config,
+  options: GateOptions,
+): Promise<GatedSubject> {
   const current = await readSubject(workspace, view, options);
   const { subject } = current;
-  const standing = standingOf(readHistory(workspace, view, subject), policy);
+  const base = options.policyFrom ?? (subject.kind === 'change' ? subject.base : null);
+  const history = await withoutNarrowApprovals(workspace, readHistory(workspace, view, subject), base);
+  const standing = standingOf(history, policyFor(config, subject));
   const open = standing.state === 'approved';
   const ownCase = 'kase' in standing ? standing.kase : standing.obstacles.find((one) => 'finding' in one)?.kase;
   const cited = 'verdict' in standing ? standing : null;
+  const usualCase = open ? null : readCase(view, caseFor(workspace, view, subject, {})).label;
   const result: GateResult = {
     open,
     state: standing.state,
@@ -60,14 +99,41 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
     verdict: cited && verdictView(cited.kase, cited.verdict),
     synced: cited && workspace.repo && isSynced(view, cited.kase, cited.verdict.id),
     changed: [],
+    layers: [],
     ...showInTheWay(standing, {
       subject: selectorWords(options),
       ownCase: ownCase?.label ?? null,
-      usualCase: open ? null : readCase(view, caseFor(workspace, view, subject, {})).label,
+      usualCase,
     }),
     ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
-  return standing.state === 'never-reviewed' ? { ...result, ...(await editedSince(view, current)) } : result;
+  if (standing.state !== 'never-reviewed') return { subject, result };
+  if (usualCase && subject.kind === 'change' && (await isUnreviewable(workspace, view, subject, options))) {
+    // `verdict` takes no pull request, and with no flag it would not know which change is meant.
+    const words = selectorWords({
+      ...options,
+      pr: undefined,
+      base: options.base ?? (isSelected(options) ? undefined : subject.base_name),
+    });
+    result.next = unreviewableStep(usualCase, subject.base === null ? ['--staged'] : words);
+  }
+  return { subject, result: { ...result, ...(await editedSince(view, current)) } };
+}
+
+/** Whether `review` would refuse the change, as when it is only an image. */
+async function isUnreviewable(
+  workspace: Workspace,
+  view: LedgerView,
+  change: ChangeSubject,
+  selector: GateOptions,
+): Promise<boolean> {
+  if (change.paths.length > FILES_CHECKED && !change.paths.every(({ path }) => hasBinaryName(path))) return false;
+  const readIgnored = (): Promise<string[]> => readIgnoreList(workspace, selector.policyFrom ?? change.base);
+  const { readMaterial } = await kindFor(change).loadMaterialReader();
+  const reading = withScratch(workspace, (scratch) =>
+    readMaterial({ workspace, view, scratch, lasting: false, readIgnored }, selector),
+  );
+  return (await orNullIfEmpty(reading)) === null;
 }
 
 function explain(standing: Standing): string {
@@ -79,19 +145,20 @@ function explain(standing: Standing): string {
     const { round } = standing;
     return `Round ${round.label} of case ${label} was inconclusive: ${round.reason ?? 'it did not finish'}.`;
   }
-  const { origin, message, label: cycle } = verdictView(standing.kase, standing.verdict);
+  const { origin, message, signed_by, label: cycle } = verdictView(standing.kase, standing.verdict);
   const source = `by ${origin}, in cycle ${cycle} of case ${label}`;
   if (standing.state === 'blocked')
     return `It was approved ${source}, but that approval does not cover all that is in the way.`;
   if (standing.state === 'insufficient') {
     const lost = standing.obstacles.find((one) => one.kind === 'lost-event')?.kase.label;
     const shortfall =
-      standing.obstacles.find((one) => one.kind === 'policy')?.shortfall ??
+      standing.obstacles.find((one) => 'shortfall' in one)?.shortfall ??
       `a quarantined event of case ${lost} may have been a rejection, so a person must approve it again`;
     return `It was approved ${source}, but ${shortfall}.`;
   }
   const words = message ? ` "${shortened(oneLine(message), 200)}"` : '';
-  return `It was ${standing.state} ${source}.${words}`;
+  const signed = signed_by ? `, signed by ${oneLine(signed_by)}` : '';
+  return `It was ${standing.state} ${source}${signed}.${words}`;
 }
 
 function isSynced(view: LedgerView, kase: Case, id: string): boolean {

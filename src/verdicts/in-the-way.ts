@@ -26,8 +26,12 @@ export interface InTheWay {
 }
 
 export function showInTheWay(
-  { obstacles, state }: { obstacles: Obstacle[]; state?: Standing['state'] },
-  where: Omit<Situation, 'obstacles' | 'isNew'>,
+  {
+    obstacles,
+    state,
+    atRoundLimit = [],
+  }: Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit'>>,
+  where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit'>,
 ): InTheWay {
   return {
     in_the_way: inWorkingOrder(obstacles).map((obstacle) => ({
@@ -36,7 +40,7 @@ export function showInTheWay(
       case: 'kase' in obstacle ? obstacle.kase.label : null,
       finding: 'finding' in obstacle ? obstacle.finding.label : null,
     })),
-    next: nextStep({ ...where, obstacles, isNew: state === 'never-reviewed' }),
+    next: nextStep({ ...where, obstacles, atRoundLimit, isNew: state === 'never-reviewed' }),
   };
 }
 

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { GainsayError } from '../core/errors.js';
 import { resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths, resolveTree } from '../git/trees.js';
-import { audit } from '../ledger/audit.js';
+import { findNewDamage, markVerified } from '../ledger/audit-new.js';
 import { isEventPath, LEDGER_REF } from '../ledger/layout.js';
 import { chooseRemote, fetchAndMerge, push } from '../ledger/remote.js';
 import { listTips } from '../ledger/view.js';
@@ -47,7 +47,8 @@ export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
       dropped.push({ path, kind: 'removed', commits: [], case: null, remedy: 'restored' });
     const tips = listTips(repo);
     const local = tips.find(({ ref }) => ref === LEDGER_REF)?.commit ?? null;
-    const { faults } = audit(repo, tips);
+    const faults = findNewDamage(repo, tips);
+    if (local && faults.length === 0) markVerified(repo, local);
     const isDue = options.push !== false && faults.length === 0 && local !== null && local !== fetched.tip;
     const refusal = isDue ? push(repo, remote, local) : null;
     if (refusal === null) {

@@ -29,7 +29,7 @@ import {
 } from '../workspace/workspace.js';
 import { cycleFilesIn, fileVerdict, writeCycleFile } from './cycle-files.js';
 import { overrideFindings } from './decide.js';
-import { refuseIfAgent } from './person.js';
+import { refuseIfAgent, warnIfUnsigned } from './person.js';
 
 export interface VerdictOptions extends Context, Selector {
   case: string;
@@ -97,6 +97,7 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
     workspace.warn(
       `The gate stays closed, because ${label}'s reproduction still fails. Only a fix or an override opens it.`,
     );
+  if (recorded.verdict === 'approved') warnIfUnsigned(workspace, recorded);
   const files = await writeAndCommit(workspace, kase, recorded, options);
   return { case: kase.label, ...verdictView(kase, recorded), description, ...files, warnings: workspace.warnings };
 }

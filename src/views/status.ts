@@ -1,7 +1,8 @@
+import { type CaseEnd, findEnded } from '../cases/ended-cases.js';
 import { requireCase } from '../cases/find-case.js';
 import { makeHistoryReader, readHistory } from '../cases/related-cases.js';
 import { type Case, lastActivity } from '../core/case.js';
-import { ranked } from '../core/finding.js';
+import { byRank, ranked } from '../core/finding.js';
 import {
   type FindingView,
   findingView,
@@ -17,7 +18,7 @@ import { type Standing, standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
 import { type InTheWay, showForCase } from '../verdicts/in-the-way.js';
 import { type ConsultationSummary, listConsultations } from '../workflows/consult/effects/under-way.js';
-import { loadConfig } from '../workspace/config.js';
+import { loadConfig, policyFor } from '../workspace/config.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from './unfinished-round.js';
 
@@ -34,6 +35,8 @@ export interface CaseSummary {
   /** The latest round, if it is still running or was interrupted. */
   unfinished_round: UnfinishedRound | null;
   updated: string;
+  /** Why the case is no longer live, or null if it is. */
+  ended: CaseEnd | null;
 }
 
 export interface CaseStatus extends CaseSummary, InTheWay {
@@ -46,37 +49,50 @@ export interface CaseStatus extends CaseSummary, InTheWay {
 
 export interface ProjectStatus {
   cases: CaseSummary[];
+  /** How many cases were left out, because they have ended. */
+  hidden: number;
   /** The unfinished consultations about this project. */
   consultations: ConsultationSummary[];
 }
 
 export interface StatusOptions extends Context {
   case?: string | undefined;
+  /** List the cases that have ended too. */
+  all?: boolean | undefined;
 }
 
-/** One case in full, or every case in brief, the latest first. */
+export interface Backlog {
+  deferred: (FindingView & { case: string })[];
+}
+
+/** One case in full, or every live case in brief, the latest first. */
 export function status(options: StatusOptions & { case: string }): Promise<CaseStatus>;
 export function status(options?: StatusOptions & { case?: undefined }): Promise<ProjectStatus>;
 export async function status(options: StatusOptions = {}): Promise<CaseStatus | ProjectStatus> {
   const workspace = openWorkspace(options);
-  const { policy } = await loadConfig(workspace);
+  const config = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
   if (options.case === undefined) {
     const cases = view.all();
     const history = makeHistoryReader(cases);
-    const summaries = cases.map((kase) =>
-      summarize(workspace, kase, kase.subject && standingOf(history(kase.subject, kase), policy)),
-    );
+    const ended = findEnded(workspace.repo, cases);
+    const listed = cases.filter((kase) => options.all || !ended.has(kase));
+    const summaries = listed.map((kase) => {
+      const standing = kase.subject && standingOf(history(kase.subject, kase), policyFor(config, kase.subject));
+      return summarize(workspace, kase, standing, ended.get(kase));
+    });
     return {
       cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)),
+      hidden: cases.length - listed.length,
       consultations: listConsultations(workspace),
     };
   }
   const kase = requireCase(view, options.case);
-  const standing = kase.subject && standingOf(readHistory(workspace, view, kase.subject), policy);
+  const standing =
+    kase.subject && standingOf(readHistory(workspace, view, kase.subject), policyFor(config, kase.subject));
   const { in_the_way, next } = showForCase(workspace, kase, standing);
   return {
-    ...summarize(workspace, kase, standing),
+    ...summarize(workspace, kase, standing, findEnded(workspace.repo, [kase]).get(kase)),
     in_the_way,
     next: putRoundFirst(workspace, kase, next),
     findings: ranked(kase.findings).map((finding) => findingView(kase, finding)),
@@ -86,7 +102,26 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   };
 }
 
-function summarize(workspace: Workspace, kase: Case, standing: Standing | null): CaseSummary {
+/** The deferred findings of every case, ended or not, the most serious first. */
+export async function listDeferred(options: StatusOptions = {}): Promise<Backlog> {
+  const workspace = openWorkspace(options);
+  await loadConfig(workspace);
+  const view = viewLedger(workspace.store);
+  const cases = options.case === undefined ? view.all() : [requireCase(view, options.case)];
+  const deferred = cases.flatMap((kase) =>
+    kase.findings
+      .filter(({ state }) => state === 'deferred')
+      .map((finding) => ({ case: kase.label, ...findingView(kase, finding) })),
+  );
+  return { deferred: deferred.sort((a, b) => byRank(a, b) || a.case.localeCompare(b.case)) };
+}
+
+function summarize(
+  workspace: Workspace,
+  kase: Case,
+  standing: Standing | null,
+  ended: CaseEnd | null = null,
+): CaseSummary {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
   const run = kase.runs.at(-1);
@@ -100,5 +135,6 @@ function summarize(workspace: Workspace, kase: Case, standing: Standing | null):
     unfinished_run: run && !run.ending ? run.workflow : null,
     unfinished_round: findUnfinishedRound(workspace, kase),
     updated: lastActivity(kase),
+    ended,
   };
 }

@@ -34,6 +34,7 @@ export type RuleSetting = z.infer<typeof ruleSchema>;
 
 /** What a repository may say. Nothing here runs a command or decides where a key goes. */
 const sharedSchema = z.strictObject({
+  base: z.string().min(1).optional(),
   panel: names.optional(),
   timeout: z.number().positive().optional(),
   feedback: z.preprocess(lowerCase, z.enum(['inline', 'review-file', 'off'])).optional(),
@@ -48,6 +49,7 @@ const sharedSchema = z.strictObject({
       require_person: z.boolean().optional(),
       full_rounds: z.boolean().optional(),
       max_rounds: count.optional(),
+      signers: z.string().min(1).optional(),
     })
     .optional(),
 });
@@ -65,8 +67,17 @@ const trustedSchema = sharedSchema.extend({
 export type ConfigFile = z.infer<typeof trustedSchema>;
 
 export function parseConfig(text: string, file: string, trusted: boolean): ConfigFile {
+  return parseWith(trusted ? trustedSchema : sharedSchema, text, file);
+}
+
+/** Only `base` and `policy` are taken from the base branch, so a mistake in its other settings can be fixed locally. */
+export function parseBaseConfig(text: string, file: string): ConfigFile {
+  return parseWith(z.object({ base: sharedSchema.shape.base, policy: sharedSchema.shape.policy }), text, file);
+}
+
+function parseWith(schema: z.ZodType, text: string, file: string): ConfigFile {
   const fail = (problem: string): GainsayError => new GainsayError('bad-config', `${file}: ${problem}`);
-  const { data, error } = (trusted ? trustedSchema : sharedSchema).safeParse(parseYaml(text, fail) ?? {});
+  const { data, error } = schema.safeParse(parseYaml(text, fail) ?? {});
   const [issue] = error?.issues ?? [];
   if (!issue) return data as ConfigFile;
   if (issue.code !== 'unrecognized_keys') {

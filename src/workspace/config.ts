@@ -1,28 +1,32 @@
-import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
-import type { Policy } from '../core/policy.js';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { GainsayError } from '../core/errors.js';
+import { keepStricter, type Policy } from '../core/policy.js';
+import type { Subject } from '../core/subject.js';
+import { normalized } from '../core/text.js';
 import { requireCommit } from '../git/base.js';
-import { gitText } from '../git/git.js';
-import { readObjects, readTreeEntries } from '../git/objects.js';
+import { hasUsualName } from '../git/branches.js';
+import type { Signers } from '../git/repository.js';
+import { type ParsedConfig, readBaseConfig } from './base-config.js';
+import {
+  type ConfigText,
+  readFromCommit,
+  readFromDisk,
+  repositoryFiles,
+  strayFiles,
+  userFiles,
+} from './config-files.js';
 import type { ConfigFile } from './config-schema.js';
-import { isInside, readTextFile, realPath } from './files.js';
+import { isInside, realPath } from './files.js';
 import { isAsInitWroteIt } from './init-footer.js';
-import { requireRepository, userFolder, type Workspace } from './workspace.js';
-
-/** Every likely spelling is accepted, because a policy that is silently not read would open the gate. */
-const REPOSITORY_NAME = /^\.?gainsay\.ya?ml$/i;
-const USER_NAME = /^\.?(?:config|gainsay)\.ya?ml$/i;
-/** Not `gainsay.json`, which is as likely to be saved output. */
-const OTHER_FORMAT = /^\.?gainsay(?:rc(?:\.\w+)?|\.config\.\w+|\.(?:toml|ini|conf))$/i;
-
-interface ConfigText {
-  file: string;
-  text: string;
-}
+import { requireRepository, type Workspace } from './workspace.js';
 
 export interface Config extends ConfigFile {
+  /** The stricter of the base's and the work tree's, so that a change cannot loosen its own review. */
   policy: Policy;
+  /** For a subject that is no git change. An uncommitted edit of the policy is no part of it, and applies as written. */
+  filePolicy: Policy;
+  signers?: Signers | undefined;
   /** The file that chose the panel, and whether it may name more than configured reviewers and agent CLIs. */
   panelFrom: { file: string; trusted: boolean } | null;
   /** Whether a person chose the panel. One that `init` wrote is only a list of the CLIs that were installed. */
@@ -31,93 +35,114 @@ export interface Config extends ConfigFile {
   unusableClis?: string[];
 }
 
-/** The user's file, or where it would be created. */
-export function userConfigPath({ env }: Pick<Workspace, 'env'>): string {
-  const folder = userFolder(env, 'XDG_CONFIG_HOME', '.config');
-  return filesNamed(folder, USER_NAME)[0] ?? join(folder, 'config.yaml');
-}
+type ConfigLayer = ParsedConfig & { trusted: boolean };
 
-/** The files that `loadConfig` reads, in order. */
-export function findConfigFiles(workspace: Workspace): string[] {
-  return [...new Set([...userFiles(workspace), ...repositoryFiles(workspace), workspace.configFile ?? []].flat())];
+/** Reads the configuration, and sets `store.team`, which decides the base of every change and which events are signed. */
+export async function loadConfig(workspace: Workspace, revision?: string): Promise<Config> {
+  const config = await readConfig(workspace, revision);
+  const team = { base: config.base, signers: config.signers };
+  // These differ in a consultation, which has a ledger of its own.
+  for (const store of [workspace.store, workspace.repo]) if (store) store.team = team;
+  return config;
 }
 
 /** The user's file, then the repository's, then `--config`: the later wins. `revision` reads the repository's there. */
-export async function loadConfig(workspace: Workspace, revision?: string): Promise<Config> {
+export async function readConfig(workspace: Workspace, revision?: string): Promise<Config> {
   const { repo, cwd, configFile } = workspace;
-  const root = repo?.root ?? cwd;
-  const read = (file: string): ConfigText => ({ file, text: readTextFile(file) });
-  const shared = revision === undefined ? repositoryFiles(workspace).map(read) : committedFiles(workspace, revision);
-  const layers = [
-    ...atMostOne(userFiles(workspace).map(read)).map((layer) => ({ ...layer, trusted: true })),
-    ...atMostOne(shared).map((layer) => ({ ...layer, trusted: false })),
-    ...(configFile ? [{ ...read(configFile), trusted: true }] : []),
-  ];
+  const user = await parseLayer(workspace, readFromDisk(userFiles(workspace)), true);
+  const own = await parseLayer(workspace, readRepositoryFile(workspace, revision), false);
+  const given = await parseLayer(workspace, readFromDisk(configFile ? [configFile] : []), true);
   for (const file of strayFiles(workspace)) {
-    workspace.warn(`${file} is not read. A repository's settings go in ${join(root, 'gainsay.yaml')}.`);
+    workspace.warn(`${file} is not read. A repository's settings go in ${join(repo?.root ?? cwd, 'gainsay.yaml')}.`);
   }
+  const atBase = repo && revision === undefined ? await readBaseConfig(workspace, repo, own?.settings.base) : own;
 
-  let config: Config = { policy: {}, panelFrom: null };
-  for (const { file, trusted, text } of layers) {
-    const layer = (await import('./config-schema.js')).parseConfig(text, file, trusted);
-    if (!trusted && layer.feedback_file && !isInside(root, realPath(join(root, layer.feedback_file)))) {
-      throw new GainsayError('bad-config', `${file}: "feedback_file" must be inside the repository.`);
-    }
+  const ownLayers = [user, own, given].filter((layer) => layer !== null);
+  const baseLayers = [user, atBase && { ...atBase, trusted: false }, given].filter((layer) => layer !== null);
+  const [config, accepted] = [merge(ownLayers), merge(baseLayers)];
+  const policy = keepStricter(accepted.policy, config.policy);
+  const base = accepted.base ?? (hasUsualName(config.base ?? '') ? config.base : undefined);
+  const signers = readSigners(baseLayers) ?? readSigners(ownLayers);
+
+  const ignored = listDifferences({ ...config.policy, base: config.base }, { ...policy, base });
+  if (ignored.length > 0) {
+    workspace.warn(
+      `A change cannot loosen its own review. For changes, these settings apply once they are merged: ${ignored.join(', ')}.`,
+    );
+  }
+  const isDraft =
+    repo &&
+    listDifferences({ ...policy }, { ...config.policy }).length > 0 &&
+    !isSameText(own, readFromCommit(repo, 'HEAD'));
+  return {
+    ...config,
+    base,
+    signers,
+    policy,
+    filePolicy: isDraft ? { ...config.policy, signers: policy.signers } : policy,
+  };
+}
+
+/** For code that needs `store.team`, and no other setting. */
+export async function ensureConfigLoaded(workspace: Workspace): Promise<void> {
+  if (!workspace.store.team) await loadConfig(workspace);
+}
+
+export function policyFor({ policy, filePolicy }: Config, subject: Subject | null): Policy {
+  return subject?.kind === 'change' ? policy : filePolicy;
+}
+
+function readRepositoryFile(workspace: Workspace, revision: string | undefined): ConfigText | null {
+  if (revision === undefined) return readFromDisk(repositoryFiles(workspace));
+  const repo = requireRepository(workspace, 'reading policy from a commit');
+  const found = readFromCommit(repo, requireCommit(repo, revision));
+  return found && { ...found, file: found.file.replace(/^\w+/, () => revision) };
+}
+
+async function parseLayer(
+  workspace: Workspace,
+  source: ConfigText | null,
+  trusted: boolean,
+): Promise<ConfigLayer | null> {
+  if (!source) return null;
+  const settings = (await import('./config-schema.js')).parseConfig(source.text, source.file, trusted);
+  const root = workspace.repo?.root ?? workspace.cwd;
+  const paths = { feedback_file: settings.feedback_file, 'policy.signers': settings.policy?.signers };
+  for (const [key, path] of Object.entries(paths)) {
+    if (trusted || !path || isInside(root, realPath(resolve(root, path)))) continue;
+    throw new GainsayError('bad-config', `${source.file}: "${key}" must be inside the repository.`);
+  }
+  return { ...source, settings, trusted };
+}
+
+function merge(layers: ConfigLayer[]): Omit<Config, 'filePolicy'> {
+  let config: Omit<Config, 'filePolicy'> = { policy: {}, panelFrom: null };
+  for (const { file, text, trusted, settings } of layers) {
     config = {
       ...config,
-      ...layer,
-      reviewers: { ...config.reviewers, ...layer.reviewers },
-      checks: { ...config.checks, ...layer.checks },
-      policy: { ...config.policy, ...layer.policy },
-      panelFrom: layer.panel ? { file, trusted } : config.panelFrom,
-      isPanelChosen: layer.panel ? !(trusted && isAsInitWroteIt(text)) : config.isPanelChosen,
+      ...settings,
+      reviewers: { ...config.reviewers, ...settings.reviewers },
+      checks: { ...config.checks, ...settings.checks },
+      policy: { ...config.policy, ...settings.policy },
+      panelFrom: settings.panel ? { file, trusted } : config.panelFrom,
+      isPanelChosen: settings.panel ? !(trusted && isAsInitWroteIt(text)) : config.isPanelChosen,
     };
   }
   return config;
 }
 
-function atMostOne(layers: ConfigText[]): ConfigText[] {
-  if (layers.length <= 1) return layers;
-  const names = layers.map(({ file }) => file).join(' and ');
-  throw new GainsayError(
-    'bad-config',
-    `${names} are the same configuration under two names. Merge them into one file.`,
+function readSigners(layers: ConfigLayer[]): Signers | undefined {
+  const layer = layers.findLast(({ settings }) => settings.policy?.signers);
+  const file = layer?.settings.policy?.signers;
+  return layer && file ? { file, text: `${normalized(layer.readBeside(file))}\n` } : undefined;
+}
+
+function listDifferences(wanted: Record<string, unknown>, applied: Record<string, unknown>): string[] {
+  return Object.keys(wanted).filter(
+    (key) => wanted[key] !== undefined && !isDeepStrictEqual(wanted[key], applied[key]),
   );
 }
 
-function userFiles({ env, configFile }: Workspace): string[] {
-  return filesNamed(userFolder(env, 'XDG_CONFIG_HOME', '.config'), USER_NAME).filter((file) => file !== configFile);
-}
-
-function repositoryFiles({ repo, cwd, configFile }: Workspace): string[] {
-  return filesNamed(repo?.root ?? cwd, REPOSITORY_NAME).filter((file) => file !== configFile);
-}
-
-function committedFiles(workspace: Workspace, revision: string): ConfigText[] {
-  const repo = requireRepository(workspace, 'reading policy from a commit');
-  const [tree = null] = readObjects(repo, [`${requireCommit(repo, revision)}^{tree}`]);
-  return readTreeEntries(tree)
-    .filter(({ name }) => REPOSITORY_NAME.test(name))
-    .map(({ name, id }) => ({ file: `${revision}:${name}`, text: gitText(repo, ['cat-file', 'blob', id]) }));
-}
-
-/** Files that look like settings for this run, and are in the wrong place or format. */
-function strayFiles({ repo, cwd, configFile }: Workspace): string[] {
-  const root = repo?.root ?? cwd;
-  const folders = new Set([join(root, '.github'), join(root, '.config')]);
-  for (let folder = cwd; folder !== root && isInside(root, folder); folder = dirname(folder)) folders.add(folder);
-  const misplaced = [...folders].flatMap((folder) => filesNamed(folder, REPOSITORY_NAME));
-  return [...filesNamed(root, OTHER_FORMAT), ...misplaced].filter((file) => file !== configFile);
-}
-
-function filesNamed(folder: string, pattern: RegExp): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((name) => pattern.test(name))
-      .sort()
-      .map((name) => join(folder, name));
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
-    throw new GainsayError('unreadable-file', `${folder} cannot be searched for settings: ${errorMessage(error)}`);
-  }
+function isSameText(one: ConfigText | null, other: ConfigText | null): boolean {
+  return normalized(one?.text ?? '').trim() === normalized(other?.text ?? '').trim();
 }

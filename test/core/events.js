@@ -37,3 +37,11 @@ export function caseFrom(...bodies) {
   const events = bodies.map((body, clock) => ({ slug: 'plan', clock, at: at(clock), by: 'Test', after: [], ...body }));
   return replay({ id: 'plan', slug: 'plan' }, events);
 }
+
+export function raising(id, round, severity = 'major') {
+  const claims = [
+    { reviewer: 'codex', title: 'A wrong sum', severity, grounding: 'none', why: '', fix: '', path: null },
+  ];
+  const raised = [{ finding: 'f', number: 1, claims }];
+  return { id, type: 'round.closed', round, reviews: [], raised, follow_ups: [], outcome: 'changes', reason: null };
+}

@@ -4,7 +4,7 @@ import { oneLine } from '../../core/text.js';
 import type { PushedRef } from '../../setup/hooks/pre-push.js';
 import { commandContext } from '../options.js';
 import { EXIT, finish, jsonText, lines } from '../output.js';
-import { nextText, obstaclesText, openOrClosed } from '../text/in-the-way.js';
+import { changedText, nextText, obstaclesText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {
   command
@@ -15,9 +15,10 @@ export function define(command: Command): void {
       const input = await text(process.stdin);
       const { prePush } = await import('../../setup/hooks/pre-push.js');
       const result = await prePush(commandContext(command), input);
-      const refText = ({ ref, open, message, in_the_way, next }: PushedRef): string =>
+      const refText = ({ ref, open, message, changed, in_the_way, next }: PushedRef): string =>
         lines(
           `gainsay: ${openOrClosed(open)}  ${oneLine(`${ref}: ${message}`)}`,
+          changedText(changed),
           obstaclesText({ in_the_way }),
           nextText(next),
         );

@@ -30,15 +30,19 @@ export function nextText(next: NextStep | null): string {
 /** What changed since the last review, what an approval did not cover, and what is in the way. */
 export function gateDetails(result: GateResult): string {
   const { unseen, changed_references: references } = result;
-  const changed = result.changed.map((line) => shortened(oneLine(line), 160));
   const files = unseen.slice(0, ITEMS_SHOWN).map(({ path, reason }) => `${path} (${reason})`);
   const rest = unseen.length > files.length ? ` and ${counted(unseen.length - files.length, 'other')}` : '';
   return lines(
-    ...firstLines(changed, CHANGES_SHOWN),
+    changedText(result.changed),
     unseen.length > 0 && oneLine(`Reviewers did not see: ${files.join(', ')}${rest}.`),
     references.length > 0 && oneLine(`A reference has changed since this approval: ${references.join(', ')}.`),
     obstaclesText(result),
   );
+}
+
+export function changedText(changed: string[]): string {
+  const shown = changed.map((line) => shortened(oneLine(line), 160));
+  return lines(...firstLines(shown, CHANGES_SHOWN));
 }
 
 /** The first lines of a list, indented, and a count of the rest. */

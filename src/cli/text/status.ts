@@ -1,8 +1,8 @@
 import { shortDigest } from '../../core/subject.js';
 import { counted, oneLine, shortened } from '../../core/text.js';
-import type { CaseStatus, CaseSummary, ProjectStatus } from '../../views/status.js';
+import type { Backlog, CaseStatus, CaseSummary, ProjectStatus } from '../../views/status.js';
 import { paint, paragraphs, table } from '../output.js';
-import { findingList, type Limits, painted, reviewList, verdictList } from './findings.js';
+import { findingList, headline, type Limits, painted, reviewList, verdictList } from './findings.js';
 import { obstaclesText } from './in-the-way.js';
 
 export function consultationsText(consultations: ProjectStatus['consultations']): string {
@@ -11,7 +11,9 @@ export function consultationsText(consultations: ProjectStatus['consultations'])
 }
 const ROUND_WORDS = { running: 'in review', interrupted: 'interrupted' };
 
-export function casesText(cases: CaseSummary[]): string {
+export function casesText(cases: CaseSummary[], hidden = 0): string {
+  const rest = hidden > 0 && `Ended, and not shown: ${counted(hidden, 'case')}. See "gainsay status --all".`;
+  if (cases.length === 0 && rest) return `No live cases. ${rest}`;
   if (cases.length === 0)
     return 'No cases yet. Start one with "gainsay review FILE", or "gainsay review" for your change.';
   const row = (summary: CaseSummary): string[] => [
@@ -21,7 +23,15 @@ export function casesText(cases: CaseSummary[]): string {
     oneLine(summary.updated.slice(0, 10)),
     paint('dim', subjectText(summary)),
   ];
-  return table(cases.map(row));
+  return paragraphs(table(cases.map(row)), rest);
+}
+
+export function backlogText({ deferred }: Backlog): string {
+  const entries = deferred.map((finding) => {
+    const place = finding.path && paint('dim', oneLine([finding.path, finding.line ?? []].flat().join(':')));
+    return `${[oneLine(finding.case), headline(finding), place].filter(Boolean).join('  ')}\n  ${oneLine(finding.answer ?? '')}`;
+  });
+  return entries.join('\n') || 'No finding is deferred.';
 }
 
 /** All but the next step, which each face words in its own terms. */
@@ -41,9 +51,10 @@ export function caseText(result: CaseStatus, { listed, verdicts }: Limits): stri
   );
 }
 
-function standingText({ standing, last_verdict: last, unfinished_round: round }: CaseSummary): string {
-  if (round && standing !== 'approved' && standing !== 'damaged') return painted(ROUND_WORDS[round.state]);
-  return standing === 'unbound' && last ? painted(last.verdict) : painted(standing);
+function standingText({ standing, last_verdict: last, unfinished_round: round, ended }: CaseSummary): string {
+  if (round && !ended && standing !== 'approved' && standing !== 'damaged') return painted(ROUND_WORDS[round.state]);
+  const word = painted(standing === 'unbound' && last ? last.verdict : standing);
+  return ended ? `${word}, ${ended.replace('-', ' ')}` : word;
 }
 
 function subjectText({ subject }: CaseSummary): string {

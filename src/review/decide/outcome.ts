@@ -5,7 +5,7 @@ import type { Outcome } from '../../core/events.js';
 import { isHeldIn } from '../../core/finding.js';
 import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
-import { type History, listObstacles, type Obstacle } from '../../core/obstacles.js';
+import { type History, listObstacles, type Obstacle, unseenFiles, verdictsOn } from '../../core/obstacles.js';
 import { stillFails } from '../../core/reproduction.js';
 import { missingVotes } from '../../core/round.js';
 
@@ -23,7 +23,13 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
   const tooFewVotes = missingVotes(round);
   if (tooFewVotes) return { outcome: 'inconclusive', reason: tooFewVotes };
 
-  const obstacles = listObstacles(history, { block_on: round.block_on });
+  const listed = listObstacles(history, { block_on: round.block_on });
+  // The round's own list is used, since anyone can add a later round that claims to have left nothing out.
+  const isApproved = verdictsOn(history, 'approved').some(({ verdict }) => !verdict.unsigned);
+  const obstacles = [
+    ...listed.filter(({ kind }) => kind !== 'unseen-files'),
+    ...(isApproved ? [] : unseenFiles(kase, round)),
+  ];
   const [first] = inWorkingOrder(obstacles).filter((obstacle) => outlastsApproval(obstacle, kase, round));
   if (!first) return { outcome: 'approved', reason: null };
   return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
@@ -45,6 +51,7 @@ function outlastsApproval(obstacle: Obstacle, kase: Case, round: Round): boolean
     case 'damaged':
     case 'lost-event':
     case 'policy':
+    case 'unsigned':
     case 'too-few-votes':
     case 'unreviewed':
       return false;

@@ -25,10 +25,10 @@ export function describeSettled(cases: Case[], paths: string[]): string[] {
 }
 
 /** Null unless it is settled. The author's word alone, or reviewers' silence about it, settles nothing. */
-function explainSettlement({ state, disposition, answers }: Finding): string[] | null {
+function explainSettlement({ state, settled, disposition, answers }: Finding): string[] | null {
   if (state === 'decided') return [`A person decided: ${disposition?.text}`];
   const last = answers.at(-1)?.disposition;
-  if (state === 'addressed' || last?.workflow !== 'review' || last.status !== 'withdrawn') return null;
+  if (!settled || state === 'addressed' || last?.workflow !== 'review' || last.status !== 'withdrawn') return null;
   const answer = answers.findLast(({ round }) => round === null)?.disposition;
   return [...(answer ? [`The author answered: ${answer.text}`] : []), `Withdrawn by ${last.text}`];
 }

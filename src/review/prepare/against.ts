@@ -31,7 +31,7 @@ export function holdToLastPlan(
   request: RoundRequest,
   kase: Case,
 ): RoundRequest {
-  const paths = (!request.blind && roundToRemember(kase)?.against?.paths) || [];
+  const paths = (!request.blind && roundToRemember(workspace, kase)?.against?.paths) || [];
   if (paths.length === 0) return request;
   const named = paths.map((path) => typedPath(workspace, path) || '.');
   let cause = 'Give --against again.';

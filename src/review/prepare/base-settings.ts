@@ -1,7 +1,7 @@
 import { hasCode } from '../../core/errors.js';
-import { defaultBranch } from '../../git/base.js';
+import { findTeamBranch } from '../../git/branches.js';
 import { resolveCommit } from '../../git/repository.js';
-import { type Config, loadConfig } from '../../workspace/config.js';
+import { type Config, readConfig } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** The settings that say what reviewers get. They come from the base, so that a change cannot loosen its own review. */
@@ -12,12 +12,12 @@ export interface BaseSettings extends Pick<Config, 'rules' | 'ignore'> {
 /** `base` is null where there is no earlier commit, and undefined for a subject that has none of its own. */
 export async function readBaseSettings(workspace: Workspace, base: string | null | undefined): Promise<BaseSettings> {
   const { repo } = workspace;
-  const revision = repo && (base === undefined ? (defaultBranch(repo, undefined) ?? 'HEAD') : base);
+  const revision = repo && (base === undefined ? (findTeamBranch(repo) ?? 'HEAD') : base);
   const commit = repo && revision && resolveCommit(repo, revision);
   if (!commit) return { commit: null };
   try {
     // Whatever is worth a warning was said when the work tree's settings were read.
-    const { rules, ignore } = await loadConfig({ ...workspace, warn: () => {} }, commit);
+    const { rules, ignore } = await readConfig({ ...workspace, warn: () => {} }, commit);
     return { commit, rules, ignore };
   } catch (error) {
     // The change under review may be the one that mends it.

@@ -1,11 +1,13 @@
 import { addVerdict, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case, Verdict } from '../../core/case.js';
+import { listNamespaces } from '../../core/signing.js';
 import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
 import { isSameChange } from '../../git/replay-change.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import { isRetained } from '../../ledger/kept.js';
+import { lacksKey } from '../../ledger/signatures.js';
 import { openCheckout } from '../../subjects/select.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Reviewer } from './panel.js';
@@ -26,6 +28,7 @@ export async function carryApproval(
     const stands = last.carries && standingOf(request.history, request.policy).state === 'approved';
     return stands ? { kase, carried: last } : null;
   }
+  if (last.unsigned || listNamespaces(last).some((namespace) => lacksKey(workspace.store, namespace))) return null;
   if (approved.old_tree === subject.old_tree || hasNewReviewer(request.panel, kase, last)) return null;
   if (gateState(approved) !== 'approved' || gateState(subject) !== 'never-reviewed') return null;
   if (!isRebased(openCheckout(workspace, scratch, true), approved, subject)) return null;

@@ -11,7 +11,7 @@ import { chooseKind, describeSubject } from '../../subjects/kinds.js';
 import type { Material } from '../../subjects/material.js';
 import type { Selector } from '../../subjects/select.js';
 import { type FeedbackOptions, feedbackTarget } from '../../verdicts/feedback.js';
-import { type Config, loadConfig } from '../../workspace/config.js';
+import { type Config, loadConfig, policyFor } from '../../workspace/config.js';
 import { typedPath } from '../../workspace/files.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
 import { NO_BRIEFING } from '../packet/briefing.js';
@@ -98,7 +98,7 @@ export async function prepareReview(
   const kase = readCase(view, target);
   const history = readHistory(workspace, view, subject, kase);
   const references = typed ?? (options.blind ? [] : recallReferences(workspace, view, kase, material));
-  const focus = (options.focus ?? roundToRemember(kase)?.focus ?? '').trim();
+  const focus = (options.focus ?? roundToRemember(workspace, kase)?.focus ?? '').trim();
   const { description } = options;
   const briefing = options.blind
     ? NO_BRIEFING
@@ -112,7 +112,7 @@ export async function prepareReview(
     blind: options.blind ?? false,
     fresh: options.fresh ?? false,
     full: options.full ?? false,
-    policy: config.policy,
+    policy: policyFor(config, subject),
     history,
     briefing,
     timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,

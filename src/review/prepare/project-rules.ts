@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { normalized } from '../../core/text.js';
-import type { Git } from '../../git/git.js';
 import { type GitObject, readObjects, readTreeEntries } from '../../git/objects.js';
+import type { Store } from '../../git/repository.js';
 import { matchesAny } from '../../subjects/rules/path-patterns.js';
 import type { RuleSetting } from '../../workspace/config-schema.js';
 
@@ -22,7 +22,7 @@ const REVIEW_FILE = /^review\.md$/i;
 const AGENT_FILE = /^(?:agents|claude)\.md$/i;
 
 /** The project's rules for these paths, as `commit` has them. A change therefore cannot rewrite its own rules. */
-export function readRules(git: Git, commit: string, paths: string[], settings: RuleSetting[] | undefined): Rules {
+export function readRules(git: Store, commit: string, paths: string[], settings: RuleSetting[] | undefined): Rules {
   const wanted = settings
     ? settings.filter(({ paths: patterns }) => patterns.length === 0 || paths.some(matchesAny(patterns)))
     : findUsualFiles(git, commit, paths).map((file) => ({ file, paths: [] }));
@@ -44,7 +44,7 @@ export function readRules(git: Git, commit: string, paths: string[], settings: R
 }
 
 /** REVIEW.md at the root. Failing that, the agents' files in each folder above a path, the root's first. */
-function findUsualFiles(git: Git, commit: string, paths: string[]): string[] {
+function findUsualFiles(git: Store, commit: string, paths: string[]): string[] {
   const folders = new Set(['', '.claude']);
   for (const path of paths.filter((one) => !posix.isAbsolute(one) && !one.includes('\n'))) {
     for (let folder = posix.dirname(path); folder !== '.' && !folders.has(folder); folder = posix.dirname(folder))

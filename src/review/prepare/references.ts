@@ -2,6 +2,7 @@ import type { Case, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { sha256 } from '../../core/text.js';
 import { keep, readKept } from '../../ledger/kept.js';
+import { mayBuildOn } from '../../ledger/signatures.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { type Document, makeDocument } from '../../subjects/document/read-document.js';
 import { refuseSecrets } from '../../subjects/document/refuse-to-send.js';
@@ -18,8 +19,8 @@ export function readReferences(workspace: Workspace, view: LedgerView, named: st
 }
 
 /** The round whose references and focus the next one takes over. A blind round has none, and erases none. */
-export function roundToRemember({ rounds }: Case): Round | undefined {
-  return rounds.findLast(({ blind }) => !blind);
+export function roundToRemember({ store }: Workspace, { rounds }: Case): Round | undefined {
+  return rounds.findLast((round) => !round.blind && mayBuildOn(store, round));
 }
 
 /**
@@ -32,7 +33,7 @@ export function recallReferences(
   kase: Case,
   { snapshot }: Material,
 ): Document[] {
-  return (roundToRemember(kase)?.references ?? []).flatMap(({ path }) => {
+  return (roundToRemember(workspace, kase)?.references ?? []).flatMap(({ path }) => {
     const typed = typedPath(workspace, path);
     if (!wasTypedHere(workspace, kase, path)) {
       const text = snapshot.read(path);

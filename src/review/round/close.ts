@@ -2,6 +2,7 @@ import { addVerdict, type CaseTarget, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case, Round } from '../../core/case.js';
 import { collectVotes, hasUncountedRequest, isIncremental } from '../../core/round.js';
+import { mayContinue } from '../../ledger/signatures.js';
 import { loadReopener } from '../../subjects/kinds.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -60,7 +61,7 @@ export async function closeInterrupted(
   const interrupted = [kase, ...others].flatMap((one): [Case, Round][] =>
     one.rounds
       .filter((round) => round.id !== except?.id && (one === kase || round.subject.digest === digest))
-      .filter(hasUncountedRequest)
+      .filter((round) => hasUncountedRequest(round) && (round.unsigned || mayContinue(workspace.store, round)))
       .map((round) => [one, round]),
   );
   let closed = false;

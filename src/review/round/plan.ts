@@ -12,6 +12,7 @@ import { collectReviews, isIncremental, isModel } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted, sha256 } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
+import { mayBuildOn, mayContinue } from '../../ledger/signatures.js';
 import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
@@ -104,11 +105,13 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     (last && isIncremental(last) && (request.full || policy.full_rounds));
   const seats = last?.panel.filter((member) => isModel(member) && !member.replaces) ?? [];
   const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, seats) : null;
-  const resumes = last && outstanding ? last : null;
+  const isComplete = last?.outcome && !last.unsigned && outstanding?.length === 0;
+  const resumes = last && outstanding && (isComplete || mayContinue(workspace.store, last)) ? last : null;
+  const trusted = { ...kase, rounds: kase.rounds.filter((round) => mayBuildOn(workspace.store, round)) };
   const planFallback: RoundPlan['planFallback'] = (model, replaces) => {
     const known = resumes?.panel.find(({ name }) => name === model.name);
     if (!resumes || !known) {
-      const { member, calls } = planMember(kase, request, model, references);
+      const { member, calls } = planMember(trusted, request, model, references);
       return { member: { ...member, replaces }, parts: calls.length, calls };
     }
     const calls = known.settings === model.settings ? outstandingCalls(workspace, resumes, [model], [known]) : null;
@@ -121,7 +124,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     const { name, settings } = reviewer;
     if (!reviewer.agent)
       return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
-    const planned = planMember(kase, request, reviewer, references);
+    const planned = planMember(trusted, request, reviewer, references);
     calls.push(...planned.calls);
     return isOptional(reviewer) ? { ...planned.member, optional: true } : planned.member;
   });

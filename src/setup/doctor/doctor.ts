@@ -4,7 +4,8 @@ import { secretsIn, withoutSecrets } from '../../agents/error-text.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { gitText } from '../../git/git.js';
-import { type Config, findConfigFiles, loadConfig } from '../../workspace/config.js';
+import { type Config, loadConfig } from '../../workspace/config.js';
+import { findConfigFiles } from '../../workspace/config-files.js';
 import { type Context, openWorkspace, type Workspace } from '../../workspace/workspace.js';
 import type { Check } from './check.js';
 import { checkReviewers } from './reviewers.js';
@@ -58,7 +59,7 @@ function checkGit(env: Environment): Check {
 async function checkSetUp(workspace: Workspace, chosen: string[]): Promise<Check[]> {
   const detail = findConfigFiles(workspace).join(', ') || 'no file, so the defaults apply';
   const check: Check = { kind: 'config', name: 'config', state: 'ok', detail, cure: null };
-  let config: Config = { policy: {}, panelFrom: null };
+  let config: Config = { policy: {}, filePolicy: {}, panelFrom: null };
   try {
     config = await loadConfig(workspace);
   } catch (error) {

@@ -1,18 +1,24 @@
-import { GainsayError, hasCode } from '../../core/errors.js';
-import { defaultBranch } from '../../git/base.js';
-import { type Git, gitText } from '../../git/git.js';
-import { isAncestor, resolveCommit } from '../../git/repository.js';
+import { GainsayError } from '../../core/errors.js';
+import { branchName, isLongLived, resolveRefName } from '../../git/branches.js';
+import { gitText } from '../../git/git.js';
+import { isAncestor, resolveCommit, type Store } from '../../git/repository.js';
 import { LEDGER_REF, REMOTE_BRANCH } from '../../ledger/layout.js';
+import { viewLedger } from '../../ledger/view.js';
+import { findTrunk } from '../../subjects/change/choose-base.js';
 import type { Selector } from '../../subjects/select.js';
 import { type GateResult, gate } from '../../verdicts/gate.js';
 import type { InTheWay } from '../../verdicts/in-the-way.js';
-import { type Context, openWorkspace, requireRepository } from '../../workspace/workspace.js';
+import { lacksOnlyApproval, orNullIfEmpty } from '../../verdicts/stack.js';
+import { ensureConfigLoaded } from '../../workspace/config.js';
+import { type Context, openWorkspace, requireRepository, type Workspace } from '../../workspace/workspace.js';
 
 export interface PushedRef extends InTheWay {
   /** Its name on the remote. */
   ref: string;
   open: boolean;
   message: string;
+  /** The files in which the push differs from what was reviewed. */
+  changed: string[];
   /** What a review would have to cover, where one would help. */
   review: Selector | null;
 }
@@ -32,7 +38,8 @@ const LINE = /^(.+) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/;
 
 /** Gates what each ref of a push would publish: its commits, whatever the work tree holds. */
 export async function prePush(context: Context, input: string): Promise<{ open: boolean; refs: PushedRef[] }> {
-  const repo = requireRepository(openWorkspace(context), 'the pre-push hook');
+  const workspace = openWorkspace(context);
+  const repo = requireRepository(workspace, 'the pre-push hook');
   const refs: PushedRef[] = [];
   for (const update of input.split(/\r?\n/).filter(Boolean).map(parseUpdate)) {
     const { ref } = update;
@@ -41,7 +48,9 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
     // A deletion has no commit, and nor has a tag of a file.
     const tip = isLedgerOrNotes ? null : resolveCommit(repo, update.tip);
     if (!tip) continue;
-    const result = await gateRef(context, repo, { ...update, tip }).catch((error): RefResult => {
+    // Git says `HEAD` for a push of that name.
+    const local = update.local === 'HEAD' ? (resolveRefName(repo, 'HEAD') ?? 'HEAD') : update.local;
+    const result = await gateRef(context, workspace, { ...update, local, tip }).catch((error): RefResult => {
       if (error instanceof GainsayError) return withoutGate(false, error.message);
       throw error;
     });
@@ -60,20 +69,18 @@ function parseUpdate(line: string): Update {
 }
 
 /** The whole change decides if it has a verdict. Otherwise what the push adds may be approved as one, or commit by commit. */
-async function gateRef(context: Context, git: Git, update: Update): Promise<RefResult> {
+async function gateRef(context: Context, workspace: Workspace, update: Update): Promise<RefResult> {
   const { local, tip } = update;
+  await ensureConfigLoaded(workspace);
+  const git = workspace.store;
   const bases = findBases(git, update);
   const [widest] = bases;
   if (!widest) return withoutGate(true, 'Not gated: a first push has nothing to be measured from.');
   // A branch's name leads to its case.
   const commit = local.startsWith('refs/heads/') ? local : tip;
   const gateChange = (selector: Selector): Promise<GateResult | null> =>
-    gate({ ...context, ...selector }).catch((error) =>
-      hasCode(error, 'empty-subject') ? null : Promise.reject(error),
-    );
-  // Approvals of its parts can make up for a missing approval of the whole, and for nothing else.
-  const decides = ({ open, in_the_way }: GateResult): boolean =>
-    open || in_the_way.some(({ kind }) => !['unreviewed', 'too-few-votes', 'policy'].includes(kind));
+    orNullIfEmpty(gate({ ...context, ...selector }));
+  const decides = (result: GateResult): boolean => result.open || !lacksOnlyApproval(result);
 
   const whole = await gateChange({ commit, base: widest });
   if (!whole) return withoutGate(true, `Nothing differs from ${widest}.`);
@@ -90,17 +97,19 @@ async function gateRef(context: Context, git: Git, update: Update): Promise<RefR
   return commits.length > 0 ? withoutGate(true, 'Each new commit was approved by itself.') : closed;
 }
 
-function fromGate({ open, message, in_the_way, next }: GateResult): RefResult {
-  return { open, message, in_the_way, next, review: null };
+function fromGate({ open, message, changed, in_the_way, next }: GateResult): RefResult {
+  return { open, message, changed, in_the_way, next, review: null };
 }
 
 function withoutGate(open: boolean, message: string): RefResult {
-  return { open, message, in_the_way: [], next: null, review: null };
+  return { open, message, changed: [], in_the_way: [], next: null, review: null };
 }
 
-/** What to measure from, widest first: the default branch, and what the remote's ref holds now. */
-function findBases(git: Git, { tip, before }: Update): string[] {
-  const usual = defaultBranch(git, undefined);
+/** What to measure from, widest first: the branch's trunk, and what the remote's ref holds now. */
+function findBases(git: Store, { local, tip, ref, before }: Update): string[] {
+  // What goes straight to a long-lived branch is measured from the team's trunk, and not from one that its author chose.
+  const isOwn = local.startsWith('refs/heads/') && !isLongLived(branchName(ref));
+  const usual = findTrunk(git, viewLedger(git), { branch: isOwn ? branchName(local) : null, head: tip });
   // A local default branch that holds the tip says nothing of what has been published.
   const counts = usual && (resolveCommit(git, `refs/remotes/${usual}`) || !isAncestor(git, tip, usual));
   const bases = [counts ? usual : null, resolveCommit(git, before)].filter((base) => base !== null);

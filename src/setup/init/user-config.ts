@@ -1,6 +1,6 @@
 import { installedClis } from '../../agents/resolve.js';
 import { LINT } from '../../core/finding.js';
-import { userConfigPath } from '../../workspace/config.js';
+import { userConfigPath } from '../../workspace/config-files.js';
 import { parseConfig } from '../../workspace/config-schema.js';
 import { readTextFile } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';

@@ -12,6 +12,7 @@ import { diffMasked } from '../masked-diff.js';
 import { hasBinaryName, isLfsPointer, looksGenerated, looksLikeText } from '../rules/file-kinds.js';
 import type { LeftOut, LeftOutReason } from '../rules/left-out.js';
 import { type ChangedFile, GENERATED_ROOM } from '../rules/what-to-send.js';
+import { isLargeBinary } from '../secrets.js';
 
 type Content = { kind: 'text'; text: string; isUtf8: boolean } | { kind: 'binary' } | { kind: 'oversize' };
 
@@ -30,7 +31,8 @@ export interface ChangedFiles {
 }
 
 export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): ChangedFiles {
-  const contents = readContents(checkout, subject);
+  const withheld = new Set(withheldPaths(checkout, subject));
+  const contents = readContents(checkout, subject, withheld);
   const content = (version: Version | null | undefined): Content | undefined => contents.get(version?.id ?? '');
   const text: ChangedFiles['text'] = (version) => {
     const found = content(version);
@@ -42,8 +44,10 @@ export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): Ch
     entries.get(path)?.new,
   ];
 
-  const withheld = new Set(withheldPaths(checkout, subject));
   const unread = subject.paths.flatMap(({ path, old, new: now }): LeftOut | [] => {
+    if (withheld.has(path) && isLargeBinary(checkout, path)) {
+      return { path, reason: hasBinaryName(path) ? 'binary' : 'too large', needs_review: !hasBinaryName(path) };
+    }
     if (isSecretName(path) || withheld.has(path)) {
       return { path, reason: 'likely secret', needs_review: now !== null };
     }
@@ -105,8 +109,9 @@ export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): Ch
 }
 
 /** Both sides of each changed file, by blob. */
-function readContents(checkout: Checkout, { paths }: ChangeSubject): Map<string, Content> {
-  const versions = paths.flatMap((entry) => [entry.old, entry.new]);
+function readContents(checkout: Checkout, { paths }: ChangeSubject, withheld: Set<string>): Map<string, Content> {
+  // A withheld file is in no object store, and a partial clone would ask its remote for it.
+  const versions = paths.flatMap((entry) => [entry.old, withheld.has(entry.path) ? null : entry.new]);
   const sizes = readSizes(
     checkout,
     versions.flatMap((version) => (version && version.mode !== SUBMODULE_MODE ? version.id : [])),

@@ -1,15 +1,17 @@
 import { GainsayError } from '../../core/errors.js';
 import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
-import { type Base, defaultBranch, mergeBase, onlyBranch, parentBase, requireCommit } from '../../git/base.js';
+import { type Base, mergeBase, parentBase, requireCommit } from '../../git/base.js';
+import { resolveRefName } from '../../git/branches.js';
 import { type ConcealedEdit, findConcealedEdits } from '../../git/concealed-edits.js';
-import { gitAnswer, isUtf8Name } from '../../git/git.js';
+import { isUtf8Name } from '../../git/git.js';
 import { currentBranch, resolveCommit } from '../../git/repository.js';
 import { changedPaths, editTree, resolveTree } from '../../git/trees.js';
 import { type Checkout, stagedTree, type WorkTree } from '../../git/work-tree.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { ownOutputEdits } from '../own-output.js';
 import { safeWorkTree } from '../secrets.js';
+import { chooseBase } from './choose-base.js';
 
 export interface ChangeSelector {
   /** What is staged, against HEAD unless there is a `base`. */
@@ -36,7 +38,8 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
   if (commit !== undefined && staged) throw new GainsayError('usage', 'Give --staged or --commit, not both.');
   const form = commit !== undefined ? 'commit' : staged ? 'staged' : 'work';
   const head = commit === undefined ? resolveCommit(checkout, 'HEAD') : requireCommit(checkout, commit);
-  const base = chooseBase(checkout, form, head, selector.base);
+  const branch = nameBranch(checkout, commit);
+  const base = findBase(checkout, view, { form, head, branch }, selector.base);
   const { tree, withheld, untracked, nested } = newSide(checkout, form, head);
 
   const baseTree = resolveTree(checkout, base.commit);
@@ -65,9 +68,9 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
     kind: 'change',
     digest: changeDigest(paths),
     form,
-    branch: nameBranch(checkout, commit),
+    branch,
     base_name: base.name,
-    base_named: selector.base !== undefined,
+    base_named: selector.base !== undefined || base.isLayer === true,
     base: base.commit,
     head,
     old_tree: oldTree,
@@ -77,30 +80,22 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
   return { subject, untracked: untracked.filter((path) => included.has(path)), nested };
 }
 
-function chooseBase(
+function findBase(
   checkout: Checkout,
-  form: ChangeSubject['form'],
-  head: string | null,
+  view: LedgerView,
+  { form, head, branch }: Pick<ChangeSubject, 'form' | 'head' | 'branch'>,
   named: string | undefined,
-): Base {
+): Base & { isLayer?: boolean } {
   if (named !== undefined) return mergeBase(checkout, named, head);
   if (head === null) return { commit: null, name: 'the empty repository' };
   if (form === 'commit') return parentBase(checkout, head);
   if (form === 'staged') return { commit: head, name: 'HEAD' };
-  const { GITHUB_BASE_REF, CI_MERGE_REQUEST_TARGET_BRANCH_NAME } = checkout.env;
-  const branch =
-    defaultBranch(checkout, GITHUB_BASE_REF || CI_MERGE_REQUEST_TARGET_BRANCH_NAME) ?? onlyBranch(checkout);
-  if (branch) return mergeBase(checkout, branch, head);
-  throw new GainsayError(
-    'no-base',
-    'No default branch was found, so there is no telling which commits belong to the change. Give --base BRANCH, or name ' +
-      'the default branch once with "git remote set-head origin --auto" or "git config init.defaultBranch BRANCH".',
-  );
+  return chooseBase(checkout, view, { branch, head });
 }
 
 function newSide(checkout: Checkout, form: ChangeSubject['form'], head: string | null): WorkTree {
   if (form === 'work') {
-    const work = safeWorkTree(checkout);
+    const work = safeWorkTree(checkout, MAX_CHANGED_PATHS);
     refuseConcealed(findConcealedEdits(checkout, work));
     return work;
   }
@@ -135,8 +130,7 @@ function withSecrets(paths: ChangedPath[], withheld: Map<string, Version>): Chan
 }
 
 function nameBranch(checkout: Checkout, commit: string | undefined): string {
-  const ref =
-    commit && gitAnswer(checkout, ['rev-parse', '--symbolic-full-name', '--verify', '--end-of-options', commit]);
+  const ref = commit && resolveRefName(checkout, commit);
   const named = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref ?? '')?.[1];
   const pull = /^refs\/gainsay\/pull\/(\d+)/.exec(ref ?? '')?.[1];
   return named ?? (pull ? `pr-${pull}` : (currentBranch(checkout) ?? (checkout.env.GITHUB_HEAD_REF || 'detached')));
