@@ -6,7 +6,7 @@ import type { KeptReproduction, Proof, Trial } from './proof.js';
 export type ProofStatus = 'unproven' | 'reproduced' | 'proven';
 
 /** The latest run that passed or failed: on this content if there is one, and otherwise on any. */
-export function decidingTrial({ trials }: KeptReproduction, digest?: string): Trial | undefined {
+function decidingTrial({ trials }: KeptReproduction, digest?: string): Trial | undefined {
   const clear = trials.filter(({ result }) => result !== 'unclear');
   return clear.findLast((trial) => trial.digest === digest) ?? clear.at(-1);
 }

@@ -76,7 +76,7 @@ export function unreviewedPaths(round: Round): string[] {
 }
 
 /** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */
-export function countQuorum(round: Round): number {
+function countQuorum(round: Round): number {
   const seats = round.panel.filter((member) => isModel(member) && !member.replaces);
   const unavailable = seats.filter(({ name, optional }) => {
     const calls = round.reviews.filter(({ reviewer }) => reviewer === name);

@@ -23,6 +23,7 @@ const RULES: Record<EventBody['type'], Rule> = {
   'case.closed': 'harmless',
   'case.moved': 'limited',
   'round.started': 'limited',
+  'reviewer.added': 'like-its-round',
   'review.received': 'like-its-round',
   'round.closed': 'like-its-round',
   'findings.imported': 'harmless',

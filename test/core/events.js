@@ -2,7 +2,7 @@ import { replay } from '../../src/core/replay.js';
 
 /* Cases built from events in memory, for tests of the gate's rules. */
 
-export const document = (digest) => ({ kind: 'document', digest, path: 'plan.md' });
+const document = (digest) => ({ kind: 'document', digest, path: 'plan.md' });
 export const vote = (reviewer, backend = reviewer) => ({ reviewer, backend, verdict: 'approve' });
 
 export function verdict(id, digest, source, more) {
