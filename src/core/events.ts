@@ -77,7 +77,6 @@ const sourceSchema = z.discriminatedUnion('kind', [
     at: z.string().nullable(),
   }),
 ]);
-type VerdictSource = z.infer<typeof sourceSchema>;
 
 /** The files whose findings the event withdraws or decides. Later reviews of those files find it by these. */
 const settlesSchema = z.array(z.string()).optional();
