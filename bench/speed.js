@@ -2,11 +2,19 @@
 import { cpus } from 'node:os';
 import { bundle } from '../scripts/bundle.js';
 import { growth } from './speed/growth.js';
+import { installedSize } from './speed/installed-size.js';
 import { largeLedger } from './speed/ledger.js';
 import { DIST } from './speed/repository.js';
 import { largeRepository, laterRounds, slowPanel } from './speed/rounds.js';
 
-const GROUPS = { ledger: largeLedger, panel: slowPanel, rounds: laterRounds, growth, repository: largeRepository };
+const GROUPS = {
+  size: installedSize,
+  ledger: largeLedger,
+  panel: slowPanel,
+  rounds: laterRounds,
+  growth,
+  repository: largeRepository,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));

@@ -8,19 +8,20 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const folder = resolve(process.argv[2]);
 const dist = join(folder, 'dist');
-const { name, version, dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { name, version, ...project } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const known = { ...project.dependencies, ...project.devDependencies };
 
 function install(packages) {
-  const manifest = { name, version, type: 'module', dependencies: packages };
+  const manifest = { name, version, type: 'module', dependencies: packages, overrides: project.overrides };
   writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
-  execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
+  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
 }
 
 // It works on a copy, since with `uses: ./` the Action's folder is the job's checkout.
 const SOURCES = ['action', 'src', 'scripts', 'tsconfig.json', 'package-lock.json'];
 for (const source of SOURCES) cpSync(join(root, source), join(folder, source), { recursive: true });
 
-install({ esbuild: devDependencies.esbuild });
+install({ esbuild: known.esbuild });
 const script = `import { bundleAction } from ${JSON.stringify(pathToFileURL(join(folder, 'scripts/bundle.js')))};
 await bundleAction(${JSON.stringify(dist)});`;
 // In a process of its own, so that esbuild has ended before the next install removes it.
@@ -35,5 +36,5 @@ const loaded = new Set(
     ([, one]) => one,
   ),
 );
-install(Object.fromEntries(Object.entries(dependencies).filter(([one]) => loaded.has(one))));
+install(Object.fromEntries(Object.entries(known).filter(([one]) => loaded.has(one))));
 for (const source of SOURCES) rmSync(join(folder, source), { recursive: true });

@@ -1,12 +1,14 @@
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { collectNotices } from './notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-/** Most commands load these, and one bundled file loads several times as fast as their own module trees. */
-const INLINED = ['commander', 'execa', 'yaml', 'zod'];
+/** The sandbox library runs these programs, and looks for them beside its own code. */
+const SANDBOX_HELPERS = ['x64', 'arm64'].map((arch) => `vendor/seccomp/${arch}/apply-seccomp`);
+const SANDBOX_LIBRARY = join(root, 'node_modules/@anthropic-ai/sandbox-runtime');
 
 const SHARED = {
   absWorkingDir: root,
@@ -37,7 +39,9 @@ const oneCoreChunk = {
   name: 'core',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' } : null,
+      kind === 'dynamic-import' && relative(root, resolveDir).startsWith('src')
+        ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' }
+        : null,
     );
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `import './src/verdicts/gate.js'; import './src/views/status.js'; export * from ${JSON.stringify(`./${path}`)};`,
@@ -46,9 +50,12 @@ const oneCoreChunk = {
   },
 };
 
-/** Bundles the command and the library into `outdir`, which must be able to resolve our `node_modules`. */
+/**
+ * Bundles the command and the library into `outdir`, with every package that they import. So those packages are all
+ * `devDependencies`. Two are `dependencies`: the published types name zod's, and Secretlint's rules are loaded by `require`.
+ */
 export async function bundle(outdir) {
-  const { dependencies, version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
+  const { version } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
   await rm(join(outdir, 'chunks'), { recursive: true, force: true });
   const { metafile } = await build({
     ...SHARED,
@@ -57,14 +64,16 @@ export async function bundle(outdir) {
     chunkNames: 'chunks/[name]-[hash]',
     plugins: [rawImports, oneCoreChunk],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
-    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
-    // Inlined CommonJS packages call `require` for Node's own modules.
+    // Some packages' `main` is in a format whose imports a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    // Bundled CommonJS packages call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as __require_for } from 'node:module'; const require = __require_for(import.meta.url);",
     },
     metafile: true,
   });
-  await writeFile(join(outdir, 'NOTICES.txt'), await licencesOf(Object.keys(metafile.inputs)));
+  await writeFile(join(outdir, 'NOTICES.txt'), await collectNotices(root, metafile));
+  for (const helper of SANDBOX_HELPERS) await cp(join(SANDBOX_LIBRARY, helper), join(outdir, 'chunks', helper));
 }
 
 /** Bundles the Action into `outdir`. Every package stays outside, so none has to be installed for this. */
@@ -79,14 +88,4 @@ export async function bundleAction(outdir) {
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     packages: 'external',
   });
-}
-
-/** The licence of each package that one of these files is from. */
-async function licencesOf(files) {
-  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
-  const licences = [...folders].sort().map(async (folder) => {
-    const name = (await readdir(join(root, folder))).find((one) => /^licen[cs]e/i.test(one));
-    return `${folder.split('node_modules/').at(-1)}\n\n${await readFile(join(root, folder, name))}`;
-  });
-  return (await Promise.all(licences)).join('\n\n');
 }
