@@ -10,6 +10,8 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const SANDBOX_HELPERS = ['x64', 'arm64'].map((arch) => `vendor/seccomp/${arch}/apply-seccomp`);
 const SANDBOX_LIBRARY = join(root, 'node_modules/@anthropic-ai/sandbox-runtime');
 
+const isOurs = (folder) => relative(root, folder).startsWith('src');
+
 const SHARED = {
   absWorkingDir: root,
   bundle: true,
@@ -30,6 +32,14 @@ const rawImports = {
   },
 };
 
+/** Other packages import zod in a way that keeps all of it, in 60 languages. They get the installed copy, so ours stays small. */
+const installedZodForPackages = {
+  name: 'zod',
+  setup({ onResolve }) {
+    onResolve({ filter: /^zod(?:\/|$)/ }, ({ resolveDir }) => (isOurs(resolveDir) ? null : { external: true }));
+  },
+};
+
 /**
  * Keeps what `gate` and `status` need in one file. esbuild makes a chunk for each set of entry points that share a
  * module, so left alone it cuts that code into about thirty files. Here every lazily loaded module imports all of it.
@@ -39,7 +49,7 @@ const oneCoreChunk = {
   name: 'core',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' && relative(root, resolveDir).startsWith('src')
+      kind === 'dynamic-import' && isOurs(resolveDir)
         ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' }
         : null,
     );
@@ -62,7 +72,7 @@ export async function bundle(outdir) {
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
-    plugins: [rawImports, oneCoreChunk],
+    plugins: [rawImports, installedZodForPackages, oneCoreChunk],
     define: { GAINSAY_VERSION: JSON.stringify(version) },
     // Some packages' `main` is in a format whose imports a bundler cannot follow.
     mainFields: ['module', 'main'],
