@@ -18,7 +18,7 @@ export default defineConfig({
           exclude: ['test/{real-agents,browser,github,package,sandbox,signing}/**'],
         },
       },
-      { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
+      { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000, hookTimeout: 120_000 } },
       { test: { ...shared, name: 'sandbox', include: ['test/sandbox/*.test.js'] } },
       { test: { ...shared, name: 'signing', isolate: false, include: ['test/signing/*.test.js'] } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.js'] } },

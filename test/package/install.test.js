@@ -121,7 +121,7 @@ test('npm start and npm test each set a fresh clone up', () => {
   const clone = cloneBeside(repository());
   expect(npm(clone, 'start', '--', '--version')).toMatch(/^\d+\.\d+\.\d+$/m);
   for (const made of ['node_modules', 'dist']) rmSync(clone.path(made), { recursive: true });
-  expect(npm(clone, 'test', '--', 'test/agents/registry.test.js')).toMatch(/Test Files.*1 passed/);
+  expect(npm(clone, 'test', '--', 'test/cases/ended-cases.test.js')).toMatch(/Test Files.*1 passed/);
 });
 
 test('a git URL gives the command', () => {
