@@ -51,9 +51,12 @@ export function safeForStdout(text: string): string {
   return process.stdout.isTTY ? printable(text) : text;
 }
 
+/** The characters of Chinese, Japanese and Korean, which take two columns of a terminal. */
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g;
+
 /** Rows in columns. Cells may be painted. */
 export function table(rows: string[][], indent = ''): string {
-  const visibleWidth = (cell: string): number => stripVTControlCharacters(cell).length;
+  const visibleWidth = (cell: string): number => stripVTControlCharacters(cell).replace(WIDE, '  ').length;
   const widths: number[] = [];
   for (const row of rows)
     for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, visibleWidth(cell));

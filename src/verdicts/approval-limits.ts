@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs';
 import { findRoundBehind, type Round } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import type { CaseVerdict } from '../core/obstacles.js';
 import { isIncremental } from '../core/round.js';
 import type { LedgerView } from '../ledger/view.js';
 import { readDocument } from '../subjects/document/read-document.js';
-import { typedPath } from '../workspace/files.js';
+import { absolutePath, typedPath } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** What a round's approval does not vouch for. Neither closes the gate. */
@@ -26,11 +27,19 @@ export function findApprovalLimits(
   if (!round) return NO_LIMITS;
   return {
     unseen: unseenFiles(round),
-    changed_references: [...round.references, ...(round.against?.files ?? [])]
+    changed_references: [...listReferences(workspace, round), ...(round.against?.files ?? [])]
       .map(({ path, digest }) => ({ typed: typedPath(workspace, path), digest }))
       .filter(({ typed, digest }) => currentDigest(workspace, view, typed) !== digest)
       .map(({ typed }) => typed),
   };
+}
+
+/** A consultation's reviewers read copies named `references/PATH`. Only a copy of one of the project's files can go stale. */
+function listReferences(workspace: Workspace, { references, occasion }: Round): Round['references'] {
+  if (!occasion?.startsWith('consult ')) return references;
+  return references
+    .map((one) => ({ ...one, path: one.path.replace(/^references\//, '') }))
+    .filter(({ path }) => existsSync(absolutePath(workspace, path)));
 }
 
 function unseenFiles(round: Round): ApprovalLimits['unseen'] {

@@ -49,6 +49,14 @@ describe('review --against', () => {
     expect(await against(repo, a)).toMatchObject({ code: 0, calls: 1, against: { approved: true } });
   });
 
+  test('lines up the table when the plan is in Japanese', async () => {
+    const repo = onBranch({ [TASKS]: '- [x] 1. 書く\n- [ ] 2. Test\n- [x] 3. Ship\n' });
+    const a = model(repo, 'a', approve({ requirements: [done('1'), done('2'), said('3', 'missing')] }));
+    const { stdout } = await repo.gainsay('review', '--against', DIR, ...a.flags);
+    expect(stdout).toMatch(/書く {2}export\.js:1\n.*Test {2}export\.js:1/);
+    expect(stdout).toContain('Task 3 is ticked but not done: Ship');
+  });
+
   test('takes neither silence, nor an invented quote, nor the plan itself for done', async () => {
     const repo = onBranch();
     const requirements = [

@@ -10,6 +10,7 @@ test('Spec Kit: requirements and tasks by id, and no checklist, example or menti
   const files = {
     ...SPEC_KIT_FILES,
     [`${SPEC_KIT}/checklists/requirements.md`]: '- [x] No implementation details\n',
+    [`${SPEC_KIT}/research.md`]: '## R1: Which library\n\nThe standard one.\n',
     [`${SPEC_KIT}/quickstart.md`]: '- [x] Open the page\n- UTF-8 is used\n\n```md\n- [x] T009 Example\n```\n',
     [`${SPEC_KIT}/plan.md`]:
       'T002 comes last.\n\n| Id | By |\n|-|-|\n| FR-001 | T001 |\n\n<!--\n- **FR-009**: Sample\n-->\n',
@@ -34,6 +35,13 @@ test('OpenSpec: requirements by name, and tasks by number', () => {
 
 test('Kiro: a criterion and a task with one number stay apart', () => {
   expect(ids(KIRO_FILES)).toEqual(['R1.1', 'R1.2', '1', '1.1', '1.2']);
+});
+
+test.each(['要件1', 'Requisito 1: Exportar', 'Yêu cầu 1'])('Kiro: criteria under %j are listed too', (heading) => {
+  const text = `### ${heading}\n\n#### 基準 7\n\n1. WHEN A THEN B\n2. WHEN C THEN D\n`;
+  const tasks = { '.kiro/specs/a/tasks.md': '- [ ] 1. Build\n' };
+  expect(ids({ '.kiro/specs/a/requirements.md': text, ...tasks })).toEqual(['R1.1', 'R1.2', '1']);
+  expect(ids({ '.kiro/specs/a/design.md': text, ...tasks })).toEqual(['1']);
 });
 
 test('a plan with no ids is listed by item, less what is not work', () => {

@@ -103,7 +103,7 @@ export function define(command: Command): void {
       const subject = selectorWords({ ...options, pr });
       const text = (): string =>
         paragraphs(
-          reviewText(result, subject),
+          reviewText(result, subject, flags.case !== undefined),
           Boolean(flags.post) && postedText(result.posted ?? []),
           proving && stepText(proving),
         );

@@ -12,8 +12,8 @@ import { requirementsText } from './requirements.js';
 const NO_MODEL = `No model reviewed this, so it cannot be approved. To add one, install ${listClis('title')},
 or name an API or a command: --reviewer anthropic:MODEL, --reviewer ollama:MODEL, --reviewer 'cmd:COMMAND'.`;
 
-/** `subject` is the words that choose this subject on a command line. */
-export function reviewText(result: ReviewResult, subject: string[]): string {
+/** `subject` is the words that choose this subject on a command line. `isNamed` says that the user named its case. */
+export function reviewText(result: ReviewResult, subject: string[], isNamed: boolean): string {
   const { carried, reason, feedback } = result;
   const title = `${painted(result.outcome)}  case ${oneLine(result.case)}${carried ? '' : `, round ${result.round}`}`;
   const savings =
@@ -32,7 +32,7 @@ export function reviewText(result: ReviewResult, subject: string[]): string {
           nextText(result.next),
           suggestsProof(result) &&
             `      or first see each fail as a test: gainsay prove ${shellWord(oneLine(result.case))}`,
-          workflowText(result, subject),
+          workflowText(result, subject, isNamed),
         ),
   );
 }
@@ -66,13 +66,14 @@ function hasModel({ reviews }: ReviewResult): boolean {
   return reviews.some(({ backend }) => backend !== 'lint');
 }
 
-function workflowText(result: ReviewResult, subject: string[]): string {
+function workflowText(result: ReviewResult, subject: string[], isNamed: boolean): string {
   const workflow = suggestWorkflow(result);
   const name = shellWord(oneLine(result.next?.case ?? ''));
   if (workflow === 'receive')
     return `      or have each checked, fixed and proven: gainsay receive ${name} --check COMMAND`;
-  const command = oneLine(['gainsay consolidate', ...subject].join(' '));
-  return workflow ? `      or have them worked into the spec: ${command} --case ${name}` : '';
+  const ownCase = isNamed || result.next?.case !== result.case ? ['--case', name] : [];
+  const command = oneLine(['gainsay consolidate', ...subject, ...ownCase].join(' '));
+  return workflow ? `      or have them worked into the plan: ${command}` : '';
 }
 
 /** The prompt and every packet. Piped, they are byte for byte what a reviewer would get. */

@@ -27,7 +27,7 @@ export function reviewText(
   const hasOpen = [...findings, ...earlier].some(({ state }) => state === 'open');
   const alternative = {
     receive: ` Or, to verify and fix step by step, call ${callText('receive', { source: name })}.`,
-    consolidate: ` Or, to fold them into the spec, call ${callText('consolidate', { spec: args.file, files: args.files, case: name })}.`,
+    consolidate: ` Or, to fold them into the plan, call ${callText('consolidate', { spec: args.file, files: args.files, case: name })}.`,
     none: '',
   }[suggestWorkflow(result) ?? 'none'];
   const proof = suggestsProof(result)

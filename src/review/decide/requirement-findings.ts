@@ -11,6 +11,11 @@ import type { Group } from '../group/link-to-earlier.js';
 import { isDeclined } from './declined.js';
 
 const NO_EVIDENCE = 'No reviewer showed code that does it.';
+const FIXES = {
+  deviation: 'Follow the plan, or change the plan and have it reviewed again.',
+  unfinished: 'Finish the task, or clear its box.',
+  unconfirmed: 'If it is done, answer with where. If not, finish it or clear its box.',
+};
 
 /**
  * One finding for each deviation from the round's plan, and for each ticked task that is not done. Code words their
@@ -25,7 +30,8 @@ export function makeRequirementFindings(kase: Case, round: Round): Group[] {
     const { id, text, status, ticked, evidence } = requirement;
     const isDeviation = status === 'deviates';
     if (!isDeviation && (!ticked || status === 'done')) return [];
-    const title = `${isDeviation ? `The change deviates from ${id}` : `${id} is ticked but not done`}: ${shortened(text, 80)}`;
+    const task = /^\d/.test(id) ? `Task ${id}` : id;
+    const title = `${isDeviation ? `The change deviates from ${id}` : `${task} is ticked but not done`}: ${shortened(text, 80)}`;
     const known = byTitle.get(title) ?? null;
     // Once the author has declined it, reviewers say whether it stands, as for any other finding.
     if (known && (isDeclined(known) || known.claims.some((claim) => claim.round === round.id))) return [];
@@ -45,17 +51,14 @@ function makeClaim(
   evidence: Evidence | null,
 ): Claim {
   const { path, line } = evidence?.grounded ? evidence : requirement;
-  const isDeviation = evidence?.status === 'deviates';
   return {
     title,
     severity: 'major',
     path,
     line,
     quote: evidence?.grounded ? evidence.quote : null,
-    why: evidence ? `Its status is "${evidence.status}". ${evidence.why}`.trim() : NO_EVIDENCE,
-    fix: isDeviation
-      ? 'Follow the plan, or change the plan and have it reviewed again.'
-      : 'Finish the task, or clear its box.',
+    why: evidence ? evidence.why || `The reviewer's answer is "${evidence.status}".` : NO_EVIDENCE,
+    fix: FIXES[evidence ? (evidence.status === 'deviates' ? 'deviation' : 'unfinished') : 'unconfirmed'],
     needs_person: false,
     reviewer,
     position: at + 1,

@@ -21,6 +21,9 @@ const NAMED_ID =
   /^\[?((?:N?FR|SC|REQ|AC|BR|TR|SR|TASK)-(?:[A-Z]{1,8}-)?\d[\d.]*?[a-z]?|T-?\d{2,4}[a-z]?|(?:N?FR|SC|REQ|AC|R|T)\d{1,3}(?=[:.)\]]))\]?(?:[:.)]?(?:\s+|$))(?:[—–|-]\s+)?/;
 const TASK_NUMBER = /^(\d{1,3}(?:\.\d{1,3}){1,4}[a-z]?(?=[.*:]?\s)|\d{1,3}(?=[.)]\s))[.*:)]?\s+/;
 const KIRO_HEADING = /^requirement (\d+)\b/i;
+/** Kiro writes in the user's language, as in `### 要件1`. */
+const TRANSLATED_KIRO_HEADING = /^[\p{L}\p{M} ]+(\d+)(?!\d|\.\d)/u;
+const KIRO_FILE = /(?:^|\/)\.kiro\/.*\/requirements\.md$/i;
 const STEP_HEADING = /^(?:step|task) \d/i;
 const WANTED_SECTION = /\b(?:requirements|(?:acceptance|success) criteria)\b/i;
 const NOT_WORK =
@@ -35,17 +38,23 @@ const PROCESS_SECTION =
  */
 export function listRequirements(files: { path: string; text: string }[]): Requirement[] {
   // Other files repeat a requirement's id to refer to it, so the file that defines it is read first.
-  const defines = ({ path }: { path: string }): number => Number(/(?:^|\/)(?:spec|requirements)\.md$/i.test(path));
   const candidates = files
-    .filter(
-      ({ path }) => files.length === 1 || (/\.(?:md|markdown)$/i.test(path) && !/\/checklists\/[^/]+$/.test(path)),
-    )
-    .toSorted((a, b) => defines(b) - defines(a))
+    .filter(({ path }) => files.length === 1 || (/\.(?:md|markdown)$/i.test(path) && !isWorkingPaper(path)))
+    .toSorted((a, b) => Number(definesRequirements(b.path)) - Number(definesRequirements(a.path)))
     .flatMap(({ path, text }) => {
       const blocks = outline(text);
       return blocks.flatMap((block, at) => readCandidate(path, block, blocks[at + 1]) ?? []);
     });
   return assignIds(chooseCandidates(candidates));
+}
+
+/** Spec Kit's checklists and research notes ask for nothing, though their entries have boxes and ids such as R1. */
+export function isWorkingPaper(path: string): boolean {
+  return /(?:^|\/)(?:checklists\/[^/]+|research\.md)$/i.test(path);
+}
+
+export function definesRequirements(path: string): boolean {
+  return /(?:^|\/)(?:spec|requirements)\.md$/i.test(path) && !isWorkingPaper(path);
 }
 
 function readCandidate(path: string, block: Block, next: Block | undefined): Candidate | null {
@@ -61,7 +70,7 @@ function readCandidate(path: string, block: Block, next: Block | undefined): Can
   const found = { id, text, path, line: lines[0]?.line ?? 1, ticked, mayBeMention, section };
   if (id || mark) return text && !/^CHK\d/.test(text) ? found : null;
   if (kind === 'heading') return readHeading(found, next);
-  const story = item?.number && item.depth === 1 ? findKiroRequirement(section) : null;
+  const story = item?.number && item.depth === 1 ? findKiroRequirement(path, section) : null;
   // Kiro numbers both criteria and tasks as 1.2, so a criterion gets a prefix.
   if (story) return { ...found, id: `R${story}.${item?.number}` };
   return item?.depth === 1 ? found : null;
@@ -82,8 +91,10 @@ function readHeading(heading: Candidate, next: Block | undefined): Candidate | n
   return { ...heading, id: slugify(name) || null, text };
 }
 
-function findKiroRequirement(section: Section | null): string | null {
-  return section && (KIRO_HEADING.exec(section.title)?.[1] ?? findKiroRequirement(section.parent));
+function findKiroRequirement(path: string, section: Section | null): string | null {
+  if (!section) return null;
+  const heading = KIRO_FILE.test(path) && section.level <= 3 ? TRANSLATED_KIRO_HEADING : KIRO_HEADING;
+  return heading.exec(section.title)?.[1] ?? findKiroRequirement(path, section.parent);
 }
 
 /** Where a plan has ids, its other lists are mostly explanation. */

@@ -89,6 +89,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     ...request,
     agenda,
     name: session ?? shown,
+    named: located.named,
     in_session: session !== null,
     findings_file: findings && { path: findings.path, text: maskCredentials(findings.text) },
     earlier: kase && earlierRefinement(listCurrentRuns(runs, kase, agenda), request, (one) => isOutdated(driver, one)),

@@ -208,7 +208,8 @@ async function save(place: RunPlace, run: Run | undefined, path: string): Promis
     gate_open: saved.gateOpen,
     handoff: prompt,
   };
-  return endedResult(place, run, { ok: true, text: `${where}\n\n${renderHandoff(prompt, saved.path)}`, data });
+  const text = `${where}\n\n${renderHandoff(prompt, { path: saved.path, text: state.plan })}`;
+  return endedResult(place, run, { ok: true, text, data });
 }
 
 function currentState(folder: string, run: Run): Consultation {

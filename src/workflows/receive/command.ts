@@ -22,7 +22,7 @@ import { differences, readGitState } from './effects/checkout-state.js';
 import { driver } from './effects/driver.js';
 import { makeIds } from './effects/findings.js';
 import { buildIntake, nextFindingNumber } from './effects/intake.js';
-import { referencesIn } from './effects/references.js';
+import { listReferences } from './effects/references.js';
 import { ignoreReports } from './effects/save-reports.js';
 import { knownAbout, type Received } from './effects/sources/received.js';
 import { findReview } from './effects/sources/sources.js';
@@ -91,10 +91,7 @@ export async function receiveReview(
       checks,
       terminal: options.person?.via === 'terminal',
       independent: roles.independent !== null,
-      references: referencesIn(workspace, received.references ?? []).map(({ subject: { path, digest } }) => ({
-        path,
-        digest,
-      })),
+      references: listReferences(workspace, kase, received.references ?? []),
     });
     const needsCheck =
       input.notes !== null || input.incoming.some(({ reproduction, remedy }) => !reproduction && !remedy);

@@ -14,6 +14,9 @@ const ACCESS_NOTES = {
   write: 'You may edit files as this task says. Do not stage or commit.',
 };
 
+/** Agents cut off a command's output, Claude Code at 30,000 characters. This leaves room for the rest of a step. */
+const MAX_FILE_CHARACTERS = 16_000;
+
 export interface HostView {
   text: string;
   /** The earlier step whose instructions and schema still hold. `text` then leaves them out. */
@@ -26,10 +29,11 @@ export interface HostView {
 export function showTask(task: Task & { id: string }, earlier: ShownToHost | undefined): HostView {
   const key = sha256(JSON.stringify([task.prompt, task.access, resultSchema(task)]));
   const sameAs = earlier?.instructions[key];
-  const blocks = task.material.map((block) => (earlier ? abridge(block, earlier.material[block.title]) : block));
+  const material = withLongFilesByPath(task.material);
+  const blocks = material.map((block) => (earlier ? abridge(block, earlier.material[block.title]) : block));
   const kept = blocks.filter((block) => block !== null);
-  const leftOut = task.material.filter((_, index) => blocks[index] === null).map(({ title }) => title);
-  const isAbridged = sameAs !== undefined || blocks.some((block, index) => block !== task.material[index]);
+  const leftOut = material.filter((_, index) => blocks[index] === null).map(({ title }) => title);
+  const isAbridged = sameAs !== undefined || blocks.some((block, index) => block !== material[index]);
   const reminder = [
     sameAs && `Instructions and schema: as in step ${sameAs}.`,
     leftOut.length > 0 && `As you last had them: ${leftOut.join('; ')}.`,
@@ -45,8 +49,18 @@ export function showTask(task: Task & { id: string }, earlier: ShownToHost | und
 
   const shown = { instructions: { ...earlier?.instructions }, material: { ...earlier?.material } };
   if (task.recurs) shown.instructions[key] ??= task.id;
-  for (const { title, text, onRepeat } of task.material) if (onRepeat === 'changes') shown.material[title] = text;
+  for (const { title, text, onRepeat } of material) if (onRepeat === 'changes') shown.material[title] = text;
   return { text: maskCredentials(paragraphs.filter(Boolean).join('\n\n').trimEnd()), sameAs, shown };
+}
+
+function withLongFilesByPath(material: TaskMaterial[]): TaskMaterial[] {
+  const files = material.filter(({ path }) => path !== undefined);
+  if (files.reduce((sum, { text }) => sum + text.length, 0) <= MAX_FILE_CHARACTERS) return material;
+  const title = "Files that are too long to print: read them yourself, from the project's root";
+  return [
+    { title, text: files.map(({ path }) => path).join('\n') },
+    ...material.filter(({ path }) => path === undefined),
+  ];
 }
 
 /** What the host has yet to read of a block that it last saw as `before`. Null if there is nothing. */

@@ -8,6 +8,8 @@ export interface Question extends Asked {
   other: string;
   /** It is about the procedure, not the product, so a mere "yes" or "no" is neither a choice nor worth recording. */
   aboutProcess?: boolean;
+  /** Its answer is recorded apart from it, where a mere "yes" or "no" would mean nothing. */
+  refusesYesOrNo?: boolean;
   /** It can be answered with yes or no, and a plain "yes" chooses its first option. */
   takesYes?: boolean;
 }
@@ -61,7 +63,7 @@ export function decide(question: Question, words: string, via: Channel): Decisio
     const lead = choice === offered + 1 ? 'For "Other", give' : `Choose a number from 1 to ${offered}, or give`;
     throw new GainsayError('bad-answer', `${lead} your answer in your own words.`);
   }
-  if (choice === null && question.aboutProcess && isBareYesOrNo(words)) {
+  if (choice === null && (question.aboutProcess || question.refusesYesOrNo) && isBareYesOrNo(words)) {
     throw new GainsayError('bad-answer', `Give just a number from 1 to ${offered}, or say in full what you want.`);
   }
   return { words, choice, option: question.options[(choice ?? 0) - 1]?.id ?? null, via };

@@ -13,6 +13,8 @@ import type { Question } from './question.js';
 export interface TaskMaterial {
   title: string;
   text: string;
+  /** Set if the text is that of a file, from the project's root, which a host can read for itself. */
+  path?: string | undefined;
   /** What a host that has followed the run needs of it: only its `changes`, or `nothing` because it wrote the text. */
   onRepeat?: 'changes' | 'nothing' | undefined;
 }

@@ -64,7 +64,23 @@ describe("the user's own words", () => {
   test('an amendment reaches them, and is listed so that the person is asked', () => {
     const edits = [replace('a second', 'two seconds', 'amend'), replace('Monday', 'Friday')];
     expect(refine(edits).files[0].text).toBe(PLAN.replace('a second', 'two seconds').replace('Monday', 'Friday'));
-    expect(open().listAmendments(edits)).toEqual([edits[0]]);
+    expect(open().listAmendments(edits)).toMatchObject([
+      { old: '- **SC-001**: An export takes a second.', new: '- **SC-001**: An export takes two seconds.' },
+    ]);
+  });
+
+  test.each([
+    ['requirements.md', '# 要件\n\n1. WHEN A THEN old', 1],
+    ['spec.md', '- **FR-001**: It is old.', 1],
+    ['tasks.md', '- **FR-002**: It is old.', 1],
+    ['tasks.md', '| Id | By |\n|-|-|\n| FR-001 | old |', 0],
+    ['research.md', '## R1: Library\n\nThe old one.', 0],
+    ['checklists/requirements.md', '- [ ] No old words', 0],
+  ])('in a folder, an edit of %s with %j breaks %i rules', (name, text, count) => {
+    const files = Object.entries({ 'spec.md': '- **FR-001**: One file.\n', [name]: `${text}\n` });
+    const plan = markdownFormat.open(files.map(([path, content]) => ({ path: `specs/1/${path}`, text: content })));
+    const edits = [{ ...replace('old', 'new'), file: `specs/1/${name}` }];
+    expect(plan.refine({ edits, lines: [], answered: [] }).violations).toHaveLength(count);
   });
 });
 
@@ -169,6 +185,7 @@ describe('the rules', () => {
     expect(check([PATCH], { finding: { severity: 'P3' } })).toEqual([]);
     expect(check([PATCH])).toEqual([expect.stringContaining('new test')]);
     expect(check([TEST])).toEqual([expect.stringContaining('changes a task')]);
+    expect(check([TEST], { finding: { title: 'No test covers two writers' } })).toEqual([]);
     expect(check([PATCH, TEST, replace('exists, then', 'then')])).toEqual([
       expect.stringContaining('overlaps edits[0]'),
     ]);

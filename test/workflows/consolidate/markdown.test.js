@@ -35,11 +35,22 @@ test('a file is backed up, edited and noted as it was saved, and its findings ar
   const repo = await reviewed({ 'plan.md': asSaved(PLAN) }, [COMMAS], 'plan.md', '--feedback', 'off');
   const done = await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
   expect(done.notices.join()).toMatch(/@@ plan\.md:8 @@.*\+1\. Quote the fields.*Integrated: 0 P1, 1 P2/s);
+  expect(done.notices.at(-1)).toMatch(/\.pre-consolidation.*\ngainsay review plan\.md\n/s);
   expect(await answer(repo, done, '2')).toMatchObject({ code: 0, outcome: 'refined' });
   expect(repo.read('plan.md')).toBe(asSaved(REFINED));
   expect(repo.read('plan.md.pre-consolidation')).toBe(asSaved(PLAN));
   expect(await listStates(repo, 'plan')).toEqual(['addressed']);
   expect((await repo.json('consolidate', 'plan.md')).error.code).toBe('no-findings');
+});
+
+test('a plan that is too long to print is named to the host, and sent whole to a model', async () => {
+  const repo = await reviewed({ 'plan.md': `${PLAN}\n${'More words. '.repeat(1500)}\n` });
+  const { step } = await repo.json('consolidate', 'plan.md');
+  expect(step.text).toMatch(/read them yourself.*\nplan\.md\n/);
+  expect(step.text).not.toContain('More words');
+  const author = model(repo, 'author', proposal({ edits: listEdits() }));
+  await repo.json('next', 'plan', '--author', author.spec);
+  expect(author.calls()[0]).toContain('More words');
 });
 
 test('the feedback section is not shown, is kept, and may change during the run', async () => {
@@ -104,8 +115,12 @@ test("the user's words change only when they agree to the exact amendment", asyn
       edits: [{ edit: 'amend', for: ['F1'], file: 'plan.md', old: '30 days', new: `${days} days`, why: 'Disk.' }],
     });
   const asked = await submit(repo, await repo.json('consolidate', 'plan.md'), amending(3));
-  expect(asked.step.text).toMatch(/may your own words in plan\.md be changed.*-30 days\n\+3 days/s);
+  expect(asked.step.text).toMatch(
+    /may your own words in plan\.md be changed.*-- Keep exports for 30 days\.\n\+- Keep exports for 3 days/s,
+  );
   const revising = await answer(repo, asked, '2');
+  expect(revising.step).toMatchObject({ same_as: 'integrate-1', text: expect.not.stringContaining('## Steps') });
+  expect((await repo.json('next', 'plan')).step.text).toMatch(/## Edits.*## Steps/s);
   expect((await submit(repo, revising, amending(3))).error.message).toContain('has refused');
   const askedAgain = await submit(repo, revising, amending(7));
   expect(repo.read('plan.md')).toContain('30 days');
@@ -141,6 +156,7 @@ describe('a finding that needs a person', () => {
       questions: [framed()],
       severities: [],
     });
+    expect((await answer(repo, { case: 'plan', step }, 'yes')).error.code).toBe('bad-answer');
     const { json } = await repo.run(['answer', 'plan', 'Admins', '--step', step.id, '--json'], { env });
     await submit(repo, json, deciding('Q1'));
     repo.write('plan.md', PLAN);

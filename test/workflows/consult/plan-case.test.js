@@ -138,7 +138,13 @@ describe('--save', () => {
       /- `src\/report\.js`.*\(csv\.references\/notes\.md\).*\(\.\.\/src\/report\.js\)/s,
     );
     expect(repo.read('docs/csv.references/notes.md')).toBe('NOTES');
-    expect(await repo.json('gate', 'docs/csv.md')).toMatchObject({ code: 0, case: 'plan-add-csv-export' });
+    expect(await repo.json('gate', 'docs/csv.md')).toMatchObject({
+      code: 0,
+      case: 'plan-add-csv-export',
+      changed_references: [],
+    });
+    repo.write('src/report.js', 'changed();\n');
+    expect((await repo.json('gate', 'docs/csv.md')).changed_references).toEqual(['src/report.js']);
     expect((await save(it)).code).toBe(0);
     expect((await repo.json('status', 'plan-add-csv-export')).verdicts).toHaveLength(2);
   });

@@ -108,6 +108,19 @@ test('a reference of the round can be cited from outside the repository, while i
   expect([result.status, problems(repo, result)]).toEqual(['Resolved', []]);
 });
 
+test('the plan that the case is held to can be cited, though a task was ticked since', async () => {
+  const repo = shop();
+  const path = repo.write('../plan/tasks.md', '- [ ] T001 An empty cart is an error.\n');
+  const critic = model(repo, 'critic', changes(finding('An empty cart throws', { path: 'src/cart.js' })));
+  await repo.gainsay('review', '--against', '../plan', ...critic.flags);
+  repo.write(path, '- [x] T001 An empty cart is an error.\n');
+  const first = await repo.json('receive', '--no-fix');
+  expect(first.step.text).toContain(path);
+  const basis = { kind: 'approved-design', evidence: 'It must throw', citation: { path, quote: 'is an error' } };
+  const result = await submit(repo, first, assessed([chain(['F1'], { basis })], dismissed('F1', 'Intentional')));
+  expect(result.status).toBe('Resolved');
+});
+
 test('a check that hangs is stopped at its deadline, and verifies nothing', async () => {
   const repo = await reviewedShop();
   let result = await repo.json('receive', '--check', 'sleep 600', '--timeout', '0.2');

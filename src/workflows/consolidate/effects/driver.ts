@@ -62,7 +62,7 @@ function deleteFindingsFile(workspace: Workspace, { path, text }: SavedFile): vo
     if (now === text) rmSync(absolutePath(workspace, path));
     else if (now !== null) workspace.warn(`${shown} changed during consolidation, so it is kept. Consolidate again.`);
   } catch (error) {
-    workspace.warn(`The spec is refined, but ${shown} was not deleted: ${errorMessage(error)}`);
+    workspace.warn(`The plan is refined, but ${shown} was not deleted: ${errorMessage(error)}`);
   }
 }
 

@@ -54,7 +54,7 @@ export function refuseIfChanged({ workspace, kase, run }: RunContext, refinement
   throw new GainsayError(
     'spec-changed',
     `${typedPath(workspace, files[at]?.path ?? '')} was ${texts[at] === null ? 'deleted' : 'edited'} during consolidation, so nothing was written. ` +
-      `Undo that and run "gainsay next ${shellWord(kase.label)}", or run "gainsay consolidate" again to start from the spec as it is now.`,
+      `Undo that and run "gainsay next ${shellWord(kase.label)}", or run "gainsay consolidate" again to start from the plan as it is now.`,
   );
 }
 

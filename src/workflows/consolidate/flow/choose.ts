@@ -7,7 +7,7 @@ import type { Plan } from './plan.js';
 /** Thrown through the workflow when the person rejects every option. */
 export class Rejection extends Error {}
 
-const NONE_OF_THESE = { id: 'none', text: 'None of these — stop, and leave the spec as it is' };
+const NONE_OF_THESE = { id: 'none', text: 'None of these — stop, and leave the plan as it is' };
 const REJECTS_ALL =
   /^(?:none of (?:these|them|the above|the options)|(?:i )?reject (?:all|them all|(?:all|every) options?)|abort|stop|cancel)[.!]?$/i;
 

@@ -34,6 +34,8 @@ export interface ConsolidateInput {
   /** The Flywheel session, or else the spec's path. */
   name: string;
   in_session: boolean;
+  /** The words that name the plan on a command line. */
+  named: string[];
   format: 'task-spec' | 'markdown';
   /** The file or folder, as the ledger holds paths. */
   path: string;
@@ -51,7 +53,8 @@ export interface ConsolidateInput {
 /** A run's input, whichever version stored it. Before Markdown plans, it held one `spec`. */
 export function readInput({ input }: Pick<Run, 'input'>): ConsolidateInput {
   const { spec, ...rest } = input as ConsolidateInput & { spec?: SavedFile };
-  return spec ? { ...rest, format: 'task-spec', path: spec.path, files: [spec], earlier: null } : rest;
+  const read = spec ? { ...rest, format: 'task-spec' as const, path: spec.path, files: [spec], earlier: null } : rest;
+  return { ...read, named: read.named ?? [read.path] };
 }
 
 export interface ConsolidateEffects {

@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import { fenced, inline } from '../../../core/markdown.js';
 import { findCatalogueName } from '../../../formats/flywheel/catalogue.js';
 import { assign, type Flow } from '../../steps/step.js';
@@ -23,9 +24,9 @@ export interface Instruction {
   instruction: string;
 }
 
-const REVISING = `## This is a revision
+const REVISING = `## Revisions
 
-The user has seen your last answer and wants changes, which are listed below. Return the whole answer again, with those changes and no others. Edits still apply to the spec as it is shown, which has none of them yet.`;
+If a block lists changes that the user wants to your last answer, return the whole answer again, with those changes and no others. Edits still apply to the spec as it was, which has none of them yet.`;
 
 export function* propose(
   assignment: Assignment,
@@ -42,10 +43,11 @@ export function* propose(
   });
   const { result } = yield* assign<Proposal, unknown>({
     name: 'integrate',
-    title: earlier ? 'Revising the edits' : 'Working the findings into the spec',
+    title: earlier ? 'Revising the edits' : 'Working the findings into the plan',
     role: 'author',
     access: 'read',
-    prompt: [prompt, plan.editPrompt, ...(earlier ? [REVISING] : [])].join('\n'),
+    recurs: true,
+    prompt: [prompt, plan.editPrompt, REVISING].join('\n'),
     material: [
       ...plan.material,
       ...listMaterial(
@@ -88,7 +90,7 @@ export function* confirmDeferrals(
       context: [
         `The failure: ${inline(finding.failure)}`,
         `The reviewer's fix: ${inline(finding.fix)}`,
-        `My recommendation: defer it, with this line in the spec: ${inline(findingLine(finding, judgement))}`,
+        `My recommendation: defer it, with this line in the plan: ${inline(findingLine(finding, judgement))}`,
         'To have the failure prevented in some other way, say how.',
       ].join('\n\n'),
       options: [
@@ -112,7 +114,9 @@ export function* confirmAmendments(assignment: Assignment, proposal: Proposal, c
   for (const amendment of assignment.plan.listAmendments(proposal.edits)) {
     const about = describeAmendment(amendment);
     if (assignment.amendments.has(about)) continue;
-    const diff = [amendment.old.replace(/^/gm, '-'), ...(amendment.new ? [amendment.new.replace(/^/gm, '+')] : [])];
+    const diff = diffLines(`${amendment.old}\n`, `${amendment.new}\n`).map(({ value, added, removed }) =>
+      value.slice(0, -1).replace(/^/gm, added ? '+' : removed ? '-' : ' '),
+    );
     const { option, words } = yield* choose('amendment', {
       about,
       takesYes: true,

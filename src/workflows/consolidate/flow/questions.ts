@@ -112,6 +112,7 @@ function* askOpenQuestion(
   );
   const decision = yield* choose('question', {
     about: text,
+    refusesYesOrNo: true,
     title: `${inline(framed.topic)}: ${inline(text)}`,
     context: `${inline(framed.context)}\n\nMy recommendation: ${inline(answers[0] ?? '')}. ${inline(framed.why)}`,
     options: [...options, YOU_PICK],

@@ -80,10 +80,13 @@ function decisionReachesTheTasks({ id, unaffected }: Proposal['decisions'][numbe
 
 type Rule = (work: FindingWork) => string | null;
 
-const changesATask: Rule = ({ results }) =>
-  results.some((result) => result.changedTask)
+/** Where the fault is a missing test, adding the test is the whole fix. */
+const ABOUT_TESTS = /\b(?:tests?|(?:un)?tested|testing|coverage|verif(?:y|ied|ication))\b/i;
+
+const changesATask: Rule = ({ finding, results }) =>
+  results.some(({ changedTask, addedScenario }) => changedTask || (addedScenario && ABOUT_TESTS.test(finding.title)))
     ? null
-    : 'is integrated, but no edit with its id in "for" changes a task.';
+    : 'is integrated, but no edit with its id in "for" changes a task. A new test alone does not fix it.';
 
 const addsATestScenario: Rule = ({ finding, results }) =>
   finding.severity === 'P3' || results.some((result) => result.addedScenario)

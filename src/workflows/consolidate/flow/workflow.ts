@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { fenced, inline } from '../../../core/markdown.js';
 import type { Ending, Run } from '../../../core/run.js';
+import { shellWord } from '../../../core/text.js';
 import { PRIORITIES } from '../../../formats/flywheel/findings.js';
+import { SIDECAR_SUFFIX } from '../../../formats/flywheel/session.js';
 import { advance } from '../../steps/advance.js';
 import { effectSteps, type Flow, notice } from '../../steps/step.js';
 import { type AskNext, type Choose, makeAsker, Rejection } from './choose.js';
@@ -18,7 +20,9 @@ import { isEmpty, refine } from './refine.js';
 
 const { act } = effectSteps<ConsolidateEffects>({ 'back-up': z.null(), write: z.null() });
 
-const HELD_ALREADY = 'The spec already holds these findings: nothing is integrated twice.';
+const HELD_ALREADY = 'The plan already holds these findings: nothing is integrated twice.';
+/** A task spec keeps Flywheel's own word. */
+const NOUNS = { 'task-spec': 'Spec', markdown: 'Plan' };
 const AFTER_DRY_RUN = 'Run it again without --dry-run to write exactly this, or with it to start afresh.';
 
 export function* consolidation(input: ConsolidateInput): Flow<Ending> {
@@ -37,7 +41,7 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   const counts = countOutcomes(refinement);
   const report = (heading: string): string =>
     isEmpty(input.agenda)
-      ? 'No refinements needed — spec is already work-ready.'
+      ? `No refinements needed — ${NOUNS[input.format].toLowerCase()} is already work-ready.`
       : `${diff === '' ? HELD_ALREADY : fenced(diff, 'diff')}\n\n${summary(`${heading} — ${inline(input.name)}`, counts)}`;
   if (input.dry_run) {
     const text = `${report('Dry run, nothing written')}\n\n${AFTER_DRY_RUN}`;
@@ -47,7 +51,8 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   const changed = input.files.filter(({ text }, at) => refinement.files[at]?.text !== text);
   if (!backsUpFirst) yield* act('back-up', changed);
   yield* act('write', { input, refinement });
-  yield* notice(report('Spec refined'));
+  yield* notice(report(`${NOUNS[input.format]} refined`));
+  if (input.format === 'markdown' && changed.length > 0) yield* notice(describeWhatIsLeft(input));
   const { next, text } = yield* askWhatNext(input, ask);
   return { text, ok: true, data: { outcome: 'refined', ...counts, next }, state: refinement };
 }
@@ -92,12 +97,20 @@ function summary(heading: string, { integrated, deferred }: ReturnType<typeof co
   return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
 }
 
+function describeWhatIsLeft({ named }: ConsolidateInput): string {
+  return [
+    `Each file that changed has a backup beside it, ending in \`${SIDECAR_SUFFIX}\`. Delete those when you no longer need them.`,
+    'No reviewer has seen these edits. To have the plan approved:',
+    fenced(`gainsay review ${named.map(shellWord).join(' ')}`, 'sh'),
+  ].join('\n\n');
+}
+
 function* askWhatNext(
-  { in_session, path: stored }: ConsolidateInput,
+  { format, in_session, name, path: stored }: ConsolidateInput,
   ask: AskNext,
 ): Flow<{ next: string; text: string }> {
   const { option, words } = yield* ask('next', {
-    title: 'Spec consolidated and ready. What next?',
+    title: `${NOUNS[format]} consolidated and ready. What next?`,
     context: 'Everything is written, whatever you answer.',
     options: [
       { id: 'work', text: in_session ? 'Start /work' : 'Start work' },
@@ -105,7 +118,7 @@ function* askWhatNext(
     ],
     other: 'say what should happen next',
   });
-  const path = inline(stored);
+  const path = inline(format === 'markdown' ? name : stored);
   if (option === 'work')
     return { next: 'work', text: in_session ? `Run /work to implement ${path}.` : `Implement ${path}.` };
   if (option === 'done') return { next: 'done', text: `Done for now. ${path} is ready for work.` };

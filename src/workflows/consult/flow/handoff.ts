@@ -3,6 +3,7 @@ import { fenced, inline } from '../../../core/markdown.js';
 import type { Ending } from '../../../core/run.js';
 import { documentDigest } from '../../../core/subject.js';
 import { oneLine, shellWord } from '../../../core/text.js';
+import { listRequirements } from '../../../subjects/rules/requirements.js';
 import type { CaseReport } from './contract.js';
 import { describeTarget } from './policy.js';
 import { stopReason } from './render-record.js';
@@ -43,7 +44,7 @@ export function handoffEnding(state: Consultation, kase: CaseReport): Ending {
       '## Summary',
       `- Plan: ${inline(plan)}\n${listFacts(state, kase, reviewed, inline)}`,
       ...(kase.label ? keeping : []),
-      renderHandoff(handoff, plan),
+      renderHandoff(handoff, { path: plan, text: state.plan ?? '' }),
     ].join('\n\n'),
     data: {
       plan,
@@ -68,13 +69,15 @@ export function redirectHandoff(handoff: string, plan: string): string {
   return `Implement the plan at ${plan}\n\nRead all of it first, and the files that it names as references.${rest}`;
 }
 
-export function renderHandoff(handoff: string, plan: string): string {
+export function renderHandoff(handoff: string, plan: { path: string; text: string }): string {
+  // `--against` refuses a plan that is all prose.
+  const flag = listRequirements([plan]).length > 0 ? '--against' : '--ref';
   return [
     '## Handoff',
     'Nothing has been implemented. Give this prompt to the builder:',
     fenced(handoff),
     'Once it is built, have the change reviewed against the plan:',
-    fenced(`gainsay review --ref ${shellWord(plan)}`, 'sh'),
+    fenced(`gainsay review ${flag} ${shellWord(plan.path)}`, 'sh'),
   ].join('\n\n');
 }
 

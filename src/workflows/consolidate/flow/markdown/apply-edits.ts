@@ -2,10 +2,10 @@ import { normalized, oneLine, printable, shortened } from '../../../../core/text
 import { outline } from '../../../../subjects/lint/outline.js';
 import { readBox } from '../../../../subjects/rules/boxes.js';
 import type { SavedFile } from '../contract.js';
-import type { EditResult, Refined } from '../plan.js';
+import type { Amendment, EditResult, Refined } from '../plan.js';
 import type { MarkdownEdit } from './edits.js';
 import { isMarkdownFile } from './notes.js';
-import { findOwnWords, type Passage } from './own-words.js';
+import { findOwnWords, listDefinedIds, type Passage } from './own-words.js';
 
 /*
  * Every edit is located in the file as the author saw it, with LF line ends and no byte order mark. It is then made in
@@ -18,6 +18,8 @@ export interface PlanFile extends SavedFile {
   /** Where each of its lines starts. */
   lineStarts: number[];
   ownWords: Passage[];
+  /** The ids that the plan's spec defines. */
+  definedIds: string[];
 }
 
 /** An edit as offsets into `shown`. */
@@ -29,10 +31,25 @@ interface Splice {
   text: string;
 }
 
-export function readPlanFile(file: SavedFile): PlanFile {
-  const shown = normalized(file.text);
-  const lineStarts = [0, ...Array.from(shown.matchAll(/\n/g), ({ index }) => index + 1)];
-  return { ...file, shown, lineStarts, ownWords: isMarkdownFile(file) ? findOwnWords({ ...file, text: shown }) : [] };
+export function readPlanFiles(files: SavedFile[]): PlanFile[] {
+  const definedIds = listDefinedIds(files.map(({ path, text }) => ({ path, text: normalized(text) })));
+  return files.map((file) => {
+    const shown = normalized(file.text);
+    const lineStarts = [0, ...Array.from(shown.matchAll(/\n/g), ({ index }) => index + 1)];
+    const ownWords = isMarkdownFile(file) ? findOwnWords({ ...file, text: shown }, definedIds) : [];
+    return { ...file, shown, lineStarts, ownWords, definedIds };
+  });
+}
+
+/** The same change as whole lines, since a person cannot judge a few words that are cut from their sentence. */
+export function widenToLines(files: PlanFile[], amendment: Amendment): Amendment {
+  const shown = files.find(({ path }) => path === amendment.file)?.shown ?? '';
+  const old = normalized(amendment.old);
+  const start = shown.indexOf(old);
+  if (start < 0) return amendment;
+  const before = shown.slice(shown.slice(0, start).lastIndexOf('\n') + 1, start);
+  const [after] = shown.slice(start + old.length).split('\n', 1);
+  return { ...amendment, old: before + old + after, new: before + printable(amendment.new) + after };
 }
 
 export function readPassage(file: PlanFile, passage: Passage): string {
@@ -111,7 +128,10 @@ function findDamage(file: PlanFile, splices: Splice[]): string | null {
     splices.filter(({ edit }) => edit.edit !== 'amend'),
   );
   const listBlocks = (passages: Passage[]): string[] => passages.flatMap(({ blocks }) => blocks);
-  const [was, is] = [listBlocks(file.ownWords), listBlocks(findOwnWords({ ...file, text: normalized(unasked) }))];
+  const [was, is] = [
+    listBlocks(file.ownWords),
+    listBlocks(findOwnWords({ ...file, text: normalized(unasked) }, file.definedIds)),
+  ];
   const differs = (block: string, at: number, other: string[]): boolean => block !== other[at];
   const changed = is.find((block, at) => differs(block, at, was)) ?? was.find((block, at) => differs(block, at, is));
   if (changed === undefined) return null;

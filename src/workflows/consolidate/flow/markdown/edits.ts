@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineEdit, toPlainUnion, words } from '../plan.js';
 
-const file = words.describe('As its block names it');
+const file = words.describe('Its path, exactly as you were given it');
 
 /** All that the author can do to a Markdown plan. Only `amend` can reach the user's words, and they are asked first. */
 export const editSchema = toPlainUnion(

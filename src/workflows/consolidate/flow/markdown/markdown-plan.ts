@@ -13,7 +13,8 @@ import {
   listTouchedLines,
   type PlanFile,
   readPassage,
-  readPlanFile,
+  readPlanFiles,
+  widenToLines,
 } from './apply-edits.js';
 import { editSchema, type MarkdownEdit } from './edits.js';
 import { addNotes, chooseNotesFile, isMarkdownFile, readNotes } from './notes.js';
@@ -29,7 +30,7 @@ const SUMMARY =
   /^[\W\d]*(?:summary|overview|outcome|objectives?|(?:non-?)?goals?|why|(?:out of )?scope|constraints)\b/i;
 
 function openMarkdown(saved: SavedFile[]): Plan<MarkdownEdit> {
-  const files = saved.map(readPlanFile);
+  const files = readPlanFiles(saved);
   const notesFile = chooseNotesFile(saved);
   if (!isClosed(normalized(notesFile.text))) {
     throw new GainsayError(
@@ -47,8 +48,8 @@ function openMarkdown(saved: SavedFile[]): Plan<MarkdownEdit> {
     editSchema,
     editPrompt,
     material: [
-      ...files.map(({ path, shown }) => ({ title: `file: ${path}`, text: shown })),
-      { title: "Where the user's own words are", text: places.join('\n') || 'The plan has none.' },
+      ...files.map(({ path, shown }) => ({ title: `file: ${path}`, text: shown, path, onRepeat: 'changes' }) as const),
+      { title: "Where the user's own words are", text: places.join('\n') || 'The plan has none.', onRepeat: 'changes' },
     ],
     get userWords() {
       return ownWords.length > 0
@@ -76,7 +77,7 @@ function openMarkdown(saved: SavedFile[]): Plan<MarkdownEdit> {
       const target = quoted.size > 0 ? 'the passage that it quotes' : 'the passage at fault';
       return `Use "replace" on ${target}, and write the new text afresh: it may not contain the old.`;
     },
-    listAmendments: (edits) => edits.filter((edit) => edit.edit === 'amend'),
+    listAmendments: (edits) => edits.filter((edit) => edit.edit === 'amend').map((edit) => widenToLines(files, edit)),
     refine({ edits, lines }) {
       const refined = applyEdits(files, edits);
       const noted = refined.files.map((file) =>

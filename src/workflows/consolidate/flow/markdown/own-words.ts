@@ -1,5 +1,5 @@
 import { type Block, inlineText, outline, type Section } from '../../../../subjects/lint/outline.js';
-import { listRequirements } from '../../../../subjects/rules/requirements.js';
+import { definesRequirements, isWorkingPaper, listRequirements } from '../../../../subjects/rules/requirements.js';
 import type { SavedFile } from '../contract.js';
 import { NOTES_TITLE } from './notes.js';
 
@@ -35,11 +35,22 @@ const LABEL = new RegExp(
 );
 const CALLOUT = /^[\s>]*(?:\[!\w+\]|\W*(?:note|warning|tip|important|caution)\b)/i;
 const TASK_ID = /^(?:item-|T-?\d|TASK)/;
+const REQUIREMENTS_FILE = /(?:^|\/)requirements\.md$/i;
+
+/** The ids that the plan's spec defines. In its other files they are mentions, as in a table of tasks by requirement. */
+export function listDefinedIds(files: SavedFile[]): string[] {
+  return listRequirements(files.filter(({ path }) => definesRequirements(path))).map(({ id }) => id);
+}
 
 /** The protected passages of one file, whose text has LF line ends. */
-export function findOwnWords(file: SavedFile): Passage[] {
-  const requirements = listRequirements([file]).filter(({ id, ticked }) => ticked === null && !TASK_ID.test(id));
+export function findOwnWords(file: SavedFile, definedIds: string[] = []): Passage[] {
+  const mentions = new Set(definesRequirements(file.path) ? [] : definedIds);
+  const requirements = (isWorkingPaper(file.path) ? [] : listRequirements([file])).filter(
+    ({ id, ticked }) => ticked === null && !TASK_ID.test(id) && !mentions.has(id),
+  );
   const withIds = new Set(requirements.map(({ line }) => line));
+  // Its name says what it is, in whatever language it is written.
+  const isAllOwn = REQUIREMENTS_FILE.test(file.path) && !isWorkingPaper(file.path);
   const blocks = outline(file.text);
   const top = blocks.find(({ kind }) => kind === 'heading')?.section;
   const isOwnSection = (section: Section | null): boolean =>
@@ -59,7 +70,7 @@ export function findOwnWords(file: SavedFile): Passage[] {
     const opens = block.kind === 'prose' && (withIds.has(first) || LABEL.test(inlineText(block).slice(0, 200)));
     const continues = belongs(block);
     if (!continues) belongs = opens ? matchWhatFollows(block, blocks[at + 1]) : () => false;
-    if (continues || opens || (block.quoted && !isCallout) || isOwnSection(block.section)) {
+    if (isAllOwn || continues || opens || (block.quoted && !isCallout) || isOwnSection(block.section)) {
       passage ??= { first, last, blocks: [] };
       if (passage.blocks.length === 0) passages.push(passage);
       passage.last = last;

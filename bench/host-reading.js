@@ -1,5 +1,5 @@
 // Measures how much a host reads in one scripted consultation: seven questions, then a review, a revision and a second
-// review. Usage: node scripts/host-reading.js [PATH/TO/cli.js] [--json]
+// review. Usage: npm run bench:reading -- [PATH/TO/cli.js] [--json]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
