@@ -32,7 +32,7 @@ async function storedRun() {
   const driver = await loadDriver('consolidate');
   const real = { ...driver };
   onTestFinished(() => void Object.assign(driver, real));
-  Object.assign(driver, { version: 7, flow: workflow(), restart: ({ run }) => run.input });
+  Object.assign(driver, { version: 7, flow: workflow(), restart: ({ run }) => run.input, beforeTask: undefined });
   const repo = repository({ 'README.md': 'Notes\n' });
   const options = { cwd: repo.dir, env: repo.env, case: 'plan' };
   const workspace = openWorkspace(options);
