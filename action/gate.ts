@@ -9,6 +9,9 @@ export async function gateChange(clone: Clone, { number, head, branch, closedBas
   const [pull, base] = [`refs/gainsay/pull/${number}`, `refs/gainsay/base/${number}`];
   const start = closedBase ?? `refs/heads/${branch}`;
   git(clone, 'fetch', '--quiet', '--no-tags', 'origin', `+${head}:${pull}`, `+${start}:${base}`);
+  // Commands that take no `policyFrom`, such as `prove` and `status`, find the base's policy and signers by these.
+  git(clone, 'update-ref', `refs/remotes/origin/${branch}`, base);
+  clone.env.GITHUB_BASE_REF = branch;
   const options = { ...clone, pr: number, base, policyFrom: base };
   const result = await gate({ ...options, commit: pull });
   if (result.state !== 'never-reviewed') return result;

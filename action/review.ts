@@ -8,6 +8,7 @@ import { viewLedger } from '../src/ledger/view.js';
 import type { ReviewResult } from '../src/review/result.js';
 import type { GateResult } from '../src/verdicts/gate.js';
 import { reviewAndProve } from '../src/workflows/prove/review-and-prove.js';
+import { loadConfig } from '../src/workspace/config.js';
 import { openWorkspace, type Workspace } from '../src/workspace/workspace.js';
 import { type Clone, syncLedger, withSigningKey } from './clone.js';
 import { gateChange } from './gate.js';
@@ -26,6 +27,8 @@ export async function reviewChange(
   if (pull.head.commit !== change.head) {
     throw new Error(`The head has moved on from ${change.head} to ${pull.head.commit}, which has a run of its own.`);
   }
+  // What is posted goes by the base's signers.
+  await loadConfig(workspace, pull.refs.base);
   const failures: string[] = [];
   const noteFailure = (error: unknown): null => {
     failures.push(errorMessage(error));

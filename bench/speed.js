@@ -6,10 +6,12 @@ import { installedSize } from './speed/installed-size.js';
 import { largeLedger } from './speed/ledger.js';
 import { DIST } from './speed/repository.js';
 import { largeRepository, laterRounds, slowPanel } from './speed/rounds.js';
+import { syncOfNewEvents } from './speed/sync.js';
 
 const GROUPS = {
   size: installedSize,
   ledger: largeLedger,
+  sync: syncOfNewEvents,
   panel: slowPanel,
   rounds: laterRounds,
   growth,

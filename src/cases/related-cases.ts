@@ -1,4 +1,4 @@
-import type { Case, Finding, Loss } from '../core/case.js';
+import { type Case, type Finding, type Loss, slugKey } from '../core/case.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
@@ -46,11 +46,14 @@ function gatherHistory(
     index.indexed(`place:${place}`),
   );
 
+  const all = [...byContent, ...byPlace, ...(own ? [own] : [])];
+  const identify = makeIdentifier(all);
   const found = new Map<string, Case>();
-  for (const kase of [...byContent, ...byPlace, ...(own ? [own] : [])]) {
-    found.set(kase.id, { ...kase, losses: mergeLosses(found.get(kase.id)?.losses ?? [], kase.losses) });
+  for (const kase of all) {
+    const id = identify(kase);
+    found.set(id, { ...kase, id, losses: mergeLosses(found.get(id)?.losses ?? [], kase.losses) });
   }
-  const certain = new Set([own, ...byContent].map((kase) => kase?.id));
+  const certain = new Set([...byContent, ...(own ? [own] : [])].map(identify));
   const history: History = { digest, cases: [], past: [] };
   for (const kase of withoutMisledApprovals([...found.values()])) {
     // Telling whether two changes are one piece of work can take a call to git, so ask only if a finding depends on it.
@@ -58,6 +61,15 @@ function gatherHistory(
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;
+}
+
+/** Anyone can give a case the id of one with another name. The last keeps the id, so that neither hides the other. */
+function makeIdentifier(cases: Case[]): (kase: Case) => string {
+  const owners = new Map(cases.map(({ id, slug }) => [id, slug]));
+  return ({ id, slug }) => {
+    const owner = owners.get(id) ?? slug;
+    return owner === slug || slugKey(owner) === slugKey(slug) ? id : `${id}/${slugKey(slug)}`;
+  };
 }
 
 /** The case's subject. An unsigned event can point a case at other work, so then also those that its findings met. */

@@ -24,6 +24,8 @@ export interface Answer {
   by: string;
   at: string;
   clock: number;
+  /** It speaks for reviewers or for Gainsay's own run, and lacks the signature that policy asks for. */
+  unsigned?: true | undefined;
 }
 
 /** An event that raised a finding, or held that it stands. */
@@ -41,8 +43,11 @@ export interface Finding {
   id: string;
   number: number;
   label: string;
-  /** Every reviewer's words, oldest first. `round` is null for a finding from outside. */
-  claims: (Claim & { round: string | null })[];
+  /**
+   * Every reviewer's words, oldest first. `round` is null for a finding from outside. A claim is `vouched` if a signed
+   * round made it, or a signed decision was about it.
+   */
+  claims: (Claim & { round: string | null; vouched?: true })[];
   /** Everything said about it since, oldest first. */
   answers: Answer[];
   /** The answer that decides its state. */

@@ -225,8 +225,8 @@ const envelopeSchema = z.object({
   v: z.number(),
   case: z.string(),
   slug: z.string(),
-  /** Higher than the clock of every event of the case that the writer knew. */
-  clock: z.number(),
+  /** Higher than the clock of every event of the case that the writer knew. Past the safe integers, adding 1 is lost. */
+  clock: z.int(),
   /** The latest of those events. One that is named here and absent has been removed. */
   after: z.array(z.string()),
   at: z.string(),

@@ -36,13 +36,22 @@ export function summarizeClaims(claims: Claim[], earlier: Claim[] = []): Finding
   };
 }
 
-/** A finding in the words of the latest round that raised it, and as serious as any round held it to be. */
+/**
+ * A finding in the words of the latest round that raised it, and as serious as any round held it to be. Words that a
+ * signer vouched for always lead, or anyone could turn a person's decision into one on another matter.
+ */
 export function summarizeFinding({ claims }: Pick<Finding, 'claims'>): FindingSummary {
-  const latest = claims.at(-1)?.round;
+  const latest = claims.findLast(({ vouched }) => vouched) ?? claims.at(-1);
+  const leads = (claim: Finding['claims'][number]): boolean =>
+    claim.round === latest?.round && claim.vouched === latest.vouched;
   return summarizeClaims(
-    claims.filter(({ round }) => round === latest),
-    claims.filter(({ round }) => round !== latest),
+    claims.filter(leads).map(({ vouched: _, ...claim }) => claim),
+    claims.filter((claim) => !leads(claim)),
   );
+}
+
+export function isVouchedFor({ claims }: Finding): boolean {
+  return claims.some(({ vouched }) => vouched);
 }
 
 /** Leaves out only exact repeats, and earlier claims that their reviewer has since restated under the same title. */

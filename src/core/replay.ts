@@ -1,16 +1,16 @@
 import { type Disposition, stateAfter } from './answer.js';
 import type { Answer, Case, CaseName, Finding, Objection, UnusableEvent } from './case.js';
 import type { Event, EventOf, Raised } from './events.js';
+import { isVouchedFor } from './finding.js';
 import { suffixClashes } from './labels.js';
-import { takesEffect } from './signing.js';
+import { takesEffect, undoBackdating } from './signing.js';
 import { subjectPlace } from './subject.js';
 import { migrateRun } from './version-1-runs/migrate.js';
 
 /** The state of a case. The order of `events`, and any repeats among them, make no difference. */
 export function replay(name: CaseName, events: Event[], problems: UnusableEvent[] = []): Case {
-  const ordered = [...new Map(events.map((event) => [event.id, event])).values()].sort(
-    (a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1),
-  );
+  const distinct = [...new Map(events.map((event) => [event.id, event])).values()];
+  const ordered = undoBackdating(distinct.sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1)));
   const slug = ordered[0]?.slug ?? name.slug;
   const kase: Case = {
     id: name.id,
@@ -75,7 +75,8 @@ function apply(kase: Case, findings: Map<string, Finding>, event: Event): void {
       closeRound(kase, findings, event);
       break;
     case 'findings.imported':
-      for (const raised of event.raised) raise(findings, raised, null, toObjection(event, event.about?.digest ?? null));
+      for (const raised of event.raised)
+        raise(findings, raised, { round: null }, toObjection(event, event.about?.digest ?? null));
       break;
     case 'finding.answered': {
       const finding = findings.get(event.finding);
@@ -134,12 +135,13 @@ function closeRound(kase: Case, findings: Map<string, Finding>, event: EventOf<'
   for (const id of event.reviews) round.counted.add(id);
   const { digest } = round.subject;
   const objection = toObjection(event, digest);
-  for (const raised of event.raised) raise(findings, raised, round.id, objection);
+  const origin = event.signer ? ({ round: round.id, vouched: true } as const) : { round: round.id };
+  for (const raised of event.raised) raise(findings, raised, origin, objection);
   for (const { id, status, why } of event.follow_ups) {
     const finding = findings.get(id);
-    if (!finding) continue;
-    const { by, at, clock } = event;
-    followUp(finding, { disposition: { workflow: 'review', status, text: why }, round: round.id, by, at, clock });
+    // Only a signer can change how a finding was settled.
+    if (!finding || (event.unsigned && finding.settled && status !== 'stands')) continue;
+    followUp(finding, toAnswer(event, { workflow: 'review', status, text: why }, round.id));
     if (status === 'stands') addObjection(finding, objection);
     // What an unsigned round lets go is only answered. A signed round is still shown it.
     else if (!event.unsigned) settle(finding, digest);
@@ -156,7 +158,13 @@ function toObjection({ id, type, clock, at }: Event, digest: string | null): Obj
   return { event: id, clock, at, digest, fromOutside: type !== 'round.closed' };
 }
 
-function raise(findings: Map<string, Finding>, raised: Raised, round: string | null, objection: Objection): void {
+function toAnswer({ by, at, clock, unsigned }: Event, disposition: Disposition, round: string | null = null): Answer {
+  return { disposition, round, by, at, clock, unsigned };
+}
+
+type Origin = Pick<Finding['claims'][number], 'round' | 'vouched'>;
+
+function raise(findings: Map<string, Finding>, raised: Raised, origin: Origin, objection: Objection): void {
   const { finding: id, number, claims } = raised;
   const finding = findings.get(id) ?? {
     id,
@@ -174,7 +182,7 @@ function raise(findings: Map<string, Finding>, raised: Raised, round: string | n
     reproduction: null,
     notReproduced: null,
   };
-  finding.claims.push(...claims.map((claim) => ({ ...claim, round })));
+  finding.claims.push(...claims.map((claim) => ({ ...claim, ...origin })));
   finding.awaitsPerson ||= claims.some((claim) => claim.needs_person);
   addObjection(finding, objection);
   findings.set(id, finding);
@@ -191,8 +199,10 @@ function settle(finding: Finding, digest: string): void {
 }
 
 function answer(finding: Finding, event: EventOf<'finding.answered'>): void {
-  const { disposition, by, at, clock } = event;
-  finding.answers.push({ disposition, round: null, by, at, clock });
+  const { disposition, signer } = event;
+  finding.answers.push(toAnswer(event, disposition));
+  if (disposition.workflow === 'decide' && signer && !isVouchedFor(finding))
+    finding.claims = finding.claims.map((claim) => ({ ...claim, vouched: true }));
   setDisposition(finding, disposition);
   finding.disputed = false;
   finding.settled = false;
@@ -223,7 +233,7 @@ function applyProof(
     finding.notReproduced = { reason: event.reason, run: event.run };
     return;
   }
-  const { digest, trial, by, at, clock } = event;
+  const { digest, trial } = event;
   if (event.type === 'finding.reproduced') {
     const { id, base, unsigned } = event;
     // Anyone can backdate an unsigned one, so it gives way to a signed one.
@@ -243,10 +253,11 @@ function applyProof(
   const { result } = trial;
   if (result === 'unclear' || (result === 'fails' && reproduction.overridden)) return;
   const isKnown = finding.disposition?.workflow === 'prove' && finding.disposition.result === result;
-  if (isKnown) return;
+  const isNowChecked = event.signer && finding.answers.at(-1)?.unsigned;
+  if (isKnown && !isNowChecked) return;
   const text = `Gainsay ran its reproduction, which ${result}: ${reproduction.command}`;
   const disposition: Disposition = { workflow: 'prove', result, proof: null, text };
-  finding.answers.push({ disposition, round: null, by, at, clock });
+  finding.answers.push(toAnswer(event, disposition));
   setDisposition(finding, disposition);
   finding.disputed = false;
   if (result === 'fails') finding.settled = false;

@@ -115,8 +115,11 @@ export const DEFAULT_MAX_ROUNDS = 3;
 
 /** What `policy.max_rounds` limits. A round in which no model answered cost the author no work, and does not count. */
 export function countRoundsSinceApproval({ verdicts, rounds }: Case): number {
-  const approved = verdicts.findLast(({ verdict }) => verdict === 'approved')?.clock ?? 0;
+  const approvals = verdicts.filter(({ verdict }) => verdict === 'approved');
+  // Otherwise an unsigned approval would buy as many signed rounds as it takes to get a lucky one.
+  const isPast = (round: Round): boolean =>
+    approvals.some(({ clock, unsigned }) => clock >= round.clock && (round.unsigned || !unsigned));
   // A consultation has a limit of its own.
-  const own = rounds.filter(({ clock, occasion }) => clock > approved && !occasion);
+  const own = rounds.filter((round) => !isPast(round) && !round.occasion);
   return own.filter((round) => collectVotes(round).length > 0).length;
 }

@@ -36,16 +36,18 @@ const RULES: Record<EventBody['type'], Rule> = {
   'cycle.filed': 'harmless',
   'file.consumed': 'harmless',
   'output.rendered': 'needs-signature',
+  // A run goes on only from steps that were recorded in the same clone.
   'run.started': 'harmless',
   'step.completed': 'harmless',
   'run.ended': 'harmless',
 };
 
 function findRule(body: EventBody): Rule {
-  // The author's answer stays in the way until a signed round has seen it.
-  const isAuthorsAnswer = body.type === 'finding.answered' && !['decide', 'review'].includes(body.disposition.workflow);
-  const isImport = body.type === 'verdict.recorded' && body.source.kind === 'import';
-  return isAuthorsAnswer || isImport ? 'harmless' : RULES[body.type];
+  if (body.type === 'verdict.recorded' && body.source.kind === 'import') return 'harmless';
+  if (body.type !== 'finding.answered' || ['decide', 'review'].includes(body.disposition.workflow))
+    return RULES[body.type];
+  // The author's answer stays in the way until a signed round has seen it. That round is told if a run is unchecked.
+  return body.disposition.workflow === 'prove' ? 'limited' : 'harmless';
 }
 
 /** The namespaces in which a signature on this event is good. None, if it needs no signature. */
@@ -66,12 +68,32 @@ export function takesEffect({ rounds }: Case, event: Event): boolean {
   return rounds.some(({ id, unsigned }) => unsigned && 'round' in event && id === event.round);
 }
 
-/** Whether the event continues a round or carries an approval that is unsigned. Signing it would vouch for that. */
+/**
+ * Moves each event that has no signer to after every signed one whose writer did not know it. Its own clock is only its
+ * writer's word, whereas a signature covers `after`, and so everything that the signer had seen.
+ */
+export function undoBackdating(events: Event[]): Event[] {
+  if (!events.some(({ signer }) => signer)) return events;
+  const byId = new Map(events.map((event) => [event.id, event]));
+  const firstKnownAt = new Map<string, number>();
+  for (const [position, event] of events.entries()) {
+    const known = event.signer ? [event.id] : [];
+    for (const id of known) {
+      if (firstKnownAt.has(id)) continue;
+      firstKnownAt.set(id, position);
+      known.push(...(byId.get(id)?.after ?? []));
+    }
+  }
+  const rank = ({ id }: Event): number => firstKnownAt.get(id) ?? events.length;
+  return events.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Whether the event follows from an unsigned round, reproduction or approval. Signing it would vouch for that. */
 export function restsOnUnsigned(body: EventBody, earlier: Event[]): boolean {
   const named =
     body.type === 'verdict.recorded'
       ? [body.carries, body.source.kind === 'round' && body.source.round]
-      : ['round' in body && body.round];
+      : ['round' in body && body.round, 'reproduced' in body && body.reproduced];
   return earlier.some(({ id, unsigned }) => unsigned && named.includes(id));
 }
 

@@ -13,6 +13,7 @@ import { findBranchCase, labelFor } from '../workflows/receive/effects/branch-ca
 import { outsideFindingId } from '../workflows/receive/effects/findings.js';
 import { readIntake } from '../workflows/receive/effects/stored-intake.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
+import { ensureConfigLoaded } from '../workspace/config.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { fromRemarks, type Linked, newRemarks, pullIdentity } from './intake.js';
 import { openPull, type Pull, type PullView, pullCaseName, pullView } from './open.js';
@@ -33,6 +34,7 @@ export interface PullStepResult extends StepResult {
 export async function receivePull(options: PullReceiveOptions): Promise<PullStepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
+  await ensureConfigLoaded(workspace);
   if (options.source !== undefined || options.parentResolution !== undefined || options.abandon) {
     throw new GainsayError(
       'usage',

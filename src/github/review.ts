@@ -8,6 +8,7 @@ import {
   type ReviewAndProveResult,
   reviewAndProve,
 } from '../workflows/prove/review-and-prove.js';
+import { loadConfig } from '../workspace/config.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { type Pull, type PullView, pullCaseName, pullView } from './open.js';
 import { postStatus } from './post.js';
@@ -30,6 +31,8 @@ export async function reviewPull(options: PullReviewOptions): Promise<PullReview
   const workspace = openWorkspace(options);
   const { pull, settled } = await preparePullReview(workspace, options);
   const result = await reviewAndProve(settled);
+  // What is posted goes by the base's signers, as the round did.
+  if (options.post) await loadConfig({ ...workspace, warn: () => {} }, settled.policyFrom);
   const posted = options.post ? await publish(workspace, pull, result) : [];
   return { ...result, warnings: [...result.warnings, ...workspace.warnings], pull: pullView(pull), posted };
 }

@@ -8,16 +8,18 @@ import { type Case, newCaseName, type Verdict } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import { type VerdictView, verdictView } from '../core/public-views.js';
 import { stillFails } from '../core/reproduction.js';
-import { type Subject, shortDigest } from '../core/subject.js';
+import { type Subject, shortDigest, subjectPlace } from '../core/subject.js';
 import { normalized } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import { comparableBody, cycleNumber, looksLikeCycle } from '../formats/spec-kitty/cycle-file.js';
 import { splitFrontmatter } from '../formats/spec-kitty/frontmatter.js';
 import { commitFile, isCommitted } from '../git/commit-file.js';
 import { assertWritable } from '../ledger/lock.js';
+import { lacksKey } from '../ledger/signatures.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { describeSubject, readSubject } from '../subjects/kinds.js';
 import { isSelected, type Selector } from '../subjects/select.js';
+import type { CurrentSubject } from '../subjects/subject-kind.js';
 import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, storedPath, typedPath } from '../workspace/files.js';
 import {
@@ -133,18 +135,37 @@ async function chooseSubject(
   workspace: Workspace,
   view: LedgerView,
   kase: Case | null,
-  selector: Selector,
+  selector: VerdictOptions,
 ): Promise<{ subject: Subject | null; description: string | null }> {
   const last = kase?.subject ?? null;
   const current = isSelected(selector)
     ? await readSubject(workspace, view, selector, true)
     : kase && (await currentSubject(workspace, view, kase, true));
+  if (kase && !isSelected(selector) && selector.verdict !== 'reject') refuseUnsignedChoice(workspace, kase, current);
   if (!current)
     return { subject: last, description: last && `the revision that the case last saw (${shortDigest(last.digest)})` };
   const subject = await current.retain();
   const edited = last && last.digest !== subject.digest ? ', which has changed since the case last saw it' : '';
   const description = `${describeSubject(workspace, subject)} as it is now (${shortDigest(subject.digest)})${edited}`;
   return { subject, description };
+}
+
+/** Anyone can point a case at other content, and a signer who named only the case would then vouch for that. */
+function refuseUnsignedChoice({ store }: Workspace, kase: Case, current: CurrentSubject | null): void {
+  const uses = kase.events.flatMap((event) =>
+    'subject' in event && event.subject ? { ...event, subject: event.subject } : [],
+  );
+  const [last, signed] = [uses.at(-1), uses.findLast(({ signer }) => signer)?.subject];
+  if (!store.team?.signers || !last || last.signer || lacksKey(store, 'gainsay-person')) return;
+  const subject = current?.subject ?? last.subject;
+  const isCheckedOut = current && (subject.kind !== 'change' || subject.form !== 'commit');
+  const isSamePlace = !signed || subjectPlace(signed) === subjectPlace(subject);
+  if (subject.digest === signed?.digest || (isCheckedOut && isSamePlace)) return;
+  throw new GainsayError(
+    'unsigned-subject',
+    `Only an unsigned event says what case ${kase.label} is now about, so nothing was recorded. ` +
+      'Name what you approve: a file, or --commit COMMIT --base BASE.',
+  );
 }
 
 function cycleFolders(kase: Case, folder: string | null): Set<string> {

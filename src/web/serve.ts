@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { GainsayError, hasCode } from '../core/errors.js';
+import { ensureConfigLoaded } from '../workspace/config.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
 import { routesFor } from './routes.js';
 
@@ -12,6 +13,7 @@ const USUAL_PORT = 4246;
 /** Serves the pages on loopback until `signal` aborts. With no `port` it takes the usual one, or else any. */
 export async function serve(options: Context & { port?: number | undefined }): Promise<{ url: string }> {
   const workspace = openWorkspace(options);
+  await ensureConfigLoaded(workspace);
   const server = createServer(getRequestListener(routesFor(workspace).fetch));
   const { port } = options;
   await listen(server, port ?? USUAL_PORT).catch((error) => {

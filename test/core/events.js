@@ -34,7 +34,15 @@ export function received(id, round, given, findings = []) {
 /** Each event is later than the one before it, by clock and by time. */
 export function caseFrom(...bodies) {
   const at = (clock) => new Date(clock * 1000).toISOString();
-  const events = bodies.map((body, clock) => ({ slug: 'plan', clock, at: at(clock), by: 'Test', after: [], ...body }));
+  const after = (clock) => (clock > 0 ? [bodies[clock - 1].id] : []);
+  const events = bodies.map((body, clock) => ({
+    slug: 'plan',
+    clock,
+    at: at(clock),
+    by: 'Test',
+    after: after(clock),
+    ...body,
+  }));
   return replay({ id: 'plan', slug: 'plan' }, events);
 }
 

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { parseEvent } from '../../src/core/events.js';
+import { summarizeFinding } from '../../src/core/finding.js';
 import { listObstacles } from '../../src/core/obstacles.js';
+import { countRoundsSinceApproval } from '../../src/core/round.js';
 import { listNamespaces } from '../../src/core/signing.js';
+import { listEarlierFindings } from '../../src/review/packet/earlier-findings.js';
+import { describeSettled } from '../../src/review/packet/settled-findings.js';
 import { byPerson, byRound, caseFrom, raising, received, roundStarted, verdict, vote } from './events.js';
 
 const inTheWay = (bodies) =>
@@ -56,6 +61,11 @@ const FORGERIES = [
   answered({ workflow: 'review', status: 'withdrawn' }),
   answered({ workflow: 'prove', result: 'passes' }),
   passed('p'),
+  reproduced(''),
+  raising('', 'r2', 'question'),
+  roundStarted('', 'B'),
+  { type: 'reviewer.added', round: 'r2', member: { name: 'spare', parts: [], replaces: 'codex' } },
+  { type: 'case.moved', subject: { kind: 'document', digest: 'B', path: 'other.md' } },
   { type: 'case.closed' },
 ];
 
@@ -85,4 +95,61 @@ test('an unsigned reproduction does not take the place of a signed one', () => {
     signed({ ...passed('weak'), id: 'y' }),
   ];
   expect(inTheWay(bodies)).toContain('reproduction-fails');
+});
+
+test('a signed round seats no fallback that an unsigned event names', () => {
+  const added = { id: 'a', type: 'reviewer.added', round: 'r', member: { name: 'spare', replaces: 'codex' } };
+  const seats = (mark) => caseFrom(signed(roundStarted('r', 'A')), mark(added)).rounds[0].panel.length;
+  expect([seats(signed), seats(unsigned)]).toEqual([2, 1]);
+});
+
+describe('a person’s decision stays about the words that they saw', () => {
+  const decision = signed({ ...answered({ workflow: 'decide', override: true }), id: 'd' });
+  const claims = [{ ...raising().raised[0].claims[0], title: 'Anyone can sign in' }];
+  const rewording = { id: 'w', type: 'findings.imported', raised: [{ finding: 'f', number: 1, claims }] };
+
+  test.each([
+    ['a signed round, reworded before it', signed, [rewording, decision]],
+    ['a signed round, reworded after it', signed, [decision, rewording]],
+    ['an unsigned round, reworded after it', unsigned, [decision, rewording]],
+    ['an unsigned round, with a backdated rewording', unsigned, [rewording, { ...decision, after: ['x'] }]],
+  ])('from %s', (_, mark, later) => {
+    const [finding] = caseFrom(mark(roundStarted('r', 'A')), mark(raising('x', 'r')), ...later).findings;
+    expect(summarizeFinding(finding)).toMatchObject({ title: 'A wrong sum', also: [{ title: 'Anyone can sign in' }] });
+  });
+});
+
+test('later reviewers are told only of what a signed round withdrew', () => {
+  const raised = raising('x', 'r');
+  raised.raised[0].claims[0].path = 'a.js';
+  const round = (id, mark, status) => [
+    mark(roundStarted(id, 'B')),
+    mark({ ...lettingGo(id), id: `${id}-end`, follow_ups: status ? [{ id: 'f', status, why: 'No fault' }] : [] }),
+  ];
+  const told = (...rounds) =>
+    describeSettled([caseFrom(signed(roundStarted('r', 'A')), signed(raised), ...rounds.flat())], ['a.js']);
+  expect(told(round('r2', signed, 'withdrawn'))).toHaveLength(1);
+  expect(told(round('r2', signed, 'fixed'), round('r3', unsigned, 'withdrawn'))).toEqual([]);
+  expect(told(round('r2', unsigned, 'withdrawn'), round('r3', signed))).toEqual([]);
+});
+
+test('reviewers are told when a passing run is only the author’s word', () => {
+  const told = (mark) => {
+    const run = { ...answered({ workflow: 'prove', result: 'passes', text: 'Gainsay saw it pass' }), id: 'y' };
+    const kase = caseFrom(signed(roundStarted('r', 'A')), signed(raising('x', 'r')), mark(run));
+    return listEarlierFindings(kase, { digest: 'A', cases: [kase], past: [] }, {})[0].text;
+  };
+  expect(told(signed)).toMatch(/\n {2}Gainsay saw it pass$/);
+  expect(told(unsigned)).toContain("The author's claim, which nobody has checked: Gainsay saw it pass");
+});
+
+test('an unsigned approval buys no more signed rounds', () => {
+  const round = [signed(roundStarted('r', 'A')), signed(received('c', 'r', 'changes'))];
+  const count = (mark) => countRoundsSinceApproval(caseFrom(...round, mark(approval)));
+  expect([count(signed), count(unsigned)]).toEqual([0, 1]);
+});
+
+test('a clock too high to count on from is unreadable, since later events would lose their order', () => {
+  const event = { v: 1, case: 'c', slug: 'plan', after: [], at: '', by: '', type: 'case.closed' };
+  expect([9, 1e300].map((clock) => parseEvent({ ...event, clock }).body)).toEqual([{ type: 'case.closed' }, null]);
 });

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,7 @@ import { parse } from 'yaml';
 import { token } from '../support/credentials.js';
 import { addStandInSandbox, BUGGY, FIXED, reproduction, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
+import { plainFolder, programPath } from '../support/sandbox.js';
 import { failure, github, TOKEN } from './hub.js';
 import { cartPull, EMPTY_CART, RATE } from './samples.js';
 
@@ -218,6 +219,71 @@ test.each(['fork', 'bot'])(
     expect(author.wasCalled()).toBe(false);
   },
 );
+
+/** A pull request whose base accepts rounds that CI has signed. Its head trusts the author's key in CI's place. */
+async function signedPull(base, head) {
+  const home = plainFolder();
+  const [ci, own] = ['ci', 'own'].map((name) => {
+    execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', home.path(name)]);
+    return { secret: home.read(name), line: `${name}@example.com ${home.read(`${name}.pub`)}` };
+  });
+  const signers = ci.line.replace(' ', ' namespaces="gainsay-round" ');
+  const hub = await github(
+    { ...base, signers, 'gainsay.yaml': 'policy: { signers: signers }\n' },
+    { ...head, signers: own.line },
+  );
+  symlinkSync(programPath('ssh-keygen'), `${hub.author.bin}/ssh-keygen`);
+  return { hub, ci, own };
+}
+
+test('under policy.signers, only a job with the key that the base lists opens the gate', async () => {
+  const { hub, ci, own } = await signedPull({ 'm.js': '' }, { 'm.js': FIXED });
+  const seen = hub.author.path('../seen');
+  const critic = model(hub.author, 'critic', shell(`env >> ${seen}; echo '${JSON.stringify(approve())}'`));
+  const withKey = (key) => job(hub, reviewing(critic, { 'signing-key': key }));
+  for (const key of ['', own.secret]) {
+    const result = await withKey(key);
+    expect(result).toMatchObject({
+      code: 1,
+      gate: 'insufficient',
+      summary: expect.stringContaining('no good signature'),
+    });
+  }
+  expect(await withKey('Not a key')).toMatchObject({ code: 2, summary: expect.stringContaining('could not sign') });
+
+  const signed = await withKey(ci.secret.replaceAll('\n', '\r\n'));
+  expect(signed).toMatchObject({ code: 0, summary: expect.stringContaining('signed by ci@example.com') });
+  expect((await job(hub)).code).toBe(0);
+  expect((await withKey(ci.secret)).code).toBe(0);
+  expect(critic.calls()).toHaveLength(2);
+  const published = [signed.stdout, signed.summary, hub.comments[0].body, readFileSync(seen, 'utf8')];
+  expect(published.join('\n') + hub.bare.git('log', '-p', 'gainsay-ledger')).not.toContain(ci.secret.split('\n')[4]);
+  const repo = hub.clone('maintainer');
+  expect((await repo.json('gate', '--pr', '7')).verdict.signed_by).toBe('ci@example.com');
+});
+
+test('a signing job signs its proofs, and posts no decision that is unsigned', async () => {
+  const { hub, ci } = await signedPull({ 'm.js': '' }, { 'm.js': BUGGY, 'gainsay.yaml': '' });
+  addStandInSandbox(hub.author);
+  const critic = model(hub.author, 'critic', changes(SUB_ADDS), approve());
+  const author = model(hub.author, 'author', reproduction());
+  const sarif = hub.author.path('../findings.sarif');
+  const inputs = reviewing(critic, { prove: 'true', author: author.spec, 'signing-key': ci.secret, sarif });
+  expect((await job(hub, inputs)).code).toBe(1);
+  expect(hub.bare.git('grep', '-h', '"finding.reproduced"', 'gainsay-ledger')).toContain('"signature"');
+
+  const repo = hub.clone('outsider');
+  await repo.gainsay('decide', 'pr-7', 'F1', 'It is meant to add');
+  await repo.gainsay('sync');
+  const decided = await job(hub, inputs);
+  expect(decided.code).toBe(1);
+  expect(decided.summary + hub.comments[0].body).not.toMatch(/decided|meant to add/);
+  expect(JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results).toHaveLength(1);
+
+  hub.push({ 'm.js': FIXED });
+  expect((await job(hub, inputs)).code).toBe(0);
+  expect(hub.comments[0].body).toMatch(/gate is open[\s\S]*\| addressed, proven \|/);
+});
 
 async function twoPulls() {
   const hub = await cartPull();

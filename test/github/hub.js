@@ -125,7 +125,7 @@ export async function github(base, head) {
         html_url: `${hub.origin}/acme/shop/pull/7`,
       };
       // The example's labels and teams lack fields that the schema requires.
-      Object.assign(body, { labels: [], requested_teams: [] });
+      Object.assign(body, { labels: [], requested_teams: [] }, hub.pull.words);
       Object.assign(body.base, { ref: 'main', sha: hub.pull.base });
       Object.assign(body.head, {
         ref: 'cart',

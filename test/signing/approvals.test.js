@@ -150,7 +150,7 @@ describe('CI does not vouch for', () => {
 });
 
 test('only signed output is left out of a subject', async () => {
-  const { ci, author, review, share } = signingTeam();
+  const { ci, author, review, share, trustingAuthor } = signingTeam();
   await review(ci, approve(), '--feedback', 'inline');
   expect(ci.read('plan.md')).not.toBe(PLAN);
   expect((await gate(ci)).open).toBe(true);
@@ -158,7 +158,7 @@ test('only signed output is left out of a subject', async () => {
   const { warnings } = await review(author, approve(), '--feedback', 'inline', '--case', 'mine');
   expect([author.read('plan.md'), warnings]).toEqual([PLAN, [expect.stringContaining('not signed')]]);
   const hidden = approve({ findings: [finding('Skip the backup', { severity: 'minor' })] });
-  await review(author, hidden, '--feedback', 'inline', '--fresh', '--case', 'mine', '--policy-from', 'HEAD~');
+  await review(author, hidden, '--feedback', 'inline', '--fresh', '--case', 'mine', ...trustingAuthor());
   expect(author.read('plan.md')).toContain('Skip the backup');
   await share(author, ci);
   ci.write('plan.md', author.read('plan.md'));

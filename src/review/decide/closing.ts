@@ -59,7 +59,8 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
   };
   // The outcome depends on the case as it will be once this closing is recorded.
   const clock = nextNumber(kase.events.map((event) => event.clock));
-  const after = { ...replay(kase, [...kase.events, { ...round, ...closing, id: '', clock }]), label: kase.label };
+  const event = { ...round, ...closing, id: '', clock, after: kase.events.map(({ id }) => id) };
+  const after = { ...replay(kase, [...kase.events, event]), label: kase.label };
   const cases = history.cases.map((one) => (one.id === kase.id ? after : one));
   return { ...closing, ...decideOutcome(after, round, { ...history, cases }) };
 }

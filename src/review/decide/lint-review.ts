@@ -1,11 +1,15 @@
 import type { Case } from '../../core/case.js';
+import { isVouchedFor } from '../../core/finding.js';
 import type { RawFinding, Reading } from '../../core/review.js';
 import { lintFindingsByKey, lintKey } from '../group/link-to-earlier.js';
 import { isDeclined } from './declined.js';
 
-/** Lint's review. It never approves, and what the author has declined no longer counts. */
-export function lintReading(found: RawFinding[], kase: Case): Reading {
-  const known = lintFindingsByKey(kase.findings);
+/**
+ * Lint's review. It never approves, and what the author has declined no longer counts. A signed round goes only by what
+ * a signer has seen: anyone could record lint's blocker as a minor finding beforehand, and decline that.
+ */
+export function lintReading(found: RawFinding[], kase: Case, { isSigned = false } = {}): Reading {
+  const known = lintFindingsByKey(isSigned ? kase.findings.filter(isVouchedFor) : kase.findings);
   const findings = found.filter((finding) => {
     const earlier = known.get(lintKey(finding));
     return !earlier || !isDeclined(earlier);

@@ -2,8 +2,10 @@ import { canBlock, findingNeed } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
 import { isLintOnly, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import type { History } from '../../core/obstacles.js';
+import type { Policy } from '../../core/policy.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
+import { isDeclined } from '../decide/declined.js';
 import { grounderFor } from '../ground/grounding.js';
 
 /** What a later round is told about one earlier finding. */
@@ -15,8 +17,10 @@ export interface EarlierFinding {
 }
 
 /** The findings that reviewers have not let go, each with the author's answer. */
-export function listEarlierFindings(kase: Case, history: History): EarlierFinding[] {
-  const own = kase.findings.filter((finding) => isUnresolved(finding, history.digest));
+export function listEarlierFindings(kase: Case, history: History, policy: Policy): EarlierFinding[] {
+  const own = kase.findings.filter(
+    (finding) => isUnresolved(finding, history.digest) || isLintAnswerToCheck(finding, policy),
+  );
   return ranked([...own, ...findingsOfOtherCases(kase, history)]).map((finding) => {
     const { title, severity, path, line, location, quote, why, also } = summarizeFinding(finding);
     const details = [
@@ -46,6 +50,13 @@ function isUnresolved(finding: Finding, digest: string): boolean {
   return !isLintOnly(finding) && (!finding.settled || findingNeed(finding, digest) !== null);
 }
 
+/** Lint takes the author's word. Under `policy.signers` that opens no gate, so reviewers have to see it. */
+function isLintAnswerToCheck(finding: Finding, { signers, block_on }: Policy): boolean {
+  return (
+    Boolean(signers) && isLintOnly(finding) && isDeclined(finding) && !finding.settled && canBlock(finding, block_on)
+  );
+}
+
 const SURROUNDING_LINES = 12;
 
 /** Adds the lines around a finding, for a packet that may not otherwise hold them. */
@@ -60,8 +71,9 @@ export function addSurroundings(earlierFinding: EarlierFinding, snapshot: Snapsh
 }
 
 function describeAnswer({ answers, state }: Finding): string {
-  const given = answers.findLast(({ round }) => round === null)?.disposition;
+  const { disposition: given, unsigned } = answers.findLast(({ round }) => round === null) ?? {};
   if (!given) return 'The author has not answered.';
+  if (unsigned) return `The author's claim, which nobody has checked: ${given.text}`;
   if (given.workflow === 'prove') return given.text;
   if (given.workflow === 'decide') return `A person's decision: ${given.text}`;
   return `The author's answer (${state === 'open' ? 'still open' : state}): ${given.text}`;

@@ -27,8 +27,9 @@ export function describeSettled(cases: Case[], paths: string[]): string[] {
 /** Null unless it is settled. The author's word alone, or reviewers' silence about it, settles nothing. */
 function explainSettlement({ state, settled, disposition, answers }: Finding): string[] | null {
   if (state === 'decided') return [`A person decided: ${disposition?.text}`];
-  const last = answers.at(-1)?.disposition;
-  if (!settled || state === 'addressed' || last?.workflow !== 'review' || last.status !== 'withdrawn') return null;
+  const { disposition: last, unsigned } = answers.at(-1) ?? {};
+  if (!settled || unsigned || state === 'addressed' || last?.workflow !== 'review' || last.status !== 'withdrawn')
+    return null;
   const answer = answers.findLast(({ round }) => round === null)?.disposition;
   return [...(answer ? [`The author answered: ${answer.text}`] : []), `Withdrawn by ${last.text}`];
 }

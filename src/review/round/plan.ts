@@ -222,7 +222,7 @@ export function wholeContent(kase: Case, request: RoundRequest): PacketContent {
     ],
     overview: material.overview,
     pieces: material.pieces,
-    earlier: blind ? [] : listEarlierFindings(kase, history),
+    earlier: blind ? [] : listEarlierFindings(kase, history, request.policy),
     rulings: blind ? [] : rulingsByPeople(history),
   };
 }

@@ -51,8 +51,8 @@ function startRound(workspace: Workspace, { target, request, plan }: RoundJob): 
     const [started] = draft.add({ ...plan.start, number: nextNumber(kase.rounds.map(({ number }) => number)) });
     const round = started?.id as string;
     const noCall = { part: 0, reply: null, usage: NO_USAGE, seconds: 0 };
-    if (linted)
-      draft.add({ type: 'review.received', round, reviewer: LINT, reading: lintReading(linted, kase), ...noCall });
+    const reading = linted && lintReading(linted, kase, { isSigned: Boolean(started?.signer) });
+    if (reading) draft.add({ type: 'review.received', round, reviewer: LINT, reading, ...noCall });
     return round;
   });
 }

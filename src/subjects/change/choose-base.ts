@@ -65,7 +65,9 @@ export function findLowerLayer(
   trunk: string | null,
 ): string | null {
   if (branch === null) return null;
-  const reviewed = findNamedBase(view, branch)?.subject;
+  const named = findNamedBase(view, branch);
+  // With no trunk, the gate has only this base to go by.
+  const reviewed = named?.unsigned && !trunk ? undefined : named?.subject;
   const name = reviewed
     ? resolveNamedBase(store, reviewed)
     : /^refs\/heads\/(.+)/.exec(readTracked(store, branch))?.[1];

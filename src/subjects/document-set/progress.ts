@@ -21,7 +21,8 @@ export function withoutProgress(view: LedgerView, plan: Plan): Plan {
     // Any set with the same files is listed under the first of them.
     .slice(0, 2)
     .flatMap((place) => view.indexed(`place:${place}`))
-    .flatMap(({ verdicts }) => verdicts.filter(({ verdict }) => verdict === 'approved'))
+    // An unsigned one could pair the digest of a signed approval with files of its own.
+    .flatMap(({ verdicts }) => verdicts.filter(({ verdict, unsigned }) => verdict === 'approved' && !unsigned))
     .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
   for (const { subject } of approvals) {
     const approved = subject && revertToApproved(plan, subject);

@@ -6,6 +6,7 @@ import { byLabel } from '../../core/labels.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
 import { replaceFile } from '../../ledger/whole-file.js';
+import { ensureConfigLoaded } from '../../workspace/config.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
 import type { OpenLedger } from '../overview/cached-ledger.js';
 
@@ -25,6 +26,7 @@ export async function exportCase(
   options: Context & { case: string; round?: string | undefined; output?: string | undefined },
 ): Promise<Exported> {
   const workspace = openWorkspace(options);
+  await ensureConfigLoaded(workspace);
   const view = viewLedger(workspace.store);
   const kase = requireCase(view, options.case);
   const round = options.round === undefined ? undefined : roundNamed(kase, options.round);

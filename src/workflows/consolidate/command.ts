@@ -13,13 +13,14 @@ import { isConclusive, translateFindings, translateOpenFindings } from '../../fo
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import { listNamedPaths } from '../../subjects/select.js';
+import { ensureConfigLoaded } from '../../workspace/config.js';
 import { absolutePath } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
+import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import type { RunOptions } from '../runner/session.js';
-import { loadSettings } from '../runner/settings.js';
 import { driver } from './effects/driver.js';
 import { locateFiles, type PlanFiles, type UserFile } from './effects/find-files.js';
 import type { Agenda } from './flow/agenda.js';
@@ -47,6 +48,7 @@ export interface ConsolidateOptions extends RunOptions {
 export async function consolidate(options: ConsolidateOptions): Promise<StepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
+  await ensureConfigLoaded(workspace);
   const view = viewLedger(workspace.store);
   const located = locateFiles(
     workspace,
@@ -70,8 +72,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     dry_run: options.dryRun ?? false,
   };
 
-  const runs =
-    kase?.runs.filter(({ id, workflow }) => workflow === 'consolidate' && loadSettings(workspace.store, id)) ?? [];
+  const runs = kase?.runs.filter((one) => one.workflow === 'consolidate' && isOwnRun(workspace.store, kase, one)) ?? [];
   const run = runs.at(-1);
   if (kase && run && run === kase.runs.at(-1) && !run.ending) {
     const goesOn = isOutdated(driver, run) ? agenda === null : isContinuedBy(run, request);

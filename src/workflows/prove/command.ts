@@ -17,11 +17,11 @@ import { type Config, loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
+import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import type { Roles } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
-import { loadSettings } from '../runner/settings.js';
 import { approvalBy } from './effects/approval.js';
 import { driver } from './effects/driver.js';
 import { type OwnTests, proveWithOwnTests } from './effects/own-tests.js';
@@ -154,7 +154,7 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   const { workspace, kase, current, request } = proving;
   const place = { workspace, label: kase.label };
   const run = kase.runs.at(-1);
-  const isUnfinished = run !== undefined && !run.ending && loadSettings(workspace.store, run.id) !== null;
+  const isUnfinished = run !== undefined && !run.ending && isOwnRun(workspace.store, kase, run);
   if (isUnfinished && run.workflow === 'prove' && !isOutdated(driver, run)) {
     const { named, keep, rounds } = run.input as ProveInput;
     const isSame = String(named) === String(request.named) && keep === request.keep && rounds === kase.rounds.length;

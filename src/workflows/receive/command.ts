@@ -9,13 +9,14 @@ import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { viewLedger } from '../../ledger/view.js';
 import { openCheckout } from '../../subjects/select.js';
+import { ensureConfigLoaded } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/drivers.js';
+import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
-import { loadSettings } from '../runner/settings.js';
 import { abandonRun, wasAbandoned } from './abandon.js';
 import { findBranchCase, labelFor } from './effects/branch-case.js';
 import { differences, readGitState } from './effects/checkout-state.js';
@@ -46,6 +47,7 @@ export interface ReceiveOptions extends RunOptions {
 export async function receive(options: ReceiveOptions): Promise<StepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
+  await ensureConfigLoaded(workspace);
   const repo = requireRepository(workspace, 'receiving a review');
   const view = viewLedger(repo);
   if (options.abandon) {
@@ -72,7 +74,7 @@ export async function receiveReview(
   return withScratch(workspace, async (scratch) => {
     const checkout = openCheckout(workspace, scratch, true);
     const run = kase.runs.at(-1);
-    const isOurs = run?.workflow === 'receive' && loadSettings(store, run.id) !== null;
+    const isOurs = run?.workflow === 'receive' && isOwnRun(store, kase, run);
     const { config, roles } = await settle(workspace, options, null);
     const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
     if (run && isOurs && !wasAbandoned(run) && !isOutdated(driver, run)) {

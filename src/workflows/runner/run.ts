@@ -15,6 +15,7 @@ import { decide } from '../steps/question.js';
 import { isOutdated, loadDriver } from './drivers.js';
 import { type Located, locateRun } from './find-run.js';
 import { listChangedSince } from './host-writes.js';
+import { isOwnRun, noteOwnEvents } from './own-run.js';
 import { endedResult, proceed, type StepResult } from './proceed.js';
 import { withRunLock } from './run-lock.js';
 import { openSession, type RunOptions, type RunPlace, type Session, settle } from './session.js';
@@ -45,12 +46,17 @@ export async function beginRun(
     const given = typeof input === 'function' ? input(draft, transaction) : input;
     const number = nextNumber(draft.kase.runs.map((run) => run.number));
     const last = draft.kase.runs.at(-1);
-    const isOurs = last?.workflow === workflow && (workflow === 'consult' || loadSettings(workspace.store, last.id));
+    const isOurs =
+      last?.workflow === workflow && (workflow === 'consult' || isOwnRun(workspace.store, draft.kase, last));
     const replaced = isOurs && isOutdated(driver, last) ? last : null;
     const kept = replaced ? decisionsToKeep(replaced) : undefined;
     const started = draft.add({ type: 'run.started', number, workflow, version: driver.version, input: given, kept });
     // Saved before the commit, so that no run is ever without its settings. Those of an attempt that loses a race are never read.
-    for (const { id } of started) saveSettings(workspace.store, id, settings);
+    for (const { id } of started) {
+      saveSettings(workspace.store, id, settings);
+      // A consultation has a ledger of its own, which is never synced and may be copied to another machine.
+      if (workflow !== 'consult') noteOwnEvents(workspace.store, id, started);
+    }
     return { kase: draft.kase, replaced };
   });
   if (replaced)

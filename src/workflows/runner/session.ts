@@ -11,6 +11,7 @@ import type { Context, Workspace } from '../../workspace/workspace.js';
 import type { Position } from '../steps/advance.js';
 import type { AddEvents, Driver, RunContext } from './driver.js';
 import { loadDriver, replayRun } from './drivers.js';
+import { hasForeignEvent, noteOwnEvents } from './own-run.js';
 import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
 
@@ -116,6 +117,14 @@ export async function openSession(
       `That ${workflow} run was started in another clone or in a worktree that is gone, and cannot go on here. Start a new one.`,
     );
   }
+  const refuseIfAddedTo = (one: Case): void => {
+    if (!hasForeignEvent(here.store, one, id)) return;
+    throw new GainsayError(
+      'foreign-run',
+      `That ${workflow} run has a step that was recorded in another clone, and cannot go on. Start a new one.`,
+    );
+  };
+  refuseIfAddedTo(start.kase);
   const { roles, ...settled } = await settle(here, options, saved);
   const driver = await loadDriver(workflow);
   const { workspace, config } = settled;
@@ -141,10 +150,19 @@ export async function openSession(
       const question = shown && askedSchema.parse(shown);
       const { isFirst, now } = await record(workspace, (transaction) => {
         const draft = transaction.draft(start.kase);
+        refuseIfAddedTo(draft.kase);
         const isFirst = !findRun(draft.kase).steps.has(step);
         if (isFirst) {
           for (const add of more) add(draft, transaction);
-          draft.add({ type: 'step.completed', run: id, step, result: result ?? null, doer: actor, question });
+          const body = {
+            type: 'step.completed',
+            run: id,
+            step,
+            result: result ?? null,
+            doer: actor,
+            question,
+          } as const;
+          noteOwnEvents(here.store, id, draft.add(body));
         }
         return { isFirst, now: draft.kase };
       });
@@ -154,7 +172,8 @@ export async function openSession(
     end: (ending) =>
       record(workspace, (transaction) => {
         const draft = transaction.draft(start.kase);
-        if (!findRun(draft.kase).ending) draft.add({ type: 'run.ended', run: id, ending });
+        if (!findRun(draft.kase).ending)
+          noteOwnEvents(here.store, id, draft.add({ type: 'run.ended', run: id, ending }));
       }),
     change(changes) {
       settings = { ...settings, ...changes };
