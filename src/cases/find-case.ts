@@ -79,13 +79,20 @@ export async function currentSubject(
   try {
     const selector = selectorFor(workspace, last);
     const current = await readSubject(workspace, view, selector, lasting);
-    if (selector.commit !== undefined) return current;
+    if (selector.commit !== undefined) return onOwnBranch(current, last);
     const isSamePlace = subjectPlace(current.subject) === subjectPlace(last);
     return isSamePlace && isSameWork(workspace, last, current.subject) ? current : null;
   } catch (error) {
     if (error instanceof GainsayError) return null;
     throw error;
   }
+}
+
+/** A commit that is named by its id is taken for the checked-out branch's, which in a stack is another layer. */
+function onOwnBranch(current: CurrentSubject, last: Subject): CurrentSubject {
+  const move = (subject: Subject): Subject =>
+    subject.kind === 'change' && last.kind === 'change' ? { ...subject, branch: last.branch } : subject;
+  return { ...current, subject: move(current.subject), retain: async () => move(await current.retain()) };
 }
 
 /** Whether `now` is a later revision of the same work. */

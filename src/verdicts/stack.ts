@@ -49,7 +49,7 @@ export async function gateStack(reader: StackReader, selector: Selector, first: 
   }
   return {
     ...top,
-    message: `${top.message} The ${counted(layers.length - 1, 'layer')} below it passed too.`,
+    message: `${top.message} The ${layers.length > 2 ? counted(layers.length - 1, 'layer') : 'layer'} below it passed too.`,
     synced: layers.every(({ synced }) => synced),
     unseen: layers.flatMap(({ unseen }) => unseen),
     layers: listed,

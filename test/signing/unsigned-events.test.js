@@ -109,3 +109,18 @@ test('an answer to lint counts only once a signed round’s reviewers have seen 
   expect((await withLint(ci, approve())).gate_open).toBe(true);
   expect(critic.calls().at(-1)).toContain('It is only an example');
 });
+
+test('the pre-push hook stays closed on an unsigned approval, and says how a signer gets the branch', async () => {
+  const { author, critic } = signingTeam();
+  author.git('checkout', '-qb', 'feat');
+  author.commit({ 'a.js': 'exports.a = 1;\n' });
+  await author.gainsay('review', ...critic.flags);
+  const push = (to) => {
+    const input = `refs/heads/feat ${author.git('rev-parse', 'feat')} refs/heads/${to} ${'0'.repeat(40)}\n`;
+    return author.run(['hook', 'pre-push', '--json'], { input });
+  };
+  const [toBranch, toMain] = [await push('feat'), await push('main')];
+  expect([toBranch.code, toMain.code]).toEqual([1, 1]);
+  expect(toBranch.stdout).toContain('--no-verify');
+  expect(toMain.stdout).not.toContain('--no-verify');
+});

@@ -1,4 +1,5 @@
 import { GainsayError } from '../../core/errors.js';
+import type { NextStep } from '../../core/next-step.js';
 import { branchName, isLongLived, resolveRefName } from '../../git/branches.js';
 import { gitText } from '../../git/git.js';
 import { isAncestor, resolveCommit, type Store } from '../../git/repository.js';
@@ -36,6 +37,16 @@ type RefResult = Omit<PushedRef, 'ref'>;
 
 const LINE = /^(.+) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/;
 
+/** A signer cannot approve a branch that it does not have. */
+const PUSH_FOR_SIGNER: NextStep = {
+  who: 'person',
+  action: 'verdict',
+  text: 'A signer, such as CI or a maintainer, has to approve it. To give them the branch, push again with --no-verify.',
+  command: null,
+  case: null,
+  finding: null,
+};
+
 /** Gates what each ref of a push would publish: its commits, whatever the work tree holds. */
 export async function prePush(context: Context, input: string): Promise<{ open: boolean; refs: PushedRef[] }> {
   const workspace = openWorkspace(context);
@@ -54,7 +65,8 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
       if (error instanceof GainsayError) return withoutGate(false, error.message);
       throw error;
     });
-    refs.push({ ref, ...result });
+    const awaitsSigner = result.in_the_way.map(({ kind }) => kind).join() === 'unsigned' && !isLongLived(branchName(ref));
+    refs.push({ ref, ...result, ...(awaitsSigner && { next: PUSH_FOR_SIGNER }) });
   }
   return { open: refs.every(({ open }) => open), refs };
 }

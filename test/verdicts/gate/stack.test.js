@@ -62,7 +62,7 @@ describe('a stack', () => {
     repo.git('checkout', '-q', 'lower');
     repo.commit({ 'theirs.js': 'exports.t = 1;\n' });
     repo.git('push', '-q', 'origin', 'lower:main');
-    repo.git('branch', '-f', 'lower', 'lower~');
+    repo.git('reset', '-q', '--hard', 'lower~');
     repo.git('rebase', '-q', 'origin/main', 'upper');
     expect([await files(), (await repo.json('gate')).open]).toEqual([['b.js'], true]);
   });
