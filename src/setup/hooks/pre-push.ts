@@ -65,7 +65,8 @@ export async function prePush(context: Context, input: string): Promise<{ open: 
       if (error instanceof GainsayError) return withoutGate(false, error.message);
       throw error;
     });
-    const awaitsSigner = result.in_the_way.map(({ kind }) => kind).join() === 'unsigned' && !isLongLived(branchName(ref));
+    const awaitsSigner =
+      result.in_the_way.map(({ kind }) => kind).join() === 'unsigned' && !isLongLived(branchName(ref));
     refs.push({ ref, ...result, ...(awaitsSigner && { next: PUSH_FOR_SIGNER }) });
   }
   return { open: refs.every(({ open }) => open), refs };
