@@ -1,6 +1,6 @@
 import { team } from '../ledger/clones.js';
 import { modelServer } from '../support/model-server.js';
-import { SPEC_KIT_FILES } from '../support/plan-folders.js';
+import { SPEC_KIT, SPEC_KIT_FILES } from '../support/plan-folders.js';
 import { FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
@@ -67,6 +67,18 @@ function specified() {
   return withModels(project({ 'spec.json': ORIGINAL }), {
     claude: [proposal({ edits: [replacement()] })],
     codex: [changes(finding('Two exports race for one file', { severity: 'blocker' }))],
+  });
+}
+
+function contradictory() {
+  const edit = { for: ['F1'], file: `${SPEC_KIT}/plan.md` };
+  const edits = [
+    { ...edit, edit: 'replace', old: '7 days', new: '30 days' },
+    { ...edit, edit: 'add-test', after: '# Plan', text: '\nTest that a 29-day-old export is kept.' },
+  ];
+  return withModels(repository(SPEC_KIT_FILES), {
+    claude: [proposal({ edits })],
+    codex: [changes(finding('Exports are deleted too early'))],
   });
 }
 
@@ -140,7 +152,12 @@ const on = (setUp, ...codes) => ({ setUp, codes });
 
 export const SETTINGS = {
   'README.md': ['test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
-  'docs/consolidate.md': [on(specified, 4, 1, 4), on(reviewedSpec, 0, 0), on(hostedSpec, 4, 4, 0)],
+  'docs/consolidate.md': [
+    on(contradictory, 1, 4),
+    on(specified, 4, 1, 4),
+    on(reviewedSpec, 0, 0),
+    on(hostedSpec, 4, 4, 0),
+  ],
   'docs/consult.md': [on(consulted, 4, 4, 4)],
   'docs/context.md': [on(planned, 1)],
   'docs/feedback.md': [{ ...on(reviewed, 0, 0, 0), between: fillIn }],

@@ -133,6 +133,7 @@ describe('--save', () => {
 
     const saved = await save(it);
     expect(saved).toMatchObject({ code: 0, plan: repo.path('docs/csv.md'), gate_open: true });
+    expect(saved.step.text).toContain(`gainsay review --against ${repo.path('docs/csv.md')}`);
     expect(saved.handoff).toMatch(/^Implement the plan at .*docs\/csv\.md\n.*rating: 5\/5/s);
     expect(repo.read('docs/csv.md')).toMatch(
       /- `src\/report\.js`.*\(csv\.references\/notes\.md\).*\(\.\.\/src\/report\.js\)/s,

@@ -86,7 +86,7 @@ const ABOUT_TESTS = /\b(?:tests?|(?:un)?tested|testing|coverage|verif(?:y|ied|ic
 const changesATask: Rule = ({ finding, results }) =>
   results.some(({ changedTask, addedScenario }) => changedTask || (addedScenario && ABOUT_TESTS.test(finding.title)))
     ? null
-    : 'is integrated, but no edit with its id in "for" changes a task. A new test alone does not fix it.';
+    : 'is integrated, but no edit with its id in "for" changes a task.';
 
 const addsATestScenario: Rule = ({ finding, results }) =>
   finding.severity === 'P3' || results.some((result) => result.addedScenario)
