@@ -72,7 +72,9 @@ function describeFinding(finding: Finding): string {
 
 /** Tests that are named after the file come first, then those that share most of its folders. */
 function listNearestTests(files: Map<string, Version>, path: string): string[] {
-  const stem = posix.basename(path).split('.')[0] ?? '';
+  const name = posix.basename(path).split('.')[0] ?? '';
+  // A folder's entry file is tested under the folder's name.
+  const stem = ['index', '__init__', 'mod'].includes(name) ? posix.basename(posix.dirname(path)) : name;
   const folders = new Set(posix.dirname(path).split('/'));
   const closeness = (test: string): number =>
     (stem !== '' && posix.basename(test).includes(stem) ? 10 : 0) +
