@@ -1,6 +1,6 @@
 // `npm start` reviews the example plan, and proves a fix in the example project. `npm start -- ARGS` runs any command.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -63,7 +63,9 @@ function proveFix(scratch) {
   if (reviewed !== 1) return reviewed || 1;
 
   announce('Is the finding real? We add a test for it. From here on, every run is live.');
-  add('regression-test');
+  const [test] = JSON.parse(readFileSync(inProject('examples/shop/recorded-reproduction.json'), 'utf8')).files;
+  mkdirSync(join(folder, 'test'));
+  writeFileSync(join(folder, test.path), test.text);
   const before = prove();
   if (before !== 1) return before || 1;
 

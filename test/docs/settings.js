@@ -151,7 +151,7 @@ function fillIn(repo, line) {
 const on = (setUp, ...codes) => ({ setUp, codes });
 
 export const SETTINGS = {
-  'README.md': ['test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
+  'README.md': ['test/package', 'test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
   'docs/consolidate.md': [
     on(contradictory, 1, 4),
     on(specified, 4, 1, 4),
