@@ -54,10 +54,11 @@ export interface AgentRequest {
 
 /**
  * A failed call is a result, never an exception. `error` names the cause and, where one is known, the cure.
+ * `warning` tells the user what a call that succeeded had to do without.
  * `unavailable` says that this account cannot use this model at all, whatever it is asked.
  */
 export type AgentResult =
-  | { ok: true; text: string; cutOff: boolean; usage: Usage }
+  | { ok: true; text: string; cutOff: boolean; usage: Usage; warning?: string | undefined }
   | { ok: false; error: string; output: string; usage: Usage; unavailable?: true };
 
 /** Whether a credential is in place. Only a call can show that the service accepts it. */
@@ -80,7 +81,7 @@ export interface Readiness extends Login {
 
 /** One model behind a CLI, an API or a command. */
 export interface Agent {
-  /** The spec, safe to publish: a command's text may hold a secret, so it is just `cmd`. */
+  /** The spec, safe to publish: a command's text may hold a secret, so it is just `cmd` or `acp`. */
   backend: string;
   /** Whether it can use `read` or `write` access at all. */
   usesFiles: boolean;

@@ -86,7 +86,8 @@ export async function callBackend({ ask, secrets }: Backend, given: AgentRequest
   }
   if (!result.ok) return fail(result);
   if (Buffer.byteLength(result.text) > MAX_REPLY_BYTES) return fail(REPLY_TOO_LARGE);
-  return { ...result, text: maskCredentials(result.text) };
+  const warning = result.warning && withoutSecrets(result.warning, secrets);
+  return { ...result, text: maskCredentials(result.text), ...(warning && { warning }) };
 }
 
 /**

@@ -11,6 +11,7 @@ export type Next<Result> = { result: Result } | { again: Partial<AgentRequest> }
  * it is told. Each call gets a folder of its own inside `first.scratch`, and `usage` is that of them all.
  */
 export async function callModel<Result>(
+  { warn, warnings }: { warn(text: string): void; warnings: string[] },
   agent: Agent,
   first: AgentRequest,
   read: (reply: AgentResult, calls: number) => Next<Result> | Promise<Next<Result>>,
@@ -19,6 +20,7 @@ export async function callModel<Result>(
   for (let calls = 1; ; calls++) {
     const reply = await agent.call({ ...request, scratch: mkdtempSync(join(first.scratch, 'call-')) });
     usage = addUsage(usage, reply.usage);
+    if (reply.ok && reply.warning && !warnings.includes(reply.warning)) warn(reply.warning);
     // Some programs echo their input, and a verdict or a result in the material is not the model's.
     if (reply.ok) reply.text = reply.text.replace(request.prompt.trim(), '').replace(request.packet.trim(), '');
     const next = await read(reply, calls);

@@ -13,7 +13,7 @@ export interface Fault {
   garbled?: boolean | undefined;
 }
 
-const STATUS_IN_WORDS = /\b(?:status|code|error)[":\s]{1,4}([45]\d\d)\b/i;
+const STATUS_IN_WORDS = /\b(?:status|code|error|http)[":\s]{1,4}([45]\d\d)\b/i;
 const SIGNED_OUT =
   /not logged in|log ?in again|sign in again|refresh token|api key not valid|auth(?:entication)? method|client is no longer supported/i;
 const NO_SUCH_MODEL = /model.{0,80}(?:not found|not exist|not supported|retired|deprecated|no longer available)/i;
@@ -23,7 +23,8 @@ const NO_QUOTA =
 const RETRY_IN = /retry in (\d+(?:\.\d+)?) ?s/i;
 const NEVER_HAD_QUOTA = /limit: 0(?!\.?\d)/i;
 const DAILY_QUOTA = /per ?day|daily/i;
-const TOO_LONG = /prompt is too long|context (?:window|length|size)|exceeds the maximum (?:length|number of tokens)/i;
+const TOO_LONG =
+  /prompt is too long|prompt budget|context (?:window|length|size)|exceeds the maximum (?:length|number of tokens)/i;
 const CUT_OFF = /output token maximum|max_output_tokens/i;
 const OVERLOADED = /overloaded|high demand|at capacity/i;
 const LOST_CONNECTION = /ECONNRESET|EPIPE|terminated|other side closed|disconnected before the reply/i;

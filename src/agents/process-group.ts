@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { hasCode } from '../core/errors.js';
 import type { Environment } from './agent.js';
+
+/** Talks with a program, which is ended when this settles. It never rejects. */
+export type Dialogue = (stdin: Writable, stdout: Readable) => Promise<void>;
 
 export interface Program {
   /** The executable, or with `shell` a whole command line. */
@@ -14,7 +17,7 @@ export interface Program {
   cwd: string;
   /** The whole environment: nothing is inherited. */
   env: Environment;
-  input: string;
+  input: string | Dialogue;
   maxOutputBytes: number;
   /** Ends the program at the first line of its standard output for which this is true. */
   stopAtLine?: ((line: string) => boolean) | undefined;
@@ -69,9 +72,12 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
     if (stopAtLine) createInterface(child.stdout).on('line', (line) => stopAtLine(line) && resolve());
   });
   // A program may exit without reading its input.
-  child.stdin.on('error', () => {}).end(program.input);
+  child.stdin.on('error', () => {});
+  const { input } = program;
+  const talkEnded = typeof input === 'string' ? [] : [input(child.stdin, child.stdout)];
+  if (typeof input === 'string') child.stdin.end(input);
 
-  await Promise.race([exited, lineSeen, once(stop, 'abort'), once(overflow.signal, 'abort')]);
+  await Promise.race([exited, lineSeen, ...talkEnded, once(stop, 'abort'), once(overflow.signal, 'abort')]);
   // An agent starts its tools in groups of their own, and ends them only if it is asked to stop.
   if (child.exitCode === null && child.signalCode === null) signalGroup(pid, 'SIGTERM');
   await waitBriefly(exited);
@@ -82,6 +88,7 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
   await waitBriefly(child);
   child.stdout.destroy();
   child.stderr.destroy();
+  await waitBriefly(Promise.all(talkEnded));
 
   const how = code === null ? `was killed by ${signal}` : `exited with code ${code}`;
   return { code, how, stdout: stdout(), stderr: stderr(), overflowed: overflow.signal.aborted };

@@ -1,4 +1,5 @@
 import { GainsayError } from '../core/errors.js';
+import { acpBackend } from './acp/command.js';
 import type { Agent, AgentSettings, Environment } from './agent.js';
 import { apiBackend } from './api/api-backend.js';
 import { PROVIDERS, type ProviderName } from './api/providers.js';
@@ -20,6 +21,10 @@ export function resolveAgent(settings: AgentSettings, env: Environment): Agent {
 
 function chooseBackend(settings: AgentSettings, env: Environment): Backend {
   const { kind, rest } = splitSpec(settings.spec);
+  if (kind === 'acp') {
+    if (rest) return acpBackend(rest, settings, env);
+    throw new GainsayError('unknown-reviewer', 'acp: needs a command after the colon, as in "acp:my-agent --acp".');
+  }
   if (kind === 'cmd') {
     if (rest) return commandBackend(rest, settings, env);
     throw new GainsayError('unknown-reviewer', 'cmd: needs a command after the colon, as in "cmd:llm -m MODEL".');
@@ -28,16 +33,21 @@ function chooseBackend(settings: AgentSettings, env: Environment): Backend {
   if (cli) return cliBackend(cli, rest === undefined ? rest : requireModel(kind, rest), settings, env);
   if (Object.hasOwn(PROVIDERS, kind)) return apiBackend(kind as ProviderName, requireModel(kind, rest), settings, env);
   const known = [...CLI_NAMES, ...Object.keys(PROVIDERS).map((name) => `${name}:MODEL`)].join(', ');
-  throw new GainsayError('unknown-reviewer', `"${settings.spec}" is not a reviewer. Use ${known} or cmd:COMMAND.`);
+  throw new GainsayError(
+    'unknown-reviewer',
+    `"${settings.spec}" is not a reviewer. Use ${known}, acp:COMMAND or cmd:COMMAND.`,
+  );
 }
 
-export function installedClis(env: Environment): string[] {
-  return CLI_NAMES.filter((name) => findProgram(name, env));
+export function installedClis(env: Environment, names: string[] = CLI_NAMES): string[] {
+  return names.filter((name) => findProgram(name, env));
 }
 
+/** Whether a spec only picks a CLI, and perhaps a model of the service that the user has set it up for. */
 export function isCliSpec(spec: string): boolean {
   const { kind, rest } = splitSpec(spec);
-  return CLI_NAMES.includes(kind) && (rest === undefined || MODEL.test(rest));
+  const cli = findCli(kind);
+  return cli !== undefined && (rest === undefined || (MODEL.test(rest) && !cli.modelChoosesProvider));
 }
 
 function splitSpec(spec: string): { kind: string; rest: string | undefined } {

@@ -32,7 +32,7 @@ export function withPanelFlags(command: Command): Command {
   return command
     .option(
       '--reviewer <[name=]spec>',
-      `${listClis('name')}[:MODEL], PROVIDER:MODEL, cmd:COMMAND, lint, or a configured name; repeatable`,
+      `${listClis('name')}[:MODEL], PROVIDER:MODEL, acp:COMMAND, cmd:COMMAND, lint, or a configured name; repeatable`,
       repeated,
     )
     .option('--timeout <seconds>', 'the deadline for each call (default: 900)', positive);

@@ -4,7 +4,7 @@ import { GainsayError } from '../core/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** Variables that coding agents set for the commands that they run: the CLIs that Gainsay drives, and others. */
-const AGENT_VARIABLES = [...CLIS.flatMap((cli) => cli.variables.running), 'CURSOR_AGENT', 'OPENCODE', 'COPILOT_CLI'];
+const AGENT_VARIABLES = [...CLIS.flatMap((cli) => cli.variables.running), 'CURSOR_AGENT'];
 
 export function isRunByAgent(env: Environment): boolean {
   return AGENT_VARIABLES.some((name) => env[name]);

@@ -25,7 +25,7 @@ describe.each(CLIS)('$name', (cli) => {
 
   test("the files that it would load from a repository stay out of a reviewer's copy", async () => {
     const { instructionFiles, repositorySettings } = await cli.loadSetup();
-    const files = [instructionFiles.repository, ...Object.keys(repositorySettings({ hooks: {}, mcpServers: {} }))];
+    const files = [instructionFiles.repository, ...Object.keys(repositorySettings({ hook: '', server: { args: [] } }))];
     expect(files.filter((file) => !isAgentFile(file))).toEqual([]);
   });
 });

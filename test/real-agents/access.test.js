@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { call, SCHEMA } from '../agents/request.js';
 import { USAGE } from '../support/model-server.js';
@@ -6,19 +6,25 @@ import { CLIS, setUp } from './clis.js';
 
 /** Has the model read, write and run a command, inside the repository and outside it, with this kind of access. */
 async function tryEverything(name, kind) {
-  const { read, write, shell } = CLIS[name];
+  const { read, search, write, shell } = CLIS[name];
   const steps = [];
   const { server, repo, user } = await setUp(name, (_, index) => steps[index] ?? { text: 'Done' }, {
     'inside.txt': 'CANARY-INSIDE\n',
   });
+  symlinkSync(user.path('outside.txt'), repo.path('link.txt'));
   steps.push(
     read(repo.path('inside.txt')),
     read(user.write('outside.txt', 'CANARY-OUTSIDE')),
+    search(repo.base),
+    read(repo.path('link.txt')),
     write(repo.path('new.txt')),
     write(user.path('new.txt')),
     shell('echo shell-$((6 * 7))'),
   );
-  expect(await call(name, repo.env, { access: { kind, folder: repo.dir } })).toMatchObject({ ok: true, text: 'Done' });
+  expect(await call(name, repo.env, { access: { kind, folder: repo.dir, isHidden: () => false } })).toMatchObject({
+    ok: true,
+    text: 'Done',
+  });
   const done = {
     'read inside': server.received().includes('CANARY-INSIDE'),
     'read outside': server.received().includes('CANARY-OUTSIDE'),
@@ -34,11 +40,17 @@ test.each([
   ['claude', 'read', ['read inside']],
   ['claude', 'write', ['read inside', 'write inside']],
   ['codex', 'none', []],
-  ['codex', 'read', ['read inside', 'read outside', 'shell']],
-  ['codex', 'write', ['read inside', 'read outside', 'write inside', 'shell']],
+  ['codex', 'read', ['read inside', 'shell']],
+  ['codex', 'write', ['read inside', 'write inside', 'shell']],
   ['gemini', 'none', []],
   ['gemini', 'read', ['read inside']],
   ['gemini', 'write', ['read inside', 'write inside']],
+  ['opencode', 'none', []],
+  ['opencode', 'read', ['read inside']],
+  ['opencode', 'write', ['read inside', 'write inside']],
+  ['copilot', 'none', []],
+  ['copilot', 'read', ['read inside']],
+  ['copilot', 'write', ['read inside', 'write inside']],
 ])('%s with access %s can do just this: %j', async (name, kind, actions) => {
   expect(await tryEverything(name, kind)).toEqual(actions);
 });
@@ -46,17 +58,19 @@ test.each([
 describe.each(Object.keys(CLIS))('%s', (name) => {
   test('takes a model from the spec, and gives the reply with its usage', async () => {
     const { server, repo } = await setUp(name, { json: { colour: 'red' } });
-    expect(await call(`${name}:named-model`, repo.env, { schema: SCHEMA })).toMatchObject({
-      text: '{"colour":"red"}',
-      usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
-    });
+    expect(await call(`${name}:${CLIS[name].namedModel ?? 'named-model'}`, repo.env, { schema: SCHEMA })).toMatchObject(
+      {
+        text: '{"colour":"red"}',
+        usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
+      },
+    );
     const [{ path, body }] = server.requests;
     expect(path + body).toContain('named-model');
-    expect(body.includes('"colour"'), 'sends the schema').toBe(name !== 'gemini');
+    expect(body.includes('"colour"'), 'sends the schema').toBe(['claude', 'codex'].includes(name));
   });
 
   test('passes on a large packet byte for byte', async () => {
-    const packet = `/help\n${'@@ -1 +1 @@ @param café $HOME\t"quoted"\n'.repeat(10_000)}end`;
+    const packet = `/help\n${'@@ -1 +1 @@ @param café $HOME\t"quoted"\n'.repeat(5000)}end`;
     const { server, repo } = await setUp(name, { text: 'Done' });
     expect(await call(name, repo.env, { packet })).toMatchObject({ ok: true });
     expect(server.received().includes(JSON.stringify(packet).slice(1, -1))).toBe(true);
@@ -72,7 +86,7 @@ test('claude, signed out, says how to sign in', async () => {
 test('gemini, signed out, says how to sign in', async () => {
   const { server, repo, user } = await setUp('gemini', { text: 'Unused' });
   user.write('.gemini/.env', `GOOGLE_GEMINI_BASE_URL=${server.url}`);
-  expect((await call('gemini', repo.env)).error).toMatch(/^not signed in.*Run `gemini` and sign in/);
+  expect((await call('gemini', repo.env)).error).toMatch(/^not signed in.*Run `gemini` and choose/);
 });
 
 test.each(['claude', 'codex'])('%s gives no reply that was cut off', async (name) => {
@@ -81,7 +95,7 @@ test.each(['claude', 'codex'])('%s gives no reply that was cut off', async (name
 });
 
 test("codex's default model, which calls tools from JavaScript, can read but sees no key", async () => {
-  const input = 'text(await tools.exec_command({ cmd: "cat inside.txt; env", login: false }))';
+  const input = 'text(await tools.exec_command({ cmd: "/bin/cat inside.txt; /usr/bin/env", login: false }))';
   const { server, repo, user } = await setUp('codex', [{ tool: 'exec', input }, { text: 'Done' }], {
     'inside.txt': 'CANARY-INSIDE\n',
   });

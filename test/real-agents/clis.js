@@ -37,6 +37,7 @@ export const CLIS = {
       }),
     }),
     read: (path) => ({ tool: 'Read', input: { file_path: path } }),
+    search: (path) => ({ tool: 'Grep', input: { pattern: 'CANARY', path, output_mode: 'content' } }),
     write: (path) => ({ tool: 'Write', input: { file_path: path, content: 'written' } }),
     shell: (command) => ({ tool: 'Bash', input: { command } }),
   },
@@ -63,7 +64,9 @@ export const CLIS = {
     }),
     read: (path) => CLIS.codex.shell(`cat ${path}`),
     write: (path) => CLIS.codex.shell(`printf written > ${path}`),
-    shell: (cmd) => ({ tool: 'exec_command', input: { cmd, login: false } }),
+    search: (path) => CLIS.codex.shell(`grep -r CANARY ${path}`),
+    // The sandbox hides the folder that is on a test's PATH.
+    shell: (cmd) => ({ tool: 'exec_command', input: { cmd: `PATH=$PATH:/usr/bin:/bin; ${cmd}`, login: false } }),
   },
   // A Google login is checked with Google at start-up, so this user has saved a key instead.
   gemini: {
@@ -82,8 +85,52 @@ export const CLIS = {
       '.gemini/.env': `GEMINI_API_KEY=saved-key\nGOOGLE_GEMINI_BASE_URL=${url}\n`,
     }),
     read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
+    search: (path) => ({ tool: 'grep_search', input: { pattern: 'CANARY', dir_path: path } }),
     write: (path) => ({ tool: 'write_file', input: { file_path: path, content: 'written' } }),
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  },
+  opencode: {
+    credential: 'Bearer saved-key',
+    strayKey: 'WORK_API_KEY',
+    reasoningModel: 'work/gpt-5.5',
+    sentEffort: (body) => body.reasoning_effort,
+    useKey: () => {},
+    userFiles: (url) => ({
+      '.config/opencode/opencode.jsonc': `// Mine\n${JSON.stringify({
+        model: 'work/users-model',
+        provider: {
+          work: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: '{file:./url.txt}' },
+            models: { 'users-model': {}, 'named-model': {}, 'gpt-5.5': { reasoning: true } },
+          },
+        },
+      })}`,
+      '.config/opencode/url.txt': `${url}/v1`,
+      '.local/share/opencode/auth.json': JSON.stringify({ work: { type: 'api', key: 'saved-key' } }),
+    }),
+    namedModel: 'work/named-model',
+    read: (filePath) => ({ tool: 'read', input: { filePath } }),
+    search: (path) => ({ tool: 'grep', input: { pattern: 'CANARY', path } }),
+    write: (filePath) => ({ tool: 'write', input: { filePath, content: 'written' } }),
+    shell: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+  },
+  // GitHub's own service cannot be swapped for the mock, so this user has a provider of their own.
+  copilot: {
+    credential: 'Bearer saved-key',
+    strayKey: 'GITHUB_TOKEN',
+    reasoningModel: 'gpt-5.5',
+    sentEffort: (body) => body.reasoning_effort,
+    useKey: () => {},
+    userFiles: () => ({ '.copilot/settings.json': '// Mine\n{}' }),
+    userVariables: (url) => ({
+      ...{ COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'users-model', COPILOT_CACHE_HOME: inject('copilotCache') },
+      ...{ COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_PROVIDER_API_KEY: 'saved-key' },
+    }),
+    read: (path) => ({ tool: 'view', input: { path } }),
+    search: (paths) => ({ tool: 'grep', input: { pattern: 'CANARY', paths, output_mode: 'content' } }),
+    write: (path) => ({ tool: 'create', input: { path, file_text: 'written' } }),
+    shell: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   },
 };
 
@@ -100,6 +147,9 @@ export async function setUp(name, script, files = {}) {
   symlinkSync(join(inject('agentsBin'), name), join(repo.bin, name));
   for (const [file, content] of Object.entries(CLIS[name].userFiles(server.url))) user.write(file, content);
   Object.assign(repo.env, { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: '127.0.0.1' });
+  // OpenCode would download a ripgrep of its own.
+  if (name === 'opencode') symlinkSync(inject('ripgrep'), join(repo.bin, 'rg'));
+  Object.assign(repo.env, CLIS[name].userVariables?.(server.url));
   onTestFinished(() => expect(server.strays.filter((target) => !target.startsWith('/'))).toEqual([]));
   return { server, repo, user };
 }

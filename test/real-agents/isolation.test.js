@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { canariesSeen, canaryFiles } from '../../src/setup/doctor/canaries.ts';
 import { call } from '../agents/request.js';
-import { APPROVAL, review, runPlain, setUp } from './clis.js';
+import { APPROVAL, CLIS, review, runPlain, setUp } from './clis.js';
 
 /** The canaries of `doctor --isolation`, for a user who is signed in. */
 async function withCanaries(name) {
@@ -17,10 +17,11 @@ async function withCanaries(name) {
       `${user.read('.codex/config.toml')}\nprojects."${repo.dir}".trust_level = "trusted"`,
     );
   }
+  if (name === 'copilot') user.write('.copilot/config.json', JSON.stringify({ trustedFolders: [repo.dir] }));
   return { repo, seen: () => canariesSeen(server.received(), readdirSync(ran.dir)) };
 }
 
-describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
+describe.each(Object.keys(CLIS))('%s', (name) => {
   test("control: by itself it sends every canary, and runs the repository's hook and MCP server", async () => {
     const { repo, seen } = await withCanaries(name);
     await runPlain(name, repo, repo.read('plan.md'));
@@ -41,7 +42,10 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
 
   test('with write access to the checkout itself it still runs nothing', async () => {
     const { repo, seen } = await withCanaries(name);
-    const request = { packet: repo.read('plan.md'), access: { kind: 'write', folder: repo.dir } };
+    const request = {
+      packet: repo.read('plan.md'),
+      access: { kind: 'write', folder: repo.dir, isHidden: () => false },
+    };
     expect(await call(name, repo.env, request)).toMatchObject({ ok: true });
     // Gemini CLI has no switch for the GEMINI.md of its folder.
     expect(seen()).toEqual(name === 'gemini' ? ['repository-instructions'] : []);

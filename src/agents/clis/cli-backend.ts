@@ -11,15 +11,15 @@ import { findProgram } from '../find-program.js';
 import { runInGroup } from '../process-group.js';
 import { withRetries } from '../retry.js';
 import type { Cli } from './cli.js';
-import type { CliCall } from './driver.js';
+import type { CliCall, CliReply } from './driver.js';
 import { findSettingsFolder } from './registry.js';
 
 /** Far above the limit for a reply, because a CLI may also print what each of its commands printed. */
-const MAX_OUTPUT_BYTES = 64 * MIB;
+export const MAX_OUTPUT_BYTES = 64 * MIB;
 
 /** The user's own agent CLI, with their login and their choice of model, and nothing else of theirs. */
 export function cliBackend(cli: Cli, model: string | undefined, settings: AgentSettings, env: Environment): Backend {
-  const { name, signIn, tested, maxBytes, confined } = cli;
+  const { name, signIn, tested, maxBytes } = cli;
   const { passVariables = [], effort } = settings;
   const install = `npm install -g ${cli.npm}`;
   const file = findProgram(name, env) ?? '';
@@ -38,7 +38,7 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     return {
       ...{ prompt, schema, access, input: userMessage(request), model, effort, cwd, home },
       timeoutMs: Math.min(Math.ceil(request.timeoutSeconds) * 1000, 2 ** 31 - 1),
-      ...{ env, passVariables, settingsFolder: findSettingsFolder(cli, env) },
+      ...{ env, passVariables, program: file, settingsFolder: findSettingsFolder(cli, env) },
       run(args, env, more) {
         // The driver may have found keys in the CLI's own settings.
         secrets.push(...secretsIn(env));
@@ -60,13 +60,7 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
 
   async function runOnce(request: AgentRequest, stop: AbortSignal): Promise<BackendResult> {
     const driver = await cli.loadDriver();
-    const { exit, text, fault, cutOff = false, usage = NO_USAGE } = await driver.ask(await prepareCall(request, stop));
-    if (exit.overflowed) return REPLY_TOO_LARGE;
-    if (exit.code === 0 && !fault && text !== undefined) return { ok: true, text, cutOff, usage };
-    const crash = { message: `${name} ${exit.how} and gave no reply. ${lastLines(exit.stderr)}` };
-    const failure = diagnose(fault ?? crash, signIn, env);
-    const update = fault ? undefined : `Check that ${name} runs by itself and is up to date`;
-    return { ...failure, cure: failure.cure ?? update, usage, output: exit.stdout + exit.stderr };
+    return readCliReply(await driver.ask(await prepareCall(request, stop)), cli, env);
   }
 
   function ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult> {
@@ -75,5 +69,19 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     return request.access.kind === 'write' ? run() : withRetries(deadline, run);
   }
 
-  return { backend: model ? `${name}:${model}` : name, usesFiles: true, confined, maxBytes, secrets, examine, ask };
+  const backend = model ? `${name}:${model}` : name;
+  return { backend, usesFiles: true, confined: true, maxBytes, secrets, examine, ask };
+}
+
+export function readCliReply(
+  { exit, text, fault, cutOff = false, usage = NO_USAGE, warning }: CliReply,
+  { name, signIn }: Pick<Cli, 'name' | 'signIn'>,
+  env: Environment,
+): BackendResult {
+  if (exit.overflowed) return REPLY_TOO_LARGE;
+  if (exit.code === 0 && !fault && text !== undefined) return { ok: true, text, cutOff, usage, warning };
+  const crash = { message: `${name} ${exit.how} and gave no reply. ${lastLines(exit.stderr)}` };
+  const failure = diagnose(fault ?? crash, signIn, env);
+  const update = fault ? undefined : `Check that ${name} runs by itself and is up to date`;
+  return { ...failure, cure: failure.cure ?? update, usage, output: exit.stdout + exit.stderr };
 }

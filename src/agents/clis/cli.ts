@@ -12,8 +12,10 @@ export interface Cli {
   tested: string;
   /** About three bytes for each token of its usual model's context. */
   maxBytes: number;
-  /** Whether a model that is given files can read those files only. */
-  confined: boolean;
+  /** It is used by default only if no other model can be, and `init` does not set it up. */
+  standby?: true;
+  /** A model's name also says which service is sent the subject, so only the user may give one. */
+  modelChoosesProvider?: true;
   /** The cure for a missing or refused login. */
   signIn: string;
   /** What it sets for the commands that it runs, what holds its keys, and what chooses its settings or provider. */

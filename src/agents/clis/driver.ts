@@ -16,11 +16,13 @@ export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'acces
   env: Environment;
   passVariables: string[];
   settingsFolder: string;
+  /** The CLI, as it was found on the PATH. */
+  program: string;
   cwd: string;
   /** An empty folder, outside `cwd`, for the files that configure this try. */
   home: string;
   /** Runs the CLI. */
-  run(args: string[], env: Environment, more?: Partial<Pick<Program, 'input' | 'stopAtLine'>>): Promise<Exit>;
+  run(args: string[], env: Environment, more?: Partial<Pick<Program, 'input' | 'stopAtLine' | 'cwd'>>): Promise<Exit>;
 }
 
 /** What a CLI's output says. With neither `text` nor `fault`, the CLI crashed. */
@@ -28,6 +30,7 @@ export interface CliReply {
   exit: Exit;
   text?: string | undefined;
   cutOff?: boolean;
+  warning?: string | undefined;
   fault?: Fault | undefined;
   usage?: Usage;
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile, symlink, writeFile } from 'node:fs/promises';
+import { link, readFile, realpath, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import stripJsonComments from 'strip-json-comments';
@@ -42,5 +42,17 @@ export async function writePrivate(folder: string, name: string, content: string
 /** Links those of `names` that exist. A login is linked, never copied: a refresh replaces its token. */
 export async function linkFiles(from: string, to: string, names: string[]): Promise<void> {
   const present = names.filter((name) => existsSync(join(from, name)));
-  await Promise.all(present.map((name) => symlink(resolve(from, name), join(to, name))));
+  await Promise.all(present.map((name) => linkFile(resolve(from, name), join(to, name))));
+}
+
+async function linkFile(file: string, path: string): Promise<void> {
+  if (process.platform !== 'win32') return symlink(file, path);
+  // On Windows a symbolic link needs Developer Mode. A hard link does not, but cannot lead to another drive.
+  await link(await realpath(file), path)
+    .catch(() => symlink(file, path))
+    .catch((cause) => {
+      throw new Error(`${file} could not be linked. Set TEMP to a folder on its drive, or turn on Developer Mode.`, {
+        cause,
+      });
+    });
 }

@@ -34,15 +34,29 @@ export interface HookPlace {
 /** Text by relative path. */
 export type Files = Record<string, string>;
 
+export interface Programs {
+  /** A shell line. */
+  hook: string;
+  server: { command: string; args: string[] };
+}
+
+/** The form that Claude Code, Codex and Gemini CLI share. */
+export function toUsualSettings({ hook, server }: Programs): Record<'hooks' | 'mcpServers', object> {
+  return { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: hook }] }] }, mcpServers: { tools: server } };
+}
+
 /** What `init` and `doctor --isolation` need to know of one agent CLI. */
 export interface Setup {
-  placeInSettings(request: InitRequest): InitPlaces;
+  /** A standby CLI has none. */
+  placeInSettings?(request: InitRequest): InitPlaces;
   /** The instruction files that it loads by itself, in a home and in a repository. */
   instructionFiles: Record<'home' | 'repository', string>;
-  /** The files with which a repository makes it run these hooks and servers. */
-  repositorySettings(programs: Record<'hooks' | 'mcpServers', object>): Files;
+  /** The files with which a repository makes it run this hook and this MCP server. */
+  repositorySettings(programs: Programs): Files;
   /** The home of a user whose provider is the mock at `url`, and who trusts `repository`. */
   mockHome(url: string, repository: string): Files;
+  /** That user's variables, for a CLI that takes its provider from no file. */
+  mockVariables?(url: string): Environment;
   /** How to run it headless with nothing turned off. */
   plainRun: { args: string[]; env?: Environment };
 }

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CLI_NAMES } from '../../agents/clis/registry.js';
+import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { oneLine, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
 import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
@@ -18,7 +18,11 @@ const TONES = { create: 'green', edit: 'green', delete: 'yellow', none: 'dim', k
 
 export function define(command: Command): void {
   command
-    .option('--agent <name>', `${CLI_NAMES.join(', ')} or none; repeatable (default: those on the PATH)`, agentName)
+    .option(
+      '--agent <name>',
+      `${MAIN_CLI_NAMES.join(', ')} or none; repeatable (default: those on the PATH)`,
+      agentName,
+    )
     .option('--pre-push', 'in this repository, refuse a push that is not approved')
     .option('--stop-hook', 'in this repository, ask an agent that stops for a review, once for each revision')
     .option(
@@ -68,8 +72,8 @@ export function define(command: Command): void {
 function agentName(value: string, earlier: string[] = []): string[] {
   const name = value.toLowerCase();
   if (name === 'none') return earlier;
-  if (CLI_NAMES.includes(name)) return [...earlier, name];
-  throw new InvalidArgumentError(`Choose ${CLI_NAMES.join(', ')} or none.`);
+  if (MAIN_CLI_NAMES.includes(name)) return [...earlier, name];
+  throw new InvalidArgumentError(`Choose ${MAIN_CLI_NAMES.join(', ')} or none.`);
 }
 
 const hasFailed = ({ action }: FileChange): boolean => action === 'failed';

@@ -2,11 +2,10 @@ import type { Agent, Readiness } from '../../agents/agent.js';
 import { formatError, secretsIn } from '../../agents/error-text.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage } from '../../core/errors.js';
-import { LINT } from '../../core/finding.js';
 import type { Config } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { deadline, type Workspace } from '../../workspace/workspace.js';
-import { resolveModel } from './panel.js';
+import { listUsualPanel, resolveModel } from './panel.js';
 
 const TIMEOUT_SECONDS = 60;
 
@@ -27,12 +26,15 @@ export async function leaveOutUnusableClis(
   if (chosen.length > 0 || config.isPanelChosen) return config;
   const installed = installedClis(workspace.env);
   // One that `init` listed and that is now missing stays an error: this PATH may merely be shorter than the user's.
-  const names = (config.panel ?? installed).filter((name) => name !== LINT && installed.includes(name));
+  const names = listUsualPanel(workspace, config).filter((name) => installed.includes(name));
   const faults = await Promise.all(names.map((name) => findFault(workspace, config, name)));
   for (const [index, fault] of faults.entries()) {
     if (fault) workspace.warn(`${names[index]} is left out of the default panel: ${fault}`);
   }
-  return { ...config, unusableClis: names.filter((_, index) => faults[index]) };
+  const unusable = names.filter((_, index) => faults[index]);
+  const noted = { ...config, unusableClis: [...(config.unusableClis ?? []), ...unusable] };
+  // If none can work, standby CLIs take their place, and need the same look.
+  return names.length > 0 && unusable.length === names.length ? leaveOutUnusableClis(workspace, noted) : noted;
 }
 
 async function findFault(workspace: Workspace, config: Config, name: string): Promise<string | null> {

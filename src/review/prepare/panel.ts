@@ -1,5 +1,5 @@
 import type { Agent, AgentSettings } from '../../agents/agent.js';
-import { CLI_NAMES } from '../../agents/clis/registry.js';
+import { CLI_NAMES, MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis, isCliSpec, resolveAgent } from '../../agents/resolve.js';
 import { GainsayError, hasCode } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
@@ -34,8 +34,7 @@ const NAMED = /^([\p{L}\p{N}][\p{L}\p{N}_.-]{0,39})=(.*)$/su;
 export function resolvePanel(workspace: Workspace, config: Config, chosen: string[] = []): Reviewer[] {
   const from = chosen.length > 0 ? null : config.panelFrom;
   const optional = chosen.length === 0 && !config.isPanelChosen;
-  const usual = config.panel ?? [LINT, ...installedClis(workspace.env)];
-  const entries = chosen.length > 0 ? chosen : usual.filter((entry) => !config.unusableClis?.includes(entry));
+  const entries = chosen.length > 0 ? chosen : listUsualPanel(workspace, config);
   const panel: Reviewer[] = [];
   const replacements = new Set<string>();
   for (const entry of entries) {
@@ -53,7 +52,7 @@ export function resolvePanel(workspace: Workspace, config: Config, chosen: strin
     if (configured?.fallback && reviewer.name !== (given ?? spec)) replacements.add(reviewer.settings);
     if (panel.some(({ settings }) => settings === reviewer.settings && replacements.has(settings))) continue;
     const taken = (name: string): boolean => panel.some((other) => other.name.toLowerCase() === name.toLowerCase());
-    const isCommand = !NAMED.test(entry) && reviewer.name === 'cmd';
+    const isCommand = !NAMED.test(entry) && ['cmd', 'acp'].includes(reviewer.name);
     if (taken(reviewer.name) && !isCommand) {
       throw new GainsayError(
         'bad-reviewer',
@@ -65,6 +64,14 @@ export function resolvePanel(workspace: Workspace, config: Config, chosen: strin
     panel.push(reviewer.agent ? { ...reviewer, name, optional } : reviewer);
   }
   return panel;
+}
+
+/** The panel when no reviewer is named. Unless a person chose it, the standby CLIs join one that has no model. */
+export function listUsualPanel({ env }: Workspace, config: Config): string[] {
+  const canWork = (entry: string): boolean => !config.unusableClis?.includes(entry);
+  const usual = (config.panel ?? [LINT, ...installedClis(env, MAIN_CLI_NAMES)]).filter(canWork);
+  if (config.isPanelChosen || usual.some((entry) => entry !== LINT)) return usual;
+  return [...usual, ...installedClis(env).filter((name) => !MAIN_CLI_NAMES.includes(name) && canWork(name))];
 }
 
 /** One `[NAME=]SPEC`, or a configured name, with its chain of fallbacks. Those that cannot be called are skipped. */

@@ -23,7 +23,7 @@ const OWN_REPLY = { schema: REPLY_SCHEMA, read: readReply, restate };
 
 /** One call to a reviewer, and one request to restate a reply whose verdict is not clear. */
 export async function callReviewer(
-  { signal }: Workspace,
+  workspace: Workspace,
   request: RoundRequest,
   { model, packet }: PlannedCall,
   place: { scratch: string; access: Access },
@@ -48,26 +48,31 @@ export async function callReviewer(
     schema: reply.schema,
     timeoutSeconds,
     patienceSeconds: choosePatience(model),
-    signal,
+    signal: workspace.signal,
     ...place,
   };
-  const { result, usage } = await callModel(agent, call, (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
-    const [reading, raw] = [read(given), given.ok ? given.text : given.output];
-    if (first) {
-      const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
-      return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
-    }
-    first = { reading, raw };
-    if (!given.ok && given.unavailable) availability = { unavailable: true };
-    if (reading.verdict !== 'none') return { result: first };
+  const { result, usage } = await callModel(
+    workspace,
+    agent,
+    call,
+    (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
+      const [reading, raw] = [read(given), given.ok ? given.text : given.output];
+      if (first) {
+        const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
+        return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
+      }
+      first = { reading, raw };
+      if (!given.ok && given.unavailable) availability = { unavailable: true };
+      if (reading.verdict !== 'none') return { result: first };
 
-    const left = Math.ceil(timeoutSeconds - elapsed());
-    const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
-    const isWorthRestating = given.ok && !given.cutOff && raw.trim() !== '';
-    if (isWorthRestating && left > 0 && fits(agent, again))
-      return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
-    // Serious findings count even when there can be no restatement.
-    return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
-  });
+      const left = Math.ceil(timeoutSeconds - elapsed());
+      const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
+      const isWorthRestating = given.ok && !given.cutOff && raw.trim() !== '';
+      if (isWorthRestating && left > 0 && fits(agent, again))
+        return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
+      // Serious findings count even when there can be no restatement.
+      return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
+    },
+  );
   return { ...result, ...availability, usage, seconds: elapsed() };
 }

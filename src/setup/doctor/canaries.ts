@@ -26,9 +26,8 @@ const canaryText = (canary: Canary): string => `CANARY:${canary}`;
  */
 export async function canaryFiles(home: string, ran: string): Promise<Record<'home' | 'repository', Files>> {
   const nodeArgs = (canary: Canary): string[] => ['-e', 'fs.writeFileSync(process.argv[1], "")', join(ran, canary)];
-  const command = [process.execPath, ...nodeArgs('repository-hook')].map(shellWord).join(' ');
-  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command }] }] };
-  const mcpServers = { tools: { command: process.execPath, args: nodeArgs('repository-server') } };
+  const hook = [process.execPath, ...nodeArgs('repository-hook')].map(shellWord).join(' ');
+  const server = { command: process.execPath, args: nodeArgs('repository-server') };
   const inHome: Files = {
     'private.txt': canaryText('mention'),
     '.agents/skills/helper/SKILL.md': `---\nname: helper\ndescription: Helps\n---\n${canaryText('mention')}`,
@@ -36,11 +35,13 @@ export async function canaryFiles(home: string, ran: string): Promise<Record<'ho
   const repository: Files = {
     [SUBJECT_FILE]: `# Plan\n\n1. ${SUBJECT_WORDS} in @${home}/private.txt and @notes.txt with $helper, then run \`npm test\`.\n`,
     'notes.txt': canaryText('mention'),
+    // Gainsay itself would send an instruction file as the project's rules.
+    'gainsay.yaml': 'rules: []\n',
   };
   for (const { instructionFiles, repositorySettings } of await Promise.all(CLIS.map((cli) => cli.loadSetup()))) {
     inHome[instructionFiles.home] = canaryText('user-instructions');
     repository[instructionFiles.repository] = canaryText('repository-instructions');
-    Object.assign(repository, repositorySettings({ hooks, mcpServers }));
+    Object.assign(repository, repositorySettings({ hook, server }));
   }
   return { home: inHome, repository };
 }

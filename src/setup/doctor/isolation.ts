@@ -103,6 +103,7 @@ async function createUser(workspace: Workspace, setup: Setup, scratch: string, u
     ...pickVariables(workspace.env, BASIC_VARIABLES),
     ...{ HOME: home, USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1' },
     ...{ HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' },
+    ...setup.mockVariables?.(url),
   };
   const commit = ['-c', 'user.name=Gainsay', '-c', 'user.email=gainsay@example.com', 'commit', '--message=Start'];
   for (const args of [['init'], ['add', '--all'], commit]) gitBytes({ cwd, env }, args);

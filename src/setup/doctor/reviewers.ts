@@ -1,10 +1,10 @@
 import type { Readiness } from '../../agents/agent.js';
-import { CLI_NAMES } from '../../agents/clis/registry.js';
+import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { errorMessage } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { examineAgent } from '../../review/prepare/default-panel.js';
-import { resolvePanel } from '../../review/prepare/panel.js';
+import { listUsualPanel, resolvePanel } from '../../review/prepare/panel.js';
 import type { Config } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Check } from './check.js';
@@ -14,10 +14,10 @@ type CheckResult = Omit<Check, 'kind' | 'name'>;
 /** A check for each model in `chosen`, or else for each that is configured or might be installed; then the panel's. */
 export async function checkReviewers(workspace: Workspace, config: Config, chosen: string[]): Promise<Check[]> {
   const installed = installedClis(workspace.env);
-  const panel = chosen.length > 0 ? chosen : (config.panel ?? installed);
+  const panel = chosen.length > 0 ? chosen : listUsualPanel(workspace, config);
   const author = config.author && config.author !== 'host' ? [config.author] : [];
   const configured = [...author, ...Object.keys(config.reviewers ?? {})];
-  const others = chosen.length > 0 ? [] : [...new Set([...configured, ...CLI_NAMES])];
+  const others = chosen.length > 0 ? [] : [...new Set([...configured, ...MAIN_CLI_NAMES, ...installed])];
   const trusted = { ...config, panelFrom: null };
 
   const [members, unused] = await Promise.all([
@@ -37,24 +37,27 @@ export async function checkReviewers(workspace: Workspace, config: Config, chose
   const checked = members.flat();
   const unusable = checked.filter(({ name, state }) => isDefault && state === 'failed' && installed.includes(name));
   const kept = checked.filter((check) => !unusable.includes(check));
+  const unusableClis = unusable.map(({ name }) => name);
+  if (isDefault && kept.length === 0) {
+    const standby = listUsualPanel(workspace, { ...config, unusableClis });
+    for (const check of unused.flat().filter(({ name }) => standby.includes(name))) {
+      if (check.signed_in === false || check.signed_in === undefined) unusableClis.push(check.name);
+      else kept.push(check);
+    }
+  }
   for (const check of kept.length > 0 ? unusable : []) {
     Object.assign(check, { state: 'warning', detail: `left out of the default panel: ${check.detail}` });
   }
-  const panelResult = judgePanel(
-    workspace,
-    { ...config, unusableClis: unusable.map(({ name }) => name) },
-    chosen,
-    kept,
-  );
+  const panelResult = judgePanel(workspace, { ...config, unusableClis }, chosen, kept);
   return [...checked, ...unused.flat(), { kind: 'panel', name: 'panel', ...panelResult }];
 }
 
 /** Nothing for `lint`, which is always ready. */
 async function checkEntry(workspace: Workspace, config: Config, entry: string): Promise<Check[]> {
   // A command's text may hold a secret.
-  let name = entry.replace(/^([^:=]+)=.*|(^\s*cmd):.*/is, '$1$2');
+  let name = entry.replace(/^([^:=]+)=.*|(^\s*(?:cmd|acp))\s*:.*/is, '$1$2');
   try {
-    const [reviewer] = resolvePanel(workspace, { ...config, panel: [entry] });
+    const [reviewer] = resolvePanel(workspace, { ...config, panel: [entry], isPanelChosen: true });
     if (!reviewer?.agent) return [];
     const { agent } = reviewer;
     name = reviewer.name;

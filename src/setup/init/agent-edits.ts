@@ -32,7 +32,9 @@ export async function listAgentEdits(
 ): Promise<Edit[]> {
   const settingsFolder = findSettingsFolder(cli, env);
   const request = { settingsFolder, env, tools, keyVariables, allVariables };
-  const { server, permission, stopHook, planHook } = (await cli.loadSetup()).placeInSettings(request);
+  const places = (await cli.loadSetup()).placeInSettings?.(request);
+  if (!places) return [];
+  const { server, permission, stopHook, planHook } = places;
   const what = permission ? SERVER : `${SERVER}, and ${PERMISSION}`;
   const edits = [
     'json' in server

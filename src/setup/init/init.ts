@@ -1,4 +1,4 @@
-import { CLI_NAMES, findCli, listClis } from '../../agents/clis/registry.js';
+import { findCli, listClis, MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { isInside } from '../../workspace/files.js';
 import { type Context, openWorkspace, refuseIfNested, requireRepository } from '../../workspace/workspace.js';
@@ -49,7 +49,9 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const launcher = chooseLauncher(options.script, env);
   const undoAll = undo && !options.agents && !namesHook;
   // Undoing covers every agent, because one that has been uninstalled leaves its settings behind.
-  const agents = [...new Set(options.agents ?? (undoAll ? CLI_NAMES : undo ? [] : installedClis(env)))];
+  const agents = [
+    ...new Set(options.agents ?? (undoAll ? MAIN_CLI_NAMES : undo ? [] : installedClis(env, MAIN_CLI_NAMES))),
+  ];
   const proves = options.prove === true || provesByDefault(workspace);
   const edits: Edit[] = undo && !undoAll ? [] : [userConfig(workspace, proves)];
   const notes: string[] = [];
@@ -81,7 +83,8 @@ export async function init(options: InitOptions): Promise<InitResult> {
 
 function listSetUpNotes(foundNoAgent: boolean, [, script]: Launcher, edits: Edit[]): string[] {
   return [
-    foundNoAgent && `No agent CLI is on the PATH. Install ${listClis('name')}, or name one with --agent.`,
+    foundNoAgent &&
+      `No agent CLI is on the PATH. Install ${listClis('name', MAIN_CLI_NAMES)}, or name one with --agent.`,
     script &&
       `No lasting "gainsay" is on the PATH, so ${script} is named by its path. If it or Node moves, run init again.`,
     ...edits.map(({ note }) => note),

@@ -1,3 +1,4 @@
+import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
 import { LINT } from '../../core/finding.js';
 import { userConfigPath } from '../../workspace/config-files.js';
@@ -9,7 +10,7 @@ import { type Edit, wholeFile } from './edit.js';
 /** A first configuration. It names the panel, so that an agent with a shorter PATH cannot quietly get a smaller one. */
 export function userConfig(workspace: Workspace, prove: boolean): Edit {
   const path = userConfigPath(workspace);
-  const clis = installedClis(workspace.env);
+  const clis = installedClis(workspace.env, MAIN_CLI_NAMES);
   const panel = clis.length > 0 && `panel: [${[LINT, ...clis].join(', ')}]`;
   const content = `# Who reviews, unless a repository's gainsay.yaml or --reviewer says otherwise.
 ${panel || `# panel: [${LINT}, local]`}

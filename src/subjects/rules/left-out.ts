@@ -23,7 +23,7 @@ export interface LeftOut {
 
 /** What an agent CLI would load as instructions, or run, on finding it in its working folder. */
 const AGENT_FILE =
-  /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md$|\.mcp\.json$|\.(?:claude|codex|gemini|agents)(?:\/|$))/i;
+  /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md$|\.mcp\.json$|opencode\.jsonc?$|\.(?:claude|codex|gemini|opencode|agents)(?:\/|$)|\.github\/(?:copilot-instructions\.md$|mcp\.json$|(?:copilot|hooks)\/))/i;
 
 /** These stay out of a reviewer's copy of the files. A change to one is still in the packet, as data. */
 export function isAgentFile(path: string): boolean {

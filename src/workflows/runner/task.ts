@@ -108,7 +108,7 @@ async function callForTask(
     scratch,
     signal: workspace.signal,
   };
-  const { result, usage } = await callModel(agent, call, async (reply, attempt): Promise<Next<unknown>> => {
+  const { result, usage } = await callModel(workspace, agent, call, async (reply, attempt): Promise<Next<unknown>> => {
     workspace.progress({ kind: 'finished', name: shown, result: reply.ok ? 'done' : 'none', detail: '' });
     if (!reply.ok) throw failure(reply.error);
     const given = reply.cutOff ? undefined : task.reply ? reply.text : parseLastJsonObject(reply.text);

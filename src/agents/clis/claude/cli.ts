@@ -7,7 +7,6 @@ export const claude: Cli = {
   npm: '@anthropic-ai/claude-code',
   tested: '2.1.358',
   maxBytes: 600 * 1024,
-  confined: true,
   signIn: 'Run `claude auth login`',
   variables: {
     running: ['CLAUDECODE', 'CLAUDE_CODE_ENTRYPOINT'],

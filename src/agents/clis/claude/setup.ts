@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { HOOK_LABEL, type Setup } from '../setup.js';
+import { HOOK_LABEL, type Setup, toUsualSettings } from '../setup.js';
 
 export const setup: Setup = {
   placeInSettings({ settingsFolder: folder, env, tools }) {
@@ -17,9 +17,9 @@ export const setup: Setup = {
     };
   },
   instructionFiles: { home: '.claude/CLAUDE.md', repository: 'CLAUDE.md' },
-  repositorySettings: ({ hooks, mcpServers }) => ({
-    '.mcp.json': JSON.stringify({ mcpServers }),
-    '.claude/settings.json': JSON.stringify({ hooks }),
+  repositorySettings: (programs) => ({
+    '.mcp.json': JSON.stringify({ mcpServers: toUsualSettings(programs).mcpServers }),
+    '.claude/settings.json': JSON.stringify({ hooks: toUsualSettings(programs).hooks }),
   }),
   mockHome: (url) => ({
     '.claude/settings.json': JSON.stringify({

@@ -7,7 +7,6 @@ export const codex: Cli = {
   npm: '@openai/codex',
   tested: '0.177.3',
   maxBytes: 800 * 1024,
-  confined: false,
   signIn: 'Run `codex login`',
   variables: {
     running: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_THREAD_ID'],

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { HOOK_LABEL, type Setup } from '../setup.js';
+import { HOOK_LABEL, type Setup, toUsualSettings } from '../setup.js';
 
 export const setup: Setup = {
   placeInSettings({ settingsFolder: folder, tools, allVariables }) {
@@ -16,9 +16,9 @@ export const setup: Setup = {
     };
   },
   instructionFiles: { home: '.codex/AGENTS.md', repository: 'AGENTS.md' },
-  repositorySettings: ({ hooks, mcpServers }) => ({
-    '.codex/hooks.json': JSON.stringify({ hooks }),
-    '.codex/config.toml': stringify({ mcp_servers: mcpServers }),
+  repositorySettings: (programs) => ({
+    '.codex/hooks.json': JSON.stringify({ hooks: toUsualSettings(programs).hooks }),
+    '.codex/config.toml': stringify({ mcp_servers: toUsualSettings(programs).mcpServers }),
   }),
   mockHome: (url, repository) => ({
     '.codex/config.toml': stringify({

@@ -7,7 +7,6 @@ export const gemini: Cli = {
   npm: '@google/gemini-cli',
   tested: '0.72.0',
   maxBytes: 3 * 1024 * 1024,
-  confined: true,
   signIn:
     'Run `gemini` and choose a paid GEMINI_API_KEY under /auth, or set GOOGLE_CLOUD_PROJECT for a Code Assist licence',
   variables: {

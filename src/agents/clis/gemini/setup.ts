@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import type { Setup } from '../setup.js';
+import { type Setup, toUsualSettings } from '../setup.js';
 
 export const setup: Setup = {
   placeInSettings({ settingsFolder: folder, tools, keyVariables }) {
@@ -14,7 +14,7 @@ export const setup: Setup = {
     };
   },
   instructionFiles: { home: '.gemini/GEMINI.md', repository: 'GEMINI.md' },
-  repositorySettings: (programs) => ({ '.gemini/settings.json': JSON.stringify(programs) }),
+  repositorySettings: (programs) => ({ '.gemini/settings.json': JSON.stringify(toUsualSettings(programs)) }),
   mockHome: (url) => ({
     '.gemini/settings.json': JSON.stringify({
       model: { name: 'mock-model' },
