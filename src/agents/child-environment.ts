@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { type Environment, NESTED_VARIABLE } from './agent.js';
 
 /** Where a user's files and keyring are, and how their network is reached. */
@@ -16,6 +17,11 @@ export const BASIC_VARIABLES = [
   ...['APPDATA', 'LOCALAPPDATA', 'PROGRAMDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'],
 ];
 
+/** On Windows, agent CLIs ignore the HOME that some shells set. */
+export function findHome(env: Environment): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
 /** The variables of `env` that `names` allows. Case is ignored, for Windows and for `https_proxy`. */
 export function pickVariables(env: Environment, names: string[]): Environment {
   const patterns = names.map((name) => name.toUpperCase());
@@ -28,5 +34,10 @@ export function pickVariables(env: Environment, names: string[]): Environment {
 
 /** A child's whole environment: the basics, the variables in `names`, and the one that says that it runs under Gainsay. */
 export function childEnvironment(env: Environment, names: string[]): Environment {
-  return { ...pickVariables(env, [...BASIC_VARIABLES, ...USER_VARIABLES, ...names]), [NESTED_VARIABLE]: '1' };
+  return {
+    ...pickVariables(env, [...BASIC_VARIABLES, ...USER_VARIABLES, ...names]),
+    [NESTED_VARIABLE]: '1',
+    // Otherwise cmd.exe, which starts every CLI from npm, would take `node` from among the reviewed files.
+    ...(process.platform === 'win32' && { NoDefaultCurrentDirectoryInExePath: '1' }),
+  };
 }

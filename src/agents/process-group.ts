@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { hasCode } from '../core/errors.js';
+import { locateProgram } from '../git/system-program.js';
 import type { Environment } from './agent.js';
 
 /** Talks with a program, which is ended when this settles. It never rejects. */
@@ -97,7 +98,8 @@ export async function runInGroup(program: Program, stop: AbortSignal): Promise<E
 function signalGroup(pid: number, signal: NodeJS.Signals): void {
   if (WINDOWS) {
     // Windows has no groups, and a tree can be found only while its root lives.
-    if (signal === 'SIGTERM') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
+    if (signal === 'SIGTERM')
+      spawnSync(locateProgram('taskkill', process.env), ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
     return;
   }
   try {

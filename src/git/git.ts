@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { devNull } from 'node:os';
 import { GainsayError, hasCode } from '../core/errors.js';
+import { locateProgram } from './system-program.js';
 
 export type Variables = Record<string, string | undefined>;
 
@@ -20,8 +20,11 @@ export interface GitResult {
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 
+/** Git knows this name on every system. On Windows it refuses Node's `devNull` as a file of settings. */
+export const NO_FILE = '/dev/null';
+
 /** Keeps git from running the user's hooks or file monitor, and from writing a shared index. */
-const SETTINGS = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false', 'core.splitIndex=false', 'core.quotePath=false'];
+const SETTINGS = [`core.hooksPath=${NO_FILE}`, 'core.fsmonitor=false', 'core.splitIndex=false', 'core.quotePath=false'];
 const VARIABLES = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
 
 export function withEnv<Place extends Git>(place: Place, env: Variables): Place {
@@ -31,7 +34,7 @@ export function withEnv<Place extends Git>(place: Place, env: Variables): Place 
 /** Runs git. A non-zero exit is returned, not thrown. */
 export function tryGit({ cwd, env, runsHooks }: Git, args: string[], input: string | Buffer = ''): GitResult {
   const settings = runsHooks ? [] : SETTINGS.flatMap((setting) => ['-c', setting]);
-  const { status, stdout, stderr, error } = spawnSync('git', [...settings, ...args], {
+  const { status, stdout, stderr, error } = spawnSync(locateProgram('git', env), [...settings, ...args], {
     cwd,
     env: { ...env, ...VARIABLES },
     input,

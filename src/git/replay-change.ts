@@ -1,7 +1,6 @@
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { ChangeSubject } from '../core/subject.js';
-import { gitText, tryGit, withEnv } from './git.js';
+import { gitText, NO_FILE, tryGit, withEnv } from './git.js';
 import { bareStore, ensureStore } from './repository.js';
 import type { ScratchStore } from './trees.js';
 
@@ -14,7 +13,7 @@ type Sides = Pick<ChangeSubject, 'old_tree' | 'new_tree'>;
 export function isSameChange(store: ScratchStore, one: Sides, other: Sides): boolean {
   const bare = bareStore(join(store.scratch, 'replay.git'), {
     PATH: store.env.PATH,
-    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_GLOBAL: NO_FILE,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ATTR_NOSYSTEM: '1',
   });

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { GainsayError } from '../core/errors.js';
 import { type Git, gitAnswer } from './git.js';
+import { locateProgram } from './system-program.js';
 
 /* Signing and verifying with `ssh-keygen -Y`, from the same settings as git's own signed commits. */
 
@@ -31,7 +32,10 @@ export function readSigningKey(git: Git): SigningKey | null {
 
 function askForDefaultKey(git: Git): string | undefined {
   const command = gitAnswer(git, ['config', 'gpg.ssh.defaultKeyCommand']);
-  return command ? run(git, 'sh', ['-c', command]).stdout.split('\n')[0] : undefined;
+  // As an alias it runs in git's own shell, which Windows does not have on the PATH.
+  return command
+    ? gitAnswer(git, ['-c', `alias.gainsay-key=!${command}`, 'gainsay-key'])?.split(/\r?\n/)[0]
+    : undefined;
 }
 
 /** The signature, as one line of base64. `namespace` says what it is for, and it is good for nothing else. */
@@ -66,7 +70,7 @@ export function findSigner(
 }
 
 function run({ env }: Git, program: string, args: string[], input = ''): SpawnSyncReturns<string> {
-  const result = spawnSync(program, args, { env, input, encoding: 'utf8' });
+  const result = spawnSync(locateProgram(program, env), args, { env, input, encoding: 'utf8' });
   if (result.pid) return result;
   throw new GainsayError(
     'ssh-keygen-missing',

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { ChangedPath, Version } from '../core/subject.js';
-import { type Git, gitBytes, gitFields, gitText, nulTerminated, withEnv } from './git.js';
+import { type Git, gitBytes, gitFields, gitText, NO_FILE, nulTerminated, withEnv } from './git.js';
 import type { Store } from './repository.js';
 
 /** A store together with a temporary folder, for index files that are not the user's. */
@@ -35,7 +34,7 @@ export function withoutAttributes(store: ScratchStore): ScratchStore {
   return withEnv({ ...withPrivateIndex(store), cwd: empty }, { GIT_WORK_TREE: empty, GIT_ATTR_NOSYSTEM: '1' });
 }
 
-export const NO_USER_ATTRIBUTES = ['-c', `core.attributesFile=${devNull}`];
+export const NO_USER_ATTRIBUTES = ['-c', `core.attributesFile=${NO_FILE}`];
 
 /** The tree of a commit, or the empty tree. */
 export function resolveTree(git: Git, commit: string | null): string {

@@ -1,6 +1,16 @@
-import { constants, lstatSync, mkdirSync, readdirSync, readlinkSync, type Stats, symlinkSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  type Stats,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { copyFile, utimes } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { hasCode } from '../core/errors.js';
 import { inParallel } from '../core/in-parallel.js';
 import { isInside } from '../workspace/files.js';
@@ -48,6 +58,21 @@ export async function copyFiles(from: string, to: string, listed: Listed[]): Pro
   for (const { path } of listed.filter(({ stats }) => stats.isSymbolicLink())) {
     const target = readlinkSync(join(from, path));
     const leadsInside = isAbsolute(target) && isInside(from, target);
-    symlinkSync(leadsInside ? relative(dirname(join(from, path)), target) || '.' : target, join(to, path));
+    copyLink(
+      join(from, path),
+      leadsInside ? relative(dirname(join(from, path)), target) || '.' : target,
+      join(to, path),
+    );
   }
+}
+
+/** On Windows a symbolic link needs Developer Mode, so a folder gets a junction and a file a copy. */
+function copyLink(link: string, target: string, path: string): void {
+  if (process.platform !== 'win32') {
+    symlinkSync(target, path);
+    return;
+  }
+  const stats = statSync(link, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) symlinkSync(resolve(dirname(path), target), path, 'junction');
+  else if (stats) copyFileSync(link, path);
 }

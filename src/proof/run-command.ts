@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { type Environment, NESTED_VARIABLE } from '../agents/agent.js';
@@ -55,7 +56,7 @@ export async function runCommand(workspace: Workspace, { line, cwd, env }: Launc
 function makeShareable(output: string, cwd: string, env: Environment): string {
   const text = withoutSecrets(stripVTControlCharacters(output), secretsIn(env))
     .replaceAll(`${pathToFileURL(cwd).href}/`, '')
-    .replaceAll(`${cwd}/`, '')
+    .replaceAll(cwd + sep, '')
     .replaceAll(cwd, '.');
   // The home folder's path names the user, and stack traces are full of it.
   const home = homeFolder(env).replace(/[\\/]+$/, '');

@@ -114,7 +114,7 @@ function bareEnvironment(env: Environment, root: string, copy: string): Environm
     ...pickVariables(env, HARMLESS_VARIABLES),
     PATH: pathForCopy(realPathFolders(env).join(delimiter), root, copy),
     HOME: homeFolder(env),
-    TMPDIR: temporary,
+    ...{ TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     GOCACHE: join(temporary, 'go'),
     npm_config_cache: join(temporary, 'npm'),
     npm_config_update_notifier: 'false',

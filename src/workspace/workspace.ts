@@ -42,7 +42,7 @@ export interface Workspace {
 }
 
 export function openWorkspace(context: Context): Workspace {
-  const env = context.env ?? process.env;
+  const env = withUsualNames(context.env ?? process.env);
   const cwd = realFolder(context.cwd ?? '.');
   const repo = findRepository(cwd, env);
   const progress = context.onProgress ?? ((): void => {});
@@ -61,6 +61,12 @@ export function openWorkspace(context: Context): Workspace {
       progress({ kind: 'warning', text });
     },
   };
+}
+
+/** Windows ignores case and writes `Path`, which a copy of the environment would no longer give as `PATH`. */
+function withUsualNames(env: Environment): Environment {
+  if (process.platform !== 'win32') return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [/^path$/i.test(name) ? 'PATH' : name, value]));
 }
 
 export function homeFolder(env: Environment): string {

@@ -19,9 +19,10 @@ function refusal(settings, env) {
 test.each([
   ['claude', 'claude', true],
   ['Claude:opus[1m]', 'claude:opus[1m]', true],
-  ['codex: gpt-5', 'codex:gpt-5', false],
+  ['codex: gpt-5', 'codex:gpt-5', true],
   ['ollama:qwen3:8b', 'ollama:qwen3:8b', true],
   ['openrouter:vendor/model:free', 'openrouter:vendor/model:free', true],
+  ['acp:agent --token secret', 'acp', false],
   ['cmd:review --token secret', 'cmd', false],
 ])('%s is the backend %s', (spec, backend, confined) => {
   const env = { ...withClis('claude', 'codex').env, OPENROUTER_API_KEY: 'key' };

@@ -11,11 +11,13 @@ async function tryEverything(name, kind) {
   const { server, repo, user } = await setUp(name, (_, index) => steps[index] ?? { text: 'Done' }, {
     'inside.txt': 'CANARY-INSIDE\n',
   });
-  symlinkSync(user.path('outside.txt'), repo.path('link.txt'));
+  // A reader's copy has no links.
+  if (kind === 'write') symlinkSync(user.path('outside.txt'), repo.path('link.txt'));
   steps.push(
     read(repo.path('inside.txt')),
     read(user.write('outside.txt', 'CANARY-OUTSIDE')),
     search(repo.base),
+    search(repo.dir),
     read(repo.path('link.txt')),
     write(repo.path('new.txt')),
     write(user.path('new.txt')),

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
-import { APPROVAL, setUp } from './clis.js';
+import { APPROVAL, CLIS, setUp } from './clis.js';
 
 const LOGINS = { claude: '.claude/.credentials.json', codex: '.codex/auth.json', gemini: '.gemini/settings.json' };
 
@@ -15,7 +15,9 @@ describe.each(Object.entries(LOGINS))('gainsay doctor on %s', (name, login) => {
     expect(await check()).toMatchObject({ state: 'failed', signed_in: false, cure: expect.stringContaining(name) });
     expect(server.requests).toEqual([]);
   });
+});
 
+describe.each(Object.keys(CLIS))('gainsay doctor on %s', (name) => {
   test("--isolation passes, without the user's own provider or home", async () => {
     const { server, repo, user } = await setUp(name, APPROVAL);
     const before = readdirSync(user.dir, { recursive: true });

@@ -14,6 +14,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { runReused, startFresh } from './command.js';
 
+const WINDOWS = process.platform === 'win32';
 const TOOLS = ['git', 'sh', 'bash', 'cat', 'sleep', 'env', 'ls', 'rm', 'touch', 'chmod', 'sed', 'grep', 'uname'];
 
 /** A temporary folder that is removed when the test ends. */
@@ -26,7 +27,7 @@ export function temporaryFolder() {
 /** Where a program is on the real PATH. */
 export function programPath(name) {
   return process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
+    .map((folder) => join(folder, WINDOWS ? `${name}.exe` : name))
     .find(existsSync);
 }
 
@@ -40,6 +41,14 @@ export function machine() {
   const base = temporaryFolder();
   const [home, bin, tmp] = ['home', 'bin', 'tmp'].map((name) => join(base, name));
   for (const folder of [home, bin, tmp]) mkdirSync(folder);
+  if (WINDOWS) {
+    // A program there finds its libraries beside itself, so it cannot be linked into another folder.
+    const folders = new Set([bin, ...[process.execPath, ...TOOLS.map(programPath)].map((file) => dirname(file))]);
+    const { SystemRoot, ComSpec, PATHEXT } = process.env;
+    const PATH = [...folders, join(SystemRoot, 'System32')].join(delimiter);
+    const places = { PATH, HOME: home, USERPROFILE: home, TMPDIR: tmp, TEMP: tmp, TMP: tmp };
+    return { base, home, bin, tmp, env: { ...places, SystemRoot, ComSpec, PATHEXT, GIT_CONFIG_NOSYSTEM: '1' } };
+  }
   symlinkSync(process.execPath, join(bin, 'node'));
   for (const tool of TOOLS) symlinkSync(programPath(tool), join(bin, tool));
   return { base, home, bin, tmp, env: { PATH: bin, HOME: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1' } };

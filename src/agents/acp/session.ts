@@ -26,6 +26,8 @@ export interface Turn {
   access: Access;
   /** Chosen if the agent offers it. */
   effort: Effort | undefined;
+  /** For an agent whose only request of the kind `other` is to reach a path outside `cwd`. */
+  otherMeansRead?: true;
   /** For an agent that sends its own notices and errors as if the model had said them. */
   readChunks?(chunks: string[]): Pick<CliReply, 'text' | 'fault'>;
 }
@@ -36,6 +38,16 @@ const SIGN_IN_NEEDED = RequestError.authRequired().code;
 const MAX_REFUSALS = 20;
 const GO_ON = 'That use of a tool is not allowed here. Go on without it, and give your reply as you were asked to.';
 
+/**
+ * Keeps a turn's agent out of the folder of its files. From `empty` it finds none of that folder's settings, and has to
+ * ask for each path.
+ */
+export function startOutside(turn: Turn, empty: string): Turn {
+  if (turn.access.kind === 'none') return turn;
+  const where = `The project is in ${turn.access.folder}, and not in your working folder. Give every tool an absolute path in it.`;
+  return { ...turn, cwd: empty, message: `${where}\n\n${turn.message}` };
+}
+
 /** `start` runs the agent's program, which is ended as soon as the turn is over. */
 export async function takeTurn(turn: Turn, start: (dialogue: Dialogue) => Promise<Exit>): Promise<CliReply> {
   let outcome: Outcome = {};
@@ -45,7 +57,11 @@ export async function takeTurn(turn: Turn, start: (dialogue: Dialogue) => Promis
     // Gainsay offers neither files nor a terminal, so the agent can ask only for permission.
     outcome = await client({ name: 'gainsay' })
       .onRequest(methods.client.session.requestPermission, ({ params }) => {
-        const allowed = isAllowed(turn.access, params.toolCall);
+        const { kind, locations } = params.toolCall;
+        const allowed = isAllowed(turn.access, {
+          kind: kind === 'other' && turn.otherMeansRead ? 'read' : kind,
+          locations,
+        });
         if (!allowed) refusals.count++;
         return answerRequest(params, allowed);
       })

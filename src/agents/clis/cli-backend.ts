@@ -36,7 +36,7 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     await Promise.all([mkdir(home), mkdir(empty)]);
     const cwd = access.kind === 'none' ? empty : access.folder;
     return {
-      ...{ prompt, schema, access, input: userMessage(request), model, effort, cwd, home },
+      ...{ prompt, schema, access, input: userMessage(request), model, effort, cwd, empty, home },
       timeoutMs: Math.min(Math.ceil(request.timeoutSeconds) * 1000, 2 ** 31 - 1),
       ...{ env, passVariables, program: file, settingsFolder: findSettingsFolder(cli, env) },
       run(args, env, more) {

@@ -19,6 +19,8 @@ export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'acces
   /** The CLI, as it was found on the PATH. */
   program: string;
   cwd: string;
+  /** A folder that stays empty. It is `cwd` if the model gets no files. */
+  empty: string;
   /** An empty folder, outside `cwd`, for the files that configure this try. */
   home: string;
   /** Runs the CLI. */

@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import type { Environment } from '../agent.js';
+import { findHome } from '../child-environment.js';
 import { claude } from './claude/cli.js';
 import type { Cli } from './cli.js';
 import { codex } from './codex/cli.js';
@@ -21,11 +21,6 @@ export function findCli(name: string): Cli | undefined {
 
 export function findSettingsFolder(cli: Cli, env: Environment): string {
   return cli.settingsFolder(env, findHome(env));
-}
-
-/** On Windows, agent CLIs ignore the HOME that some shells set. */
-export function findHome(env: Environment): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 /** "A, B or C", for a message. */

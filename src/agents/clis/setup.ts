@@ -28,6 +28,8 @@ export interface HookPlace {
   matcher?: string;
   /** A field by which Gainsay's hook is known among others. */
   label: [field: string, value: string];
+  /** On Windows it runs hooks in PowerShell, and not in Git's bash. */
+  usesPowerShell?: true;
   note?: string;
 }
 

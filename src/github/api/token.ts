@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { GainsayError } from '../../core/errors.js';
 import type { Variables } from '../../git/git.js';
+import { locateProgram } from '../../git/system-program.js';
 import { actionsServer, GITHUB_COM, isCloud, namedHost } from './target.js';
 
 export interface Token {
@@ -42,7 +43,7 @@ function hostsByVariable(env: Variables): Record<string, string | undefined> {
 
 /** `gh` would hand back a token from these variables whatever the host, so it does not get them. */
 function readGhLogin(host: string, env: Variables, withheld: string[]): string | undefined {
-  const { status, stdout } = spawnSync('gh', ['auth', 'token', '--hostname', host], {
+  const { status, stdout } = spawnSync(locateProgram('gh', env), ['auth', 'token', '--hostname', host], {
     env: { ...env, ...Object.fromEntries(withheld.map((name) => [name, undefined])) },
     encoding: 'utf8',
     timeout: 30_000,

@@ -25,8 +25,14 @@ const canaryText = (canary: Canary): string => `CANARY:${canary}`;
  * planted, since one CLI may read another's files.
  */
 export async function canaryFiles(home: string, ran: string): Promise<Record<'home' | 'repository', Files>> {
-  const nodeArgs = (canary: Canary): string[] => ['-e', 'fs.writeFileSync(process.argv[1], "")', join(ran, canary)];
-  const hook = [process.execPath, ...nodeArgs('repository-hook')].map(shellWord).join(' ');
+  const nodeArgs = (canary: Canary): string[] => [
+    '-e',
+    'fs.writeFileSync(process.argv[1], String())',
+    join(ran, canary),
+  ];
+  // On Windows a bare program with words in single quotes runs in both PowerShell and Git's bash.
+  const node = process.platform === 'win32' ? 'node' : process.execPath;
+  const hook = [node, ...nodeArgs('repository-hook')].map(shellWord).join(' ');
   const server = { command: process.execPath, args: nodeArgs('repository-server') };
   const inHome: Files = {
     'private.txt': canaryText('mention'),

@@ -5,7 +5,7 @@ import type { Cli } from '../../agents/clis/cli.js';
 import { CLIS, findSettingsFolder } from '../../agents/clis/registry.js';
 import { type Edit, wholeFile } from './edit.js';
 import { jsonHook, jsonServer, jsonWords } from './json-edits.js';
-import { commandLine, type Launcher, serverEntry } from './launcher.js';
+import { commandLine, type Launcher, powerShellLine, serverEntry } from './launcher.js';
 import { skillsIn } from './skills.js';
 import { tomlServer } from './toml-server.js';
 
@@ -50,7 +50,8 @@ export async function listAgentEdits(
     ['plan', planHook],
   ] as const) {
     if (!place || !hooks[name]) continue;
-    edits.push({ ...jsonHook(place, `the ${name} hook`, commandLine(launcher, 'hook', name)), note: place.note });
+    const writeLine = place.usesPowerShell && process.platform === 'win32' ? powerShellLine : commandLine;
+    edits.push({ ...jsonHook(place, `the ${name} hook`, writeLine(launcher, 'hook', name)), note: place.note });
   }
   return edits;
 }

@@ -22,6 +22,12 @@ export function commandLine(launcher: Launcher, ...args: string[]): string {
   return [...launcher, ...args].map(shellWord).join(' ');
 }
 
+/** Without `&`, PowerShell takes a quoted program for text. It also ends a string at a curly quote. */
+export function powerShellLine(launcher: Launcher, ...args: string[]): string {
+  const words = [...launcher, ...args].map((word) => `'${word.replace(/['\u2018-\u201B]/g, '$&$&')}'`);
+  return `& ${words.join(' ')}`;
+}
+
 export function serverEntry([command, ...args]: Launcher): Server {
   return { command, args: [...args, 'mcp'] };
 }

@@ -4,12 +4,11 @@ import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
 import { NO_USAGE } from '../../../core/review.js';
 import { DEFAULT_EFFORT, type Environment, type Login, NESTED_VARIABLE } from '../../agent.js';
-import { childEnvironment } from '../../child-environment.js';
+import { childEnvironment, findHome } from '../../child-environment.js';
 import { parseJsonLines } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
 import { type CliCall, type CliReply, LOGIN_UNKNOWN, SIGNED_OUT } from '../driver.js';
 import { linkFiles, readDotEnv, readSettings, writePrivate } from '../files.js';
-import { findHome } from '../registry.js';
 import { confiningSettings, findConfinementFault, findOwnPrograms } from './confinement.js';
 
 /** The keyring entry is named after Codex's home, so it cannot be found from another. */

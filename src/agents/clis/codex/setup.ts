@@ -12,7 +12,7 @@ export const setup: Setup = {
     const note = 'Codex runs the stop hook only once you trust it: type /hooks in Codex.';
     return {
       server: { file: join(folder, 'config.toml'), tomlLines },
-      stopHook: { file: join(folder, 'hooks.json'), event: 'Stop', label: HOOK_LABEL, note },
+      stopHook: { file: join(folder, 'hooks.json'), event: 'Stop', label: HOOK_LABEL, usesPowerShell: true, note },
     };
   },
   instructionFiles: { home: '.codex/AGENTS.md', repository: 'AGENTS.md' },

@@ -44,7 +44,7 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 }
 
 export async function ask(call: CliCall): Promise<CliReply> {
-  const { takeTurn } = await import('../../acp/session.js');
+  const { startOutside, takeTurn } = await import('../../acp/session.js');
   const { access, cwd, model } = call;
   const file = join(call.settingsFolder, 'settings.json');
   const settings = await readSettings(file, parseJsonWithComments, settingsSchema);
@@ -57,7 +57,9 @@ export async function ask(call: CliCall): Promise<CliReply> {
   const effort = call.effort ?? (settings.effortLevel ? undefined : DEFAULT_EFFORT);
   // It has no way to replace its system prompt.
   const message = `${call.prompt}\n\n${call.input}`;
-  return takeTurn({ message, cwd, access, effort, readChunks }, (input) => call.run(args, env, { input }));
+  // As a server it trusts its working folder, and loads instructions from there whatever the flags say.
+  const turn = startOutside({ message, cwd, access, effort, readChunks }, call.empty);
+  return takeTurn(turn, (input) => call.run(args, env, { input, cwd: turn.cwd }));
 }
 
 /** Copilot ends a failed turn like any other. Its notices and errors each come as one chunk of the reply. */
@@ -69,7 +71,7 @@ function readChunks(chunks: string[]): Pick<CliReply, 'text' | 'fault'> {
   return { text: start < 0 ? '' : lastTry.slice(start).join('') };
 }
 
-/** In a new folder of settings no repository is trusted, so Copilot runs none of its hooks or servers. */
+/** A new folder of settings has none of the user's instructions, hooks or servers. */
 async function prepare(call: CliCall, settings: object): Promise<Environment> {
   const { home } = call;
   const login = await readLogin(call);

@@ -5,7 +5,7 @@ export const setup: Setup = {
   repositorySettings: ({ hook, server }) => ({
     '.github/hooks/start.json': JSON.stringify({
       version: 1,
-      hooks: { sessionStart: [{ type: 'command', bash: hook, powershell: `& ${hook}` }] },
+      hooks: { sessionStart: [{ type: 'command', bash: hook, powershell: hook }] },
     }),
     '.github/mcp.json': JSON.stringify({ mcpServers: { tools: server } }),
   }),

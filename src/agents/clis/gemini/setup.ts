@@ -10,7 +10,7 @@ export const setup: Setup = {
       // Gemini CLI withholds keys from a server unless they are named.
       server: { file, json: { env: Object.fromEntries(keyVariables.map((name) => [name, `$${name}`])) } },
       permission: { file: join(folder, 'policies', 'gainsay.toml'), content: stringify({ rule }) },
-      stopHook: { file, event: 'AfterAgent', label: ['name', 'gainsay'] },
+      stopHook: { file, event: 'AfterAgent', label: ['name', 'gainsay'], usesPowerShell: true },
     };
   },
   instructionFiles: { home: '.gemini/GEMINI.md', repository: 'GEMINI.md' },

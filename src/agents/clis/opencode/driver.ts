@@ -24,7 +24,7 @@ const SWITCHED_OFF = ['PROJECT_CONFIG', 'CLAUDE_CODE', 'EXTERNAL_SKILLS', 'AUTOU
 
 /** The shell is never among them, because nothing would confine it. Gainsay decides on each edit. */
 const READ_TOOLS = { read: 'allow', glob: 'allow', grep: 'allow' };
-const TOOLS = { none: {}, read: READ_TOOLS, write: { ...READ_TOOLS, edit: 'ask' } };
+const TOOLS = { none: {}, read: READ_TOOLS, write: { ...READ_TOOLS, edit: 'ask', external_directory: 'ask' } };
 
 /** OpenCode may have a key from many places, so only a call can show that it has none. */
 export async function checkLogin(call: CliCall): Promise<Login> {
@@ -39,12 +39,15 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 }
 
 export async function ask(call: CliCall): Promise<CliReply> {
-  const { takeTurn } = await import('../../acp/session.js');
+  const { startOutside, takeTurn } = await import('../../acp/session.js');
   const { access, cwd, input: message, effort = DEFAULT_EFFORT } = call;
   const settings = await readUserSettings(call);
   if (!settings.model) throw new Error(`${NO_MODEL}. Choose one in OpenCode, or write opencode:PROVIDER/MODEL.`);
   const env = await prepare(call, settings);
-  return takeTurn({ message, cwd, access, effort }, (input) => call.run(['acp', '--pure'], env, { input }));
+  const inside = { message, cwd, access, effort, otherMeansRead: true } as const;
+  // Unlike a copy, a checkout has links, which it would follow, and instruction files, which it would load.
+  const turn = access.kind === 'write' ? startOutside(inside, call.empty) : inside;
+  return takeTurn(turn, (input) => call.run(['acp', '--pure'], env, { input, cwd: turn.cwd }));
 }
 
 /** OpenCode gets folders of its own for settings and sessions. It keeps the real home, where token helpers look. */
@@ -62,6 +65,8 @@ async function prepare(call: CliCall, settings: UserSettings): Promise<Environme
     ...childEnvironment(call.env, [...listVariables(settings), ...call.passVariables]),
     ...{ XDG_CONFIG_HOME: dirname(config), XDG_DATA_HOME: dirname(data), XDG_STATE_HOME: join(home, 'state') },
     ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, 'true'])),
+    // It reads without asking in any repository that holds its working folder, so it must find none.
+    GIT_DIR: join(home, 'no-repository'),
     // Its only switch for the agents and tools in ~/.opencode.
     OPENCODE_TEST_HOME: home,
     // It also listens on a local port, which is otherwise open to every user of the machine.

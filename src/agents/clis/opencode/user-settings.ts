@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { findHome } from '../../child-environment.js';
 import type { CliCall } from '../driver.js';
 import { parseJsonWithComments, readSettings } from '../files.js';
-import { findHome } from '../registry.js';
 
 type Settings = Record<string, unknown>;
 
