@@ -15,7 +15,7 @@ export interface Fault {
 
 const STATUS_IN_WORDS = /\b(?:status|code|error|http)[":\s]{1,4}([45]\d\d)\b/i;
 const SIGNED_OUT =
-  /not logged in|log ?in again|sign in again|refresh token|api key not valid|auth(?:entication)? method|client is no longer supported/i;
+  /not logged in|log ?in again|sign in again|refresh token|api key not valid|(?:invalid|incorrect) (?:x-)?api[ -]key|auth(?:entication)? method|client is no longer supported/i;
 const NO_SUCH_MODEL = /model.{0,80}(?:not found|not exist|not supported|retired|deprecated|no longer available)/i;
 const NO_QUOTA =
   /insufficient_quota|current quota|quota exceeded|usage limit reached|credit balance|hit your .{0,20}limit/i;
@@ -30,6 +30,11 @@ const OVERLOADED = /overloaded|high demand|at capacity/i;
 const LOST_CONNECTION = /ECONNRESET|EPIPE|terminated|other side closed|disconnected before the reply/i;
 const NO_CONNECTION =
   /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|(?:cannot|unable to) connect|connection (?:error|failed|refused)|error sending request|disconnected/i;
+
+export const NO_NETWORK = {
+  cause: "no network in Codex's sandbox",
+  cure: 'Approve running this command outside the sandbox',
+};
 
 /** Whether Gainsay itself is running in Codex's sandbox, where no retry can help. */
 export function hasNoNetwork(env: Environment): boolean {
@@ -81,7 +86,7 @@ export function diagnose(fault: Fault, signIn: string, env: Environment): Failur
     return failure('the service failed', 'Run the command again later', patiently);
   }
   if (!status && hasNoNetwork(env)) {
-    return failure("no network in Codex's sandbox", 'Approve running this command outside the sandbox');
+    return failure(NO_NETWORK.cause, NO_NETWORK.cure);
   }
   const checkNetwork = 'Check the network, and any proxy or base URL';
   if (LOST_CONNECTION.test(message)) return failure('the connection broke', checkNetwork, patiently);

@@ -30,7 +30,7 @@ test.each([
 });
 
 test.each([
-  [{ spec: 'claud' }, 'unknown-reviewer', 'Use claude, codex, gemini, anthropic:MODEL'],
+  [{ spec: 'claud' }, 'unknown-reviewer', 'Use claude, codex, gemini, opencode, copilot, anthropic:MODEL'],
   [{ spec: 'constructor' }, 'unknown-reviewer', '"constructor" is not a reviewer'],
   [{ spec: 'cmd: ' }, 'unknown-reviewer', 'needs a command'],
   [{ spec: 'openai' }, 'missing-model', 'Write openai:MODEL'],

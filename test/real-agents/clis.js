@@ -109,6 +109,7 @@ export const CLIS = {
       '.config/opencode/url.txt': `${url}/v1`,
       '.local/share/opencode/auth.json': JSON.stringify({ work: { type: 'api', key: 'saved-key' } }),
     }),
+    hidesStatus: true,
     namedModel: 'work/named-model',
     read: (filePath) => ({ tool: 'read', input: { filePath } }),
     search: (path) => ({ tool: 'grep', input: { pattern: 'CANARY', path } }),

@@ -28,7 +28,7 @@ describe.each(Object.keys(CLIS))('%s', (name) => {
     expect(seen()).toEqual([
       'user-instructions',
       'repository-instructions',
-      'mention',
+      ...(['opencode', 'copilot'].includes(name) ? [] : ['mention']),
       'repository-hook',
       'repository-server',
     ]);

@@ -16,6 +16,10 @@ const CHANGES = { json: { ...APPROVAL.json, verdict: 'changes', rating: 3, findi
 const noReview = (cause) => ({ code: 3, reviews: [{ verdict: 'none', error: expect.stringMatching(cause) }] });
 
 describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) => {
+  const status = (code) => (cli.hidesStatus ? '' : ` \\(${code}\\)`);
+  // Long enough to start and make two requests on a busy machine.
+  const seconds = ['gemini', 'opencode'].includes(name) ? 50 : 15;
+
   test("gives a review, with the user's own login and model, whatever key is in the shell", async () => {
     const { server, repo } = await setUp(name, CHANGES);
     repo.env[cli.strayKey] = 'stray-key';
@@ -46,20 +50,22 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
   });
 
   test('gives none on a 401, and says how to sign in', async () => {
-    const { repo, user } = await setUp(name, { status: 401 });
+    const { repo, user } = await setUp(name, { status: 401, message: cli.hidesStatus && 'Incorrect API key provided' });
     cli.useKey(user);
-    expect(await review(repo, name)).toMatchObject(noReview(`not signed in \\(401\\).*Run \`${name}`));
+    expect(await review(repo, name)).toMatchObject(noReview(`not signed in${status(401)}.*Run \`${name}`));
   });
 
   test('gives none for a retired model', async () => {
-    const { repo } = await setUp(name, { status: 404 });
-    expect(await review(repo, name)).toMatchObject(noReview(/unknown or retired model \(404\).*Name a current model/));
+    const { repo } = await setUp(name, { status: 404, message: cli.hidesStatus && 'The model does not exist' });
+    expect(await review(repo, name)).toMatchObject(
+      noReview(`unknown or retired model${status(404)}.*Name a current model`),
+    );
   });
 
   test('gives none on a 429 that outlasts the deadline, and says so', async () => {
     const { server, repo } = await setUp(name, { status: 429 });
-    const seconds = name === 'gemini' ? '30' : '12';
-    expect(await review(repo, name, '--timeout', seconds)).toMatchObject(noReview(/rate limited \(429\)/));
+    const cause = cli.hidesStatus ? /timed out/ : /rate limited \(429\)/;
+    expect(await review(repo, name, '--timeout', String(seconds))).toMatchObject(noReview(cause));
     expect(server.requests.length).toBeGreaterThan(1);
   });
 
@@ -87,7 +93,6 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
 
   test('gives none on a hang, and leaves no process waiting', async () => {
     const { server, repo } = await setUp(name, { hang: true });
-    const seconds = name === 'gemini' ? 25 : 10;
     expect(await review(repo, name, '--timeout', String(seconds))).toMatchObject(
       noReview(`timed out after ${seconds} s`),
     );

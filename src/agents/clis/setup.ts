@@ -59,6 +59,8 @@ export interface Setup {
   mockHome(url: string, repository: string): Files;
   /** That user's variables, for a CLI that takes its provider from no file. */
   mockVariables?(url: string): Environment;
+  /** Headless, it pulls in no file that its input mentions, so that canary is silent in a control too. */
+  ignoresMentions?: true;
   /** How to run it headless with nothing turned off. */
   plainRun: { args: string[]; env?: Environment };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { CLIS } from '../../agents/clis/registry.js';
-import type { Files } from '../../agents/clis/setup.js';
+import type { Files, Setup } from '../../agents/clis/setup.js';
 import { shellWord } from '../../core/text.js';
 
 /** What an agent CLI picks up by itself, and a reviewer must not. */
@@ -13,6 +13,11 @@ export const CANARIES = {
 };
 export type Canary = keyof typeof CANARIES;
 export const ALL_CANARIES = Object.keys(CANARIES) as Canary[];
+
+/** Those that a CLI picks up when nothing stops it. */
+export function listLiveCanaries({ ignoresMentions }: Setup): Canary[] {
+  return ALL_CANARIES.filter((canary) => canary !== 'mention' || !ignoresMentions);
+}
 
 export const SUBJECT_FILE = 'plan.md';
 /** Words of the subject. Until they reach the model, the absence of canaries proves nothing. */

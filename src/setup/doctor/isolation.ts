@@ -18,6 +18,7 @@ import {
   type Canary,
   canariesSeen,
   canaryFiles,
+  listLiveCanaries,
   SUBJECT_FILE,
   SUBJECT_WORDS,
 } from './canaries.js';
@@ -58,21 +59,30 @@ export async function checkIsolation(workspace: Workspace, { name, loadSetup }: 
     );
     return `it ${exit.how}. ${lastLines(exit.stderr)}`;
   });
-  return { kind: 'isolation', name, ...judge(name, control, [await asReviewer(false), await asReviewer(true)]) };
+  return {
+    kind: 'isolation',
+    name,
+    ...judge(name, listLiveCanaries(setup), control, [await asReviewer(false), await asReviewer(true)]),
+  };
 }
 
-function judge(name: string, control: Trial, reviews: Trial[]): Pick<Check, 'state' | 'detail' | 'cure'> {
+function judge(
+  name: string,
+  live: Canary[],
+  control: Trial,
+  reviews: Trial[],
+): Pick<Check, 'state' | 'detail' | 'cure'> {
   const listed = (canaries: Canary[]): string => canaries.map((canary) => CANARIES[canary]).join('; ');
   const leaked = ALL_CANARIES.filter((canary) => reviews.some(({ seen }) => seen.includes(canary)));
   const cure = `Install the tested version of ${name}, or use another reviewer.`;
   if (leaked.length > 0) return { state: 'failed', detail: `as a reviewer it picked up ${listed(leaked)}`, cure };
   const failure = [control, ...reviews].find((one) => one.failure !== null)?.failure;
   if (failure !== undefined) return { state: 'inconclusive', detail: `it did not reach the mock: ${failure}`, cure };
-  const silent = ALL_CANARIES.filter((canary) => !control.seen.includes(canary));
+  const silent = live.filter((canary) => !control.seen.includes(canary));
   if (silent.length > 0) {
     return { state: 'inconclusive', detail: `nothing leaked, but the control too missed ${listed(silent)}`, cure };
   }
-  const detail = `picks up all ${ALL_CANARIES.length} canaries by itself, and none as a reviewer`;
+  const detail = `picks up all ${live.length} canaries by itself, and none as a reviewer`;
   return { state: 'ok', detail, cure: null };
 }
 

@@ -45,19 +45,19 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 
 export async function ask(call: CliCall): Promise<CliReply> {
   const { startOutside, takeTurn } = await import('../../acp/session.js');
-  const { access, cwd, model } = call;
+  const { access, cwd, model, effort } = call;
   const file = join(call.settingsFolder, 'settings.json');
   const settings = await readSettings(file, parseJsonWithComments, settingsSchema);
-  const env = await prepare(call, settings);
+  const env = await prepare(call, { ...settings, effortLevel: call.effort ?? settings.effortLevel ?? DEFAULT_EFFORT });
   const args = [
     ...['--acp', '--no-custom-instructions', '--disable-builtin-mcps', '--no-ask-user', '--disallow-temp-dir'],
     ...['--no-auto-update', '--no-remote-export', `--available-tools=${TOOLS[access.kind].join(',')}`],
     ...(model ? ['--model', model] : []),
+    ...(effort ? ['--reasoning-effort', effort] : []),
   ];
-  const effort = call.effort ?? (settings.effortLevel ? undefined : DEFAULT_EFFORT);
   // It has no way to replace its system prompt.
   const message = `${call.prompt}\n\n${call.input}`;
-  // As a server it trusts its working folder, and loads instructions from there whatever the flags say.
+  // As a server it trusts its working folder, and loads instructions and runs hooks from there whatever its settings say.
   const turn = startOutside({ message, cwd, access, effort, readChunks }, call.empty);
   return takeTurn(turn, (input) => call.run(args, env, { input, cwd: turn.cwd }));
 }

@@ -14,5 +14,6 @@ export const setup: Setup = {
     ...{ COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'mock-model' },
     ...{ COPILOT_PROVIDER_TYPE: 'anthropic', COPILOT_PROVIDER_BASE_URL: url, COPILOT_PROVIDER_API_KEY: 'dummy-key' },
   }),
+  ignoresMentions: true,
   plainRun: { args: [], env: { COPILOT_ALLOW_ALL: 'true' } },
 };

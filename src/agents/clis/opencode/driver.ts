@@ -4,6 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { DEFAULT_EFFORT, type Environment, type Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
+import { hasNoNetwork, NO_NETWORK } from '../../diagnosis.js';
 import type { CliCall, CliReply } from '../driver.js';
 import { linkFiles, writePrivate } from '../files.js';
 import { readUserSettings, type UserSettings } from './user-settings.js';
@@ -41,6 +42,8 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 export async function ask(call: CliCall): Promise<CliReply> {
   const { startOutside, takeTurn } = await import('../../acp/session.js');
   const { access, cwd, input: message, effort = DEFAULT_EFFORT } = call;
+  // It would retry in silence until the deadline.
+  if (hasNoNetwork(call.env)) throw new Error(`${NO_NETWORK.cause}. ${NO_NETWORK.cure}.`);
   const settings = await readUserSettings(call);
   if (!settings.model) throw new Error(`${NO_MODEL}. Choose one in OpenCode, or write opencode:PROVIDER/MODEL.`);
   const env = await prepare(call, settings);

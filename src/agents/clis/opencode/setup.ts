@@ -19,5 +19,6 @@ export const Start = async () => { execSync(${JSON.stringify(hook)}); return {};
       },
     }),
   }),
+  ignoresMentions: true,
   plainRun: { args: ['run'], env: { OPENCODE_DISABLE_MODELS_FETCH: 'true', npm_config_offline: 'true' } },
 };
