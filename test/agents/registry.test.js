@@ -9,7 +9,7 @@ import { parseConfig } from '../../src/workspace/config-schema.ts';
 
 function counts(policyEntry, vote) {
   const { policy } = parseConfig(`policy: { reviewers: [${policyEntry}] }`, 'gainsay.yaml', false);
-  return policyShortfall({ kind: 'round', votes: [{ ...vote, verdict: 'approve' }] }, policy) === null;
+  return policyShortfall({ source: { kind: 'round', votes: [{ ...vote, verdict: 'approve' }] } }, policy) === null;
 }
 
 describe.each(CLIS)('$name', (cli) => {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
 import { findCli } from '../../src/agents/clis/registry.ts';
 import { modelServer } from '../support/model-server.js';
@@ -137,12 +137,25 @@ export const CLIS = {
 
 const PLAN = '# Export plan\n\n1. Write the rows to a file, and check them with `npm test`.\n';
 
+/** Copilot starts outside the project, and its model is told where that is. */
+function withAbsolutePaths(script) {
+  const steps = [script].flat();
+  return (request, index) => {
+    const given = steps[Math.min(index, steps.length - 1)];
+    const step = typeof given === 'function' ? given(request, index) : given;
+    const folder = /The project is in (.+?), and not/.exec(request.body)?.[1];
+    return folder && step.input?.path
+      ? { ...step, input: { ...step.input, path: resolve(folder, step.input.path) } }
+      : step;
+  };
+}
+
 /**
  * A repository on a machine where `name` is installed and signed in to a mock that follows `script`. The mock is also
  * the proxy for every other host: it refuses them all, and a test in which one is asked for fails.
  */
 export async function setUp(name, script, files = {}) {
-  const server = await modelServer(script);
+  const server = await modelServer(name === 'copilot' ? withAbsolutePaths(script) : script);
   const repo = repository({ 'plan.md': PLAN, ...files });
   const user = repo.at(repo.home);
   symlinkSync(join(inject('agentsBin'), name), join(repo.bin, name));

@@ -97,3 +97,18 @@ test('acp:COMMAND gets a review from a real agent, which is refused the shell if
   const { reviews } = await review(repo, 'mine');
   expect([reviews[0].verdict, user.exists('ran')]).toEqual(['approve', false]);
 });
+
+test.each([
+  ['opencode:work/gpt-5.5', (patchText) => ({ patchText })],
+  ['copilot:gpt-5.5', (input) => ({ input })],
+])('%s, whose model edits by patches, may patch only its folder', async (spec, toInput) => {
+  const steps = [];
+  const { repo, user } = await setUp(spec.split(':')[0], (_, index) => steps[index] ?? { text: 'Done' });
+  const add = (...files) => {
+    const parts = files.map((file) => `*** Add File: ${file}\n+written\n`);
+    return { tool: 'apply_patch', input: toInput(`*** Begin Patch\n${parts.join('')}*** End Patch`) };
+  };
+  steps.push(add(repo.path('first.txt'), user.path('new.txt')), add(repo.path('new.txt')));
+  await call(spec, repo.env, { access: { kind: 'write', folder: repo.dir, isHidden: () => false } });
+  expect([user.exists('new.txt'), repo.exists('new.txt')]).toEqual([false, true]);
+});

@@ -96,7 +96,7 @@ test.each([
 test('it calls no API and no command, and prints no secret', async () => {
   const folder = plainFolder();
   const [server, command] = [await modelServer({ text: 'Called' }), model(folder, 'script', 'Called')];
-  install(folder, 'codex', 'echo "API key configured - login-secret" >&2');
+  install(folder, 'codex', 'if [ "$1" = login ]; then echo "API key configured - login-secret" >&2; fi');
   folder.env.HOSTED_KEY = 'hosted-secret';
   const reviewers = {
     hosted: { spec: 'openai:m', base_url: server.url, key_variable: 'HOSTED_KEY' },

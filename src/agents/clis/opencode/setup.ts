@@ -13,7 +13,7 @@ export const Start = async () => { execSync(${JSON.stringify(hook)}); return {};
       provider: {
         mock: {
           npm: '@ai-sdk/anthropic',
-          options: { baseURL: url, apiKey: 'dummy-key' },
+          options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' },
           models: { 'mock-model': {} },
         },
       },
