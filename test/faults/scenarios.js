@@ -101,6 +101,23 @@ async function verdict() {
   };
 }
 
+async function decide() {
+  const repo = repository({ 'plan.md': PLAN });
+  const choice = { ...LOST_DATA, needs_person: true };
+  await repo.gainsay('review', 'plan.md', ...model(repo, 'a', changes(choice)).flags);
+  return {
+    repo,
+    isWhole: keepsThePlan(repo),
+    async play(run) {
+      expect(await run(() => ['decide', 'plan', 'F1', 'Keep the orders for a year.'])).toMatchObject({ code: 0 });
+      const [{ state, answers }] = (await repo.json('show', 'plan')).findings;
+      expect([state, answers.length]).toEqual(['decided', 1]);
+      expect(repo.read('plan.md').match(/Keep the orders for a year/g)).toHaveLength(1);
+      expect(await repo.json('gate', 'plan.md')).toMatchObject({ open: false });
+    },
+  };
+}
+
 async function sync() {
   const repo = await reviewedPlan();
   repo.git('clone', '-q', '--bare', '.', '../remote.git');
@@ -204,4 +221,4 @@ async function prove() {
   };
 }
 
-export const SCENARIOS = { review, prove, respond, verdict, sync, consult, consolidate, receive };
+export const SCENARIOS = { review, prove, respond, decide, verdict, sync, consult, consolidate, receive };
