@@ -4,10 +4,12 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
+import { expectSameOutputs } from './released-outputs.js';
 
 /*
- * `released/N` holds ledgers that format N wrote, with every type of event, and what `status` and `show` then said of
- * them. They are never edited or made again: a new format adds a folder. The replies in them are model-written.
+ * `released/1` and `released/2` hold ledgers that versions 0.1.0 and 0.2.0 wrote, with every type of event, and what the
+ * commands then said of them. They are never edited or made again: a release that stores more adds a folder. The replies
+ * in them are model-written.
  */
 const stored = (name) => fileURLToPath(new URL(`released/1/${name}`, import.meta.url));
 
@@ -52,4 +54,13 @@ test.each([
   const repo = restored();
   execFileSync('tar', ['-xzf', stored('consultations.tar.gz'), '-C', repo.home]);
   expect(await repo.json('consult', '--resume', slug)).toMatchObject(expected);
+});
+
+test('a ledger of version 0.2.0 opens whole, with its proofs, decisions, folders, stacks and runs', async () => {
+  const repo = repository();
+  await expectSameOutputs(repo, 'repository');
+  const { get } = await served(repo);
+  const { cases } = await repo.json('status', '--all');
+  expect(cases.length).toBeGreaterThan(8);
+  for (const { case: name } of cases) expect((await get(`/cases/${name}`)).status).toBe(200);
 });
