@@ -3,7 +3,7 @@ import { cpus } from 'node:os';
 import { bundle } from '../scripts/bundle.js';
 import { growth } from './speed/growth.js';
 import { installedSize } from './speed/installed-size.js';
-import { largeLedger } from './speed/ledger.js';
+import { busyTrunk, changeGate, largeLedger } from './speed/ledger.js';
 import { DIST } from './speed/repository.js';
 import { largeRepository, laterRounds, slowPanel } from './speed/rounds.js';
 import { syncOfNewEvents } from './speed/sync.js';
@@ -12,6 +12,8 @@ const GROUPS = {
   size: installedSize,
   ledger: largeLedger,
   sync: syncOfNewEvents,
+  change: changeGate,
+  trunk: busyTrunk,
   panel: slowPanel,
   rounds: laterRounds,
   growth,

@@ -1,6 +1,6 @@
 import { loadSource } from '../source.js';
 import { bareNode, medians, must, repository, reviewer } from './repository.js';
-import { APPROVAL, changes } from './samples.js';
+import { APPROVAL, changes, sourceFiles } from './samples.js';
 
 const PLAN = '# Plan\n\n1. Drop the orders table.\n2. Run `npm test` to verify.\n';
 const FINDING = { title: 'Orders are lost', severity: 'major', quote: 'Drop the orders table.', why: 'No backup.' };
@@ -25,15 +25,20 @@ async function repositoryWith(cases) {
   model.say(APPROVAL);
   review();
 
-  const store = findRepository(repo.dir, repo.env);
-  const [{ events }] = viewLedger(store).named('plan');
-  must(events.length === 10, 'ten events in a case');
-  await append(store, (transaction) => {
-    for (let number = 1; number < cases; number++) copyCase(transaction, events, `plan-${number}`);
-  });
+  must((await copyCases(repo, 'plan', cases)) === 10, 'ten events in a case');
   must(repo.run('gate', 'plan.md').result.open, 'an open gate');
-  must(repo.run('status', `plan-${cases - 1}`).result.verdicts.length === 2, 'whole copies');
+  must(repo.run('status', `plan-${cases}`).result.verdicts.length === 2, 'whole copies');
   return repo;
+}
+
+/** Copies a case until there are `count` of it, and gives the number of events in each. */
+async function copyCases(repo, slug, count) {
+  const store = findRepository(repo.dir, repo.env);
+  const [{ events }] = viewLedger(store).named(slug);
+  await append(store, (transaction) => {
+    for (let number = 2; number <= count; number++) copyCase(transaction, events, `${slug}-${number}`);
+  });
+  return events.length;
 }
 
 function copyCase(transaction, events, slug) {
@@ -65,7 +70,7 @@ export async function* largeLedger() {
       value: onSmall / node,
       limit: 3,
       unit: '×',
-      detail: `${onSmall.toFixed(0)} ms against ${node.toFixed(0)} ms`,
+      detail: `${onSmall.toFixed(0)} ms against ${node.toFixed(0)} ms; ${small.countGit(...args)} git processes`,
     };
     yield {
       measure: `${name} with ten times that ledger`,
@@ -75,4 +80,54 @@ export async function* largeLedger() {
       detail: `${onLarge.toFixed(0)} ms`,
     };
   }
+}
+
+/** An approved branch with a commit and an uncommitted edit. */
+export function* changeGate() {
+  const repo = repository({ 'README.md': '# Shop\n' });
+  repo.git('checkout', '-qb', 'feature');
+  repo.commit(sourceFiles(500));
+  repo.write({ 'README.md': '# Shop\n\nIt sells things.\n' });
+  repo.run('review', ...reviewer('a', APPROVAL).flags);
+  must(repo.run('gate').result.open, 'an open gate');
+  const [node, gate] = medians(RUNS, bareNode, () => repo.time('gate'));
+  yield {
+    measure: '`gate` on a change of six files, against `node -e 0`',
+    value: gate / node,
+    limit: 4,
+    unit: '×',
+    detail: `${gate.toFixed(0)} ms against ${node.toFixed(0)} ms; ${repo.countGit('gate')} git processes`,
+  };
+}
+
+/** Each finished case changed the file that is now edited again, and was approved with a minor finding left open. */
+async function trunkWith(cases) {
+  const version = (number) => ({ 'total.js': `export const total = ${number};\n` });
+  const repo = repository(version(1));
+  repo.write(version(2));
+  const nit = { title: 'The total has no unit', severity: 'minor', path: 'total.js', line: 1, why: 'It is unclear.' };
+  repo.run('review', '--feedback', 'off', ...reviewer('a', { ...APPROVAL, findings: [nit] }).flags);
+  await copyCases(repo, 'main', cases);
+  repo.commit(version(2));
+  repo.commit(version(3));
+  repo.write(version(4));
+  const { ms, result } = repo.run('gate');
+  must(!result.open && result.in_the_way.length === 1, 'only a review to be missing');
+  return { repo, firstMs: ms };
+}
+
+export async function* busyTrunk() {
+  const [few, many] = [await trunkWith(1), await trunkWith(1000)];
+  const [onFew, onMany] = medians(
+    11,
+    () => few.repo.time('gate'),
+    () => many.repo.time('gate'),
+  );
+  yield {
+    measure: '`gate` on a trunk with 1,000 finished cases, against one',
+    value: onMany / onFew,
+    limit: 1.5,
+    unit: '×',
+    detail: `${onMany.toFixed(0)} ms against ${onFew.toFixed(0)} ms; ${many.firstMs.toFixed(0)} ms to note them all`,
+  };
 }

@@ -52,15 +52,34 @@ export function repository(files) {
       writeFileSync(join(dir, path), text);
     }
   };
+  const commit = (some) => {
+    write(some);
+    git('add', '-A');
+    git('commit', '-qm', 'Work');
+  };
   git('init', '-q', '-b', 'main');
-  write(files);
-  git('add', '-A');
-  git('commit', '-qm', 'Start');
+  commit(files);
   return {
     dir,
     env,
+    git,
     write,
+    commit,
     time: (...args) => timed([process.execPath, join(DIST, 'cli.js'), ...args], dir).ms,
+    /** How many git processes the command starts. Unlike a time, this is the same on any machine. */
+    countGit(...args) {
+      const trace = join(mkdtempSync(join(base, 'trace-')), 'log');
+      spawnSync(process.execPath, [join(DIST, 'cli.js'), ...args], { cwd: dir, env: { ...env, GIT_TRACE: trace } });
+      return readFileSync(trace, 'utf8').match(/trace: built-in: git /g).length;
+    },
+    /** The time that git and Node take to write a copy of the files and remove it, with nothing else. */
+    timeBareCopy() {
+      const started = performance.now();
+      const copy = mkdtempSync(join(base, 'copy-'));
+      git('-c', 'checkout.workers=0', `--work-tree=${copy}`, 'checkout-index', '--all');
+      rmSync(copy, { recursive: true });
+      return performance.now() - started;
+    },
     /** The command's JSON, its time, and the peak memory of its own process. */
     run(...args) {
       const { ms, stdout } = timed([...NOTING_PEAK, join(DIST, 'cli.js'), ...args, '--json'], dir);

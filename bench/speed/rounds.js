@@ -17,7 +17,7 @@ export function* slowPanel() {
   yield {
     measure: 'A round of three 5-second reviewers on a 2,000-line change, against 5 seconds',
     value: ms / 5000,
-    limit: 1.15,
+    limit: 1.1,
     unit: '×',
     detail: `${ms.toFixed(0)} ms`,
   };
@@ -64,22 +64,23 @@ export function* largeRepository() {
     must(result.calls === 1 && result.outcome === 'approved', 'an approving round');
     return ms;
   };
-  const [node, reading, blind] = medians(
+  const [node, reading, blind, copy] = medians(
     5,
     bareNode,
     () => review(),
     () => review('--blind'),
+    repo.timeBareCopy,
   );
-  for (const [how, ms] of [
-    ['with a copy of the files for reviewers', reading],
+  for (const [how, ms, note = ''] of [
+    ['with a copy of the files for reviewers', reading, `; a bare copy alone takes ${(copy / node).toPrecision(3)}×`],
     ['with `--blind`', blind],
   ]) {
     yield {
       measure: `A small change among 20,000 files, ${how}, against \`node -e 0\``,
       value: ms / node,
-      limit: 60,
+      limit: 30,
       unit: '×',
-      detail: `${ms.toFixed(0)} ms against ${node.toFixed(0)} ms`,
+      detail: `${ms.toFixed(0)} ms against ${node.toFixed(0)} ms${note}`,
     };
   }
 }
