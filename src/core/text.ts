@@ -29,7 +29,8 @@ export function shortened(text: string, length: number): string {
 
 /** `3 findings`, `1 finding`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  // `toLocaleString` would load the locale's data, which takes as long as five calls to git.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 }
 
 /** One word of a POSIX shell command. */

@@ -10,24 +10,22 @@ const UNABLE =
   "(?:could not|couldn't|cannot|can't|can not|unable to|not able to|failed to|did not|didn't|have not|haven't|do not|don't)";
 const I = "(?:^|\\b(?:I|we)(?:'m| was| am| were| are| have been)? )(?:\\w+ly )?";
 
-const SAW_NOTHING = new RegExp(
-  [
-    `${I}${UNABLE} (?:\\w+ly )?(?:review|judge|assess|evaluate)(?:ed|d)?(?: (?:this|it|anything|(?:the|any|this) ${MATERIAL})\\b|\\W*$| without\\b)`,
-    `${I}${UNABLE} (?:complete|perform|do) (?:the|this|a) review\\b`,
-    `${I}(?:${UNABLE} (?:\\w+ly )?(?:access|read|open|load|view|receive|retrieve|fetch|have access to)|(?:have|had) no access to) (?:the|any|this|a) (?:\\w+ )?${MATERIAL}\\b`,
-    `${I}${UNABLE} (?:see|find) (?:the|any|a) ${MATERIAL}(?:\\W*$|,| to review| in (?:the|your) ${REQUEST})`,
-    `(?:^|\\bI (?:see|saw|received|got|was given) )no ${MATERIAL}(?: or \\w+)? (?:(?:was|were|is|has been) )?(?:provided|attached|included|supplied|given|shown|received|available)\\b`,
-    `\\bI (?:see|saw|received|got|was given) (?:no (?:diff|patch|plan|code|files)\\W*(?:$|,)|nothing\\W*$)`,
-    `^(?:the )?${MATERIAL} (?:is|was|were|are|appears|seems)(?: to be)? (?:empty|blank|unreadable|inaccessible|missing\\W*(?:$|,)|not (?:provided|attached|accessible|included in (?:the|your) ${REQUEST}))`,
-    `^(?:the )?(?:diff|patch|plan|packet|subject)(?: file)? (?:could not|couldn't) be (?:read|opened|accessed|loaded|found)\\b`,
-    `\\bI (?:was not|wasn't) (?:given|shown|sent) (?:the|any|a) ${MATERIAL}\\b|\\bI (?:only saw|saw only|could only see) the file ?names\\b`,
-    `\\bno ${MATERIAL} in (?:the|your) ${REQUEST}\\b`,
-    `\\b(?:nothing|no ${MATERIAL}) to review\\b`,
-    `\\bapprov\\w+ (?:\\w+ )?without (?:reading|seeing|reviewing)\\b`,
-    '\\b(?:review|consultation) (?:could not be|was not) (?:completed|performed|run)\\b|\\bno review was\\b',
-  ].join('|'),
-  'i',
-);
+/** Joined into one expression, these take twice as long to compile. */
+const SAW_NOTHING = [
+  `${I}${UNABLE} (?:\\w+ly )?(?:review|judge|assess|evaluate)(?:ed|d)?(?: (?:this|it|anything|(?:the|any|this) ${MATERIAL})\\b|\\W*$| without\\b)`,
+  `${I}${UNABLE} (?:complete|perform|do) (?:the|this|a) review\\b`,
+  `${I}(?:${UNABLE} (?:\\w+ly )?(?:access|read|open|load|view|receive|retrieve|fetch|have access to)|(?:have|had) no access to) (?:the|any|this|a) (?:\\w+ )?${MATERIAL}\\b`,
+  `${I}${UNABLE} (?:see|find) (?:the|any|a) ${MATERIAL}(?:\\W*$|,| to review| in (?:the|your) ${REQUEST})`,
+  `(?:^|\\bI (?:see|saw|received|got|was given) )no ${MATERIAL}(?: or \\w+)? (?:(?:was|were|is|has been) )?(?:provided|attached|included|supplied|given|shown|received|available)\\b`,
+  `\\bI (?:see|saw|received|got|was given) (?:no (?:diff|patch|plan|code|files)\\W*(?:$|,)|nothing\\W*$)`,
+  `^(?:the )?${MATERIAL} (?:is|was|were|are|appears|seems)(?: to be)? (?:empty|blank|unreadable|inaccessible|missing\\W*(?:$|,)|not (?:provided|attached|accessible|included in (?:the|your) ${REQUEST}))`,
+  `^(?:the )?(?:diff|patch|plan|packet|subject)(?: file)? (?:could not|couldn't) be (?:read|opened|accessed|loaded|found)\\b`,
+  `\\bI (?:was not|wasn't) (?:given|shown|sent) (?:the|any|a) ${MATERIAL}\\b|\\bI (?:only saw|saw only|could only see) the file ?names\\b`,
+  `\\bno ${MATERIAL} in (?:the|your) ${REQUEST}\\b`,
+  `\\b(?:nothing|no ${MATERIAL}) to review\\b`,
+  `\\bapprov\\w+ (?:\\w+ )?without (?:reading|seeing|reviewing)\\b`,
+  '\\b(?:review|consultation) (?:could not be|was not) (?:completed|performed|run)\\b|\\bno review was\\b',
+].map((phrase) => new RegExp(phrase, 'i'));
 /** How a wrapper reports a failed call. A review of error handling has such lines too, so only a summary is tested. */
 const FAILED_CALL =
   /^\W*(?:(?:\w+ ){0,2}(?:review|reviewer|consultation|lane|model|claude|codex|gemini) (?:(?:was|is) )?(?:unavailable|skipped|timed out|failed(?! to)|not (?:run|performed))\b|(?:api )?error:|quota (?:exceeded|exhausted)|rate limit (?:exceeded|reached))/i;
@@ -69,7 +67,7 @@ function someSentence(text: string, test: (sentence: string) => boolean): boolea
 
 /** Whether the reviewer says that it could not see or judge the subject. */
 export function saysNothingWasSeen(text: string): boolean {
-  return someSentence(text, (sentence) => SAW_NOTHING.test(sentence));
+  return someSentence(text, (sentence) => SAW_NOTHING.some((phrase) => phrase.test(sentence)));
 }
 
 export function reportsFailedCall(summary: string): boolean {

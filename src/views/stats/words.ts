@@ -11,8 +11,10 @@ export type Figure = [value: string, sample?: string];
 /** With fewer decided findings, a share's 95% interval can be wider than 40 points. */
 const SMALL_SAMPLE = 20;
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const LIST = new Intl.ListFormat('en-GB');
+// The first formatter takes long to make, and `review` loads this file without needing one.
+const compact = (count: number): string =>
+  count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const listed = (words: string[]): string => new Intl.ListFormat('en-GB').format(words);
 
 export const FIGURES = {
   Rounds: ({ rounds }) => [rounds.toLocaleString('en')],
@@ -25,7 +27,7 @@ export const FIGURES = {
   'Median time': ({ time: { median_seconds: seconds, calls } }) =>
     seconds === null ? ['unknown'] : [duration(seconds), counted(calls, 'call')],
   Tokens: ({ tokens: { input, output, calls }, failures }) =>
-    total(knownSum([input, output]), COMPACT.format, calls, failures.of),
+    total(knownSum([input, output]), compact, calls, failures.of),
   Cost: ({ cost, failures }) => total(cost.usd, dollars, cost.calls, failures.of),
   'Cost per upheld finding': ({ cost_per_upheld: { usd, rounds, upheld } }) => {
     if (rounds === 0) return ['unknown'];
@@ -48,10 +50,10 @@ export function savedWords({ if_dropped: dropped, cost, tokens, failures }: Scor
   const floor = (calls: number): string => (calls < failures.of ? 'at least ' : '');
   const savings = [
     usd === null ? 'an unknown cost' : usd > 0 && `${floor(cost.calls)}${dollars(usd)}`,
-    count && `${floor(tokens.calls)}${COMPACT.format(count)} tokens`,
+    count && `${floor(tokens.calls)}${compact(count)} tokens`,
     seconds >= 1 && `${duration(seconds)} of waiting`,
   ];
-  return LIST.format(savings.flatMap((words) => words || [])) || 'nothing';
+  return listed(savings.flatMap((words) => words || [])) || 'nothing';
 }
 
 /** What dropping a reviewer would have missed. */
@@ -69,7 +71,7 @@ export function missedWords({ if_dropped: { missed, sole_objections: objections 
 export function smallSampleWords(scores: Score[]): string | null {
   const names = scores.filter(({ upheld }) => upheld.of < SMALL_SAMPLE).map(({ reviewer }) => reviewer);
   if (names.length === 0) return null;
-  return `Small samples: ${LIST.format(names)} ${names.length === 1 ? 'has' : 'have'} fewer than ${SMALL_SAMPLE} decided findings.`;
+  return `Small samples: ${listed(names)} ${names.length === 1 ? 'has' : 'have'} fewer than ${SMALL_SAMPLE} decided findings.`;
 }
 
 function shareFigure({ count, of, share }: Share): Figure {
