@@ -1,4 +1,4 @@
-import { type Case, type CaseName, lastActivity, newCaseName } from '../core/case.js';
+import { type Case, type CaseName, newCaseName } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { byLabel, withoutSuffix } from '../core/labels.js';
 import { replay } from '../core/replay.js';
@@ -26,11 +26,6 @@ export function readCase(view: LedgerView, name: CaseName): Case {
   return view.named(name.slug).find(({ id }) => id === name.id) ?? replay(name, []);
 }
 
-/** The cases that have had a subject in this one's place, the latest first. */
-export function casesAt(view: LedgerView, subject: Subject): Case[] {
-  return view.indexed(`place:${subjectPlace(subject)}`).sort((a, b) => lastActivity(b).localeCompare(lastActivity(a)));
-}
-
 /** The case that a subject belongs to: the one that is named, else the one that it continues, else a new one. */
 export function caseFor(
   workspace: Workspace,
@@ -47,7 +42,7 @@ export function caseFor(
   }
   const place = subjectPlace(subject);
   const stem = kindFor(subject).nameCase(workspace, subject);
-  const latest = casesAt(view, subject).find((kase) => kase.place === place || kase.slug === stem);
+  const latest = view.latest(`place:${place}`, (kase) => kase.place === place || kase.slug === stem);
   if (latest && !options.new && isSameWork(workspace, latest.subject, subject)) return latest;
   return freeCase(view, { stem, place, subject }, options.new);
 }
@@ -58,8 +53,10 @@ export function freeCase(
   { stem, place, subject }: { stem: string; place: string; subject: Subject | null },
   mustBeNew = false,
 ): CaseTarget {
+  const used = new Set(view.briefs(`place:${place}`).flatMap(({ slug, hasSubject }) => (hasSubject ? slug : [])));
   for (let number = 1; ; number++) {
     const slug = number === 1 ? stem : `${stem}-${number}`;
+    if (used.has(slug)) continue;
     const [taken] = view.named(slug);
     if (!taken) return { ...newCaseName(slug, subject), place };
     // The index lists only cases with a subject. One that has had just a workflow, or an unbound verdict, is found here.

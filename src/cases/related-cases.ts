@@ -1,4 +1,5 @@
-import { type Case, type Finding, type Loss, slugKey } from '../core/case.js';
+import { type Case, type Loss, slugKey } from '../core/case.js';
+import { type CaseBrief, isUnsettled } from '../core/case-brief.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
@@ -13,7 +14,11 @@ type Index = Pick<LedgerView, 'indexed'>;
  * content has been. A new case name, a copy of the file or a detached HEAD therefore escapes nothing. `own` takes the
  * place of its stored copy, as a case that is being written to.
  */
-export function readHistory(workspace: Workspace, index: Index, subject: Subject, own?: Case): History {
+export function readHistory(workspace: Workspace, view: LedgerView, subject: Subject, own?: Case): History {
+  view.prefetch([`digest:${subject.digest}`, ...listRelatedPlaces(subject).map((place) => `place:${place}` as const)]);
+  const mayBear = ({ isLasting, openWork }: CaseBrief): boolean =>
+    isLasting || (openWork !== null && isSameWork(workspace, openWork, subject));
+  const index: Index = { indexed: (key) => view.indexed(key, key.startsWith('place:') ? mayBear : undefined) };
   return gatherHistory(index, subject, own, (kase) =>
     listOpenWork(kase).some((earlier) => isSameWork(workspace, earlier, subject)),
   );
@@ -102,8 +107,4 @@ function mergeLosses(a: Loss[], b: Loss[]): Loss[] {
 
 function hasVerdictByPerson({ verdicts }: Case): boolean {
   return verdicts.some(({ source }) => source.kind === 'person');
-}
-
-function isUnsettled({ settled, awaitsPerson, reproduction }: Finding): boolean {
-  return !settled || awaitsPerson || reproduction !== null;
 }

@@ -16,9 +16,9 @@ export function requireCommit(git: Git, revision: string): string {
 
 /** Where `head` left `name`. */
 export function mergeBase(git: Git, name: string, head: string | null): Base {
-  const other = requireCommit(git, name);
-  const commit = head && gitAnswer(git, ['merge-base', other, head]);
+  const commit = head && gitAnswer(git, ['merge-base', '--end-of-options', `${name}^{commit}`, head]);
   if (commit) return { commit, name };
+  requireCommit(git, name);
   const cure = isShallow(git) ? 'This clone is shallow: run "git fetch --unshallow".' : 'Name another with --base.';
   throw new GainsayError('no-merge-base', `The change shares no history with ${name}. ${cure}`);
 }

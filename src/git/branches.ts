@@ -1,14 +1,18 @@
 import { type Git, gitAnswer, gitText } from './git.js';
 import type { Store } from './repository.js';
 
-/** Every local and remote branch by its full name, with the branch that it points to if it is a remote's `HEAD`. */
-export type Branches = Map<string, string>;
+/**
+ * Every local and remote branch by its full name. `target` is the branch that a remote's `HEAD` points to, and `upstream`
+ * the one that a local branch tracks. Each is empty if there is none.
+ */
+export type Branches = Map<string, { target: string; upstream: string }>;
 
 const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
 
 export function listBranches(git: Git): Branches {
-  const listed = gitText(git, ['for-each-ref', '--format=%(refname) %(symref)', 'refs/remotes', 'refs/heads']);
-  return new Map([...listed.matchAll(/^(\S+) (.*)$/gm)].map(([, ref = '', target = '']) => [ref, target]));
+  const format = '--format=%(refname) %(symref) %(upstream)';
+  const lines = gitText(git, ['for-each-ref', format, 'refs/remotes', 'refs/heads']).matchAll(/^(\S+) (\S*) (.*)$/gm);
+  return new Map([...lines].map(([, ref = '', target = '', upstream = '']) => [ref, { target, upstream }]));
 }
 
 /** `main`, for `refs/heads/main` or `refs/remotes/origin/main`. */
@@ -34,12 +38,16 @@ export function findBranch(branches: Branches, name: string): string | null {
 /** The full name of the remote's default branch, else of the local one. */
 export function findDefaultBranch(git: Git, branches: Branches): string | null {
   const findAny = (refs: string[]): string | undefined => refs.find((ref) => branches.has(ref));
-  const stated = findAny(onRemotes(branches, 'HEAD').map((ref) => branches.get(ref) ?? ''));
+  const stated = findAny(onRemotes(branches, 'HEAD').map((ref) => branches.get(ref)?.target ?? ''));
   if (stated) return stated;
-  const names = [...USUAL_NAMES, gitAnswer(git, ['config', 'init.defaultBranch']) ?? 'main'];
-  const local = names.map((name) => `refs/heads/${name}`);
-  const found = findAny([...names.flatMap((name) => onRemotes(branches, name)), ...local]);
-  return found ?? null;
+  const findOnRemotes = (names: string[]): string | undefined =>
+    findAny(names.flatMap((name) => onRemotes(branches, name)));
+  const findLocal = (names: string[]): string | undefined => findAny(names.map((name) => `refs/heads/${name}`));
+  const hasRemotes = [...branches.keys()].some((ref) => ref.startsWith('refs/remotes/'));
+  const usual = hasRemotes ? findOnRemotes(USUAL_NAMES) : findLocal(USUAL_NAMES);
+  if (usual) return usual;
+  const configured = gitAnswer(git, ['config', 'init.defaultBranch']) ?? 'main';
+  return findOnRemotes([configured]) ?? findLocal([...USUAL_NAMES, configured]) ?? null;
 }
 
 /** The configured `base`, else the default branch. */

@@ -73,14 +73,18 @@ export function checkSignature(store: Store, event: Event, content: string | Buf
   return signer ? { ...event, signer } : { ...event, unsigned: true };
 }
 
+/** A check of a signature holds while this stays the same. A key or a certificate can expire, so then it changes hourly. */
+export function stampSigners({ text }: Signers): string {
+  const hour = /valid-before|cert-authority/i.test(text) ? new Date().toISOString().slice(0, 13) : '';
+  return sha256(text + hour);
+}
+
 const checked = new WeakMap<Signers, Map<string, string | null>>();
 
 /** Each check takes two processes, so good signatures are noted beside the ledger until the signers change. */
 function recall(store: Store, signers: Signers, hash: string, check: () => string | null): string | null {
   const file = join(store.commonDir, 'gainsay', 'good-signatures');
-  // A key or a certificate can expire, so such notes last only until the next hour.
-  const hour = /valid-before|cert-authority/i.test(signers.text) ? new Date().toISOString().slice(0, 13) : '';
-  const version = sha256(signers.text + hour);
+  const version = stampSigners(signers);
   const known = checked.get(signers) ?? readNotes(file, version);
   checked.set(signers, known);
   if (known.has(hash)) return known.get(hash) ?? null;

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { type Case, slugKey } from '../core/case.js';
+import { type Case, type CaseName, slugKey } from '../core/case.js';
+import { type CaseBrief, summarizeCase } from '../core/case-brief.js';
 import { gitText } from '../git/git.js';
 import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
+import { type ListedEvents, recallBriefs } from './briefs.js';
 import { casesInFolder, type FileCopy } from './folder.js';
 import {
   caseFolder,
@@ -29,8 +31,14 @@ export interface LedgerView {
   tips: Tip[];
   /** The cases with this slug: one, unless two clones opened different ones offline. */
   named(slug: string): Case[];
-  /** The cases that have an event under this key. */
-  indexed(key: IndexKey): Case[];
+  /** The cases that have an event under this key. Those whose briefs fail `isWanted` may be left out, unread. */
+  indexed(key: IndexKey, isWanted?: (brief: CaseBrief) => boolean): Case[];
+  /** The same cases in brief, the latest first. */
+  briefs(key: IndexKey): CaseBrief[];
+  /** The latest of them whose brief passes `test`. */
+  latest(key: IndexKey, test?: (brief: CaseBrief) => boolean): Case | undefined;
+  /** Fetches these keys' entries in one call to git, ahead of their look-ups. */
+  prefetch(keys: IndexKey[]): void;
   /** The `count` cases that last had an event under any of these keys. No other case is read. */
   latestIndexed(keys: IndexKey[], count: number): Case[];
   all(): Case[];
@@ -47,6 +55,11 @@ export function listTips(store: Store): Tip[] {
   return [...listed.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', commit = '']) => ({ ref, commit }));
 }
 
+/** With up to this many cases under a key, reading them all is as quick as recalling their briefs. */
+const FEW_CASES = 8;
+
+type Listing = { name: string; id: string; commit: string }[];
+
 const latestViews = new WeakMap<Store, LedgerView>();
 
 /** The ledger as it is now. Until a tip moves, this gives the same view, so no case is fetched from git twice. */
@@ -60,25 +73,31 @@ export function viewLedger(store: Store, tips: Tip[] = listTips(store)): LedgerV
 function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
   const folders = new Map<string, FileCopy[]>();
+  const listings = new Map<string, Listing>();
+  const indexes = new Map<IndexKey, ListedEvents>();
+  const recalled = new Map<IndexKey, { team: Store['team']; briefs: CaseBrief[][] }>();
 
   /** The entries of each folder, across all tips. */
-  function list(paths: string[]): { name: string; id: string; commit: string }[][] {
-    const names = paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`));
+  function list(paths: string[]): Listing[] {
+    const wanted = [...new Set(paths)].filter((path) => !listings.has(path));
+    const names = wanted.flatMap((path) => commits.map((commit) => `${commit}:${path}`));
     const trees = readObjects(store, names);
-    return paths.map((_, row) =>
-      commits.flatMap((commit, column) =>
-        readTreeEntries(trees[row * commits.length + column] ?? null).map((entry) => ({ ...entry, commit })),
-      ),
-    );
+    wanted.forEach((path, row) => {
+      const entries = commits.flatMap((commit, column) =>
+        readTreeEntries(trees[row * commits.length + column] ?? null).map(({ name, id }) => ({ name, id, commit })),
+      );
+      listings.set(path, entries);
+    });
+    return paths.map((path) => listings.get(path) ?? []);
   }
 
   function load(keys: string[]): void {
     const wanted = keys.filter((key) => !folders.has(key));
-    const listings = list(wanted.map(caseFolder));
-    const ids = [...new Set(listings.flat().map(({ id }) => id))];
+    const listed = list(wanted.map(caseFolder));
+    const ids = [...new Set(listed.flat().map(({ id }) => id))];
     const blobs = new Map(readObjects(store, ids).map((blob, at) => [ids[at], blob]));
     wanted.forEach((key, at) => {
-      const files = (listings[at] ?? []).filter(({ id }) => blobs.get(id)?.type !== 'tree');
+      const files = (listed[at] ?? []).filter(({ id }) => blobs.get(id)?.type !== 'tree');
       const copies = files.map(({ name, id, commit }) => ({
         path: `${caseFolder(key)}/${name}`,
         commit,
@@ -95,19 +114,64 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     return [...ids].flatMap(([key, some]) => casesInFolder(store, key, folders.get(key) ?? [], some));
   }
 
-  return {
+  function readIndex(key: IndexKey): ListedEvents {
+    const known = indexes.get(key);
+    if (known) return known;
+    const index: ListedEvents = new Map();
+    for (const { name } of list([indexFolder(key)])[0] ?? []) {
+      const entry = parseIndexName(name);
+      if (entry) index.set(entry.key, (index.get(entry.key) ?? new Set<string>()).add(entry.id));
+    }
+    indexes.set(key, index);
+    return index;
+  }
+
+  /** For each of these folders, its cases that have an event in the index, or may have had one. */
+  function readListed(index: ListedEvents, keys: string[]): Case[][] {
+    load(keys);
+    return keys.map((key) => {
+      const ids = index.get(key) ?? new Set<string>();
+      return casesInFolder(store, key, folders.get(key) ?? [], ids).filter(
+        ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
+      );
+    });
+  }
+
+  /** For each folder in the index, in its order, the briefs of its cases. */
+  function readBriefs(key: IndexKey, index: ListedEvents): CaseBrief[][] {
+    const summarize = (keys: string[]): CaseBrief[][] => readListed(index, keys).map((some) => some.map(summarizeCase));
+    if (index.size <= FEW_CASES) return summarize([...index.keys()]);
+    const earlier = recalled.get(key);
+    if (earlier && earlier.team === store.team) return earlier.briefs;
+    const briefs = recallBriefs(store, key, index, { list, summarize });
+    recalled.set(key, { team: store.team, briefs });
+    return briefs;
+  }
+
+  const view: LedgerView = {
     tips,
     named(slug) {
       const key = slugKey(slug);
       // If all of a case's events are damaged, its slug is unknown. Use the one that was asked for.
       return casesIn([key]).map((kase) => (kase.slug === key ? { ...kase, slug, label: slug } : kase));
     },
-    indexed(key) {
-      const entries = (list([indexFolder(key)])[0] ?? []).flatMap(({ name }) => parseIndexName(name) ?? []);
-      const ids = new Set(entries.map(({ id }) => id));
-      return casesIn([...new Set(entries.map((entry) => entry.key))], entries).filter(
-        ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
-      );
+    indexed(key, isWanted) {
+      const index = readIndex(key);
+      const briefs = isWanted && index.size > FEW_CASES ? readBriefs(key, index) : null;
+      const keys = [...index.keys()].filter((_, at) => !isWanted || (briefs?.[at]?.some(isWanted) ?? true));
+      return readListed(index, keys).flat();
+    },
+    briefs: (key) =>
+      readBriefs(key, readIndex(key))
+        .flat()
+        .sort((a, b) => Number(a.lastActivity < b.lastActivity) - Number(a.lastActivity > b.lastActivity)),
+    latest(key, test = () => true) {
+      const brief = view.briefs(key).find(test);
+      const isIt = ({ id, slug }: CaseName): boolean => id === brief?.id && slug === brief.slug;
+      return brief && view.indexed(key, isIt).find(isIt);
+    },
+    prefetch(keys) {
+      list(keys.map(indexFolder));
     },
     latestIndexed(keys, count) {
       const entries = list(keys.map(indexFolder))
@@ -134,11 +198,11 @@ function openView(store: Store, tips: Tip[]): LedgerView {
       return casesIn([...new Set(paths.flatMap((path) => folderKey(path) ?? []))], entries);
     },
     rendered(digests) {
-      const listings = list(digests.map((digest) => indexFolder(`output:${digest}`)));
-      const listed = digests.filter((_, at) => listings[at]?.length);
+      const entries = list(digests.map((digest) => indexFolder(`output:${digest}`)));
+      const listed = digests.filter((_, at) => entries[at]?.length);
       if (!store.team?.signers) return new Set(listed);
       // Such text is left out of every subject, so an unsigned event could hide anything from the gate.
-      const keys = new Set(listings.flat().flatMap(({ name }) => parseIndexName(name)?.key ?? []));
+      const keys = new Set(entries.flat().flatMap(({ name }) => parseIndexName(name)?.key ?? []));
       const events = casesIn([...keys]).flatMap((kase) => kase.events);
       const signed = new Set(
         events.flatMap((one) => (one.type === 'output.rendered' && one.signer ? one.digests : [])),
@@ -150,4 +214,5 @@ function openView(store: Store, tips: Tip[]): LedgerView {
       return folders.get(slugKey(slug)) ?? [];
     },
   };
+  return view;
 }

@@ -1,11 +1,11 @@
-import { caseFor, casesAt, readCase } from '../cases/find-case.js';
+import { caseFor, readCase } from '../cases/find-case.js';
 import { readHistory } from '../cases/related-cases.js';
 import { type Case, slugKey } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { unreviewableStep } from '../core/next-step.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { type Standing, standingOf } from '../core/standing.js';
-import type { ChangeSubject } from '../core/subject.js';
+import { type ChangeSubject, subjectPlace } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
 import type { Store } from '../git/repository.js';
 import { findNewDamage } from '../ledger/audit-new.js';
@@ -170,7 +170,7 @@ function isSynced(view: LedgerView, kase: Case, id: string): boolean {
 
 /** If something else was reviewed in this place, what has changed since. */
 async function editedSince(view: LedgerView, current: CurrentSubject): Promise<Partial<GateResult>> {
-  const [kase] = casesAt(view, current.subject);
+  const kase = view.latest(`place:${subjectPlace(current.subject)}`);
   const edits = kase?.subject && (await current.compareWith(kase.subject));
   if (!kase || !edits) return {};
   const message = `It was edited since review in case ${kase.label}: ${edits.summary}.`;

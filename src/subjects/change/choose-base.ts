@@ -1,4 +1,4 @@
-import { findLatest, isClosed } from '../../core/case.js';
+import { isClosed } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { type Base, mergeBase } from '../../git/base.js';
@@ -31,9 +31,10 @@ export interface Work {
 
 /** The base of a change for which none is named. */
 export function chooseBase(store: Store, view: LedgerView, work: Work): Base & { isLayer: boolean } {
-  const trunk = findTrunk(store, view, work);
+  const branches = listBranches(store);
+  const trunk = findTrunk(store, view, work, branches);
   // A pull request is reviewed against its target, whatever its author's cases say.
-  const layer = readPullTarget(store) ? null : findLowerLayer(store, view, work, trunk);
+  const layer = readPullTarget(store) ? null : findLowerLayer(store, view, work, trunk, branches);
   const name = layer ?? trunk ?? onlyBranch(store);
   if (name) return { ...mergeBase(store, name, work.head), isLayer: layer !== null };
   throw new GainsayError(
@@ -44,8 +45,7 @@ export function chooseBase(store: Store, view: LedgerView, work: Work): Base & {
 }
 
 /** The name of the branch that the work will be merged into. Null if nothing says. */
-export function findTrunk(store: Store, view: LedgerView, work: Work): string | null {
-  const branches = listBranches(store);
+export function findTrunk(store: Store, view: LedgerView, work: Work, branches = listBranches(store)): string | null {
   const target = readPullTarget(store);
   if (target) return shortenRef(store, requireBranch(branches, target, `The pull request's target, ${target},`));
   const configured = store.team?.base;
@@ -63,6 +63,7 @@ export function findLowerLayer(
   view: LedgerView,
   { branch, head }: Work,
   trunk: string | null,
+  branches = listBranches(store),
 ): string | null {
   if (branch === null) return null;
   const named = findNamedBase(view, branch);
@@ -70,7 +71,7 @@ export function findLowerLayer(
   const reviewed = named?.unsigned && !trunk ? undefined : named?.subject;
   const name = reviewed
     ? resolveNamedBase(store, reviewed)
-    : /^refs\/heads\/(.+)/.exec(readTracked(store, branch))?.[1];
+    : /^refs\/heads\/(.+)/.exec(findTracked(branches, branch))?.[1];
   const start = name && gitAnswer(store, ['merge-base', '--end-of-options', name, head]);
   if (!name || !start || name === branch) return null;
   // A layer that has been merged is part of the trunk.
@@ -79,7 +80,7 @@ export function findLowerLayer(
 
 /** The branch's latest review or verdict, if it was given a base. A single commit or the index says nothing of that. */
 function findNamedBase(view: LedgerView, branch: string): { subject: ChangeSubject; unsigned: boolean } | null {
-  const kase = findLatest(view.indexed(`place:branch:${branch}`));
+  const kase = view.latest(`place:branch:${branch}`);
   const uses = (kase && !isClosed(kase) ? kase.events : []).flatMap((event) => {
     const subject = 'subject' in event && event.subject?.kind === 'change' ? event.subject : null;
     const tells =
@@ -112,7 +113,7 @@ function findRememberedTrunk(git: Git, view: LedgerView, branches: Branches, bra
 
 /** A branch also comes to track its own pushed copy, which is no base. So it must have been cut from what it tracks. */
 function findTrackedTrunk(git: Git, branches: Branches, branch: string | null): string | null {
-  const tracked = branch === null ? '' : readTracked(git, branch);
+  const tracked = branch === null ? '' : findTracked(branches, branch);
   const name = branchName(tracked);
   if (!branches.has(tracked) || name === branch) return null;
   if (isLongLived(name)) return tracked.startsWith('refs/remotes/') ? tracked : findBranch(branches, name);
@@ -122,8 +123,8 @@ function findTrackedTrunk(git: Git, branches: Branches, branch: string | null): 
   return source && resolveRefName(git, source) === tracked ? tracked : null;
 }
 
-function readTracked(git: Git, branch: string): string {
-  return gitAnswer(git, ['for-each-ref', '--format=%(upstream)', `refs/heads/${branch}`]) ?? '';
+function findTracked(branches: Branches, branch: string): string {
+  return branches.get(`refs/heads/${branch}`)?.upstream ?? '';
 }
 
 /** On a fork that has fallen behind, the commits that the work took from `upstream` are other people's. */

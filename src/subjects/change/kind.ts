@@ -1,7 +1,7 @@
 import { type ChangeSubject, differingPaths, type Subject, versionKey } from '../../core/subject.js';
 import { counted, slugify } from '../../core/text.js';
+import { isInHistory } from '../../git/ancestors.js';
 import { gitText } from '../../git/git.js';
-import { isAncestor } from '../../git/repository.js';
 import { pinTrees } from '../../git/trees.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -64,5 +64,5 @@ function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject
   if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
   // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
   const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
-  return wasCommitted && earlier.head !== null && now.base !== null && isAncestor(store, earlier.head, now.base);
+  return wasCommitted && earlier.head !== null && now.base !== null && isInHistory(store, earlier.head, now.base);
 }

@@ -1,4 +1,4 @@
-import { casesAt, currentSubject } from '../../cases/find-case.js';
+import { currentSubject } from '../../cases/find-case.js';
 import { readHistory } from '../../cases/related-cases.js';
 import { type Case, lastActivity } from '../../core/case.js';
 import type { Policy } from '../../core/policy.js';
@@ -84,7 +84,8 @@ function mayBeEdited({ workspace: { repo }, view }: OpenLedger, kase: Case, subj
   if (subject.kind !== 'change') return true;
   if (!repo || subject.form === 'commit' || subject.branch !== currentBranch(repo)) return false;
   return (
-    kase.place !== subjectPlace(subject) || casesAt(view, subject).find(({ place }) => place !== null)?.id === kase.id
+    kase.place !== subjectPlace(subject) ||
+    view.briefs(`place:${kase.place}`).find(({ place }) => place !== null)?.id === kase.id
   );
 }
 
