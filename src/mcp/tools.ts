@@ -88,7 +88,7 @@ export const TOOLS = {
   },
   consult: {
     description:
-      'FormReply a request into a reviewed plan and a handoff, before any code is written. ' +
+      'Turn a request into a reviewed plan and a handoff, before any code is written. ' +
       'You are the author: it gives one step at a time, a task for you (submit) or a question for the person (answer). ' +
       'Give request, plan or resume.',
     input: z.strictObject({

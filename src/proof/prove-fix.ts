@@ -54,7 +54,9 @@ export async function runWithAndWithoutFix(
   const unfixedTree = editTree(checkout, reviewedTree, new Map(tests.map((test) => [test.path, test.new])));
   const copies = openCopies(workspace, checkout, { withSecrets: true });
   const runOn = async (tree: string, side: string): Promise<Ran & { tree: string }> => {
-    workspace.progress({ kind: 'note', text: `Running ${maskCredentials(command)} ${side}` });
+    // One run serves for both sides when they are the same, as for a first run of a check.
+    const which = unfixedTree === fixedTree ? '' : ` ${side}`;
+    workspace.progress({ kind: 'note', text: `Running ${maskCredentials(command)}${which}` });
     const cwd = await copies.make(tree);
     const env = { ...workspace.env, PATH: pathForCopy(workspace.env.PATH, checkout.root, cwd) };
     const ran = await runCommand(workspace, { line: command, cwd, env }, seconds);

@@ -136,7 +136,7 @@ function toRebuttalTarget(finding: Finding, latest?: string): RebuttalTarget {
     .map(({ reviewer, position, round, title, why }) => ({
       reviewer,
       position: round === (latest ?? null) ? position : 0,
-      text: why.includes(title) ? why : `${title} ${why}`.trim(),
+      text: why.includes(title) ? why : [title, why].filter(Boolean).join(' — '),
     }));
   return { id: finding.label, title: summarizeFinding(finding).title, claims };
 }

@@ -117,9 +117,9 @@ function describeRun({ verifiers, fixReview, git }: Resolution, intake: Intake):
     .slice(1)
     .map(({ id, agent }) => `${id} ${agent ? `by ${inline(agent)}` : 'by the author too, so not independent'}`);
   return [
-    `Verifiers: ${['the author', ...delegates].join(', ')}.`,
+    `Independent verifiers: ${delegates.join(', ') || 'none, so only the author checked the claims'}.`,
     `Review of the fixes: ${typeof fixReview === 'string' ? `none, as ${fixReview}` : inline(intake.post_review.path)}.`,
-    `Not staged: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
+    `Unstaged in your work tree: ${counted(git.unstaged.length, 'changed file')}, ${counted(git.untracked.length, 'new file')}.`,
     `Source: ${inline(intake.source.path)}`,
     `Resolution: ${inline(intake.resolution.path)}`,
   ].join('\n');
