@@ -17,15 +17,27 @@ async function typed(repo, line) {
   return { code, output: streams.join('') };
 }
 
-/** Types each line of a page's `sh` block, counted from 1, and expects the exit codes of its setting. */
-export async function runBlock(page, number, { setUp, codes, between }) {
+/** The text that a page's first `text` block quotes. `…` stands for anything, and a test runner's lines vary with Node. */
+function listQuotedOutput(page) {
+  const lines = blocksOf(page, 'text')[0].split('\n');
+  return lines.filter((line) => !line.startsWith('    │')).flatMap((line) => line.split('…'));
+}
+
+/**
+ * Types each line of a page's `sh` block, counted from 1, and expects the exit codes of its setting.
+ * With `isQuoted`, the commands must also print what the page shows.
+ */
+export async function runBlock(page, number, { setUp, codes, between, isQuoted }) {
   const lines = blocksOf(page, 'sh')[number - 1].trim().split('\n');
   const repo = await setUp();
   repo.write(`${repo.bin}/gainsay`, `#!/bin/sh\nexec node '${inject('dist')}/cli.js' "$@"\n`, { mode: 0o755 });
   expect(lines).toHaveLength(codes.length);
+  let printed = '';
   for (const [at, line] of lines.entries()) {
     between?.(repo, line);
     const { code, output } = await typed(repo, line);
     expect(code, `${line}\n${output}`).toBe(codes[at]);
+    printed += output;
   }
+  if (isQuoted) for (const words of listQuotedOutput(page)) expect(printed).toContain(words);
 }

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { team } from '../ledger/clones.js';
+import { token } from '../support/credentials.js';
 import { modelServer } from '../support/model-server.js';
 import { SPEC_KIT, SPEC_KIT_FILES } from '../support/plan-folders.js';
-import { FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
+import { addStandInSandbox, FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -10,7 +12,8 @@ import { FINDINGS, ORIGINAL, project } from '../workflows/consolidate/project.js
 import { FILES } from '../workflows/consult/hosting.js';
 import { DRAFT, NO_QUESTION, reply } from '../workflows/consult/script.js';
 import { assessed } from '../workflows/receive/answers.js';
-import { reviewedShop } from '../workflows/receive/shop.js';
+import { ANSWERS, fixStep, reviewedShop } from '../workflows/receive/shop.js';
+import { inProject } from './pages.js';
 
 /* For each `sh` block of the manual, in order: the repository that its reader has, and the exit code of each line. */
 
@@ -96,7 +99,8 @@ function hostedSpec() {
 }
 
 async function claimed() {
-  const repo = withModels(await reviewedShop(), { claude: [{ is_review: true, claims: [], ...assessed([]) }] });
+  const noClaim = { is_review: true, claims: [], ...assessed([]) };
+  const repo = withModels(await reviewedShop(), { claude: [ANSWERS.assess, fixStep(), noClaim] });
   repo.write('notes.md', 'I read it all, and found nothing.\n');
   repo.write(
     'results.sarif',
@@ -128,8 +132,47 @@ function implemented() {
   return repo;
 }
 
-function fixDefect(repo, line) {
-  if (line.startsWith('gainsay prove')) repo.write('m.js', FIXED);
+const readExample = (path) => readFileSync(inProject(`examples/shop/${path}`), 'utf8');
+
+function splitBill() {
+  const repo = repository({ 'cart.cjs': readExample('base/cart.cjs') });
+  addStandInSandbox(repo);
+  repo.git('checkout', '-qb', 'split-bill');
+  repo.commit({ 'cart.cjs': readExample('change/cart.cjs') });
+  const recorded = (name) => model(repo, name, readExample(`recorded-${name}.json`)).command;
+  const config = { reviewers: { codex: recorded('review') }, panel: ['codex'], author: recorded('reproduction') };
+  repo.write(`${repo.home}/.config/gainsay/config.yaml`, JSON.stringify(config));
+  return repo;
+}
+
+function fixSplit(repo, line) {
+  if (line.startsWith('gainsay prove')) repo.write('cart.cjs', readExample('fix/cart.cjs'));
+}
+
+function ruled() {
+  const repo = repository({ 'plan.md': PLAN, 'REVIEW.md': '- Money is whole cents, never a float.\n' });
+  repo.git('checkout', '-qb', 'export');
+  repo.commit({ 'export.js': 'export const rows = [];\n' });
+  return withModels(repo, { codex: [approve()] });
+}
+
+function leaking() {
+  const repo = planned();
+  repo.write('client.js', `const client = new Client({ token: '${token('client')}' });\n`);
+  return repo;
+}
+
+function reportedTwice() {
+  const inOtherWords = {
+    ...SHARED_FILE,
+    title: 'Two exports at once share one temporary file',
+    severity: 'minor',
+    why: 'The second export overwrites the first.',
+  };
+  return withModels(repository({ 'plan.md': PLAN }), {
+    codex: [changes(SHARED_FILE)],
+    gemini: [changes(inOtherWords)],
+  });
 }
 
 async function fixedAndTested() {
@@ -149,6 +192,7 @@ function fillIn(repo, line) {
 }
 
 const on = (setUp, ...codes) => ({ setUp, codes });
+const quoted = (setUp, ...codes) => ({ setUp, codes, isQuoted: true });
 
 export const SETTINGS = {
   'README.md': ['test/package', 'test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
@@ -159,17 +203,21 @@ export const SETTINGS = {
     on(hostedSpec, 4, 4, 0),
   ],
   'docs/consult.md': [on(consulted, 4, 4, 4)],
-  'docs/context.md': [on(planned, 1)],
-  'docs/feedback.md': [{ ...on(reviewed, 0, 0, 0), between: fillIn }],
+  'docs/context.md': [quoted(ruled, 0)],
+  'docs/credentials.md': [quoted(leaking, 0)],
+  'docs/feedback.md': [{ ...quoted(reviewed, 0, 0, 0), between: fillIn }],
   'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
+  'docs/grouping.md': [quoted(reportedTwice, 1)],
   'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
-  'docs/library.md': [on(planned, 1)],
+  'docs/library.md': [quoted(planned, 1)],
   'docs/plans.md': [on(implemented, 0, 0, 0)],
-  'docs/prove.md': [{ ...on(defective, 1, 0, 0), between: fixDefect }, on(fixedAndTested, 0)],
-  'docs/receive.md': [on(claimed, 4, 0, 0)],
-  'docs/review.md': [on(planned, 1, 0, 0, 0)],
+  'docs/prove.md': [{ ...quoted(splitBill, 1, 0, 0), between: fixSplit }, on(fixedAndTested, 0)],
+  'docs/receive.md': [quoted(claimed, 0, 0, 0)],
+  'docs/reports.md': [quoted(defective, 0, 0)],
+  'docs/review.md': [quoted(planned, 1, 0, 0)],
   'docs/reviewers.md': [on(threeBackends, 0)],
-  'docs/setup.md': [on(signedIn, 4, 0)],
-  'docs/ui.md': [on(reviewed, 0, 0, 0)],
+  'docs/setup.md': [quoted(signedIn, 4, 0)],
+  'docs/ui.md': [quoted(reviewed, 0, 0, 0)],
   'docs/verdicts.md': [on(reviewed, 0), on(reviewed, 0, 0, 0, 0), on(planned, 0, 0)],
+  'docs/workflows.md': [quoted(defective, 4)],
 };
