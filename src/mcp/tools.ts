@@ -18,7 +18,7 @@ const subject = {
   file: text.optional().describe('A text file, or the folder of a plan. Omit it for the git change'),
   files: names.optional().describe('Several, as one subject'),
   staged: z.boolean().optional().describe('Only what is staged'),
-  base: revision.optional().describe('The branch to measure from; by default, the default branch'),
+  base: revision.optional().describe('The branch to measure from, if not the usual'),
   commit: revision.optional().describe('One commit; with base, all up to it'),
 };
 const reviewers = names.optional().describe('Configured names. Omit unless the person chose');
@@ -55,9 +55,7 @@ export const TOOLS = {
     input: z.strictObject({
       case: text.optional().describe("By default this branch's"),
       findings: names.optional().describe('Such as F1. By default every open defect'),
-      check: text
-        .optional()
-        .describe("A configured check's name: prove fixes that are made with the project's own tests"),
+      check: text.optional().describe("A configured check's name, to prove fixes with it"),
       keep: z.boolean().optional().describe('Write the tests into the project'),
     }),
   },
@@ -77,8 +75,7 @@ export const TOOLS = {
     }),
   },
   status: {
-    description:
-      "List recent cases; or one case's findings and verdicts; or one finding in full, in each reviewer's words. Calls no model.",
+    description: "List recent cases; or one case's findings and verdicts; or one finding in full. Calls no model.",
     input: z.strictObject({ case: text.optional(), finding: text.optional().describe('Such as F1; needs case') }),
   },
   gate: {
@@ -93,7 +90,7 @@ export const TOOLS = {
       'Give request, plan or resume.',
     input: z.strictObject({
       request: text.optional().describe("The person's own words, whole"),
-      plan: text.optional().describe('A Markdown plan in the project, to review and revise in place of drafting one'),
+      plan: text.optional().describe('A Markdown plan in the project, to review and revise'),
       resume: consultation.optional().describe('The case of an earlier consultation'),
       save: text.optional().describe('With resume: a Markdown file of the project for the finished plan'),
       slug: text.optional().describe('A name for a new one, such as csv-export'),
@@ -122,7 +119,7 @@ export const TOOLS = {
   },
   receive: {
     description:
-      'Work through a code review: check each claim against the code, fix what is real, and prove the fixes with tests. ' +
+      'Check each claim of a code review, fix what is real, and prove the fixes with tests. ' +
       'You are the author: it gives one step at a time (submit, answer). Edit only when a task says so.',
     input: z.strictObject({
       source: text
@@ -136,13 +133,11 @@ export const TOOLS = {
     }),
   },
   next: {
-    description:
-      'Show the pending step of a consult, consolidate, prove or receive run, or carry an interrupted one on.',
+    description: "Show a workflow's pending step, or carry an interrupted run on.",
     input: z.strictObject({ case: kase }),
   },
   submit: {
-    description:
-      'Give your result for a task, and get the next step. A result that breaks a rule is refused with the reasons: mend it and submit again.',
+    description: 'Give your result for a task, and get the next step. If it is refused, mend it and submit again.',
     input: z.strictObject({
       case: kase,
       step,

@@ -58,6 +58,8 @@ test('each example of a configuration is accepted', async () => {
   const examples = pages.flatMap((page) => blocksOf(page, 'yaml'));
   expect(examples.length).toBeGreaterThan(3);
   const repo = repository({ 'plan.md': PLAN });
+  repo.git('branch', 'develop');
+  repo.write('../.gainsay-signers', '');
   for (const example of examples) {
     const file = repo.write('../config.yaml', example);
     expect(await repo.json('gate', 'plan.md', '--config', file), example).toMatchObject({ state: 'never-reviewed' });
