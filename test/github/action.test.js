@@ -110,8 +110,9 @@ test("a fork's shallow checkout can neither bring its own ledger nor loosen the 
   const hub = await cartPull({ 'gainsay.yaml': 'policy: { quorum: 2 }\n' }, { 'gainsay.yaml': 'policy: {}\n' });
   const fork = hub.clone('fork', '--depth', '1');
   fork.git('pull', '-q', 'origin', 'refs/pull/7/head');
-  await fork.gainsay('review', '--base', 'origin/main', ...model(fork, 'critic', approve()).flags);
-  expect((await fork.json('gate', '--base', 'origin/main')).code).toBe(0);
+  const underOwnPolicy = ['--base', 'origin/main', '--config', fork.write('../own.yaml', 'policy: { quorum: 1 }\n')];
+  await fork.gainsay('review', ...underOwnPolicy, ...model(fork, 'critic', approve()).flags);
+  expect((await fork.json('gate', ...underOwnPolicy)).code).toBe(0);
   expect(await job(hub, {}, { workspace: fork })).toMatchObject({ code: 1, result: 'never-reviewed' });
   await fork.gainsay('sync');
   expect(await job(hub, {}, { workspace: fork })).toMatchObject({ code: 1, result: 'insufficient' });
@@ -255,7 +256,8 @@ test('under policy.signers, only a job with the key that the base lists opens th
   expect(signed).toMatchObject({ code: 0, summary: expect.stringContaining('signed by ci@example.com') });
   expect((await job(hub)).code).toBe(0);
   expect((await withKey(ci.secret)).code).toBe(0);
-  expect(critic.calls()).toHaveLength(2);
+  // No signer builds on an unsigned round, and the last job found its own.
+  expect(critic.calls()).toHaveLength(3);
   const published = [signed.stdout, signed.summary, hub.comments[0].body, readFileSync(seen, 'utf8')];
   expect(published.join('\n') + hub.bare.git('log', '-p', 'gainsay-ledger')).not.toContain(ci.secret.split('\n')[4]);
   const repo = hub.clone('maintainer');
