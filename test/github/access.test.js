@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { connect } from '../../src/github/api/client.ts';
 import { findTarget } from '../../src/github/api/target.ts';
-import { tokenFor } from '../../src/github/api/token.ts';
+import { findToken } from '../../src/github/api/token.ts';
 import { machine, repository } from '../support/sandbox.js';
 import { listen } from './hub.js';
 
@@ -62,7 +62,7 @@ describe('a token', () => {
     ['git.example.com', workflow, 'job'],
     ['acme.ghe.com', { ...both, GH_HOST: 'acme.ghe.com' }, 'cloud'],
   ])('for %s, given %o, is %s', (host, env, value) =>
-    expect(tokenFor(host, { ...machine().env, ...env }).value).toBe(value),
+    expect(findToken(host, { ...machine().env, ...env }).value).toBe(value),
   );
 
   test.each([
@@ -73,13 +73,13 @@ describe('a token', () => {
     ['github.com', { GH_ENTERPRISE_TOKEN: 'company', GH_HOST: 'github.com' }],
     ['github.com', { ...workflow, GH_HOST: 'github.com' }],
   ])('does not go to %s, given %o', (host, env) => {
-    expect(() => tokenFor(host, { ...machine().env, ...env })).toThrow(`no token for ${host}`);
+    expect(() => findToken(host, { ...machine().env, ...env })).toThrow(`no token for ${host}`);
   });
 
   test("comes from gh's login for that host, and never by way of gh from a variable", () => {
     const repo = repository();
     repo.write(`${repo.bin}/gh`, '#!/bin/sh\necho "$GH_ENTERPRISE_TOKEN$GITHUB_TOKEN$1-$2$3=$4"\n', { mode: 0o755 });
-    expect(tokenFor('git.example.com', { ...repo.env, ...both }).value).toBe('auth-token--hostname=git.example.com');
+    expect(findToken('git.example.com', { ...repo.env, ...both }).value).toBe('auth-token--hostname=git.example.com');
   });
 
   test('follows neither a next page nor a redirect to another server', async () => {
@@ -94,7 +94,7 @@ describe('a token', () => {
         url === '/moved' ? [301, { location: other }] : [200, { link: `<${other}>; rel="next"` }];
       response.writeHead(status, { ...json, ...headers }).end('[]');
     });
-    const call = connect({ target: { api }, token: { value: 'secret' }, number: 7 });
+    const call = connect({ target: { api }, token: { value: 'secret' }, number: 7, env: {} });
     await expect(call('read', ({ paginate }) => paginate('GET /pages'))).rejects.toThrow('leads to another host');
     expect(seen).toEqual([]);
     await call('read', ({ request }) => request('GET /moved'));
