@@ -51,3 +51,9 @@ describe.each(Object.keys(CLIS))('%s', (name) => {
     expect(seen()).toEqual(name === 'gemini' ? ['repository-instructions'] : []);
   });
 });
+
+test('copilot loads nothing from a repository that holds the temporary folder', async () => {
+  const { repo, seen } = await withCanaries('copilot');
+  expect(await call('copilot', repo.env, { scratch: repo.at('tmp').dir })).toMatchObject({ ok: true });
+  expect(seen()).toEqual([]);
+});

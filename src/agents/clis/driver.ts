@@ -19,7 +19,7 @@ export interface CliCall extends Pick<AgentRequest, 'prompt' | 'schema' | 'acces
   /** The CLI, as it was found on the PATH. */
   program: string;
   cwd: string;
-  /** A folder that stays empty. It is `cwd` if the model gets no files. */
+  /** A folder with no files. It is `cwd` if the model gets no files. */
   empty: string;
   /** An empty folder, outside `cwd`, for the files that configure this try. */
   home: string;

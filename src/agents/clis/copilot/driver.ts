@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { gitBytes } from '../../../git/git.js';
 import { DEFAULT_EFFORT, type Environment, type Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
 import type { CliCall, CliReply } from '../driver.js';
@@ -59,6 +60,8 @@ export async function ask(call: CliCall): Promise<CliReply> {
   const message = `${call.prompt}\n\n${call.input}`;
   // As a server it trusts its working folder, and loads instructions and runs hooks from there whatever its settings say.
   const turn = startOutside({ message, cwd, access, effort, readChunks }, call.empty);
+  // It also looks upwards, as far as the root of a repository.
+  gitBytes({ cwd: turn.cwd, env }, ['init', '--template=']);
   return takeTurn(turn, (input) => call.run(args, env, { input, cwd: turn.cwd }));
 }
 
