@@ -45,11 +45,19 @@ export async function checkLogin(call: CliCall): Promise<Login> {
 }
 
 export async function ask(call: CliCall): Promise<CliReply> {
-  const { startOutside, takeTurn } = await import('../../acp/session.js');
-  const { access, cwd, model, effort } = call;
   const file = join(call.settingsFolder, 'settings.json');
   const settings = await readSettings(file, parseJsonWithComments, settingsSchema);
-  const env = await prepare(call, { ...settings, effortLevel: call.effort ?? settings.effortLevel ?? DEFAULT_EFFORT });
+  await linkFiles(call.settingsFolder, call.home, ['providers.json']);
+  const reply = await run(call, { ...settings, effortLevel: call.effort ?? settings.effortLevel ?? DEFAULT_EFFORT });
+  // It opens no session for a model that takes no effort, so nothing has been sent or edited.
+  const isEffortRefused = !call.effort && /does not support reasoning effort/i.test(reply.fault?.message ?? '');
+  return isEffortRefused ? run(call, { ...settings, effortLevel: undefined }) : reply;
+}
+
+async function run(call: CliCall, settings: object): Promise<CliReply> {
+  const { startOutside, takeTurn } = await import('../../acp/session.js');
+  const { access, cwd, model, effort } = call;
+  const env = await prepare(call, settings);
   const args = [
     ...['--acp', '--no-custom-instructions', '--disable-builtin-mcps', '--no-ask-user', '--disallow-temp-dir'],
     ...['--no-auto-update', '--no-remote-export', `--available-tools=${TOOLS[access.kind].join(',')}`],
@@ -80,7 +88,6 @@ async function prepare(call: CliCall, settings: object): Promise<Environment> {
   const login = await readLogin(call);
   await writePrivate(home, 'config.json', JSON.stringify(login));
   await writePrivate(home, 'settings.json', JSON.stringify({ ...settings, disableAllHooks: true, memory: false }));
-  await linkFiles(call.settingsFolder, home, ['providers.json']);
   const names = [...VARIABLES, ...(isSignedIn(login) ? [] : SHELL_TOKENS), ...call.passVariables];
   return { ...childEnvironment(call.env, names), COPILOT_HOME: home };
 }

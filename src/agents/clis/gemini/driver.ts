@@ -23,6 +23,7 @@ const VARIABLES = [
 /** The second form is for a rate limit. */
 const RETRY_IN_LOG = /^Attempt \d+ failed(?: with status (\d+)|: .*\. Retrying after)/gm;
 const SIGNED_OUT_EXIT_CODE = 41;
+const STOPPED_EXIT_CODE = 143;
 const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
 
 const PERSONAL_LOGIN: Login = {
@@ -166,7 +167,8 @@ function readOutput(exit: Exit): CliReply {
     return { exit, fault: { message: output?.error?.message ?? lastLines(exit.stderr), status: 401 } };
   }
   // If it was stopped while it was retrying a request, only its log says why.
-  const retry = output ? undefined : [...exit.stderr.matchAll(RETRY_IN_LOG)].at(-1);
+  const wasStopped = !output || output.error?.code === STOPPED_EXIT_CODE;
+  const retry = wasStopped ? [...exit.stderr.matchAll(RETRY_IN_LOG)].at(-1) : undefined;
   if (retry) return { exit, fault: { message: retry[0], status: Number(retry[1] ?? 429) } };
   if (!output?.error) return { exit, usage, text: output?.response };
   return { exit, usage, fault: { message: output.error.message, status: readStatus(output.error.code, exit) } };
