@@ -55,6 +55,11 @@ test('a plan with no ids is listed by item, less what is not work', () => {
   expect(ids({ 'plan.md': '# Plan\n\nJust do it.\n' })).toEqual([]);
 });
 
+test('no-break spaces hide nothing', () => {
+  const pasted = Object.entries(KIRO_FILES).map(([path, text]) => [path, text.replaceAll(' ', '\u00a0')]);
+  expect(rows(Object.fromEntries(pasted))).toEqual(rows(KIRO_FILES));
+});
+
 test('no task is lost to a repeated or a missing id', () => {
   const tasks = '- [ ] T001 One\n- [x] T001 Two\n- [x] Three\n';
   expect(rows({ 'tasks.md': tasks })).toEqual([

@@ -42,7 +42,8 @@ export function listRequirements(files: { path: string; text: string }[]): Requi
     .filter(({ path }) => files.length === 1 || (/\.(?:md|markdown)$/i.test(path) && !isWorkingPaper(path)))
     .toSorted((a, b) => Number(definesRequirements(b.path)) - Number(definesRequirements(a.path)))
     .flatMap(({ path, text }) => {
-      const blocks = outline(text);
+      // Text pasted from a web page can have a no-break space after a list marker, which would hide the whole list.
+      const blocks = outline(text.replaceAll('\u00a0', ' '));
       return blocks.flatMap((block, at) => readCandidate(path, block, blocks[at + 1]) ?? []);
     });
   return assignIds(chooseCandidates(candidates));
