@@ -44,6 +44,14 @@ async function reviewed() {
   return repo;
 }
 
+/** The plan is approved, and then this file is written. */
+const approvedThen = (path, text) => async () => {
+  const repo = withModels(repository({ 'plan.md': PLAN }), { codex: [approve()] });
+  await repo.gainsay('review', 'plan.md');
+  repo.write(path, text);
+  return repo;
+};
+
 async function synced() {
   const repo = await reviewed();
   await repo.gainsay('sync');
@@ -196,6 +204,7 @@ const quoted = (setUp, ...codes) => ({ setUp, codes, isQuoted: true });
 
 export const SETTINGS = {
   'README.md': ['test/package', 'test/package', { ...on(planned, 1, 0, 0, 0), between: mend }],
+  'docs/configuration.md': [quoted(approvedThen('gainsay.yaml', 'policy:\n  require_person: true\n'), 1)],
   'docs/consolidate.md': [
     on(contradictory, 1, 4),
     on(specified, 4, 1, 4),
@@ -208,16 +217,17 @@ export const SETTINGS = {
   'docs/feedback.md': [{ ...quoted(reviewed, 0, 0, 0), between: fillIn }],
   'docs/github.md': ['test/github/manual.test.js', 'test/github/action.test.js'],
   'docs/grouping.md': [quoted(reportedTwice, 1)],
-  'docs/ledger.md': [on(reviewed, 0, 0), on(synced, 0, 0, 0)],
+  'docs/guarantees.md': [quoted(approvedThen('plan.md', PLAN.replace('Drop', 'Empty')), 1)],
+  'docs/ledger.md': [quoted(reviewed, 0, 0), on(synced, 0, 0, 0)],
   'docs/library.md': [quoted(planned, 1)],
   'docs/plans.md': [on(implemented, 0, 0, 0)],
   'docs/prove.md': [{ ...quoted(splitBill, 1, 0, 0), between: fixSplit }, on(fixedAndTested, 0)],
   'docs/receive.md': [quoted(claimed, 0, 0, 0)],
   'docs/reports.md': [quoted(defective, 0, 0)],
   'docs/review.md': [quoted(planned, 1, 0, 0)],
-  'docs/reviewers.md': [on(threeBackends, 0)],
+  'docs/reviewers.md': [quoted(threeBackends, 0)],
   'docs/setup.md': [quoted(signedIn, 4, 0)],
   'docs/ui.md': [quoted(reviewed, 0, 0, 0)],
-  'docs/verdicts.md': [on(reviewed, 0), on(reviewed, 0, 0, 0, 0), on(planned, 0, 0)],
+  'docs/verdicts.md': [quoted(reviewed, 1), on(reviewed, 0, 0, 0, 0), on(reviewed, 0), on(planned, 0, 0)],
   'docs/workflows.md': [quoted(defective, 4)],
 };
