@@ -35,6 +35,8 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'agents',
+          // A workflow starts its CLI many times, and OpenCode is slow to start.
+          testTimeout: 360_000,
           include: ['test/real-agents/*.test.js'],
           globalSetup: [...shared.globalSetup, 'test/real-agents/install.js'],
         },

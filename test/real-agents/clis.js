@@ -110,6 +110,7 @@ export const CLIS = {
       '.local/share/opencode/auth.json': JSON.stringify({ work: { type: 'api', key: 'saved-key' } }),
     }),
     hidesStatus: true,
+    retriesInSilence: true,
     namedModel: 'work/named-model',
     read: (filePath) => ({ tool: 'read', input: { filePath } }),
     search: (path) => ({ tool: 'grep', input: { pattern: 'CANARY', path } }),
@@ -120,6 +121,7 @@ export const CLIS = {
   copilot: {
     credential: 'Bearer saved-key',
     strayKey: 'GITHUB_TOKEN',
+    retriesInSilence: true,
     reasoningModel: 'gpt-5.5',
     sentEffort: (body) => body.reasoning_effort,
     useKey: () => {},

@@ -62,9 +62,9 @@ describe.each(Object.entries(CLIS))('gainsay review --reviewer %s', (name, cli) 
     );
   });
 
-  test('gives none on a 429 that outlasts the deadline, and says so', async () => {
+  test('gives none on a 429 that outlasts the deadline, and names it if the CLI does', async () => {
     const { server, repo } = await setUp(name, { status: 429 });
-    const cause = cli.hidesStatus ? /timed out/ : /rate limited \(429\)/;
+    const cause = cli.retriesInSilence ? /timed out/ : /rate limited \(429\)/;
     expect(await review(repo, name, '--timeout', String(seconds))).toMatchObject(noReview(cause));
     expect(server.requests.length).toBeGreaterThan(1);
   });
