@@ -136,11 +136,6 @@ export function lastActivity(kase: Case): string {
   return kase.events.at(-1)?.at ?? '';
 }
 
-/** The case that was written to last. */
-export function findLatest(cases: Case[]): Case | undefined {
-  return cases.toSorted((a, b) => lastActivity(b).localeCompare(lastActivity(a)))[0];
-}
-
 /** Whether it was closed, and has had no new work since. Answering an old finding is not new work. */
 export function isClosed({ events }: Case): boolean {
   const types = ['case.closed', 'round.started', 'verdict.recorded', 'findings.imported', 'run.started'];
