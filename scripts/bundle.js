@@ -43,7 +43,7 @@ const installedZodForPackages = {
 /**
  * Keeps what `gate` and `status` need in one file. esbuild makes a chunk for each set of entry points that share a
  * module, so left alone it cuts that code into about thirty files. Here every lazily loaded module imports all of it.
- * docs/figures.md gives the time that this saves.
+ * That saves about a fifth of the time of `gate`.
  */
 const oneCoreChunk = {
   name: 'core',
