@@ -27,7 +27,7 @@ export interface ProofView {
 
 const BASE_WORDS: Record<BaseResult, string> = {
   regression: 'It passes on the base, so this change broke it.',
-  'new-code': 'It cannot run on the base, so the code is new.',
+  'new-code': 'On the base it neither fails nor passes, as with new code.',
   'already-so': 'It fails on the base too.',
 };
 

@@ -278,6 +278,17 @@ test('--check proves a fix only with a test that fails without it for a reason o
   expect((await repo.json('prove', '--check', 'true')).error.code).toBe('usage');
 });
 
+test('a host reads the instructions once, however many findings there are', async () => {
+  const { repo } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
+  const first = await repo.json('prove');
+  const { json } = await repo.run(['submit', 'feat', '-', '--step', first.step.id, '--json'], {
+    input: JSON.stringify(reproduction()),
+  });
+  expect(first.step.text).toContain('Write the smallest test');
+  expect(json.step).toMatchObject({ same_as: first.step.id, text: expect.stringContaining('no names') });
+  expect(json.step.text).not.toContain('Write the smallest test');
+});
+
 test('over MCP the agent writes the reproduction, and can name no command of its own as a check', async () => {
   const { repo } = await reviewedDefect();
   configure(repo, {});

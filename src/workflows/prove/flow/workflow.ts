@@ -56,5 +56,6 @@ function buildTask({ target, last }: Attempt): Task<Proposal> {
     prompt: last ? `${prompt}\n${RETRY_NOTE}` : prompt,
     material: [...target.material, ...(earlier ?? [])],
     schema: proposalSchema,
+    recurs: true,
   };
 }
