@@ -1,12 +1,9 @@
 import type * as z from 'zod';
+import { tryOr } from '../core/errors.js';
 
 /** `text` as JSON of this shape, or undefined if it is anything else. */
 export function parseJson<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => schema.parse(JSON.parse(text)), undefined);
 }
 
 /** The lines of `text` that are JSON of this shape. Version managers and wrappers print lines of their own. */

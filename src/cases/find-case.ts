@@ -1,5 +1,5 @@
 import { type Case, type CaseName, newCaseName } from '../core/case.js';
-import { GainsayError } from '../core/errors.js';
+import { GainsayError, nullIfRefused, orNull } from '../core/errors.js';
 import { byLabel, withoutSuffix } from '../core/labels.js';
 import { replay } from '../core/replay.js';
 import { type Subject, subjectPlace } from '../core/subject.js';
@@ -73,16 +73,12 @@ export async function currentSubject(
 ): Promise<CurrentSubject | null> {
   const last = kase.subject;
   if (!last) return null;
-  try {
-    const selector = selectorFor(workspace, last);
-    const current = await readSubject(workspace, view, selector, lasting);
-    if (selector.commit !== undefined) return onOwnBranch(current, last);
-    const isSamePlace = subjectPlace(current.subject) === subjectPlace(last);
-    return isSamePlace && isSameWork(workspace, last, current.subject) ? current : null;
-  } catch (error) {
-    if (error instanceof GainsayError) return null;
-    throw error;
-  }
+  const selector = selectorFor(workspace, last);
+  const current = await readSubject(workspace, view, selector, lasting).catch(nullIfRefused);
+  if (!current) return null;
+  if (selector.commit !== undefined) return onOwnBranch(current, last);
+  const isSamePlace = subjectPlace(current.subject) === subjectPlace(last);
+  return isSamePlace && orNull(() => isSameWork(workspace, last, current.subject)) ? current : null;
 }
 
 /** A commit that is named by its id is taken for the checked-out branch's, which in a stack is another layer. */

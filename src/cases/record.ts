@@ -1,6 +1,6 @@
 import { type SetAside, setAsideByPerson, setAsideByRound } from '../core/approval.js';
 import type { Case, CaseName, Verdict } from '../core/case.js';
-import type { BodyOf, EventOf } from '../core/events.js';
+import type { BodyOf, EventBody, EventOf } from '../core/events.js';
 import { nextNumber } from '../core/labels.js';
 import { append, type Draft, type Transaction } from '../ledger/append.js';
 import { ensureConfigLoaded } from '../workspace/config.js';
@@ -20,6 +20,15 @@ export async function record<Result>(
   refuseIfNested(workspace);
   await ensureConfigLoaded(workspace);
   return append(workspace.store, decide);
+}
+
+/** Adds events that depend on nothing else in the ledger, and gives the draft that holds them. */
+export function recordEvents(workspace: Workspace, name: CaseName, ...bodies: EventBody[]): Promise<Draft> {
+  return record(workspace, (transaction) => {
+    const draft = transaction.draft(name);
+    draft.add(...bodies);
+    return draft;
+  });
 }
 
 /** The case's draft, opened if it is new. */

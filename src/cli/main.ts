@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { hasCode } from '../core/errors.js';
+import { describeError, hasCode } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT, interruption, jsonText } from './output.js';
 import { buildProgram } from './program.js';
-import { describeError } from './text/error.js';
 
 // A closed pipe, as with `| head`, must not stop the command before it has written to the ledger.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

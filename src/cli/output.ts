@@ -64,15 +64,3 @@ export function table(rows: string[][], indent = ''): string {
     at === row.length - 1 ? cell : cell + ' '.repeat((widths[at] ?? 0) - visibleWidth(cell));
   return rows.map((row) => `${indent}${row.map(padded).join('  ')}`.trimEnd()).join('\n');
 }
-
-type OptionalText = string | false | null | undefined;
-
-/** Joins the texts that are not empty, one to a line. */
-export function lines(...texts: OptionalText[]): string {
-  return texts.filter(Boolean).join('\n');
-}
-
-/** Joins the texts that are not empty, with a blank line between them. */
-export function paragraphs(...texts: OptionalText[]): string {
-  return texts.filter(Boolean).join('\n\n');
-}

@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { oneLine, printable, shellWord } from '../core/text.js';
+import { oneLine, paragraphs, printable, shellWord } from '../core/text.js';
 import { hasProofReport } from '../workflows/prove/effects/report.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
 import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { commandContext, withPanelFlags } from './options.js';
-import { EXIT, interruption, jsonText, paint, paragraphs } from './output.js';
+import { EXIT, interruption, jsonText, paint } from './output.js';
 import { proofReportText } from './text/prove.js';
 
 const HOW_TO_GO_ON = {

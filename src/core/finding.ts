@@ -81,7 +81,7 @@ export function withOtherTitles({ title, also }: Pick<FindingSummary, 'title' | 
 /** Another claim for a finding, as one line of plain text. `length` limits its reason and its fix, never its title. */
 export function otherClaimText(claim: OtherClaim, length = Infinity): string {
   const { reviewer, severity, title, path, line, why, fix } = claim;
-  const place = path === null ? '' : `, ${path}${line === null ? '' : `:${line}`}`;
+  const place = path === null ? '' : `, ${citePlace(path, line)}`;
   const reason = shortened(oneLine(why), length);
   // A finding that was read from prose takes its title from the start of its reason.
   const words = reason.includes(title.replace(/…$/, '')) ? reason : [title, reason].filter(Boolean).join(' — ');
@@ -134,10 +134,20 @@ export function findingNamed(kase: Case, name: string): Finding {
   );
 }
 
-function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
 function byGrounding(a: { grounding: Grounding }, b: { grounding: Grounding }): number {
   return GROUNDING_RANK[a.grounding] - GROUNDING_RANK[b.grounding];
+}
+
+/** Such as `src/a.js:12`. */
+export function citePlace(path: string, line: number | null): string {
+  return line === null ? path : `${path}:${line}`;
+}
+
+/** Whether the author rebutted or deferred it. */
+export function isDeclined({ state, disposition }: Finding): boolean {
+  return state !== 'open' && state !== 'addressed' && disposition?.workflow !== 'review';
 }

@@ -13,3 +13,14 @@ export function findRepeats<Item>(items: readonly Item[], getKey: (item: Item) =
     return first === at ? [] : [[item, items[first] as Item]];
   });
 }
+
+/** The items under their keys, both in the order in which they came. */
+export function groupBy<Item, Key>(items: Iterable<Item>, getKey: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addToList(groups, getKey(item), item);
+  return groups;
+}
+
+export function sumBy<Item>(items: Item[], measure: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + measure(item), 0);
+}

@@ -1,6 +1,6 @@
 import { summarizeFinding } from './finding.js';
 import type { Obstacle } from './obstacles.js';
-import { counted, oneLine, shortened } from './text.js';
+import { joinNames, oneLine, shortened } from './text.js';
 
 const WORDS_SHOWN = 200;
 const PATHS_SHOWN = 10;
@@ -30,11 +30,8 @@ export function describeObstacle(obstacle: Obstacle, ownCase: string | null): st
       return `Reviewers rejected this content in cycle ${obstacle.verdict.label}${where}.`;
     case 'lost-event':
       return `A quarantined event of case ${obstacle.kase.label} may have been a rejection.`;
-    case 'unseen-files': {
-      const { paths } = obstacle;
-      const rest = paths.length > PATHS_SHOWN ? ` and ${counted(paths.length - PATHS_SHOWN, 'other file')}` : '';
-      return `No reviewer saw ${paths.slice(0, PATHS_SHOWN).join(', ')}${rest}.`;
-    }
+    case 'unseen-files':
+      return `No reviewer saw ${joinNames(obstacle.paths, PATHS_SHOWN, 'other file')}.`;
     case 'too-few-votes':
       return `Round ${obstacle.round.label}${where} has too few votes: ${obstacle.reason}.`;
     case 'policy':

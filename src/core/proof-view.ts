@@ -2,6 +2,7 @@ import type { Finding } from './case.js';
 import { fenced, inline } from './markdown.js';
 import type { BaseResult, CheckRun } from './proof.js';
 import { type ProofStatus, proofByTests, proofStatus } from './reproduction.js';
+import { tally } from './text.js';
 
 /* What every face shows of a finding's proof. These shapes are public: add to them, and change nothing. */
 
@@ -73,28 +74,13 @@ export function runToShow({ reproduction, noted_run }: ProofView): ProofView['no
 
 /** The sentences with the command and its failing lines, as blocks of Markdown. */
 export function proofMarkdown(view: ProofView): string[] {
-  const words = describeProof(view);
+  const [words, run] = [describeProof(view), runToShow(view)];
   if (words === null) return [];
-  const run = runToShow(view);
-  return [
-    inline(words),
-    ...(run
-      ? [
-          fenced(
-            `$ ${run.command}
-${run.lines}`,
-            'console',
-          ),
-        ]
-      : []),
-  ];
+  return [inline(words), ...(run ? [fenced(`$ ${run.command}\n${run.lines}`, 'console')] : [])];
 }
 
 /** Such as "2 proven, 1 reproduced". */
 export function countProofs(findings: ProofView[]): string {
-  const counts = (['proven', 'reproduced', 'unproven'] as const).flatMap((status) => {
-    const count = findings.filter(({ proof }) => proof === status).length;
-    return count > 0 ? `${count} ${status}` : [];
-  });
-  return counts.join(', ') || 'no open finding';
+  const statuses = findings.map(({ proof }) => proof);
+  return tally(['proven', 'reproduced', 'unproven'], statuses) || 'no open finding';
 }

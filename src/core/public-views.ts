@@ -107,22 +107,18 @@ export function findingView(kase: Case, finding: Finding): FindingView {
 }
 
 export function roundView(round: Round): RoundView {
-  const { number, phase, outcome, reason, subject, at } = round;
-  const reviews = collectReviews(round).map(reviewView);
-  const incremental = isIncremental(round);
-  const against = round.against ? { paths: round.against.paths, approved: round.against.approved } : null;
-  const requirements = summarizeRequirements(round);
+  const { number, phase, outcome, reason, subject, at, against } = round;
   return {
     round: number,
     phase,
     outcome,
     reason,
     digest: subject.digest,
-    incremental,
+    incremental: isIncremental(round),
     at,
-    reviews,
-    against,
-    requirements,
+    reviews: collectReviews(round).map(reviewView),
+    against: against ? { paths: against.paths, approved: against.approved } : null,
+    requirements: summarizeRequirements(round),
   };
 }
 

@@ -22,6 +22,11 @@ export function isModel(member: { backend: string }): boolean {
   return member.backend !== LINT;
 }
 
+/** The models that the round started with, which leaves out lint and the fallbacks. */
+export function listChosenModels({ panel }: Round): PanelMember[] {
+  return panel.filter((member) => isModel(member) && !member.replaces);
+}
+
 export function collectReviews(round: Round): Review[] {
   return round.panel.map((member) => {
     const calls = round.reviews.filter(({ reviewer }) => reviewer === member.name);
@@ -77,13 +82,13 @@ export function unreviewedPaths(round: Round): string[] {
 
 /** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */
 function countQuorum(round: Round): number {
-  const seats = round.panel.filter((member) => isModel(member) && !member.replaces);
-  const unavailable = seats.filter(({ name, optional }) => {
+  const models = listChosenModels(round);
+  const unavailable = models.filter(({ name, optional }) => {
     const calls = round.reviews.filter(({ reviewer }) => reviewer === name);
     const isReplaced = round.panel.some(({ replaces }) => replaces === name);
     return optional && !isReplaced && calls.length > 0 && calls.every((call) => call.unavailable);
   });
-  return unavailable.length > 0 ? majority(seats.length - unavailable.length) : round.quorum;
+  return unavailable.length > 0 ? majority(models.length - unavailable.length) : round.quorum;
 }
 
 /** Why the round's votes are too few for an approval, or null if they are enough. */
@@ -105,10 +110,6 @@ export function listUncountedRequests({ reviews, counted, block_on = DEFAULT_BLO
   const objects = ({ verdict, findings }: Reading): boolean =>
     verdict === 'changes' || findings.some((one) => one.needs_person || isAtLeast(one.severity, block_on));
   return reviews.filter(({ id, reviewer, reading }) => reviewer !== LINT && !counted.has(id) && objects(reading));
-}
-
-export function hasUncountedRequest(round: Round): boolean {
-  return listUncountedRequests(round).length > 0;
 }
 
 export const DEFAULT_MAX_ROUNDS = 3;

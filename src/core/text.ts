@@ -47,3 +47,30 @@ export function slugify(text: string): string {
       .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   return [...words.join('-')].slice(0, 60).join('').replace(/-$/, '');
 }
+
+type OptionalText = string | false | null | undefined;
+
+/** Joins the texts that are not empty, one to a line. */
+export function lines(...texts: OptionalText[]): string {
+  return texts.filter(Boolean).join('\n');
+}
+
+/** Joins the texts that are not empty, with a blank line between them. */
+export function paragraphs(...texts: OptionalText[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}
+
+/** The first `limit` names, and how many others there are. */
+export function joinNames(names: string[], limit = 10, other = 'other'): string {
+  const rest = names.length - limit;
+  return `${names.slice(0, limit).join(', ')}${rest > 0 ? ` and ${counted(rest, other)}` : ''}`;
+}
+
+/** How often each word of `order` is among `words`, such as `1 missing, 3 done`. */
+export function tally(order: readonly string[], words: string[]): string {
+  const counts = order.map((word) => ({ word, count: words.filter((one) => one === word).length }));
+  return counts.flatMap(({ word, count }) => (count > 0 ? `${count} ${word}` : [])).join(', ');
+}
+
+/** Past this many edits, comparing two texts is slow, and its result is no easier to read than the texts. */
+export const MAX_EDITS = 2000;

@@ -1,5 +1,5 @@
 import { secretsIn, withoutSecrets } from '../agents/error-text.js';
-import { lastActivity } from '../core/case.js';
+import { findLatest } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { counted } from '../core/text.js';
 import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
@@ -73,8 +73,7 @@ export function pullView({ number, url, head, base }: Pull): PullView {
 
 /** The one case that `review` and `receive` share for a pull request. */
 export function pullCaseName(view: LedgerView, { number }: Pull): string {
-  const cases = view.indexed(`place:branch:pr-${number}`);
-  return cases.sort((a, b) => lastActivity(a).localeCompare(lastActivity(b))).at(-1)?.label ?? `pr-${number}`;
+  return findLatest(view.indexed(`place:branch:pr-${number}`))?.label ?? `pr-${number}`;
 }
 
 const FETCH_ONLY = [

@@ -1,6 +1,6 @@
 import { findCase } from '../cases/find-case.js';
 import type { Case, Finding } from '../core/case.js';
-import { GainsayError } from '../core/errors.js';
+import { GainsayError, withAdvice } from '../core/errors.js';
 import { makeFingerprinter } from '../core/fingerprint.js';
 import { counted, shellWord } from '../core/text.js';
 import { answerPosts } from '../formats/pull/answer-posts.js';
@@ -13,6 +13,7 @@ import { findBranchCase, labelFor } from '../workflows/receive/effects/branch-ca
 import { outsideFindingId } from '../workflows/receive/effects/findings.js';
 import { readIntake } from '../workflows/receive/effects/stored-intake.js';
 import type { StepResult } from '../workflows/runner/proceed.js';
+import { endedResult } from '../workflows/runner/proceed.js';
 import { ensureConfigLoaded } from '../workspace/config.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { fromRemarks, type Linked, newRemarks, pullIdentity } from './intake.js';
@@ -101,19 +102,14 @@ function requireCheckedOut({ store }: Workspace, { number, head, base, refs }: P
   );
 }
 
-function nothingNew({ warnings }: Workspace, { isFork }: Pull, name: string, linked: Linked[]): StepResult {
+function nothingNew(workspace: Workspace, { isFork }: Pull, name: string, linked: Linked[]): StepResult {
   const open = new Set(linked.flatMap(({ finding }) => (finding?.state === 'open' ? finding.label : [])));
   const rest =
     open.size > 0
       ? ` Still open: ${[...open].join(', ')}. Go back to them with: gainsay receive ${shellWord(name)}${isFork ? ' --check COMMAND' : ''}`
       : '';
-  const step = {
-    id: 'done',
-    kind: 'done',
-    text: `There is nothing new on the pull request.${rest}`,
-    schema: null,
-  } as const;
-  return { case: name, workflow: 'receive', step, ok: open.size === 0, notices: [], warnings };
+  const text = `There is nothing new on the pull request.${rest}`;
+  return endedResult({ workspace, label: name }, 'receive', { text, ok: open.size === 0 });
 }
 
 /** `command` is what posts the rest, should this fail. */
@@ -131,12 +127,8 @@ async function postAnswers(
     try {
       urls.push(await (thread ? github.reply(thread, body) : github.comment(body)));
     } catch (error) {
-      if (!(error instanceof GainsayError)) throw error;
-      throw new GainsayError(
-        error.code,
-        `${error.message}\nPosted ${urls.length} of ${counted(posts.length, 'reply', 'replies')}. Every disposition is recorded, ` +
-          `and "${command}" posts the rest.`,
-      );
+      const count = `${urls.length} of ${counted(posts.length, 'reply', 'replies')}`;
+      throw withAdvice(error, `Posted ${count}. Every disposition is recorded, and "${command}" posts the rest.`);
     }
     workspace.progress({ kind: 'note', text: `Posted ${urls.length} of ${posts.length}: ${urls.at(-1)}` });
   }

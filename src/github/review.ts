@@ -1,5 +1,5 @@
 import { requireCase } from '../cases/find-case.js';
-import { GainsayError } from '../core/errors.js';
+import { withAdvice } from '../core/errors.js';
 import { viewLedger } from '../ledger/view.js';
 import { type DryRun, dryRun } from '../review/dry-run.js';
 import type { ReviewResult } from '../review/result.js';
@@ -66,13 +66,8 @@ async function publish(workspace: Workspace, pull: Pull, result: ReviewResult): 
   const kase = requireCase(viewLedger(workspace.store), result.case);
   const { subject, gate_open: open, in_the_way, next } = result;
   const status = { kase, commit: pull.head.commit, digest: subject.digest, open, in_the_way, next };
-  try {
-    return await postStatus(workspace, pull, status);
-  } catch (error) {
-    if (!(error instanceof GainsayError)) throw error;
-    throw new GainsayError(
-      error.code,
-      `${error.message}\nThe round is recorded in case ${kase.label} (${result.outcome}). The same command posts it, and repeats no review.`,
-    );
-  }
+  return postStatus(workspace, pull, status).catch((error) => {
+    const recorded = `The round is recorded in case ${kase.label} (${result.outcome}).`;
+    throw withAdvice(error, `${recorded} The same command posts it, and repeats no review.`);
+  });
 }

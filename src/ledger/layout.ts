@@ -1,4 +1,5 @@
 import { slugKey } from '../core/case.js';
+import { tryOr } from '../core/errors.js';
 import { type Envelope, type Event, type EventBody, FORMAT_VERSION, parseEvent } from '../core/events.js';
 import { listIndexedPlaces } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
@@ -130,9 +131,5 @@ export function isIntact(path: string, content: Buffer): boolean {
 }
 
 export function parseJson(content: Buffer): unknown {
-  try {
-    return JSON.parse(content.toString());
-  } catch {
-    return null;
-  }
+  return tryOr(() => JSON.parse(content.toString()), null);
 }

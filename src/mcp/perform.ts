@@ -1,9 +1,8 @@
 import { requireCase } from '../cases/find-case.js';
-import { lines, paragraphs } from '../cli/output.js';
 import { findingDetailText } from '../cli/text/finding-detail.js';
 import { caseText, consultationsText } from '../cli/text/status.js';
 import { GainsayError } from '../core/errors.js';
-import { oneLine } from '../core/text.js';
+import { lines, oneLine, paragraphs } from '../core/text.js';
 import { viewLedger } from '../ledger/view.js';
 import { refuseUnconfigured } from '../review/prepare/panel.js';
 import { selectorFor } from '../subjects/kinds.js';

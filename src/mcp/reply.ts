@@ -1,5 +1,4 @@
-import { describeError } from '../cli/text/error.js';
-import { GainsayError } from '../core/errors.js';
+import { describeError, GainsayError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { inToolTerms } from './text/terms.js';
 import type { ToolName } from './tools.js';

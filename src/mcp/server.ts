@@ -11,9 +11,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
-import { paragraphs } from '../cli/output.js';
 import { GainsayError } from '../core/errors.js';
-import { oneLine } from '../core/text.js';
+import { oneLine, paragraphs } from '../core/text.js';
 import { openForms, supportsForms } from './forms.js';
 import type { StartWorker } from './job.js';
 import { type Jobs, openJobs, readTicket } from './jobs.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { ANSWERS } from '../core/answer.js';
-import { GainsayError } from '../core/errors.js';
+import { GainsayError, tryOr } from '../core/errors.js';
 
 /* Names and arguments are public, so only add to them. Keep descriptions short: every conversation includes them. */
 
@@ -184,9 +184,5 @@ export function parseCall(tool: ToolName, given: unknown): ToolCall {
 
 /** Some clients send an object that has no fixed fields as a string. */
 function parsedIfJson(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return typeof value === 'string' ? tryOr(() => JSON.parse(value), value) : value;
 }

@@ -1,4 +1,4 @@
-import { record } from '../cases/record.js';
+import { recordEvents } from '../cases/record.js';
 import type { Case, Finding } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { inParallel } from '../core/in-parallel.js';
@@ -41,11 +41,8 @@ export async function rerunReproductions(
     const isRepeat =
       last?.digest === digest && last.run.tree === tree && last.result === trial.result && last.reason === trial.reason;
     if (isRepeat && !(trial.result === 'fails' && isAnsweredAway(finding, digest))) return;
-    await record(workspace, (transaction) => {
-      transaction
-        .draft(kase)
-        .add({ type: 'reproduction.ran', finding: finding.id, reproduced: reproduction.id, digest, trial });
-    });
+    const ran = { finding: finding.id, reproduced: reproduction.id, digest, trial };
+    await recordEvents(workspace, kase, { type: 'reproduction.ran', ...ran });
   });
 }
 
@@ -60,11 +57,8 @@ const RESULT_WORDS = { fails: 'it fails', passes: 'it passes', unclear: 'it show
 function distrustIfUnsteady(trial: Trial, { trials }: KeptReproduction): Trial {
   const failedHere = trials.some(({ result, run }) => result === 'fails' && run.tree === trial.run.tree);
   if (trial.result !== 'passes' || !failedHere) return trial;
-  return {
-    ...trial,
-    result: 'unclear',
-    reason: 'It passed on the very code on which it had failed, so it is not steady.',
-  };
+  const reason = 'It passed on the very code on which it had failed, so it is not steady.';
+  return { ...trial, result: 'unclear', reason };
 }
 
 /**

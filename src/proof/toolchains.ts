@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { Environment } from '../agents/agent.js';
+import { tryOr } from '../core/errors.js';
 import { homeFolder } from '../workspace/workspace.js';
 
 const PROGRAM_FOLDERS = ['bin', 'sbin', 'shims', 'condabin'];
@@ -51,7 +52,8 @@ export function listToolchains(env: Environment): string[] {
   const prefixParts = (folder: string): string[] =>
     PROGRAM_FOLDERS.includes(basename(folder)) && !shared.includes(dirname(folder)) ? listParts(dirname(folder)) : [];
   const folders = realPathFolders(env).filter((folder) => !shared.includes(folder));
-  const linked = folders.flatMap(linkedPrograms);
+  // A folder that cannot be listed has nothing that a run could use.
+  const linked = folders.flatMap((folder) => tryOr(() => linkedPrograms(folder), []));
   const needed = [
     ...folders,
     ...linked,
@@ -71,16 +73,11 @@ function listParts(prefix: string): string[] {
 
 /** Where the links in a folder of programs lead. */
 function linkedPrograms(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isSymbolicLink())
-      .map(({ name }) => join(folder, name))
-      .filter((link) => existsSync(link) && !isFolder(link))
-      .map((link) => realpathSync.native(link));
-  } catch {
-    // A folder that cannot be listed has nothing that a run could use.
-    return [];
-  }
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => join(folder, name))
+    .filter((link) => existsSync(link) && !isFolder(link))
+    .map((link) => realpathSync.native(link));
 }
 
 function isFolder(path: string): boolean {

@@ -32,7 +32,7 @@ export interface Material extends Shown {
   /** The phase of work that the subject belongs to, unless the user names one. */
   defaultPhase: string;
   /** The part of the prompt that says what to look for in such a subject. */
-  focus(phase: string): string;
+  choosePrompt(phase: string): string;
   /** The commit that it is measured from. Null if there is none, and absent if it is not that kind of subject. */
   base?: string | null;
   readCommitMessages?(): string;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { findRoundBehind, type Round } from '../core/case.js';
-import { GainsayError } from '../core/errors.js';
+import { orNull } from '../core/errors.js';
 import type { CaseVerdict } from '../core/obstacles.js';
 import { isIncremental } from '../core/round.js';
 import type { LedgerView } from '../ledger/view.js';
@@ -26,10 +26,10 @@ export function findApprovalLimits(
   const round = findRoundBehind(kase, verdict);
   if (!round) return NO_LIMITS;
   return {
-    unseen: unseenFiles(round),
+    unseen: listUnseenFiles(round),
     changed_references: [...listReferences(workspace, round), ...(round.against?.files ?? [])]
       .map(({ path, digest }) => ({ typed: typedPath(workspace, path), digest }))
-      .filter(({ typed, digest }) => currentDigest(workspace, view, typed) !== digest)
+      .filter(({ typed, digest }) => orNull(() => readDocument(workspace, view, typed))?.subject.digest !== digest)
       .map(({ typed }) => typed),
   };
 }
@@ -42,7 +42,7 @@ function listReferences(workspace: Workspace, { references, occasion }: Round): 
     .filter(({ path }) => existsSync(absolutePath(workspace, path)));
 }
 
-function unseenFiles(round: Round): ApprovalLimits['unseen'] {
+function listUnseenFiles(round: Round): ApprovalLimits['unseen'] {
   if (round.left_out) return round.left_out.map(({ path, reason }) => ({ path, reason }));
   // A round that was stored with no such list still says what each packet covered.
   if (round.subject.kind !== 'change' || isIncremental(round)) return [];
@@ -50,13 +50,4 @@ function unseenFiles(round: Round): ApprovalLimits['unseen'] {
   return round.subject.paths
     .filter((entry) => entry.new && !covered.has(entry.path))
     .map(({ path }) => ({ path, reason: 'left out' }));
-}
-
-function currentDigest(workspace: Workspace, view: LedgerView, typed: string): string | null {
-  try {
-    return readDocument(workspace, view, typed).subject.digest;
-  } catch (error) {
-    if (error instanceof GainsayError) return null;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { readCase } from '../cases/find-case.js';
-import { record } from '../cases/record.js';
+import { recordEvents } from '../cases/record.js';
 import type { Case, Round } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
@@ -80,16 +80,12 @@ export async function placeFeedback(
 ): Promise<string[]> {
   if (round.feedback?.path === target.path && round.feedback.shape === target.shape)
     return writeFeedback(workspace, kase);
-  const placed = await record(workspace, (transaction) => {
-    const draft = transaction.draft(kase);
-    draft.add({ type: 'feedback.placed', round: round.id, target });
-    return draft.kase;
-  });
+  const placed = await recordEvents(workspace, kase, { type: 'feedback.placed', round: round.id, target });
   const isUsed = kase.rounds.some(
     ({ feedback, subject }) =>
       feedback?.path === target.path || listDocuments(subject).some(({ path }) => path === target.path),
   );
-  return writeFeedback(workspace, placed, isUsed ? undefined : target.path);
+  return writeFeedback(workspace, placed.kase, isUsed ? undefined : target.path);
 }
 
 /**
@@ -139,7 +135,7 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
     if (digests.length > 0) {
       if (lacksKey(workspace.store, 'gainsay-round') && lacksKey(workspace.store, 'gainsay-person'))
         throw new Error('under policy.signers, a section that is not signed would count as an edit');
-      await record(workspace, (transaction) => void transaction.draft(kase).add({ type: 'output.rendered', digests }));
+      await recordEvents(workspace, kase, { type: 'output.rendered', digests });
     }
     if (read() !== original) continue;
     if (text !== original) {

@@ -1,5 +1,5 @@
 import type { FindingView, ReviewView } from '../core/public-views.js';
-import { counted, oneLine } from '../core/text.js';
+import { counted, oneLine, tally } from '../core/text.js';
 import { dollars } from './stats/words.js';
 
 /* Phrases that read the same in a terminal and on the page. */
@@ -27,8 +27,6 @@ export const STATUS_ORDER = ['deviates', 'missing', 'partial', 'unconfirmed', 'l
 
 /** Such as `1 missing, 3 done`. */
 export function countStatuses(requirements: { status: string }[]): string {
-  return STATUS_ORDER.flatMap((status) => {
-    const count = requirements.filter((one) => one.status === status).length;
-    return count > 0 ? `${count} ${status}` : [];
-  }).join(', ');
+  const statuses = requirements.map(({ status }) => status);
+  return tally(STATUS_ORDER, statuses);
 }

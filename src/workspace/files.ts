@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
@@ -16,11 +17,7 @@ export function readTextFile(path: string, shown = path): string {
 
 /** Null for anything but UTF-8 text. */
 export function decodeText(bytes: Uint8Array): string | null {
-  try {
-    return bytes.includes(0) ? null : new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return null;
-  }
+  return isUtf8(bytes) && !bytes.includes(0) ? new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes) : null;
 }
 
 function readBytes(path: string, shown: string): Buffer {

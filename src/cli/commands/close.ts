@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine } from '../../core/text.js';
 import { type CloseResult, closeCase } from '../../verdicts/close.js';
 import { commandContext } from '../options.js';
-import { finish, lines } from '../output.js';
+import { finish } from '../output.js';
 
 const HELP = `
 Closing opens no gate and loses nothing. "gainsay status --all" still lists the case, and a new review reopens it.`;

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { paragraphs } from '../../core/text.js';
 import { type DecideResult, decide } from '../../verdicts/decide.js';
 import { commandContext } from '../options.js';
-import { finish, paragraphs } from '../output.js';
+import { finish } from '../output.js';
 import { findingList } from '../text/findings.js';
 import { nextText } from '../text/in-the-way.js';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { oneLine, paragraphs } from '../../core/text.js';
 import type { Check } from '../../setup/doctor/check.js';
 import { type DoctorResult, doctor } from '../../setup/doctor/doctor.js';
 import { commandContext, repeated } from '../options.js';
-import { EXIT, finish, paint, paragraphs, table } from '../output.js';
+import { EXIT, finish, paint, table } from '../output.js';
 
 const TONES = { ok: 'green', warning: 'yellow', absent: 'dim', inconclusive: 'yellow', failed: 'red' } as const;
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { counted } from '../../core/text.js';
+import { counted, paragraphs } from '../../core/text.js';
 import { type FsckResult, fsck } from '../../verdicts/fsck.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, paragraphs } from '../output.js';
+import { EXIT, finish } from '../output.js';
 import { damageText } from '../text/damage.js';
 
 export function define(command: Command): void {

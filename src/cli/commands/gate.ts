@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine } from '../../core/text.js';
 import { type GateOptions, type GateResult, gate } from '../../verdicts/gate.js';
 import { commandContext, withPullFlag, withSubjectFlags } from '../options.js';
-import { EXIT, finish, lines } from '../output.js';
+import { EXIT, finish } from '../output.js';
 import { gateDetails, nextText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {

@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine } from '../../core/text.js';
 import type { PushedRef } from '../../setup/hooks/pre-push.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, jsonText, lines } from '../output.js';
+import { EXIT, finish, jsonText } from '../output.js';
 import { changedText, nextText, obstaclesText, openOrClosed } from '../text/in-the-way.js';
 
 export function define(command: Command): void {

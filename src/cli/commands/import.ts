@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { counted, oneLine } from '../../core/text.js';
+import { counted, oneLine, paragraphs } from '../../core/text.js';
 import { type Imported, importCycles } from '../../verdicts/import-cycles.js';
 import { commandContext } from '../options.js';
-import { finish, paragraphs } from '../output.js';
+import { finish } from '../output.js';
 import { verdictList } from '../text/findings.js';
 
 export function define(command: Command): void {

@@ -2,11 +2,11 @@ import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
-import { oneLine, printable } from '../../core/text.js';
+import { oneLine, paragraphs, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
 import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, interruption, paint, paragraphs } from '../output.js';
+import { EXIT, finish, interruption, paint } from '../output.js';
 
 type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'planHook' | 'prove' | 'undo'> & {
   agent?: InitOptions['agents'];

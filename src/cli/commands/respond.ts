@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { GainsayError } from '../../core/errors.js';
-import { oneLine, shortened } from '../../core/text.js';
+import { oneLine, paragraphs, shortened } from '../../core/text.js';
 import { type RespondResult, rebuttalTemplateFor, respond } from '../../verdicts/respond.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, paragraphs } from '../output.js';
+import { EXIT, finish } from '../output.js';
 import { findingList } from '../text/findings.js';
 import { nextText } from '../text/in-the-way.js';
 

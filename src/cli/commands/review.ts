@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { GainsayError } from '../../core/errors.js';
-import { oneLine } from '../../core/text.js';
+import { oneLine, paragraphs } from '../../core/text.js';
 import { dryRun } from '../../review/dry-run.js';
 import { selectorWords } from '../../subjects/select.js';
 import {
@@ -9,7 +9,7 @@ import {
   reviewAndProve,
 } from '../../workflows/prove/review-and-prove.js';
 import { positive, repeated, withPanelFlags, withPullFlag, withSubjectFlags } from '../options.js';
-import { EXIT, finish, paragraphs } from '../output.js';
+import { EXIT, finish } from '../output.js';
 import { commandFor, readRunOptions, stepText } from '../steps.js';
 import { dryRunSummary, requestsText, reviewText } from '../text/review.js';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine, paragraphs } from '../../core/text.js';
 import { type Shown, show } from '../../views/show.js';
 import { commandContext } from '../options.js';
-import { finish, lines, paint, paragraphs, table, wrapped } from '../output.js';
+import { finish, paint, table, wrapped } from '../output.js';
 import { findingDetailText } from '../text/finding-detail.js';
 import { painted, reviewList, verdictList } from '../text/findings.js';
 

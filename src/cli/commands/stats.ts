@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { counted, oneLine } from '../../core/text.js';
+import { counted, oneLine, paragraphs } from '../../core/text.js';
 import { type Stats, stats } from '../../views/stats/stats.js';
 import { FIGURES, type Figure, missedWords, savedWords, smallSampleWords } from '../../views/stats/words.js';
 import { commandContext } from '../options.js';
-import { finish, paint, paragraphs, table, wrapped } from '../output.js';
+import { finish, paint, table, wrapped } from '../output.js';
 
 const REVIEWERS_ABREAST = 3;
 

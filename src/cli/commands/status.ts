@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { oneLine, paragraphs } from '../../core/text.js';
 import { listDeferred, status } from '../../views/status.js';
 import { commandContext } from '../options.js';
-import { finish, paragraphs } from '../output.js';
+import { finish } from '../output.js';
 import { TERMINAL_LIMITS } from '../text/findings.js';
 import { nextText } from '../text/in-the-way.js';
 import { backlogText, casesText, caseText, consultationsText } from '../text/status.js';

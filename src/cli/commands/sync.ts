@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { counted, oneLine } from '../../core/text.js';
+import { counted, oneLine, paragraphs } from '../../core/text.js';
 import { type SyncResult, sync } from '../../verdicts/sync.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, paragraphs } from '../output.js';
+import { EXIT, finish } from '../output.js';
 import { damageText } from '../text/damage.js';
 
 const HELP = `

@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine } from '../../core/text.js';
 import { type VerdictOptions, type VerdictResult, verdict } from '../../verdicts/verdict.js';
 import { commandContext, withSubjectFlags } from '../options.js';
-import { finish, lines } from '../output.js';
+import { finish } from '../output.js';
 import { painted } from '../text/findings.js';
 
 const EXAMPLES = `

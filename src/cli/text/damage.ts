@@ -1,6 +1,6 @@
-import { counted, oneLine } from '../../core/text.js';
+import { counted, lines, oneLine } from '../../core/text.js';
 import type { Damage } from '../../verdicts/fsck.js';
-import { lines, paint, table } from '../output.js';
+import { paint, table } from '../output.js';
 
 const SHOWN = 50;
 

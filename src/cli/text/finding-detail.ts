@@ -1,8 +1,8 @@
 import { stateAfter } from '../../core/answer.js';
-import { oneLine } from '../../core/text.js';
+import { lines, oneLine } from '../../core/text.js';
 import type { FindingDetail } from '../../views/show.js';
 import { placeText } from '../../views/words.js';
-import { lines, paint, wrapped } from '../output.js';
+import { paint, wrapped } from '../output.js';
 import { headline } from './findings.js';
 import { proofText } from './proof.js';
 

@@ -1,8 +1,8 @@
 import { otherClaimText, withOtherTitles } from '../../core/finding.js';
 import type { FindingView, ReviewView, VerdictView } from '../../core/public-views.js';
-import { oneLine, shortened } from '../../core/text.js';
+import { lines, oneLine, shortened } from '../../core/text.js';
 import { placeText, usageWords } from '../../views/words.js';
-import { lines, paint, table, wrapped } from '../output.js';
+import { paint, table, wrapped } from '../output.js';
 import { PROOF_TONES, proofText } from './proof.js';
 
 /** How many findings a result shows in full and in a line each, and how many notes and verdicts. */

@@ -1,8 +1,8 @@
 import type { NextStep } from '../../core/next-step.js';
-import { counted, oneLine, shortened } from '../../core/text.js';
+import { counted, joinNames, lines, oneLine, shortened } from '../../core/text.js';
 import type { GateResult } from '../../verdicts/gate.js';
 import type { InTheWay } from '../../verdicts/in-the-way.js';
-import { lines, paint } from '../output.js';
+import { paint } from '../output.js';
 
 const ITEMS_SHOWN = 15;
 const CHANGES_SHOWN = 12;
@@ -30,11 +30,10 @@ export function nextText(next: NextStep | null): string {
 /** What changed since the last review, what an approval did not cover, and what is in the way. */
 export function gateDetails(result: GateResult): string {
   const { unseen, changed_references: references } = result;
-  const files = unseen.slice(0, ITEMS_SHOWN).map(({ path, reason }) => `${path} (${reason})`);
-  const rest = unseen.length > files.length ? ` and ${counted(unseen.length - files.length, 'other')}` : '';
+  const files = unseen.map(({ path, reason }) => `${path} (${reason})`);
   return lines(
     changedText(result.changed),
-    unseen.length > 0 && oneLine(`Reviewers did not see: ${files.join(', ')}${rest}.`),
+    unseen.length > 0 && oneLine(`Reviewers did not see: ${joinNames(files, ITEMS_SHOWN)}.`),
     references.length > 0 && oneLine(`A reference has changed since this approval: ${references.join(', ')}.`),
     obstaclesText(result),
   );

@@ -1,6 +1,6 @@
 import { describeProof, type ProofView, runToShow } from '../../core/proof-view.js';
-import { oneLine, printable } from '../../core/text.js';
-import { lines, paint, wrapped } from '../output.js';
+import { lines, oneLine, printable } from '../../core/text.js';
+import { paint, wrapped } from '../output.js';
 
 export const PROOF_TONES = { proven: 'green', reproduced: 'red', unproven: 'dim' } as const;
 

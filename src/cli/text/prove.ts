@@ -1,9 +1,9 @@
 import { countProofs } from '../../core/proof-view.js';
 import type { FindingView } from '../../core/public-views.js';
-import { oneLine, shellWord } from '../../core/text.js';
+import { lines, oneLine, paragraphs, shellWord } from '../../core/text.js';
 import { placeText } from '../../views/words.js';
 import type { ProofReport } from '../../workflows/prove/effects/report.js';
-import { lines, paint, paragraphs } from '../output.js';
+import { paint } from '../output.js';
 import { headline } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
 import { proofText } from './proof.js';

@@ -1,7 +1,7 @@
 import type { RoundView } from '../../core/public-views.js';
-import { counted, oneLine, shortened } from '../../core/text.js';
+import { counted, lines, oneLine, shortened } from '../../core/text.js';
 import { countStatuses, STATUS_ORDER } from '../../views/words.js';
-import { lines, table } from '../output.js';
+import { table } from '../output.js';
 
 const ROWS_SHOWN = 20;
 

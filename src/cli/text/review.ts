@@ -1,9 +1,10 @@
 import { listClis } from '../../agents/clis/registry.js';
-import { counted, oneLine, shellWord } from '../../core/text.js';
+import { sumBy } from '../../core/lists.js';
+import { counted, lines, oneLine, paragraphs, shellWord } from '../../core/text.js';
 import type { DryRun } from '../../review/dry-run.js';
 import type { ReviewResult } from '../../review/result.js';
 import { suggestsProof, suggestWorkflow } from '../../views/suggested-workflow.js';
-import { lines, paint, paragraphs, safeForStdout, table } from '../output.js';
+import { paint, safeForStdout, table } from '../output.js';
 import { findingList, findingText, headline, type Limits, painted, reviewList, TERMINAL_LIMITS } from './findings.js';
 import { nextText, obstaclesText } from './in-the-way.js';
 import { proofText } from './proof.js';
@@ -90,12 +91,9 @@ export function dryRunSummary({ panel, packets, calls, estimated_tokens: tokens 
       ? 'built in'
       : `${counted(count, 'call')}, ${counted(bytes, 'byte')}${incremental ? ', incremental' : ''}`,
   ]);
-  const size = counted(
-    packets.reduce((sum, { bytes }) => sum + bytes, 0),
-    'byte',
-  );
+  const size = sumBy(packets, ({ bytes }) => bytes);
   return `Dry run: nobody was called.
-${counted(packets.length, 'packet')}, ${size}. The round would make ${counted(calls, 'call')} and send about ${counted(tokens, 'token')}, prompts included.
+${counted(packets.length, 'packet')}, ${counted(size, 'byte')}. The round would make ${counted(calls, 'call')} and send about ${counted(tokens, 'token')}, prompts included.
 Panel:
 ${table(rows, '  ')}`;
 }

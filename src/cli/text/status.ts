@@ -1,7 +1,7 @@
 import { shortDigest } from '../../core/subject.js';
-import { counted, oneLine, shortened } from '../../core/text.js';
+import { counted, oneLine, paragraphs, shortened } from '../../core/text.js';
 import type { Backlog, CaseStatus, CaseSummary, ProjectStatus } from '../../views/status.js';
-import { paint, paragraphs, table } from '../output.js';
+import { paint, table } from '../output.js';
 import { findingList, headline, type Limits, painted, reviewList, verdictList } from './findings.js';
 import { obstaclesText } from './in-the-way.js';
 

@@ -1,5 +1,5 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
+import { citePlace, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import { oneLine } from '../../core/text.js';
 import { findCatalogueName } from './catalogue.js';
 import type { FindingsFile, FlywheelFinding, Priority } from './findings.js';
@@ -15,10 +15,8 @@ export interface Translated {
 }
 
 export function translateOpenFindings(kase: Case): Translated[] {
-  return translateFindings(
-    kase,
-    kase.findings.filter(({ state }) => state === 'open'),
-  );
+  const open = kase.findings.filter(({ state }) => state === 'open');
+  return translateFindings(kase, open);
 }
 
 export function translateFindings(kase: Case, findings: Finding[]): Translated[] {
@@ -28,7 +26,6 @@ export function translateFindings(kase: Case, findings: Finding[]): Translated[]
     // If any reviewer names a failure from Flywheel's catalogue, their words come first.
     const failure = [why, ...latest.map((claim) => claim.why)].find(findCatalogueName) ?? why;
     const others = also.map((other) => otherClaimText(other));
-    const inFile = path && line !== null ? `${path}:${line}` : path;
     const priority = PRIORITY[severity];
     const named = title.trim() || source.label;
     return {
@@ -39,7 +36,7 @@ export function translateFindings(kase: Case, findings: Finding[]): Translated[]
           : {
               title: named,
               severity: priority,
-              location: location || inFile || kase.label,
+              location: location || (path && citePlace(path, line)) || kase.label,
               failure: [failure.trim() || named, ...(failure === why ? [] : [why]), ...others].join('\n').trim(),
               fix: fix.trim() || 'The reviewer proposed no fix.',
             },

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { GainsayError } from '../../core/errors.js';
+import { GainsayError, orNull } from '../../core/errors.js';
 import { findRepeats } from '../../core/lists.js';
 import { oneLine } from '../../core/text.js';
 import { filled, readJson } from './json-file.js';
@@ -54,12 +54,7 @@ export function readSpec(text: string, file: string): Spec {
 
 /** Null for anything but a valid spec. */
 export function specIn(text: string): Spec | null {
-  try {
-    return readSpec(text, '');
-  } catch (error) {
-    if (error instanceof GainsayError) return null;
-    throw error;
-  }
+  return orNull(() => readSpec(text, ''));
 }
 
 /** The schema lets ids repeat, but an edit could then not say which phase or task it means. */

@@ -1,5 +1,5 @@
 import type { Finding } from '../../core/case.js';
-import { sha256 } from '../../core/text.js';
+import { paragraphs, sha256 } from '../../core/text.js';
 import { mark, marksIn } from './marks.js';
 import { type Conversation, MAX_BODY_LENGTH, type Thread } from './model.js';
 import type { Remark } from './remarks.js';
@@ -33,15 +33,13 @@ export function answerPosts(
       disposition.workflow === 'receive' &&
       disposition.proof?.passed.flatMap(({ command, exit_code }) => (exit_code === 0 ? command : [])).join('; ');
     const { thread, author, url } = remark;
-    const body = [
+    const body = paragraphs(
       !thread &&
         `On [what ${sanitize(author)} wrote](<${encodeURI(url)}>): ${sanitize(finding.claims[0]?.title ?? '')}`,
       `**Gainsay, ${label}: ${state === 'open' ? 'still open' : state}.** ${sanitize(disposition.text, 4000)}`,
       checks && `Passed in a local checkout, which may not be pushed yet: ${sanitize(checks)}`,
       mark('answer', `${to}.${words}`),
-    ]
-      .filter(Boolean)
-      .join('\n\n');
+    );
     if (!thread && gathering && gathering.body.length + body.length < MAX_BODY_LENGTH) {
       gathering.body += `\n\n${body}`;
       continue;

@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/case.js';
-import { otherClaimText, summarizeFinding } from '../../core/finding.js';
+import { citePlace, otherClaimText, summarizeFinding } from '../../core/finding.js';
 import { describeProof, proofView } from '../../core/proof-view.js';
+import { paragraphs } from '../../core/text.js';
 import type { Sanitize } from './sanitize.js';
 
 /** A finding in full. One that has no line comment needs `withPlace`. */
@@ -12,20 +13,16 @@ export function findingText(finding: Finding, withPlace: boolean, sanitize: Sani
     grounding === 'missing' && 'What it cites is not in the reviewed files.',
     needs_person && 'It needs a person to decide.',
   ];
-  return [
+  return paragraphs(
     `**${finding.label} (${severity}):** ${sanitize(title)}`,
-    withPlace &&
-      path &&
-      `Where: ${sanitize(line === null ? path : `${path}:${line}`)}${side === 'old' ? ', before the change' : ''}`,
+    withPlace && path && `Where: ${sanitize(citePlace(path, line))}${side === 'old' ? ', before the change' : ''}`,
     withPlace && quote && `Quote: ${sanitize(quote)}`,
     why && `Why: ${sanitize(why, 2000)}`,
     fix && `Fix: ${sanitize(fix, 2000)}`,
     ...also.map((other) => sanitize(otherClaimText(other, 1000), 3000)),
     proofText(finding, sanitize),
     notes.filter(Boolean).join(' '),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 /** What Gainsay ran, and the lines with which it failed. A try that showed nothing is about one machine, and is not posted. */

@@ -1,3 +1,4 @@
+import { citePlace } from '../../core/finding.js';
 import { sha256, shortened } from '../../core/text.js';
 import type { Item } from './model.js';
 import { issueKey, type KeyKind, type KeyParts } from './vocabulary.js';
@@ -35,5 +36,5 @@ export function treesFingerprint(oldTree: string, newTree: string): string {
 }
 
 export function formatPlace({ path, line }: Pick<Item, 'path' | 'line'>): string {
-  return path === null ? 'no file named' : `${path}${line === null ? '' : `:${line}`}`;
+  return path === null ? 'no file named' : citePlace(path, line);
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { tryOr } from '../../core/errors.js';
 import { sha256 } from '../../core/text.js';
 
 export interface ImportedVerdict {
@@ -51,9 +52,5 @@ export type Fields = Record<string, unknown>;
 
 /** What `parse` returns, or null if it throws or returns anything but an object. */
 export function tryFields(parse: () => unknown): Fields | null {
-  try {
-    return z.record(z.string(), z.unknown()).parse(parse());
-  } catch {
-    return null;
-  }
+  return tryOr(() => z.record(z.string(), z.unknown()).parse(parse()), null);
 }

@@ -1,10 +1,9 @@
-import { lines, paragraphs } from '../../cli/output.js';
 import { type Limits, reviewList } from '../../cli/text/findings.js';
 import { gateDetails, obstaclesText } from '../../cli/text/in-the-way.js';
 import { requirementsText } from '../../cli/text/requirements.js';
 import { noCallText, roundFindingsText } from '../../cli/text/review.js';
 import { casesText } from '../../cli/text/status.js';
-import { counted, oneLine } from '../../core/text.js';
+import { counted, lines, oneLine, paragraphs } from '../../core/text.js';
 import type { ReviewResult } from '../../review/result.js';
 import type { GateResult } from '../../verdicts/gate.js';
 import type { CaseSummary } from '../../views/status.js';

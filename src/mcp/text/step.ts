@@ -1,5 +1,4 @@
-import { paragraphs } from '../../cli/output.js';
-import { printable } from '../../core/text.js';
+import { paragraphs, printable } from '../../core/text.js';
 import { hasProofReport } from '../../workflows/prove/effects/report.js';
 import type { StepResult } from '../../workflows/runner/proceed.js';
 import type { Reply } from '../reply.js';

@@ -3,6 +3,7 @@ import type { BodyOf, EventOf, Raised } from '../../core/events.js';
 import {
   byRank,
   citedPaths,
+  isDeclined,
   isHeldIn,
   isLintOnly,
   isStandIn,
@@ -20,7 +21,6 @@ import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { locatorFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
-import { isDeclined } from './declined.js';
 import { decideOutcome } from './outcome.js';
 import { makeRequirementFindings } from './requirement-findings.js';
 import { makeStandIns } from './stand-ins.js';

@@ -1,8 +1,7 @@
 import type { Case } from '../../core/case.js';
-import { isVouchedFor } from '../../core/finding.js';
+import { isDeclined, isVouchedFor } from '../../core/finding.js';
 import type { RawFinding, Reading } from '../../core/review.js';
 import { lintFindingsByKey, lintKey } from '../group/link-to-earlier.js';
-import { isDeclined } from './declined.js';
 
 /**
  * Lint's review. It never approves, and what the author has declined no longer counts. A signed round goes only by what

@@ -1,5 +1,6 @@
 import type { Case, Round } from '../../core/case.js';
 import type { Claim } from '../../core/events.js';
+import { isDeclined } from '../../core/finding.js';
 import {
   type Evidence,
   listAnswering,
@@ -8,7 +9,6 @@ import {
 } from '../../core/requirement-status.js';
 import { shortened } from '../../core/text.js';
 import type { Group } from '../group/link-to-earlier.js';
-import { isDeclined } from './declined.js';
 
 const NO_EVIDENCE = 'No reviewer showed code that does it.';
 const FIXES = {

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { memoize } from '../../core/memoize.js';
+import { MAX_EDITS } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import type { Citation, Grounded, Snapshot } from '../../subjects/rules/snapshot.js';
 
@@ -15,9 +16,6 @@ type Span = [number, number];
 
 /** Whether a line number counts in the file as it is now, or as it was before the change. */
 type Side = 'new' | 'old';
-
-/** Past this many edits a comparison is slow, and a quote is looked for in the whole file instead. */
-const MAX_EDITS = 2000;
 
 /** Makes the function that checks citations against one snapshot. White space never decides a match. */
 export function grounderFor(snapshot: Snapshot): (cited: Citation) => Grounded {

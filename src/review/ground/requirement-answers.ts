@@ -7,7 +7,7 @@ import {
   type RequirementAnswer,
 } from '../../core/requirements.js';
 import type { Reading } from '../../core/review.js';
-import { counted } from '../../core/text.js';
+import { joinNames } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { grounderFor } from './grounding.js';
 
@@ -44,8 +44,7 @@ export function checkAnswers(
   const gaps = against.requirements.map(({ id }) => id).filter((id) => !accepted.has(id));
   if (gaps.length === 0 || reading.verdict === 'changes' || reading.verdict === 'none')
     return { ...reading, requirements };
-  const rest = gaps.length > IDS_SHOWN ? ` and ${counted(gaps.length - IDS_SHOWN, 'other')}` : '';
-  const error = `The reply has no answer, or no quote from the code, for ${gaps.slice(0, IDS_SHOWN).join(', ')}${rest}`;
+  const error = `The reply has no answer, or no quote from the code, for ${joinNames(gaps, IDS_SHOWN)}`;
   return { ...reading, requirements, verdict: 'none', error };
 }
 

@@ -1,3 +1,4 @@
+import { addToList } from '../../core/lists.js';
 import { weightedTerms } from './terms.js';
 
 export interface Groupable {
@@ -120,11 +121,7 @@ export function linksBetween(findings: Groupable[]): Link[] {
       const strength = linkStrength(entry, other);
       if (strength > 0) links.push({ one: other.index, other: entry.index, strength });
     }
-    for (const term of entry.vector.keys()) {
-      const holders = byTerm.get(term);
-      if (holders) holders.push(entry);
-      else byTerm.set(term, [entry]);
-    }
+    for (const term of entry.vector.keys()) addToList(byTerm, term, entry);
   }
   return links;
 }

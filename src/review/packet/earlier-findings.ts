@@ -1,11 +1,10 @@
 import { canBlock, findingNeed } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
-import { isLintOnly, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
+import { citePlace, isDeclined, isLintOnly, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import type { History } from '../../core/obstacles.js';
 import type { Policy } from '../../core/policy.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import { isDeclined } from '../decide/declined.js';
 import { grounderFor } from '../ground/grounding.js';
 
 /** What a later round is told about one earlier finding. */
@@ -24,7 +23,7 @@ export function listEarlierFindings(kase: Case, history: History, policy: Policy
   return ranked([...own, ...findingsOfOtherCases(kase, history)]).map((finding) => {
     const { title, severity, path, line, location, quote, why, also } = summarizeFinding(finding);
     const details = [
-      path && `Where: ${location ?? `${path}${line === null ? '' : `:${line}`}`}`,
+      path && `Where: ${location ?? citePlace(path, line)}`,
       quote && `Quote: ${quote}`,
       why !== title && why && `Why: ${why}`,
       ...also.map((other) => otherClaimText(other)),

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../core/lists.js';
 
 /** Room for a slice to say where it starts. */
 const HEADER_BYTES = 100;
@@ -6,15 +7,11 @@ const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
 /** Files in path order, with each test or header moved next to the file that it is named after. */
 export function relatedTogether<File extends { path: string }>(files: File[]): File[][] {
-  const families = new Map<string, File[]>();
-  for (const file of files) {
-    const name = posix.basename(file.path).toLowerCase();
+  const families = groupBy(files, ({ path }) => {
+    const name = posix.basename(path).toLowerCase();
     const stem = name.replace(/^test_|(?:[_-](?:test|spec))?\..*$/g, '');
-    const key = ['', 'index', 'main', 'mod', '__init__'].includes(stem) ? file.path : stem;
-    const family = families.get(key) ?? [];
-    families.set(key, family);
-    family.push(file);
-  }
+    return ['', 'index', 'main', 'mod', '__init__'].includes(stem) ? path : stem;
+  });
   return [...families.values()];
 }
 

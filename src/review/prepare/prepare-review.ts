@@ -5,6 +5,7 @@ import { readHistory } from '../../cases/related-cases.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { FeedbackTarget } from '../../core/events.js';
+import { joinNames } from '../../core/text.js';
 import { type LedgerView, viewLedger } from '../../ledger/view.js';
 import { refuseEditedFeedback } from '../../subjects/document/refuse-to-send.js';
 import { chooseKind, describeSubject } from '../../subjects/kinds.js';
@@ -23,7 +24,7 @@ import { leaveOutUnusableClis } from './default-panel.js';
 import { gatherBriefing } from './gather-briefing.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from './panel.js';
 import { noteTypedReferences, readReferences, recallReferences, roundToRemember } from './references.js';
-import { joinNames, listWarnings } from './warnings.js';
+import { listWarnings } from './warnings.js';
 
 export interface ReviewOptions extends Context, Selector, FeedbackOptions {
   /** Each as `[NAME=]SPEC`, or a configured name. By default the configured panel, else lint and the agent CLIs. */
@@ -117,7 +118,7 @@ export async function prepareReview(
     briefing,
     timeoutSeconds: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     // The part that never varies comes first, where a provider's prompt cache finds it.
-    prompt: `${reviewerPrompt}\n${material.focus(phase)}`.trimEnd(),
+    prompt: `${reviewerPrompt}\n${material.choosePrompt(phase)}`.trimEnd(),
   };
   const request =
     options.against === undefined
@@ -155,10 +156,11 @@ function announce(
   note(
     `${kase.label} (${kase.events.length === 0 ? 'new case' : 'continuing'}): ${describeSubject(workspace, subject)}`,
   );
+  const listMany = (names: string[]): string => `${joinNames(names, 30)}${names.length > 30 ? ' (see --json)' : ''}`;
   const absent = [...leftOut.map(({ path, reason }) => `${path} (${reason})`), ...excluded];
   if (references.length > 0) note(`References: ${joinNames(references.map(({ path }) => typedPath(workspace, path)))}`);
   if (briefing.rules.length > 0) note(`Rules, from the base: ${joinNames(briefing.rules.map(({ path }) => path))}`);
   if (briefing.focus) note(`Focus: ${briefing.focus}`);
-  if (untracked.length > 0) note(`Untracked, and included: ${joinNames(untracked, 30, ' (see --json)')}`);
-  if (absent.length > 0) note(`Left out: ${joinNames(absent, 30, ' (see --json)')}`);
+  if (untracked.length > 0) note(`Untracked, and included: ${listMany(untracked)}`);
+  if (absent.length > 0) note(`Left out: ${listMany(absent)}`);
 }

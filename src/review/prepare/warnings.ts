@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.js';
-import { collectVotes, isModel } from '../../core/round.js';
+import { collectVotes, listChosenModels } from '../../core/round.js';
 import { listDocuments } from '../../core/subject.js';
-import { counted } from '../../core/text.js';
+import { counted, joinNames } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { RoundRequest } from '../round/plan.js';
@@ -27,19 +27,11 @@ export function listWarnings(workspace: Workspace, kase: Case, request: RoundReq
   ].filter((text) => typeof text === 'string');
 }
 
-/** The first `limit` names, and how many others there are. */
-export function joinNames(names: string[], limit = 10, hint = ''): string {
-  const rest = names.length - limit;
-  return `${names.slice(0, limit).join(', ')}${rest > 0 ? ` and ${counted(rest, 'other')}${hint}` : ''}`;
-}
-
 /** The panel is not remembered: a ledger can come from a stranger, and must not choose a command to run. */
 function warnOfDroppedReviewers(kase: Case, { panel }: RoundRequest): string | null {
   const last = kase.rounds.findLast((round) => collectVotes(round).length > 0);
-  const dropped = last?.panel.filter(
-    (member) =>
-      isModel(member) && !member.replaces && !member.optional && !panel.some(({ name }) => name === member.name),
-  );
+  const isMissing = (name: string): boolean => !panel.some((reviewer) => reviewer.name === name);
+  const dropped = last && listChosenModels(last).filter(({ name, optional }) => !optional && isMissing(name));
   return last && dropped?.length
     ? `Round ${last.label} had ${dropped.map(({ name }) => name).join(', ')}, and this one does not. Give --reviewer again, or set "panel" in your configuration.`
     : null;
@@ -50,10 +42,8 @@ function warnOfGrowth({ store }: Workspace, { rounds: [first] }: Case, { materia
   if (!first || listDocuments(material.subject).length === 0) return null;
   const earlier = listDocuments(first.subject).map(({ digest }) => readKept(store, 'revisions', digest));
   if (earlier.length === 0 || earlier.includes(null)) return null;
-  const [before, now] = [
-    countWords(earlier.join('\n')),
-    countWords(material.pieces.map(({ text }) => text).join('\n')),
-  ];
+  const before = countWords(earlier.join('\n'));
+  const now = countWords(material.pieces.map(({ text }) => text).join('\n'));
   return now >= before * NOTABLE_GROWTH
     ? `It has grown from ${counted(before, 'word')} to ${now.toLocaleString('en')} since round ${first.label}.`
     : null;

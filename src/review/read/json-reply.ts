@@ -1,4 +1,5 @@
 import { jsonrepair } from 'jsonrepair';
+import { tryOr } from '../../core/errors.js';
 import { type FollowUp, followUpSchema } from '../../core/review.js';
 import { CUT_OFF, type Draft, type DraftFinding, findRatingDoubt, isSerious, readRating } from './draft.js';
 import { findingFromText } from './finding-text.js';
@@ -114,14 +115,6 @@ function readObject(value: unknown, damage: string | null): Draft | null {
   };
 }
 
-function tryParse(json: () => string): unknown {
-  try {
-    return JSON.parse(json());
-  } catch {
-    return undefined;
-  }
-}
-
 /** Parsing keeps only the last of two equal keys, which could hide a rejection, a rating or a finding. */
 function repeatsKey(value: unknown, span: Span): boolean {
   const kept = allContainers(value).reduce((sum, inner) => sum + Object.keys(lowerCaseFields(inner)).length, 0);
@@ -129,7 +122,7 @@ function repeatsKey(value: unknown, span: Span): boolean {
 }
 
 function readDamaged(source: string, closed: boolean, mayRepair: boolean): Draft {
-  const value = mayRepair ? tryParse(() => jsonrepair(source)) : undefined;
+  const value = mayRepair ? tryOr(() => JSON.parse(jsonrepair(source)), undefined) : undefined;
   const doubt = closed ? 'is not valid JSON' : CUT_OFF;
   const draft = readObject(value, doubt);
   // A request for changes that broke off before its first finding gives nothing to act on.
@@ -155,7 +148,7 @@ export function readJson(reply: string): { drafts: Draft[]; around: string[] } {
   let from = 0;
   for (const span of spans) {
     const source = reply.slice(span.start, span.end);
-    const value = tryParse(() => source);
+    const value: unknown = tryOr(() => JSON.parse(source), undefined);
     const inSentence = isInSentence(reply, span);
     if (value === undefined) {
       if (inSentence || (span.start > 0 && !NAMES_VERDICT.test(source))) continue;

@@ -1,7 +1,7 @@
 import { addVerdict, type CaseTarget, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case, Round } from '../../core/case.js';
-import { collectVotes, hasUncountedRequest, isIncremental } from '../../core/round.js';
+import { collectVotes, isIncremental, listUncountedRequests } from '../../core/round.js';
 import { mayContinue } from '../../ledger/signatures.js';
 import { loadReopener } from '../../subjects/kinds.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
@@ -61,7 +61,8 @@ export async function closeInterrupted(
   const interrupted = [kase, ...others].flatMap((one): [Case, Round][] =>
     one.rounds
       .filter((round) => round.id !== except?.id && (one === kase || round.subject.digest === digest))
-      .filter((round) => hasUncountedRequest(round) && (round.unsigned || mayContinue(workspace.store, round)))
+      .filter((round) => listUncountedRequests(round).length > 0)
+      .filter((round) => round.unsigned || mayContinue(workspace.store, round))
       .map((round) => [one, round]),
   );
   let closed = false;

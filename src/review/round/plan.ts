@@ -3,12 +3,13 @@ import type { Case, Round } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { BodyOf, PanelMember } from '../../core/events.js';
 import { LINT } from '../../core/finding.js';
+import { sumBy } from '../../core/lists.js';
 import { type History, rejectionsByPeople } from '../../core/obstacles.js';
 import { majority, type Policy } from '../../core/policy.js';
 import { stillFails } from '../../core/reproduction.js';
 import type { Against } from '../../core/requirements.js';
 import type { Reading } from '../../core/review.js';
-import { collectReviews, isIncremental, isModel } from '../../core/round.js';
+import { collectReviews, isIncremental, listChosenModels } from '../../core/round.js';
 import { documentDigest } from '../../core/subject.js';
 import { counted, sha256 } from '../../core/text.js';
 import { readKept } from '../../ledger/kept.js';
@@ -103,8 +104,8 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     request.fresh ||
     hasUnsentPath(kase, paths) ||
     (last && isIncremental(last) && (request.full || policy.full_rounds));
-  const seats = last?.panel.filter((member) => isModel(member) && !member.replaces) ?? [];
-  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, seats) : null;
+  const chosen = last ? listChosenModels(last) : [];
+  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, chosen) : null;
   const isComplete = last?.outcome && !last.unsigned && outstanding?.length === 0;
   const resumes = last && outstanding && (isComplete || mayContinue(workspace.store, last)) ? last : null;
   const trusted = { ...kase, rounds: kase.rounds.filter((round) => mayBuildOn(workspace.store, round)) };
@@ -188,9 +189,7 @@ function listOutsideFacts(kase: Case, { history, policy }: RoundRequest): string
 
 /** The input tokens that a plan will be billed for, roughly. A reviewer that reads files adds its own. */
 export function estimatedTokens({ calls }: RoundPlan, prompt: string): number {
-  return Math.ceil(
-    calls.reduce((sum, { packet }) => sum + Buffer.byteLength(packet) + prompt.length, 0) / BYTES_PER_TOKEN,
-  );
+  return Math.ceil(sumBy(calls, ({ packet }) => Buffer.byteLength(packet) + prompt.length) / BYTES_PER_TOKEN);
 }
 
 /** The calls of `members` that have no usable answer yet, or null if their packets are not on this machine. */
@@ -236,8 +235,7 @@ function contentFor(
 ): { content: PacketContent; since: string | null } {
   const { material, blind, fresh, full, policy, phase } = request;
   const content = wholeContent(kase, request);
-  const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number =>
-    pieces.reduce((sum, { text }) => sum + text.length, 0);
+  const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number => sumBy(pieces, ({ text }) => text.length);
   const maySendLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
   const coverage = maySendLess
     ? findCoverage(kase, model, { phase, references: digests, focus: request.briefing?.focus || undefined })

@@ -1,11 +1,12 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Access } from '../../agents/agent.js';
-import { type CaseTarget, openCase, record } from '../../cases/record.js';
+import { type CaseTarget, openCase, record, recordEvents } from '../../cases/record.js';
 import { errorMessage, hasCode } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { inParallel } from '../../core/in-parallel.js';
 import { nextNumber } from '../../core/labels.js';
+import { memoize } from '../../core/memoize.js';
 import { NO_USAGE, type Reading } from '../../core/review.js';
 import { counted } from '../../core/text.js';
 import { keep } from '../../ledger/kept.js';
@@ -60,15 +61,13 @@ function startRound(workspace: Workspace, { target, request, plan }: RoundJob): 
 /** Calls all reviewers at once, and the fallback of each that fails. Each review is recorded as it arrives. */
 async function callReviewers(workspace: Workspace, job: RoundJob, round: string): Promise<void> {
   const { target, request, plan, scratch } = job;
-  let folder: string | undefined;
-  const chooseAccess = ({ agent }: Model): Access => {
-    if (request.blind || !agent.usesFiles) return { kind: 'none' };
-    if (!folder) {
-      folder = join(mkdtempSync(join(scratch, 'round-')), 'files');
-      request.material.copyTo(folder);
-    }
-    return { kind: 'read', folder };
-  };
+  const copyFiles = memoize(() => {
+    const folder = join(mkdtempSync(join(scratch, 'round-')), 'files');
+    request.material.copyTo(folder);
+    return folder;
+  });
+  const chooseAccess = ({ agent }: Model): Access =>
+    request.blind || !agent.usesFiles ? { kind: 'none' } : { kind: 'read', folder: copyFiles() };
 
   /** Says whether every call gave a review. */
   async function makeCalls(calls: PlannedCall[], parts: number): Promise<boolean> {
@@ -81,16 +80,8 @@ async function callReviewers(workspace: Workspace, job: RoundJob, round: string)
       const { raw, ...answered } = await callReviewer(workspace, request, call, { scratch, access });
       const reading = checkAgainstPlan(job, call, answered.reading);
       const reply = raw === '' ? null : keep(workspace.store, 'replies', raw);
-      const received = {
-        type: 'review.received',
-        round,
-        reviewer,
-        part: call.part,
-        reply,
-        ...answered,
-        reading,
-      } as const;
-      await record(workspace, (transaction) => void transaction.draft(target).add(received));
+      const received = { round, reviewer, part: call.part, reply, ...answered, reading };
+      await recordEvents(workspace, target, { type: 'review.received', ...received });
       const { verdict, error, findings } = reading;
       const detail = error ?? counted(findings.length, 'finding');
       workspace.progress({ kind: 'finished', name, result: verdict, detail });
@@ -101,22 +92,19 @@ async function callReviewers(workspace: Workspace, job: RoundJob, round: string)
 
   // No model may vote twice, so one that is on the panel, or has replaced another member, is passed over.
   const called: Reviewer[] = [...request.panel];
-  async function callFallback(seat: string, model: Model | undefined): Promise<void> {
+  async function callFallback(failed: string, model: Model | undefined): Promise<void> {
     if (!model) return;
     const isCalled = called.some(({ name, settings }) => name === model.name || settings === model.settings);
     called.push(model);
-    const planned = isCalled ? null : planOrWarn(workspace, () => plan.planFallback(model, seat));
-    if (!planned) return callFallback(seat, model.fallback);
+    const planned = isCalled ? null : planOrWarn(workspace, () => plan.planFallback(model, failed));
+    if (!planned) return callFallback(failed, model.fallback);
     const { member, calls, parts } = planned;
     if (member) {
-      workspace.warn(`${seat} gave no review, so its fallback ${model.name} is called.`);
+      workspace.warn(`${failed} gave no review, so its fallback ${model.name} is called.`);
       for (const { packet } of calls) keep(workspace.store, 'packets', packet);
-      await record(
-        workspace,
-        (transaction) => void transaction.draft(target).add({ type: 'reviewer.added', round, member }),
-      );
+      await recordEvents(workspace, target, { type: 'reviewer.added', round, member });
     }
-    if (!(await makeCalls(calls, parts))) await callFallback(seat, model.fallback);
+    if (!(await makeCalls(calls, parts))) await callFallback(failed, model.fallback);
   }
 
   // The copy is made before any call, so that a failure to make it costs nothing.

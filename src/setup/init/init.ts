@@ -1,5 +1,6 @@
 import { findCli, listClis, MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
+import { groupBy } from '../../core/lists.js';
 import { isInside } from '../../workspace/files.js';
 import { type Context, openWorkspace, refuseIfNested, requireRepository } from '../../workspace/workspace.js';
 import { checkSandbox } from '../doctor/sandbox.js';
@@ -74,10 +75,9 @@ export async function init(options: InitOptions): Promise<InitResult> {
   if (!undo) notes.push(...listSetUpNotes(agents.length === 0 && !options.agents, launcher, edits));
   if (!undo && !proves && (await checkSandbox(workspace, {})).state === 'ok') notes.push(PROVE_OFFER);
 
-  const files = [...new Set(edits.map(({ path }) => path))].map((path) => {
-    const own = edits.filter((edit) => edit.path === path);
-    return changeFile(path, undo ? own.reverse() : own, { undo, write });
-  });
+  const files = [...groupBy(edits, ({ path }) => path)].map(([path, own]) =>
+    changeFile(path, undo ? own.reverse() : own, { undo, write }),
+  );
   return { written: write, agents, files, notes };
 }
 

@@ -1,5 +1,6 @@
 import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { installedClis } from '../../agents/resolve.js';
+import { tryOr } from '../../core/errors.js';
 import { LINT } from '../../core/finding.js';
 import { userConfigPath } from '../../workspace/config-files.js';
 import { parseConfig } from '../../workspace/config-schema.js';
@@ -40,10 +41,6 @@ ${prove ? '' : '# '}prove: true
 /** Whether the user's own configuration has `prove: true`. */
 export function provesByDefault(workspace: Workspace): boolean {
   const path = userConfigPath(workspace);
-  try {
-    return parseConfig(readTextFile(path), path, true).prove === true;
-  } catch {
-    // There is no such file, or it is broken, which its edit reports.
-    return false;
-  }
+  // The file may be missing, or broken, which its edit reports.
+  return tryOr(() => parseConfig(readTextFile(path), path, true).prove === true, false);
 }

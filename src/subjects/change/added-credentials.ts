@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addToList } from '../../core/lists.js';
 import type { RawFinding } from '../../core/review.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
@@ -29,11 +30,7 @@ export function lintAddedCredentials(checkout: Checkout, subject: ChangeSubject)
 
 function readSuspects(checkout: Checkout, paths: ChangeSubject['paths'], side: 'old' | 'new'): Map<string, Suspect[]> {
   const pathsByBlob = new Map<string, string[]>();
-  for (const { path, [side]: version } of paths) {
-    if (!version) continue;
-    if (!pathsByBlob.has(version.id)) pathsByBlob.set(version.id, []);
-    pathsByBlob.get(version.id)?.push(path);
-  }
+  for (const { path, [side]: version } of paths) if (version) addToList(pathsByBlob, version.id, path);
   const found = new Map<string, Suspect[]>();
   for (const { id, text } of readBlobs(checkout, [...pathsByBlob.keys()])) {
     for (const path of pathsByBlob.get(id) ?? []) {

@@ -22,8 +22,8 @@ import { safeCopy } from '../safe-copy.js';
 import { openCheckout, type Selector } from '../select.js';
 import { lintAddedCredentials } from './added-credentials.js';
 import { readChangedFiles } from './changed-files.js';
+import { choosePrompt } from './choose-prompt.js';
 import { readCommitMessages } from './commit-messages.js';
-import { chooseFocus } from './focus.js';
 import { type Change, readChange } from './read-change.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
@@ -99,7 +99,7 @@ function changeMaterial(checkout: Checkout, { subject, untracked, nested }: Chan
     excluded: nested.map((path) => `${path} (another repository)`),
     notUtf8,
     defaultPhase: 'implement',
-    focus: (phase) => chooseFocus(subject, phase),
+    choosePrompt: (phase) => choosePrompt(subject, phase),
     hasEditedSection: pieces.some(({ path }) => isMarkdown(path) && markedIn(read(path) ?? '').length > 0),
     snapshot: maskSnapshot({
       subjectPaths: diffs.flatMap(({ path, from }) => (from === null ? [path] : [path, from])),

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { GainsayError } from '../../core/errors.js';
+import { GainsayError, tryOr } from '../../core/errors.js';
+import { sumBy } from '../../core/lists.js';
 import { type DocumentSetSubject, type DocumentSubject, documentSetDigest } from '../../core/subject.js';
 import type { LedgerView } from '../../ledger/view.js';
 import { isMarkdown, MAX_FILE_BYTES, readTextFile, realPath, storedPath, typedPath } from '../../workspace/files.js';
@@ -36,11 +37,8 @@ export function readPlan(workspace: Workspace, view: LedgerView, named: string[]
   const byPath = new Map(found.flatMap((one) => one.documents).map((one) => [one.subject.path, one]));
   const documents = [...byPath.keys()].sort().flatMap((path) => byPath.get(path) ?? []);
   if (documents.length === 0) throw new GainsayError('empty-subject', "Those files hold only Gainsay's own output.");
-  refuseIfLarge(
-    named.join(', '),
-    documents.length,
-    documents.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0),
-  );
+  const bytes = sumBy(documents, ({ text }) => Buffer.byteLength(text));
+  refuseIfLarge(named.join(', '), documents.length, bytes);
   const files = documents.map(({ subject }) => subject);
   const subject = makeDocumentSet(files, named.length === 1 ? storedPath(workspace, first) || '.' : null);
   return { subject, documents, excluded: found.flatMap(({ excluded }) => excluded) };
@@ -71,11 +69,8 @@ function readMembers(workspace: Workspace, view: LedgerView, typed: string): Omi
     return { documents: parseMember(workspace, view, path, saved), excluded: [] };
   }
   const { files, skipped } = listFolder(workspace, realPath(path), typed);
-  refuseIfLarge(
-    typed,
-    files.length,
-    files.reduce((sum, file) => sum + statSync(file).size, 0),
-  );
+  const bytes = sumBy(files, (file) => statSync(file).size);
+  refuseIfLarge(typed, files.length, bytes);
   const documents = files.flatMap((file) =>
     parseMember(workspace, view, file, readTextFile(file, typedPath(workspace, file))),
   );
@@ -102,10 +97,6 @@ function refuseIfLarge(name: string, files: number, bytes: number): void {
 }
 
 function isFolder({ cwd }: Workspace, typed: string): boolean {
-  try {
-    return typed !== '' && statSync(resolve(cwd, typed)).isDirectory();
-  } catch {
-    // Reading it as a file gives the error that names the cause.
-    return false;
-  }
+  // If it cannot be looked at, reading it as a file gives the error that names the cause.
+  return typed !== '' && tryOr(() => statSync(resolve(cwd, typed)).isDirectory(), false);
 }

@@ -21,7 +21,7 @@ import { type Grounder, maskSnapshot } from '../rules/snapshot.js';
 import { safeCopy } from '../safe-copy.js';
 import { safeWorkTree } from '../secrets.js';
 import { openCheckout, type Selector } from '../select.js';
-import { chooseFocus, guessPhase } from './focus.js';
+import { choosePrompt, guessPhase } from './choose-prompt.js';
 import { withOpenBoxes } from './open-boxes.js';
 import type { Document } from './read-document.js';
 import { refuseSecrets } from './refuse-to-send.js';
@@ -80,7 +80,7 @@ function planMaterial(workspace: Workspace, plan: Plan, checkout: Checkout | nul
     excluded: plan.excluded,
     notUtf8: [],
     defaultPhase: subject.kind === 'task-spec' ? 'plan' : guessPhase(paths),
-    focus: (phase) => chooseFocus(subject, phase),
+    choosePrompt: (phase) => choosePrompt(subject, phase),
     hasEditedSection: documents.some(({ hasEditedSection }) => hasEditedSection),
     snapshot: maskSnapshot({
       subjectPaths: paths,

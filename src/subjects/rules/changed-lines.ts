@@ -1,8 +1,6 @@
 import { diffLines } from 'diff';
+import { MAX_EDITS } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
-
-/** Past this many edits the comparison is slow, and nobody would read its result. */
-const MAX_EDITS = 2000;
 
 /** The lines that were removed (`-`) and added (`+`), or none if the texts are too far apart to say. Credentials are masked. */
 export function changedLines(before: string, after: string): string[] {

@@ -1,5 +1,5 @@
 import type { Case, Finding, Round, Verdict } from '../../core/case.js';
-import { otherClaimText } from '../../core/finding.js';
+import { citePlace, otherClaimText } from '../../core/finding.js';
 import { fenced, inline } from '../../core/markdown.js';
 import { findingView, roundView, verdictView } from '../../core/public-views.js';
 import { findOwnPath, listFiles, type Subject, shortDigest } from '../../core/subject.js';
@@ -51,7 +51,7 @@ function findingBlocks(kase: Case, finding: Finding): string[] {
   const facts = [
     `**${severity}**`,
     view.disputed ? `${state}, disputed` : state,
-    path && inline(line === null ? path : `${path}:${line}`),
+    path && inline(citePlace(path, line)),
     `raised by ${inline(reviewers.join(', '))}`,
     grounding === 'missing' && 'what it cites is not there',
     view.needs_person && 'needs a person',

@@ -1,5 +1,5 @@
 import { diffLines, diffWords, structuredPatch } from 'diff';
-import { MAX_EDITS } from './listing.js';
+import { MAX_EDITS } from '../../core/text.js';
 
 /* Following lines from one version of a text to the next. */
 

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import parseDiff from 'parse-diff';
+import { MAX_EDITS } from '../../core/text.js';
 
 /* Files and diffs as numbered lines. */
 
@@ -27,8 +28,6 @@ export interface SideLine {
   line: number;
 }
 
-/** Past this many edits the comparison is slow, and reads no better than the two texts whole. */
-export const MAX_EDITS = 2000;
 const CONTEXT = 3;
 /** Not even a file that the reader asks to see whole gets more lines than this. */
 export const MAX_WHOLE_LINES = 200_000;

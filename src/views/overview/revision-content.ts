@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/lists.js';
 import { listFiles } from '../../core/subject.js';
 import { isMarkdown } from '../../workspace/files.js';
 import type { Anchor, Placement } from './anchors.js';
@@ -38,8 +39,7 @@ export function layOutContent(
   const anchors = [...placements].flatMap(([id, place]) =>
     place === 'gone' ? [] : { id, ...toListedFile(place, content) },
   );
-  const byPath = new Map<string, Anchor[]>();
-  for (const anchor of anchors) byPath.set(anchor.path, [...(byPath.get(anchor.path) ?? []), anchor]);
+  const byPath = groupBy(anchors, ({ path }) => path);
 
   const texts =
     subject.kind === 'change'

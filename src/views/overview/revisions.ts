@@ -1,5 +1,6 @@
 import type { Case } from '../../core/case.js';
-import { GainsayError } from '../../core/errors.js';
+import { GainsayError, nullIfRefused } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import type { Subject } from '../../core/subject.js';
 import { isRetained } from '../../ledger/kept.js';
 import { kindFor, loadReopener, selectorFor } from '../../subjects/kinds.js';
@@ -74,24 +75,15 @@ export async function makeRevisionReader(
   const checkedOut = missing && (await readCheckout(ledger, scratch, missing.subject));
   const findMaterial = (subject: Subject): KeptMaterial | null =>
     reopen(subject) ?? (checkedOut?.subject.digest === subject.digest ? checkedOut : null);
-  const opened = new Map<number, RevisionContent | Absent>();
-  return (revision) => {
-    const result = opened.get(revision.number) ?? openRevision(findMaterial, revision);
-    opened.set(revision.number, result);
-    return result;
-  };
+  return memoize((revision: Revision) => openRevision(findMaterial, revision));
 }
 
 /** What the checkout has in the subject's place, or null if it has nothing that can be shown. */
 async function readCheckout(ledger: OpenLedger, scratch: string, subject: Subject): Promise<Material | null> {
   const { readMaterial } = await kindFor(subject).loadMaterialReader();
   const surroundings = { ...ledger, scratch, lasting: false, readIgnored: async () => [] };
-  try {
-    return await readMaterial(surroundings, selectorFor(ledger.workspace, subject));
-  } catch (error) {
-    if (error instanceof GainsayError) return null;
-    throw error;
-  }
+  const read = async (): Promise<Material> => readMaterial(surroundings, selectorFor(ledger.workspace, subject));
+  return read().catch(nullIfRefused);
 }
 
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */

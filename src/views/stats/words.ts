@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../../core/review.js';
-import { counted } from '../../core/text.js';
+import { counted, tally } from '../../core/text.js';
 import { knownSum, type Share } from './arithmetic.js';
 import type { Score } from './scorecard.js';
 
@@ -58,12 +58,11 @@ export function savedWords({ if_dropped: dropped, cost, tokens, failures }: Scor
 
 /** What dropping a reviewer would have missed. */
 export function missedWords({ if_dropped: { missed, sole_objections: objections } }: Score): string {
-  const kinds = SEVERITIES.flatMap((severity) => {
-    const count = missed.filter((finding) => finding.severity === severity).length;
-    return count > 0 ? `${count} ${severity}` : [];
-  });
+  const severities = missed.map(({ severity }) => severity);
   const findings =
-    missed.length > 0 ? `${counted(missed.length, 'upheld finding')} (${kinds.join(', ')})` : 'no upheld finding';
+    missed.length > 0
+      ? `${counted(missed.length, 'upheld finding')} (${tally(SEVERITIES, severities)})`
+      : 'no upheld finding';
   return objections > 0 ? `${findings}; it alone asked for changes in ${counted(objections, 'round')}` : findings;
 }
 

@@ -209,7 +209,7 @@ async function save(place: RunPlace, run: Run | undefined, path: string): Promis
     handoff: prompt,
   };
   const text = `${where}\n\n${renderHandoff(prompt, { path: saved.path, text: state.plan })}`;
-  return endedResult(place, run, { ok: true, text, data });
+  return endedResult(place, run.workflow, { ok: true, text, data });
 }
 
 function currentState(folder: string, run: Run): Consultation {

@@ -2,6 +2,7 @@ import { caseFor, findCase, readCase, requireCase } from '../../cases/find-case.
 import { canBlock } from '../../core/blocking.js';
 import type { Case, Finding } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
 import type { Checkout } from '../../git/work-tree.js';
@@ -19,6 +20,7 @@ import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from
 import { isOutdated } from '../runner/drivers.js';
 import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
+import { endedResult } from '../runner/proceed.js';
 import type { Roles } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
 import { type RunOptions, settle } from '../runner/session.js';
@@ -107,11 +109,7 @@ async function withProving<Result>(
   return withScratch(workspace, (scratch) => {
     const checkout = openCheckout(workspace, scratch, true);
     const approve = approvalBy(workspace, options.person);
-    let runner: Promise<ReproductionRunner> | undefined;
-    const getRunner = (): Promise<ReproductionRunner> => {
-      runner ??= openRunner(workspace, checkout, { config, approve });
-      return runner;
-    };
+    const getRunner = memoize(() => openRunner(workspace, checkout, { config, approve }));
     return work({ workspace, checkout, config, kase, current, request, getRunner });
   });
 }
@@ -194,7 +192,5 @@ function chooseAuthorView({ checkout, current }: Proving, author: Roles['author'
 
 /** The same result as a run gives at its end, for a call that needed no model and so no run. */
 async function report({ workspace, config, kase, request }: Proving): Promise<ProveResult> {
-  const { ok, text, data } = await reportProofs(workspace, config, kase, request);
-  const step = { id: 'done', kind: 'done', text, schema: null } as const;
-  return { ...data, case: kase.label, workflow: 'prove', step, ok, notices: [], warnings: workspace.warnings };
+  return endedResult({ workspace, label: kase.label }, 'prove', await reportProofs(workspace, config, kase, request));
 }

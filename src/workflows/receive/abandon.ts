@@ -25,7 +25,7 @@ export async function abandonRun(workspace: Workspace, name: string, options: Ru
     }),
   );
   // The run fell short, but this call did what it was asked to.
-  return { ...endedResult(place, run, ABANDONED), ok: true };
+  return { ...endedResult(place, 'receive', ABANDONED), ok: true };
 }
 
 export function wasAbandoned({ ending }: Run): boolean {

@@ -1,6 +1,6 @@
-import { GainsayError } from '../../core/errors.js';
+import { GainsayError, withAdvice } from '../../core/errors.js';
 import { inParallel } from '../../core/in-parallel.js';
-import type { Ending, Run, WorkflowName } from '../../core/run.js';
+import type { Ending, WorkflowName } from '../../core/run.js';
 import { shellWord } from '../../core/text.js';
 import type { PendingStep } from '../steps/advance.js';
 import { keptAnswer, withKeptDecisions } from '../steps/kept-decisions.js';
@@ -39,9 +39,9 @@ type Pending<Kind> = Extract<PendingStep, { kind: Kind }>;
 const TASKS_AT_ONCE = 4;
 
 /** What a run that has ended reports. */
-export function endedResult({ label, workspace }: RunPlace, { workflow }: Run, { data, text, ok }: Ending): StepResult {
+export function endedResult(place: RunPlace, workflow: WorkflowName, { data, text, ok }: Ending): StepResult {
   const step = { id: 'done', kind: 'done', text, schema: null } as const;
-  return { ...data, case: label, workflow, step, ok, notices: [], warnings: workspace.warnings };
+  return { ...data, case: place.label, workflow, step, ok, notices: [], warnings: place.workspace.warnings };
 }
 
 /** Carries a run on until it ends, or needs the host, or needs a person who is not there. */
@@ -63,7 +63,7 @@ export async function proceed(session: Session): Promise<StepResult> {
     }
     if (ending) {
       await session.end(ending);
-      return { ...endedResult({ label, workspace }, run, ending), notices };
+      return { ...endedResult({ label, workspace }, run.workflow, ending), notices };
     }
 
     const step = pending[0] as PendingStep;
@@ -122,11 +122,7 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
       left.delete(task);
     } catch (error) {
       if (!(error instanceof GainsayError && error.code === 'author-failed')) throw error;
-      if (roles.author)
-        throw new GainsayError(
-          error.code,
-          `${error.message}\nNothing is lost. Go on with: gainsay next ${shellWord(label)}`,
-        );
+      if (roles.author) throw withAdvice(error, `Nothing is lost. Go on with: gainsay next ${shellWord(label)}`);
       workspace.warn(
         `A task falls to the host, and is recorded as not independent, unless you try a model again with ` +
           `"gainsay next ${shellWord(label)} --reviewer SPEC". ${error.message}`,

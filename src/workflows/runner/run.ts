@@ -80,7 +80,7 @@ export async function resumeRun(located: Located, options: RunOptions, reply?: S
   const { id, ending } = located.run;
   refuseIfNested(place.workspace);
   if (ending && reply) throw staleStepError(place, reply.step);
-  if (ending) return endedResult(place, located.run, ending);
+  if (ending) return endedResult(place, located.run.workflow, ending);
 
   const continueRun = async (scratch: string): Promise<StepResult> => {
     // Whoever held the lock before may have recorded steps, ended the run, or replaced it.

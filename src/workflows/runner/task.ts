@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Access } from '../../agents/agent.js';
 import { callModel, fits, type Next } from '../../agents/call-model.js';
-import { errorMessage, GainsayError, hasCode } from '../../core/errors.js';
+import { errorMessage, GainsayError, hasCode, tryOr } from '../../core/errors.js';
 import type { Actor } from '../../core/run.js';
 import { maskData } from '../../credentials/mask.js';
 import { renderBlocks } from '../../review/packet/blocks.js';
@@ -48,11 +48,7 @@ export async function checkResult(
 /** The last JSON object in a reply, bare or among other words. Undefined if that is broken: an earlier one is a draft. */
 function parseLastJsonObject(reply: string): unknown {
   const last = objectSpans(reply).at(-1);
-  try {
-    return last && JSON.parse(reply.slice(last.start, last.end));
-  } catch {
-    return undefined;
-  }
+  return last && tryOr(() => JSON.parse(reply.slice(last.start, last.end)), undefined);
 }
 
 /** Has a model do a task, or its fallback if it fails. The actor is the one that did it. */

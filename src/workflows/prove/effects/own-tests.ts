@@ -1,10 +1,12 @@
-import { record } from '../../../cases/record.js';
+import { recordEvents } from '../../../cases/record.js';
 import type { Case, Finding } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
+import type { EventBody } from '../../../core/events.js';
+import { memoize } from '../../../core/memoize.js';
 import { stillFails } from '../../../core/reproduction.js';
 import type { ChangeSubject } from '../../../core/subject.js';
 import type { Checkout } from '../../../git/work-tree.js';
-import { type FixRuns, judgeFix, runWithAndWithoutFix } from '../../../proof/prove-fix.js';
+import { judgeFix, runWithAndWithoutFix } from '../../../proof/prove-fix.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { findReviewedChange } from './revisions.js';
 
@@ -22,35 +24,21 @@ export async function proveWithOwnTests(
   { kase, findings, current }: { kase: Case; findings: Finding[]; current: ChangeSubject },
   { command, failure, seconds }: OwnTests,
 ): Promise<void> {
-  const runsByTree = new Map<string, FixRuns>();
+  const runOn = memoize((reviewedTree: string) =>
+    runWithAndWithoutFix(workspace, checkout, { command, reviewedTree, fixedTree: current.new_tree, seconds }),
+  );
   for (const finding of findings) {
     if (stillFails(finding, current.digest)) {
       workspace.warn(`${finding.label} has a reproduction that has not passed, and no other test can close it.`);
       continue;
     }
-    const reviewedTree = requireReviewedTree(workspace, kase, finding);
-    const runs =
-      runsByTree.get(reviewedTree) ??
-      (await runWithAndWithoutFix(workspace, checkout, {
-        command,
-        reviewedTree,
-        fixedTree: current.new_tree,
-        seconds,
-      }));
-    runsByTree.set(reviewedTree, runs);
-    const verdict = judgeFix(runs, failure);
-    await record(workspace, (transaction) => {
-      const text = `Gainsay saw a check fail without the fix and pass with it: ${command}`;
-      transaction.draft(kase).add(
-        verdict.proof
-          ? {
-              type: 'finding.answered',
-              finding: finding.id,
-              disposition: { workflow: 'prove', result: 'passes', proof: verdict.proof, text },
-            }
-          : { type: 'finding.not-reproduced', finding: finding.id, reason: verdict.reason, run: verdict.run },
-      );
-    });
+    const verdict = judgeFix(await runOn(requireReviewedTree(workspace, kase, finding)), failure);
+    const text = `Gainsay saw a check fail without the fix and pass with it: ${command}`;
+    const disposition = { workflow: 'prove', result: 'passes', proof: verdict.proof, text } as const;
+    const event: EventBody = verdict.proof
+      ? { type: 'finding.answered', finding: finding.id, disposition }
+      : { type: 'finding.not-reproduced', finding: finding.id, reason: verdict.reason, run: verdict.run };
+    await recordEvents(workspace, kase, event);
   }
 }
 

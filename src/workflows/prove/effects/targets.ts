@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Case, Finding } from '../../../core/case.js';
-import { isLintOnly, isStandIn, otherClaimText, ranked, summarizeFinding } from '../../../core/finding.js';
+import { citePlace, isLintOnly, isStandIn, otherClaimText, ranked, summarizeFinding } from '../../../core/finding.js';
 import { proofStatus } from '../../../core/reproduction.js';
 import type { ChangeSubject, Version } from '../../../core/subject.js';
 import { shortened } from '../../../core/text.js';
@@ -65,7 +65,7 @@ export function buildTarget(
 
 function describeFinding(finding: Finding): string {
   const { title, severity, path, line, quote, why, fix, also } = summarizeFinding(finding);
-  const place = path && `In ${path}${line === null ? '' : `:${line}`}`;
+  const place = path && `In ${citePlace(path, line)}`;
   const lines = [`${title} (${severity})`, place, quote && `Quote: ${quote}`, why, fix && `Suggested fix: ${fix}`];
   return [...lines, ...also.map((other) => otherClaimText(other))].filter(Boolean).join('\n');
 }

@@ -1,4 +1,4 @@
-import { GainsayError } from '../../../core/errors.js';
+import { nullIfRefused } from '../../../core/errors.js';
 import type { ChangeSubject } from '../../../core/subject.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
@@ -91,11 +91,6 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
 
 /** What `review` and `gate` would look at here, or null if there is no such change. */
 export async function currentChange(workspace: Workspace): Promise<ChangeSubject | null> {
-  try {
-    const { subject } = await readSubject(workspace, viewLedger(workspace.store), {}, true);
-    return subject as ChangeSubject;
-  } catch (error) {
-    if (error instanceof GainsayError) return null;
-    throw error;
-  }
+  const current = await readSubject(workspace, viewLedger(workspace.store), {}, true).catch(nullIfRefused);
+  return current && (current.subject as ChangeSubject);
 }

@@ -1,5 +1,5 @@
 import type { Case, Round } from '../../../core/case.js';
-import { GainsayError } from '../../../core/errors.js';
+import { GainsayError, orNull } from '../../../core/errors.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { readReferences, roundToRemember, wasTypedHere } from '../../../review/prepare/references.js';
 import { type Document, readDocument } from '../../../subjects/document/read-document.js';
@@ -29,12 +29,7 @@ function readRememberedPlan(workspace: Workspace, kase: Case): Document[] {
 /** Those of a round's references that are here as its reviewers read them. A synced path alone vouches for no file. */
 export function referencesIn(workspace: Workspace, references: Round['references']): Document[] {
   return references.flatMap(({ path, digest }) => {
-    try {
-      const document = readDocument(workspace, viewLedger(workspace.store), absolutePath(workspace, path));
-      return document.subject.digest === digest ? document : [];
-    } catch (error) {
-      if (error instanceof GainsayError) return [];
-      throw error;
-    }
+    const document = orNull(() => readDocument(workspace, viewLedger(workspace.store), absolutePath(workspace, path)));
+    return document?.subject.digest === digest ? document : [];
   });
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findCase } from '../../../../cases/find-case.js';
-import { type Case, lastActivity } from '../../../../core/case.js';
+import { findLatest } from '../../../../core/case.js';
 import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
@@ -37,7 +37,7 @@ export function findReview(
     const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
     return fromReport(file) ?? fromSarif(file) ?? fromBotReview(file) ?? fromNotes(file);
   }
-  const kase = name === undefined ? latest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
+  const kase = name === undefined ? findLatest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
   if (kase) return fromCase(kase);
   throw name === undefined
     ? new GainsayError(
@@ -48,10 +48,6 @@ export function findReview(
         'file-not-found',
         `"${name}" is neither a file nor a case. Run "gainsay status" to list the cases.`,
       );
-}
-
-function latest(cases: Case[]): Case | undefined {
-  return cases.toSorted((a, b) => lastActivity(a).localeCompare(lastActivity(b))).at(-1);
 }
 
 function fromSarif({ name, text, identity }: ReviewFile): Received | null {

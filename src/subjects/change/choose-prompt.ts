@@ -1,6 +1,6 @@
 import { type ChangeSubject, listFiles } from '../../core/subject.js';
 import { isMarkdown } from '../../workspace/files.js';
-import { chooseFocus as chooseDocumentFocus, guessPhase } from '../document/focus.js';
+import { choosePrompt as chooseDocumentPrompt, guessPhase } from '../document/choose-prompt.js';
 import code from './prompts/code.md?raw';
 import onlyAPlan from './prompts/only-a-plan.md?raw';
 
@@ -11,11 +11,11 @@ const PLAN_NAME =
 const COMPANION = /\/(?:contracts\/.*\.(?:ya?ml|json|graphql|gql|proto)|\.openspec\.yaml|\.config\.kiro)$/i;
 
 /** The prompt for code, unless the change is only a plan. */
-export function chooseFocus(subject: ChangeSubject, phase: string): string {
+export function choosePrompt(subject: ChangeSubject, phase: string): string {
   const paths = listFiles(subject);
   const documents = paths.filter(isMarkdown);
   const isInPlan = (path: string): boolean =>
     isMarkdown(path) ? PLAN_FOLDER.test(path) || PLAN_NAME.test(path) : PLAN_FOLDER.test(path) && COMPANION.test(path);
   if (documents.length === 0 || !paths.every(isInPlan)) return code;
-  return `${chooseDocumentFocus(subject, phase === 'implement' ? guessPhase(documents) : phase)}\n${onlyAPlan}`;
+  return `${chooseDocumentPrompt(subject, phase === 'implement' ? guessPhase(documents) : phase)}\n${onlyAPlan}`;
 }

@@ -18,11 +18,11 @@ function isSpecification(path: string): boolean {
   return folder === 'specs' || (!/plan/.test(name) && (SPEC_WORD.test(name) || SPEC_WORD.test(folder)));
 }
 
-export function chooseFocus(subject: Subject, phase: string): string {
+export function choosePrompt(subject: Subject, phase: string): string {
   if (subject.kind === 'task-spec') {
     const names = Object.entries(CATALOGUE).map(([group, members]) => `- ${group}: ${members.join(', ')}`);
     return `${taskSpec}\n${names.join('\n')}`;
   }
-  const focus = /^spec(?:ify)?$/i.test(phase) ? spec : plan;
-  return listDocuments(subject).length > 1 ? `${focus}\n${several}` : focus;
+  const prompt = /^spec(?:ify)?$/i.test(phase) ? spec : plan;
+  return listDocuments(subject).length > 1 ? `${prompt}\n${several}` : prompt;
 }
