@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { addUsage, NO_USAGE, type Usage } from '../core/review.js';
 import type { Agent, AgentRequest, AgentResult } from './agent.js';
 
+/** With a fallback at hand, a busy service is not worth waiting longer for. */
+const PATIENCE_WITH_FALLBACK_SECONDS = 20;
+
 /** What to do with a reply: finish with a result, or call again with these parts of the request changed. */
 export type Next<Result> = { result: Result } | { again: Partial<AgentRequest> };
 
@@ -11,14 +14,16 @@ export type Next<Result> = { result: Result } | { again: Partial<AgentRequest> }
  * it is told. Each call gets a folder of its own inside `first.scratch`, and `usage` is that of them all.
  */
 export async function callModel<Result>(
-  { warn, warnings }: { warn(text: string): void; warnings: string[] },
-  agent: Agent,
-  first: AgentRequest,
+  { warn, warnings, signal }: Pick<AgentRequest, 'signal'> & { warn(text: string): void; warnings: string[] },
+  { agent, fallback }: { agent: Agent; fallback?: object | undefined },
+  first: Omit<AgentRequest, 'signal' | 'patienceSeconds'>,
   read: (reply: AgentResult, calls: number) => Next<Result> | Promise<Next<Result>>,
 ): Promise<{ result: Result; usage: Usage }> {
+  const patienceSeconds = fallback && PATIENCE_WITH_FALLBACK_SECONDS;
   let [request, usage] = [first, NO_USAGE];
   for (let calls = 1; ; calls++) {
-    const reply = await agent.call({ ...request, scratch: mkdtempSync(join(first.scratch, 'call-')) });
+    const scratch = mkdtempSync(join(first.scratch, 'call-'));
+    const reply = await agent.call({ ...request, signal, patienceSeconds, scratch });
     usage = addUsage(usage, reply.usage);
     if (reply.ok && reply.warning && !warnings.includes(reply.warning)) warn(reply.warning);
     // Some programs echo their input, and a verdict or a result in the material is not the model's.

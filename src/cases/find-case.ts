@@ -5,7 +5,7 @@ import { replay } from '../core/replay.js';
 import { type Subject, subjectPlace } from '../core/subject.js';
 import type { LedgerView } from '../ledger/view.js';
 import { kindFor, readSubject, selectorFor } from '../subjects/kinds.js';
-import type { CurrentSubject } from '../subjects/subject-kind.js';
+import type { CurrentSubject } from '../subjects/material.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { CaseTarget } from './record.js';
 

@@ -28,8 +28,13 @@ export function jsonText(value: unknown, indent = 2): string {
  * Prints a command's result and sets its exit code. Text from users and models must reach `text` through `oneLine`,
  * `printable` or `wrapped`.
  */
-export function finish(command: Command, result: object, text: () => string, code: number = EXIT.done): void {
-  process.stdout.write(command.optsWithGlobals().json ? jsonText(result) : `${text().trimEnd()}\n`);
+export function finish<Result extends object>(
+  command: Command,
+  result: Result,
+  text: (result: Result) => string,
+  code: number = EXIT.done,
+): void {
+  process.stdout.write(command.optsWithGlobals().json ? jsonText(result) : `${text(result).trimEnd()}\n`);
   process.exitCode = code;
 }
 

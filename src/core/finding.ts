@@ -2,7 +2,7 @@ import { stateAfter } from './answer.js';
 import type { Case, Finding } from './case.js';
 import { GainsayError } from './errors.js';
 import type { Claim, Grounding } from './events.js';
-import { byLabel } from './labels.js';
+import { byLabel, nextNumber } from './labels.js';
 import { SEVERITIES, type Severity, worstSeverity } from './review.js';
 import { oneLine, shortened } from './text.js';
 
@@ -150,4 +150,8 @@ export function citePlace(path: string, line: number | null): string {
 /** Whether the author rebutted or deferred it. */
 export function isDeclined({ state, disposition }: Finding): boolean {
   return state !== 'open' && state !== 'addressed' && disposition?.workflow !== 'review';
+}
+
+export function nextFindingNumber({ findings }: Case): number {
+  return nextNumber(findings.map(({ number }) => number));
 }

@@ -24,3 +24,12 @@ export function splitTableRow(row: string): string[] {
   const cells = row.trim().replace(/^\||\|$/g, '');
   return cells.split(/(?<!\\)\|/).map((cell) => cell.replaceAll('\\|', '|').trim());
 }
+
+export function table(headings: string[], rows: string[][]): string {
+  return [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** Blocks under a heading, or nothing if there are none. */
+export function section(heading: string, blocks: string[]): string[] {
+  return blocks.length > 0 ? [heading, ...blocks] : [];
+}

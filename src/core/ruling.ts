@@ -10,7 +10,7 @@ export const UNDECIDED = ['Unverifiable', 'Open'] as const;
 export const rulingVerdictSchema = z.enum([...UPHELD, ...DISMISSED, ...UNDECIDED]);
 export type RulingVerdict = z.infer<typeof rulingVerdictSchema>;
 
-export const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
+const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
 export const INQUIRY_ACTIONS = ['Evidence/answer required', 'Coverage verification required'] as const;
 export const actionSchema = z.enum(['No change needed', ...CODING_ACTIONS, ...INQUIRY_ACTIONS, 'Carried forward']);
 export type Action = z.infer<typeof actionSchema>;
@@ -26,7 +26,11 @@ export const implementationSchema = z.enum([
 ]);
 export type Implementation = z.infer<typeof implementationSchema>;
 
-export const isUpheld = (verdict: RulingVerdict): boolean => UPHELD.some((one) => one === verdict);
-export const isDismissed = (verdict: RulingVerdict): boolean => DISMISSED.some((one) => one === verdict);
-export const isUndecided = (verdict: RulingVerdict): boolean => UNDECIDED.some((one) => one === verdict);
-export const changesCode = (action: Action): boolean => CODING_ACTIONS.some((one) => one === action);
+/** What can say how code should behave. The inferred kinds are no ground for a fix or a dismissal. */
+export const STATED_BASES = ['owner-decision', 'requirement', 'public-contract', 'approved-design', 'hard-invariant'];
+export const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'];
+
+export const isUpheld = (verdict: string): boolean => UPHELD.some((one) => one === verdict);
+export const isDismissed = (verdict: string): boolean => DISMISSED.some((one) => one === verdict);
+export const isUndecided = (verdict: string): boolean => UNDECIDED.some((one) => one === verdict);
+export const changesCode = (action: string): boolean => CODING_ACTIONS.some((one) => one === action);

@@ -1,7 +1,6 @@
 import { type GateOptions, type GateResult, gate } from '../verdicts/gate.js';
 import { openWorkspace } from '../workspace/workspace.js';
-import { type PullView, pullView } from './open.js';
-import { selectPull } from './select.js';
+import { type PullView, pullView, selectPull } from './open.js';
 
 /** Does an approval stand for a pull request's head? */
 export async function gatePull(options: GateOptions & { pr: number }): Promise<GateResult & { pull: PullView }> {

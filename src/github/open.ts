@@ -6,6 +6,7 @@ import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
 import { tryGit } from '../git/git.js';
 import { type Repository, resolveCommit } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
+import { isSelected, type Selector } from '../subjects/select.js';
 import { requireRepository, type Workspace } from '../workspace/workspace.js';
 import { type PullFacts, type PullRequest, pullRequest } from './api/pull-request.js';
 import { findTarget, type Target } from './api/target.js';
@@ -92,4 +93,20 @@ function fetch(repo: Repository, remote: string, refspecs: string[], secrets: st
     'fetch-failed',
     `The pull request could not be fetched from ${remote}. Check that "git fetch ${remote}" works, and run this again.\n${withoutSecrets(stderr, secrets)}`,
   );
+}
+
+/** A pull request as a change: its head against its base, under the base's policy, whatever is checked out. */
+export async function selectPull(
+  workspace: Workspace,
+  options: Selector & { pr: number; policyFrom?: string | undefined },
+): Promise<{ pull: Pull; selection: { commit: string; base: string; policyFrom: string } }> {
+  if (isSelected(options)) {
+    throw new GainsayError(
+      'usage',
+      '--pr chooses the change and its base. Drop the file, --staged, --base or --commit.',
+    );
+  }
+  const pull = await openPull(workspace, options.pr);
+  const { head, base } = pull.refs;
+  return { pull, selection: { commit: head, base, policyFrom: options.policyFrom ?? base } };
 }

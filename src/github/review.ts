@@ -10,9 +10,8 @@ import {
 } from '../workflows/prove/review-and-prove.js';
 import { loadConfig } from '../workspace/config.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
-import { type Pull, type PullView, pullCaseName, pullView } from './open.js';
+import { type Pull, type PullView, pullCaseName, pullView, selectPull } from './open.js';
 import { postStatus } from './post.js';
-import { selectPull } from './select.js';
 
 export interface PullReviewOptions extends ReviewAndProveOptions {
   pr: number;

@@ -1,5 +1,6 @@
 import { readHistory } from '../cases/related-cases.js';
 import type { Case, Round, Verdict } from '../core/case.js';
+import { findRoundBehind } from '../core/case.js';
 import type { Outcome } from '../core/events.js';
 import { isHeldIn, ranked } from '../core/finding.js';
 import {
@@ -72,7 +73,6 @@ export function buildResult(
   const { material, policy, against } = prepared.request;
   const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
   const round = 'round' in held ? held.round : null;
-  const source = 'carried' in held && held.carried.source.kind === 'round' ? held.carried.source.round : null;
   const findings = round ? kase.findings.filter((finding) => isHeldIn(finding, round.id)) : [];
   const own = new Set(findings);
   const earlier = kase.findings.filter((finding) => finding.state === 'open' && !own.has(finding));
@@ -80,7 +80,7 @@ export function buildResult(
   const kinds = new Set(standing.obstacles.map(({ kind }) => kind));
   return {
     case: kase.label,
-    round: (round ?? kase.rounds.find(({ id }) => id === source))?.number ?? 0,
+    round: ('round' in held ? held.round : findRoundBehind(kase, held.carried))?.number ?? 0,
     outcome: round ? (round.outcome ?? 'inconclusive') : 'approved',
     reason: round?.reason ?? null,
     reviews: round ? roundView(round).reviews : [],

@@ -34,13 +34,8 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
     if (carried) return buildResult(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
 
     const plan = await planWithinLimits(workspace, prepared, options, scratch);
-    const held = await holdRound(workspace, {
-      target,
-      request,
-      plan,
-      scratch,
-      resumeCommand: writeResumeCommand(options),
-    });
+    const resumeCommand = writeResumeCommand(options);
+    const held = await holdRound(workspace, { target, request, plan, scratch, resumeCommand });
 
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
     expireKept(workspace.store, config.keep_days ?? DEFAULT_KEEP_DAYS);

@@ -8,9 +8,8 @@ import { changeKind } from './change/kind.js';
 import { documentKind } from './document/kind.js';
 import { documentSetKind } from './document-set/kind.js';
 import { isDocumentSet } from './document-set/read-plan.js';
-import type { KeptMaterial } from './material.js';
+import type { CurrentSubject, KeptMaterial, SubjectKind } from './material.js';
 import { hasChangeFlag, listNamedPaths, type Selector } from './select.js';
-import type { CurrentSubject, SubjectKind } from './subject-kind.js';
 
 const KINDS: Record<Subject['kind'], SubjectKind> = {
   change: changeKind,

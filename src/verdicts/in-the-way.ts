@@ -5,6 +5,7 @@ import { describeObstacle } from '../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../core/obstacles.js';
 import type { Policy } from '../core/policy.js';
 import { type Standing, standingOf } from '../core/standing.js';
+import type { Subject } from '../core/subject.js';
 import { viewLedger } from '../ledger/view.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { selectorWords } from '../subjects/select.js';
@@ -25,12 +26,10 @@ export interface InTheWay {
   next: NextStep | null;
 }
 
+type Blocked = Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit'>>;
+
 export function showInTheWay(
-  {
-    obstacles,
-    state,
-    atRoundLimit = [],
-  }: Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit'>>,
+  { obstacles, state, atRoundLimit = [] }: Blocked,
   where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit'>,
 ): InTheWay {
   return {
@@ -44,16 +43,16 @@ export function showInTheWay(
   };
 }
 
+/** For a revision of a case's subject, which the next step's command then chooses. */
+export function showForSubject(workspace: Workspace, kase: Case, subject: Subject, standing: Blocked): InTheWay {
+  const usualCase = kase.place === null ? null : kase.label;
+  const words = selectorWords(selectorFor(workspace, subject));
+  return showInTheWay(standing, { subject: words, ownCase: kase.label, usualCase });
+}
+
 /** For a case's own subject. An unfinished workflow comes before anything else but a repair. */
 export function showForCase(workspace: Workspace, kase: Case, standing: Standing | null): InTheWay {
-  const shown =
-    standing && kase.subject
-      ? showInTheWay(standing, {
-          subject: selectorWords(selectorFor(workspace, kase.subject)),
-          ownCase: kase.label,
-          usualCase: kase.place === null ? null : kase.label,
-        })
-      : showUnbound(kase);
+  const shown = standing && kase.subject ? showForSubject(workspace, kase, kase.subject, standing) : showUnbound(kase);
   const run = kase.runs.at(-1);
   // Reproductions are optional, so a run of `prove` that was left for another round is over.
   const isLeft = run?.workflow === 'prove' && kase.rounds.some(({ at }) => at > run.at);

@@ -18,8 +18,8 @@ import { assertWritable } from '../ledger/lock.js';
 import { lacksKey } from '../ledger/signatures.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { describeSubject, readSubject } from '../subjects/kinds.js';
+import type { CurrentSubject } from '../subjects/material.js';
 import { isSelected, type Selector } from '../subjects/select.js';
-import type { CurrentSubject } from '../subjects/subject-kind.js';
 import { loadConfig } from '../workspace/config.js';
 import { absolutePath, readTextFile, storedPath, typedPath } from '../workspace/files.js';
 import {

@@ -23,6 +23,7 @@ test('the tools are these, and their list stays small', async () => {
     'review prove respond status gate consult consolidate receive next submit answer wait',
   );
   expect(JSON.stringify(tools).length).toBeLessThan(9000);
+  expect(tools.find(({ name }) => name === 'consult').description).toMatch(/^Turn a request into a reviewed plan/);
 });
 
 test('no argument names a command, an endpoint, a configuration file or a git option', async () => {

@@ -12,8 +12,7 @@ export function define(command: Command): void {
     .argument('<case>')
     .addHelpText('after', HELP)
     .action(async (name: string) => {
-      const result = await closeCase({ ...commandContext(command), case: name });
-      finish(command, result, () => closeText(result));
+      finish(command, await closeCase({ ...commandContext(command), case: name }), closeText);
     });
 }
 

@@ -24,10 +24,7 @@ export function define(command: Command): void {
     .option('--recheck', 'have a fresh reviewer check the changes against your own words')
     .option('--dry-run', 'show the changes and write nothing; the next real run writes exactly those')
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], { findings, case: name, recheck, dryRun }: Flags) => {
-      finishStep(
-        command,
-        await consolidate({ ...readRunOptions(command), files, findings, case: name, recheck, dryRun }),
-      );
+    .action(async (files: string[], flags: Flags) => {
+      finishStep(command, await consolidate({ ...flags, ...readRunOptions(command), files }));
     });
 }

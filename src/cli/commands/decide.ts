@@ -19,8 +19,7 @@ export function define(command: Command): void {
     .argument('<text>', 'the decision, in your own words')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, finding: string, text: string) => {
-      const result = await decide({ ...commandContext(command), case: name, finding, text });
-      finish(command, result, () => decisionText(result));
+      finish(command, await decide({ ...commandContext(command), case: name, finding, text }), decisionText);
     });
 }
 

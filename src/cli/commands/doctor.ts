@@ -15,7 +15,7 @@ export function define(command: Command): void {
     .action(async ({ reviewer, isolation }: { reviewer?: string[]; isolation?: boolean }) => {
       const result = await doctor({ ...commandContext(command), reviewers: reviewer, isolation });
       const failure = result.checks.some(({ state }) => state === 'failed') ? EXIT.no : EXIT.inconclusive;
-      finish(command, result, () => doctorText(result), result.ok ? EXIT.done : failure);
+      finish(command, result, doctorText, result.ok ? EXIT.done : failure);
     });
 }
 

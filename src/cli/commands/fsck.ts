@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExit codes: 0 sound or repaired, 1 damage was found, 2 an error.')
     .action(async (flags: { repair?: boolean }) => {
       const result = await fsck({ ...flags, ...commandContext(command) });
-      finish(command, result, () => fsckText(result), result.ok ? EXIT.done : EXIT.no);
+      finish(command, result, fsckText, result.ok ? EXIT.done : EXIT.no);
     });
 }
 

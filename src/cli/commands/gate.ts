@@ -15,7 +15,7 @@ export function define(command: Command): void {
       const result = pr
         ? await (await import('../../github/gate.js')).gatePull({ ...options, pr })
         : await gate(options);
-      finish(command, result, () => gateText(result), result.open ? EXIT.done : EXIT.no);
+      finish(command, result, gateText, result.open ? EXIT.done : EXIT.no);
     });
 }
 

@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { lines, oneLine } from '../../core/text.js';
 import type { PushedRef } from '../../setup/hooks/pre-push.js';
+import type { Context } from '../../workspace/workspace.js';
 import { commandContext } from '../options.js';
 import { EXIT, finish, jsonText } from '../output.js';
 import { changedText, nextText, obstaclesText, openOrClosed } from '../text/in-the-way.js';
@@ -28,19 +29,15 @@ export function define(command: Command): void {
   command
     .command('stop')
     .description("Read an agent's stop event on standard input, and ask it for a review if one is due")
-    .action(async () => {
-      const input = await text(process.stdin);
-      const { stopHook } = await import('../../setup/hooks/stop.js');
-      const answer = await stopHook(commandContext(command), input);
-      if (answer) process.stdout.write(jsonText(answer));
-    });
+    .action(async () => answerAgent((await import('../../setup/hooks/stop.js')).stopHook));
   command
     .command('plan')
     .description("Read Claude Code's ExitPlanMode event on standard input, and ask it for a review if one is due")
-    .action(async () => {
-      const input = await text(process.stdin);
-      const { planHook } = await import('../../setup/hooks/plan.js');
-      const answer = await planHook(commandContext(command), input);
-      if (answer) process.stdout.write(jsonText(answer));
-    });
+    .action(async () => answerAgent((await import('../../setup/hooks/plan.js')).planHook));
+
+  async function answerAgent(hook: (context: Context, input: string) => Promise<object | null>): Promise<void> {
+    const input = await text(process.stdin);
+    const answer = await hook(commandContext(command), input);
+    if (answer) process.stdout.write(jsonText(answer));
+  }
 }

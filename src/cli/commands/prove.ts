@@ -24,11 +24,8 @@ export function define(command: Command): void {
     .option('--keep', 'write the reproductions into the checkout, unstaged')
     .option('--limit <count>', 'how many findings to have reproduced, most serious first (default: 10)', wholeNumber)
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string | undefined, findings: string[], { check, failure, keep, limit }: Flags) => {
-      finishStep(
-        command,
-        await prove({ ...readRunOptions(command), case: name, findings, check, failure, keep, limit }),
-      );
+    .action(async (name: string | undefined, findings: string[], flags: Flags) => {
+      finishStep(command, await prove({ ...flags, ...readRunOptions(command), case: name, findings }));
     });
 }
 

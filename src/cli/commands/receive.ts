@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
 import { GainsayError } from '../../core/errors.js';
+import type { PullReceiveOptions } from '../../github/receive.js';
 import { receive } from '../../workflows/receive/command.js';
 import { repeated, withPullFlag } from '../options.js';
 import { finishStep, readRunOptions, withRunFlags } from '../steps.js';
 
-type Flags = {
-  check?: string[];
-  fix: boolean;
-  abandon?: boolean;
-  case?: string;
-  parentResolution?: string;
-  pr?: number;
-  post?: boolean;
-};
+type Flags = Partial<PullReceiveOptions> & { check?: string[] };
 
 const EXAMPLES = `
 Examples:
@@ -37,24 +30,11 @@ export function define(command: Command): void {
     .option('--abandon', 'end the unfinished run where it stands, and touch no file')
     .option('--post', 'with --pr, reply to each with its disposition and the evidence')
     .addHelpText('after', EXAMPLES)
-    .action(
-      async (source: string | undefined, { check, fix, case: name, parentResolution, abandon, pr, post }: Flags) => {
-        if (post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
-        const options = {
-          ...readRunOptions(command),
-          source,
-          checks: check,
-          fix,
-          case: name,
-          parentResolution,
-          abandon,
-        };
-        finishStep(
-          command,
-          pr
-            ? await (await import('../../github/receive.js')).receivePull({ ...options, pr, post })
-            : await receive(options),
-        );
-      },
-    );
+    .action(async (source: string | undefined, { check, pr, ...flags }: Flags) => {
+      if (flags.post && !pr) throw new GainsayError('usage', '--post needs --pr NUMBER.');
+      const options = { ...flags, ...readRunOptions(command), source, checks: check };
+      if (!pr) return finishStep(command, await receive(options));
+      const { receivePull } = await import('../../github/receive.js');
+      finishStep(command, await receivePull({ ...options, pr }));
+    });
 }

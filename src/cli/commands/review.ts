@@ -22,6 +22,7 @@ type Flags = Omit<ReviewAndProveOptions, 'against'> & {
   post?: boolean;
 };
 
+const FEEDBACK_MODES = ['inline', 'review-file', 'off'];
 const CODES = { approved: EXIT.done, changes: EXIT.no, inconclusive: EXIT.inconclusive };
 
 const EXAMPLES = `
@@ -58,13 +59,7 @@ export function define(command: Command): void {
     .option('--full', 'send the whole change, even to reviewers that have read most of it')
     .option('--blind', 'give reviewers the packet alone: no files, no earlier rounds')
     .option('--phase <name>', 'specify, plan, review, or a phase of the plan')
-    .addOption(
-      new Option('--feedback <where>', 'where concerns and answers are written').choices([
-        'inline',
-        'review-file',
-        'off',
-      ]),
-    )
+    .addOption(new Option('--feedback <where>', 'where concerns and answers are written').choices(FEEDBACK_MODES))
     .option('--feedback-to <file>', 'the Markdown file to write them to')
     .option('--prove', 'have each finding that blocks reproduced as a failing run')
     .option('--no-prove', 'do not, whatever your configuration says')

@@ -11,8 +11,7 @@ export function define(command: Command): void {
     .argument('<case>')
     .argument('[finding]', 'a label, such as F3')
     .action((name: string, finding: string | undefined) => {
-      const result = show({ ...commandContext(command), case: name, finding });
-      finish(command, result, () => shownText(result));
+      finish(command, show({ ...commandContext(command), case: name, finding }), shownText);
     });
 }
 

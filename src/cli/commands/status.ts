@@ -13,10 +13,7 @@ export function define(command: Command): void {
     .option('--all', 'also the cases that have landed, lost their branch or been closed')
     .option('--deferred', 'the deferred findings of every case, or of the one named')
     .action(async (name: string | undefined, { all, deferred }: { all?: boolean; deferred?: boolean }) => {
-      if (deferred) {
-        const result = await listDeferred({ ...commandContext(command), case: name });
-        return finish(command, result, () => backlogText(result));
-      }
+      if (deferred) return finish(command, await listDeferred({ ...commandContext(command), case: name }), backlogText);
       if (name === undefined) {
         const result = await status({ ...commandContext(command), all });
         const { cases, hidden, consultations } = result;

@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .addHelpText('after', HELP)
     .action(async (remote: string | undefined, flags: { push: boolean }) => {
       const result = await sync({ ...flags, ...commandContext(command), remote });
-      finish(command, result, () => syncText(result), result.ok ? EXIT.done : EXIT.no);
+      finish(command, result, syncText, result.ok ? EXIT.done : EXIT.no);
     });
 }
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { counted, oneLine } from '../../core/text.js';
 import { describeProblem } from '../../formats/flywheel/json-file.js';
+import type { ChainFiles } from '../../views/validate.js';
 import { type FileProblem, type ValidateResult, validate } from '../../views/validate.js';
-import type { ChainFiles } from '../../views/validate-report.js';
 import { EXIT, finish, paint } from '../output.js';
 
 export function define(command: Command): void {
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExit codes: 0 valid, 1 invalid, 2 an error.')
     .action((file: string, flags: ChainFiles) => {
       const result = validate({ ...flags, file });
-      finish(command, result, () => validationText(result), result.valid ? EXIT.done : EXIT.no);
+      finish(command, result, validationText, result.valid ? EXIT.done : EXIT.no);
     });
 }
 

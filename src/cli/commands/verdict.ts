@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, given: VerdictOptions['verdict'], files: string[], flags: VerdictOptions) => {
       const result = await verdict({ ...flags, ...commandContext(command), case: name, verdict: given, files });
-      finish(command, result, () => verdictText(result));
+      finish(command, result, verdictText);
     });
 }
 

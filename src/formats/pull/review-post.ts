@@ -1,11 +1,11 @@
+import parseDiff from 'parse-diff';
 import type { Case, Finding } from '../../core/case.js';
-import { ranked, summarizeFinding } from '../../core/finding.js';
+import { type FindingSummary, ranked, summarizeFinding } from '../../core/finding.js';
 import { makeFingerprinter } from '../../core/fingerprint.js';
 import { counted, sha256 } from '../../core/text.js';
-import { findAnchor } from './anchor.js';
 import { findingText } from './finding-text.js';
 import { findOwnMarks, mark } from './marks.js';
-import type { Conversation, Patch, ReviewPost, Thread } from './model.js';
+import type { Conversation, LineComment, Patch, ReviewPost, Thread } from './model.js';
 import type { Sanitize } from './sanitize.js';
 
 /** A finding, with the thread that we started for it. */
@@ -48,4 +48,24 @@ export function buildReview(
   if (comments.length === 0) return null;
   const words = `Gainsay has ${counted(comments.length, 'new finding')} on these lines. Its summary comment has the rest.`;
   return { body: `${words}\n\n${mark('review', sha256(digest).slice(0, 32))}`, comments };
+}
+
+/** Where in a pull request's diff a finding can have a line comment, if anywhere. */
+export function findAnchor(
+  { path, line, side, grounding }: FindingSummary,
+  patches: Map<string, Patch>,
+): Omit<LineComment, 'body'> | null {
+  const patch = patches.get(path ?? '');
+  if (!patch || !side || grounding === 'missing') return null;
+  for (const change of parseDiff(patch.text).flatMap(({ chunks }) => chunks.flatMap(({ changes }) => changes))) {
+    if (change.content.startsWith('\\')) continue;
+    // GitHub has removed lines on the left, and added and unchanged ones on the right.
+    if (change.type === 'normal') {
+      if (line === (side === 'old' ? change.ln1 : change.ln2))
+        return { path: patch.path, line: change.ln2, side: 'RIGHT' };
+    } else if (change.ln === line && (change.type === 'del') === (side === 'old')) {
+      return { path: patch.path, line, side: side === 'old' ? 'LEFT' : 'RIGHT' };
+    }
+  }
+  return null;
 }

@@ -1,6 +1,7 @@
 import type { Case, Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
 import { summarizeFinding, withOtherTitles } from '../../core/finding.js';
+import { section, table } from '../../core/markdown.js';
 import type { NextStep } from '../../core/next-step.js';
 import { proofStatus } from '../../core/reproduction.js';
 import { collectReviews } from '../../core/round.js';
@@ -56,11 +57,11 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
     SUMMARY_MARK,
     `## Gainsay: the gate is ${open ? 'open' : 'closed'}`,
     `Commit ${commit.slice(0, 12)}, case ${sanitize(kase.label)}. ${last}The reviews are written by models.`,
-    ...section('In the way', inTheWayBlocks(status, sanitize)),
-    ...section('Findings', listed.length > 0 ? [findingsTable(listed, sanitize)] : []),
-    ...section('Findings with no open thread', inFull),
-    ...section('Proof', proofs.slice(0, MAX_PROOFS)),
-    ...section('Reviewers', round ? [panelTable(round, sanitize)] : []),
+    ...section('### In the way', inTheWayBlocks(status, sanitize)),
+    ...section('### Findings', listed.length > 0 ? [findingsTable(listed, sanitize)] : []),
+    ...section('### Findings with no open thread', inFull),
+    ...section('### Proof', proofs.slice(0, MAX_PROOFS)),
+    ...section('### Reviewers', round ? [panelTable(round, sanitize)] : []),
   ];
   let room = MAX_BODY_LENGTH;
   const fitting = blocks.filter((block) => {
@@ -71,10 +72,6 @@ export function buildSummary(status: PullStatus, findings: PullFinding[], saniti
   if (isCut)
     fitting.push(`The rest does not fit here. Run ${codeSpan(`gainsay show ${shellWord(kase.label)}`, sanitize)}.`);
   return fitting.join('\n\n');
-}
-
-function section(title: string, blocks: string[]): string[] {
-  return blocks.length > 0 ? [`### ${title}`, ...blocks] : [];
 }
 
 function codeSpan(command: string, sanitize: Sanitize): string {
@@ -112,8 +109,4 @@ function panelTable(round: Round, sanitize: Sanitize): string {
     sanitize(summary, 600),
   ]);
   return table(['Reviewer', 'Review', 'Summary'], rows);
-}
-
-function table(headings: string[], rows: string[][]): string {
-  return [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

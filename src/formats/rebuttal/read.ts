@@ -7,8 +7,6 @@ import { type Entry, readEntries } from './entries.js';
 import { makeMatcher, type RebuttalTarget } from './match.js';
 import { readOutline } from './outline.js';
 
-export type { RebuttalTarget };
-
 export interface Rebuttals {
   /** At most one for each finding. */
   answers: { id: string; answer: AnswerKind; text: string }[];

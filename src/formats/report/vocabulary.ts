@@ -1,4 +1,11 @@
-import * as ruling from '../../core/ruling.js';
+import {
+  changesCode,
+  DISMISSED,
+  INFERRED_BASES,
+  INQUIRY_ACTIONS,
+  isUndecided,
+  STATED_BASES,
+} from '../../core/ruling.js';
 import { oneLine, sha256 } from '../../core/text.js';
 
 export const REPORT_TYPES = { review: 'code-review', resolution: 'receiving-code-review' } as const;
@@ -68,18 +75,9 @@ export const HANDOFFS = {
   terminal: 'Terminal post-review - return to user/owner',
 } as const;
 
-/* Gainsay stores a ruling in the same words as the format, so these lists come from `core`. */
-export const FIXABLE_VERDICTS = ruling.UPHELD;
-/** Verdicts that settle an item: a later generation inherits them unless something concrete has changed. */
-export const PROTECTED_VERDICTS = ruling.DISMISSED;
-export const UNRESOLVED_VERDICTS = ruling.UNDECIDED;
-export const CHALLENGING_VERDICTS = ['Narrowed', 'Reclassified', ...PROTECTED_VERDICTS] as const;
-export const VERDICTS = ruling.rulingVerdictSchema.options;
-export type ProtectedVerdict = (typeof PROTECTED_VERDICTS)[number];
-export const INQUIRY_ACTIONS = ruling.INQUIRY_ACTIONS;
+// Gainsay stores a ruling in the same words as the format, so the other lists of them are in `core/ruling`.
+export const CHALLENGING_VERDICTS = ['Narrowed', 'Reclassified', ...DISMISSED] as const;
 export const WAITING_ACTIONS = [...INQUIRY_ACTIONS, 'Carried forward'] as const;
-export const ACTIONS = ruling.actionSchema.options;
-export const IMPLEMENTATION_STATES = ruling.implementationSchema.options;
 
 export const LINEAGE_STATES = ['New', 'Inherited', 'Reopened'] as const;
 export const ASSIGNMENT_STATUSES = ['Complete', 'Partial', 'Failed', 'Fallback'] as const;
@@ -101,24 +99,12 @@ export const CHALLENGE_LABELS = [
   'Verdict effect',
 ] as const;
 
-const AUTHORITATIVE_BASES = [
-  'owner-decision',
-  'requirement',
-  'public-contract',
-  'approved-design',
-  'hard-invariant',
-] as const;
-const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'] as const;
-
 export function isAmong<Word extends string>(words: readonly Word[], value: string | undefined): value is Word {
   return words.some((word) => word === value);
 }
 
-export const isProtected = (verdict: string): boolean => isAmong(PROTECTED_VERDICTS, verdict);
-export const isUnresolved = (verdict: string): boolean => isAmong(UNRESOLVED_VERDICTS, verdict);
-export const isActionable = (action: string): boolean => isAmong(ruling.CODING_ACTIONS, action);
 export const isImplemented = ({ state }: { state: string }): boolean => isAmong(['Implemented', 'Verified'], state);
-export const isAuthoritative = (basis: string): boolean => isAmong(AUTHORITATIVE_BASES, basis);
+export const isAuthoritative = (basis: string): boolean => isAmong(STATED_BASES, basis);
 
 /** Whether `id` names a review (`cr`), a review chain (`rc`) or a resolution (`rr`). */
 export function isReportId(prefix: 'cr' | 'rc' | 'rr', id: string): boolean {
@@ -148,10 +134,10 @@ export function recommendationFor(severities: readonly string[], incomplete: boo
 /** Whether an item keeps a resolution from being `Resolved`. */
 export function isUnfinished(item: { verdict: string; action: string; state: string }): boolean {
   return (
-    isUnresolved(item.verdict) ||
+    isUndecided(item.verdict) ||
     isAmong(WAITING_ACTIONS, item.action) ||
     isAmong(['Not started', 'Implemented', 'Blocked', 'Carried forward'], item.state) ||
-    (isActionable(item.action) && item.state !== 'Verified')
+    (changesCode(item.action) && item.state !== 'Verified')
   );
 }
 
@@ -171,7 +157,7 @@ export function readBasis(text: string): Basis | null {
 export function basisFault(text: string): string | null {
   const basis = readBasis(text);
   if (!basis) return 'must read "kind:KIND; strength:STRENGTH; evidence:TEXT"';
-  const kinds = [...AUTHORITATIVE_BASES, ...INFERRED_BASES];
+  const kinds = [...STATED_BASES, ...INFERRED_BASES];
   if (!isAmong(kinds, basis.kind)) return `must have one of these kinds: ${kinds.join(', ')}`;
   const strengths = isAuthoritative(basis.kind) ? ['authoritative'] : ['inferred', 'unavailable'];
   if (!strengths.includes(basis.strength)) return `of kind ${basis.kind} must be ${strengths.join(' or ')}`;

@@ -61,20 +61,15 @@ const component = z.object({
   globalMessageStrings: strings.optional(),
 });
 
+const invocationSchema = z.object({
+  executionSuccessful: z.boolean(),
+  toolExecutionNotifications: notifications,
+  toolConfigurationNotifications: notifications,
+});
 const runSchema = z.object({
   tool: z.object({ driver: component, extensions: z.array(component).optional() }),
   results: z.array(resultSchema).nullish(),
-  invocations: z
-    .array(
-      z
-        .object({
-          executionSuccessful: z.boolean(),
-          toolExecutionNotifications: notifications,
-          toolConfigurationNotifications: notifications,
-        })
-        .partial(),
-    )
-    .optional(),
+  invocations: z.array(invocationSchema.partial()).optional(),
   threadFlowLocations: steps.optional(),
   artifacts: z.array(z.object({ location: artifactLocation.optional() })).optional(),
   originalUriBaseIds: z.record(z.string(), artifactLocation).optional(),
@@ -103,12 +98,6 @@ interface SarifResult {
   line: number | null;
 }
 
-const LEVELS: Record<z.infer<typeof level>, Severity> = {
-  error: 'major',
-  warning: 'minor',
-  note: 'minor',
-  none: 'minor',
-};
 const TITLE_LENGTH = 120;
 
 /** The open results of a SARIF 2.1.0 log. `name` is for messages. */
@@ -203,7 +192,7 @@ function readSeverity({ kind = 'fail', level }: Result, { defaultConfiguration, 
   if (kind !== 'fail') return 'question';
   const score = Number(properties?.['security-severity']);
   if (score >= 7) return score >= 9 ? 'blocker' : 'major';
-  return LEVELS[level ?? defaultConfiguration?.level ?? 'warning'];
+  return (level ?? defaultConfiguration?.level) === 'error' ? 'major' : 'minor';
 }
 
 function readMessage(message: Result['message'], rule: Rule, { tool }: Run): string {

@@ -31,7 +31,7 @@ export function renderCycle(cycle: CycleToRender): string {
   const { override } = cycle;
   const [name = '', tasks, mission = ''] = cycle.folder.split(/[\\/]/).filter(Boolean).reverse();
   const wpId = workPackageId(name) ?? readSlug(name) ?? 'WP01';
-  const reviewer = oneLine(cycle.reviewer) || 'unknown';
+  const reviewer = toYamlLine(cycle.reviewer) || 'unknown';
   const at = quoted(toTheSecond(cycle.at));
   const fields = {
     affected_files: [],
@@ -44,9 +44,9 @@ export function renderCycle(cycle: CycleToRender): string {
     wp_id: wpId,
     ...(override && {
       review_artifact_override_at: at,
-      review_artifact_override_actor: quoted(oneLine(override.actor)),
+      review_artifact_override_actor: quoted(toYamlLine(override.actor)),
       review_artifact_override_wp_id: wpId,
-      review_artifact_override_reason: quoted(oneLine(override.reason)),
+      review_artifact_override_reason: quoted(toYamlLine(override.reason)),
     }),
   };
   // YAML 1.1 loaders take a bare `no`, `1_000` or `2026-01-01` for something other than a string.
@@ -60,7 +60,7 @@ export function renderCycle(cycle: CycleToRender): string {
 
 /** What two texts share when one is a copy of the other. Apply it to both sides. */
 export function comparableBody(text: string): string {
-  return oneLine(splitFrontmatter(text).body).normalize('NFC');
+  return toYamlLine(splitFrontmatter(text).body).normalize('NFC');
 }
 
 /** Whether the text has a cycle file's frontmatter, whatever the file is called. */
@@ -96,6 +96,6 @@ function quoted(value: string): Scalar<string> {
 }
 
 /** Control characters go too: YAML forbids them, and Python ends a line at some. */
-function oneLine(text: string): string {
+function toYamlLine(text: string): string {
   return text.replace(/[\s\p{Cc}\uFFFE\uFFFF]+/gu, ' ').trim();
 }

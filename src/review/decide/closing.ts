@@ -8,10 +8,12 @@ import {
   isLintOnly,
   isStandIn,
   LINT,
+  nextFindingNumber,
   summarizeClaims,
   summarizeFinding,
 } from '../../core/finding.js';
 import { nextNumber } from '../../core/labels.js';
+import { addToList } from '../../core/lists.js';
 import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
 import { stillFails } from '../../core/reproduction.js';
@@ -23,7 +25,7 @@ import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlie
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
 import { makeRequirementFindings } from './requirement-findings.js';
-import { makeStandIns } from './stand-ins.js';
+import { type Closing, makeStandIns } from './stand-ins.js';
 
 type Received = EventOf<'review.received'>;
 
@@ -41,11 +43,12 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
   const labels = new Map(round.blind ? [] : kase.findings.map((finding) => [finding.label.toUpperCase(), finding]));
   const findByLabel = (label: string | null): Finding | null => labels.get(label?.trim().toUpperCase() ?? '') ?? null;
 
-  const claims = groundClaims(kase, round, read, snapshot, findByLabel);
+  const context = { kase, round, findByLabel };
+  const claims = groundClaims(context, read, snapshot);
   const groups = groupAndLink(claims, kase.findings, round.id);
   groups.push(...makeRequirementFindings(kase, round));
-  groups.push(...makeStandIns(kase, round, usable, groups, findByLabel));
-  const followUps = collectFollowUps(kase, round, usable, groups, findByLabel);
+  groups.push(...makeStandIns(context, usable, groups));
+  const followUps = collectFollowUps(context, usable, groups);
   const withdrawn = new Set(followUps.filter(({ status }) => status === 'withdrawn').map(({ id }) => id));
   const closing: BodyOf<'round.closed'> = {
     type: 'round.closed',
@@ -84,13 +87,7 @@ function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | 
   return status === 'stands' && !(verdict === 'approve' && finding?.state === 'deferred');
 }
 
-function groundClaims(
-  kase: Case,
-  round: Round,
-  reviews: Received[],
-  snapshot: Snapshot,
-  findByLabel: (label: string | null) => Finding | null,
-): NewClaim[] {
+function groundClaims({ kase, round, findByLabel }: Closing, reviews: Received[], snapshot: Snapshot): NewClaim[] {
   const byPathAndLine = locatorFor(snapshot);
   const ground = snapshot.extendGrounder?.(byPathAndLine) ?? byPathAndLine;
   const positions = new Map<string, number>();
@@ -102,19 +99,15 @@ function groundClaims(
     return reading.findings.map(({ repeats, ...finding }) => {
       const position = (positions.get(reviewer) ?? 0) + 1;
       positions.set(reviewer, position);
-      return {
-        claim: { ...finding, ...ground(finding), reviewer, position },
-        repeats: findByLabel(repeats),
-        said,
-        part,
-      };
+      const claim = { ...finding, ...ground(finding), reviewer, position };
+      return { claim, repeats: findByLabel(repeats), said, part };
     });
   });
 }
 
 /** New findings are labelled in order of rank, so F1 is the first to read. Stand-ins come last. */
 function numberFindings(kase: Case, round: Round, groups: Group[]): Raised[] {
-  let next = nextNumber(kase.findings.map(({ number }) => number));
+  let next = nextFindingNumber(kase);
   return groups
     .map((group) => ({ ...group, summary: summarizeClaims(group.claims) }))
     .sort((a, b) => Number(isStandIn(a)) - Number(isStandIn(b)) || byRank(a.summary, b.summary))
@@ -126,16 +119,10 @@ function numberFindings(kase: Case, round: Round, groups: Group[]): Raised[] {
 }
 
 /** What becomes of each earlier finding. If any reviewer says that it stands, it does. */
-function collectFollowUps(
-  kase: Case,
-  round: Round,
-  reviews: Received[],
-  groups: Group[],
-  findByLabel: (label: string) => Finding | null,
-): FollowUp[] {
+function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Received[], groups: Group[]): FollowUp[] {
   const said = new Map<Finding, FollowUp[]>();
   const say = (finding: Finding | null, { status, why }: Omit<FollowUp, 'id'>): void => {
-    if (finding) said.set(finding, [...(said.get(finding) ?? []), { id: finding.id, status, why }]);
+    if (finding) addToList(said, finding, { id: finding.id, status, why });
   };
   for (const { reviewer, reading } of reviews) {
     for (const one of reading.earlier) {

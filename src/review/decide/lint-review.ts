@@ -1,6 +1,7 @@
 import type { Case } from '../../core/case.js';
 import { isDeclined, isVouchedFor } from '../../core/finding.js';
 import type { RawFinding, Reading } from '../../core/review.js';
+import { isAtLeast, noReview } from '../../core/review.js';
 import { lintFindingsByKey, lintKey } from '../group/link-to-earlier.js';
 
 /**
@@ -13,14 +14,6 @@ export function lintReading(found: RawFinding[], kase: Case, { isSigned = false 
     const earlier = known.get(lintKey(finding));
     return !earlier || !isDeclined(earlier);
   });
-  const serious = findings.some(({ severity }) => severity === 'blocker' || severity === 'major');
-  return {
-    verdict: serious ? 'changes' : 'comment',
-    rating: null,
-    summary: '',
-    findings,
-    earlier: [],
-    notes: [],
-    error: null,
-  };
+  const serious = findings.some(({ severity }) => isAtLeast(severity, 'major'));
+  return { ...noReview(''), verdict: serious ? 'changes' : 'comment', findings, error: null };
 }

@@ -8,14 +8,15 @@ import { NOTHING_LISTED } from '../read/draft.js';
 
 type Received = EventOf<'review.received'>;
 
+/** A round that is being closed, and the findings that its reviewers can name by label. */
+export interface Closing {
+  kase: Case;
+  round: Round;
+  findByLabel(label: string | null): Finding | null;
+}
+
 /** A request for changes that lists nothing serious counts as one major finding, so that it has to be answered. */
-export function makeStandIns(
-  kase: Case,
-  round: Round,
-  reviews: Received[],
-  groups: Group[],
-  findByLabel: (label: string) => Finding | null,
-): Group[] {
+export function makeStandIns({ kase, round, findByLabel }: Closing, reviews: Received[], groups: Group[]): Group[] {
   const threshold: Severity = round.block_on === 'blocker' ? DEFAULT_BLOCK_ON : (round.block_on ?? DEFAULT_BLOCK_ON);
   const isExplained = ({ reading: { findings, earlier } }: Received): boolean =>
     findings.some(({ severity, needs_person }) => needs_person || isAtLeast(severity, threshold)) ||

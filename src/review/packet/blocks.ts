@@ -1,3 +1,4 @@
+import type { Requirement } from '../../core/requirements.js';
 import { oneLine, sha256 } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 
@@ -17,4 +18,16 @@ export function renderBlocks(blocks: Block[]): string {
       return `<<<BEGIN ${seal} ${oneLine(title).replaceAll('>>>', '> > >')}>>>\n${body}<<<END ${seal}>>>\n`;
     })
     .join('\n');
+}
+
+/** The plan that a change is held to, and the list that reviewers must answer. */
+export function makePlanBlocks(documents: { path: string; text: string }[], requirements: Requirement[]): Block[] {
+  const rows = requirements.map(({ id, text, ticked }) => {
+    const kind = ticked === null ? '' : ticked ? ' (task, ticked)' : ' (task, not ticked)';
+    return `${id}${kind}: ${text}`;
+  });
+  return [
+    ...documents.map(({ path, text }) => ({ title: `plan: ${path}`, text })),
+    { title: 'requirements', text: rows.join('\n') },
+  ];
 }

@@ -1,6 +1,7 @@
 import { addVerdict, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import type { Case, Verdict } from '../../core/case.js';
+import { findRoundBehind } from '../../core/case.js';
 import { listNamespaces } from '../../core/signing.js';
 import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
@@ -51,7 +52,7 @@ function isRebased(checkout: Checkout, approved: ChangeSubject, now: ChangeSubje
 }
 
 /** Whoever names a model that was not on the approving panel wants to hear from it. */
-function hasNewReviewer(panel: Reviewer[], { rounds }: Case, { source }: Verdict): boolean {
-  const panelMembers = rounds.find(({ id }) => source.kind === 'round' && id === source.round)?.panel;
+function hasNewReviewer(panel: Reviewer[], kase: Case, verdict: Verdict): boolean {
+  const panelMembers = findRoundBehind(kase, verdict)?.panel;
   return panel.some(({ agent, settings }) => agent && panelMembers?.every((member) => member.settings !== settings));
 }

@@ -23,11 +23,6 @@ export type Reviewer = Model | { name: string; settings: string; agent: null };
 
 export const DEFAULT_TIMEOUT_SECONDS = 900;
 
-/** With a fallback at hand, a busy service is not worth waiting long for. */
-export function choosePatience({ fallback }: Model): number | undefined {
-  return fallback ? 20 : undefined;
-}
-
 const NAMED = /^([\p{L}\p{N}][\p{L}\p{N}_.-]{0,39})=(.*)$/su;
 
 /** The reviewers in `chosen`, else the configured panel, else lint and the agent CLIs on the PATH. */

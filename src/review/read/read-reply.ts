@@ -136,14 +136,8 @@ function interpretReply(text: string, hasPlan: boolean): Reading {
     stance === 'changes' &&
     requirements.some(({ status }) => status !== 'done');
   const findings = isExplained ? [] : completeFindings(draft);
-  const content = {
-    rating,
-    summary,
-    findings,
-    earlier,
-    notes,
-    ...(hasPlan && requirements.length > 0 ? { requirements } : {}),
-  };
+  const answers = hasPlan && requirements.length > 0 ? { requirements } : {};
+  const content = { rating, summary, findings, earlier, notes, ...answers };
   if (asksForChanges(draft)) return { verdict: 'changes', ...content, error: null };
   const isUnasked = !hasPlan && stance === 'approve' && requirements.length > 0;
   const fault = findFault(draft, answer) ?? (isUnasked ? 'approves, but also has the field "requirements"' : null);

@@ -3,17 +3,16 @@ import { callModel, fits, type Next } from '../../agents/call-model.js';
 import { noReview, type Reading, type Usage } from '../../core/review.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { renderBlocks } from '../packet/blocks.js';
-import { choosePatience } from '../prepare/panel.js';
 import restate from '../prompts/restate.md?raw';
+import { applyRestatement } from '../read/merge.js';
 import { readReply } from '../read/read-reply.js';
-import { applyRestatement } from '../read/restatement.js';
 import { REPLY_SCHEMA } from '../read/schema.js';
 import type { PlannedCall, RoundRequest } from './plan.js';
 
-export interface Answered {
-  reading: Reading;
-  /** All that the reviewer printed. */
-  raw: string;
+/** `raw` is all that the reviewer printed. */
+type Reply = { reading: Reading; raw: string };
+
+export interface Answered extends Reply {
   usage: Usage;
   seconds: number;
   unavailable?: true;
@@ -28,7 +27,6 @@ export async function callReviewer(
   { model, packet }: PlannedCall,
   place: { scratch: string; access: Access },
 ): Promise<Answered> {
-  const { agent } = model;
   const reply = request.reply ?? OWN_REPLY;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started) / 1000;
@@ -41,38 +39,25 @@ export async function callReviewer(
 
   const { prompt, timeoutSeconds } = request;
   let availability: Pick<Answered, 'unavailable'> = {};
-  let first: Pick<Answered, 'reading' | 'raw'> | undefined;
-  const call = {
-    prompt,
-    packet,
-    schema: reply.schema,
-    timeoutSeconds,
-    patienceSeconds: choosePatience(model),
-    signal: workspace.signal,
-    ...place,
-  };
-  const { result, usage } = await callModel(
-    workspace,
-    agent,
-    call,
-    (given): Next<Pick<Answered, 'reading' | 'raw'>> => {
-      const [reading, raw] = [read(given), given.ok ? given.text : given.output];
-      if (first) {
-        const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
-        return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
-      }
-      first = { reading, raw };
-      if (!given.ok && given.unavailable) availability = { unavailable: true };
-      if (reading.verdict !== 'none') return { result: first };
+  let first: Reply | undefined;
+  const call = { prompt, packet, schema: reply.schema, timeoutSeconds, ...place };
+  const { result, usage } = await callModel(workspace, model, call, (given): Next<Reply> => {
+    const [reading, raw] = [read(given), given.ok ? given.text : given.output];
+    if (first) {
+      const both = `${first.raw}\n\n----- restated on request -----\n\n${raw}`;
+      return { result: { reading: applyRestatement(first.reading, reading), raw: both } };
+    }
+    first = { reading, raw };
+    if (!given.ok && given.unavailable) availability = { unavailable: true };
+    if (reading.verdict !== 'none') return { result: first };
 
-      const left = Math.ceil(timeoutSeconds - elapsed());
-      const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
-      const isWorthRestating = given.ok && !given.cutOff && raw.trim() !== '';
-      if (isWorthRestating && left > 0 && fits(agent, again))
-        return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
-      // Serious findings count even when there can be no restatement.
-      return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
-    },
-  );
+    const left = Math.ceil(timeoutSeconds - elapsed());
+    const again = { prompt: reply.restate, packet: renderBlocks([{ title: 'your review', text: raw }]) };
+    const isWorthRestating = given.ok && !given.cutOff && raw.trim() !== '';
+    if (isWorthRestating && left > 0 && fits(model.agent, again))
+      return { again: { ...again, access: { kind: 'none' }, timeoutSeconds: left } };
+    // Serious findings count even when there can be no restatement.
+    return { result: { reading: applyRestatement(reading, noReview('it was not restated')), raw } };
+  });
   return { ...result, ...availability, usage, seconds: elapsed() };
 }

@@ -17,10 +17,10 @@ import { mayBuildOn, mayContinue } from '../../ledger/signatures.js';
 import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
+import { makePlanBlocks } from '../packet/blocks.js';
 import { type Briefing, NO_BRIEFING } from '../packet/briefing.js';
 import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
 import { type PacketContent, type Part, splitIntoParts } from '../packet/packet.js';
-import { makePlanBlocks } from '../packet/plan-blocks.js';
 import { rulingsByPeople } from '../packet/rulings.js';
 import type { Model, Reviewer } from '../prepare/panel.js';
 

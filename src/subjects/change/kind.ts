@@ -5,8 +5,8 @@ import { gitText } from '../../git/git.js';
 import { pinTrees } from '../../git/trees.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import type { Edits, SubjectKind } from '../material.js';
 import { openCheckout } from '../select.js';
-import type { Edits, SubjectKind } from '../subject-kind.js';
 import { readChange } from './read-change.js';
 
 /** A git change: the work tree, what is staged or a commit, against a base. */

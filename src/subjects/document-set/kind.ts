@@ -4,8 +4,8 @@ import { counted } from '../../core/text.js';
 import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { nameAfterPath } from '../document/kind.js';
+import type { Edits, SubjectKind } from '../material.js';
 import { findOpenSpecChange } from '../rules/openspec.js';
-import type { Edits, SubjectKind } from '../subject-kind.js';
 import { readCurrentPlan, retainPlan } from './current-plan.js';
 
 /** Several documents that are judged together: a folder, or a list of files. */

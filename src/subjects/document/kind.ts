@@ -6,8 +6,8 @@ import { readKept } from '../../ledger/kept.js';
 import { isMarkdown, typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { readCurrentPlan, retainPlan } from '../document-set/current-plan.js';
+import type { Edits, SubjectKind } from '../material.js';
 import { findOpenSpecChange, isCanonicalSpec } from '../rules/openspec.js';
-import type { Edits, SubjectKind } from '../subject-kind.js';
 
 /** One text file. A task spec is such a file with a prompt and checks of its own. */
 export const documentKind: SubjectKind<DocumentSubject> = {

@@ -1,8 +1,55 @@
 import type { RawFinding } from '../../core/review.js';
 import { conflictMarkers, outsideFences } from './conflict-markers.js';
-import { capped } from './finding.js';
-import { breakpoints, focusedTests } from './leftovers.js';
+import { capped, excerptLine, lintFindingAt } from './finding.js';
 import type { Line } from './outline.js';
+
+const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
+const FIXTURE = /(?:^|\/)(?:_*fixtures?_*|testdata|vendor)\//;
+
+// Each pattern is anchored to the start of a statement, which leaves out comments and most strings.
+const FOCUSED_TESTS: [file: RegExp, statement: RegExp][] = [
+  [SCRIPT, /^(?:it|test|describe|suite|context)(?:\.(?:describe|concurrent|serial))?\.only[(.]/],
+  [/[._](?:test|spec)\.[cm]?[jt]sx?$/, /^f(?:it|describe)\(['"`]/],
+  [/_spec\.rb$/, /^f(?:it|describe|context) ['"]/],
+];
+const BREAKPOINTS: [file: RegExp, statement: RegExp][] = [
+  [SCRIPT, /^debugger;? ?(?:\/\/.*)?$/],
+  [/\.py$/, /^(?:breakpoint|(?:import i?pdb; ?)?i?pdb\.set_trace)\(\)/],
+  [/\.rb$/, /^(?:binding\.(?:pry|irb)|byebug)$/],
+];
+
+export function focusedTests(path: string, lines: Line[]): RawFinding[] {
+  return statements(path, lines, FOCUSED_TESTS).map((line) =>
+    lintFindingAt(path, line, {
+      title: `Focused test left in: ${excerptLine(line.text)}`,
+      severity: 'major',
+      why: 'The other tests are skipped, so the suite can pass without running them.',
+      fix: 'Remove the focus.',
+    }),
+  );
+}
+
+export function breakpoints(path: string, lines: Line[]): RawFinding[] {
+  return statements(path, lines, BREAKPOINTS).map((line) =>
+    lintFindingAt(path, line, {
+      title: `Debugger statement left in ${path}`,
+      severity: 'major',
+      why: 'It stops the program and waits for a person to debug it.',
+      fix: 'Remove the statement.',
+    }),
+  );
+}
+
+function statements(path: string, lines: Line[], rules: [RegExp, RegExp][]): Line[] {
+  const patterns = FIXTURE.test(path) ? [] : rules.filter(([file]) => file.test(path));
+  return lines.filter(
+    ({ text }) => patterns.some(([, statement]) => statement.test(text.trim())) && !isAllowedByComment(text),
+  );
+}
+
+function isAllowedByComment(text: string): boolean {
+  return /eslint-disable|biome-ignore|noqa|rubocop:disable/.test(text);
+}
 
 const RULES = [addedConflicts, focusedTests, breakpoints];
 

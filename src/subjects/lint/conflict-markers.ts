@@ -16,17 +16,13 @@ export function conflictMarkers(path: string, lines: Line[]): RawFinding[] {
       inside = false;
     }
   }
-  return markers.map(({ line, text }) =>
-    lintFindingAt(
-      path,
-      { line, text },
-      {
-        title: `Unresolved merge conflict in ${path}`,
-        severity: 'blocker',
-        why: 'A conflict marker is still in the file, so a merge was left unfinished.',
-        fix: 'Keep the right version of the text and remove the markers.',
-      },
-    ),
+  return markers.map((marker) =>
+    lintFindingAt(path, marker, {
+      title: `Unresolved merge conflict in ${path}`,
+      severity: 'blocker',
+      why: 'A conflict marker is still in the file, so a merge was left unfinished.',
+      fix: 'Keep the right version of the text and remove the markers.',
+    }),
   );
 }
 

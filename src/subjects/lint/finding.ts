@@ -1,4 +1,5 @@
-import { type RawFinding, SEVERITIES } from '../../core/review.js';
+import { bySeverity } from '../../core/finding.js';
+import type { RawFinding } from '../../core/review.js';
 import type { Line } from './outline.js';
 
 const FINDINGS_PER_RULE = 5;
@@ -20,9 +21,7 @@ export function lintFindingAt(
 
 /** One rule's worst findings. The last one counts the rest in its `why`, so that its title stays the same. */
 export function capped(findings: RawFinding[]): RawFinding[] {
-  const kept = findings
-    .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-    .slice(0, FINDINGS_PER_RULE);
+  const kept = findings.toSorted(bySeverity).slice(0, FINDINGS_PER_RULE);
   const last = kept.at(-1);
   const more = findings.length - kept.length;
   return last && more > 0 ? kept.with(-1, { ...last, why: `${last.why} (And ${more} more of this kind.)` }) : kept;

@@ -43,19 +43,15 @@ const MEANT_TO_BE_OPEN = /\b(?:open (?:questions?|issues?|points?)|unresolved|fu
 export function placeholders(path: string, blocks: Block[]): RawFinding[] {
   return blocks.filter(shouldBeFinished).flatMap((block) => {
     const visible = withoutMentions(inlineText(block)).split('\n');
-    return block.lines.flatMap(({ line, text }, index) => {
+    return block.lines.flatMap((line, index) => {
       const severity = ratePlaceholder(visible[index] ?? '', block);
       if (!severity) return [];
-      return lintFindingAt(
-        path,
-        { line, text },
-        {
-          title: `Placeholder left in: ${excerptLine(text)}`,
-          severity,
-          why: 'Whoever works from this document has to guess what belongs here.',
-          fix: 'Write the missing content, or move it to the open questions.',
-        },
-      );
+      return lintFindingAt(path, line, {
+        title: `Placeholder left in: ${excerptLine(line.text)}`,
+        severity,
+        why: 'Whoever works from this document has to guess what belongs here.',
+        fix: 'Write the missing content, or move it to the open questions.',
+      });
     });
   });
 }

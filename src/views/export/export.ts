@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { requireCase } from '../../cases/find-case.js';
-import type { Case, Round } from '../../core/case.js';
+import type { Case, Finding, Round } from '../../core/case.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
+import { isHeldIn, ranked } from '../../core/finding.js';
 import { byLabel } from '../../core/labels.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
@@ -48,5 +49,16 @@ function roundNamed(kase: Case, name: string): Round {
   throw new GainsayError(
     'unknown-round',
     `Case ${kase.label} has no round "${name}". Run "gainsay status ${kase.label}" to list its rounds.`,
+  );
+}
+
+/** All of a case's findings, ranked, or those of one round in the words and at the lines that they had then. */
+export function findingsIn({ findings, rounds }: Case, round: Round | undefined): Finding[] {
+  if (!round) return ranked(findings);
+  const later = new Set<string | null>(rounds.slice(rounds.indexOf(round) + 1).map(({ id }) => id));
+  return ranked(
+    findings
+      .filter((finding) => isHeldIn(finding, round.id))
+      .map((finding) => ({ ...finding, claims: finding.claims.filter((claim) => !later.has(claim.round)) })),
   );
 }

@@ -1,11 +1,11 @@
 import type { Case, Finding, Round, Verdict } from '../../core/case.js';
 import { citePlace, otherClaimText } from '../../core/finding.js';
-import { fenced, inline } from '../../core/markdown.js';
+import { fenced, inline, section, table } from '../../core/markdown.js';
 import { findingView, roundView, verdictView } from '../../core/public-views.js';
 import { findOwnPath, listFiles, type Subject, shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import type { Exporter } from './export.js';
-import { findingsIn } from './findings.js';
+import { findingsIn } from './export.js';
 
 export const exporter: Exporter = ({ kase, round }) => {
   const findings = findingsIn(kase, round);
@@ -19,16 +19,12 @@ export const exporter: Exporter = ({ kase, round }) => {
     `# Case ${inline(kase.label)}`,
     `${subject ? `${subjectLine(subject)} ` : ''}${counted(findings.length, 'finding')}, ${open} open.`,
     ...kase.problems.map(({ message }) => `**The record cannot be trusted.** ${inline(message)}`),
-    ...section('Verdicts', verdicts.length > 0 ? [verdicts.map((one) => verdictLine(kase, one)).join('\n')] : []),
-    ...section('Findings', findingTexts),
-    ...section('Rounds', (round ? [round] : kase.rounds).flatMap(roundBlocks)),
+    ...section('## Verdicts', verdicts.length > 0 ? [verdicts.map((one) => verdictLine(kase, one)).join('\n')] : []),
+    ...section('## Findings', findingTexts),
+    ...section('## Rounds', (round ? [round] : kase.rounds).flatMap(roundBlocks)),
   ];
   return `${blocks.join('\n\n')}\n`;
 };
-
-function section(title: string, blocks: string[]): string[] {
-  return blocks.length > 0 ? [`## ${title}`, ...blocks] : [];
-}
 
 function subjectLine(subject: Subject): string {
   const what =
@@ -71,13 +67,14 @@ function findingBlocks(kase: Case, finding: Finding): string[] {
 
 function roundBlocks(round: Round): string[] {
   const { outcome, reason, reviews, at, digest } = roundView(round);
-  const rows = reviews.map(
-    ({ reviewer, verdict, summary, error, notes }) =>
-      `| ${inline(reviewer)} | ${verdict} | ${inline([error, summary, ...notes].filter(Boolean).join(' '))} |`,
-  );
+  const rows = reviews.map(({ reviewer, verdict, summary, error, notes }) => [
+    inline(reviewer),
+    verdict,
+    inline([error, summary, ...notes].filter(Boolean).join(' ')),
+  ]);
   return [
     `### Round ${inline(round.label)}: ${outcome ?? 'not finished'}`,
     `Revision \`${shortDigest(digest)}\`, ${inline(at.slice(0, 10))}. ${inline(reason ?? '')}`.trimEnd(),
-    ['| Reviewer | Review | Summary |', '| --- | --- | --- |', ...rows].join('\n'),
+    table(['Reviewer', 'Review', 'Summary'], rows),
   ];
 }

@@ -1,5 +1,5 @@
 import { decisionSchema, type Run } from '../../core/run.js';
-import { loadDriver, replayRun } from '../../workflows/runner/drivers.js';
+import { loadDriver, replayRun } from '../../workflows/runner/driver.js';
 import type { PendingStep } from '../../workflows/steps/advance.js';
 
 /** What a person was asked and which option they chose, both in Markdown, and their own words. */

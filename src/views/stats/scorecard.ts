@@ -1,6 +1,6 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import { isStandIn, summarizeFinding } from '../../core/finding.js';
-import { SEVERITIES, type Severity } from '../../core/review.js';
+import { bySeverity, isStandIn, summarizeFinding } from '../../core/finding.js';
+import type { Severity } from '../../core/review.js';
 import { collectReviews, isModel } from '../../core/round.js';
 import { isUpheld } from '../../core/ruling.js';
 import { computeShare, knownSum, median, type Share, sum } from './arithmetic.js';
@@ -53,33 +53,19 @@ export interface Scorecard {
 
 type FindingOutcome = 'upheld' | 'rebutted' | 'not-applicable' | 'undecided';
 
-/** The rounds and cases that one reviewer took part in. */
-interface Participation {
-  backends: Set<string>;
-  rounds: Map<string, Round>;
-  cases: Set<Case>;
-}
+type CaseRound = { kase: Case; round: Round };
 
 /** Scores each reviewer over the rounds that started at `since` or later. The most useful comes first. */
 export function buildScorecard(cases: Case[], since: Date | null): Scorecard {
   const held = cases.flatMap((kase) =>
     kase.rounds.filter(({ at }) => since === null || new Date(at) >= since).map((round) => ({ kase, round })),
   );
-  const participations = new Map<string, Participation>();
-  for (const { kase, round } of held) {
-    for (const { name, backend } of round.panel) {
-      const participation = participations.get(name) ?? { backends: new Set(), rounds: new Map(), cases: new Set() };
-      participations.set(name, participation);
-      participation.backends.add(backend);
-      participation.rounds.set(round.id, round);
-      participation.cases.add(kase);
-    }
-  }
+  const names = new Set(held.flatMap(({ round }) => round.panel.map(({ name }) => name)));
   return {
     cases: new Set(held.map(({ kase }) => kase)).size,
     rounds: held.length,
-    reviewers: [...participations]
-      .map(([name, participation]) => scoreReviewer(name, participation))
+    reviewers: [...names]
+      .map((name) => scoreReviewer(name, held))
       .sort((a, b) => b.upheld.count - a.upheld.count || a.reviewer.localeCompare(b.reviewer, 'en')),
   };
 }
@@ -96,13 +82,15 @@ function classifyFinding(finding: Finding): FindingOutcome {
   return state === 'open' ? 'undecided' : state;
 }
 
-function scoreReviewer(name: string, participation: Participation): Score {
-  const raised = [...participation.cases].flatMap((kase) =>
+function scoreReviewer(name: string, held: CaseRound[]): Score {
+  const own = held.filter(({ round }) => round.panel.some((member) => member.name === name));
+  const rounds = [...new Map(own.map(({ round }) => [round.id, round])).values()];
+  const ids = new Set<string | null>(rounds.map(({ id }) => id));
+  const members = own.flatMap(({ round }) => round.panel).filter((member) => member.name === name);
+  const raised = [...new Set(own.map(({ kase }) => kase))].flatMap((kase) =>
     kase.findings.flatMap((finding) => {
       if (isStandIn(finding)) return [];
-      const claims = finding.claims.filter(
-        ({ reviewer, round }) => reviewer === name && participation.rounds.has(round ?? ''),
-      );
+      const claims = finding.claims.filter(({ reviewer, round }) => reviewer === name && ids.has(round));
       return claims.length > 0 ? { kase, finding, claims, outcome: classifyFinding(finding) } : [];
     }),
   );
@@ -111,7 +99,6 @@ function scoreReviewer(name: string, participation: Participation): Score {
   const sole = upheld.filter(({ finding }) => finding.claims.every(({ reviewer }) => reviewer === name));
   const quotes = raised.flatMap(({ claims }) => claims).filter(({ quote }) => quote?.trim());
 
-  const rounds = [...participation.rounds.values()];
   const calls = rounds.flatMap((round) => listCalls(name, round));
   const answered = calls.filter(({ reading }) => reading.verdict !== 'none');
   const input = knownSum(calls.map(({ usage }) => usage.input_tokens));
@@ -121,7 +108,7 @@ function scoreReviewer(name: string, participation: Participation): Score {
 
   return {
     reviewer: name,
-    backends: [...participation.backends].sort(),
+    backends: [...new Set(members.map(({ backend }) => backend))].sort(),
     rounds: rounds.length,
     findings: raised.length,
     upheld: computeShare(decided, ({ outcome }) => outcome === 'upheld'),
@@ -139,9 +126,7 @@ function scoreReviewer(name: string, participation: Participation): Score {
       saved_usd: usd,
       saved_tokens: knownSum([input, output]),
       saved_seconds: sum(rounds.map((round) => delayBy(name, round))),
-      missed: sole
-        .map(({ kase, finding }) => describeMissed(kase, finding))
-        .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+      missed: sole.map(({ kase, finding }) => describeMissed(kase, finding)).sort(bySeverity),
       sole_objections: rounds.filter((round) => objectedAlone(name, round)).length,
     },
   };

@@ -16,7 +16,7 @@ import { listNamedPaths } from '../../subjects/select.js';
 import { ensureConfigLoaded } from '../../workspace/config.js';
 import { absolutePath } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
-import { isOutdated } from '../runner/drivers.js';
+import { isOutdated } from '../runner/driver.js';
 import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import { beginRun, resumeRun } from '../runner/run.js';

@@ -9,12 +9,12 @@ import { shellWord, slugify } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { readTextFile } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
-import { isOutdated } from '../runner/drivers.js';
+import { isOutdated } from '../runner/driver.js';
 import { CONSULTATION, consultationRoot, findConsultation, inConsultation } from '../runner/find-run.js';
 import { endedResult, type StepResult } from '../runner/proceed.js';
 import { HOST } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
-import { type RunOptions, type RunPlace, settle } from '../runner/session.js';
+import { type RunOptions, type RunPlace, resolveSettings } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { advance } from '../steps/advance.js';
 import { driver } from './effects/driver.js';
@@ -78,7 +78,7 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   const place = makeRunPlace(here, join(findRoot(here, options), chooseSlug(request, options)));
   const folder = consultationFolder(place.workspace);
   const own = options.plan === undefined ? null : importPlan(here, options.plan);
-  if (chooseReviewers(await settle(here, options, null)).length === 0) here.warn(NO_REVIEWER);
+  if (chooseReviewers(await resolveSettings(here, options, null)).length === 0) here.warn(NO_REVIEWER);
 
   const state = newConsultation({ folder, territory: projectFolder(here), request });
   applySettings(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
@@ -192,7 +192,7 @@ async function save(place: RunPlace, run: Run | undefined, path: string): Promis
       `The plan has no handoff as it now stands, so nothing was saved. Go on with: gainsay consult --resume ${shellWord(place.label)}`,
     );
   }
-  const { workspace, config } = await settle(
+  const { workspace, config } = await resolveSettings(
     place.workspace,
     { author: HOST },
     loadSettings(place.workspace.store, run.id),

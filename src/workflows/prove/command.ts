@@ -17,13 +17,13 @@ import { openCheckout } from '../../subjects/select.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, requireRepository, type Workspace } from '../../workspace/workspace.js';
-import { isOutdated } from '../runner/drivers.js';
+import { isOutdated } from '../runner/driver.js';
 import { isOwnRun } from '../runner/own-run.js';
 import type { StepResult } from '../runner/proceed.js';
 import { endedResult } from '../runner/proceed.js';
 import type { Roles } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
-import { type RunOptions, settle } from '../runner/session.js';
+import { type RunOptions, resolveSettings } from '../runner/session.js';
 import { approvalBy } from './effects/approval.js';
 import { driver } from './effects/driver.js';
 import { type OwnTests, proveWithOwnTests } from './effects/own-tests.js';
@@ -167,7 +167,7 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   }
   // No model is paid for a reproduction that could not be run.
   await proving.getRunner();
-  const { roles } = await settle(workspace, options, null);
+  const { roles } = await resolveSettings(workspace, options, null);
   const view = chooseAuthorView(proving, roles.author, options.untrusted);
   const limit = options.limit ?? DEFAULT_LIMIT;
   if (missing.length > limit)

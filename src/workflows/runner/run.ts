@@ -12,13 +12,13 @@ import { openWorkspace, refuseIfNested } from '../../workspace/workspace.js';
 import type { PendingStep } from '../steps/advance.js';
 import { decisionsToKeep } from '../steps/kept-decisions.js';
 import { decide } from '../steps/question.js';
-import { isOutdated, loadDriver } from './drivers.js';
+import { isOutdated, loadDriver } from './driver.js';
 import { type Located, locateRun } from './find-run.js';
 import { listChangedSince } from './host-writes.js';
 import { isOwnRun, noteOwnEvents } from './own-run.js';
 import { endedResult, proceed, type StepResult } from './proceed.js';
 import { withRunLock } from './run-lock.js';
-import { openSession, type RunOptions, type RunPlace, type Session, settle } from './session.js';
+import { openSession, type RunOptions, type RunPlace, resolveSettings, type Session } from './session.js';
 import { loadSettings, saveSettings } from './settings.js';
 import { checkResult } from './task.js';
 
@@ -39,7 +39,7 @@ export async function beginRun(
 ): Promise<StepResult> {
   const { workspace } = place;
   const saved = settingsFrom ? loadSettings(workspace.store, settingsFrom.id) : null;
-  const { settings } = await settle(workspace, options, saved);
+  const { settings } = await resolveSettings(workspace, options, saved);
   const driver = await loadDriver(workflow);
   const { kase, replaced } = await record(workspace, (transaction) => {
     const draft = openCase(transaction, target);

@@ -10,7 +10,7 @@ import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
 import type { Position } from '../steps/advance.js';
 import type { AddEvents, Driver, RunContext } from './driver.js';
-import { loadDriver, replayRun } from './drivers.js';
+import { loadDriver, replayRun } from './driver.js';
 import { hasForeignEvent, noteOwnEvents } from './own-run.js';
 import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
@@ -59,7 +59,7 @@ export interface Session {
 }
 
 /** Merges this call's options into the run's saved settings, and refuses any that are wrong. */
-export async function settle(
+export async function resolveSettings(
   workspace: Workspace,
   options: RunOptions,
   saved: RunSettings | null,
@@ -125,7 +125,7 @@ export async function openSession(
     );
   };
   refuseIfAddedTo(start.kase);
-  const { roles, ...settled } = await settle(here, options, saved);
+  const { roles, ...settled } = await resolveSettings(here, options, saved);
   const driver = await loadDriver(workflow);
   const { workspace, config } = settled;
   let { settings } = settled;
@@ -154,15 +154,8 @@ export async function openSession(
         const isFirst = !findRun(draft.kase).steps.has(step);
         if (isFirst) {
           for (const add of more) add(draft, transaction);
-          const body = {
-            type: 'step.completed',
-            run: id,
-            step,
-            result: result ?? null,
-            doer: actor,
-            question,
-          } as const;
-          noteOwnEvents(here.store, id, draft.add(body));
+          const body = { run: id, step, result: result ?? null, doer: actor, question };
+          noteOwnEvents(here.store, id, draft.add({ type: 'step.completed', ...body }));
         }
         return { isFirst, now: draft.kase };
       });

@@ -7,7 +7,7 @@ import { errorMessage, GainsayError, hasCode, tryOr } from '../../core/errors.js
 import type { Actor } from '../../core/run.js';
 import { maskData } from '../../credentials/mask.js';
 import { renderBlocks } from '../../review/packet/blocks.js';
-import { choosePatience, DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.js';
 import { objectSpans } from '../../review/read/json-spans.js';
 import { isHiddenFromCopy } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
@@ -31,12 +31,13 @@ export function resultSchema({ schema, reply }: Task): Record<string, unknown> {
   return plain;
 }
 
+/** A run as it stood when its task was taken up. */
+type Driven = { driver: Driver; context: RunContext };
+type Checked = { result: unknown; violations: string[] };
+type Finished = { result: unknown; actor: Actor };
+
 /** A result's value, or every rule that it breaks. */
-export async function checkResult(
-  task: Task,
-  given: unknown,
-  { driver, context }: { driver: Driver; context: RunContext },
-): Promise<{ result: unknown; violations: string[] }> {
+export async function checkResult(task: Task, given: unknown, { driver, context }: Driven): Promise<Checked> {
   const read = task.reply?.read(typeof given === 'string' ? given : JSON.stringify(given ?? null)) ?? given;
   // A host reads the real files. Its result is checked with credentials masked, as the ledger will hold it.
   const { data, error } = task.schema.safeParse(maskData(read ?? null));
@@ -52,11 +53,7 @@ function parseLastJsonObject(reply: string): unknown {
 }
 
 /** Has a model do a task, or its fallback if it fails. The actor is the one that did it. */
-export async function dispatch(
-  task: Task,
-  model: Model,
-  run: { driver: Driver; context: RunContext },
-): Promise<{ result: unknown; actor: Actor }> {
+export async function dispatch(task: Task, model: Model, run: Driven): Promise<Finished> {
   // A task that writes has no fallback, which would start from files that are half changed.
   const fallback = task.access === 'write' ? undefined : model.fallback;
   try {
@@ -69,11 +66,7 @@ export async function dispatch(
 }
 
 /** A result that breaks a rule goes back to it with the violations, a bounded number of times. */
-async function callForTask(
-  task: Task,
-  model: Model,
-  run: { driver: Driver; context: RunContext },
-): Promise<{ result: unknown; actor: Actor }> {
+async function callForTask(task: Task, model: Model, run: Driven): Promise<Finished> {
   const { name, agent } = model;
   const { workspace, settings, config, scratch } = run.context;
   const failure = (cause: string): GainsayError =>
@@ -95,16 +88,8 @@ async function callForTask(
   };
 
   const first = announce({ prompt, packet: renderBlocks(task.material) }, 1);
-  const call = {
-    ...first,
-    schema,
-    access,
-    timeoutSeconds,
-    patienceSeconds: choosePatience(model),
-    scratch,
-    signal: workspace.signal,
-  };
-  const { result, usage } = await callModel(workspace, agent, call, async (reply, attempt): Promise<Next<unknown>> => {
+  const call = { ...first, schema, access, timeoutSeconds, scratch };
+  const { result, usage } = await callModel(workspace, model, call, async (reply, attempt): Promise<Next<unknown>> => {
     workspace.progress({ kind: 'finished', name: shown, result: reply.ok ? 'done' : 'none', detail: '' });
     if (!reply.ok) throw failure(reply.error);
     const given = reply.cutOff ? undefined : task.reply ? reply.text : parseLastJsonObject(reply.text);

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import type { Actor, Decision, StepRecord } from '../../core/run.js';
 import type { Question } from './question.js';
 
@@ -97,13 +97,17 @@ export interface EffectSteps<Listed extends Effects<Listed>> {
   render<Name extends keyof Listed & string>(name: Name, input: Parameters<Listed[Name]>[0]): Flow<void>;
 }
 
+/** A schema for each effect that gives anything but null. */
+type ResultSchemas<Listed extends Effects<Listed>> = {
+  [Name in keyof Listed as ReturnType<Listed[Name]> extends null ? never : Name]: z.ZodType<ReturnType<Listed[Name]>>;
+};
+
 /** `schemas` check each effect's result when it is read back. */
-export function effectSteps<Listed extends Effects<Listed>>(
-  schemas: { [Name in keyof Listed]: z.ZodType<ReturnType<Listed[Name]>> },
-): EffectSteps<Listed> {
+export function effectSteps<Listed extends Effects<Listed>>(schemas: ResultSchemas<Listed>): EffectSteps<Listed> {
   return {
     *act(name, input) {
-      return (yield* runStep<never>({ kind: 'action', name, input, schema: schemas[name] })).result;
+      const schema = (schemas as Record<string, z.ZodType>)[name] ?? z.null();
+      return (yield* runStep<never>({ kind: 'action', name, input, schema })).result;
     },
     *render(name, input) {
       yield { kind: 'render', name, input };

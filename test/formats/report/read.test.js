@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readResolutionReport } from '../../../src/formats/report/read/resolution-report.ts';
+import { readResolutionReport } from '../../../src/formats/report/read/parse-resolution.ts';
 import { readReviewReport } from '../../../src/formats/report/read/review-report.ts';
 import {
   all,

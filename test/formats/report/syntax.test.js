@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readResolutionReport } from '../../../src/formats/report/read/resolution-report.ts';
+import { reportKind } from '../../../src/formats/report/read/kind.ts';
+import { readResolutionReport } from '../../../src/formats/report/read/parse-resolution.ts';
 import { readReviewReport } from '../../../src/formats/report/read/review-report.ts';
-import { reportKind, validateReport } from '../../../src/formats/report/validate/validate.ts';
+import { validateReport } from '../../../src/formats/report/validate/validate.ts';
 import {
   all,
   drop,

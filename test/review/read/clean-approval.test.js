@@ -1,7 +1,7 @@
 // Every sample reply in this file is model-written.
 import { describe, expect, it } from 'vitest';
+import { applyRestatement } from '../../../src/review/read/merge.ts';
 import { readReply } from '../../../src/review/read/read-reply.ts';
-import { applyRestatement } from '../../../src/review/read/restatement.ts';
 
 const json = (fields) => JSON.stringify({ verdict: 'approve', rating: 5, summary: 'Sound.', findings: [], ...fields });
 const fence = (text) => `\`\`\`\n${text}\n\`\`\``;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { confidenceInterval, median } from '../../../src/views/stats/arithmetic.ts';
-import { parseSince } from '../../../src/views/stats/since.ts';
+import { parseSince } from '../../../src/views/stats/stats.ts';
 import { modelServer } from '../../support/model-server.js';
 import { approve, changes, finding, model, shell } from '../../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../../support/samples.js';

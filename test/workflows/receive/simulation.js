@@ -4,9 +4,8 @@ import { validateReport } from '../../../src/formats/report/validate/validate.ts
 import { writeReview } from '../../../src/formats/report/write/review.ts';
 import { judgeFixes, toBaseline } from '../../../src/workflows/receive/effects/judge-fixes.ts';
 import { receive } from '../../../src/workflows/receive/flow/workflow.ts';
-import { addReportIds } from '../../../src/workflows/receive/reports/items.ts';
+import { addReportIds, toFixReport, toSourceReport } from '../../../src/workflows/receive/reports/items.ts';
 import { writeResolution } from '../../../src/workflows/receive/reports/resolution.ts';
-import { toFixReport, toSourceReport } from '../../../src/workflows/receive/reports/reviews.ts';
 import { showTask } from '../../../src/workflows/runner/host-view.ts';
 import { advance } from '../../../src/workflows/steps/advance.ts';
 import { FILES } from './answers.js';

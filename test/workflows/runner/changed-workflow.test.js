@@ -4,7 +4,7 @@ import { newCaseName } from '../../../src/core/case.js';
 import { viewLedger } from '../../../src/ledger/view.js';
 import { buildTimeline } from '../../../src/views/overview/timeline.js';
 import { status } from '../../../src/views/status.js';
-import { loadDriver } from '../../../src/workflows/runner/drivers.js';
+import { loadDriver } from '../../../src/workflows/runner/driver.ts';
 import { answer, beginRun, next, submit } from '../../../src/workflows/runner/run.js';
 import { ask, assign } from '../../../src/workflows/steps/step.js';
 import { openWorkspace } from '../../../src/workspace/workspace.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { loadDriver } from '../../../src/workflows/runner/drivers.js';
+import { loadDriver } from '../../../src/workflows/runner/driver.ts';
 
 /*
  * If this fails, raise `version` in the workflow's driver and run it again, which writes a new list. Then delete the old

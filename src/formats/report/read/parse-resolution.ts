@@ -1,5 +1,7 @@
-import { isAmong, PROTECTED_VERDICTS, type ProtectedVerdict, RESOLUTION_SECTIONS } from '../vocabulary.js';
-import { fieldsUnder, findCards, readOutline, readTable } from './syntax.js';
+import { DISMISSED, type RulingVerdict } from '../../../core/ruling.js';
+import { isAmong, RESOLUTION_SECTIONS } from '../vocabulary.js';
+import { reportKind } from './kind.js';
+import { fieldsUnder, findCards, givenValue, readOutline, readTable } from './syntax.js';
 
 export const ITEM_KINDS = 'F|T|A|I';
 const CARD_HEADING = /^###\s+(?<id>C\p{Nd}+)\s+-\s+Challenge to\s+(?<target>[FTAI]\p{Nd}+)\s*$/u;
@@ -33,10 +35,10 @@ export function parseResolution(text: string) {
 }
 
 /** The ledger's settled decisions, by issue fingerprint. A row needs no more than its verdict to settle one. */
-export function settledRows({ ledger }: ParsedResolution): Map<string, LedgerRow & { verdict: ProtectedVerdict }> {
+export function settledRows({ ledger }: ParsedResolution): Map<string, LedgerRow & { verdict: RulingVerdict }> {
   return new Map(
     ledger.rows.flatMap(({ verdict, ...row }) =>
-      isAmong(PROTECTED_VERDICTS, verdict) && row.fingerprint.startsWith('ifp-sha256:')
+      isAmong(DISMISSED, verdict) && row.fingerprint.startsWith('ifp-sha256:')
         ? [[row.fingerprint, { ...row, verdict }] as const]
         : [],
     ),
@@ -45,4 +47,22 @@ export function settledRows({ ledger }: ParsedResolution): Map<string, LedgerRow
 
 export function idsWhere({ ledger }: ParsedResolution, test: (row: LedgerRow) => boolean): string[] {
   return [...ledger.whole.values()].filter(test).map(({ id }) => id);
+}
+
+/** Null if `text` is no resolution report. It need not be a valid one: a field that is missing or `None` is null. */
+export function readResolutionReport(text: string) {
+  if (reportKind(text) !== 'resolution') return null;
+  const report = parseResolution(text);
+  const settled = [...settledRows(report).values()].map(({ id, fingerprint, verdict, evidence }) => {
+    const key = report.lineage.whole.get(id)?.key ?? null;
+    return [fingerprint, { id, key, fingerprint, verdict, evidence }] as const;
+  });
+  return {
+    resolutionId: givenValue(report.contract('Resolution ID')),
+    chainId: givenValue(report.contract('Review chain ID')),
+    sourceReportId: givenValue(report.source('Source report ID')),
+    postReviewPath: givenValue(report.postReview('Post-review report path')),
+    /** The decisions that a later review inherits, by issue fingerprint. That review may give an issue another `id`. */
+    settled: new Map(settled),
+  };
 }

@@ -1,12 +1,13 @@
+import { isUndecided } from '../../../core/ruling.js';
 import { ITEM_KINDS, idsWhere, type LedgerRow, type ParsedResolution } from '../read/parse-resolution.js';
 import { givenValue } from '../read/syntax.js';
-import { AWAITING_DECISION, COMPLETIONS, isImplemented, isUnfinished, isUnresolved } from '../vocabulary.js';
+import { AWAITING_DECISION, COMPLETIONS, isImplemented, isUnfinished } from '../vocabulary.js';
 import * as must from './must.js';
 import { listed, type Problems, problem, wrongField } from './problem.js';
 
 /** Each list of IDs in Final State, and the ledger rows that it must hold. */
 const LISTS: [rule: string, name: string, meaning: string, holds: (row: LedgerRow) => boolean][] = [
-  ['D68', 'Open', 'Open or Unverifiable', ({ verdict }) => isUnresolved(verdict)],
+  ['D68', 'Open', 'Open or Unverifiable', ({ verdict }) => isUndecided(verdict)],
   ['D69', 'Carried-forward', 'carried forward', ({ action }) => action === 'Carried forward'],
   ['D70', 'Challenged', 'challenged', ({ challenge }) => challenge !== 'None'],
   ['D71', 'Implemented', 'Implemented or Verified', isImplemented],

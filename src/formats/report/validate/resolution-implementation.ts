@@ -1,6 +1,7 @@
+import { changesCode } from '../../../core/ruling.js';
 import { ITEM_KINDS, idsWhere, type ParsedResolution } from '../read/parse-resolution.js';
 import { byId, findIds, type Row, readTable } from '../read/syntax.js';
-import { ASSIGNMENT_STATUSES, isActionable, isImplemented, isPlaceholder } from '../vocabulary.js';
+import { ASSIGNMENT_STATUSES, isImplemented, isPlaceholder } from '../vocabulary.js';
 import * as must from './must.js';
 import { type Problems, problem, wrongCell } from './problem.js';
 
@@ -9,7 +10,7 @@ const CHANGE_COLUMNS = ['agent', 'changed files', 'change', 'churn check'] as co
 
 export function* implementationProblems(report: ParsedResolution): Problems {
   const { outline, plan, verification } = report;
-  const wanted = idsWhere(report, ({ action }) => isActionable(action));
+  const wanted = idsWhere(report, ({ action }) => changesCode(action));
   const meaning = 'the items with "Fix required" or "Test required"';
   yield* must.listIds('D47', plan('Actionable IDs'), ITEM_KINDS, wanted, meaning);
   const section = readTable(outline, 'Implementation Plan and Delegation', null, ASSIGNMENT_COLUMNS);

@@ -1,23 +1,18 @@
+import {
+  actionSchema,
+  changesCode,
+  INQUIRY_ACTIONS,
+  implementationSchema,
+  isDismissed,
+  isUndecided,
+  rulingVerdictSchema,
+  UNDECIDED,
+  UPHELD,
+} from '../../../core/ruling.js';
 import { CHAIN_STAGES, ITEM_KINDS, idsWhere, type LedgerRow, type ParsedResolution } from '../read/parse-resolution.js';
 import { type ParsedReview, sourceItemIds } from '../read/parse-review.js';
 import { findIds, readTable } from '../read/syntax.js';
-import {
-  ACTIONS,
-  basisFault,
-  FIXABLE_VERDICTS,
-  IMPLEMENTATION_STATES,
-  INQUIRY_ACTIONS,
-  isActionable,
-  isAmong,
-  isBlank,
-  isPlaceholder,
-  isProtected,
-  isUnresolved,
-  readBasis,
-  UNRESOLVED_VERDICTS,
-  VERDICTS,
-  WAITING_ACTIONS,
-} from '../vocabulary.js';
+import { basisFault, isAmong, isBlank, isPlaceholder, readBasis, WAITING_ACTIONS } from '../vocabulary.js';
 import * as must from './must.js';
 import { listed, type Problems, problem, wrongCell } from './problem.js';
 
@@ -53,16 +48,16 @@ export function* ledgerProblems(report: ParsedResolution, source?: ParsedReview)
   }
   for (const row of report.ledger.whole.values()) {
     const chains = [...findIds(row.chains, 'EC')].flatMap((id) => known.get(id) ?? []);
-    yield* must.haveCell('D27', row, 'verdict', row.verdict, VERDICTS);
-    yield* must.haveCell('D27', row, 'action', row.action, ACTIONS);
-    yield* must.haveCell('D27', row, 'implementation state', row.state, IMPLEMENTATION_STATES);
+    yield* must.haveCell('D27', row, 'verdict', row.verdict, rulingVerdictSchema.options);
+    yield* must.haveCell('D27', row, 'action', row.action, actionSchema.options);
+    yield* must.haveCell('D27', row, 'implementation state', row.state, implementationSchema.options);
     if (isBlank(row.evidence)) yield wrongCell('D27', row, 'evidence', row.evidence, 'must be given');
     yield* fingerprintIsInLineage(row, report);
     yield* chainsListItem(row, known);
     yield* chainsSupportVerdict(row, chains);
     yield* actionFitsVerdict(row);
     yield* stateFitsAction(row);
-    if (isActionable(row.action)) yield* mayBeFixed(row, chains);
+    if (changesCode(row.action)) yield* mayBeFixed(row, chains);
   }
 }
 
@@ -100,16 +95,10 @@ function* chainsListItem(row: LedgerRow, chains: Map<string, ChainFacts>): Probl
 function* chainsSupportVerdict(row: LedgerRow, chains: ChainFacts[]): Problems {
   const authoritative = chains.every((chain) => chain.authoritative);
   if (chains.some(({ status }) => status === 'Blocked')) {
-    yield* must.haveCell('D32', row, 'verdict on a Blocked chain', row.verdict, UNRESOLVED_VERDICTS);
+    yield* must.haveCell('D32', row, 'verdict on a Blocked chain', row.verdict, UNDECIDED);
   }
   if (!authoritative) {
-    yield* must.haveCell(
-      'D33',
-      row,
-      'verdict on a chain with no authoritative basis',
-      row.verdict,
-      UNRESOLVED_VERDICTS,
-    );
+    yield* must.haveCell('D33', row, 'verdict on a chain with no authoritative basis', row.verdict, UNDECIDED);
   }
   if (row.verdict === 'Intentional' && !(chains.length > 0 && authoritative)) {
     yield problem('D34', row, `${row.id} is Intentional, which takes one or more chains, all authoritative.`);
@@ -118,12 +107,12 @@ function* chainsSupportVerdict(row: LedgerRow, chains: ChainFacts[]): Problems {
 
 function* actionFitsVerdict(row: LedgerRow): Problems {
   const { verdict, action, state } = row;
-  if (isProtected(verdict)) {
+  if (isDismissed(verdict)) {
     yield* must.haveCell('D35', row, `action for ${verdict}`, action, ['No change needed']);
     yield* must.haveCell('D35', row, `implementation state for ${verdict}`, state, ['Not needed']);
   }
-  if (isUnresolved(verdict)) yield* must.haveCell('D36', row, `action for ${verdict}`, action, WAITING_ACTIONS);
-  if (isAmong(FIXABLE_VERDICTS, verdict) && action === 'No change needed') {
+  if (isUndecided(verdict)) yield* must.haveCell('D36', row, `action for ${verdict}`, action, WAITING_ACTIONS);
+  if (isAmong(UPHELD, verdict) && action === 'No change needed') {
     yield problem('D37', row, `${row.id} is ${verdict}, so it needs an action. An accepted risk is "Carried forward".`);
   }
 }
@@ -133,13 +122,13 @@ function* stateFitsAction(row: LedgerRow): Problems {
     must.haveCell(rule, row, `implementation state for "${row.action}"`, row.state, states);
   if (row.action === 'No change needed') yield* allow('D38', 'Not needed');
   if (row.action === 'Carried forward') yield* allow('D38', 'Carried forward');
-  if (isActionable(row.action)) yield* allow('D39', 'Not started', 'Implemented', 'Verified', 'Blocked');
+  if (changesCode(row.action)) yield* allow('D39', 'Not started', 'Implemented', 'Verified', 'Blocked');
   if (isAmong(INQUIRY_ACTIONS, row.action))
     yield* allow('D40', 'Not started', 'Verified', 'Blocked', 'Carried forward');
 }
 
 function* mayBeFixed(row: LedgerRow, chains: ChainFacts[]): Problems {
-  yield* must.haveCell('D39', row, `verdict for "${row.action}"`, row.verdict, FIXABLE_VERDICTS);
+  yield* must.haveCell('D39', row, `verdict for "${row.action}"`, row.verdict, UPHELD);
   if (chains.length === 0 || chains.some(({ status }) => status !== 'Complete')) {
     yield problem('D39', row, `${row.id} has "${row.action}", which takes one or more chains, all Complete.`);
   }

@@ -2,10 +2,10 @@ import { type ParsedResolution, parseResolution, settledRows } from '../read/par
 import { type ParsedReview, parseReview } from '../read/parse-review.js';
 import { blockText, type Field, findSection, givenValue, readTable } from '../read/syntax.js';
 import { HANDOFFS, isReopenDelta, REPORT_TYPES } from '../vocabulary.js';
+import type { Related } from './chain.js';
 import { hasGenerationWords, isTerminal, namesParent } from './chain.js';
 import * as must from './must.js';
 import { inOtherFile, type Problems, problem, wrongCell, wrongField } from './problem.js';
-import type { Related } from './related.js';
 
 export function* firstReviewProblems(report: ParsedReview, related: Related): Problems {
   const { contract, scope, handoff } = report;

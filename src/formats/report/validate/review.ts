@@ -1,8 +1,8 @@
 import type { ParsedReview } from '../read/parse-review.js';
 import { RECOMMENDATIONS, REPORT_TYPES } from '../vocabulary.js';
+import type { Related } from './chain.js';
 import * as must from './must.js';
 import { type Problems, wrongField } from './problem.js';
-import type { Related } from './related.js';
 import { firstReviewProblems, postReviewProblems } from './review-generations.js';
 import { itemProblems } from './review-items.js';
 import { outcomeProblems } from './review-outcome.js';

@@ -1,11 +1,9 @@
 import { reportKind } from '../read/kind.js';
 import { parseReview } from '../read/parse-review.js';
+import type { Related } from './chain.js';
 import type { Problem } from './problem.js';
-import type { Related } from './related.js';
 import { resolutionProblems } from './resolution.js';
 import { reviewProblems } from './review.js';
-
-export { reportKind };
 
 /** Every broken rule of a review or a resolution, by line. Text that is neither is held to the rules for a review. */
 export function validateReport(text: string, related: Related = {}): Problem[] {

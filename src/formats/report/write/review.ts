@@ -1,5 +1,5 @@
-import { formatPlace } from '../items.js';
 import type { Item, Review } from '../model.js';
+import { formatPlace } from '../model.js';
 import {
   GENERATIONS,
   HANDOFFS,

@@ -62,6 +62,5 @@ export const { act, render } = effectSteps<ConsultEffects>({
   savePacket: z.union([packetSchema, z.object({ problems: z.array(z.string()) })]),
   runPanel: panelResultSchema,
   inspectCase: caseReportSchema,
-  answerFindings: z.null(),
   replaceOrigin: z.string().nullable(),
 });

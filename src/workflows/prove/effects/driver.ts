@@ -23,12 +23,10 @@ const runners = new WeakMap<Workspace, ReproductionRunner>();
 const effects: EffectHandlers<ProveEffects> = {
   async try(attempts, context) {
     const { workspace, config, scratch, person, kase } = context;
+    const approve = approvalBy(workspace, person);
     const runner =
       runners.get(workspace) ??
-      (await openRunner(workspace, openCheckout(workspace, scratch, true), {
-        config,
-        approve: approvalBy(workspace, person),
-      }));
+      (await openRunner(workspace, openCheckout(workspace, scratch, true), { config, approve }));
     runners.set(workspace, runner);
     const current = await readCurrentChange(workspace, kase);
     const setbacks: (Setback | null)[] = [];
@@ -36,12 +34,8 @@ const effects: EffectHandlers<ProveEffects> = {
       const name = `${target.label}'s reproduction`;
       workspace.progress({ kind: 'started', name, task: 'running' });
       const setback = await tryReproduction(context, runner, { target, reproduction, current });
-      workspace.progress({
-        kind: 'finished',
-        name,
-        result: 'done',
-        detail: setback ? 'it shows nothing' : 'it shows the defect',
-      });
+      const detail = setback ? 'it shows nothing' : 'it shows the defect';
+      workspace.progress({ kind: 'finished', name, result: 'done', detail });
       setbacks[index] = setback;
     });
     return setbacks;
@@ -71,14 +65,8 @@ async function tryReproduction(
   const now = current.new_tree === reviewed.tree ? null : (await runner.run(reproduction, current.new_tree)).trial;
   noteWrittenHere(workspace.store, reproduction);
   alongside((draft: Draft) => {
-    const [event] = draft.add({
-      type: 'finding.reproduced',
-      finding,
-      reproduction,
-      base,
-      digest: reviewed.digest,
-      trial,
-    });
+    const { digest } = reviewed;
+    const [event] = draft.add({ type: 'finding.reproduced', finding, reproduction, base, digest, trial });
     if (event && now)
       draft.add({ type: 'reproduction.ran', finding, reproduced: event.id, digest: current.digest, trial: now });
   });

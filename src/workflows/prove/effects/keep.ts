@@ -17,12 +17,8 @@ export function keepReproductions(workspace: Workspace, findings: Finding[]): st
         ? null
         : `${path} exists, and differs.`;
     };
-    const problem =
-      files.map(findProblem).find(Boolean) ??
-      writeFiles(
-        root,
-        files.filter(({ path }) => !existsSync(join(root, path))),
-      );
+    const missing = files.filter(({ path }) => !existsSync(join(root, path)));
+    const problem = files.map(findProblem).find(Boolean) ?? writeFiles(root, missing);
     if (!problem) return files.map(({ path }) => posix.normalize(path));
     workspace.warn(`${label}'s reproduction was not kept: ${problem}`);
     return [];

@@ -9,10 +9,8 @@ import { proofStatus } from '../../../core/reproduction.js';
 import type { Ending } from '../../../core/run.js';
 import { standingOf } from '../../../core/standing.js';
 import { viewLedger } from '../../../ledger/view.js';
-import { selectorFor } from '../../../subjects/kinds.js';
-import { selectorWords } from '../../../subjects/select.js';
 import { writeFeedback } from '../../../verdicts/feedback.js';
-import { type InTheWay, showInTheWay } from '../../../verdicts/in-the-way.js';
+import { type InTheWay, showForSubject } from '../../../verdicts/in-the-way.js';
 import type { Config } from '../../../workspace/config.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StepResult } from '../../runner/proceed.js';
@@ -44,16 +42,11 @@ export async function reportProofs(
   const subject = await readCurrentChange(workspace, kase);
   const standing = standingOf(readHistory(workspace, view, subject, kase), config.policy);
   const ok = !standing.obstacles.some((obstacle) => 'finding' in obstacle && obstacle.kind !== 'answered');
-  const where = {
-    subject: selectorWords(selectorFor(workspace, subject)),
-    ownCase: kase.label,
-    usualCase: kase.place === null ? null : kase.label,
-  };
   const report: ProofReport = {
     findings: shown.map((finding) => findingView(kase, finding)),
     kept,
     // After an edit the next step is usually a review, but not while we know of findings that still need work.
-    ...showInTheWay(ok ? standing : { obstacles: standing.obstacles }, where),
+    ...showForSubject(workspace, kase, subject, ok ? standing : { obstacles: standing.obstacles }),
   };
   return { ok, text: renderReport(report), data: { ...report } };
 }

@@ -51,8 +51,4 @@ export interface ProveEffects {
   report(request: Request): Ending;
 }
 
-export const { act } = effectSteps<ProveEffects>({
-  try: z.array(setbackSchema.nullable()),
-  'give-up': z.null(),
-  report: endingSchema,
-});
+export const { act } = effectSteps<ProveEffects>({ try: z.array(setbackSchema.nullable()), report: endingSchema });

@@ -1,10 +1,12 @@
 import { caseFor, freeCase } from '../../../cases/find-case.js';
 import type { CaseTarget } from '../../../cases/record.js';
+import { nullIfRefused } from '../../../core/errors.js';
+import type { ChangeSubject } from '../../../core/subject.js';
 import { slugify } from '../../../core/text.js';
 import { currentBranch } from '../../../git/repository.js';
 import { viewLedger } from '../../../ledger/view.js';
+import { readSubject } from '../../../subjects/kinds.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import { currentChange } from './checkout-state.js';
 
 /** The case that the next `review` here would continue, or open. A review from outside joins it. */
 export async function findBranchCase(workspace: Workspace): Promise<CaseTarget> {
@@ -22,4 +24,10 @@ export function branchPlace(branch: string | null): string {
 /** A case that exists has a label, which differs from its slug only if two clones each opened one. */
 export function labelFor(target: CaseTarget & { label?: string }): string {
   return target.label ?? target.slug;
+}
+
+/** What `review` and `gate` would look at here, or null if there is no such change. */
+export async function currentChange(workspace: Workspace): Promise<ChangeSubject | null> {
+  const current = await readSubject(workspace, viewLedger(workspace.store), {}, true).catch(nullIfRefused);
+  return current && (current.subject as ChangeSubject);
 }

@@ -1,17 +1,12 @@
-import { nullIfRefused } from '../../../core/errors.js';
-import type { ChangeSubject } from '../../../core/subject.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
 import { currentBranch, resolveCommit } from '../../../git/repository.js';
 import { changedPaths, editTree, listTree, pinTrees, resolveTree, SUBMODULE_MODE } from '../../../git/trees.js';
 import { type Checkout, stagedTree } from '../../../git/work-tree.js';
-import { viewLedger } from '../../../ledger/view.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
-import { readSubject } from '../../../subjects/kinds.js';
 import { safeWorkTree } from '../../../subjects/secrets.js';
 import { openCheckout } from '../../../subjects/select.js';
 import { decodeText } from '../../../workspace/files.js';
-import type { Workspace } from '../../../workspace/workspace.js';
 import type { RunContext } from '../../runner/driver.js';
 import type { GitState, Intake } from '../flow/contract.js';
 import type { Resolution } from '../flow/model.js';
@@ -23,13 +18,8 @@ export function readGitState(checkout: Checkout, reports: string[]): GitState {
   const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
   const index = stagedTree(checkout);
   pinTrees(checkout, [tree, index]);
-  const intended = gitFields(checkout, [
-    'diff-files',
-    '--ita-invisible-in-index',
-    '--diff-filter=A',
-    '--name-only',
-    '-z',
-  ]);
+  const listIntended = ['diff-files', '--ita-invisible-in-index', '--diff-filter=A', '--name-only', '-z'];
+  const intended = gitFields(checkout, listIntended);
   return { tree, index, intended, head: resolveCommit(checkout, 'HEAD'), branch: currentBranch(checkout) };
 }
 
@@ -87,10 +77,4 @@ export function grounderOn(checkout: Checkout, tree: string): ReturnType<typeof 
       return blob ? decodeText(blob.content) : null;
     },
   });
-}
-
-/** What `review` and `gate` would look at here, or null if there is no such change. */
-export async function currentChange(workspace: Workspace): Promise<ChangeSubject | null> {
-  const current = await readSubject(workspace, viewLedger(workspace.store), {}, true).catch(nullIfRefused);
-  return current && (current.subject as ChangeSubject);
 }

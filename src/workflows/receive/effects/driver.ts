@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GainsayError } from '../../../core/errors.js';
+import { nextFindingNumber } from '../../../core/finding.js';
 import type { Ending } from '../../../core/run.js';
 import { oneLine, shellWord, shortened } from '../../../core/text.js';
 import { isSecretName } from '../../../credentials/credential-files.js';
@@ -13,7 +14,6 @@ import type { Intake, ReceiveEffects, Seen } from '../flow/contract.js';
 import { receive } from '../flow/workflow.js';
 import { compareGitStates, differences, grounderOn, lookAtCheckout, pathsBetween } from './checkout-state.js';
 import { answerFindings, fileFindings } from './findings.js';
-import { nextFindingNumber } from './intake.js';
 import { linkClaims } from './link-claims.js';
 import { proveFixes, runBaselines } from './prove-fixes.js';
 import { referencesIn } from './references.js';
@@ -69,10 +69,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
       written: new Set([...edited, ...reportPaths(intake)]),
       watched,
     });
-    return {
-      state: incident ? lookAtCheckout(context).state : after,
-      incident,
-    };
+    return { state: incident ? lookAtCheckout(context).state : after, incident };
   },
 
   diff({ from, to }, { workspace, scratch }) {

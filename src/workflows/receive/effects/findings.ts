@@ -1,7 +1,6 @@
 import { record } from '../../../cases/record.js';
 import type { Claim } from '../../../core/events.js';
-import { summarizeFinding } from '../../../core/finding.js';
-import { nextNumber } from '../../../core/labels.js';
+import { nextFindingNumber, summarizeFinding } from '../../../core/finding.js';
 import { isAtLeast, type Severity } from '../../../core/review.js';
 import { subjectPlace } from '../../../core/subject.js';
 import { sha256 } from '../../../core/text.js';
@@ -11,8 +10,7 @@ import type { EffectHandlers } from '../../runner/driver.js';
 import type { ReceiveEffects } from '../flow/contract.js';
 import type { IncomingFinding } from '../flow/model.js';
 import { addReportIds } from '../reports/items.js';
-import { branchPlace } from './branch-case.js';
-import { currentChange } from './checkout-state.js';
+import { branchPlace, currentChange } from './branch-case.js';
 import { readIntake } from './stored-intake.js';
 
 /** The id of a finding from outside, given whatever tells it from others. */
@@ -34,7 +32,7 @@ export const fileFindings: EffectHandlers<ReceiveEffects>['file-findings'] = asy
   const labels = await record(workspace, (transaction) => {
     const draft = transaction.draft(kase);
     const known = new Set(draft.kase.findings.map(({ id }) => id));
-    const first = nextNumber(draft.kase.findings.map(({ number }) => number));
+    const first = nextFindingNumber(draft.kase);
     const fresh = new Map(findings.map((finding, index) => [ids[index] as string, finding]));
     const raised = [...fresh]
       .filter(([id]) => !known.has(id))

@@ -1,7 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Case } from '../../../core/case.js';
 import { GainsayError } from '../../../core/errors.js';
-import { nextNumber } from '../../../core/labels.js';
 import type { ReportFile } from '../../../formats/report/model.js';
 import type { Checkout } from '../../../git/work-tree.js';
 import type { GitState, Intake } from '../flow/contract.js';
@@ -47,23 +45,12 @@ export function buildIntake(checkout: Checkout, start: GitState, received: Recei
     parent: null,
     valid: received.valid ?? null,
   };
+  const draft = { ...own, chain: source.chain, at, parents: null };
   return {
     ...choices,
     identity: received.identity,
     source,
-    draft: received.report
-      ? null
-      : {
-          ...own,
-          chain: source.chain,
-          at,
-          parents: null,
-          scope: draftScope,
-          paths,
-          reviewers,
-          incomplete,
-          answers: {},
-        },
+    draft: received.report ? null : { ...draft, scope: draftScope, paths, reviewers, incomplete, answers: {} },
     incoming: [...findings, ...drift],
     notes: received.notes ?? null,
     unclaimed: received.unclaimed,
@@ -73,10 +60,6 @@ export function buildIntake(checkout: Checkout, start: GitState, received: Recei
     match,
     start,
   };
-}
-
-export function nextFindingNumber({ findings }: Case): number {
-  return nextNumber(findings.map(({ number }) => number));
 }
 
 function newReport(at: string, prefix: 'cr' | 'rr', name: string): ReportFile {

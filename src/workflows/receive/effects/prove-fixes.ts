@@ -6,7 +6,8 @@ import { rerunBeforeRound } from '../../../proof/rerun.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../../review/prepare/panel.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { Baseline, FixClaim, FixResult, ReceiveEffects } from '../flow/contract.js';
-import { currentChange, lookAtCheckout } from './checkout-state.js';
+import { currentChange } from './branch-case.js';
+import { lookAtCheckout } from './checkout-state.js';
 import { judgeFixes, proven, toBaseline, unproven } from './judge-fixes.js';
 
 /* `receive` proves a fix as `prove` does: by its reproduction if it has one, and otherwise by the user's own tests. */
@@ -27,7 +28,7 @@ export const proveFixes: EffectHandlers<ReceiveEffects>['prove-fixes'] = async (
   const checks: FixRuns[] = [];
   for (const { command, failures } of baselines)
     checks.push({ ...(await runCheck(command, trees, context)), failedBefore: failures });
-  return { tree: state.tree, ...judgeFixes(fixes, checks, await rerunReproductions(fixes, context)) };
+  return { tree: state.tree, ...judgeFixes(fixes, checks, await judgeByReproductions(fixes, context)) };
 };
 
 async function runCheck(
@@ -45,7 +46,7 @@ async function runCheck(
 }
 
 /** What each finding's reproduction shows now. One that could not be run leaves its finding to the checks. */
-async function rerunReproductions(fixes: FixClaim[], context: RunContext): Promise<Map<string, FixResult>> {
+async function judgeByReproductions(fixes: FixClaim[], context: RunContext): Promise<Map<string, FixResult>> {
   const { workspace, config, scratch, kase } = context;
   const hasReproduction = ({ id, reproduction }: (typeof kase.findings)[number]): boolean =>
     reproduction !== null && fixes.some(({ finding }) => finding === id);
@@ -62,11 +63,10 @@ async function rerunReproductions(fixes: FixClaim[], context: RunContext): Promi
     if (now?.result === 'passes' && failed)
       results.set(id, proven({ kind: 'proven', test_files, failed, passed: [now.run] }));
     else if (now?.result === 'fails') results.set(id, unproven('Its reproduction still fails.', now.run));
-    else if (!fixes.some(({ finding, failure_text }) => finding === id && failure_text))
-      results.set(
-        id,
-        unproven(`Its reproduction showed nothing. ${now?.reason ?? 'It could not be run here.'}`, now?.run ?? failed),
-      );
+    else if (!fixes.some(({ finding, failure_text }) => finding === id && failure_text)) {
+      const reason = `Its reproduction showed nothing. ${now?.reason ?? 'It could not be run here.'}`;
+      results.set(id, unproven(reason, now?.run ?? failed));
+    }
   }
   return results;
 }

@@ -9,8 +9,8 @@ import { wholeFileDigest } from '../../../subjects/own-output.js';
 import { absolutePath } from '../../../workspace/files.js';
 import type { EffectContext } from '../../runner/driver.js';
 import type { ReceivedFinding, Resolution } from '../flow/model.js';
+import { toFixReport, toSourceReport } from '../reports/items.js';
 import { writeResolution } from '../reports/resolution.js';
-import { toFixReport, toSourceReport } from '../reports/reviews.js';
 import { readIntake } from './stored-intake.js';
 
 export const REPORTS_FOLDER = 'tmp/reviews';

@@ -1,12 +1,8 @@
 import * as z from 'zod';
 import { severitySchema } from '../../../core/review.js';
-import { actionSchema, rulingVerdictSchema } from '../../../core/ruling.js';
+import { actionSchema, INFERRED_BASES, rulingVerdictSchema, STATED_BASES } from '../../../core/ruling.js';
 
 /* The shapes in which models answer. Each is printed with its task, so the prompts explain the fields. */
-
-/** What can say how code should behave. The inferred kinds are no ground for a fix or a dismissal. */
-const STATED_BASES = ['owner-decision', 'requirement', 'public-contract', 'approved-design', 'hard-invariant'];
-export const INFERRED_BASES = ['test-evidence', 'code-history', 'product-intent'];
 
 const words = z.string().refine((text) => /\S/.test(text), 'Must not be blank');
 /** A finding's label, such as F1. */
@@ -17,7 +13,6 @@ const citation = z.strictObject({ path: words, quote: words });
 export type Citation = z.infer<typeof citation>;
 
 const reopening = z.strictObject({ kind: z.enum(['code', 'contract', 'evidence']), ref: words, change: words });
-export type Reopening = z.infer<typeof reopening>;
 
 const discoveries = z.array(z.strictObject({ title: words, evidence: words }));
 export type Discovery = z.infer<typeof discoveries>[number];

@@ -4,8 +4,8 @@ import { shortened } from '../../../core/text.js';
 import type { Question } from '../../steps/question.js';
 import { ask, type Flow } from '../../steps/step.js';
 import { reassess } from './assess.js';
-import type { Intake } from './contract.js';
-import type { RuledFinding, Verification } from './model.js';
+import type { Judging } from './contract.js';
+import type { RuledFinding } from './model.js';
 import { isInferred, showsIntent } from './ruling-rules.js';
 import { contestChallenges } from './verifiers.js';
 
@@ -17,8 +17,7 @@ const CLAIM_LENGTH_SHOWN = 1500;
  */
 export function* settleWithPerson(
   findings: RuledFinding[],
-  intake: Intake,
-  verification: Verification,
+  judging: Judging,
 ): Flow<{ findings: RuledFinding[]; asked: number }> {
   let number = 0;
   const about: { finding: string; words: string }[] = [];
@@ -35,8 +34,8 @@ export function* settleWithPerson(
       about.push({ finding: finding.label, words });
     }
   }
-  const revised = yield* reassess(findings, { title: "The person's answer", about }, intake, verification);
-  const final = yield* contestChallenges(revised, intake, verification);
+  const revised = yield* reassess(findings, { title: "The person's answer", about }, judging);
+  const final = yield* contestChallenges(revised, judging);
   for (const finding of final) {
     // The person is asked once, so a dispute that they have not seen leaves the finding open.
     if (isDisputed(finding)) leaveOpen(finding, 'a verifier still objects');

@@ -3,11 +3,10 @@ import { assign, assignAll, type Flow, type Task } from '../../steps/step.js';
 import prompt from '../prompts/assess.md?raw';
 import reconsiderPrompt from '../prompts/reconsider.md?raw';
 import { type Assessment, assessAnswer, type Challenge, type Ruling } from './answers.js';
-import { chainViolations, everyFindingHasChain } from './chain-rules.js';
-import type { Intake, Seen } from './contract.js';
+import type { Intake, Judging, Seen } from './contract.js';
 import { batches, describeClaim, material, recapMaterial, scopeMaterial } from './material.js';
 import { AUTHOR, type ReceivedFinding, type RuledFinding, type TracedFinding, type Verification } from './model.js';
-import { everyFindingOnce } from './rules.js';
+import { chainViolations, everyFindingHasChain, everyFindingOnce } from './rules.js';
 import { isInherited, rulingViolations } from './ruling-rules.js';
 import { onlySmallFindings, withSmallRequests } from './small-requests.js';
 
@@ -33,7 +32,7 @@ const SPECIAL_CASES: [(finding: ReceivedFinding) => unknown, string][] = [
 ];
 
 /** The author's chains and rulings, from one task for each batch of findings. */
-export function* assess(findings: ReceivedFinding[], intake: Intake, verification: Verification): Flow<RuledFinding[]> {
+export function* assess(findings: ReceivedFinding[], { intake, verification }: Judging): Flow<RuledFinding[]> {
   // Sorted by file, so that a batch tends to hold whole chains.
   const groups = batches(findings.toSorted((a, b) => (a.path ?? '').localeCompare(b.path ?? '', 'en')));
   const done = yield* assignAll(
@@ -49,29 +48,20 @@ export function* assess(findings: ReceivedFinding[], intake: Intake, verificatio
 export function* reassess(
   findings: RuledFinding[],
   news: { title: string; about: { finding: string }[] },
-  intake: Intake,
-  verification: Verification,
+  { intake, verification }: Judging,
 ): Flow<RuledFinding[]> {
   let all = findings;
   for (const batch of batches(findings.filter(({ label }) => news.about.some(({ finding }) => finding === label)))) {
     const isInBatch = (label: string): boolean => batch.some((one) => one.label === label);
-    const task = assessTask(
-      batch,
-      intake,
-      all.filter(({ label }) => !isInBatch(label)),
-    );
+    const others = all.filter(({ label }) => !isInBatch(label));
+    const about = news.about.filter(({ finding }) => isInBatch(finding));
+    const task = assessTask(batch, intake, others);
     const { result } = yield* assign({
       ...task,
       name: 'reconsider',
       title: 'Ruling again',
       prompt: `${reconsiderPrompt}\n${task.prompt}`,
-      material: [
-        ...recapMaterial(batch),
-        ...material(
-          news.title,
-          news.about.filter(({ finding }) => isInBatch(finding)),
-        ),
-      ],
+      material: [...recapMaterial(batch), ...material(news.title, about)],
     });
     const revised = applyAssessment(batch, result, verification);
     all = all.map((finding) => revised.find(({ label }) => label === finding.label) ?? finding);
@@ -117,7 +107,7 @@ export function assessmentViolations(
     ...others,
     ...batch.map((one) => ({ ...rulings.find(({ finding }) => finding === one.label), ...one })),
   ];
-  return [
+  const violations = [
     ...everyFindingHasChain(chains, batch),
     ...[...faults.values()].flat(),
     ...everyFindingOnce(rulings, batch),
@@ -126,7 +116,8 @@ export function assessmentViolations(
       const finding = traced.find(({ label }) => label === ruling.finding);
       return finding ? rulingViolations(ruling, finding, peers, seen) : [];
     }),
-  ].filter((violation, index, all) => all.indexOf(violation) === index);
+  ];
+  return [...new Set(violations)];
 }
 
 export function applyAssessment(

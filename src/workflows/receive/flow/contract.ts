@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { Disposition } from '../../../core/answer.js';
-import { type CheckRun, checkRunSchema, proofSchema } from '../../../core/proof.js';
+import { checkRunSchema, proofSchema } from '../../../core/proof.js';
 import { type Reading, rawFindingSchema, type Severity } from '../../../core/review.js';
 import { effectSteps } from '../../steps/step.js';
 import type { ReportPlan } from '../reports/items.js';
 import type { Citation } from './answers.js';
-import type { IncomingFinding, ReceivedFinding, Resolution, RuledFinding } from './model.js';
+import type { IncomingFinding, ReceivedFinding, Resolution, RuledFinding, Verification } from './model.js';
 
 const strings = z.array(z.string());
 
@@ -46,10 +46,8 @@ export interface Intake extends ReportPlan {
 }
 
 /** An agent staged or committed. `undone` is whether the index and HEAD are as they were again. */
-export interface Incident {
-  what: string;
-  undone: boolean;
-}
+const incidentSchema = z.object({ what: z.string(), undone: z.boolean() });
+export type Incident = z.infer<typeof incidentSchema>;
 
 /** A check on the code as it was received. `failures` are the lines that tell how it failed, if it did. */
 const baselineSchema = checkRunSchema.extend({ failures: strings.nullable() });
@@ -81,6 +79,9 @@ type Filing = z.infer<typeof filingSchema>;
 const linkedClaimSchema = rawFindingSchema.extend({ on_new_code: z.boolean() });
 export type LinkedClaim = z.infer<typeof linkedClaimSchema>;
 
+const inspectionSchema = z.object({ state: gitStateSchema, incident: incidentSchema.nullable() });
+const provenSchema = z.object({ tree: z.string(), runs: z.array(checkRunSchema), results: z.array(fixResultSchema) });
+
 export interface ReceiveEffects {
   /** Stops the run, with nothing recorded, for as long as the checkout differs from `state`. */
   'require-unchanged'(state: GitState): null;
@@ -99,17 +100,10 @@ export interface ReceiveEffects {
   /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
   mark(input: null): null;
   /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
-  inspect(input: { before: GitState; driven: boolean; owned: string[] }): {
-    state: GitState;
-    incident: Incident | null;
-  };
+  inspect(input: { before: GitState; driven: boolean; owned: string[] }): z.infer<typeof inspectionSchema>;
   'run-baselines'(commands: string[]): Baseline[];
   /** Proves the fixes on the work tree as it is now, which is `tree`. The results are in the order of `fixes`. */
-  'prove-fixes'(input: { baselines: Baseline[]; fixes: FixClaim[] }): {
-    tree: string;
-    runs: CheckRun[];
-    results: FixResult[];
-  };
+  'prove-fixes'(input: { baselines: Baseline[]; fixes: FixClaim[] }): z.infer<typeof provenSchema>;
   diff(input: { from: string; to: string }): { patch: string; at: string };
   /** Checks a review of the fixes against the code, and links each of its claims to the finding that it repeats. */
   'link-claims'(input: { reading: Reading; reviewer: string; earlier: RuledFinding[] }): LinkedClaim[];
@@ -118,20 +112,11 @@ export interface ReceiveEffects {
 }
 
 export const { act, render } = effectSteps<ReceiveEffects>({
-  'require-unchanged': z.null(),
-  refuse: z.null(),
   'file-findings': z.array(filingSchema),
-  'answer-findings': z.null(),
-  'save-source': z.null(),
-  'save-resolution': z.null(),
   'link-claims': z.array(linkedClaimSchema),
-  mark: z.null(),
-  inspect: z.object({
-    state: gitStateSchema,
-    incident: z.object({ what: z.string(), undone: z.boolean() }).nullable(),
-  }),
+  inspect: inspectionSchema,
   'run-baselines': z.array(baselineSchema),
-  'prove-fixes': z.object({ tree: z.string(), runs: z.array(checkRunSchema), results: z.array(fixResultSchema) }),
+  'prove-fixes': provenSchema,
   diff: z.object({ patch: z.string(), at: z.string() }),
   survey: z.object({
     state: gitStateSchema,
@@ -146,3 +131,6 @@ export interface Seen {
   holds(citation: Citation): boolean;
   changedSince(tree: string): string[];
 }
+
+/** What each stage of ruling works with. It adds its verifiers and their discoveries to `verification`. */
+export type Judging = { intake: Intake; verification: Verification };

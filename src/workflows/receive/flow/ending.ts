@@ -2,7 +2,7 @@ import type { Disposition } from '../../../core/answer.js';
 import { fenced, inline } from '../../../core/markdown.js';
 import { isDismissed, isUndecided } from '../../../core/ruling.js';
 import type { Ending } from '../../../core/run.js';
-import { counted, shortened } from '../../../core/text.js';
+import { counted, paragraphs, shortened } from '../../../core/text.js';
 import type { Intake } from './contract.js';
 import { currentSeverity, describeFixProof, listChains, type Resolution, type RuledFinding } from './model.js';
 import { writeReply } from './reply.js';
@@ -22,7 +22,7 @@ export function toDisposition(finding: RuledFinding): Extract<Disposition, { wor
 export function buildEnding(resolution: Resolution, intake: Intake): Ending {
   const { status, findings, fixReview, risks, unclaimed } = resolution;
   const reply = writeReply(findings);
-  const text = [
+  const text = paragraphs(
     `**${status}:** ${describeTally(findings)}.`,
     [
       ...findings.map(describeFinding),
@@ -32,9 +32,9 @@ export function buildEnding(resolution: Resolution, intake: Intake): Ending {
     describeRun(resolution, intake),
     reply && `A reply to send back:\n\n${fenced(reply, 'markdown')}`,
     findings.length > 0 && 'The gate opens only on an approval, so have the change reviewed again.',
-  ];
+  );
   return {
-    text: text.filter(Boolean).join('\n\n'),
+    text,
     ok: status === 'Resolved',
     data: {
       status,
@@ -50,32 +50,11 @@ export function buildEnding(resolution: Resolution, intake: Intake): Ending {
 }
 
 function toJson(finding: RuledFinding): object {
-  const {
-    label,
-    report_id,
-    foreign_id = null,
-    title,
-    verdict,
-    action,
-    implementation,
-    evidence,
-    proof,
-    challenge,
-    next,
-  } = finding;
+  const { label, report_id, foreign_id = null, title, evidence, proof, challenge, next } = finding;
+  const { verdict, action, implementation } = finding;
   const names = { id: label, finding: label, report_id, foreign_id };
-  return {
-    ...names,
-    title,
-    severity: currentSeverity(finding),
-    verdict,
-    action,
-    implementation,
-    evidence,
-    proof,
-    challenge,
-    next,
-  };
+  const severity = currentSeverity(finding);
+  return { ...names, title, severity, verdict, action, implementation, evidence, proof, challenge, next };
 }
 
 function describeTally(findings: RuledFinding[]): string {

@@ -2,7 +2,8 @@ import type { CheckRun, Proof } from '../../../core/proof.js';
 import { type Severity, worstSeverity } from '../../../core/review.js';
 import { type Implementation, isDismissed, isUpheld, type RulingVerdict } from '../../../core/ruling.js';
 import type { Channel } from '../../../core/run.js';
-import type { Chain, Change, Discovery, Reopening, Ruling } from './answers.js';
+import type { Reopening } from '../../../formats/report/model.js';
+import type { Chain, Change, Discovery, Ruling } from './answers.js';
 
 /* What `receive` works with. A finding grows as the run goes on: incoming, received, traced, ruled. */
 
@@ -140,6 +141,10 @@ export function currentSeverity({ severity, ruledSeverity, verdict }: RuledFindi
 
 export function listChains(findings: TracedFinding[]): Chain[] {
   return [...new Set(findings.flatMap(({ chains }) => chains))];
+}
+
+export function isSecurityCritical({ chains }: Pick<TracedFinding, 'chains'>): boolean {
+  return chains.some((chain) => chain.security_critical);
 }
 
 export function isFinished({ verdict, implementation }: RuledFinding): boolean {

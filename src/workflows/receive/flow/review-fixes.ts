@@ -9,7 +9,13 @@ import { act, type Intake, type LinkedClaim } from './contract.js';
 import { fileFindings } from './file-findings.js';
 import type { Work } from './implement.js';
 import { chainMaterial, describeClaim, material } from './material.js';
-import { currentSeverity, type FixReview, type IncomingFinding, type RuledFinding } from './model.js';
+import {
+  currentSeverity,
+  type FixReview,
+  type IncomingFinding,
+  isSecurityCritical,
+  type RuledFinding,
+} from './model.js';
 import { agentName } from './verifiers.js';
 
 /** The one review of the fixes, or why there is none. It is asked for and read as any reviewer's reply is. */
@@ -28,14 +34,7 @@ export function* reviewFixes(findings: RuledFinding[], work: Work, intake: Intak
     prompt: `${reviewerPrompt}\n${prompt}`,
     material: [
       { title: 'The change', text: patch },
-      ...material(
-        "Earlier findings, with the author's answers",
-        earlier.map((one) => ({
-          ...describeClaim(one),
-          verdict: one.verdict,
-          answer: one.change?.summary ?? one.evidence,
-        })),
-      ),
+      ...material("Earlier findings, with the author's answers", earlier.map(describeAnswered)),
       ...chainMaterial(changed),
       ...material("The implementer's discoveries", work.discoveries),
     ],
@@ -67,13 +66,15 @@ export function* reviewFixes(findings: RuledFinding[], work: Work, intake: Intak
   return { at, reviewer, tree, findings: raised, repeated };
 }
 
+function describeAnswered(finding: RuledFinding): object {
+  return { ...describeClaim(finding), verdict: finding.verdict, answer: finding.change?.summary ?? finding.evidence };
+}
+
 function whyNoReview(changed: RuledFinding[], work: Work, { source, independent }: Intake): string | null {
   if (source.parent) return 'the source is generation 1, which is terminal';
   if (changed.length === 0) return 'nothing was changed';
   if (work.incident) return 'the run was stopped';
-  const serious = changed.some(
-    (one) => currentSeverity(one) === 'blocker' || one.chains.some((chain) => chain.security_critical),
-  );
+  const serious = changed.some((one) => currentSeverity(one) === 'blocker' || isSecurityCritical(one));
   if (!serious && !work.reviewReason && work.discoveries.length === 0) {
     return 'no blocker or security-critical chain was changed, and the implementer raised no doubt';
   }
@@ -84,14 +85,6 @@ function whyNoReview(changed: RuledFinding[], work: Work, { source, independent 
 function toIncoming(claim: LinkedClaim, repeated: RuledFinding | undefined, reviewer: string): IncomingFinding {
   const { severity, title, why, fix, path, line } = claim;
   const text = [why, fix && `Suggested: ${fix}`].filter(Boolean).join('\n');
-  return {
-    kind: repeated?.kind ?? 'defect',
-    severity,
-    title,
-    text,
-    path,
-    line,
-    reviewers: [reviewer],
-    key: repeated?.key,
-  };
+  const { kind = 'defect', key } = repeated ?? {};
+  return { kind, severity, title, text, path, line, reviewers: [reviewer], key };
 }

@@ -1,6 +1,6 @@
 import { isAtLeast } from '../../../core/review.js';
-import { changesCode, isDismissed, isUndecided, isUpheld } from '../../../core/ruling.js';
-import { type Chain, INFERRED_BASES, type Ruling } from './answers.js';
+import { changesCode, INFERRED_BASES, isDismissed, isUndecided, isUpheld } from '../../../core/ruling.js';
+import type { Chain, Ruling } from './answers.js';
 import type { Seen } from './contract.js';
 import { isUnrated, type TracedFinding } from './model.js';
 import { citationsExist, saysSomething } from './rules.js';

@@ -1,16 +1,17 @@
 import type * as z from 'zod';
 import { isDismissed } from '../../../core/ruling.js';
 import type { Actor } from '../../../core/run.js';
-import { assign, assignAll, type Flow } from '../../steps/step.js';
+import { assign, assignAll, type Done, type Flow } from '../../steps/step.js';
 import contestPrompt from '../prompts/contest.md?raw';
 import orchestratePrompt from '../prompts/orchestrate.md?raw';
 import verifyPrompt from '../prompts/verify.md?raw';
 import { type Citation, contestAnswer, type Discovery, orchestrationAnswer, verifyAnswer } from './answers.js';
 import { reassess } from './assess.js';
-import type { Intake, Seen } from './contract.js';
+import type { Intake, Judging, Seen } from './contract.js';
 import { BATCH_SIZE, batches, chainMaterial, describeClaim, material } from './material.js';
 import {
   currentSeverity,
+  isSecurityCritical,
   listChains,
   listLabels,
   type RuledFinding,
@@ -20,11 +21,8 @@ import {
 import { citationsExist, everyFindingOnce, onlyKnownFindings, saysSomething } from './rules.js';
 
 /** Where risk calls for it, lets the author name specialists, and has it rule again where one disagrees. */
-export function* consultSpecialists(
-  findings: RuledFinding[],
-  intake: Intake,
-  verification: Verification,
-): Flow<RuledFinding[]> {
+export function* consultSpecialists(findings: RuledFinding[], judging: Judging): Flow<RuledFinding[]> {
+  const { intake, verification } = judging;
   const { rationale, specialists } = yield* chooseSpecialists(findings, intake);
   verification.rationale = rationale;
   const done = yield* assignAll(
@@ -46,31 +44,22 @@ export function* consultSpecialists(
       };
     }),
   );
-  const opinions = done.flatMap(({ result, actor }, index) => {
-    const { id } = addVerifier(
-      verification,
-      { angle: specialists[index]?.angle ?? '', adversarial: false },
-      result,
-      actor,
-    );
-    return result.opinions.map((opinion) => ({ verifier: id, ...opinion }));
+  const opinions = done.flatMap((one, index) => {
+    const { id } = addVerifier(verification, { angle: specialists[index]?.angle ?? '', adversarial: false }, one);
+    return one.result.opinions.map((opinion) => ({ verifier: id, ...opinion }));
   });
   const about = opinions.filter(({ finding, verdict }) =>
     findings.some((one) => one.label === finding && one.verdict !== verdict),
   );
-  return yield* reassess(findings, { title: 'What specialists found', about }, intake, verification);
+  return yield* reassess(findings, { title: 'What specialists found', about }, judging);
 }
 
 /** Has an independent verifier attack each serious challenge, once, and the author rule again on those that it rejects. */
-export function* contestChallenges(
-  findings: RuledFinding[],
-  intake: Intake,
-  verification: Verification,
-): Flow<RuledFinding[]> {
+export function* contestChallenges(findings: RuledFinding[], judging: Judging): Flow<RuledFinding[]> {
   const about: z.infer<typeof contestAnswer>['opinions'] = [];
   for (const batch of batches(findings.filter((finding) => needsAdversary(finding) && !finding.adversary))) {
     const challenges = batch.map((one) => ({ ...describeClaim(one), verdict: one.verdict, challenge: one.challenge }));
-    const { result, actor } = yield* assign({
+    const done = yield* assign({
       name: 'contest',
       title: 'Testing the challenges to serious findings',
       role: 'independent',
@@ -80,15 +69,15 @@ export function* contestChallenges(
       schema: contestAnswer,
       check: ({ opinions }, seen: Seen) => opinionViolations(opinions, batch, seen),
     });
-    const adversary = addVerifier(verification, { angle: 'against the challenges', adversarial: true }, result, actor);
-    const against = result.opinions.filter(({ challenge_holds }) => !challenge_holds);
+    const adversary = addVerifier(judging.verification, { angle: 'against the challenges', adversarial: true }, done);
+    const against = done.result.opinions.filter(({ challenge_holds }) => !challenge_holds);
     for (const one of batch) {
       one.adversary = adversary;
       one.objection = against.find(({ finding }) => finding === one.label)?.evidence ?? null;
     }
     about.push(...against);
   }
-  return yield* reassess(findings, { title: 'A verifier rejects these challenges', about }, intake, verification);
+  return yield* reassess(findings, { title: 'A verifier rejects these challenges', about }, judging);
 }
 
 export function agentName(actor: Actor): string | null {
@@ -98,15 +87,13 @@ export function agentName(actor: Actor): string | null {
 /** A challenged blocker, or a challenged major on a security-critical chain. */
 function needsAdversary({ severity, chains, challenge, settled, reopen }: RuledFinding): boolean {
   if (!challenge || (settled && !reopen)) return false;
-  return severity === 'blocker' || (severity === 'major' && chains.some((chain) => chain.security_critical));
+  return severity === 'blocker' || (severity === 'major' && isSecurityCritical({ chains }));
 }
 
 /** Why the author need not be asked about specialists, or null if it must be. */
 function whyAuthorIsEnough(findings: RuledFinding[], { independent }: Intake): string | null {
   const risky = findings.filter(
-    (one) =>
-      (currentSeverity(one) === 'blocker' && !isDismissed(one.verdict)) ||
-      one.chains.some((chain) => chain.security_critical),
+    (one) => (currentSeverity(one) === 'blocker' && !isDismissed(one.verdict)) || isSecurityCritical(one),
   );
   if (listChains(findings).length < 2) return 'There is at most one execution chain to verify.';
   if (
@@ -122,14 +109,8 @@ function* chooseSpecialists(findings: RuledFinding[], intake: Intake): Flow<z.in
   const rationale = whyAuthorIsEnough(findings, intake);
   if (rationale) return { rationale, specialists: [] };
   const overview = findings.map(({ label, severity, title, path, verdict, chains }) => {
-    return {
-      id: label,
-      severity,
-      title,
-      path,
-      verdict,
-      security_critical: chains.some((one) => one.security_critical) || null,
-    };
+    const security_critical = isSecurityCritical({ chains }) || null;
+    return { id: label, severity, title, path, verdict, security_critical };
   });
   const labels = listLabels(findings);
   const { result } = yield* assign({
@@ -170,8 +151,7 @@ function opinionViolations(
 function addVerifier(
   verification: Verification,
   role: Pick<Verifier, 'angle' | 'adversarial'>,
-  { opinions, discoveries }: { opinions: { finding: string }[]; discoveries: Discovery[] },
-  actor: Actor,
+  { result: { opinions, discoveries }, actor }: Done<{ opinions: { finding: string }[]; discoveries: Discovery[] }>,
 ): Verifier {
   const id = `V${verification.verifiers.length + 1}`;
   const verifier = { id, ...role, findings: opinions.map(({ finding }) => finding), agent: agentName(actor) };

@@ -91,21 +91,15 @@ function* ruleOnReview(
   const author = { id: AUTHOR, angle: 'every ruling', findings: listLabels(received), adversarial: false, agent: null };
   const verification: Verification = { rationale: '', verifiers: [author], discoveries: [] };
 
+  const judging = { intake, verification };
+  const forAuthor = received.filter(({ remedy }) => !remedy);
   const first = notes?.assessed
     ? applyAssessment(received, notes.assessed(received), verification)
-    : yield* assess(
-        received.filter(({ remedy }) => !remedy),
-        intake,
-        verification,
-      );
+    : yield* assess(forAuthor, judging);
   yield* act('require-unchanged', intake.start);
   const ruled = received.map((finding) => first.find(({ label }) => label === finding.label) ?? leaveToUser(finding));
-  const checked = yield* contestChallenges(
-    yield* consultSpecialists(ruled, intake, verification),
-    intake,
-    verification,
-  );
-  const { findings, asked } = yield* settleWithPerson(checked, intake, verification);
+  const checked = yield* contestChallenges(yield* consultSpecialists(ruled, judging), judging);
+  const { findings, asked } = yield* settleWithPerson(checked, judging);
   yield* act('require-unchanged', intake.start);
   return { findings, verification, asked, unclaimed: notes?.unclaimed ?? intake.unclaimed ?? [] };
 }

@@ -1,10 +1,12 @@
 import type { CheckRun } from '../../../core/proof.js';
-import { changesCode } from '../../../core/ruling.js';
+import { changesCode, type Implementation } from '../../../core/ruling.js';
 import { blocks, code, fields, list, output, table, text } from '../../../formats/report/write/syntax.js';
 import { describeFixProof, listChains, listOwnedFiles, type Resolution } from '../flow/model.js';
 import { chainNamer, listIds } from './items.js';
 
 /* The sections of a resolution report that say what was changed, and how that was verified. */
+
+const ASSIGNMENT_STATUS: Partial<Record<Implementation, string>> = { Verified: 'Complete', Blocked: 'Failed' };
 
 export function plan(resolution: Resolution): string {
   const { coder, checks } = resolution;
@@ -37,13 +39,7 @@ export function plan(resolution: Resolution): string {
         list(listOwnedFiles([finding])),
         text(finding.fix?.expected ?? ''),
         verification,
-        code(
-          finding.implementation === 'Verified'
-            ? 'Complete'
-            : finding.implementation === 'Blocked'
-              ? 'Failed'
-              : 'Partial',
-        ),
+        code(ASSIGNMENT_STATUS[finding.implementation] ?? 'Partial'),
       ]),
     ),
   );

@@ -1,8 +1,17 @@
-import { issueKeys } from '../../../formats/report/items.js';
 import type { Item, Review, Source } from '../../../formats/report/model.js';
+import { issueKeys, treesFingerprint } from '../../../formats/report/model.js';
 import { code, ids } from '../../../formats/report/write/syntax.js';
 import type { Chain } from '../flow/answers.js';
-import { type IncomingFinding, listChains, type ReceivedFinding, type TracedFinding } from '../flow/model.js';
+import type { Intake } from '../flow/contract.js';
+import {
+  type FixReview,
+  type IncomingFinding,
+  listChains,
+  listLabels,
+  type ReceivedFinding,
+  type RuledFinding,
+  type TracedFinding,
+} from '../flow/model.js';
 
 /* Reports have their own words and ids for findings. This folder translates ours into them. */
 
@@ -46,21 +55,11 @@ export function addReportIds<Given extends IncomingFinding & { label?: string }>
 
 /** A fault of the review is no item of that review, so it is left out. */
 export function toItems(findings: ReportedFinding[]): Item[] {
-  return findings.flatMap(({ report_id: id, kind, severity, key, title, text, path, line, reviewers }) => {
+  return findings.flatMap(({ report_id: id, kind, severity, key, title, text, path, line, reviewers: origins }) => {
     if (kind === 'review-fault') return [];
     // The format has no question among test gaps.
     const rated = kind === 'test-gap' && severity === 'question' ? 'minor' : severity;
-    return {
-      id,
-      kind: ITEM_KINDS[kind],
-      severity: key ? rated : null,
-      key,
-      title,
-      text,
-      path,
-      line,
-      origins: reviewers,
-    };
+    return { id, kind: ITEM_KINDS[kind], severity: key ? rated : null, key, title, text, path, line, origins };
   });
 }
 
@@ -72,4 +71,38 @@ export function listIds(findings: ReportedFinding[]): string {
 export function chainNamer(findings: TracedFinding[]): (chains: Chain[]) => string {
   const numbers = new Map(listChains(findings).map((chain, index) => [chain, index + 1]));
   return (chains) => code(chains.map((chain) => `EC${numbers.get(chain)}`).join(', ') || 'None');
+}
+
+/** The generation 0 report that stands for a source which is no usable report itself. */
+export function toSourceReport(findings: ReceivedFinding[], { draft }: Intake): Review | null {
+  return draft && { ...draft, items: toItems(findings) };
+}
+
+/** The review of the fixes, as a generation 1 report. */
+export function toFixReport(review: FixReview, findings: RuledFinding[], intake: Intake): Review {
+  const { source, resolution, start } = intake;
+  const changed = findings.filter(({ change }) => change);
+  const reconciled = review.repeated.map(({ earlier, reopened }) => ({
+    item: toItems([earlier])[0] as Item,
+    verdict: earlier.verdict,
+    reopened,
+  }));
+  return {
+    ...intake.post_review,
+    chain: source.chain,
+    at: review.at,
+    parents: { report: source, resolution, reconciled },
+    scope: {
+      kind: 'working tree',
+      description: `Case ${intake.case}: the changes made for ${listLabels(changed).join(', ')}`,
+      baseline: `tree ${start.tree}`,
+      target: `tree ${review.tree}`,
+      fingerprint: treesFingerprint(start.tree, review.tree),
+    },
+    paths: [...new Set(changed.flatMap(({ change }) => change?.files ?? []))],
+    reviewers: [{ name: review.reviewer, complete: true }],
+    incomplete: null,
+    items: toItems(review.findings),
+    answers: {},
+  };
 }

@@ -20,8 +20,7 @@ import {
 import type { Intake } from '../flow/contract.js';
 import { isFinished, type Resolution, type RuledFinding } from '../flow/model.js';
 import { changes, plan, verification } from './fix-sections.js';
-import { listIds } from './items.js';
-import { toFixReport, toSourceReport } from './reviews.js';
+import { listIds, toFixReport, toSourceReport } from './items.js';
 import { chains, challenges, ledger, lineage } from './ruling-sections.js';
 
 /** A canonical resolution report. */
@@ -61,26 +60,7 @@ export function writeResolution(resolution: Resolution, intake: Intake): string 
     'Code Changes': changes(resolution),
     Verification: verification(resolution),
     'Post-Implementation Review': postReview(resolution, intake),
-    'Residual Risks': table(
-      'ID / area | Residual risk | Why unresolved | Concrete next step | Owner',
-      [
-        ...resolution.findings
-          .filter((finding) => !isFinished(finding))
-          .map(({ report_id, title, verdict, action, implementation, next }) => [
-            report_id,
-            title,
-            `${verdict}; ${action}; ${implementation}`,
-            next ?? 'Make the change.',
-          ]),
-        ...resolution.risks.map(({ id, risk, why, next }) => [id, risk, why, next]),
-        ...resolution.unclaimed.map((part) => [
-          'Unclaimed',
-          part,
-          'No claim was drawn from this part of the source.',
-          'Read it.',
-        ]),
-      ].map((cells) => [...cells.map(text), 'user']),
-    ),
+    'Residual Risks': residualRisks(resolution),
     'Final State': finalState(resolution),
     'Resolution Self-Check': [
       '- `yes` Every item has one disposition, and every item about code has an execution chain.',
@@ -190,6 +170,19 @@ function postReview({ fixReview, findings }: Resolution, intake: Intake): string
       review ? 'terminal generation completed' : source.parent ? 'review budget exhausted' : unneeded,
     ),
   });
+}
+
+function residualRisks({ findings, risks, unclaimed }: Resolution): string {
+  const unfinished = findings.filter((finding) => !isFinished(finding));
+  const rows = [
+    ...unfinished.map(({ report_id, title, verdict, action, implementation, next }) => {
+      return [report_id, title, `${verdict}; ${action}; ${implementation}`, next ?? 'Make the change.'];
+    }),
+    ...risks.map(({ id, risk, why, next }) => [id, risk, why, next]),
+    ...unclaimed.map((part) => ['Unclaimed', part, 'No claim was drawn from this part of the source.', 'Read it.']),
+  ];
+  const cells = rows.map((row) => [...row.map(text), 'user']);
+  return table('ID / area | Residual risk | Why unresolved | Concrete next step | Owner', cells);
 }
 
 function finalState({ findings, status, fixReview }: Resolution): string {

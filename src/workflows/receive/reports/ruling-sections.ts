@@ -1,5 +1,5 @@
 import { isDismissed } from '../../../core/ruling.js';
-import { formatPlace } from '../../../formats/report/items.js';
+import { formatPlace } from '../../../formats/report/model.js';
 import { issueFingerprint, NOT_COVERED } from '../../../formats/report/vocabulary.js';
 import {
   basis,
@@ -58,13 +58,8 @@ export function ledger({ findings }: Resolution): string {
       code(finding.report_id),
       code(finding.key === null ? 'N/A' : issueFingerprint(finding.key)),
       finding.kind === 'review-fault' ? code('N/A') : nameChains(finding.chains),
-      ...[
-        sourceStatus(finding),
-        finding.verdict,
-        finding.action,
-        finding.implementation,
-        numbers.get(finding) ?? 'None',
-      ].map(code),
+      ...[sourceStatus(finding), finding.verdict, finding.action, finding.implementation].map(code),
+      code(numbers.get(finding) ?? 'None'),
       text(describeEvidence(finding)),
       finding.next ? text(finding.next) : code('None'),
     ]),

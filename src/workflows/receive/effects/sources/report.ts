@@ -6,7 +6,7 @@ import type { Severity } from '../../../../core/review.js';
 import type { RulingVerdict } from '../../../../core/ruling.js';
 import { shellWord } from '../../../../core/text.js';
 import type { Source } from '../../../../formats/report/model.js';
-import { readResolutionReport } from '../../../../formats/report/read/resolution-report.js';
+import { readResolutionReport } from '../../../../formats/report/read/parse-resolution.js';
 import {
   type ReportClaim,
   type ReviewReport,

@@ -18,16 +18,11 @@ import { fromReport } from './report.js';
 const MAX_NOTES_LENGTH = 200_000;
 const MAX_BOT_PREAMBLE_LENGTH = 400;
 
+type ReviewRequest = { source?: string | undefined; parentResolution?: string | undefined; branch: string };
+
 /** The review in a file or a case, or with no name in the latest case of the branch that is checked out. */
-export function findReview(
-  workspace: Workspace,
-  view: LedgerView,
-  {
-    source: name,
-    parentResolution,
-    branch,
-  }: { source?: string | undefined; parentResolution?: string | undefined; branch: string },
-): Received {
+export function findReview(workspace: Workspace, view: LedgerView, request: ReviewRequest): Received {
+  const { source: name, parentResolution, branch } = request;
   const isFile =
     name !== undefined && statSync(resolve(workspace.cwd, name), { throwIfNoEntry: false })?.isDirectory() === false;
   if (isFile) {
@@ -39,15 +34,15 @@ export function findReview(
   }
   const kase = name === undefined ? findLatest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
   if (kase) return fromCase(kase);
-  throw name === undefined
-    ? new GainsayError(
-        'unknown-case',
-        `Branch ${branch} has no review. Run "gainsay review", or name a report or a case.`,
-      )
-    : new GainsayError(
-        'file-not-found',
-        `"${name}" is neither a file nor a case. Run "gainsay status" to list the cases.`,
-      );
+  if (name === undefined)
+    throw new GainsayError(
+      'unknown-case',
+      `Branch ${branch} has no review. Run "gainsay review", or name a report or a case.`,
+    );
+  throw new GainsayError(
+    'file-not-found',
+    `"${name}" is neither a file nor a case. Run "gainsay status" to list the cases.`,
+  );
 }
 
 function fromSarif({ name, text, identity }: ReviewFile): Received | null {
