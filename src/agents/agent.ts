@@ -97,3 +97,11 @@ export interface Agent {
 
 /** Set for every process that a model controls, so that Gainsay can refuse to run inside itself. */
 export const NESTED_VARIABLE = 'GAINSAY_NESTED';
+
+const GEMINI_BUDGETS = { low: 2048, medium: 8192, high: 24_576 };
+
+/** For the API and for Gemini CLI alike. Gemini 2.5 thinks within a budget of tokens, and later models take a level. */
+export function chooseGeminiThinking(model: string, effort: Effort): Record<string, string | number> {
+  const level = atMostHigh(effort);
+  return /gemini-2/.test(model) ? { thinkingBudget: GEMINI_BUDGETS[level] } : { thinkingLevel: level };
+}

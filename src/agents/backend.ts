@@ -9,7 +9,7 @@ export const MIB = 1024 * KIB;
 export const MAX_REPLY_BYTES = 4 * MIB;
 
 /** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Failure {
   ok: false;

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { tryOr } from '../core/errors.js';
 import type { Environment } from './agent.js';
 import { pickVariables } from './child-environment.js';
 
@@ -15,10 +16,8 @@ export function findProgram(name: string, env: Environment): string | undefined 
 }
 
 export function isExecutable(file: string): boolean {
-  try {
+  return tryOr(() => {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  }, false);
 }

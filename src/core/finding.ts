@@ -155,3 +155,8 @@ export function isDeclined({ state, disposition }: Finding): boolean {
 export function nextFindingNumber({ findings }: Case): number {
   return nextNumber(findings.map(({ number }) => number));
 }
+
+/** What a person has decided about a finding, until a round has seen it followed. An override asks for no work. */
+export function findDecisionToFollow({ disposition, settled }: Finding): { text: string } | null {
+  return disposition?.workflow === 'decide' && !disposition.override && !settled ? disposition : null;
+}

@@ -33,3 +33,7 @@ export function table(headings: string[], rows: string[][]): string {
 export function section(heading: string, blocks: string[]): string[] {
   return blocks.length > 0 ? [heading, ...blocks] : [];
 }
+
+export function isMarkdown(path: string): boolean {
+  return /\.(?:md|markdown)$/i.test(path);
+}

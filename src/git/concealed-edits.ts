@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { tryOr } from '../core/errors.js';
 import { readFilters } from './attributes.js';
 import { gitBytes, gitFields, nulTerminated } from './git.js';
 import { listTree, SUBMODULE_MODE, withPrivateIndex } from './trees.js';
@@ -78,10 +79,6 @@ function editsBehindFilters(checkout: Checkout, index: IndexEntry[], { tree, mod
 }
 
 function isPresent({ root }: Checkout, path: string): boolean {
-  try {
-    return Boolean(lstatSync(join(root, path), { throwIfNoEntry: false }));
-  } catch {
-    // One of the path's folders has been replaced by a file.
-    return false;
-  }
+  // This throws if one of the path's folders has been replaced by a file.
+  return tryOr(() => Boolean(lstatSync(join(root, path), { throwIfNoEntry: false })), false);
 }

@@ -35,10 +35,7 @@ export function copyOut(
   const settings = ['core.symlinks=false', 'core.autocrlf=false', 'checkout.workers=0'].flatMap((one) => ['-c', one]);
   const inCopy = { ...index, cwd: folder };
   const files = entries.filter(([path, { mode }]) => !edits.has(path) && mode !== SUBMODULE_MODE && isUtf8Name(path));
-  prefetch(
-    store,
-    files.map(([, { id }]) => id),
-  );
+  prefetch(store, listIds(files));
   gitBytes(inCopy, [...NO_USER_ATTRIBUTES, ...settings, 'checkout-index', '--all', '--force']);
   for (const [path, { mode }] of files) chmodSync(join(folder, path), mode === '100755' ? 0o555 : 0o444);
   if (entries.some(([path]) => !isUtf8Name(path))) removeUnnameable(folder);
@@ -52,12 +49,11 @@ export function copyOut(
   };
 }
 
+const listIds = (entries: [string, Version][]): string[] => entries.map(([, { id }]) => id);
+
 /** A sparse, partial clone has chosen to do without these files, so they are not fetched for a copy. */
 function findUnfetchedOutsideCone(store: ScratchStore, entries: [string, Version][]): Set<string> {
-  const unfetched = findUnfetched(
-    store,
-    entries.map(([, { id }]) => id),
-  );
+  const unfetched = findUnfetched(store, listIds(entries));
   if (unfetched.size === 0) return new Set();
   const index = new Set(gitFields(store, ['ls-files', '-z', '-t']));
   return new Set(entries.filter(([path, { id }]) => unfetched.has(id) && index.has(`S ${path}`)).map(([path]) => path));

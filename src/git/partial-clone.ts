@@ -5,6 +5,9 @@ import type { Store } from './repository.js';
 
 /* A partial clone fetches each missing object as git first reads it, which is a round trip for every file. */
 
+/** With these flags, a fetch brings what it is asked for and does nothing else. */
+export const QUIET_FETCH = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+
 /** Those of the objects that a partial clone has yet to fetch. Asking fetches nothing. */
 export function findUnfetched(store: Store, ids: string[]): Set<string> {
   const packs = join(store.commonDir, 'objects', 'pack');
@@ -24,7 +27,6 @@ export function prefetch(store: Store, ids: string[]): void {
   const remote = /^remote\.(.+)\.promisor true$/m.exec(settings)?.[1] ?? 'origin';
   // They belong in the repository itself, or a command with a temporary object store would fetch them every time.
   const shared = withEnv(store, { GIT_OBJECT_DIRECTORY: undefined, GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined });
-  const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
-  const fetch = ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', ...quiet, '--filter=blob:none', '--stdin'];
+  const fetch = ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', ...QUIET_FETCH, '--filter=blob:none', '--stdin'];
   tryGit(shared, [...fetch, '--', remote], `${[...missing].join('\n')}\n`);
 }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { GainsayError } from '../core/errors.js';
 import { type Git, gitAnswer, gitBytes, tryGit, type Variables } from './git.js';
 
@@ -79,6 +79,11 @@ export function ensureStore(store: Store, objectFormat = 'sha1'): void {
     rmSync(draft, { recursive: true, force: true });
     if (!existsSync(store.commonDir)) throw error;
   }
+}
+
+/** A path among the files that Gainsay keeps beside the ledger. They stay on this machine: `sync` never carries them. */
+export function localPath({ commonDir }: Pick<Store, 'commonDir'>, ...names: string[]): string {
+  return join(commonDir, 'gainsay', ...names);
 }
 
 /** The commit that a revision names, or null. */

@@ -4,6 +4,7 @@ import { GainsayError } from '../core/errors.js';
 import { counted } from '../core/text.js';
 import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
 import { tryGit } from '../git/git.js';
+import { QUIET_FETCH } from '../git/partial-clone.js';
 import { type Repository, resolveCommit } from '../git/repository.js';
 import type { LedgerView } from '../ledger/view.js';
 import { isSelected, type Selector } from '../subjects/select.js';
@@ -77,17 +78,9 @@ export function pullCaseName(view: LedgerView, { number }: Pull): string {
   return findLatest(view.indexed(`place:branch:pr-${number}`))?.label ?? `pr-${number}`;
 }
 
-const FETCH_ONLY = [
-  '--no-tags',
-  '--no-prune',
-  '--refmap=',
-  '--no-write-fetch-head',
-  '--no-recurse-submodules',
-  '--no-auto-gc',
-];
-
 function fetch(repo: Repository, remote: string, refspecs: string[], secrets: string[]): void {
-  const { status, stderr } = tryGit(repo, ['fetch', '--quiet', ...FETCH_ONLY, '--', remote, ...refspecs]);
+  const flags = [...QUIET_FETCH, '--no-prune', '--refmap='];
+  const { status, stderr } = tryGit(repo, ['fetch', ...flags, '--', remote, ...refspecs]);
   if (status === 0) return;
   throw new GainsayError(
     'fetch-failed',

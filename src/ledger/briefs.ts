@@ -1,11 +1,13 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { CaseBrief } from '../core/case-brief.js';
+import { tryOr } from '../core/errors.js';
 import { sha256 } from '../core/text.js';
 import type { Store } from '../git/repository.js';
+import { localPath } from '../git/repository.js';
 import { caseFolder, type IndexKey } from './layout.js';
 import { stampSigners } from './signatures.js';
-import { replaceFile } from './whole-file.js';
+import { saveFile } from './whole-file.js';
 
 /*
  * A trunk gathers a case for every piece of work that was done on it. So that they need not all be read for each
@@ -36,17 +38,20 @@ export function recallBriefs(
   index: ListedEvents,
   { list, summarize }: FolderReader,
 ): CaseBrief[][] {
-  const file = join(store.commonDir, 'gainsay', 'briefs', `${sha256(key)}.json`);
+  const file = localPath(store, 'briefs', `${sha256(key)}.json`);
   const signers = store.team?.signers;
   const version = `${GAINSAY_VERSION} ${signers ? stampSigners(signers) : ''}`;
-  const noted = readNotes(file, version);
+  const notes = tryOr((): Notes => JSON.parse(readFileSync(file, 'utf8')), null);
+  const noted = notes?.version === version ? notes.briefs : {};
   const folders = stampFolders(index, list);
   const unknown = folders.filter(({ stamp }) => !noted[stamp]);
   const read = summarize(unknown.map((folder) => folder.key));
   for (const [at, { stamp }] of unknown.entries()) noted[stamp] = read[at] ?? [];
 
   const current = folders.map(({ stamp }): [string, CaseBrief[]] => [stamp, noted[stamp] ?? []]);
-  if (unknown.length > 0) writeNotes(file, { version, briefs: Object.fromEntries(current) });
+  const latest: Notes = { version, briefs: Object.fromEntries(current) };
+  // In a read-only repository the cases are simply read again next time.
+  if (unknown.length > 0) tryOr(() => saveFile(file, JSON.stringify(latest), { flush: false }), null);
   return current.map(([, briefs]) => briefs);
 }
 
@@ -65,22 +70,4 @@ function stampFolders(index: ListedEvents, list: FolderReader['list']): { key: s
     key,
     stamp: [key, ...(trees.get(caseFolder(key)) ?? []), ...ids].join(' '),
   }));
-}
-
-function readNotes(file: string, version: string): Notes['briefs'] {
-  try {
-    const notes: Notes = JSON.parse(readFileSync(file, 'utf8'));
-    return notes.version === version ? notes.briefs : {};
-  } catch {
-    return {};
-  }
-}
-
-function writeNotes(file: string, notes: Notes): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    replaceFile(file, JSON.stringify(notes), { flush: false });
-  } catch {
-    // In a read-only repository the cases are simply read again next time.
-  }
 }

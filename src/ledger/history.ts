@@ -39,15 +39,11 @@ export function listAlterations(git: Git, commits: string[]): Alteration[] {
 
 /** Each file with its bytes, a batch in memory at a time. One that git has lost is empty. */
 export function* withContents<File extends FileBlob>(git: Store, files: File[]): Generator<[File, Buffer]> {
-  if (files.length > BLOBS_AT_ONCE)
-    prefetch(
-      git,
-      files.map(({ blob }) => blob),
-    );
+  const ids = files.map(({ blob }) => blob);
+  if (files.length > BLOBS_AT_ONCE) prefetch(git, ids);
   for (let from = 0; from < files.length; from += BLOBS_AT_ONCE) {
     const batch = files.slice(from, from + BLOBS_AT_ONCE);
-    const ids = batch.map(({ blob }) => blob);
-    const objects = readObjects(git, ids);
+    const objects = readObjects(git, ids.slice(from, from + BLOBS_AT_ONCE));
     for (const [at, file] of batch.entries()) yield [file, objects[at]?.content ?? Buffer.alloc(0)];
   }
 }

@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { listDocuments, type Subject } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
 import { readSizes } from '../git/objects.js';
 import { findUnfetched } from '../git/partial-clone.js';
-import { ensureStore, type Store } from '../git/repository.js';
-import { replaceFile } from './whole-file.js';
+import { ensureStore, localPath, type Store } from '../git/repository.js';
+import { saveFile } from './whole-file.js';
 
 /* Text that stays on this machine, under its digest. Events hold only the digest. */
 
@@ -14,12 +14,8 @@ export type KeptKind = 'packets' | 'replies' | 'revisions';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-function keptFolder(store: Store, kind: KeptKind): string {
-  return join(store.commonDir, 'gainsay', kind);
-}
-
 export function keptPath(store: Store, kind: KeptKind, digest: string): string {
-  return join(keptFolder(store, kind), digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
+  return localPath(store, kind, digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
 }
 
 /** Gives the digest of the real text. What is kept under it has its credentials masked. */
@@ -29,9 +25,8 @@ export function keep(store: Store, kind: KeptKind, text: string): string {
   if (existsSync(path)) utimesSync(path, new Date(), new Date());
   else {
     ensureStore(store);
-    mkdirSync(dirname(path), { recursive: true });
     // Packets and replies come many to a round, and `expireKept` clears their folders.
-    replaceFile(path, maskCredentials(text), { flush: false, sweep: kind === 'revisions' });
+    saveFile(path, maskCredentials(text), { flush: false, sweep: kind === 'revisions' });
   }
   return digest;
 }
@@ -45,7 +40,7 @@ export function readKept(store: Store, kind: KeptKind, digest: string): string |
 /** Removes the packets and raw replies that no round has used for `days`. Revisions stay: the gate compares with them. */
 export function expireKept(store: Store, days: number): void {
   const oldest = Date.now() - days * DAY_MS;
-  for (const folder of [keptFolder(store, 'packets'), keptFolder(store, 'replies')].filter(existsSync)) {
+  for (const folder of [localPath(store, 'packets'), localPath(store, 'replies')].filter(existsSync)) {
     for (const path of readdirSync(folder).map((name) => join(folder, name))) {
       const used = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? oldest;
       if (used < oldest) rmSync(path, { force: true });

@@ -2,6 +2,7 @@ import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, writeF
 import { join } from 'node:path';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import type { Store } from '../git/repository.js';
+import { localPath } from '../git/repository.js';
 import { LEDGER_REF } from './layout.js';
 import { isOwnerGone, ownerMark } from './owner.js';
 
@@ -13,7 +14,7 @@ export function lockPath(store: Store): string {
 }
 
 function writersFolder(store: Store): string {
-  return join(store.commonDir, 'gainsay', 'writers');
+  return localPath(store, 'writers');
 }
 
 /** Git's lock file does not name its owner, so each writer keeps a file named after its process while it works. */

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { GainsayError } from '../core/errors.js';
 import { gitText, tryGit } from '../git/git.js';
+import { QUIET_FETCH } from '../git/partial-clone.js';
 import { isAncestor, resolveCommit, type Store } from '../git/repository.js';
 import { changedPaths } from '../git/trees.js';
 import { filterIntact } from './history.js';
@@ -40,9 +41,9 @@ export async function fetchAndMerge(store: Store, remote: string): Promise<Fetch
 
 async function fetchTip(store: Store, remote: string): Promise<string | null> {
   const ref = trackingRef(remote);
-  const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+  const refspec = `+refs/heads/${REMOTE_BRANCH}:${ref}`;
   for (let attempt = 1; ; attempt++) {
-    const { status, stderr } = tryGit(store, ['fetch', ...quiet, '--', remote, `+refs/heads/${REMOTE_BRANCH}:${ref}`]);
+    const { status, stderr } = tryGit(store, ['fetch', ...QUIET_FETCH, '--', remote, refspec]);
     if (status === 0) return resolveCommit(store, ref);
     if (stderr.includes(`couldn't find remote ref refs/heads/${REMOTE_BRANCH}`)) {
       tryGit(store, ['update-ref', '-d', ref]);

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { sha256 } from '../core/text.js';
 import { maskCredentials } from '../credentials/mask.js';
-import { ensureStore, type Store } from '../git/repository.js';
+import { ensureStore, localPath, type Store } from '../git/repository.js';
 import { isOwnerGone, ownerMark } from './owner.js';
-import { replaceFile } from './whole-file.js';
+import { saveFile } from './whole-file.js';
 
 /*
  * The ledger cannot tell a running round from a killed one, so a round keeps a note on this machine while it runs. The
@@ -31,8 +31,7 @@ export async function whileRoundRuns<Result>(
   const path = notePath(store, key);
   const write = (owner: string | null): void => {
     const note: RoundNote = { owner, cwd, command: command && maskCredentials(command) };
-    mkdirSync(dirname(path), { recursive: true });
-    replaceFile(path, JSON.stringify(note), { flush: false });
+    saveFile(path, JSON.stringify(note), { flush: false });
   };
   ensureStore(store);
   write(ownerMark());
@@ -69,14 +68,10 @@ function readNote(path: string): ReturnType<typeof readRoundNote> {
 
 /** A name for each round that is running now. */
 export function listRunningRounds(store: Store): string[] {
-  const folder = notesFolder(store);
+  const folder = localPath(store, 'rounds');
   return existsSync(folder) ? readdirSync(folder).filter((name) => readNote(join(folder, name))?.isRunning) : [];
 }
 
-function notesFolder(store: Store): string {
-  return join(store.commonDir, 'gainsay', 'rounds');
-}
-
 function notePath(store: Store, key: string): string {
-  return join(notesFolder(store), sha256(key));
+  return localPath(store, 'rounds', sha256(key));
 }

@@ -1,11 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { Round } from '../core/case.js';
 import type { Event, EventBody } from '../core/events.js';
 import { listNamespaces, type Namespace } from '../core/signing.js';
 import { sha256 } from '../core/text.js';
 import type { Signers, Store } from '../git/repository.js';
+import { localPath } from '../git/repository.js';
 import { findSigner, readSigningKey, type SigningKey, signText } from '../git/ssh-signature.js';
 
 /* An event's signature is the last field of its line. It covers every byte of the line as it is without that field. */
@@ -83,7 +84,7 @@ const checked = new WeakMap<Signers, Map<string, string | null>>();
 
 /** Each check takes two processes, so good signatures are noted beside the ledger until the signers change. */
 function recall(store: Store, signers: Signers, hash: string, check: () => string | null): string | null {
-  const file = join(store.commonDir, 'gainsay', 'good-signatures');
+  const file = localPath(store, 'good-signatures');
   const version = stampSigners(signers);
   const known = checked.get(signers) ?? readNotes(file, version);
   checked.set(signers, known);

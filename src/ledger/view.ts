@@ -180,13 +180,8 @@ function openView(store: Store, tips: Tip[]): LedgerView {
           const entry = parseIndexName(name);
           return entry ? { key: entry.key, name: `${commit}:${eventPath(entry.key, entry.id)}` } : [];
         });
-      const events =
-        entries.length > count
-          ? readObjects(
-              store,
-              entries.map(({ name }) => name),
-            )
-          : [];
+      const names = entries.map(({ name }) => name);
+      const events = names.length > count ? readObjects(store, names) : [];
       const latest = entries
         .map(({ key }, at) => ({ key, date: /"at":"([^"]*)"/.exec(events[at]?.content.toString() ?? '')?.[1] ?? '' }))
         .sort((a, b) => b.date.localeCompare(a.date));

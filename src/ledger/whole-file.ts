@@ -4,6 +4,7 @@ import {
   chownSync,
   linkSync,
   lstatSync,
+  mkdirSync,
   readdirSync,
   realpathSync,
   renameSync,
@@ -46,6 +47,12 @@ export function replaceFile(path: string, text: string | Buffer, writing: Writin
     if (mode !== undefined) chmodSync(unfinished, mode);
     renameSync(unfinished, target);
   });
+}
+
+/** The same, in a folder that is made if it is missing. */
+export function saveFile(path: string, text: string | Buffer, writing: Writing = {}): void {
+  mkdirSync(dirname(path), { recursive: true });
+  replaceFile(path, text, writing);
 }
 
 /** Writes a new file whole or not at all. Fails with `EEXIST` if the name is taken. */

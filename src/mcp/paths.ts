@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { GainsayError } from '../core/errors.js';
-import { isInside, isMarkdown, realPath } from '../workspace/files.js';
+import { isMarkdown } from '../core/markdown.js';
+import { isInside, projectRoot, realPath } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /* The server runs outside the agent's sandbox, so it must not read or write for the agent wherever it is told to. */
@@ -32,8 +33,4 @@ export function outside(workspace: Workspace, files: Given): string[] {
       (path) =>
         !isInside(projectRoot(workspace), path) || (repo !== null && isInside(resolve(repo.root, '.git'), path)),
     );
-}
-
-function projectRoot({ repo, cwd }: Workspace): string {
-  return repo?.root ?? cwd;
 }

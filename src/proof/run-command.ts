@@ -2,6 +2,7 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { type Environment, NESTED_VARIABLE } from '../agents/agent.js';
+import { LONGEST_TIMER_MS } from '../agents/backend.js';
 import { secretsIn, withoutSecrets } from '../agents/error-text.js';
 import { runInGroup } from '../agents/process-group.js';
 import { printable } from '../core/text.js';
@@ -9,7 +10,6 @@ import { homeFolder, type Workspace } from '../workspace/workspace.js';
 
 export const DEFAULT_RUN_SECONDS = 120;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A shell line with its whole environment. */
 export interface Launch {

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
+import { isMarkdown } from '../core/markdown.js';
 import type { ChangedPath, Version } from '../core/subject.js';
 import { type Marked, markedIn, outputDigest, withoutSections } from '../formats/feedback/markers.js';
 import { SIDECAR_SUFFIX } from '../formats/flywheel/session.js';
 import { readSizes, writeBlob } from '../git/objects.js';
 import type { ScratchStore, TreeEdits } from '../git/trees.js';
 import type { LedgerView } from '../ledger/view.js';
-import { decodeText, isMarkdown, MAX_FILE_BYTES } from '../workspace/files.js';
+import { decodeText, MAX_FILE_BYTES } from '../workspace/files.js';
 import { readInBatches } from './blobs.js';
 
 /** What `output.rendered` holds for a Markdown file that Gainsay wrote whole, such as a cycle file or a report. */

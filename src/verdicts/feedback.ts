@@ -1,10 +1,11 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
-import { dirname, posix } from 'node:path';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
 import { readCase } from '../cases/find-case.js';
 import { recordEvents } from '../cases/record.js';
 import type { Case, Round } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import type { FeedbackTarget } from '../core/events.js';
+import { isMarkdown } from '../core/markdown.js';
 import { listDocuments, type Subject } from '../core/subject.js';
 import { type CodevProject, codevTarget, findCodevProject } from '../formats/feedback/codev.js';
 import { markedIn, markerId } from '../formats/feedback/markers.js';
@@ -13,19 +14,11 @@ import { renderSection } from '../formats/feedback/section.js';
 import { isRetained } from '../ledger/kept.js';
 import { lacksKey } from '../ledger/signatures.js';
 import { viewLedger } from '../ledger/view.js';
-import { replaceFile } from '../ledger/whole-file.js';
+import { saveFile } from '../ledger/whole-file.js';
 import { kindFor } from '../subjects/kinds.js';
 import { sectionsIn } from '../subjects/own-output.js';
 import type { Config } from '../workspace/config.js';
-import {
-  absolutePath,
-  isInside,
-  isMarkdown,
-  readTextFile,
-  realPath,
-  storedPath,
-  typedPath,
-} from '../workspace/files.js';
+import { absolutePath, isInside, readTextFile, realPath, storedPath, typedPath } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export interface FeedbackOptions {
@@ -138,10 +131,7 @@ async function writeSections(workspace: Workspace, given: Case, stored: string, 
       await recordEvents(workspace, kase, { type: 'output.rendered', digests });
     }
     if (read() !== original) continue;
-    if (text !== original) {
-      mkdirSync(dirname(path), { recursive: true });
-      replaceFile(path, text);
-    }
+    if (text !== original) saveFile(path, text);
     for (const round of rounds.filter(({ id }) => edited.some((section) => section.id === markerId(id)))) {
       workspace.warn(
         `The section for round ${round.label} in ${shown} was edited, so it is left alone and counts as content. ` +

@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { LINT } from '../core/finding.js';
+import { isMarkdown } from '../core/markdown.js';
 import type { FindingView } from '../core/public-views.js';
 import type { ReviewResult } from '../review/result.js';
-import { isMarkdown } from '../workspace/files.js';
 
 /** The workflow that can answer a round's findings for the author, if answering them is the next step. */
 export function suggestWorkflow({ next, subject, findings, earlier }: ReviewResult): 'receive' | 'consolidate' | null {

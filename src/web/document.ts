@@ -1,4 +1,5 @@
 import type { Token } from 'markdown-it';
+import { addToList } from '../core/lists.js';
 import { highlightedLines } from './highlight.js';
 import { parseDocument, renderInlineTokens, renderTokens } from './markdown.js';
 import { markQuote } from './marks.js';
@@ -43,7 +44,7 @@ export function renderDocument(text: string, notes: Note[]): string {
     while ((lines[at + 1]?.line ?? Infinity) <= note.line) at++;
     const line = lines[at] as SourceLine;
     const isMarked = note.quote !== null && markQuote(lines, at, note.quote, `cited ${note.tone}`);
-    byLine.set(line, [...(byLine.get(line) ?? []), { note, isMarked }]);
+    addToList(byLine, line, { note, isMarked });
   }
 
   const cardsByBlock = new Map<SourceLine['block'], { kind: SourceLine['kind']; cards: string }>();

@@ -17,7 +17,7 @@ import {
   userFiles,
 } from './config-files.js';
 import type { ConfigFile } from './config-schema.js';
-import { isInside, realPath } from './files.js';
+import { isInside, projectRoot, realPath } from './files.js';
 import { isAsInitWroteIt } from './init-footer.js';
 import { requireRepository, type Workspace } from './workspace.js';
 
@@ -106,7 +106,7 @@ async function parseLayer(
 ): Promise<ConfigLayer | null> {
   if (!source) return null;
   const settings = (await import('./config-schema.js')).parseConfig(source.text, source.file, trusted);
-  const root = workspace.repo?.root ?? workspace.cwd;
+  const root = projectRoot(workspace);
   const paths = { feedback_file: settings.feedback_file, 'policy.signers': settings.policy?.signers };
   for (const [key, path] of Object.entries(paths)) {
     if (trusted || !path || isInside(root, realPath(resolve(root, path)))) continue;

@@ -40,6 +40,16 @@ function readBytes(path: string, shown: string): Buffer {
   }
 }
 
+/** Runs `write`. If it fails, the error names the file as `shown`, and ends with `advice`. */
+export function writeOrExplain(shown: string, write: () => void, advice = ''): void {
+  try {
+    write();
+  } catch (error) {
+    const cause = `${shown} cannot be written: ${errorMessage(error)}`;
+    throw new GainsayError('unwritable-file', advice ? `${cause}. ${advice}` : cause);
+  }
+}
+
 /** The path with links resolved, as far as it exists. */
 export function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
@@ -56,16 +66,17 @@ export function storedPath({ cwd, repo }: Workspace, typed: string): string {
   return (repo && isInside(repo.root, path) ? relative(repo.root, path) : path).replaceAll(sep, '/');
 }
 
-export function absolutePath({ cwd, repo }: Workspace, stored: string): string {
-  return resolve(repo?.root ?? cwd, stored);
+/** The repository's root, or outside one the working folder. */
+export function projectRoot({ cwd, repo }: Workspace): string {
+  return repo?.root ?? cwd;
+}
+
+export function absolutePath(workspace: Workspace, stored: string): string {
+  return resolve(projectRoot(workspace), stored);
 }
 
 /** A stored path as the user would type it from here. */
 export function typedPath(workspace: Workspace, stored: string): string {
   const path = absolutePath(workspace, stored);
-  return isInside(workspace.repo?.root ?? workspace.cwd, path) ? relative(workspace.cwd, path) : path;
-}
-
-export function isMarkdown(path: string): boolean {
-  return /\.(?:md|markdown)$/i.test(path);
+  return isInside(projectRoot(workspace), path) ? relative(workspace.cwd, path) : path;
 }

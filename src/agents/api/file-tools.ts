@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { jsonSchema, type ToolSet } from 'ai';
 import * as z from 'zod';
-import { errorMessage } from '../../core/errors.js';
+import { errorMessage, tryOr } from '../../core/errors.js';
 import { counted, shortened } from '../../core/text.js';
 import type { Access, Environment } from '../agent.js';
 import { KIB } from '../backend.js';
@@ -139,12 +139,8 @@ async function search(files: ProjectFiles, under: string, wanted: string, stop: 
   for (const file of files.list(under)) {
     if (matches.length > MAX_MATCHES) break;
     await setImmediate(null, { signal: stop });
-    let text = '';
-    try {
-      text = files.read(file, holds) ?? '';
-    } catch {
-      // A binary file, a link or a very large file has no lines to show.
-    }
+    // A binary file, a link or a very large file has no lines to show.
+    const text = tryOr(() => files.read(file, holds), null) ?? '';
     for (const [index, line] of splitLines(text).entries()) {
       if (matches.length <= MAX_MATCHES && holds(line))
         matches.push(`${file}:${index + 1}: ${shortened(line.trim(), 200)}`);

@@ -1,10 +1,10 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { lstatSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isSecretNameIfUntracked } from '../../credentials/credential-files.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { restoreCredentials } from '../../credentials/restore.js';
 import { gitFields, tryGit } from '../../git/git.js';
-import { replaceFile } from '../../ledger/whole-file.js';
+import { saveFile } from '../../ledger/whole-file.js';
 import type { Access, Environment } from '../agent.js';
 import { MIB } from '../backend.js';
 
@@ -97,8 +97,7 @@ export function openProjectFiles(access: Exclude<Access, { kind: 'none' }>, env:
       const text = change(original && maskCredentials(original));
       cached = null;
       if (text === null) return rmSync(file);
-      mkdirSync(dirname(file), { recursive: true });
-      replaceFile(file, restoreCredentials(text, original ?? ''));
+      saveFile(file, restoreCredentials(text, original ?? ''));
     },
   };
 }

@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { GainsayError } from '../../core/errors.js';
 import { NO_USAGE } from '../../core/review.js';
 import type { AgentRequest, AgentSettings, Environment, Readiness } from '../agent.js';
-import { type Backend, type BackendResult, type Deadline, MIB, REPLY_TOO_LARGE, userMessage } from '../backend.js';
+import {
+  type Backend,
+  type BackendResult,
+  type Deadline,
+  LONGEST_TIMER_MS,
+  MIB,
+  REPLY_TOO_LARGE,
+  userMessage,
+} from '../backend.js';
 import { childEnvironment } from '../child-environment.js';
 import { diagnose } from '../diagnosis.js';
 import { lastLines, secretsIn } from '../error-text.js';
@@ -37,7 +45,7 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     const cwd = access.kind === 'none' ? empty : access.folder;
     return {
       ...{ prompt, schema, access, input: userMessage(request), model, effort, cwd, empty, home },
-      timeoutMs: Math.min(Math.ceil(request.timeoutSeconds) * 1000, 2 ** 31 - 1),
+      timeoutMs: Math.min(Math.ceil(request.timeoutSeconds) * 1000, LONGEST_TIMER_MS),
       ...{ env, passVariables, program: file, settingsFolder: findSettingsFolder(cli, env) },
       run(args, env, more) {
         // The driver may have found keys in the CLI's own settings.

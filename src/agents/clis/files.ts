@@ -56,3 +56,6 @@ async function linkFile(file: string, path: string): Promise<void> {
       });
     });
 }
+
+/** A setting that is passed on as it is. */
+export const anyValue = z.unknown().optional();

@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { NESTED_VARIABLE } from '../../agents/agent.js';
 import { parseJson } from '../../agents/json-output.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, sha256, shellWord } from '../../core/text.js';
 import type { Store } from '../../git/repository.js';
-import { replaceFile } from '../../ledger/whole-file.js';
+import { localPath } from '../../git/repository.js';
+import { saveFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
 import { noteFirstRequest, switchPath } from './switches.js';
 
@@ -61,8 +61,7 @@ function findPlanFile({ commonDir }: Store, { session_id = '', tool_input = {} }
   const { plan, planFilePath } = tool_input;
   if (planFilePath && existsSync(planFilePath)) return planFilePath;
   if (!plan?.trim()) throw new GainsayError('usage', 'The event holds no plan, and names no file that exists.');
-  const file = join(commonDir, 'gainsay', 'plans', `plan-${sha256(session_id).slice(0, 8)}.md`);
-  mkdirSync(dirname(file), { recursive: true });
-  replaceFile(file, plan, { mode: 0o600 });
+  const file = localPath({ commonDir }, 'plans', `plan-${sha256(session_id).slice(0, 8)}.md`);
+  saveFile(file, plan, { mode: 0o600 });
   return file;
 }

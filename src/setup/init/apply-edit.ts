@@ -1,7 +1,7 @@
-import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { errorMessage, hasCode } from '../../core/errors.js';
-import { replaceFile } from '../../ledger/whole-file.js';
+import { saveFile } from '../../ledger/whole-file.js';
 import { readTextFile } from '../../workspace/files.js';
 import { type Edit, USERS_OWN } from './edit.js';
 
@@ -54,12 +54,11 @@ export function changeFile(
 }
 
 function save(path: string, text: string | null, mode: number | undefined): void {
-  const folder = dirname(path);
   if (text !== null) {
-    mkdirSync(folder, { recursive: true });
-    replaceFile(path, text, { mode });
+    saveFile(path, text, { mode });
     return;
   }
+  const folder = dirname(path);
   rmSync(path);
   if (basename(folder).startsWith('gainsay') && readdirSync(folder).length === 0) rmdirSync(folder);
 }

@@ -1,5 +1,5 @@
+import { isMarkdown } from '../../core/markdown.js';
 import { type ChangeSubject, listFiles } from '../../core/subject.js';
-import { isMarkdown } from '../../workspace/files.js';
 import { choosePrompt as chooseDocumentPrompt, guessPhase } from '../document/choose-prompt.js';
 import code from './prompts/code.md?raw';
 import onlyAPlan from './prompts/only-a-plan.md?raw';

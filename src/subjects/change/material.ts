@@ -1,5 +1,6 @@
 import parseDiff from 'parse-diff';
 import { GainsayError } from '../../core/errors.js';
+import { isMarkdown } from '../../core/markdown.js';
 import { memoize } from '../../core/memoize.js';
 import { type ChangeSubject, differingPaths, versionKey } from '../../core/subject.js';
 import { counted, oneLine } from '../../core/text.js';
@@ -9,7 +10,7 @@ import { type FileDiff, isBinary } from '../../git/diff.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree, pinTrees, SUBMODULE_MODE } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
-import { decodeText, isMarkdown } from '../../workspace/files.js';
+import { decodeText } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { lintChange } from '../lint/change.js';
 import { diffMasked } from '../masked-diff.js';

@@ -1,9 +1,10 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, GainsayError } from '../../core/errors.js';
+import { isMarkdown } from '../../core/markdown.js';
 import { SIDECAR_SUFFIX } from '../../formats/flywheel/session.js';
 import { nulTerminated, tryGit } from '../../git/git.js';
-import { isInside, isMarkdown, realPath } from '../../workspace/files.js';
+import { isInside, realPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** Absolute paths. */

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { isMarkdown } from '../../core/markdown.js';
 import type { DocumentSubject, Subject } from '../../core/subject.js';
 import { counted, slugify } from '../../core/text.js';
 import { findSessionName } from '../../formats/flywheel/session.js';
 import { readKept } from '../../ledger/kept.js';
-import { isMarkdown, typedPath } from '../../workspace/files.js';
+import { typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { readCurrentPlan, retainPlan } from '../document-set/current-plan.js';
 import type { Edits, SubjectKind } from '../material.js';

@@ -42,8 +42,8 @@ export function reopenMaterial(workspace: Workspace, _scratch: string, subject: 
   return planMaterial(workspace, { subject, documents, excluded: [] }, null);
 }
 
-export function documentMaterial(workspace: Workspace, document: Document, checkout: Checkout | null): Material {
-  return planMaterial(workspace, { subject: document.subject, documents: [document], excluded: [] }, checkout);
+export function documentMaterial(workspace: Workspace, document: Document): Material {
+  return planMaterial(workspace, { subject: document.subject, documents: [document], excluded: [] }, null);
 }
 
 /** `checkout` is the project that the plan is about, if reviewers may see one. */

@@ -1,5 +1,5 @@
+import { isMarkdown } from '../../core/markdown.js';
 import type { DocumentSubject } from '../../core/subject.js';
-import { isMarkdown } from '../../workspace/files.js';
 import type { Plan } from '../document-set/read-plan.js';
 import { outline } from '../lint/outline.js';
 import { readBox } from '../rules/boxes.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isMarkdown } from '../../core/markdown.js';
 import type { Requirement } from '../../core/requirements.js';
 import { oneLine, shortened, slugify } from '../../core/text.js';
 import { type Block, inlineText, isUnder, outline, type Section } from '../lint/outline.js';
@@ -39,7 +40,7 @@ const PROCESS_SECTION =
 export function listRequirements(files: { path: string; text: string }[]): Requirement[] {
   // Other files repeat a requirement's id to refer to it, so the file that defines it is read first.
   const candidates = files
-    .filter(({ path }) => files.length === 1 || (/\.(?:md|markdown)$/i.test(path) && !isWorkingPaper(path)))
+    .filter(({ path }) => files.length === 1 || (isMarkdown(path) && !isWorkingPaper(path)))
     .toSorted((a, b) => Number(definesRequirements(b.path)) - Number(definesRequirements(a.path)))
     .flatMap(({ path, text }) => {
       // Text pasted from a web page can have a no-break space after a list marker, which would hide the whole list.

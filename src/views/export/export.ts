@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import { requireCase } from '../../cases/find-case.js';
 import type { Case, Finding, Round } from '../../core/case.js';
-import { errorMessage, GainsayError } from '../../core/errors.js';
+import { GainsayError } from '../../core/errors.js';
 import { isHeldIn, ranked } from '../../core/finding.js';
 import { byLabel } from '../../core/labels.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import { viewLedger } from '../../ledger/view.js';
 import { replaceFile } from '../../ledger/whole-file.js';
 import { ensureConfigLoaded } from '../../workspace/config.js';
+import { writeOrExplain } from '../../workspace/files.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
 import type { OpenLedger } from '../overview/cached-ledger.js';
 
@@ -35,11 +36,7 @@ export async function exportCase(
   const text = maskCredentials(await exporter({ workspace, view, kase, round }));
   if (options.output === undefined) return { case: kase.label, output: null, text };
   const output = resolve(workspace.cwd, options.output);
-  try {
-    replaceFile(output, text);
-  } catch (error) {
-    throw new GainsayError('unwritable-file', `${options.output} cannot be written: ${errorMessage(error)}`);
-  }
+  writeOrExplain(options.output, () => replaceFile(output, text));
   return { case: kase.label, output, text: null };
 }
 

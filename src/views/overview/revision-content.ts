@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/lists.js';
+import { isMarkdown } from '../../core/markdown.js';
 import { listFiles } from '../../core/subject.js';
-import { isMarkdown } from '../../workspace/files.js';
 import type { Anchor, Placement } from './anchors.js';
 import { trackLines } from './line-tracking.js';
 import {

@@ -156,15 +156,7 @@ function RevisionLinks({ casePage, isServed }: { casePage: CasePageData; isServe
   );
 }
 
-function CompareForm({
-  casePage,
-  comparison,
-  query,
-}: {
-  casePage: CasePageData;
-  comparison: Comparison;
-  query: Query;
-}): Html {
+function CompareForm({ casePage, comparison, query }: Props & { comparison: Comparison; query: Query }): Html {
   return (
     <form class="compare" action={caseLink(casePage.case, {}, 'compare')}>
       {query.revision && <input type="hidden" name="revision" value={query.revision} />}

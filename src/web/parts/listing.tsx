@@ -1,5 +1,6 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import { groupBy } from '../../core/lists.js';
 import type { Anchor } from '../../views/overview/anchors.js';
 import type { Line, Listing } from '../../views/overview/listing.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
@@ -36,11 +37,7 @@ const SIGNS = { same: ' ', added: '+', removed: '−' };
 
 /** One file. Each stretch of lines starts at a finding, which keeps the margin level with the code. */
 export function FileListing({ listing, id, notes, wholeLink, isComparison }: Props): Html {
-  const cited = new Map<string, MarginNote[]>();
-  for (const note of notes) {
-    const key = `${note.anchor.side} ${note.anchor.line}`;
-    cited.set(key, [...(cited.get(key) ?? []), note]);
-  }
+  const cited = groupBy(notes, ({ anchor }) => `${anchor.side} ${anchor.line}`);
   const layOutHunk = (hunk: Line[]): Row[][] => {
     const rows = buildRows(hunk, detectLanguage(listing.path), cited);
     if (isComparison) for (const [removed, added] of pairEditedRows(rows)) markEditedWords(removed, added);

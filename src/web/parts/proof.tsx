@@ -1,6 +1,7 @@
 import { raw } from 'hono/html';
 import type { CheckRun, KeptReproduction, Proof } from '../../core/proof.js';
 import { describeProof } from '../../core/proof-view.js';
+import { lines } from '../../core/text.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
 import { Badge, type Html } from './words.js';
@@ -34,6 +35,8 @@ export function Reproduction({ finding }: { finding: PlacedFinding }): Html | nu
 function KeptRuns({ id, kept }: { id: string; kept: KeptReproduction }): Html {
   const [first, ...later] = kept.trials;
   const last = later.at(-1);
+  const { control, command, failure } = kept;
+  const setup = kept.setup && `Set-up: ${kept.setup}`;
   return (
     <>
       {first && <Run id={`${id}-first-run`} run={first.run} when="Reviewed" isOpen />}
@@ -48,16 +51,7 @@ function KeptRuns({ id, kept }: { id: string; kept: KeptReproduction }): Html {
       ))}
       <details class="check" id={`${id}-commands`}>
         <summary>How it is run</summary>
-        <pre>
-          {[
-            kept.setup && `Set-up: ${kept.setup}`,
-            `Must pass: ${kept.control}`,
-            `Must fail: ${kept.command}`,
-            `With the text: ${kept.failure}`,
-          ]
-            .filter(Boolean)
-            .join('\n')}
-        </pre>
+        <pre>{lines(setup, `Must pass: ${control}`, `Must fail: ${command}`, `With the text: ${failure}`)}</pre>
       </details>
     </>
   );

@@ -1,4 +1,5 @@
 import { raw } from 'hono/html';
+import { addToList } from '../../core/lists.js';
 import { counted } from '../../core/text.js';
 import type { CasePageData, PlacedFinding } from '../../views/overview/case-page.js';
 import type { Comparison } from '../../views/overview/comparison.js';
@@ -76,9 +77,7 @@ function groupNotes(
   const notes: NotesByPath = new Map();
   for (const finding of findings) {
     const anchor = finding[place];
-    if (!anchor) continue;
-    const note = { finding, anchor, tone: findingTone(finding), card: render(finding) };
-    notes.set(anchor.path, [...(notes.get(anchor.path) ?? []), note]);
+    if (anchor) addToList(notes, anchor.path, { finding, anchor, tone: findingTone(finding), card: render(finding) });
   }
   return notes;
 }

@@ -3,7 +3,7 @@ import { caseFor } from '../../cases/find-case.js';
 import type { CaseTarget } from '../../cases/record.js';
 import type { Case, Finding } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import { summarizeFinding } from '../../core/finding.js';
+import { findDecisionToFollow, summarizeFinding } from '../../core/finding.js';
 import type { Run } from '../../core/run.js';
 import { subjectPlace } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
@@ -50,12 +50,8 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   refuseIfNested(workspace);
   await ensureConfigLoaded(workspace);
   const view = viewLedger(workspace.store);
-  const located = locateFiles(
-    workspace,
-    view,
-    listNamedPaths({ file: options.spec, files: options.files }),
-    options.findings,
-  );
+  const given = listNamedPaths({ file: options.spec, files: options.files });
+  const located = locateFiles(workspace, view, given, options.findings);
   const { format, subject, session, findings } = located;
   const files = located.files.map(({ path, text }) => ({ path, text }));
   const shown = located.named.join(', ');
@@ -126,9 +122,9 @@ function buildAgenda(plan: PlanFiles, kase: Case | null): Agenda | null {
 function listUnrecordedDecisions(plan: PlanFiles, { findings }: Case): Finding[] {
   const lines = [...readLines(plan)];
   return findings.filter((finding) => {
-    const { disposition, settled } = finding;
-    if (disposition?.workflow !== 'decide' || disposition.override || settled) return false;
-    const opening = simplifyLine(`Decision: ${summarizeFinding(finding).title} → ${disposition.text}`);
+    const decision = findDecisionToFollow(finding);
+    if (!decision) return false;
+    const opening = simplifyLine(`Decision: ${summarizeFinding(finding).title} → ${decision.text}`);
     return !lines.some((line) => line.startsWith(opening));
   });
 }

@@ -7,7 +7,7 @@ import type { Run } from '../../core/run.js';
 import { documentDigest } from '../../core/subject.js';
 import { shellWord, slugify } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
-import { readTextFile } from '../../workspace/files.js';
+import { projectRoot, readTextFile } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/driver.js';
 import { CONSULTATION, consultationRoot, findConsultation, inConsultation } from '../runner/find-run.js';
@@ -20,7 +20,6 @@ import { advance } from '../steps/advance.js';
 import { driver } from './effects/driver.js';
 import { consultationFolder, editedPlan, fileIn, PLAN, RECORD, refuseLarge, writeIn } from './effects/folder.js';
 import { importPlan } from './effects/original-plan.js';
-import { projectFolder } from './effects/references.js';
 import { restoreConsultation } from './effects/restore.js';
 import { chooseReviewers, NO_REVIEWER } from './effects/rounds.js';
 import { saveToProject } from './effects/save-to-project.js';
@@ -80,7 +79,7 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   const own = options.plan === undefined ? null : importPlan(here, options.plan);
   if (chooseReviewers(await resolveSettings(here, options, null)).length === 0) here.warn(NO_REVIEWER);
 
-  const state = newConsultation({ folder, territory: projectFolder(here), request });
+  const state = newConsultation({ folder, territory: projectRoot(here), request });
   applySettings(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
   if (own) {
     const plan = appendTo(own.plan, 'Context', request ? [requestQuote(request)] : []);
@@ -192,11 +191,8 @@ async function save(place: RunPlace, run: Run | undefined, path: string): Promis
       `The plan has no handoff as it now stands, so nothing was saved. Go on with: gainsay consult --resume ${shellWord(place.label)}`,
     );
   }
-  const { workspace, config } = await resolveSettings(
-    place.workspace,
-    { author: HOST },
-    loadSettings(place.workspace.store, run.id),
-  );
+  const settings = loadSettings(place.workspace.store, run.id);
+  const { workspace, config } = await resolveSettings(place.workspace, { author: HOST }, settings);
   const saved = await saveToProject({ workspace, config, run }, state.plan, path);
   const prompt = redirectHandoff(handoff, saved.path);
   const gate = saved.gateOpen ? 'Its gate is open.' : 'Its gate is closed: `gainsay gate` on the file says why.';
@@ -234,7 +230,7 @@ function findFolder(workspace: Workspace, name: string, options: ConsultOptions)
 }
 
 function readForeignRecord(workspace: Workspace, folder: string, options: ConsultOptions): Consultation {
-  const fresh = newConsultation({ folder, territory: projectFolder(workspace), request: null });
+  const fresh = newConsultation({ folder, territory: projectRoot(workspace), request: null });
   const text = readTextFile(fileIn(folder, RECORD));
   refuseLarge(text, join(folder, RECORD));
   if (text.trim() === '') {

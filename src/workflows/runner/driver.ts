@@ -20,12 +20,6 @@ export interface RunContext {
   settings: RunSettings;
   /** A temporary folder that lasts as long as this call of the runner. */
   scratch: string;
-  /** Who does the author's tasks. */
-  author: string;
-  /** Who does independent tasks, or null if they fall to the host. */
-  independent: string | null;
-  /** Whether a person is at a terminal, and so can approve a command. */
-  atTerminal: boolean;
   /** Who can be asked directly, for an answer that must not be recorded. */
   person: Person | undefined;
 }

@@ -1,9 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { Case } from '../../core/case.js';
 import type { Event } from '../../core/events.js';
 import type { Run } from '../../core/run.js';
 import type { Store } from '../../git/repository.js';
+import { localPath } from '../../git/repository.js';
 import { loadSettings } from './settings.js';
 
 /*
@@ -12,7 +13,7 @@ import { loadSettings } from './settings.js';
  */
 
 function notesPath(store: Store, run: string): string {
-  return join(store.commonDir, 'gainsay', 'runs', `${run}.events`);
+  return localPath(store, 'runs', `${run}.events`);
 }
 
 /** Call it before the events are committed, so that none of this clone's is ever without its note. */

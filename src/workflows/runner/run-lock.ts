@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GainsayError } from '../../core/errors.js';
+import { localPath } from '../../git/repository.js';
 import { assertWritable } from '../../ledger/lock.js';
 import { isOwnerGone, ownerMark } from '../../ledger/owner.js';
 import type { RunPlace } from './session.js';
@@ -19,7 +20,7 @@ export async function withRunLock<Result>(
   use: () => Promise<Result>,
 ): Promise<Result> {
   assertWritable(store);
-  const folder = join(store.commonDir, 'gainsay', 'turns');
+  const folder = localPath(store, 'turns');
   const own = `${ownerMark()}-${randomUUID()}-${run}`;
   const lock = join(folder, own);
   mkdirSync(folder, { recursive: true });

@@ -12,7 +12,7 @@ import type { Position } from '../steps/advance.js';
 import type { AddEvents, Driver, RunContext } from './driver.js';
 import { loadDriver, replayRun } from './driver.js';
 import { hasForeignEvent, noteOwnEvents } from './own-run.js';
-import { defaultAuthor, HOST, type Roles, resolveRoles } from './roles.js';
+import { defaultAuthor, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
 
 /** Someone who can be asked directly. */
@@ -141,9 +141,7 @@ export async function openSession(
     roles,
     person,
     get context() {
-      const names = { author: roles.author?.name ?? HOST, independent: roles.independent?.name ?? null };
-      const atTerminal = person?.via === 'terminal';
-      return { workspace, config, settings, kase, run: findRun(kase), scratch, atTerminal, person, ...names };
+      return { workspace, config, settings, kase, run: findRun(kase), scratch, person };
     },
     position: () => replayRun(driver, findRun(kase)),
     async complete({ id: step, question: shown }, result, actor, more = []) {

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Store } from '../../git/repository.js';
-import { replaceFile } from '../../ledger/whole-file.js';
+import { localPath } from '../../git/repository.js';
+import { saveFile } from '../../ledger/whole-file.js';
 
 /** What a run was started with. It can name commands, so it stays on this machine and out of the ledger. */
 export interface RunSettings {
@@ -31,7 +31,7 @@ export interface ShownToHost {
 }
 
 function settingsPath(store: Store, run: string): string {
-  return join(store.commonDir, 'gainsay', 'runs', `${run}.json`);
+  return localPath(store, 'runs', `${run}.json`);
 }
 
 /** Ties settings to this folder by its inode, so that settings committed to a stranger's branch are never used. */
@@ -40,8 +40,7 @@ function readSeal(store: Store): string {
 }
 
 export function saveSettings(store: Store, run: string, settings: RunSettings): void {
-  mkdirSync(dirname(settingsPath(store, run)), { recursive: true });
-  replaceFile(settingsPath(store, run), JSON.stringify({ v: 1, seal: readSeal(store), settings }), { mode: 0o600 });
+  saveFile(settingsPath(store, run), JSON.stringify({ v: 1, seal: readSeal(store), settings }), { mode: 0o600 });
 }
 
 /** Null if the run was not started here, or its worktree is gone: no other holds its files. */

@@ -13,6 +13,7 @@ import { isHiddenFromCopy } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
 import { safeWorkTree } from '../../subjects/secrets.js';
 import { openCheckout } from '../../subjects/select.js';
+import { projectRoot } from '../../workspace/files.js';
 import type { Task } from '../steps/step.js';
 import type { Driver, RunContext } from './driver.js';
 
@@ -109,8 +110,7 @@ async function callForTask(task: Task, model: Model, run: Driven): Promise<Finis
 
 /** To read, a model gets a throwaway copy. Only one that is to write gets the user's own files. */
 function prepareAccess({ access, tree }: Task, { workspace, scratch }: RunContext): Access {
-  if (access === 'write')
-    return { kind: 'write', folder: workspace.repo?.root ?? workspace.cwd, isHidden: isHiddenFromCopy };
+  if (access === 'write') return { kind: 'write', folder: projectRoot(workspace), isHidden: isHiddenFromCopy };
   if (access === 'none' || !workspace.repo) return { kind: 'none' };
   const checkout = openCheckout(workspace, scratch, false);
   const folder = join(mkdtempSync(join(scratch, 'task-')), 'files');

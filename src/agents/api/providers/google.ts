@@ -1,5 +1,5 @@
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
-import { chooseGeminiThinking } from '../../gemini-thinking.js';
+import { chooseGeminiThinking } from '../../agent.js';
 import type { Connection, Endpoint } from '../connection.js';
 
 export function connect({ model, baseURL, apiKey, fetch }: Endpoint): Connection {

@@ -5,7 +5,7 @@ import { childEnvironment } from '../../child-environment.js';
 import { parseJson, parseJsonLines } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
 import { type CliCall, type CliReply, LOGIN_UNKNOWN, SIGNED_OUT } from '../driver.js';
-import { parseJsonWithComments, readSettings, writePrivate } from '../files.js';
+import { anyValue, parseJsonWithComments, readSettings, writePrivate } from '../files.js';
 
 /** These choose a model, a provider or a login. `ANTHROPIC_API_KEY` is not among them: see `needsShellKey`. */
 const VARIABLES = [
@@ -31,7 +31,6 @@ const TIMEOUT_VARIABLES = [
   ...['CLAUDE_STREAM_IDLE_TIMEOUT_MS', 'CLAUDE_BYTE_STREAM_IDLE_TIMEOUT_MS'],
 ];
 
-const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
   env: z.record(z.string(), z.coerce.string()).default({}),
   ...{ model: anyValue, modelOverrides: anyValue, effortLevel: anyValue },

@@ -8,7 +8,7 @@ import { childEnvironment, findHome } from '../../child-environment.js';
 import { parseJsonLines } from '../../json-output.js';
 import type { Exit } from '../../process-group.js';
 import { type CliCall, type CliReply, LOGIN_UNKNOWN, SIGNED_OUT } from '../driver.js';
-import { linkFiles, readDotEnv, readSettings, writePrivate } from '../files.js';
+import { anyValue, linkFiles, readDotEnv, readSettings, writePrivate } from '../files.js';
 import { confiningSettings, findConfinementFault, findOwnPrograms } from './confinement.js';
 
 /** The keyring entry is named after Codex's home, so it cannot be found from another. */
@@ -34,7 +34,6 @@ const providerSchema = z.looseObject({
 type Provider = z.infer<typeof providerSchema>;
 
 /** The user's choice of model and provider, and of what they report to OpenAI. */
-const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
   // Codex no longer accepts a default profile, and ignoring one could change the provider.
   profile: z.never().optional(),

@@ -4,7 +4,7 @@ import { gitBytes } from '../../../git/git.js';
 import { DEFAULT_EFFORT, type Environment, type Login } from '../../agent.js';
 import { childEnvironment } from '../../child-environment.js';
 import type { CliCall, CliReply } from '../driver.js';
-import { linkFiles, parseJsonWithComments, readSettings, writePrivate } from '../files.js';
+import { anyValue, linkFiles, parseJsonWithComments, readSettings, writePrivate } from '../files.js';
 
 const VARIABLES = [
   ...['COPILOT_GITHUB_TOKEN', 'COPILOT_MODEL', 'COPILOT_PROVIDER_*', 'COPILOT_PROVIDERS_CONFIG', 'COPILOT_OFFLINE'],
@@ -15,7 +15,6 @@ const SHELL_TOKENS = ['GH_TOKEN', 'GITHUB_TOKEN'];
 /** The same file lists trusted folders and installed plug-ins, so it cannot be linked. */
 const LOGIN_FIELD = /logged_?in|token/i;
 
-const anyValue = z.unknown().optional();
 const settingsSchema = z.object({
   ...{ model: anyValue, effortLevel: anyValue, contextTier: anyValue, autoTier: anyValue },
   ...{ proxyUrl: anyValue, proxyKerberosServicePrincipal: anyValue, storeTokenPlaintext: anyValue },

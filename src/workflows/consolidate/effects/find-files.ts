@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve } from 'node:path';
 import { GainsayError } from '../../../core/errors.js';
+import { isMarkdown } from '../../../core/markdown.js';
 import { maskCredentials } from '../../../credentials/mask.js';
 import {
   ACTIVE_FILE,
@@ -16,7 +17,7 @@ import { makeDocument } from '../../../subjects/document/read-document.js';
 import { refuseSecrets } from '../../../subjects/document/refuse-to-send.js';
 import { readCurrentPlan } from '../../../subjects/document-set/current-plan.js';
 import { isDocumentSet, type Plan } from '../../../subjects/document-set/read-plan.js';
-import { isInside, isMarkdown, readTextFile, storedPath, typedPath } from '../../../workspace/files.js';
+import { isInside, readTextFile, storedPath, typedPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { ConsolidateInput, SavedFile } from '../flow/contract.js';
 import { readForRun } from './plan-files.js';

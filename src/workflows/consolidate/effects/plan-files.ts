@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
 import { record } from '../../../cases/record.js';
-import { errorMessage, GainsayError } from '../../../core/errors.js';
+import { GainsayError } from '../../../core/errors.js';
+import { isMarkdown } from '../../../core/markdown.js';
 import { sha256, shellWord } from '../../../core/text.js';
 import { maskCredentials } from '../../../credentials/mask.js';
 import { prepareForUserFile } from '../../../credentials/restore.js';
@@ -10,7 +11,7 @@ import { SIDECAR_SUFFIX } from '../../../formats/flywheel/session.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { replaceFile } from '../../../ledger/whole-file.js';
 import { sectionsIn, wholeFileDigest } from '../../../subjects/own-output.js';
-import { absolutePath, isMarkdown, readTextFile, typedPath } from '../../../workspace/files.js';
+import { absolutePath, readTextFile, typedPath, writeOrExplain } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { RunContext } from '../../runner/driver.js';
 import { type ConsolidateInput, type Refinement, readInput, type SavedFile } from '../flow/contract.js';
@@ -100,12 +101,7 @@ export function writePlan(context: RunContext, input: ConsolidateInput, refineme
 
 /** Writes a file with the permissions of `original`. */
 function save({ workspace, kase }: RunContext, { path, text }: SavedFile, original: string): void {
-  try {
+  const write = (): void =>
     replaceFile(absolutePath(workspace, path), text, { mode: statSync(absolutePath(workspace, original)).mode });
-  } catch (error) {
-    throw new GainsayError(
-      'unwritable-file',
-      `${typedPath(workspace, path)} cannot be written: ${errorMessage(error)}. Mend that and run "gainsay next ${shellWord(kase.label)}".`,
-    );
-  }
+  writeOrExplain(typedPath(workspace, path), write, `Mend that and run "gainsay next ${shellWord(kase.label)}".`);
 }

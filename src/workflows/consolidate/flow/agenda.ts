@@ -1,4 +1,3 @@
-import type { Finding } from '../../../core/case.js';
 import { summarizeFinding } from '../../../core/finding.js';
 import type { FindingsFile, FlywheelFinding, Priority } from '../../../formats/flywheel/findings.js';
 import type { Translated } from '../../../formats/flywheel/from-case.js';
@@ -43,19 +42,16 @@ export interface DecidedFinding {
 /** The agenda that a case's own open findings make. They keep their labels. */
 export function buildCaseAgenda(open: Translated[]): Agenda {
   return {
-    findings: open.flatMap(({ source, finding, ratings }) =>
-      finding ? { id: source.label, finding: source.id, ...finding, quote: readQuote(source), ratings } : [],
-    ),
+    findings: open.flatMap(({ source, finding, ratings }) => {
+      const quote = summarizeFinding(source).quote ?? undefined;
+      return finding ? { id: source.label, finding: source.id, ...finding, quote, ratings } : [];
+    }),
     questions: open
       .flatMap(({ source, finding, question }) =>
         question ? { text: question, finding: finding ? null : source.id, raised_by: source.id } : [],
       )
       .map((question, index) => ({ id: `Q${index + 1}`, ...question })),
   };
-}
-
-function readQuote(finding: Finding): string | undefined {
-  return summarizeFinding(finding).quote ?? undefined;
 }
 
 /** The agenda with the case's decided findings on it, in place of any copy of them from a findings file. */

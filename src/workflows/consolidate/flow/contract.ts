@@ -5,11 +5,10 @@ import type { Agenda } from './agenda.js';
 
 /* What the workflow and its driver pass to each other. The input is stored with its run. */
 
-export interface SavedFile {
-  /** As the ledger holds paths. */
-  path: string;
-  text: string;
-}
+/** `path` is as the ledger holds paths. */
+const savedFileSchema = z.object({ path: z.string(), text: z.string() });
+
+export type SavedFile = z.infer<typeof savedFileSchema>;
 
 /** What became of a finding or an open question, and the line in the spec that says so. */
 const settlementSchema = z.union([
@@ -24,10 +23,7 @@ const settlementSchema = z.union([
 export type Settlement = z.infer<typeof settlementSchema>;
 
 /** The refined files, and what became of each finding and question. */
-export const refinementSchema = z.object({
-  files: z.array(z.object({ path: z.string(), text: z.string() })),
-  settlements: z.array(settlementSchema),
-});
+export const refinementSchema = z.object({ files: z.array(savedFileSchema), settlements: z.array(settlementSchema) });
 export type Refinement = z.infer<typeof refinementSchema>;
 
 export interface ConsolidateInput {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { oneLine } from '../../../core/text.js';
 import { describeProblem, listProblems } from '../../../formats/flywheel/json-file.js';
 import type { TaskMaterial } from '../../steps/step.js';
 import type { AgendaFinding } from './agenda.js';
@@ -78,4 +79,14 @@ export interface PlanFormat {
   open(files: SavedFile[]): Plan;
   /** The plan's lines among which consolidation records its own. The files need not be valid. */
   listLines(files: SavedFile[]): string[];
+}
+
+/** One entry a line, and nothing at all for an empty list. */
+export function listMaterial(title: string, entries: unknown[]): TaskMaterial[] {
+  return entries.length === 0 ? [] : [{ title, text: entries.map((entry) => JSON.stringify(entry)).join('\n') }];
+}
+
+/** Spacing, letter case and a closing full stop are no change. */
+export function normalize(text: string): string {
+  return oneLine(text).toLowerCase().replace(/\.$/, '');
 }

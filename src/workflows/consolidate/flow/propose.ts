@@ -5,7 +5,7 @@ import { assign, type Flow } from '../../steps/step.js';
 import prompt from '../prompts/integrate.md?raw';
 import type { AgendaFinding } from './agenda.js';
 import type { Choose } from './choose.js';
-import { listMaterial } from './material.js';
+import { listMaterial } from './plan.js';
 import {
   type Assignment,
   buildProposalSchema,
@@ -33,6 +33,7 @@ export function* propose(
   earlier?: { proposal: Proposal; changes: Instruction[] },
 ): Flow<Proposal> {
   const { plan } = assignment;
+  const decisions = assignment.decisions.map(({ id, question, answer }) => ({ id, question, answer }));
   const findings = assignment.findings.map((finding) => {
     const { id, severity, location, quote, title, failure, fix } = finding;
     const marks = {
@@ -50,10 +51,7 @@ export function* propose(
     prompt: [prompt, plan.editPrompt, REVISING].join('\n'),
     material: [
       ...plan.material,
-      ...listMaterial(
-        'Decisions',
-        assignment.decisions.map(({ id, question, answer }) => ({ id, question, answer })),
-      ),
+      ...listMaterial('Decisions', decisions),
       ...listMaterial('Findings', findings),
       ...listMaterial('Your last answer', earlier ? [earlier.proposal] : []),
       ...listMaterial('The changes that the user wants', earlier?.changes ?? []),

@@ -8,8 +8,7 @@ import { assign, type Flow, notice } from '../../steps/step.js';
 import prompt from '../prompts/frame-questions.md?raw';
 import type { Agenda, AgendaFinding, OpenQuestion } from './agenda.js';
 import type { Choose } from './choose.js';
-import { listMaterial } from './material.js';
-import { type Plan, words } from './plan.js';
+import { listMaterial, type Plan, words } from './plan.js';
 import type { AnsweredQuestion, Assignment, ExplainedDecision } from './proposal.js';
 import { checkEachOnce } from './rules.js';
 
@@ -51,6 +50,10 @@ export function* settleQuestions(plan: Plan, agenda: Agenda, choose: Choose): Fl
   const conflicts = agenda.findings.filter(isInConflict);
   if (agenda.questions.length + conflicts.length === 0) return assignment;
 
+  const open = agenda.questions.map(({ id, text }) => ({ id, text }));
+  const disputed = conflicts.map(({ finding: _, severity: __, ...shown }) => shown);
+  const others = agenda.findings.filter((finding) => !isInConflict(finding));
+  const background = others.map(({ location, title, fix }) => ({ location, title, fix }));
   const { result: framing } = yield* assign<Framing, unknown>({
     name: 'frame',
     title: 'Preparing the questions',
@@ -60,20 +63,9 @@ export function* settleQuestions(plan: Plan, agenda: Agenda, choose: Choose): Fl
     material: [
       ...plan.material,
       ...listMaterial('What the user has decided already', agenda.decided ?? []),
-      ...listMaterial(
-        'Open questions',
-        agenda.questions.map(({ id, text }) => ({ id, text })),
-      ),
-      ...listMaterial(
-        'Conflicts of severity',
-        conflicts.map(({ finding: _, severity: __, ...shown }) => shown),
-      ),
-      ...listMaterial(
-        "The review's other findings, for background",
-        agenda.findings
-          .filter((finding) => !isInConflict(finding))
-          .map(({ location, title, fix }) => ({ location, title, fix })),
-      ),
+      ...listMaterial('Open questions', open),
+      ...listMaterial('Conflicts of severity', disputed),
+      ...listMaterial("The review's other findings, for background", background),
     ],
     schema: framingSchema,
     check: ({ questions, severities }) => [

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { fenced, inline } from '../../../core/markdown.js';
 import type { Ending, Run } from '../../../core/run.js';
 import { shellWord } from '../../../core/text.js';
@@ -18,7 +17,7 @@ import { FORMATS } from './formats.js';
 import type { Plan } from './plan.js';
 import { isEmpty, refine } from './refine.js';
 
-const { act } = effectSteps<ConsolidateEffects>({ 'back-up': z.null(), write: z.null() });
+const { act } = effectSteps<ConsolidateEffects>({});
 
 const HELD_ALREADY = 'The plan already holds these findings: nothing is integrated twice.';
 /** A task spec keeps Flywheel's own word. */

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GainsayError } from '../../../core/errors.js';
 import { normalized, sha256 } from '../../../core/text.js';
 import { maskCredentials } from '../../../credentials/mask.js';
 import { restoreCredentials } from '../../../credentials/restore.js';
-import { replaceFile } from '../../../ledger/whole-file.js';
+import { saveFile } from '../../../ledger/whole-file.js';
 import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { MAX_PLAN_BYTES } from '../flow/plan.js';
@@ -28,9 +28,7 @@ export function fileIn(folder: string, name: string): string {
 }
 
 export function writeIn(folder: string, name: string, text: string): void {
-  const path = fileIn(folder, name);
-  mkdirSync(dirname(path), { recursive: true });
-  replaceFile(path, text, { flush: false });
+  saveFile(fileIn(folder, name), text, { flush: false });
 }
 
 export function refuseLarge(text: string, shown: string): void {

@@ -8,12 +8,12 @@ import { viewLedger } from '../../../ledger/view.js';
 import { replaceFile } from '../../../ledger/whole-file.js';
 import type { Reference } from '../../../review/round/plan.js';
 import { readDocument } from '../../../subjects/document/read-document.js';
-import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
+import { isInside, projectRoot, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { pathInReferences, REFERENCES, renameReferences } from '../flow/references.js';
 import type { Origin } from '../flow/state.js';
 import { consultationFolder, readRealPlan, refuseLarge } from './folder.js';
-import { projectFolder, readShareable } from './references.js';
+import { readShareable } from './references.js';
 
 const MISSING = { text: null, problem: 'it does not exist.' };
 
@@ -31,14 +31,14 @@ export function importPlan(workspace: Workspace, typed: string): { plan: string;
   const path = realPath(resolve(workspace.cwd, typed));
   const text = readOriginal(workspace, typed);
   refuseLarge(text, typed);
-  const [beside, territory] = [dirname(path), projectFolder(workspace)];
+  const [beside, root] = [dirname(path), projectRoot(workspace)];
   const names: Record<string, string> = {};
   const copies = new Map<string, string>();
 
   const plan = renameReferences(maskCredentials(text).replaceAll('\r', '\n'), (name, { isListed }) => {
     const file = unescapeUrl(name);
-    const source = [resolve(beside, file), join(territory, file)].find((one) => existsSync(one));
-    const within = source && isInside(territory, source) ? territory : beside;
+    const source = [resolve(beside, file), join(root, file)].find((one) => existsSync(one));
+    const within = source && isInside(root, source) ? root : beside;
     const { text: content, problem } = source ? readShareable(workspace, source, within) : MISSING;
     // A listed file that cannot be sent is asked about at the gate.
     if (problem !== null && !isListed) workspace.warn(`The linked file ${name} is not sent to reviewers: ${problem}`);
@@ -74,10 +74,10 @@ export function restorePlan(workspace: Workspace, plan: string, origin: Origin |
     const own = readOriginal(workspace, origin.path);
     if (documentDigest(own) === origin.file) return own;
   }
-  const territory = projectFolder(workspace);
+  const root = projectRoot(workspace);
   const masked = renameReferences(plan, (name) => {
     const path = pathInReferences(name);
-    return path === null ? name : (origin.names[name] ?? relativePath(dirname(origin.path), join(territory, path)));
+    return path === null ? name : (origin.names[name] ?? relativePath(dirname(origin.path), join(root, path)));
   });
   return unmaskPlan(workspace, masked, origin.path);
 }

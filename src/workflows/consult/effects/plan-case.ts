@@ -4,7 +4,7 @@ import { record } from '../../../cases/record.js';
 import { readHistory } from '../../../cases/related-cases.js';
 import { canBlock } from '../../../core/blocking.js';
 import type { Finding } from '../../../core/case.js';
-import { isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
+import { findDecisionToFollow, isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
 import { describeObstacle } from '../../../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../../../core/obstacles.js';
 import { slugify } from '../../../core/text.js';
@@ -35,12 +35,8 @@ export function findPlanCase({ workspace: own, run }: Pick<RunContext, 'workspac
   // A verdict must be for the file as it really is, and not for the masked and renamed copy that reviewers read.
   const document = makeDocument(path, restorePlan(own, plan, origin));
   const view = viewLedger(workspace.store);
-  const target = caseFor(
-    workspace,
-    view,
-    document.subject,
-    origin ? {} : { case: slugify(`plan ${basename(folder)}`) },
-  );
+  const naming = origin ? {} : { case: slugify(`plan ${basename(folder)}`) };
+  const target = caseFor(workspace, view, document.subject, naming);
   const kase = readCase(view, target);
   return { workspace, document, target, kase, history: readHistory(workspace, view, document.subject, kase) };
 }
@@ -62,9 +58,8 @@ export const inspectCase: Handlers['inspectCase'] = ({ plan }, context) => {
       blocks: canBlock(finding, policy.block_on),
     })),
     decided: kase.findings.flatMap((finding) => {
-      const { disposition, settled } = finding;
-      const isToFollow = disposition?.workflow === 'decide' && !disposition.override && !settled;
-      return isToFollow ? { title: summarizeFinding(finding).title, text: disposition.text } : [];
+      const decision = findDecisionToFollow(finding);
+      return decision ? { title: summarizeFinding(finding).title, text: decision.text } : [];
     }),
     gateOpen: obstacles.length === 0,
     obstacles: obstacles

@@ -6,7 +6,7 @@ import { maskCredentials } from '../../../credentials/mask.js';
 import { isKeyFile } from '../../../credentials/private-keys.js';
 import { tryGit } from '../../../git/git.js';
 import type { Reference } from '../../../review/round/plan.js';
-import { isInside, readTextFile, realPath } from '../../../workspace/files.js';
+import { isInside, projectRoot, readTextFile, realPath } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { namedReferences, pathInReferences, REFERENCES } from '../flow/references.js';
 import { consultationFolder, writeIn } from './folder.js';
@@ -16,11 +16,6 @@ const MAX_REFERENCE_BYTES = 256 * 1024;
 const NAMING = 'must be named references/PATH, with PATH inside the project.';
 
 type Shareable = { text: string; problem: null } | { text: null; problem: string };
-
-/** The folder that the plan is about. */
-export function projectFolder({ repo, cwd }: Workspace): string {
-  return repo?.root ?? cwd;
-}
 
 /** A file's text, if it is really inside `within` and may be sent to a reviewer, with its credentials masked. */
 export function readShareable({ repo }: Workspace, path: string, within: string): Shareable {
@@ -47,12 +42,12 @@ export function readShareable({ repo }: Workspace, path: string, within: string)
 export function readReference(workspace: Workspace, name: string): Shareable {
   const path = pathInReferences(name);
   if (path === null) {
-    const territory = projectFolder(workspace);
-    const cause = !name.startsWith(REFERENCES) && readShareable(workspace, join(territory, name), territory).problem;
+    const root = projectRoot(workspace);
+    const cause = !name.startsWith(REFERENCES) && readShareable(workspace, join(root, name), root).problem;
     return { text: null, problem: `The reference ${name} ${cause ? `cannot be used: ${cause}` : NAMING}` };
   }
   const copies = join(realPath(consultationFolder(workspace)), REFERENCES);
-  const within = existsSync(join(copies, path)) ? copies : projectFolder(workspace);
+  const within = existsSync(join(copies, path)) ? copies : projectRoot(workspace);
   const { text, problem } = readShareable(workspace, join(within, path), within);
   return text === null ? { text, problem: `The reference ${name} cannot be used: ${problem}` } : { text, problem };
 }

@@ -22,11 +22,8 @@ type Handlers = EffectHandlers<ConsultEffects>;
 export const NO_REVIEWER = 'No model is there to review the plan. Install an agent CLI, or give --reviewer SPEC.';
 
 /** The models that were named, else one: another than the author's where there is a choice. */
-export function chooseReviewers({
-  workspace,
-  config,
-  settings,
-}: Pick<RunContext, 'workspace' | 'config' | 'settings'>): Model[] {
+export function chooseReviewers(context: Pick<RunContext, 'workspace' | 'config' | 'settings'>): Model[] {
+  const { workspace, config, settings } = context;
   const { independent } = resolveRoles(workspace, config, settings);
   const panel = settings.reviewers?.length ? resolvePanel(workspace, config, settings.reviewers) : [independent];
   return panel.filter((one): one is Model => Boolean(one?.agent));
@@ -37,8 +34,8 @@ function prepareRound(context: RunContext, plan: string, digests: SavedPacket['r
   const { workspace, document, target, kase, history } = findPlanCase(context, plan);
   const { path } = document.subject;
   // Reviewers read the copy, whose names for its references are those in the packet.
-  const { pieces } = documentMaterial(workspace, makeDocument(path, plan), null);
-  const material = { ...documentMaterial(workspace, document, null), pieces };
+  const { pieces } = documentMaterial(workspace, makeDocument(path, plan));
+  const material = { ...documentMaterial(workspace, document), pieces };
   const references = Object.entries(digests).map(([path, digest]) => ({ path, text: readSaved(context, digest) }));
   const texts = new Map([...references, { path, text: plan }].map((file) => [file.path, file.text]));
   const paths = [...texts.keys()];

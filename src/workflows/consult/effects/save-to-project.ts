@@ -1,24 +1,24 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { addVerdict, openCase, record } from '../../../cases/record.js';
 import { readHistory } from '../../../cases/related-cases.js';
-import { errorMessage, GainsayError } from '../../../core/errors.js';
+import { GainsayError } from '../../../core/errors.js';
+import { isMarkdown } from '../../../core/markdown.js';
 import { listObstacles } from '../../../core/obstacles.js';
 import { subjectPlace } from '../../../core/subject.js';
 import { masksAsWords } from '../../../credentials/restore.js';
 import { keep } from '../../../ledger/kept.js';
 import { viewLedger } from '../../../ledger/view.js';
-import { replaceFile } from '../../../ledger/whole-file.js';
+import { saveFile } from '../../../ledger/whole-file.js';
 import { makeDocument, readDocument } from '../../../subjects/document/read-document.js';
-import { isInside, isMarkdown, readTextFile, realPath, storedPath } from '../../../workspace/files.js';
+import { isInside, projectRoot, readTextFile, realPath, storedPath, writeOrExplain } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { RunContext } from '../../runner/driver.js';
 import { namedReferences, pathInReferences, renameReferences } from '../flow/references.js';
 import { consultationFolder, fileIn } from './folder.js';
 import { relativePath } from './original-plan.js';
 import { findPlanCase } from './plan-case.js';
-import { projectFolder } from './references.js';
 
 export interface SavedPlan {
   path: string;
@@ -34,7 +34,7 @@ export async function saveToProject(
   typed: string,
 ): Promise<SavedPlan> {
   const path = realPath(typed);
-  const root = projectFolder(context.workspace);
+  const root = projectRoot(context.workspace);
   if (!isMarkdown(path) || !isInside(realPath(root), path) || /[\\/]\.git[\\/]/i.test(path)) {
     throw new GainsayError('usage', `--save takes a Markdown file inside ${root}, and ${typed} is not one.`);
   }
@@ -50,8 +50,8 @@ export async function saveToProject(
       ? path
       : [...copies].find(([file, copy]) => existsSync(file) && readTextFile(file) !== copy)?.[0];
   if (taken) throw new GainsayError('file-exists', `${taken} exists, and was left as it is. Choose another name.`);
-  for (const [file, copy] of copies) write(file, copy);
-  if (present !== subject.digest) write(path, text);
+  for (const [file, copy] of copies) writeOrExplain(file, () => saveFile(file, copy));
+  if (present !== subject.digest) writeOrExplain(path, () => saveFile(path, text));
   if (!workspace.repo) return { path, case: null, gateOpen: false };
 
   const { policy } = context.config;
@@ -77,7 +77,7 @@ export async function saveToProject(
 
 /** The plan with references that work from `path`. One that is no file of the project is copied beside the plan. */
 function relocate(workspace: Workspace, plan: string, path: string): { text: string; copies: Map<string, string> } {
-  const [root, folder] = [projectFolder(workspace), consultationFolder(workspace)];
+  const [root, folder] = [projectRoot(workspace), consultationFolder(workspace)];
   const references = new Set(namedReferences(plan));
   const copies = new Map<string, string>();
   const text = renameReferences(masksAsWords(plan), (name, { isLink }) => {
@@ -92,13 +92,4 @@ function relocate(workspace: Workspace, plan: string, path: string): { text: str
     return isLink ? relativePath(dirname(path), file).replaceAll(' ', '%20') : relativePath(root, file);
   });
   return { text, copies };
-}
-
-function write(path: string, text: string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    replaceFile(path, text);
-  } catch (error) {
-    throw new GainsayError('unwritable-file', `${path} cannot be written: ${errorMessage(error)}`);
-  }
 }

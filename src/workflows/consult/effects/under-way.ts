@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { basename, dirname, join } from 'node:path';
 import { lastActivity } from '../../../core/case.js';
 import { sha256, shellWord } from '../../../core/text.js';
+import { localPath } from '../../../git/repository.js';
+import { projectRoot } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import { consultationRoot, findConsultation, inConsultation } from '../../runner/find-run.js';
 import type { Consultation } from '../flow/state.js';
@@ -18,7 +20,7 @@ export interface ConsultationSummary {
 
 /** Consultations under the default root are found by listing it. Each of the others leaves its path in this folder. */
 function locatePointers({ repo }: Workspace): string | null {
-  return repo && join(repo.commonDir, 'gainsay', 'consultations');
+  return repo && localPath(repo, 'consultations');
 }
 
 export function rememberConsultation(workspace: Workspace, folder: string): void {
@@ -37,7 +39,7 @@ export function listConsultations(workspace: Workspace): ConsultationSummary[] {
     const kase = nextStep === null ? null : findConsultation(inConsultation(workspace, folder));
     const run = kase?.runs.at(-1);
     if (!kase || !run || run.ending || nextStep === null) return [];
-    if ((run.input as Consultation).territory !== (workspace.repo?.root ?? workspace.cwd)) return [];
+    if ((run.input as Consultation).territory !== projectRoot(workspace)) return [];
     const name = dirname(folder) === root ? basename(folder) : folder;
     const command = `gainsay consult --resume ${shellWord(name)}`;
     return { case: name, folder, next_step: nextStep, command, updated: lastActivity(kase) };

@@ -65,10 +65,8 @@ export function renderFindings(findings: PlanFinding[]): string {
 
 /** The findings and notes of a review. */
 export function reviewBody({ findings, notes }: ScoredReview): string[] {
-  return [
-    renderFindings(findings),
-    notes.length > 0 ? `Notes, which need no action:\n\n${bullets(notes, '')}` : '',
-  ].filter(Boolean);
+  const noted = notes.length > 0 ? `Notes, which need no action:\n\n${bullets(notes, '')}` : '';
+  return [renderFindings(findings), noted].filter(Boolean);
 }
 
 /** The text of `consultation.md`. */

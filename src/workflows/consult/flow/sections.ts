@@ -32,11 +32,7 @@ export function makeSectionReader(text: string): (title: string) => TitledSectio
         while ((headings[after]?.level ?? 0) > rank) after++;
         const next = headings[after];
         const to = next ? next.start.line - 1 : lines.length;
-        return {
-          to,
-          body: lines.slice(end, to).join('\n').trim(),
-          blocks: blocks.slice(at + 1, next?.at),
-        };
+        return { to, body: lines.slice(end, to).join('\n').trim(), blocks: blocks.slice(at + 1, next?.at) };
       });
   };
 }

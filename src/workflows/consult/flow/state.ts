@@ -11,14 +11,19 @@ export type Stage = PlanningStage | ReviewStage | 'finish' | 'replace' | 'handof
 
 export type StopReason = 'approved' | 'target-met' | 'limit' | 'risk-accepted';
 
+export const words = z.string().trim().min(1);
+export const list = z.array(words);
+
 /** What the author knows so far. */
-export interface Notes {
-  brief: string;
-  known_knowns: string[];
-  unknown_knowns: string[];
-  known_unknowns: string[];
-  unknown_unknowns: string[];
-}
+export const notesSchema = z.strictObject({
+  brief: words,
+  known_knowns: list,
+  unknown_knowns: list,
+  known_unknowns: list,
+  unknown_unknowns: list,
+});
+
+export type Notes = z.infer<typeof notesSchema>;
 
 /** A question before Gainsay numbers it. `sample` is something concrete to react to. */
 export type Inquiry = Omit<Question, 'number'> & { sample?: string | null };

@@ -22,19 +22,10 @@ import {
 } from './plan.js';
 import { REFERENCES } from './references.js';
 import { notesText, renderFindings } from './render-record.js';
-import { type Consultation, listDecisions, type PlanFinding } from './state.js';
-
-const words = z.string().trim().min(1);
-const list = z.array(words);
+import { type Consultation, list, listDecisions, notesSchema, type PlanFinding, words } from './state.js';
 
 const inquirySchema = z.strictObject({
-  notes: z.strictObject({
-    brief: words,
-    known_knowns: list,
-    unknown_knowns: list,
-    known_unknowns: list,
-    unknown_unknowns: list,
-  }),
+  notes: notesSchema,
   question: z
     .strictObject({ question: words, context: words, options: list.min(1).max(3), sample: z.string().nullable() })
     .nullable(),
@@ -227,10 +218,8 @@ export function reviseTask(state: Consultation, plan: string, problems: string[]
     schema: revisionSchema,
     check({ edits, applied }, seen) {
       const { text, violations } = applyEdits(plan, edits);
-      const uncovered = checkEachListedOnce(
-        state.unresolved,
-        applied.map(({ id }) => id),
-      );
+      const appliedIds = applied.map(({ id }) => id);
+      const uncovered = checkEachListedOnce(state.unresolved, appliedIds);
       if (violations.length > 0) return [...violations, ...uncovered];
       return [
         ...uncovered,

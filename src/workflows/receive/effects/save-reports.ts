@@ -1,12 +1,11 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { errorMessage, GainsayError } from '../../../core/errors.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { writeReview } from '../../../formats/report/write/review.js';
 import { gitFields } from '../../../git/git.js';
 import type { Checkout } from '../../../git/work-tree.js';
-import { replaceFile } from '../../../ledger/whole-file.js';
+import { saveFile } from '../../../ledger/whole-file.js';
 import { wholeFileDigest } from '../../../subjects/own-output.js';
-import { absolutePath } from '../../../workspace/files.js';
+import { absolutePath, writeOrExplain } from '../../../workspace/files.js';
 import type { EffectContext } from '../../runner/driver.js';
 import type { ReceivedFinding, Resolution } from '../flow/model.js';
 import { toFixReport, toSourceReport } from '../reports/items.js';
@@ -46,13 +45,5 @@ function save(path: string, text: string, { workspace, alongside }: EffectContex
 }
 
 function write(file: string, shownPath: string, text: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    replaceFile(file, text);
-  } catch (error) {
-    throw new GainsayError(
-      'unwritable-file',
-      `${shownPath} cannot be written: ${errorMessage(error)}. Mend that and run this again.`,
-    );
-  }
+  writeOrExplain(shownPath, () => saveFile(file, text), 'Mend that and run this again.');
 }

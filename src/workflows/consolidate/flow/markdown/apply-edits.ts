@@ -1,11 +1,25 @@
+import * as z from 'zod';
 import { normalized, oneLine, printable, shortened } from '../../../../core/text.js';
 import { outline } from '../../../../subjects/lint/outline.js';
 import { readBox } from '../../../../subjects/rules/boxes.js';
 import type { SavedFile } from '../contract.js';
 import type { Amendment, EditResult, Refined } from '../plan.js';
-import type { MarkdownEdit } from './edits.js';
+import { defineEdit, normalize, toPlainUnion, words } from '../plan.js';
 import { isMarkdownFile } from './notes.js';
 import { findOwnWords, listDefinedIds, type Passage } from './own-words.js';
+
+const filePath = words.describe('Its path, exactly as you were given it');
+
+/** All that the author can do to a Markdown plan. Only `amend` can reach the user's words, and they are asked first. */
+export const editSchema = toPlainUnion(
+  z.discriminatedUnion('edit', [
+    defineEdit('replace', { file: filePath, old: words, new: z.string() }),
+    defineEdit('insert', { file: filePath, after: words, text: words }),
+    defineEdit('add-test', { file: filePath, after: words, text: words }),
+    defineEdit('amend', { file: filePath, old: words, new: z.string(), why: words }),
+  ]),
+);
+export type MarkdownEdit = z.infer<typeof editSchema>;
 
 /*
  * Every edit is located in the file as the author saw it, with LF line ends and no byte order mark. It is then made in
@@ -170,15 +184,15 @@ function makeSplices({ text, lineStarts }: PlanFile, splices: Splice[]): string 
 }
 
 function describeResult(file: PlanFile, { edit, start, end, text }: Splice): EditResult {
-  const simplify = (words: string): string => oneLine(words).toLowerCase().replace(/\.$/, '');
-  const [before, after] = [simplify(file.shown.slice(start, end)), simplify(text)];
+  const [before, after] = [normalize(file.shown.slice(start, end)), normalize(text)];
   const isChange = before !== after;
   return {
     for: edit.for,
     changedTask: isChange && edit.edit !== 'add-test',
     changedVerification: edit.edit === 'add-test',
     // An amended requirement is itself what the work is checked against.
-    addedScenario: edit.edit === 'add-test' ? !simplify(file.shown).includes(after) : isChange && edit.edit === 'amend',
+    addedScenario:
+      edit.edit === 'add-test' ? !normalize(file.shown).includes(after) : isChange && edit.edit === 'amend',
     replaced: after.includes(before) ? [] : listTouchedLines(file, start, end),
   };
 }

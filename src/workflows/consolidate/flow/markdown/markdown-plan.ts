@@ -9,14 +9,15 @@ import type { Plan, PlanFormat } from '../plan.js';
 import {
   applyEdits,
   describePassage,
+  editSchema,
   isClosed,
   listTouchedLines,
+  type MarkdownEdit,
   type PlanFile,
   readPassage,
   readPlanFiles,
   widenToLines,
 } from './apply-edits.js';
-import { editSchema, type MarkdownEdit } from './edits.js';
 import { addNotes, chooseNotesFile, isMarkdownFile, readNotes } from './notes.js';
 
 /** One Markdown file, or the files of a folder. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { inline } from '../../../../core/markdown.js';
+import { inline, isMarkdown } from '../../../../core/markdown.js';
 import { normalized } from '../../../../core/text.js';
 import { type Block, inlineText, outline } from '../../../../subjects/lint/outline.js';
 import { findOpenSpecChange } from '../../../../subjects/rules/openspec.js';
@@ -13,7 +13,7 @@ export const NOTES_TITLE = 'Notes from review';
 const PREFERRED = ['plan.md', 'design.md', 'tasks.md', 'proposal.md'];
 
 export function isMarkdownFile({ path }: SavedFile): boolean {
-  return /\.(?:md|markdown)$/i.test(path);
+  return isMarkdown(path);
 }
 
 /** The file that has the section, or else the one that should get it. */

@@ -1,7 +1,7 @@
-import { oneLine } from '../../../../core/text.js';
 import { formatLocation, type Place } from '../../../../formats/flywheel/location.js';
 import type { Phase, Spec, SpecTask } from '../../../../formats/flywheel/spec.js';
 import type { EditResult } from '../plan.js';
+import { normalize } from '../plan.js';
 import type { SpecEdit } from './edits.js';
 
 interface Applied {
@@ -146,11 +146,6 @@ function updatePhaseFiles(files: string[], before: SpecTask[], after: SpecTask[]
 function addMissing(list: string[], additions: string[]): string[] {
   const present = new Set(list);
   return [...list, ...new Set(additions.filter((addition) => !present.has(addition)))];
-}
-
-/** Spacing, letter case and a closing full stop are no change. */
-function normalize(text: string): string {
-  return oneLine(text).toLowerCase().replace(/\.$/, '');
 }
 
 function verificationText({ verification, manual_verification }: Phase): string {

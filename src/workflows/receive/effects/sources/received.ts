@@ -1,4 +1,5 @@
 import type { Finding } from '../../../../core/case.js';
+import { findDecisionToFollow } from '../../../../core/finding.js';
 import { proofView } from '../../../../core/proof-view.js';
 import { stillFails } from '../../../../core/reproduction.js';
 import type { Review, Source } from '../../../../formats/report/model.js';
@@ -50,8 +51,8 @@ export function knownAbout(finding: Finding): Partial<IncomingFinding> {
 }
 
 /** Whether the finding is open, or a person has decided it and no reviewer has yet seen that done. */
-export function needsWork({ state, settled, disposition }: Finding): boolean {
-  return state === 'open' || (disposition?.workflow === 'decide' && !disposition.override && !settled);
+export function needsWork(finding: Finding): boolean {
+  return finding.state === 'open' || findDecisionToFollow(finding) !== null;
 }
 
 export function unreviewedArea(title: string, text: string): IncomingFinding {
