@@ -54,7 +54,7 @@ export interface ChainFiles {
 }
 
 /** Validates the report `text`, read from `file`, with the files that the user names and the one that it links to. */
-export function reportFileProblems(cwd: string, file: string, text: string, chain: ChainFiles): Problem[] {
+function reportFileProblems(cwd: string, file: string, text: string, chain: ChainFiles): Problem[] {
   refuseMisplacedFlag(file, text, chain);
   const paths: Partial<Record<Role, string>> = { report: resolve(cwd, file) };
   const related: Related = {};

@@ -51,7 +51,7 @@ export function buildReview(
 }
 
 /** Where in a pull request's diff a finding can have a line comment, if anywhere. */
-export function findAnchor(
+function findAnchor(
   { path, line, side, grounding }: FindingSummary,
   patches: Map<string, Patch>,
 ): Omit<LineComment, 'body'> | null {

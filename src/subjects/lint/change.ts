@@ -18,7 +18,7 @@ const BREAKPOINTS: [file: RegExp, statement: RegExp][] = [
   [/\.rb$/, /^(?:binding\.(?:pry|irb)|byebug)$/],
 ];
 
-export function focusedTests(path: string, lines: Line[]): RawFinding[] {
+function focusedTests(path: string, lines: Line[]): RawFinding[] {
   return statements(path, lines, FOCUSED_TESTS).map((line) =>
     lintFindingAt(path, line, {
       title: `Focused test left in: ${excerptLine(line.text)}`,
@@ -29,7 +29,7 @@ export function focusedTests(path: string, lines: Line[]): RawFinding[] {
   );
 }
 
-export function breakpoints(path: string, lines: Line[]): RawFinding[] {
+function breakpoints(path: string, lines: Line[]): RawFinding[] {
   return statements(path, lines, BREAKPOINTS).map((line) =>
     lintFindingAt(path, line, {
       title: `Debugger statement left in ${path}`,
