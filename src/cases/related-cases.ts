@@ -1,4 +1,4 @@
-import { type Case, type Loss, slugKey } from '../core/case.js';
+import { type Case, type Loss, listSubjectEvents, slugKey } from '../core/case.js';
 import { type CaseBrief, isUnsettled } from '../core/case-brief.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
@@ -78,12 +78,11 @@ function makeIdentifier(cases: Case[]): (kase: Case) => string {
 }
 
 /** The case's subject. An unsigned event can point a case at other work, so then also those that its findings met. */
-function listOpenWork({ subject, events, findings }: Case): (Subject | null)[] {
+function listOpenWork(kase: Case): (Subject | null)[] {
+  const { subject, events, findings } = kase;
   if (!events.some(({ unsigned }) => unsigned)) return [subject];
   const objections = findings.filter(isUnsettled).flatMap((finding) => finding.objections);
-  const subjects = events.flatMap((event) =>
-    'subject' in event && event.subject ? { ...event, subject: event.subject } : [],
-  );
+  const subjects = listSubjectEvents(kase);
   const signed = subjects.findLast(({ unsigned }) => !unsigned)?.subject ?? null;
   const met = subjects.filter((one) => objections.some(({ digest }) => digest === one.subject.digest));
   const hasOutside = objections.some(({ fromOutside }) => fromOutside);

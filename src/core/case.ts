@@ -141,3 +141,8 @@ export function isClosed({ events }: Case): boolean {
   const types = ['case.closed', 'round.started', 'verdict.recorded', 'findings.imported', 'run.started'];
   return events.findLast(({ type }) => types.includes(type))?.type === 'case.closed';
 }
+
+/** The events that say what the case is about, oldest first. */
+export function listSubjectEvents({ events }: Case): (Event & { subject: Subject })[] {
+  return events.flatMap((event) => ('subject' in event && event.subject ? { ...event, subject: event.subject } : []));
+}

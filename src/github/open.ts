@@ -1,5 +1,4 @@
 import { secretsIn, withoutSecrets } from '../agents/error-text.js';
-import { findLatest } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { counted } from '../core/text.js';
 import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
@@ -75,7 +74,7 @@ export function pullView({ number, url, head, base }: Pull): PullView {
 
 /** The one case that `review` and `receive` share for a pull request. */
 export function pullCaseName(view: LedgerView, { number }: Pull): string {
-  return findLatest(view.indexed(`place:branch:pr-${number}`))?.label ?? `pr-${number}`;
+  return view.latest(`place:branch:pr-${number}`)?.label ?? `pr-${number}`;
 }
 
 function fetch(repo: Repository, remote: string, refspecs: string[], secrets: string[]): void {

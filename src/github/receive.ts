@@ -12,8 +12,7 @@ import { type ReceiveOptions, receiveReview } from '../workflows/receive/command
 import { findBranchCase, labelFor } from '../workflows/receive/effects/branch-case.js';
 import { outsideFindingId } from '../workflows/receive/effects/findings.js';
 import { readIntake } from '../workflows/receive/effects/stored-intake.js';
-import type { StepResult } from '../workflows/runner/proceed.js';
-import { endedResult } from '../workflows/runner/proceed.js';
+import { endedResult, type StepResult } from '../workflows/runner/proceed.js';
 import { ensureConfigLoaded } from '../workspace/config.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { fromRemarks, type Linked, newRemarks, pullIdentity } from './intake.js';

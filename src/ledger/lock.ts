@@ -1,8 +1,7 @@
 import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, GainsayError } from '../core/errors.js';
-import type { Store } from '../git/repository.js';
-import { localPath } from '../git/repository.js';
+import { localPath, type Store } from '../git/repository.js';
 import { LEDGER_REF } from './layout.js';
 import { isOwnerGone, ownerMark } from './owner.js';
 

@@ -5,8 +5,7 @@ import type { Round } from '../core/case.js';
 import type { Event, EventBody } from '../core/events.js';
 import { listNamespaces, type Namespace } from '../core/signing.js';
 import { sha256 } from '../core/text.js';
-import type { Signers, Store } from '../git/repository.js';
-import { localPath } from '../git/repository.js';
+import { localPath, type Signers, type Store } from '../git/repository.js';
 import { findSigner, readSigningKey, type SigningKey, signText } from '../git/ssh-signature.js';
 
 /* An event's signature is the last field of its line. It covers every byte of the line as it is without that field. */

@@ -2,8 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Reproduction } from '../core/proof.js';
 import { sha256 } from '../core/text.js';
-import type { Store } from '../git/repository.js';
-import { localPath } from '../git/repository.js';
+import { localPath, type Store } from '../git/repository.js';
 
 /* Anyone who can push can put a reproduction in the ledger. Those made in this clone are noted beside it, where `sync` cannot write. */
 

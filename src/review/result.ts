@@ -1,6 +1,5 @@
 import { readHistory } from '../cases/related-cases.js';
-import type { Case, Round, Verdict } from '../core/case.js';
-import { findRoundBehind } from '../core/case.js';
+import { type Case, findRoundBehind, type Round, type Verdict } from '../core/case.js';
 import type { Outcome } from '../core/events.js';
 import { isHeldIn, ranked } from '../core/finding.js';
 import {

@@ -1,5 +1,5 @@
 import { findCredentials } from '../credentials/find.js';
-import { maskPatch } from '../credentials/mask-patch.js';
+import { maskPatch } from '../credentials/mask.js';
 import { diffTrees, type FileDiff } from '../git/diff.js';
 import { changedPaths } from '../git/trees.js';
 import { readBlobs } from './blobs.js';

@@ -4,14 +4,13 @@ import { isSecretName, isSecretNameIfUntracked } from '../credentials/credential
 import { isKeyFile } from '../credentials/private-keys.js';
 import { type Checkout, type WorkTree, workTree } from '../git/work-tree.js';
 import { removeIfAbandoned } from '../ledger/whole-file.js';
-import { looksLikeText } from './rules/file-kinds.js';
+import { looksLikeText, SNIFFED_BYTES } from './rules/file-kinds.js';
 
 /** An untracked file larger than this is no key file, and is not read twice. */
 const KEY_FILE_BYTES = 64 * 1024;
 
 /** An untracked binary larger than this is not stored. No reviewer sees it, and a reviewed tree is kept for good. */
 const STORED_BINARY_BYTES = 1024 * 1024;
-const SNIFFED_BYTES = 8000;
 
 /** The work tree, with secrets and large binaries kept out of the object store, and what a killed run left cleared away. */
 export function safeWorkTree(checkout: Checkout, maxUntracked?: number): WorkTree {

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { currentSubject, findCase } from '../cases/find-case.js';
 import { addVerdict, openCase, record } from '../cases/record.js';
 import { readHistory } from '../cases/related-cases.js';
-import { type Case, newCaseName, type Verdict } from '../core/case.js';
+import { type Case, listSubjectEvents, newCaseName, type Verdict } from '../core/case.js';
 import { errorMessage, GainsayError } from '../core/errors.js';
 import { type VerdictView, verdictView } from '../core/public-views.js';
 import { stillFails } from '../core/reproduction.js';
@@ -152,9 +152,7 @@ async function chooseSubject(
 
 /** Anyone can point a case at other content, and a signer who named only the case would then vouch for that. */
 function refuseUnsignedChoice({ store }: Workspace, kase: Case, current: CurrentSubject | null): void {
-  const uses = kase.events.flatMap((event) =>
-    'subject' in event && event.subject ? { ...event, subject: event.subject } : [],
-  );
+  const uses = listSubjectEvents(kase);
   const [last, signed] = [uses.at(-1), uses.findLast(({ signer }) => signer)?.subject];
   if (!store.team?.signers || !last || last.signer || lacksKey(store, 'gainsay-person')) return;
   const subject = current?.subject ?? last.subject;

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { counted, oneLine } from '../../core/text.js';
 import { describeProblem } from '../../formats/flywheel/json-file.js';
-import type { ChainFiles } from '../../views/validate.js';
-import { type FileProblem, type ValidateResult, validate } from '../../views/validate.js';
+import { type ChainFiles, type FileProblem, type ValidateResult, validate } from '../../views/validate.js';
 import { EXIT, finish, paint } from '../output.js';
 
 export function define(command: Command): void {

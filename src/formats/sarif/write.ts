@@ -2,8 +2,7 @@ import type { Case, Finding, Round } from '../../core/case.js';
 import { type FindingSummary, otherClaimText, summarizeFinding } from '../../core/finding.js';
 import { makeFingerprinter } from '../../core/fingerprint.js';
 import { SEVERITIES, type Severity } from '../../core/review.js';
-import type { Subject } from '../../core/subject.js';
-import { listFiles } from '../../core/subject.js';
+import { listFiles, type Subject } from '../../core/subject.js';
 import { oneLine, printable } from '../../core/text.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

@@ -1,7 +1,6 @@
 import type { Case } from '../../core/case.js';
 import { isDeclined, isVouchedFor } from '../../core/finding.js';
-import type { RawFinding, Reading } from '../../core/review.js';
-import { isAtLeast, noReview } from '../../core/review.js';
+import { isAtLeast, noReview, type RawFinding, type Reading } from '../../core/review.js';
 import { lintFindingsByKey, lintKey } from '../group/link-to-earlier.js';
 
 /**

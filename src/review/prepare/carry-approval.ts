@@ -1,7 +1,6 @@
 import { addVerdict, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
-import type { Case, Verdict } from '../../core/case.js';
-import { findRoundBehind } from '../../core/case.js';
+import { type Case, findRoundBehind, type Verdict } from '../../core/case.js';
 import { listNamespaces } from '../../core/signing.js';
 import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';

@@ -1,6 +1,5 @@
 import { type FollowUp, type Reading, worstSeverity } from '../../core/review.js';
-import type { DraftFinding } from './draft.js';
-import { CUT_OFF, isSerious, LOW_RATING, NOT_REVIEWED } from './draft.js';
+import { CUT_OFF, type DraftFinding, isSerious, LOW_RATING, NOT_REVIEWED } from './draft.js';
 
 function identify({ title }: DraftFinding): string {
   return title.toLowerCase().replace(/[\s`*.]+/g, '');

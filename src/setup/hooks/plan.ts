@@ -4,8 +4,7 @@ import { NESTED_VARIABLE } from '../../agents/agent.js';
 import { parseJson } from '../../agents/json-output.js';
 import { errorMessage, GainsayError } from '../../core/errors.js';
 import { oneLine, sha256, shellWord } from '../../core/text.js';
-import type { Store } from '../../git/repository.js';
-import { localPath } from '../../git/repository.js';
+import { localPath, type Store } from '../../git/repository.js';
 import { saveFile } from '../../ledger/whole-file.js';
 import { type Context, openWorkspace } from '../../workspace/workspace.js';
 import { noteFirstRequest, switchPath } from './switches.js';
@@ -57,11 +56,11 @@ export async function planHook(context: Context, input: string): Promise<PlanAns
 }
 
 /** An event may have the plan's text and no file. Its revisions then share one file for the session, and so one case. */
-function findPlanFile({ commonDir }: Store, { session_id = '', tool_input = {} }: z.infer<typeof eventSchema>): string {
+function findPlanFile(store: Store, { session_id = '', tool_input = {} }: z.infer<typeof eventSchema>): string {
   const { plan, planFilePath } = tool_input;
   if (planFilePath && existsSync(planFilePath)) return planFilePath;
   if (!plan?.trim()) throw new GainsayError('usage', 'The event holds no plan, and names no file that exists.');
-  const file = localPath({ commonDir }, 'plans', `plan-${sha256(session_id).slice(0, 8)}.md`);
+  const file = localPath(store, 'plans', `plan-${sha256(session_id).slice(0, 8)}.md`);
   saveFile(file, plan, { mode: 0o600 });
   return file;
 }

@@ -1,7 +1,7 @@
 import { type ChangeSubject, differingPaths, type Subject, versionKey } from '../../core/subject.js';
 import { counted, slugify } from '../../core/text.js';
-import { isInHistory } from '../../git/ancestors.js';
 import { gitText } from '../../git/git.js';
+import { isInHistory } from '../../git/repository.js';
 import { pinTrees } from '../../git/trees.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Workspace } from '../../workspace/workspace.js';

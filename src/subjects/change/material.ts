@@ -7,6 +7,7 @@ import { counted, oneLine } from '../../core/text.js';
 import { isSecretName } from '../../credentials/credential-files.js';
 import { markedIn } from '../../formats/feedback/markers.js';
 import { type FileDiff, isBinary } from '../../git/diff.js';
+import { type Git, gitText } from '../../git/git.js';
 import { readObjects } from '../../git/objects.js';
 import { listTree, pinTrees, SUBMODULE_MODE } from '../../git/trees.js';
 import type { Checkout } from '../../git/work-tree.js';
@@ -24,7 +25,6 @@ import { openCheckout, type Selector } from '../select.js';
 import { lintAddedCredentials } from './added-credentials.js';
 import { readChangedFiles } from './changed-files.js';
 import { choosePrompt } from './choose-prompt.js';
-import { readCommitMessages } from './commit-messages.js';
 import { type Change, readChange } from './read-change.js';
 
 const MAX_DIFF_BYTES = 64 * 1024 * 1024;
@@ -161,4 +161,20 @@ function addedLines(patch: string): { line: number; text: string }[] {
         ? { line: change.ln, text: change.content.slice(1).replace(/\r$/, '') }
         : [],
     );
+}
+
+const COMMITS_TOLD = 40;
+/** Lines that say who took part, and nothing of what the change is for. */
+const TRAILER = /^(?:signed-off-by|co-authored-by|reviewed-by|acked-by|change-id):.*\n?/gim;
+
+/** The messages of the commits from `base` to `head`, oldest first. Of a long branch, the latest ones. */
+export function readCommitMessages(git: Git, base: string | null, head: string | null): string {
+  if (head === null || head === base) return '';
+  const range = base === null ? head : `${base}..${head}`;
+  const format = ['--no-merges', '--reverse', '--no-show-signature', '--encoding=UTF-8', '--format=%B%x00'];
+  return gitText(git, ['log', `--max-count=${COMMITS_TOLD}`, ...format, range, '--'])
+    .split('\0')
+    .map((message) => message.replace(TRAILER, '').trim())
+    .filter(Boolean)
+    .join('\n\n---\n\n');
 }

@@ -23,7 +23,7 @@ const GENERATED_HEADER = /^\W{1,8}(?:@generated\b|Code generated .* DO NOT EDIT)
 const HEADER_LENGTH = 400;
 
 /** As many as git looks at. */
-const SNIFFED_BYTES = 8000;
+export const SNIFFED_BYTES = 8000;
 
 export function isLockFile(path: string): boolean {
   return LOCK_FILES.has(posix.basename(path).toLowerCase());

@@ -4,8 +4,7 @@ import { fenced, inline, section, table } from '../../core/markdown.js';
 import { findingView, roundView, verdictView } from '../../core/public-views.js';
 import { findOwnPath, listFiles, type Subject, shortDigest } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
-import type { Exporter } from './export.js';
-import { findingsIn } from './export.js';
+import { type Exporter, findingsIn } from './export.js';
 
 export const exporter: Exporter = ({ kase, round }) => {
   const findings = findingsIn(kase, round);

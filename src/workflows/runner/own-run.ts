@@ -3,8 +3,7 @@ import { dirname } from 'node:path';
 import type { Case } from '../../core/case.js';
 import type { Event } from '../../core/events.js';
 import type { Run } from '../../core/run.js';
-import type { Store } from '../../git/repository.js';
-import { localPath } from '../../git/repository.js';
+import { localPath, type Store } from '../../git/repository.js';
 import { loadSettings } from './settings.js';
 
 /*

@@ -58,7 +58,7 @@ export async function proceed(session: Session): Promise<StepResult> {
     const { outputs, pending, ending } = session.position();
     for (const output of outputs) {
       if (output.kind === 'render') await perform(session, output);
-      else if (session.person?.tell) session.person.tell(output.text);
+      else if (session.context.person?.tell) session.context.person.tell(output.text);
       else notices.push(output.text);
     }
     if (ending) {
@@ -93,7 +93,7 @@ async function perform(session: Session, step: { id?: string; name: string; inpu
 }
 
 async function askPerson(session: Session, step: Pending<'question'>, text: string): Promise<boolean> {
-  const { person } = session;
+  const { person } = session.context;
   for (let problem: string | null = null; person; ) {
     const words = await person.ask(text, problem);
     if (words === null) break;

@@ -9,8 +9,7 @@ import { isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
 import type { Position } from '../steps/advance.js';
-import type { AddEvents, Driver, RunContext } from './driver.js';
-import { loadDriver, replayRun } from './driver.js';
+import { type AddEvents, type Driver, loadDriver, type RunContext, replayRun } from './driver.js';
 import { hasForeignEvent, noteOwnEvents } from './own-run.js';
 import { defaultAuthor, type Roles, resolveRoles } from './roles.js';
 import { loadSettings, type RunSettings, saveSettings } from './settings.js';
@@ -48,7 +47,6 @@ export interface Session {
   label: string;
   driver: Driver;
   roles: Roles;
-  person: Person | undefined;
   /** Always up to date with what this session has recorded. */
   readonly context: RunContext;
   position(): Position;
@@ -139,7 +137,6 @@ export async function openSession(
     label,
     driver,
     roles,
-    person,
     get context() {
       return { workspace, config, settings, kase, run: findRun(kase), scratch, person };
     },

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import type { Store } from '../../git/repository.js';
-import { localPath } from '../../git/repository.js';
+import { localPath, type Store } from '../../git/repository.js';
 import { saveFile } from '../../ledger/whole-file.js';
 
 /** What a run was started with. It can name commands, so it stays on this machine and out of the ledger. */

@@ -57,7 +57,6 @@ export type Flow<Result> = Generator<Step[] | Output, Result, StepRecord[]>;
 export interface Done<Result> {
   result: Result;
   actor: Actor;
-  at: string;
 }
 
 /** `advance` has checked the result against the step's schema. */
@@ -97,9 +96,9 @@ export interface EffectSteps<Listed extends Effects<Listed>> {
   render<Name extends keyof Listed & string>(name: Name, input: Parameters<Listed[Name]>[0]): Flow<void>;
 }
 
-/** A schema for each effect that gives anything but null. */
+/** A schema for each effect that has a result. The others are recorded as null. */
 type ResultSchemas<Listed extends Effects<Listed>> = {
-  [Name in keyof Listed as ReturnType<Listed[Name]> extends null ? never : Name]: z.ZodType<ReturnType<Listed[Name]>>;
+  [Name in keyof Listed as ReturnType<Listed[Name]> extends void ? never : Name]: z.ZodType<ReturnType<Listed[Name]>>;
 };
 
 /** `schemas` check each effect's result when it is read back. */

@@ -1,8 +1,7 @@
 import type { ParsedResolution } from '../read/parse-resolution.js';
 import { type ParsedReview, parseReview, sourceItemIds } from '../read/parse-review.js';
 import { RECOMMENDATIONS, REPORT_TYPES } from '../vocabulary.js';
-import type { Related } from './chain.js';
-import { hasGenerationWords, isTerminal } from './chain.js';
+import { hasGenerationWords, isTerminal, type Related } from './chain.js';
 import * as must from './must.js';
 import { inOtherFile, type Problems, problem, wrongField } from './problem.js';
 import { reviewProblems } from './review.js';

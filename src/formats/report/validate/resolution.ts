@@ -2,8 +2,7 @@ import { type ParsedResolution, parseResolution } from '../read/parse-resolution
 import { type ParsedReview, parseReview } from '../read/parse-review.js';
 import { findSection } from '../read/syntax.js';
 import { GENERATIONS, REPORT_TYPES } from '../vocabulary.js';
-import type { Related } from './chain.js';
-import { namesParent } from './chain.js';
+import { namesParent, type Related } from './chain.js';
 import * as must from './must.js';
 import { inOtherFile, type Problems, problem } from './problem.js';
 import { challengeProblems } from './resolution-challenges.js';

@@ -2,8 +2,7 @@ import { type ParsedResolution, parseResolution, settledRows } from '../read/par
 import { type ParsedReview, parseReview } from '../read/parse-review.js';
 import { blockText, type Field, findSection, givenValue, readTable } from '../read/syntax.js';
 import { HANDOFFS, isReopenDelta, REPORT_TYPES } from '../vocabulary.js';
-import type { Related } from './chain.js';
-import { hasGenerationWords, isTerminal, namesParent } from './chain.js';
+import { hasGenerationWords, isTerminal, namesParent, type Related } from './chain.js';
 import * as must from './must.js';
 import { inOtherFile, type Problems, problem, wrongCell, wrongField } from './problem.js';
 

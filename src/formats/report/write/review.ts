@@ -1,5 +1,4 @@
-import type { Item, Review } from '../model.js';
-import { formatPlace } from '../model.js';
+import { formatPlace, type Item, type Review } from '../model.js';
 import {
   GENERATIONS,
   HANDOFFS,

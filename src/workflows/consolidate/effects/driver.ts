@@ -23,7 +23,6 @@ const effects: EffectHandlers<ConsolidateEffects> = {
     writePlan(context, input, refinement);
     await answerFindings(context, input, refinement);
     if (input.findings_file) deleteFindingsFile(context.workspace, input.findings_file);
-    return null;
   },
 };
 

@@ -59,7 +59,7 @@ export function refuseIfChanged({ workspace, kase, run }: RunContext, refinement
   );
 }
 
-export async function backUp(files: SavedFile[], context: RunContext): Promise<null> {
+export async function backUp(files: SavedFile[], context: RunContext): Promise<void> {
   const { workspace, kase, run } = context;
   const { format } = readInput(run);
   if (format === 'markdown' && files.length > 0) refuseIfChanged(context);
@@ -81,7 +81,6 @@ export async function backUp(files: SavedFile[], context: RunContext): Promise<n
     });
     save(context, { path, text }, file.path);
   }
-  return null;
 }
 
 export function writePlan(context: RunContext, input: ConsolidateInput, refinement: Refinement): void {

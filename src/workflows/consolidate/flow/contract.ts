@@ -55,7 +55,7 @@ export function readInput({ input }: Pick<Run, 'input'>): ConsolidateInput {
 
 export interface ConsolidateEffects {
   /** Copies each file to its sidecar. A task spec's stays if it holds the original of a spec that has been refined. */
-  'back-up'(files: SavedFile[]): null;
+  'back-up'(files: SavedFile[]): void;
   /** Writes the plan, answers the case's findings, and then deletes the findings file. */
-  write(work: { input: ConsolidateInput; refinement: Refinement }): null;
+  write(work: { input: ConsolidateInput; refinement: Refinement }): void;
 }

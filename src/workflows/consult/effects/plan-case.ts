@@ -84,7 +84,6 @@ export const answerFindings: Handlers['answerFindings'] = async (answers, contex
     return draft.kase;
   });
   if (context.config.feedback !== 'off') await writeFeedback(workspace, kase);
-  return null;
 };
 
 function addAnswer(draft: Draft, given: FindingAnswer): void {

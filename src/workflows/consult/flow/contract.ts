@@ -44,7 +44,7 @@ export interface ConsultEffects {
   runPanel(input: { plan: string; packet: SavedPacket; iteration: number }): PanelResult;
   inspectCase(input: { plan: string }): CaseReport;
   /** Records answers in the plan's case, so that their findings do not stand in the way of a later approval. */
-  answerFindings(answers: FindingAnswer[]): null;
+  answerFindings(answers: FindingAnswer[]): void;
   /** Writes the plan over the user's own file. Returns its new digest, or null if it has changed since it was read. */
   replaceOrigin(input: { plan: string; origin: Origin }): string | null;
 }
@@ -56,7 +56,6 @@ export interface ConsultSeen {
 }
 
 export const { act, render } = effectSteps<ConsultEffects>({
-  saveRecord: z.void(),
   findEdit: z.string().nullable(),
   savePlan: z.string().nullable(),
   savePacket: z.union([packetSchema, z.object({ problems: z.array(z.string()) })]),

@@ -43,7 +43,6 @@ const effects: EffectHandlers<ProveEffects> = {
 
   'give-up'(reasons, { alongside }) {
     alongside((draft) => draft.add(...reasons.map((one): EventBody => ({ type: 'finding.not-reproduced', ...one }))));
-    return null;
   },
 
   report: (request, { workspace, config, kase }) => reportProofs(workspace, config, kase, request),

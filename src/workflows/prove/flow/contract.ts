@@ -47,7 +47,7 @@ export interface ProveEffects {
   /** Runs each reproduction on the reviewed code, and records those that fail as they should. For those it gives null. */
   try(attempts: { target: Target; reproduction: Reproduction }[]): (Setback | null)[];
   /** Records why the other findings have no reproduction. */
-  'give-up'(reasons: { finding: string; reason: string }[]): null;
+  'give-up'(reasons: { finding: string; reason: string }[]): void;
   report(request: Request): Ending;
 }
 

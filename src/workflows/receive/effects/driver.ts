@@ -33,7 +33,7 @@ const effects: EffectHandlers<ReceiveEffects> = {
   'require-unchanged'(start, context) {
     const { checkout, intake, state } = lookAtCheckout(context);
     const changed = differences(checkout, start, state);
-    if (changed.length === 0) return null;
+    if (changed.length === 0) return;
     throw new GainsayError(
       'tree-changed',
       `Nothing may change until every finding has its ruling, but this has: ${shortened(oneLine(changed.join(', ')), 500)}. ` +
@@ -55,7 +55,6 @@ const effects: EffectHandlers<ReceiveEffects> = {
 
   mark(_, context) {
     writeFileSync(markPath(context), JSON.stringify(lookAtCheckout(context).state));
-    return null;
   },
 
   inspect({ before, driven, owned }, context) {

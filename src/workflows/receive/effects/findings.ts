@@ -68,7 +68,6 @@ export const answerFindings: EffectHandlers<ReceiveEffects>['answer-findings'] =
         draft.add({ type: 'finding.answered', finding, disposition });
     }
   });
-  return null;
 };
 
 /** A finding is as serious as its worst claim, so this repeats its claim with the new severity. It never lowers one. */

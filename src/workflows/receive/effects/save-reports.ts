@@ -25,23 +25,22 @@ export function ignoreReports(checkout: Checkout): void {
   if (!isChosen) write(join(checkout.root, path), path, IGNORE_ALL);
 }
 
-export function saveSource(findings: ReceivedFinding[], context: EffectContext): null {
+export function saveSource(findings: ReceivedFinding[], context: EffectContext): void {
   const report = toSourceReport(findings, readIntake(context.run));
-  return report && save(report.path, writeReview(report), context);
+  if (report) save(report.path, writeReview(report), context);
 }
 
-export function saveResolution(resolution: Resolution, context: EffectContext): null {
+export function saveResolution(resolution: Resolution, context: EffectContext): void {
   const intake = readIntake(context.run);
   const { fixReview, findings } = resolution;
   if (typeof fixReview !== 'string')
     save(intake.post_review.path, writeReview(toFixReport(fixReview, findings, intake)), context);
-  return save(intake.resolution.path, writeResolution(resolution, intake), context);
+  save(intake.resolution.path, writeResolution(resolution, intake), context);
 }
 
-function save(path: string, text: string, { workspace, alongside }: EffectContext): null {
+function save(path: string, text: string, { workspace, alongside }: EffectContext): void {
   write(absolutePath(workspace, path), path, text);
   alongside((draft) => draft.add({ type: 'output.rendered', digests: [wholeFileDigest(path, text)] }));
-  return null;
 }
 
 function write(file: string, shownPath: string, text: string): void {

@@ -1,5 +1,4 @@
-import type { Scope } from '../../../formats/report/model.js';
-import { treesFingerprint } from '../../../formats/report/model.js';
+import { type Scope, treesFingerprint } from '../../../formats/report/model.js';
 import { gitAnswer } from '../../../git/git.js';
 import { resolveTree } from '../../../git/trees.js';
 import type { Checkout } from '../../../git/work-tree.js';

@@ -84,21 +84,21 @@ const provenSchema = z.object({ tree: z.string(), runs: z.array(checkRunSchema),
 
 export interface ReceiveEffects {
   /** Stops the run, with nothing recorded, for as long as the checkout differs from `state`. */
-  'require-unchanged'(state: GitState): null;
+  'require-unchanged'(state: GitState): void;
   /** Stops the run with this cause. */
-  refuse(cause: string): null;
+  refuse(cause: string): void;
   /** Records the findings in the case, unless it has them already. `report` is the id of the report that lists them. */
   'file-findings'(input: { report: string; findings: IncomingFinding[] }): Filing[];
   /** Records each ruling on its finding, with the severity that it gave and the person's answer, if there is one. */
   'answer-findings'(
     answers: { finding: string; disposition: Disposition; severity: Severity | null; answer: RuledFinding['answer'] }[],
-  ): null;
+  ): void;
   /** Saves a report that stands for the source, unless the source is one. */
-  'save-source'(findings: ReceivedFinding[]): null;
+  'save-source'(findings: ReceivedFinding[]): void;
   /** Saves the resolution report, and the review of the fixes if there was one. */
-  'save-resolution'(resolution: Resolution): null;
+  'save-resolution'(resolution: Resolution): void;
   /** Notes the index and HEAD just before an agent may write, so that what it does to them can be told apart. */
-  mark(input: null): null;
+  mark(input: null): void;
   /** What a task that could write has done since `before`. Undoes staging that is known to be its doing. */
   inspect(input: { before: GitState; driven: boolean; owned: string[] }): z.infer<typeof inspectionSchema>;
   'run-baselines'(commands: string[]): Baseline[];

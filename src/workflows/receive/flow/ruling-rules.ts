@@ -6,100 +6,87 @@ import { isUnrated, type TracedFinding } from './model.js';
 import { citationsExist, saysSomething } from './rules.js';
 
 /** Gives the breach, or something false. */
-type Rule = (ruling: Ruling, finding: TracedFinding) => string | false | null | undefined;
+type Rule = (ruling: Ruling, finding: TracedFinding, peers: Peer[]) => string | false | null | undefined;
 
-const actionFitsVerdict: Rule = ({ verdict, action }) => {
-  if (isDismissed(verdict)) return action !== 'No change needed' && `${verdict} takes the action "No change needed".`;
-  if (action === 'No change needed') return `${verdict} cannot take the action "No change needed".`;
-  return isUndecided(verdict) && changesCode(action) && `an item that is ${verdict} is never fixed or tested.`;
+const RULES: Record<string, Rule> = {
+  actionFitsVerdict: ({ verdict, action }) => {
+    if (isDismissed(verdict)) return action !== 'No change needed' && `${verdict} takes the action "No change needed".`;
+    if (action === 'No change needed') return `${verdict} cannot take the action "No change needed".`;
+    return isUndecided(verdict) && changesCode(action) && `an item that is ${verdict} is never fixed or tested.`;
+  },
+
+  blockedChainStaysUnresolved: ({ verdict }, { chains }) => {
+    const blocked = chains.find(({ gap }) => gap !== null);
+    return blocked && !isUndecided(verdict) && `its chain is blocked by a gap, so the verdict is Open or Unverifiable.`;
+  },
+
+  /** Any other ruling on an inferred basis goes to the person, who is not asked about an inherited one. */
+  inheritedBasisIsStated: (ruling, finding) =>
+    isInherited(ruling, finding) &&
+    finding.chains.some(isInferred) &&
+    "it was settled on an authority, so give that as its chain's basis, and not an inference.",
+
+  realFindingIsRated: ({ verdict, severity }, finding) =>
+    isUpheld(verdict) && isUnrated(finding) && !severity && 'it is real and unrated, so give its `severity`.',
+
+  decisionIsFollowed: ({ verdict }, { decision }) =>
+    decision !== undefined &&
+    verdict === 'Disproved' &&
+    'a person has decided it. Do as they decided, or rule it Intentional if they chose to leave it.',
+
+  reproducedIsNotDisproved: ({ verdict }, { reproduction }) =>
+    reproduction && verdict === 'Disproved' && 'Gainsay saw its reproduction fail, so it is not Disproved.',
+
+  intentNeedsAuthority: (ruling, finding) =>
+    ruling.verdict === 'Intentional' &&
+    !isInherited(ruling, finding) &&
+    finding.decision === undefined &&
+    !finding.chains.every(
+      (chain) => showsIntent(chain, finding) || chain.basis.kind === 'owner-decision' || isInferred(chain),
+    ) &&
+    "Intentional needs a chain whose basis quotes a requirement, design or contract, or is the owner's decision. The accused code and its history are not enough.",
+
+  reviewFaultIsNotCode: ({ verdict, action }, { kind }) =>
+    kind === 'review-fault' &&
+    (verdict === 'Intentional' || changesCode(action)) &&
+    'a fault of the review itself is never Intentional, fixed or tested.',
+
+  disputeNeedsChallenge: (ruling, finding) => {
+    const { verdict, challenge } = ruling;
+    if (verdict === 'Confirmed') return challenge && 'Confirmed agrees with the review, so `challenge` is null.';
+    return !isUndecided(verdict) && !challenge && !isInherited(ruling, finding) && `${verdict} needs a \`challenge\`.`;
+  },
+
+  challengeCitesEvidence: ({ challenge }, { kind }) =>
+    challenge?.citations.length === 0 &&
+    kind !== 'review-fault' &&
+    'a challenge must cite the code or contract that supports it.',
+
+  settledReopensOnlyOnDelta: ({ verdict, reopen }, { settled }) => {
+    if (!settled) return reopen && 'it was never settled, so `reopen` is null.';
+    return (
+      !reopen && verdict !== settled.verdict && `it was settled as ${settled.verdict}. Keep that, or give \`reopen\`.`
+    );
+  },
+
+  actionableOwnsFiles: ({ action, fix }) => {
+    if (!changesCode(action)) return fix && `"${action}" changes nothing, so \`fix\` is null.`;
+    const needed = action === 'Fix required' ? 'files' : 'test_files';
+    return !fix?.[needed].length && `"${action}" needs a \`fix\` that names its \`${needed}\`.`;
+  },
+
+  ownedPathsArePlain: ({ fix }) => {
+    const odd = [...(fix?.files ?? []), ...(fix?.test_files ?? [])].find((path) =>
+      path.split('/').some((part) => /^(?:\.{0,2}|\.git)$|\\/i.test(part)),
+    );
+    return odd && `"${odd}" is not the path of a file from the repository's root, such as src/app.js.`;
+  },
+
+  unfinishedHasNextStep: ({ action, next }) =>
+    action !== 'No change needed' && !changesCode(action) && !next && `"${action}" needs \`next\`.`,
+
+  duplicateIsRepresented,
 };
-
-const blockedChainStaysUnresolved: Rule = ({ verdict }, { chains }) => {
-  const blocked = chains.find(({ gap }) => gap !== null);
-  return blocked && !isUndecided(verdict) && `its chain is blocked by a gap, so the verdict is Open or Unverifiable.`;
-};
-
-/** Any other ruling on an inferred basis goes to the person, who is not asked about an inherited one. */
-const inheritedBasisIsStated: Rule = (ruling, finding) =>
-  isInherited(ruling, finding) &&
-  finding.chains.some(isInferred) &&
-  "it was settled on an authority, so give that as its chain's basis, and not an inference.";
-
-const realFindingIsRated: Rule = ({ verdict, severity }, finding) =>
-  isUpheld(verdict) && isUnrated(finding) && !severity && 'it is real and unrated, so give its `severity`.';
-
-const decisionIsFollowed: Rule = ({ verdict }, { decision }) =>
-  decision !== undefined &&
-  verdict === 'Disproved' &&
-  'a person has decided it. Do as they decided, or rule it Intentional if they chose to leave it.';
-
-const reproducedIsNotDisproved: Rule = ({ verdict }, { reproduction }) =>
-  reproduction && verdict === 'Disproved' && 'Gainsay saw its reproduction fail, so it is not Disproved.';
-
-const intentNeedsAuthority: Rule = (ruling, finding) =>
-  ruling.verdict === 'Intentional' &&
-  !isInherited(ruling, finding) &&
-  finding.decision === undefined &&
-  !finding.chains.every(
-    (chain) => showsIntent(chain, finding) || chain.basis.kind === 'owner-decision' || isInferred(chain),
-  ) &&
-  "Intentional needs a chain whose basis quotes a requirement, design or contract, or is the owner's decision. The accused code and its history are not enough.";
-
-const reviewFaultIsNotCode: Rule = ({ verdict, action }, { kind }) =>
-  kind === 'review-fault' &&
-  (verdict === 'Intentional' || changesCode(action)) &&
-  'a fault of the review itself is never Intentional, fixed or tested.';
-
-const disputeNeedsChallenge: Rule = (ruling, finding) => {
-  const { verdict, challenge } = ruling;
-  if (verdict === 'Confirmed') return challenge && 'Confirmed agrees with the review, so `challenge` is null.';
-  return !isUndecided(verdict) && !challenge && !isInherited(ruling, finding) && `${verdict} needs a \`challenge\`.`;
-};
-
-const challengeCitesEvidence: Rule = ({ challenge }, { kind }) =>
-  challenge?.citations.length === 0 &&
-  kind !== 'review-fault' &&
-  'a challenge must cite the code or contract that supports it.';
-
-const settledReopensOnlyOnDelta: Rule = ({ verdict, reopen }, { settled }) => {
-  if (!settled) return reopen && 'it was never settled, so `reopen` is null.';
-  return (
-    !reopen && verdict !== settled.verdict && `it was settled as ${settled.verdict}. Keep that, or give \`reopen\`.`
-  );
-};
-
-const actionableOwnsFiles: Rule = ({ action, fix }) => {
-  if (!changesCode(action)) return fix && `"${action}" changes nothing, so \`fix\` is null.`;
-  const needed = action === 'Fix required' ? 'files' : 'test_files';
-  return !fix?.[needed].length && `"${action}" needs a \`fix\` that names its \`${needed}\`.`;
-};
-
-const ownedPathsArePlain: Rule = ({ fix }) => {
-  const odd = [...(fix?.files ?? []), ...(fix?.test_files ?? [])].find((path) =>
-    path.split('/').some((part) => /^(?:\.{0,2}|\.git)$|\\/i.test(part)),
-  );
-  return odd && `"${odd}" is not the path of a file from the repository's root, such as src/app.js.`;
-};
-
-const unfinishedHasNextStep: Rule = ({ action, next }) =>
-  action !== 'No change needed' && !changesCode(action) && !next && `"${action}" needs \`next\`.`;
-
-const RULES = [
-  actionFitsVerdict,
-  blockedChainStaysUnresolved,
-  inheritedBasisIsStated,
-  realFindingIsRated,
-  decisionIsFollowed,
-  reproducedIsNotDisproved,
-  intentNeedsAuthority,
-  reviewFaultIsNotCode,
-  disputeNeedsChallenge,
-  challengeCitesEvidence,
-  settledReopensOnlyOnDelta,
-  actionableOwnsFiles,
-  ownedPathsArePlain,
-  unfinishedHasNextStep,
-];
 
 /** Another finding of the run, with its ruling if it has one. */
 type Peer = Pick<TracedFinding, 'label' | 'severity'> & Partial<Pick<Ruling, 'verdict' | 'duplicate_of'>>;
@@ -107,7 +94,7 @@ type Peer = Pick<TracedFinding, 'label' | 'severity'> & Partial<Pick<Ruling, 've
 export function rulingViolations(ruling: Ruling, finding: TracedFinding, peers: Peer[], seen: Seen): string[] {
   const { finding: label, evidence, next, challenge, fix, reopen } = ruling;
   const { counterclaim = null, argument = null, settlement = null } = challenge ?? {};
-  const breaches = [...RULES.map((rule) => rule(ruling, finding)), duplicateIsRepresented(ruling, finding, peers)];
+  const breaches = Object.values(RULES).map((rule) => rule(ruling, finding, peers));
   return [
     ...breaches.flatMap((breach) => (breach ? `${label}: ${breach}` : [])),
     ...saysSomething(label, { evidence, next, counterclaim, argument, settlement, expected: fix?.expected ?? null }),

@@ -1,5 +1,4 @@
-import type { Item, Review, Source } from '../../../formats/report/model.js';
-import { issueKeys, treesFingerprint } from '../../../formats/report/model.js';
+import { type Item, issueKeys, type Review, type Source, treesFingerprint } from '../../../formats/report/model.js';
 import { code, ids } from '../../../formats/report/write/syntax.js';
 import type { Chain } from '../flow/answers.js';
 import type { Intake } from '../flow/contract.js';

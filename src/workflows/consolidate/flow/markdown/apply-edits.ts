@@ -3,8 +3,7 @@ import { normalized, oneLine, printable, shortened } from '../../../../core/text
 import { outline } from '../../../../subjects/lint/outline.js';
 import { readBox } from '../../../../subjects/rules/boxes.js';
 import type { SavedFile } from '../contract.js';
-import type { Amendment, EditResult, Refined } from '../plan.js';
-import { defineEdit, normalize, toPlainUnion, words } from '../plan.js';
+import { type Amendment, defineEdit, type EditResult, normalize, type Refined, toPlainUnion, words } from '../plan.js';
 import { isMarkdownFile } from './notes.js';
 import { findOwnWords, listDefinedIds, type Passage } from './own-words.js';
 

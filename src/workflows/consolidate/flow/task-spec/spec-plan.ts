@@ -7,8 +7,7 @@ import type { TaskMaterial } from '../../../steps/step.js';
 import editPrompt from '../../prompts/task-spec-edits.md?raw';
 import type { SavedFile } from '../contract.js';
 import type { Plan, PlanFormat } from '../plan.js';
-import { applyEdits } from './apply-edits.js';
-import { editSchema, type SpecEdit } from './edits.js';
+import { applyEdits, editSchema, type SpecEdit } from './apply-edits.js';
 import { findDamage, recordInSpec } from './refined-spec.js';
 import { specDiff } from './spec-diff.js';
 

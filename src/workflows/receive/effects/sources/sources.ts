@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findCase } from '../../../../cases/find-case.js';
-import { findLatest } from '../../../../core/case.js';
 import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
@@ -32,7 +31,7 @@ export function findReview(workspace: Workspace, view: LedgerView, request: Revi
     const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
     return fromReport(file) ?? fromSarif(file) ?? fromBotReview(file) ?? fromNotes(file);
   }
-  const kase = name === undefined ? findLatest(view.indexed(`place:branch:${branch}`)) : findCase(view, name);
+  const kase = name === undefined ? view.latest(`place:branch:${branch}`) : findCase(view, name);
   if (kase) return fromCase(kase);
   if (name === undefined)
     throw new GainsayError(
