@@ -13,7 +13,6 @@ export type RulingVerdict = z.infer<typeof rulingVerdictSchema>;
 const CODING_ACTIONS = ['Fix required', 'Test required'] as const;
 export const INQUIRY_ACTIONS = ['Evidence/answer required', 'Coverage verification required'] as const;
 export const actionSchema = z.enum(['No change needed', ...CODING_ACTIONS, ...INQUIRY_ACTIONS, 'Carried forward']);
-type Action = z.infer<typeof actionSchema>;
 
 /** How far the action has got. */
 export const implementationSchema = z.enum([
