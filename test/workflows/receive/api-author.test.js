@@ -7,11 +7,8 @@ const write = (path, text) => ({ tool: 'write_file', input: { path, text } });
 test('an API model, as the author, writes the test and the fix that Gainsay then proves', async () => {
   const repo = await reviewedShop();
   const server = await modelServer([
-    { json: ANSWERS.trace },
-    { json: ANSWERS.orchestrate },
-    { json: ANSWERS.judge },
+    { json: ANSWERS.assess },
     write('test/cart.js', CART_TEST),
-    { json: ANSWERS['add-tests'] },
     write('src/cart.js', FIXED_CART),
     { json: ANSWERS.fix },
   ]);
@@ -22,7 +19,7 @@ test('an API model, as the author, writes the test and the fix that Gainsay then
   expect(result).toMatchObject({ code: 0 });
   expect(result.items.map(({ proof }) => proof?.kind)).toEqual(['proven', undefined, undefined]);
   expect([problems(repo, result), gitState(repo)]).toEqual([[], before]);
-  // Only the tasks that edit files are offered the tools for it, and no schema has a pattern.
-  expect(server.requests.map(({ json }) => json.tools?.length ?? 0)).toEqual([3, 0, 3, 6, 6, 6, 6]);
+  // Only the task that edits files is offered the tools for it, and no schema has a pattern.
+  expect(server.requests.map(({ json }) => json.tools?.length ?? 0)).toEqual([3, 6, 6, 6]);
   expect(JSON.stringify(server.requests.map(({ json }) => json.output_config))).not.toContain('"pattern"');
 });
