@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
 import { errorMessage, GainsayError, hasCode } from '../core/errors.js';
-import { gitText } from '../git/git.js';
+import { gitBytes } from '../git/git.js';
 import { readObjects, readTreeEntries } from '../git/objects.js';
 import type { Repository } from '../git/repository.js';
 import { isInside, readTextFile } from './files.js';
@@ -58,7 +58,7 @@ export function readFromCommit(repo: Repository, revision: string): ConfigText |
   if (!entry) return null;
   return {
     file: `${shown}:${entry.name}`,
-    text: gitText(repo, ['cat-file', 'blob', entry.id]),
+    text: gitBytes(repo, ['cat-file', 'blob', entry.id]).toString(),
     readBeside(path) {
       const [blob] = readObjects(repo, [`${tree?.id}:${posix.normalize(path)}`]);
       if (blob?.type === 'blob') return blob.content.toString();
