@@ -32,7 +32,7 @@ const claimSchema = rawFindingSchema.omit({ repeats: true }).extend({
   side: z.enum(['new', 'old']).optional(),
   /** In a task spec, the phase or task. */
   location: z.string().optional(),
-  /** Gainsay made this claim, to represent a request for changes that listed nothing serious. */
+  /** Gainsay made this claim, for a request for changes that listed nothing serious, or for tasks that were skipped. */
   stand_in: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;

@@ -109,7 +109,7 @@ export function isHeldIn({ claims, answers }: Finding, round: string): boolean {
   return claims.some((claim) => claim.round === round) || given.includes('open');
 }
 
-/** Whether Gainsay made it, to represent a request for changes that listed nothing serious. */
+/** Whether Gainsay made it, for a request for changes that listed nothing serious, or for tasks that were skipped. */
 export function isStandIn({ claims }: { claims: Claim[] }): boolean {
   return claims.every((claim) => claim.stand_in);
 }

@@ -75,7 +75,7 @@ export async function perform(
 }
 
 async function runReview(workspace: Workspace, args: ToolArguments<'review'>, context: Context): Promise<string> {
-  const files = [...listNamedPaths(args), ...(args.refs ?? []), args.against];
+  const files = [...listNamedPaths(args), ...(args.refs ?? []), ...[args.against].flat()];
   refuseUnreadable(workspace, files);
   refuseUnconfigured(await loadConfig(workspace), args);
   const feedback = outside(workspace, files).length > 0 ? 'off' : undefined;

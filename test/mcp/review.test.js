@@ -53,3 +53,13 @@ test('several files are one subject, and a change is held to a plan', async () =
   repo.write('export.js', 'one\n');
   expect((await call('review', { against: '.' })).text).toMatch(/T001 +missing, yet ticked/);
 });
+
+test('a change is held to one plan or to a list of them', async () => {
+  const repo = repository({ 'spec.md': '- FR-001 Export rows\n', 'tasks.md': '- [ ] T001 Write it\n' });
+  repo.git('checkout', '-qb', 'export');
+  repo.write('export.js', 'exports.rows = [];\n');
+  configure(repo, { a: model(repo, 'a', approve()) });
+  const { call } = await connect(repo);
+  expect((await call('review', { against: 'spec.md' })).text).toContain('1 unconfirmed');
+  expect((await call('review', { against: ['spec.md', 'tasks.md'] })).text).toContain('2 unconfirmed');
+});

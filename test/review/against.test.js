@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { summarizeRequirements } from '../../src/core/requirement-status.js';
 import { readReply } from '../../src/review/read/read-reply.js';
 import { SPEC_KIT as DIR, SPEC_KIT_FILES as FILES } from '../support/plan-folders.js';
-import { approve, finding, model } from '../support/reviewers.js';
+import { approve, changes, finding, model } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
 
 const CODE = 'exports.write = (rows) => toCsv(rows);\nexports.DAYS = 7;\n';
@@ -161,7 +161,40 @@ describe('review --against', () => {
     const a = model(repo, 'a', '');
     expect(await against(repo, a)).toMatchObject({ outcome: 'inconclusive', findings: [] });
     a.will(approve());
-    expect(titles(await against(repo, a))).toEqual(['T001 is ticked but not done: Write the exporter']);
+    expect(titles(await against(repo, a))).toEqual(['Tasks that are ticked but not confirmed: T001']);
+  });
+
+  test.each([
+    ['approves', approve(), []],
+    ['asks for changes', changes(finding('A typo', { severity: 'minor' })), ['--fresh']],
+  ])(
+    'lists the ticks that a reviewer who %s skipped in one finding, which its answers end',
+    async (_, silent, again) => {
+      const repo = onBranch();
+      for (const id of ['T001', 'T002']) tick(repo, id);
+      const a = model(repo, 'a', silent);
+      const skipped = (await against(repo, a)).findings.filter(({ path }) => path === TASKS);
+      expect(skipped).toMatchObject([{ why: 'No reviewer showed code that does T001, T002.' }]);
+      expect((await repo.json('gate')).open).toBe(false);
+
+      a.will(reply(done('T002')));
+      const result = await repo.json('review', ...again, ...a.flags);
+      const { findings } = await repo.json('status', 'export');
+      expect(findings.filter(({ path }) => path === TASKS)).toMatchObject([{ state: 'addressed' }]);
+      // A request for changes still has to be answered.
+      expect(result.gate_open).toBe(silent.verdict === 'approve');
+    },
+  );
+
+  test('closes such findings when the answers say that the work is done, but not on merely asking again', async () => {
+    const repo = onBranch();
+    tick(repo, 'T002');
+    const a = model(repo, 'a', reply(said('FR-002', 'deviates', 'DAYS = 7'), said('T002', 'missing')));
+    await against(repo, a);
+    a.will(reply(done('FR-002', 'exports.DAYS'), done('T002')));
+    expect((await repo.json('review', '--fresh', ...a.flags)).gate_open).toBe(false);
+    repo.write('export.js', CODE.replace('7', '30'));
+    expect((await against(repo, a)).gate_open).toBe(true);
   });
 
   test('keeps the answers of a reply that had to be restated', async () => {

@@ -24,7 +24,7 @@ import { locatorFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
-import { makeRequirementFindings } from './requirement-findings.js';
+import { listMetRequirementFindings, listsUnconfirmedTicks, makeRequirementFindings } from './requirement-findings.js';
 import { type Closing, makeStandIns } from './stand-ins.js';
 
 type Received = EventOf<'review.received'>;
@@ -138,9 +138,14 @@ function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Receiv
     const gone = kase.findings.filter((finding) => isLintOnly(finding) && !finding.settled && !isDeclined(finding));
     for (const finding of gone) say(finding, { status: 'fixed', why: 'lint no longer finds it' });
   }
+  const met = reviews.some(({ reading }) => reading.requirements) ? listMetRequirementFindings(kase, round) : [];
+  for (const finding of met.filter((one) => !one.settled && !isDeclined(one)))
+    say(finding, { status: 'fixed', why: "the reviewers' answers for the plan no longer show it" });
   return [...said].flatMap(([finding, followUps]) => {
-    if (isHeldIn(finding, round.id)) return [];
     const stands = followUps.find(({ status }) => status === 'stands');
+    // Nobody held that those tasks were undone, so the missing answers end it, even on the same content.
+    if (!stands && listsUnconfirmedTicks(finding) && met.includes(finding)) return followUps.slice(0, 1);
+    if (isHeldIn(finding, round.id)) return [];
     return stands ?? (mayBeSettled(kase, round, finding) ? followUps.slice(0, 1) : []);
   });
 }

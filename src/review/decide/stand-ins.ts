@@ -44,7 +44,7 @@ export function makeStandIns({ kase, round, findByLabel }: Closing, reviews: Rec
       ...{ reviewer, position: listed.length + 1, grounding: 'none', stand_in: true },
     };
     const isSame = ({ claims: [first], state }: Finding): boolean =>
-      state === 'open' && first?.stand_in === true && first.reviewer === reviewer;
+      state === 'open' && first?.stand_in === true && first.path === null && first.reviewer === reviewer;
     return { claims: [claim], known: kase.findings.find(isSame) ?? null };
   });
 }
