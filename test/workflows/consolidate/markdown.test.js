@@ -35,8 +35,14 @@ test('a file is backed up, edited and noted as it was saved, and its findings ar
   const repo = await reviewed({ 'plan.md': asSaved(PLAN) }, [COMMAS], 'plan.md', '--feedback', 'off');
   const done = await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
   expect(done.notices.join()).toMatch(/@@ plan\.md:8 @@.*\+1\. Quote the fields.*Integrated: 0 P1, 1 P2/s);
-  expect(done.notices.at(-1)).toMatch(/\.pre-consolidation.*\ngainsay review plan\.md\n/s);
-  expect(await answer(repo, done, '2')).toMatchObject({ code: 0, outcome: 'refined' });
+  expect(done.notices.at(-1)).toContain('.pre-consolidation');
+  expect(done.step.text).toContain('1. Have it reviewed again (Recommended)');
+  expect(await answer(repo, done, '1')).toMatchObject({
+    code: 0,
+    outcome: 'refined',
+    step: { text: expect.stringContaining('\ngainsay review plan.md\n') },
+  });
+  expect((await repo.gainsay('status')).stdout).toMatch(/rejected +0 open, review due/);
   expect(repo.read('plan.md')).toBe(asSaved(REFINED));
   expect(repo.read('plan.md.pre-consolidation')).toBe(asSaved(PLAN));
   expect(await listStates(repo, 'plan')).toEqual(['addressed']);
@@ -201,4 +207,11 @@ describe('bad input', () => {
     await repo.json('next', 'plan');
     expect(repo.read('plan.md')).toBe(REFINED);
   });
+});
+
+test('the closing question is not the next step once the plan has been reviewed again', async () => {
+  const repo = await reviewed();
+  await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
+  await repo.gainsay('review', 'plan.md', ...model(repo, 'b', approve()).flags);
+  expect(await repo.json('status', 'plan')).toMatchObject({ unfinished_run: null, review_due: false, next: null });
 });

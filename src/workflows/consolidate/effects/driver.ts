@@ -74,7 +74,7 @@ function restart({ workspace, run }: RunContext): ConsolidateInput {
 }
 
 export const driver: Driver = {
-  version: 4,
+  version: 5,
   flow: (input) => consolidation(input as ConsolidateInput),
   restart,
   effects,

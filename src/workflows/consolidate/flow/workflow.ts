@@ -22,6 +22,7 @@ const { act } = effectSteps<ConsolidateEffects>({});
 const HELD_ALREADY = 'The plan already holds these findings: nothing is integrated twice.';
 /** A task spec keeps Flywheel's own word. */
 const NOUNS = { 'task-spec': 'Spec', markdown: 'Plan' };
+const BACKUPS_LEFT = `Each file that changed has a backup beside it, ending in \`${SIDECAR_SUFFIX}\`. Delete those when you no longer need them.`;
 const AFTER_DRY_RUN = 'Run it again without --dry-run to write exactly this, or with it to start afresh.';
 
 export function* consolidation(input: ConsolidateInput): Flow<Ending> {
@@ -51,8 +52,9 @@ export function* consolidation(input: ConsolidateInput): Flow<Ending> {
   if (!backsUpFirst) yield* act('back-up', changed);
   yield* act('write', { input, refinement });
   yield* notice(report(`${NOUNS[input.format]} refined`));
-  if (input.format === 'markdown' && changed.length > 0) yield* notice(describeWhatIsLeft(input));
-  const { next, text } = yield* askWhatNext(input, ask);
+  const needsReview = input.format === 'markdown' && changed.length > 0;
+  if (needsReview) yield* notice(BACKUPS_LEFT);
+  const { next, text } = yield* (needsReview ? askAboutReview : askWhatNext)(input, ask);
   return { text, ok: true, data: { outcome: 'refined', ...counts, next }, state: refinement };
 }
 
@@ -96,12 +98,23 @@ function summary(heading: string, { integrated, deferred }: ReturnType<typeof co
   return `${heading}\nIntegrated: ${each.join(', ')}\nDeferred: ${deferred}`;
 }
 
-function describeWhatIsLeft({ named }: ConsolidateInput): string {
-  return [
-    `Each file that changed has a backup beside it, ending in \`${SIDECAR_SUFFIX}\`. Delete those when you no longer need them.`,
-    'No reviewer has seen these edits. To have the plan approved:',
-    fenced(`gainsay review ${named.map(shellWord).join(' ')}`, 'sh'),
-  ].join('\n\n');
+/** An edited plan is not approved, so work on it is not what to recommend. */
+function* askAboutReview({ name, named }: ConsolidateInput, ask: AskNext): Flow<{ next: string; text: string }> {
+  const command = fenced(`gainsay review ${named.map(shellWord).join(' ')}`, 'sh');
+  const { option, words } = yield* ask('next', {
+    title: 'Plan consolidated. What next?',
+    context: 'Everything is written, whatever you answer. No reviewer has seen these edits.',
+    options: [
+      { id: 'review', text: 'Have it reviewed again' },
+      { id: 'done', text: 'Done for now' },
+      { id: 'work', text: 'Start work without a review' },
+    ],
+    other: 'say what should happen next',
+  });
+  if (option === 'review') return { next: option, text: `Have ${inline(name)} reviewed again:\n\n${command}` };
+  if (option === 'work') return { next: option, text: `Implement ${inline(name)}.` };
+  const lead = option === 'done' ? 'Done for now.' : `Next, in the user's words: ${inline(words)}`;
+  return { next: option ?? 'other', text: `${lead}\n\nTo have the plan approved:\n\n${command}` };
 }
 
 function* askWhatNext(
