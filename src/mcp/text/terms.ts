@@ -1,5 +1,5 @@
 import type { NextStep } from '../../core/next-step.js';
-import { oneLine, printable } from '../../core/text.js';
+import { oneLine, printable, shellWord } from '../../core/text.js';
 import { TOOLS, type ToolName } from '../tools.js';
 
 /** How a result names a tool call, as in: call `next` with {"case":"plan"}. */
@@ -17,7 +17,11 @@ export function nextCallText(next: NextStep | null, reviewArguments: object): st
   }
   if (next.action === 'wait') return `Next: change nothing yet. ${text}`;
   if (next.action === 'resume') return `Next: ${text} Call ${callText('next', { case: next.case })}.`;
-  if (next.action === 'prove') return `Next: ${text} Call ${callText('prove', { case: next.case })}.`;
+  if (next.action === 'prove') {
+    // Without the findings that the command names, `prove` would go on to ask for other reproductions.
+    const findings = next.command?.slice(`gainsay prove ${shellWord(next.case ?? '')} `.length).split(' ');
+    return `Next: ${text} Call ${callText('prove', { case: next.case, findings })}.`;
+  }
   if (next.action === 'review')
     return `Next: ${text} Call ${callText('review', { ...reviewArguments, ...(next.case ? { case: next.case } : {}) })}.`;
   const answers = [{ finding: next.finding, answer: 'addressed', text: '…' }];

@@ -80,7 +80,10 @@ export function prove(options: ProveOptions = {}): Promise<ProveResult> {
       await proveWithOwnTests(workspace, checkout, { kase, findings, current }, ownTests);
       return report(proving);
     }
-    const missing = chosen.filter(request.named.length > 0 ? ({ reproduction }) => !reproduction : needsReproduction);
+    // Proving a fix must not pay again for a finding on which the author gave up.
+    const isDue = (finding: Finding): boolean =>
+      needsReproduction(finding) && (reproduced.length === 0 || finding.notReproduced === null);
+    const missing = chosen.filter(request.named.length > 0 ? ({ reproduction }) => !reproduction : isDue);
     return (await askAuthor(proving, missing, options)) ?? report(proving);
   });
 }
@@ -176,7 +179,7 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   const targets = inProvingOrder(missing)
     .slice(0, limit)
     .map((finding) => buildTarget(workspace, { kase, finding, current }, view));
-  const input: ProveInput = { ...request, targets, rounds: kase.rounds.length };
+  const input: ProveInput = { ...request, targets, rounds: kase.rounds.length, singly: !roles.author };
   return beginRun(place, { target: kase, workflow: 'prove', input }, options);
 }
 

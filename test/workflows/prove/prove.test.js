@@ -296,5 +296,54 @@ test('over MCP the agent writes the reproduction, and can name no command of its
   expect((await server.call('prove', { findings: ['F1'], check: 'touch x' })).text).toContain('not a check');
   expect((await server.call('prove', {})).text).toContain('Reproducing F1');
   const { text } = await server.call('submit', { case: 'feat', step: 'reproduce-1', result: reproduction() });
-  expect(text).toMatch(/\$ node test\/sub.js\nwrong difference: 4.*Call `prove`/s);
+  expect(text).toMatch(
+    /\$ node test\/sub.js\nwrong difference: 4.*Call `prove` with \{"case":"feat","findings":\["F1"\]\}/s,
+  );
+});
+
+test('a host that leaves after one reproduction loses nothing', async () => {
+  const { repo } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
+  const { step } = await repo.json('prove');
+  await repo.run(['submit', 'feat', '-', '--step', step.id], { input: JSON.stringify(reproduction()) });
+  repo.write('m.js', FIXED);
+  expect(await repo.json('prove', 'F1', '--keep')).toMatchObject({
+    findings: [{ proof: 'proven' }],
+    kept: ['test/sub.js'],
+  });
+});
+
+test('proving a fix calls no model for a finding that was tried in vain, and answering then leads to a review', async () => {
+  const { repo, author, prove } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
+  await repo.json('prove', 'F2', '--author', author.will(reproduction('', { cannot: 'A matter of taste' })).spec);
+  await repo.json('prove', 'F1', '--author', author.will(reproduction()).spec);
+  const made = author.calls().length;
+  repo.write('m.js', FIXED);
+  expect((await prove(BROKEN)).findings.map(({ proof }) => proof)).toEqual(['proven', 'unproven']);
+  expect(author.calls()).toHaveLength(made);
+
+  expect((await repo.json('respond', 'feat', 'F2', '--rebutted', 'They have')).next.action).toBe('review');
+  expect((await repo.json('status', 'feat')).next.action).toBe('review');
+});
+
+test('the author is shown no plan and no settings file as a test', async () => {
+  const files = { 'specs/sub/plan.md': '# Plan\n', 'test/.eslintrc.yml': 'env: {}\n', 'test/add.js': '' };
+  const { repo } = await reviewedDefect({ files });
+  expect((await repo.json('prove')).step.text).toContain('the nearest tests>>>\ntest/add.js\n<<<END');
+});
+
+test('a run that was left for a round, or started in another clone, is not the next step', async () => {
+  const { repo, critic } = await reviewedDefect();
+  const read = async (where) => {
+    const { unfinished_run, next } = await where.json('status', 'feat');
+    return [unfinished_run, next.action];
+  };
+  await repo.json('prove');
+  expect(await read(repo)).toEqual(['prove', 'resume']);
+  repo.git('clone', '-q', '--bare', '.', '../remote.git');
+  repo.git('remote', 'add', 'origin', repo.path('../remote.git'));
+  await repo.gainsay('sync');
+  repo.git('clone', '-q', '../remote.git', '../other');
+  expect(await read(repo.at('../other'))).toEqual(['prove', 'respond']);
+  await repo.gainsay('review', '--fresh', ...critic.flags);
+  expect(await read(repo)).toEqual([null, 'respond']);
 });

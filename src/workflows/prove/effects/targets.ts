@@ -16,6 +16,8 @@ import { findReviewedChange } from './revisions.js';
 const SOURCE_LENGTH = 40_000;
 const SAMPLE_LENGTH = 4000;
 const TESTS_LISTED = 15;
+/** What else lives in the folders of tests: their data, settings, and the plans under `specs/`. */
+const NOT_A_TEST = /fixture|snapshot|testdata|\/\.|\.(?:md|markdown)$/i;
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod'];
 
 /** Whether the finding is an open defect with no proof. Questions, lint and bare requests for changes have nothing to run. */
@@ -80,7 +82,7 @@ function listNearestTests(files: Map<string, Version>, path: string): string[] {
     (stem !== '' && posix.basename(test).includes(stem) ? 10 : 0) +
     test.split('/').filter((part) => folders.has(part)).length;
   return [...files.keys()]
-    .filter((file) => isTestFile(file) && posix.extname(file) !== '' && !/fixture|snapshot|testdata/i.test(file))
+    .filter((file) => isTestFile(file) && posix.extname(file) !== '' && !NOT_A_TEST.test(file))
     .map((test) => ({ test, score: closeness(test) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, TESTS_LISTED)

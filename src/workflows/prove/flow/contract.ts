@@ -26,6 +26,8 @@ export interface ProveInput extends Request {
   targets: Target[];
   /** How many rounds the case had had. After another, the findings may differ. */
   rounds: number;
+  /** Run each reproduction as it arrives. A host writes one at a time, and may leave before the last. */
+  singly?: boolean;
 }
 
 /** The result of the task. */

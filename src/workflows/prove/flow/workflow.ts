@@ -12,8 +12,13 @@ interface Attempt {
   last: { proposal: Proposal; setback: Setback } | null;
 }
 
+export function* proving({ targets, named, keep, singly }: ProveInput): Flow<Ending> {
+  for (const batch of singly ? targets.map((target) => [target]) : [targets]) yield* reproduce(batch);
+  return yield* act('report', { named, keep });
+}
+
 /** Asks for a reproduction of every finding at once, runs them, and asks again for those that showed nothing. */
-export function* proving({ targets, named, keep }: ProveInput): Flow<Ending> {
+function* reproduce(targets: Target[]): Flow<void> {
   let attempts = targets.map((target): Attempt => ({ target, last: null }));
   for (let tries = 1; attempts.length > 0; tries++) {
     const failed = yield* tryOnce(attempts);
@@ -24,7 +29,6 @@ export function* proving({ targets, named, keep }: ProveInput): Flow<Ending> {
     if (reasons.length > 0) yield* act('give-up', reasons);
     attempts = failed.filter((attempt) => !isOver(attempt));
   }
-  return yield* act('report', { named, keep });
 }
 
 /** Gives the attempts that came to nothing. */
