@@ -156,7 +156,7 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       return forPerson(
         'verdict',
         obstacle.kase,
-        'Have it reviewed or approved by a signer, such as CI or a maintainer. docs/teams.md shows how to sign.',
+        'Have it reviewed or approved by a signer, such as CI or a maintainer.',
         null,
       );
     case 'unreviewed':

@@ -12,10 +12,11 @@ const FINDING_WORDS = {
   disputed: 'is declined by the author, and a reviewer holds to it',
   'fix-undone': 'was fixed in another revision, and this one has the fault',
   answered: 'has an answer that no approving round has seen',
+  'unsigned-answer': 'has an answer that no signer has accepted',
 };
 
 /** One obstacle in a sentence. A finding of another case than `ownCase` is named with its case. */
-export function describeObstacle(obstacle: Obstacle, ownCase: string | null): string {
+export function describeObstacle(obstacle: Obstacle, ownCase: string | null, lacksSigner = false): string {
   if (obstacle.kind === 'unreviewed') return 'No round has approved this content.';
   const where = obstacle.kase.label === ownCase ? '' : ` of case ${obstacle.kase.label}`;
   const quoted = (text: string): string => shortened(oneLine(text), WORDS_SHOWN);
@@ -39,7 +40,9 @@ export function describeObstacle(obstacle: Obstacle, ownCase: string | null): st
       return `Its approval does not count: ${obstacle.shortfall}.`;
     default: {
       const { severity, title } = summarizeFinding(obstacle.finding);
-      return `${obstacle.finding.label}${where} (${severity}) ${FINDING_WORDS[obstacle.kind]}: ${quoted(title)}`;
+      // An unsigned round may well have seen the answer, and approved.
+      const words = FINDING_WORDS[lacksSigner && obstacle.kind === 'answered' ? 'unsigned-answer' : obstacle.kind];
+      return `${obstacle.finding.label}${where} (${severity}) ${words}: ${quoted(title)}`;
     }
   }
 }

@@ -172,7 +172,8 @@ function missingApproval(history: History, approvals: CaseVerdict[], policy: Pol
   const approval = approvals.at(-1);
   if (approval) {
     const shortfall = policyShortfall(approval.verdict, policy) ?? '';
-    if (lacksSignature(approval.verdict, policy)) return [{ kind: 'unsigned', shortfall, ...approval }];
+    if (lacksSignature(approval.verdict, policy))
+      return [{ kind: 'unsigned', shortfall, ...approval }, ...signersFailure(history)];
     return [{ kind: 'policy', shortfall, needsPerson: policy.require_person ?? false, ...approval }];
   }
   const last = lastRoundOn(history);
@@ -183,6 +184,13 @@ function missingApproval(history: History, approvals: CaseVerdict[], policy: Pol
     ...unseenFiles(kase, round),
     reason ? { kind: 'too-few-votes', kase, round, reason } : { kind: 'unreviewed' },
   ];
+}
+
+/** A signer whose own round came to nothing needs to hear why, and not to be sent to a signer. */
+function signersFailure(history: History): Obstacle[] {
+  const last = lastRoundOn(history);
+  const reason = last && !last.round.unsigned && last.round.outcome === 'inconclusive' && missingVotes(last.round);
+  return last && reason ? [{ kind: 'too-few-votes', ...last, reason }] : [];
 }
 
 export function unseenFiles(kase: Case, round: Round): Obstacle[] {

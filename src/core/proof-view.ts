@@ -14,6 +14,8 @@ export interface ReproductionView {
   failing_lines: string;
   /** Null for the user's own tests, which are not run on the base. */
   base: BaseResult | null;
+  /** Set under `policy.signers` if no signer made the run, so that it is only its writer's word. */
+  unsigned?: true;
 }
 
 export interface ProofView {
@@ -35,15 +37,28 @@ const BASE_WORDS: Record<BaseResult, string> = {
 export function proofView(finding: Finding): ProofView {
   const proof = proofStatus(finding);
   if (finding.reproduction) {
-    const { command, files, base, trials } = finding.reproduction;
+    const { command, files, base, trials, unsigned } = finding.reproduction;
     const failing_lines = trials.findLast(({ result }) => result === 'fails')?.run.output_tail ?? '';
-    const reproduction = { command, files: files.map(({ path }) => path), failing_lines, base };
+    const reproduction = {
+      command,
+      files: files.map(({ path }) => path),
+      failing_lines,
+      base,
+      ...(unsigned && { unsigned }),
+    };
     return { proof, reproduction, ...noteView(trials.at(-1)) };
   }
   const tests = proofByTests(finding);
   if (!tests) return { proof, reproduction: null, ...noteView(finding.notReproduced) };
   const { command, output_tail } = tests.failed;
-  const reproduction = { command, files: tests.test_files, failing_lines: output_tail, base: null };
+  const { unsigned } = finding.answers.findLast(({ disposition }) => disposition === finding.disposition) ?? {};
+  const reproduction = {
+    command,
+    files: tests.test_files,
+    failing_lines: output_tail,
+    base: null,
+    ...(unsigned && { unsigned }),
+  };
   return { proof, reproduction, ...noteView(null) };
 }
 
@@ -60,9 +75,10 @@ function noteView(
 /** What Gainsay saw, in plain sentences. Null if nobody has tried to reproduce the finding. */
 export function describeProof({ proof, reproduction, proof_note }: ProofView): string | null {
   if (!reproduction) return proof_note && `Unproven. ${proof_note}`;
+  const lead = reproduction.unsigned ? 'Claimed, in a run that no signer made' : 'Proven';
   const seen =
     proof === 'proven'
-      ? ['Proven: this failed on the reviewed code, and passes with the fix.']
+      ? [`${lead}: this failed on the reviewed code, and passes with the fix.`]
       : ['Reproduced: this fails on the reviewed code.', reproduction.base && BASE_WORDS[reproduction.base]];
   return [...seen, proof_note && `Its last run neither failed nor passed. ${proof_note}`].filter(Boolean).join(' ');
 }

@@ -47,7 +47,8 @@ function findRule(body: EventBody): Rule {
   if (body.type !== 'finding.answered' || ['decide', 'review'].includes(body.disposition.workflow))
     return RULES[body.type];
   // The author's answer stays in the way until a signed round has seen it. That round is told if a run is unchecked.
-  return body.disposition.workflow === 'prove' ? 'limited' : 'harmless';
+  const { disposition } = body;
+  return disposition.workflow === 'prove' || ('proof' in disposition && disposition.proof) ? 'limited' : 'harmless';
 }
 
 /** The namespaces in which a signature on this event is good. None, if it needs no signature. */

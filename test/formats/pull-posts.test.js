@@ -162,3 +162,17 @@ test('a reproduced finding is posted with its command and failing lines, as text
   expect(summaryFor(kase)).toContain('| addressed, proven |');
   expect(summaryFor(kase)).toContain(`passes with the fix.\n\n${shown}`);
 });
+
+test('the summary does not call a fix proven on the word of an unsigned run', () => {
+  const run = { command: 'node test.js', exit_code: 1, output_tail: 'wrong', tree: 't' };
+  const trials = ['fails', 'passes'].map((result) => ({ result, reason: null, run, digest: result }));
+  const summarize = (unsigned) => {
+    const kase = caseOf(finding('sub adds'));
+    const reproduction = { command: run.command, files: [], base: 'new-code', trials, unsigned };
+    Object.assign(kase.findings[0], { state: 'addressed', reproduction });
+    return summaryFor(kase);
+  };
+  expect(summarize(undefined)).toContain('addressed, proven');
+  expect(summarize(true)).toContain('addressed, proof not signed');
+  expect(summarize(true)).not.toMatch(/proven/i);
+});

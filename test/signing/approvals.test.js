@@ -2,7 +2,9 @@ import { execFileSync, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { alter, eventFile, eventWith, LEDGER, without } from '../ledger/clones.js';
-import { approve, changes, finding } from '../support/reviewers.js';
+import { describeProof } from '../../src/core/proof-view.js';
+import { BUGGY, FIXED, SCRIPT, SUB_ADDS } from '../support/proof.js';
+import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { PLAN, SHARED_FILE } from '../support/samples.js';
 import { SETTINGS, signingTeam } from './keys.js';
 
@@ -239,4 +241,30 @@ describe('the key', () => {
     expect(await gateWith(`\uFEFF# Ours\n\n${signers}`.replaceAll('\n', '\r\n'))).toBe(true);
     expect(await gateWith(signers.replace(/^maintainer/m, '# maintainer'))).toBe(false);
   });
+});
+
+test('a signer whose round fails after an unsigned approval is told why', async () => {
+  const { ci, author, review, share } = signingTeam();
+  await review(author, changes(finding('No backup')));
+  await author.gainsay('respond', 'plan', 'F1', '--rebutted', 'The data is a copy');
+  const unsigned = await review(author, saying('F1', 'withdrawn'));
+  expect(unsigned.in_the_way.at(-1).text).toContain('an answer that no signer has accepted');
+  await share(author, ci);
+  const failed = await review(ci, shell('exit 1'));
+  expect([kinds(failed)[0], failed.next.action]).toEqual(['too-few-votes', 'review']);
+  expect((await review(ci, saying('F1', 'withdrawn'))).gate_open).toBe(true);
+});
+
+test('a fix is called proven only if a signer made the run', async () => {
+  const { ci, author } = signingTeam();
+  const proveFix = async (repo, branch) => {
+    repo.git('checkout', '-qb', branch);
+    repo.commit({ 'm.js': BUGGY });
+    await repo.gainsay('review', ...model(repo, 'finder', changes(SUB_ADDS)).flags);
+    repo.commit({ 'm.js': FIXED, 'test/sub.js': SCRIPT });
+    const { findings } = await repo.json('prove', branch, 'F1', '--check', 'node test/sub.js');
+    return describeProof(findings[0]);
+  };
+  expect(await proveFix(author, 'theirs')).toMatch(/^Claimed, in a run that no signer made/);
+  expect(await proveFix(ci, 'ours')).toMatch(/^Proven/);
 });
