@@ -3,7 +3,7 @@ import { CommanderError } from 'commander';
 import { describeError, hasCode } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT, interruption, jsonText } from './output.js';
-import { buildProgram } from './program.js';
+import { buildProgram, isCommand } from './program.js';
 
 // A closed pipe, as with `| head`, must not stop the command before it has written to the ledger.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -33,7 +33,8 @@ function describe(error: unknown): { code: string; message: string } {
   }
   if (error instanceof CommanderError) {
     const cause = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
-    return { code: 'usage', message: `${cause}\nSee "gainsay --help".` };
+    const command = args.find(isCommand);
+    return { code: 'usage', message: `${cause}\nSee "gainsay ${command ? `${command} ` : ''}--help".` };
   }
   return describeError(error);
 }

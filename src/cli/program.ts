@@ -56,6 +56,10 @@ Examples:
 
 Exit codes: 0 done or approved, 1 the answer is no, 2 an error, 3 inconclusive, 4 waiting for a person or the host.`;
 
+export function isCommand(word: string): boolean {
+  return Object.values(COMMAND_GROUPS).some((commands) => Object.hasOwn(commands, word));
+}
+
 export async function buildProgram(args: string[]): Promise<Command> {
   const program = new Command('gainsay')
     .description(

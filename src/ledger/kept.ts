@@ -18,6 +18,11 @@ export function keptPath(store: Store, kind: KeptKind, digest: string): string {
   return localPath(store, kind, digest.replace(/^.*:/, '').replace(/[^0-9a-f]/g, ''));
 }
 
+/** Where the clone that started a run keeps its author, reviewers and checks. */
+export function runSettingsPath(store: Store, run: string): string {
+  return localPath(store, 'runs', `${run}.json`);
+}
+
 /** Gives the digest of the real text. What is kept under it has its credentials masked. */
 export function keep(store: Store, kind: KeptKind, text: string): string {
   const digest = sha256(text);

@@ -23,7 +23,8 @@ const PRIVATE_VARIABLES = ['TMPDIR', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_ST
 const TRIAL_SECONDS = 30;
 
 const INSTALL = 'Install it with "apt install bubblewrap", or your system\'s equivalent.';
-const NAMESPACES = 'It needs user namespaces, which Ubuntu 24.04 and most containers restrict: see docs/prove.md.';
+const NAMESPACES =
+  "It needs user namespaces, which Ubuntu 24.04 and most containers restrict: see Gainsay's docs/prove.md.";
 
 /** Rewrites a launch so that it has no network, reads nothing private, and writes only in the folder `writable`. */
 export type Confine = (launch: Launch, writable: string) => Promise<Launch>;

@@ -1,11 +1,15 @@
+import { existsSync } from 'node:fs';
 import { readHistory } from '../cases/related-cases.js';
 import type { Case } from '../core/case.js';
 import { inWorkingOrder, type NextStep, nextStep, resumeStep, type Situation } from '../core/next-step.js';
 import { describeObstacle } from '../core/obstacle-text.js';
 import { listObstacles, type Obstacle } from '../core/obstacles.js';
 import type { Policy } from '../core/policy.js';
+import { stillFails } from '../core/reproduction.js';
+import { hasStep, type Run } from '../core/run.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import type { Subject } from '../core/subject.js';
+import { runSettingsPath } from '../ledger/kept.js';
 import { viewLedger } from '../ledger/view.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { selectorWords } from '../subjects/select.js';
@@ -32,10 +36,11 @@ export function showInTheWay(
   { obstacles, state, atRoundLimit = [] }: Blocked,
   where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit'>,
 ): InTheWay {
+  const lacksSigner = obstacles.some(({ kind }) => kind === 'unsigned');
   return {
     in_the_way: inWorkingOrder(obstacles).map((obstacle) => ({
       kind: obstacle.kind,
-      text: describeObstacle(obstacle, where.ownCase),
+      text: describeObstacle(obstacle, where.ownCase, lacksSigner),
       case: 'kase' in obstacle ? obstacle.kase.label : null,
       finding: 'finding' in obstacle ? obstacle.finding.label : null,
     })),
@@ -53,17 +58,42 @@ export function showForSubject(workspace: Workspace, kase: Case, subject: Subjec
 /** For a case's own subject. An unfinished workflow comes before anything else but a repair. */
 export function showForCase(workspace: Workspace, kase: Case, standing: Standing | null): InTheWay {
   const shown = standing && kase.subject ? showForSubject(workspace, kase, kase.subject, standing) : showUnbound(kase);
-  const run = kase.runs.at(-1);
-  // Reproductions are optional, so a run of `prove` that was left for another round is over.
-  const isLeft = run?.workflow === 'prove' && kase.rounds.some(({ at }) => at > run.at);
-  const resumes = run && !run.ending && !isLeft && shown.next?.action !== 'repair';
-  return resumes ? { ...shown, next: resumeStep(kase.label, run.workflow) } : shown;
+  const run = findUnfinishedRun(kase);
+  // Only a consultation can go on in another clone than the one that started it.
+  const canResume = run && (run.workflow === 'consult' || existsSync(runSettingsPath(workspace.store, run.id)));
+  return canResume && shown.next?.action !== 'repair'
+    ? { ...shown, next: resumeStep(kase.label, run.workflow) }
+    : shown;
+}
+
+/** The case's latest run, if it has work left. */
+export function findUnfinishedRun({ runs, rounds }: Case): Run | null {
+  const run = runs.at(-1);
+  if (!run || run.ending) return null;
+  // Reproductions are optional, and so is the question that follows a written plan. Another round leaves them behind.
+  const isOptional = run.workflow === 'prove' || (run.workflow === 'consolidate' && hasStep(run, 'write'));
+  return isOptional && rounds.some(({ at }) => at > run.at) ? null : run;
+}
+
+/** For the revision that a case last saw. A fix that has been proven since then needs a review, and no second fix. */
+export function withLaterProofs(standing: Standing): Standing {
+  const update = (obstacle: Obstacle): Obstacle =>
+    obstacle.kind === 'reproduction-fails' && !stillFails(obstacle.finding)
+      ? { kind: 'answered', kase: obstacle.kase, finding: obstacle.finding }
+      : obstacle;
+  return { ...standing, obstacles: standing.obstacles.map(update) };
+}
+
+/** Whether a review comes first among what is in the way. */
+export function isReviewDue({ obstacles }: Standing): boolean {
+  const anywhere = { subject: [], ownCase: null, usualCase: null, isNew: false, atRoundLimit: [] };
+  return nextStep({ ...anywhere, obstacles })?.action === 'review';
 }
 
 /** What is in the way of the revision that a case last saw. */
 export function readInTheWay(workspace: Workspace, kase: Case, policy: Policy): InTheWay {
   const history = kase.subject && readHistory(workspace, viewLedger(workspace.store), kase.subject);
-  return showForCase(workspace, kase, history && standingOf(history, policy));
+  return showForCase(workspace, kase, history && withLaterProofs(standingOf(history, policy)));
 }
 
 /** A case with no content has no gate, but its damage and its open findings still want attention. */

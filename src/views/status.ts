@@ -16,7 +16,7 @@ import {
 import type { WorkflowName } from '../core/run.js';
 import { type Standing, standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
-import { type InTheWay, showForCase } from '../verdicts/in-the-way.js';
+import { findUnfinishedRun, type InTheWay, isReviewDue, showForCase, withLaterProofs } from '../verdicts/in-the-way.js';
 import { type ConsultationSummary, listConsultations } from '../workflows/consult/effects/under-way.js';
 import { loadConfig, policyFor } from '../workspace/config.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
@@ -32,6 +32,8 @@ export interface CaseSummary {
   last_verdict: VerdictView | null;
   /** The workflow whose latest run has not ended. `gainsay next` goes on with it. */
   unfinished_run: WorkflowName | null;
+  /** Whether the next step is another review. */
+  review_due: boolean;
   /** The latest round, if it is still running or was interrupted. */
   unfinished_round: UnfinishedRound | null;
   updated: string;
@@ -90,7 +92,7 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const kase = requireCase(view, options.case);
   const standing =
     kase.subject && standingOf(readHistory(workspace, view, kase.subject), policyFor(config, kase.subject));
-  const { in_the_way, next } = showForCase(workspace, kase, standing);
+  const { in_the_way, next } = showForCase(workspace, kase, standing && withLaterProofs(standing));
   return {
     ...summarize(workspace, kase, standing, findEnded(workspace.repo, [kase]).get(kase)),
     in_the_way,
@@ -124,7 +126,6 @@ function summarize(
 ): CaseSummary {
   const { subject, problems } = kase;
   const last = kase.verdicts.at(-1);
-  const run = kase.runs.at(-1);
   const unbound = problems.length > 0 ? 'damaged' : 'unbound';
   return {
     case: kase.label,
@@ -132,7 +133,8 @@ function summarize(
     standing: standing?.state ?? unbound,
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
-    unfinished_run: run && !run.ending ? run.workflow : null,
+    unfinished_run: findUnfinishedRun(kase)?.workflow ?? null,
+    review_due: standing !== null && isReviewDue(withLaterProofs(standing)),
     unfinished_round: findUnfinishedRound(workspace, kase),
     updated: lastActivity(kase),
     ended,

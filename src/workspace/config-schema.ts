@@ -87,7 +87,9 @@ function parseWith(schema: z.ZodType, text: string, file: string): ConfigFile {
   if (Object.hasOwn(trustedSchema.shape, key)) {
     throw fail(`"${key}" is not accepted from a repository. Put it in your own configuration, or give --config FILE.`);
   }
-  throw fail(`"${key}" is not a setting. Settings are in lower case, and are listed in docs/configuration.md.`);
+  throw fail(
+    `"${key}" is not a setting. Settings are in lower case, and are listed in Gainsay's docs/configuration.md.`,
+  );
 }
 
 /** The name of any registered CLI is a spec, so that no other reviewer can pass for it by taking that name. */

@@ -178,3 +178,11 @@ test('a file that the project keeps from reviewers is in no export', async () =>
   expect(wordsOf(stdout)).toMatch(/private.txt not shown.*From revision 1 to 2 private.txt not shown/);
   expect(stdout).not.toContain('customer');
 });
+
+test('the list asks for no answer to findings that a person has approved in spite of', async () => {
+  const { repo } = await reviewedPlan();
+  await repo.gainsay('verdict', 'plan', 'approve');
+  const { words } = await (await served(repo)).get('/');
+  expect(words).toContain('Approved');
+  expect(words).not.toContain('needs an answer');
+});

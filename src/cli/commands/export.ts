@@ -24,7 +24,7 @@ export function define(command: Command): void {
   command
     .argument('<case>')
     .addOption(new Option('--format <name>', 'what to write').choices(Object.keys(FORMATS)).makeOptionMandatory())
-    .option('--round <n>', 'the round to write about (default: the latest)')
+    .option('--round <n>', 'the round to write about (default: the whole case; for a report, the latest)')
     .option('--output <file>', 'write this file in place of stdout')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, { format, ...flags }: Flags) => {

@@ -25,7 +25,7 @@ Examples:
 export function define(command: Command): void {
   command
     .argument('<case>')
-    .argument('[finding]', 'a label, such as F3')
+    .argument('[findings...]', 'labels, such as F3, which all get the same answer')
     .option('--addressed <text>', 'it is fixed: say how')
     .option('--rebutted <text>', 'it is wrong: say why')
     .option('--deferred <text>', 'it is left for later: say why, and where it is tracked')
@@ -33,10 +33,10 @@ export function define(command: Command): void {
     .option('--file <file>', 'record the answers in a rebuttal file, then delete it')
     .option('--template', 'print a rebuttal file to fill in')
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string, finding: string | undefined, flags: Flags) => {
+    .action(async (name: string, labels: string[], flags: Flags) => {
       const context = { ...commandContext(command), case: name };
       const [flag, ...others] = Object.keys(flags) as (keyof Flags)[];
-      if (!flag || others.length > 0 || flag in FLAGS !== (finding !== undefined)) {
+      if (!flag || others.length > 0 || flag in FLAGS !== labels.length > 0) {
         throw new GainsayError(
           'usage',
           'Name a finding with one of --addressed, --rebutted, --deferred or --not-applicable, or give --file or --template alone.',
@@ -50,7 +50,7 @@ export function define(command: Command): void {
       const result = await respond(
         flag === 'file'
           ? { ...context, file: text }
-          : { ...context, finding: finding ?? '', answer: FLAGS[flag], text },
+          : { ...context, answers: labels.map((finding) => ({ finding, answer: FLAGS[flag], text })) },
       );
       finish(command, result, () => respondText(result, text), result.problems.length > 0 ? EXIT.error : EXIT.done);
     });

@@ -19,7 +19,7 @@ export function casesText(cases: CaseSummary[], hidden = 0): string {
   const row = (summary: CaseSummary): string[] => [
     oneLine(summary.case),
     standingText(summary),
-    `${summary.open_findings} open${summary.unfinished_run ? `, in ${summary.unfinished_run}` : ''}`,
+    `${summary.open_findings} open${summary.unfinished_run ? `, in ${summary.unfinished_run}` : ''}${summary.review_due && !summary.ended && !summary.unfinished_round ? ', review due' : ''}`,
     oneLine(summary.updated.slice(0, 10)),
     paint('dim', subjectText(summary)),
   ];

@@ -45,7 +45,9 @@ export async function caseList(ledger: CachedLedger, query: string, wantedPage: 
       const waiting = findingWaitsFor(kase, finding);
       return waiting ? { id, severity, title, waiting } : [];
     });
-    rows.push({ ...(await summarizeCase(ledger, kase, policy)), open, findings: kase.findings.length });
+    const overview = await summarizeCase(ledger, kase, policy);
+    // What an approval has let go waits for nobody.
+    rows.push({ ...overview, open: overview.gate === 'approved' ? [] : open, findings: kase.findings.length });
   }
   return { query, total: cases.length, matches: matching.length, page, pages, rows };
 }

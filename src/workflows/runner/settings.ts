@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { localPath, type Store } from '../../git/repository.js';
+import type { Store } from '../../git/repository.js';
+import { runSettingsPath } from '../../ledger/kept.js';
 import { saveFile } from '../../ledger/whole-file.js';
 
 /** What a run was started with. It can name commands, so it stays on this machine and out of the ledger. */
@@ -29,22 +30,18 @@ export interface ShownToHost {
   material: Record<string, string>;
 }
 
-function settingsPath(store: Store, run: string): string {
-  return localPath(store, 'runs', `${run}.json`);
-}
-
 /** Ties settings to this folder by its inode, so that settings committed to a stranger's branch are never used. */
 function readSeal(store: Store): string {
   return String(statSync(store.commonDir, { bigint: true }).ino);
 }
 
 export function saveSettings(store: Store, run: string, settings: RunSettings): void {
-  saveFile(settingsPath(store, run), JSON.stringify({ v: 1, seal: readSeal(store), settings }), { mode: 0o600 });
+  saveFile(runSettingsPath(store, run), JSON.stringify({ v: 1, seal: readSeal(store), settings }), { mode: 0o600 });
 }
 
 /** Null if the run was not started here, or its worktree is gone: no other holds its files. */
 export function loadSettings(store: Store, run: string): RunSettings | null {
-  if (!existsSync(settingsPath(store, run))) return null;
-  const { seal, settings } = JSON.parse(readFileSync(settingsPath(store, run), 'utf8'));
+  if (!existsSync(runSettingsPath(store, run))) return null;
+  const { seal, settings } = JSON.parse(readFileSync(runSettingsPath(store, run), 'utf8'));
   return seal === readSeal(store) && (!settings.linked || existsSync(settings.cwd)) ? settings : null;
 }

@@ -34,6 +34,14 @@ describe('respond', () => {
     expect(['empty.md', 'blank.md', 'plan.md'].every(repo.exists)).toBe(true);
   });
 
+  test('gives several findings one answer, all or none, and points a wrong flag to its own help', async () => {
+    const { respond } = await rejected(LOST_DATA, SHARED_FILE);
+    expect((await respond('F1', 'F9', '--deferred', 'Next release')).error.code).toBe('unknown-finding');
+    expect((await respond('F2', '--rebutted', 'One export at a time')).open).toEqual(['F1']);
+    expect((await respond('F1', 'F2', '--deferred', 'Next release')).open).toEqual([]);
+    expect((await respond('F1', '--fixed')).error.message).toContain('See "gainsay respond --help".');
+  });
+
   test('reads its own template, which the ledger holds before it is deleted', async () => {
     const { repo, respond } = await rejected(LOST_DATA, SHARED_FILE);
     const { stdout } = await repo.gainsay('respond', 'plan', '--template');
