@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { alter, eventFile, eventWith, LEDGER, without } from '../ledger/clones.js';
 import { describeProof } from '../../src/core/proof-view.js';
+import { alter, eventFile, eventWith, LEDGER, without } from '../ledger/clones.js';
 import { BUGGY, FIXED, SCRIPT, SUB_ADDS } from '../support/proof.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { PLAN, SHARED_FILE } from '../support/samples.js';

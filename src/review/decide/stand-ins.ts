@@ -27,7 +27,7 @@ export function makeStandIns({ kase, round, findByLabel }: Closing, reviews: Rec
   const requests = reviews.filter(({ reviewer, reading }) => reviewer !== LINT && reading.verdict === 'changes');
   // A minor finding that another reviewer took for a serious one blocks as well.
   const inSeriousGroups = groups
-    .filter(({ claims }) => claims.some(({ severity }) => isAtLeast(severity, threshold)))
+    .filter(({ claims }) => claims.some(({ severity, stand_in }) => !stand_in && isAtLeast(severity, threshold)))
     .flatMap(({ claims }) => claims);
   const explained = new Set([...requests.filter(isExplained), ...inSeriousGroups].map(({ reviewer }) => reviewer));
   const unexplained = new Map(
