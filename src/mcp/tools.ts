@@ -35,15 +35,12 @@ export const TOOLS = {
       'It takes minutes and costs money; repeating it with nothing changed calls nobody.',
     input: z.strictObject({
       ...subject,
-      refs: z
-        .array(text)
-        .optional()
-        .describe('Files to judge it against, such as the approved plan. The case remembers them'),
+      refs: z.array(text).optional().describe('Files to judge it against, such as the plan. The case remembers them'),
       focus: text.optional().describe('What to look at first, if the person said. The case remembers it'),
       against: z
         .union([text, z.array(text)])
         .optional()
-        .describe('A plan or its folder: check the change for each requirement and task'),
+        .describe('A plan or its folder: check each requirement and task'),
       reviewers,
       case: text.optional().describe('By default, from the file or the branch'),
       blind: z.boolean().optional().describe('Hide the project and earlier rounds from reviewers'),
