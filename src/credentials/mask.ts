@@ -35,7 +35,7 @@ export function listMasks(text: string): Map<string, string[]> {
  * One value has one mask everywhere, so a quote still grounds and a reviewer can tell that a key was replaced. A
  * password could be guessed from its digest, so its mask is made from its user and host.
  */
-export function makeMask(text: string, { start, end, account }: Credential): string {
+function makeMask(text: string, { start, end, account }: Credential): string {
   return MASK_PREFIX + sha256(account ? `${account.user}@${account.host}` : text.slice(start, end)).slice(0, 8);
 }
 
