@@ -48,11 +48,15 @@ export function readFromDisk(files: string[]): ConfigText | null {
     : null;
 }
 
-/** The repository's configuration in a commit. Null if it has none, or there is no such commit. */
-export function readFromCommit(repo: Repository, revision: string): ConfigText | null {
+/**
+ * The repository's configuration in a commit. Null if it has none, or there is no such commit. Of two names, one that
+ * was given as `configFile` is set aside, as it is on disk.
+ */
+export function readFromCommit(repo: Repository, revision: string, configFile?: string | null): ConfigText | null {
   const shown = revision.replace(/^refs\/(?:heads|remotes)\//, '');
   const [tree = null] = readObjects(repo, [`${revision}^{tree}`]);
-  const entries = readTreeEntries(tree).filter(({ name }) => REPOSITORY_NAME.test(name));
+  const named = readTreeEntries(tree).filter(({ name }) => REPOSITORY_NAME.test(name));
+  const entries = named.length > 1 ? named.filter(({ name }) => join(repo.root ?? '', name) !== configFile) : named;
   refuseTwoNames(entries.map(({ name }) => `${shown}:${name}`));
   const [entry] = entries;
   if (!entry) return null;

@@ -73,7 +73,7 @@ export async function readConfig(workspace: Workspace, revision?: string): Promi
   const isDraft =
     repo &&
     listDifferences({ ...policy }, { ...config.policy }).length > 0 &&
-    !isSameText(own, readFromCommit(repo, 'HEAD'));
+    !isSameText(own, readFromCommit(repo, 'HEAD', configFile));
   return {
     ...config,
     base,
@@ -95,7 +95,7 @@ export function policyFor({ policy, filePolicy }: Config, subject: Subject | nul
 function readRepositoryFile(workspace: Workspace, revision: string | undefined): ConfigText | null {
   if (revision === undefined) return readFromDisk(repositoryFiles(workspace));
   const repo = requireRepository(workspace, 'reading policy from a commit');
-  const found = readFromCommit(repo, requireCommit(repo, revision));
+  const found = readFromCommit(repo, requireCommit(repo, revision), workspace.configFile);
   return found && { ...found, file: found.file.replace(/^\w+/, () => revision) };
 }
 

@@ -30,6 +30,12 @@ test('two files are an error that names both, unless one is given as --config', 
   });
 });
 
+test('a policy that cannot be read on the base is an error that says where to mend it', async () => {
+  const repo = repository({ 'gainsay.yaml': 'policy:\n  require_person: surely\n' });
+  repo.write('gainsay.yaml', 'policy: {}\n');
+  await expect(loadConfig(open(repo))).rejects.toThrow(/^main:gainsay\.yaml: .*mend it there/);
+});
+
 test.each(['gainsay.toml', '.gainsayrc', '.github/gainsay.yml', 'web/gainsay.yaml'])(
   '%s is warned of',
   async (name) => {
