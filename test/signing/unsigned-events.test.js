@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { listNamespaces } from '../../src/core/signing.js';
 import { eventFiles, eventId } from '../../src/ledger/layout.js';
 import { alter, eventWith, LEDGER } from '../ledger/clones.js';
 import { token } from '../support/credentials.js';
@@ -123,4 +124,9 @@ test('the pre-push hook stays closed on an unsigned approval, and says how a sig
   expect([toBranch.code, toMain.code]).toEqual([1, 1]);
   expect(toBranch.stdout).toContain('--no-verify');
   expect(toMain.stdout).not.toContain('--no-verify');
+});
+
+test("receive's answer needs a signature only if it carries a proof", () => {
+  const answered = (proof) => ({ type: 'finding.answered', disposition: { workflow: 'receive', proof } });
+  expect([answered(null), answered({ kind: 'proven' })].map(listNamespaces)).toEqual([[], ['gainsay-round']]);
 });
