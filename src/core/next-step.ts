@@ -130,8 +130,12 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       const command = `${verdictCommand(situation, kase, 'override')} --message "Why it may go ahead"`;
       return { ...forPerson('verdict', kase, text, command), finding: finding.label };
     }
-    case 'too-few-votes':
-      return stepForMissingVotes(obstacle, situation);
+    case 'too-few-votes': {
+      const step = stepForMissingVotes(obstacle, situation);
+      // Anyone else's round would be unsigned, and so paid for in vain.
+      const isSigners = !obstacle.round.unsigned && situation.obstacles.some(({ kind }) => kind === 'unsigned');
+      return isSigners ? { ...step, who: 'person', text: `This is for a signer. ${step.text}` } : step;
+    }
     case 'answered':
       return review(situation, obstacle.kase, 'Have it reviewed again, so that reviewers see the answers.');
     case 'rejected-by-round': {

@@ -84,10 +84,11 @@ export function withLaterProofs(standing: Standing): Standing {
   return { ...standing, obstacles: standing.obstacles.map(update) };
 }
 
-/** Whether a review comes first among what is in the way. */
+/** Whether the author's next step is a review. */
 export function isReviewDue({ obstacles }: Standing): boolean {
   const anywhere = { subject: [], ownCase: null, usualCase: null, isNew: false, atRoundLimit: [] };
-  return nextStep({ ...anywhere, obstacles })?.action === 'review';
+  const step = nextStep({ ...anywhere, obstacles });
+  return step?.action === 'review' && step.who === 'author';
 }
 
 /** What is in the way of the revision that a case last saw. */

@@ -252,6 +252,8 @@ test('a signer whose round fails after an unsigned approval is told why', async 
   await share(author, ci);
   const failed = await review(ci, shell('exit 1'));
   expect([kinds(failed)[0], failed.next.action]).toEqual(['too-few-votes', 'review']);
+  await share(ci, author);
+  expect((await gate(author)).next).toMatchObject({ who: 'person', text: expect.stringContaining('for a signer') });
   expect((await review(ci, saying('F1', 'withdrawn'))).gate_open).toBe(true);
 });
 
