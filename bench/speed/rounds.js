@@ -34,7 +34,8 @@ export function* laterRounds() {
     sourceFiles(5000)[pathOf(0)],
   );
   repo.write({ [pathOf(0)]: fixed });
-  model.say(APPROVAL);
+  const earlier = [1, 2, 3, 4, 5].map((number) => ({ id: `F${number}`, status: 'fixed', why: 'It is checked.' }));
+  model.say({ ...APPROVAL, earlier });
   must(repo.run('review', ...model.flags).result.round === 2, 'a second round');
   const second = model.bytesSent() - first;
   yield {
