@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Most tests start the real command on a real repository, so the limits only catch hangs.
@@ -6,7 +7,7 @@ const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, h
 export default defineConfig({
   test: {
     // A worker often waits for a deadline or the disk, so more workers than cores keep the cores busy.
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 2,
     projects: [
       {
         test: {

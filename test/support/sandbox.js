@@ -51,7 +51,9 @@ export function machine() {
   }
   symlinkSync(process.execPath, join(bin, 'node'));
   for (const tool of TOOLS) symlinkSync(programPath(tool), join(bin, tool));
-  return { base, home, bin, tmp, env: { PATH: bin, HOME: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1' } };
+  // No test cuts the power, so git need not wait for the disk.
+  const env = { PATH: bin, HOME: home, TMPDIR: tmp, GIT_CONFIG_NOSYSTEM: '1', GIT_TEST_FSYNC: '0' };
+  return { base, home, bin, tmp, env };
 }
 
 /** A folder on `host`, with the means to edit it and to run git and the built command in it. */
