@@ -7,7 +7,7 @@ const shared = { globalSetup: ['test/support/build.js'], testTimeout: 120_000, h
 export default defineConfig({
   test: {
     // A worker often waits for a deadline or the disk, so more workers than cores keep the cores busy.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {
