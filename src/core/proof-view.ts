@@ -72,6 +72,11 @@ function noteView(
   };
 }
 
+/** The status for a list. A pass that no signer saw is only its writer's word, so it is not called proven. */
+export function nameProof({ proof, reproduction }: ProofView): string {
+  return proof === 'proven' && reproduction?.unsigned ? 'proof not signed' : proof;
+}
+
 /** What Gainsay saw, in plain sentences. Null if nobody has tried to reproduce the finding. */
 export function describeProof({ proof, reproduction, proof_note }: ProofView): string | null {
   if (!reproduction) return proof_note && `Unproven. ${proof_note}`;

@@ -270,3 +270,17 @@ test('a fix is called proven only if a signer made the run', async () => {
   expect(await proveFix(author, 'theirs')).toMatch(/^Claimed, in a run that no signer made/);
   expect(await proveFix(ci, 'ours')).toMatch(/^Proven/);
 });
+
+test("a signer's round does not take over an unsigned round's plan, and says so", async () => {
+  const { ci, author, critic, share } = signingTeam();
+  for (const repo of [author, ci]) {
+    repo.git('checkout', '-qb', 'export');
+    repo.write('export.js', 'exports.rows = [];\n');
+  }
+  expect((await author.json('review', '--against', 'plan.md', ...critic.flags)).against).not.toBeNull();
+  await share(author, ci);
+  expect(await ci.json('review', ...critic.flags)).toMatchObject({
+    against: null,
+    warnings: [expect.stringMatching(/held to plan\.md, and this one is not\. Give --against/)],
+  });
+});

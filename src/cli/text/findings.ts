@@ -1,4 +1,5 @@
 import { otherClaimText, withOtherTitles } from '../../core/finding.js';
+import { nameProof } from '../../core/proof-view.js';
 import type { FindingView, ReviewView, VerdictView } from '../../core/public-views.js';
 import { lines, oneLine, shortened } from '../../core/text.js';
 import { placeText, usageWords } from '../../views/words.js';
@@ -66,7 +67,7 @@ export function findingList(findings: FindingView[], limit = Infinity): string {
     [
       paint('bold', finding.id),
       paint(SEVERITY_TONES[finding.severity], finding.severity),
-      `${finding.disputed ? 'disputed' : finding.state}${finding.proof === 'unproven' ? '' : `, ${paint(PROOF_TONES[finding.proof], finding.proof)}`}`,
+      `${finding.disputed ? 'disputed' : finding.state}${finding.proof === 'unproven' ? '' : `, ${paint(PROOF_TONES[finding.proof], nameProof(finding))}`}`,
       titleAndPlace(finding),
     ],
     ...withOtherTitles(finding).map((other) => ['', '', paint('dim', 'also'), titleAndPlace(other)]),

@@ -3,7 +3,7 @@ import type { Outcome } from '../../core/events.js';
 import { summarizeFinding, withOtherTitles } from '../../core/finding.js';
 import { section, table } from '../../core/markdown.js';
 import type { NextStep } from '../../core/next-step.js';
-import { proofView } from '../../core/proof-view.js';
+import { nameProof, proofView } from '../../core/proof-view.js';
 import { proofStatus } from '../../core/reproduction.js';
 import { collectReviews } from '../../core/round.js';
 import { shellWord } from '../../core/text.js';
@@ -90,13 +90,12 @@ function inTheWayBlocks({ in_the_way, next }: PullStatus, sanitize: Sanitize): s
 function findingsTable(findings: PullFinding[], sanitize: Sanitize): string {
   const rows = findings.slice(0, MAX_ROWS).map(({ finding, thread }) => {
     const summary = summarizeFinding(finding);
-    const { proof, reproduction } = proofView(finding);
     const url = thread?.comments[0]?.url;
     const others = withOtherTitles(summary).map(({ reviewer, title }) => `Also from ${reviewer}: ${title}`);
     return [
       url ? `[${finding.label}](<${encodeURI(url)}>)` : finding.label,
       summary.severity,
-      `${finding.disputed ? 'disputed' : finding.state}, ${proof === 'proven' && reproduction?.unsigned ? 'proof not signed' : proof}`,
+      `${finding.disputed ? 'disputed' : finding.state}, ${nameProof(proofView(finding))}`,
       sanitize([summary.title, ...others].join(' — '), 400),
     ];
   });

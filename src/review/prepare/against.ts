@@ -31,13 +31,16 @@ export function holdToLastPlan(
   request: RoundRequest,
   kase: Case,
 ): RoundRequest {
-  const paths = (!request.blind && roundToRemember(workspace, kase)?.against?.paths) || [];
+  const remembered = roundToRemember(workspace, kase)?.against;
+  // A signer takes nothing over from an unsigned round, but is told of its plan.
+  const paths = (!request.blind && (remembered ?? kase.rounds.findLast(({ blind }) => !blind)?.against)?.paths) || [];
   if (paths.length === 0) return request;
   const named = paths.map((path) => typedPath(workspace, path) || '.');
   let cause = 'Give --against again.';
   try {
     // A ledger can come from a stranger, and must not choose files to send.
-    if (paths.every((path) => wasTypedHere(workspace, kase, path))) return holdToPlan(workspace, view, request, named);
+    const isTrusted = remembered && paths.every((path) => wasTypedHere(workspace, kase, path));
+    if (isTrusted) return holdToPlan(workspace, view, request, named);
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
     cause = error.message;

@@ -1,6 +1,7 @@
 import { stateAfter } from '../../core/answer.js';
 import type { Grounding } from '../../core/events.js';
 import { withOtherTitles } from '../../core/finding.js';
+import { nameProof } from '../../core/proof-view.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { placeText } from '../../views/words.js';
@@ -127,9 +128,11 @@ function Heading({ finding }: { finding: PlacedFinding }): Html {
 }
 
 /** What Gainsay's own runs showed comes before what anyone answered. */
-function describeState({ state, disputed, waiting, proof, answers }: PlacedFinding): string {
+function describeState(finding: PlacedFinding): string {
+  const { state, disputed, waiting, proof, answers } = finding;
   if (waiting) return proof === 'reproduced' ? 'reproduced' : disputed ? 'disputed' : state;
   if (state !== 'addressed') return state;
+  if (finding.reproduction?.unsigned) return nameProof(finding);
   const tests = answers.flatMap((one) => ('proof' in one ? [one.proof] : [])).at(-1);
   return proof === 'proven' ? 'proven fix' : tests ? `${tests.kind} fix` : state;
 }
