@@ -9,7 +9,7 @@ import { ensureStore, readIdentity, type Store } from '../git/repository.js';
 import { commitToLedger, formatAuthor, type Identity } from './commit.js';
 import { eventFiles, eventId, type LedgerFile, readEventFile } from './layout.js';
 import { checkSignature, signLine } from './signatures.js';
-import { advanceView, type LedgerView, viewLedger } from './view.js';
+import { type LedgerView, viewLedger } from './view.js';
 
 /** A case that events are being added to. `kase` is always up to date with them. Credentials in them are masked. */
 export interface Draft {
@@ -87,8 +87,7 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
     const parents = view.tips.slice(0, 1).map(({ commit }) => commit);
     const message = `${slugs.join(', ')}: ${[...new Set(added.map(({ type }) => type))].join(', ')}`;
     const adopted = slugs.flatMap((slug) => fetchedOnly(view, slug));
-    const commit = { parents, files: [...adopted, ...files], message, author };
-    return { commit, result, onCommit: (id) => advanceView(store, view, { id, slugs, files: commit.files }) };
+    return { commit: { parents, files: [...adopted, ...files], message, author }, result };
   });
 }
 

@@ -16,7 +16,6 @@ import {
   indexedEvent,
   indexFolder,
   LEDGER_REF,
-  type LedgerFile,
   parseIndexName,
   trackingRef,
 } from './layout.js';
@@ -71,32 +70,9 @@ export function viewLedger(store: Store, tips: Tip[] = listTips(store)): LedgerV
   return view;
 }
 
-/**
- * Prepares the view that follows a commit of ours on `before`, so that the cases which it wrote to are not fetched from
- * git again. `viewLedger` gives that view only if nothing else has moved a tip.
- */
-export function advanceView(
-  store: Store,
-  before: LedgerView,
-  { id, slugs, files }: { id: string; slugs: string[]; files: LedgerFile[] },
-): void {
-  const fetched = before.tips.filter(({ ref }) => ref !== LEDGER_REF);
-  const folders = new Map<string, FileCopy[]>();
-  for (const slug of slugs) {
-    const copies = before.copies(slug);
-    const inherited = copies.filter(({ commit }) => commit === before.tips[0]?.commit);
-    const added = files.filter(({ path }) => folderKey(path) === slugKey(slug));
-    const local = [...inherited, ...added]
-      .map(({ path, content }) => ({ path, commit: id, content: Buffer.from(content) }))
-      .sort((a, b) => (a.path < b.path ? -1 : 1));
-    const others = copies.filter((copy) => fetched.some(({ commit }) => commit === copy.commit));
-    folders.set(slugKey(slug), [...local, ...others]);
-  }
-  latestViews.set(store, openView(store, [{ ref: LEDGER_REF, commit: id }, ...fetched], folders));
-}
-
-function openView(store: Store, tips: Tip[], folders = new Map<string, FileCopy[]>()): LedgerView {
+function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
+  const folders = new Map<string, FileCopy[]>();
   const listings = new Map<string, Listing>();
   const indexes = new Map<IndexKey, ListedEvents>();
   const recalled = new Map<IndexKey, { team: Store['team']; briefs: CaseBrief[][] }>();
