@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { expect, inject, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { blocksOf } from './pages.js';
+import { withGainsay } from './settings.js';
 
 /** Runs one line in a shell, as a reader would. A server counts as done once it has printed its address. */
 async function typed(repo, line) {
@@ -29,8 +30,7 @@ function listQuotedOutput(page) {
  */
 export async function runBlock(page, number, { setUp, codes, between, isQuoted }) {
   const lines = blocksOf(page, 'sh')[number - 1].trim().split('\n');
-  const repo = await setUp();
-  repo.write(`${repo.bin}/gainsay`, `#!/bin/sh\nexec node '${inject('dist')}/cli.js' "$@"\n`, { mode: 0o755 });
+  const repo = withGainsay(await setUp());
   expect(lines).toHaveLength(codes.length);
   let printed = '';
   for (const [at, line] of lines.entries()) {

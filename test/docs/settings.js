@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { inject } from 'vitest';
 import { team } from '../ledger/clones.js';
 import { token } from '../support/credentials.js';
 import { modelServer } from '../support/model-server.js';
@@ -28,6 +29,10 @@ export function withModels(repo, scripts) {
 export function withProgram(repo, name, code) {
   repo.write(`${repo.bin}/${name}`, `#!/bin/sh\n${code}\n`, { mode: 0o755 });
   return repo;
+}
+
+export function withGainsay(repo) {
+  return withProgram(repo, 'gainsay', `exec node '${inject('dist')}/cli.js' "$@"`);
 }
 
 function planned() {

@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { addStandInSandbox } from '../support/proof.js';
 import { plainFolder, programPath } from '../support/sandbox.js';
 import { blocksOf, inProject } from './pages.js';
+import { withGainsay, withProgram } from './settings.js';
 
 /* Types the commands of a page's `console` blocks into one shell, and compares what they print with what the page shows. */
 
@@ -33,9 +34,8 @@ function installedMachine() {
   const folder = plainFolder();
   addStandInSandbox(folder);
   for (const tool of ['cp', 'tail']) symlinkSync(programPath(tool), `${folder.bin}/${tool}`);
-  const addProgram = (name, code) => folder.write(`${folder.bin}/${name}`, `#!/bin/sh\n${code}\n`, { mode: 0o755 });
-  addProgram('gainsay', `exec node '${inject('dist')}/cli.js' "$@"`);
-  addProgram('npm', `echo '${folder.base}'`);
+  withGainsay(folder);
+  withProgram(folder, 'npm', `echo '${folder.base}'`);
   symlinkSync(inProject(''), `${folder.base}/gainsay`);
   folder.write(`${folder.home}/.gitconfig`, '[user]\nname = Test\nemail = test@example.com\n');
   return folder;
