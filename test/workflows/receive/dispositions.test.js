@@ -441,6 +441,19 @@ describe('free notes', () => {
       expect(text).toMatch(/Unclaimed.*Also the name is odd/s);
   });
 
+  test.each([
+    ['Nit: Cents drift.', []],
+    ['## Bugs\n\nA few things:\n\n1. **Major:** Cents drift.', []],
+    ['- [minor] Cents drift.', []],
+    ['**Blocker** — Cents drift.', []],
+    ['Nice work.\n\n**Rounding**\n\nCents drift.', ['Nice work.']],
+    ['The cache is never cleared either: Cents drift.', ['The cache is never cleared either:']],
+    ['## Leaks\n\nIt leaks.\n\nCents drift.\n\nTo do:', ['## Leaks', 'It leaks.', 'To do:']],
+  ])('have no label that leads into a claim listed as unclaimed: %j', (text, unclaimed) => {
+    const run = notes(text).submit('assess', answer(claim('F1', 'Cents drift.')));
+    expect(run.ending.data.unclaimed).toEqual(unclaimed);
+  });
+
   test("take the case's labels, whatever the author called them", () => {
     const claims = [claim('one', 'Cents drift.'), claim('two', 'Nice work.')];
     const rulings = judged(open('one'), dismissed('two', 'Duplicate', { duplicate_of: 'one' }));

@@ -4,11 +4,14 @@ import prompt from '../prompts/list-claims.md?raw';
 import { type Assessment, assessNotesAnswer, type NotesAnswer, notesAnswer } from './answers.js';
 import { assessmentViolations, assessTask } from './assess.js';
 import { act, type Intake, type Seen } from './contract.js';
-
 import type { IncomingFinding, ReceivedFinding } from './model.js';
 
 /** Notes up to this length are listed, traced and ruled on in one task. */
 const SHORT_NOTES_LENGTH = 6000;
+const LABEL_WORDS = 4;
+const LABEL_LENGTH = 60;
+/** Stands for a quoted character. `oneLine` leaves none in the notes. */
+const CLAIMED = '\0';
 
 /** The claims in some notes, the parts that make none and, for short notes, the rulings too. */
 export interface ReadNotes {
@@ -72,7 +75,7 @@ function toIncoming({ severity, title, quote, path, line }: NotesAnswer['claims'
   return { kind: 'defect', severity, title, text: quote, path, line, reviewers, identity: oneLine(quote) };
 }
 
-/** What is left of each paragraph or list entry once the quotes are taken out. */
+/** What is left of each paragraph or list entry once the quotes, and the labels that lead into them, are taken out. */
 function listUnclaimed(notes: string, claims: NotesAnswer['claims']): string[] {
   const parts = notes
     .split(/\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] ))/)
@@ -82,13 +85,28 @@ function listUnclaimed(notes: string, claims: NotesAnswer['claims']): string[] {
   const left = parts.join('\n').split('');
   for (const quote of claims.map((claim) => oneLine(claim.quote))) {
     const start = flat.indexOf(quote);
-    left.fill('\n', start, start + quote.length);
+    left.fill(CLAIMED, start, start + quote.length);
   }
-  return left
-    .join('')
-    .split('\n')
-    .map((part) => part.trim())
-    .filter((part) => /\p{L}/u.test(part));
+  const gaps = left.join('').split(new RegExp(`${CLAIMED}+`));
+  return gaps.flatMap((gap, index) => {
+    const unquoted = gap
+      .split('\n')
+      .map((part) => part.trim())
+      .filter((part) => /\p{L}/u.test(part));
+    const leadsToClaim = index < gaps.length - 1;
+    return leadsToClaim ? unquoted.slice(0, unquoted.findLastIndex((part) => !isLabel(part)) + 1) : unquoted;
+  });
+}
+
+/** A few words that are set off as in `Nit:`, `**Major**`, `[minor]` or `## Bugs`. Any more may say something. */
+function isLabel(part: string): boolean {
+  const text = part.replace(/^(?:[-*+>]|\d+[.)]) /, '');
+  const words = text.split(' ').filter((word) => /\p{L}/u.test(word));
+  return (
+    text.length <= LABEL_LENGTH &&
+    words.length <= LABEL_WORDS &&
+    /^#+ |^\*\*[^*]+\*\*$|^\[[^\]]+\]$|^\([^)]+\)$|(?::| [-–—])[*_]*$/.test(text)
+  );
 }
 
 /** A claim that the case already had keeps its label, and so is not labelled as the author was told. */
