@@ -28,6 +28,8 @@ export interface ProofView {
   noted_run: { command: string; lines: string } | null;
 }
 
+const UNSIGNED = 'proof not signed';
+
 const BASE_WORDS: Record<BaseResult, string> = {
   regression: 'It passes on the base, so this change broke it.',
   'new-code': 'On the base it neither fails nor passes, as with new code.',
@@ -74,7 +76,7 @@ function noteView(
 
 /** The status for a list. A pass that no signer saw is only its writer's word, so it is not called proven. */
 export function nameProof({ proof, reproduction }: ProofView): string {
-  return proof === 'proven' && reproduction?.unsigned ? 'proof not signed' : proof;
+  return proof === 'proven' && reproduction?.unsigned ? UNSIGNED : proof;
 }
 
 /** What Gainsay saw, in plain sentences. Null if nobody has tried to reproduce the finding. */
@@ -102,6 +104,5 @@ export function proofMarkdown(view: ProofView): string[] {
 
 /** Such as "2 proven, 1 reproduced". */
 export function countProofs(findings: ProofView[]): string {
-  const statuses = findings.map(({ proof }) => proof);
-  return tally(['proven', 'reproduced', 'unproven'], statuses) || 'no open finding';
+  return tally(['proven', UNSIGNED, 'reproduced', 'unproven'], findings.map(nameProof)) || 'no open finding';
 }

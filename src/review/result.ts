@@ -60,7 +60,7 @@ export interface ReviewResult extends InTheWay {
   warnings: string[];
 }
 
-type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
+export type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
 
 export function buildResult(
   workspace: Workspace,

@@ -7,12 +7,13 @@ import { expireKept } from '../ledger/kept.js';
 import { assertWritable } from '../ledger/lock.js';
 import { viewLedger } from '../ledger/view.js';
 import { placeFeedback } from '../verdicts/feedback.js';
+import type { Config } from '../workspace/config.js';
 import { withScratch } from '../workspace/scratch.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../workspace/workspace.js';
 import { carryApproval } from './prepare/carry-approval.js';
 import { type Prepared, prepareReview, type ReviewOptions } from './prepare/prepare-review.js';
 import { rerunKept } from './prepare/rerun-kept.js';
-import { buildResult, type ReviewResult } from './result.js';
+import { buildResult, type Held, type ReviewResult } from './result.js';
 import { closeInterrupted } from './round/close.js';
 import { estimatedTokens, planRound, type RoundPlan } from './round/plan.js';
 import { writeResumeCommand } from './round/resume-command.js';
@@ -21,17 +22,25 @@ import { holdRound } from './round/run-round.js';
 const DEFAULT_MAX_TOKENS = 5_000_000;
 const DEFAULT_KEEP_DAYS = 30;
 
-/** Holds one round on a subject, and records it. Each stage is one step below; docs/architecture.md describes them. */
+/** Holds one round on a subject, and records it. */
 export async function review(options: ReviewOptions = {}): Promise<ReviewResult> {
-  const workspace = openWorkspace(options);
+  return (await reviewIn(openWorkspace(options), options)).result;
+}
+
+/** Also gives the configuration that it read. Each stage is one step below; docs/architecture.md describes them. */
+export async function reviewIn(
+  workspace: Workspace,
+  options: ReviewOptions,
+): Promise<{ result: ReviewResult; config: Config }> {
   refuseIfNested(workspace);
   if (workspace.repo) assertWritable(workspace.store);
   return withScratch(workspace, async (scratch) => {
     const prepared = await rerunKept(workspace, await prepareReview(workspace, options, scratch, true), scratch);
     const { target, request, feedback, config } = prepared;
+    const report = (held: Held) => ({ result: buildResult(workspace, prepared, options, held), config });
 
     const carried = await carryApproval(workspace, prepared, scratch);
-    if (carried) return buildResult(workspace, prepared, options, { ...carried, calls: 0, feedback: [] });
+    if (carried) return report({ ...carried, calls: 0, feedback: [] });
 
     const plan = await planWithinLimits(workspace, prepared, options, scratch);
     const resumeCommand = writeResumeCommand(options);
@@ -39,7 +48,7 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
 
     const written = feedback ? await placeFeedback(workspace, held, feedback) : [];
     expireKept(workspace.store, config.keep_days ?? DEFAULT_KEEP_DAYS);
-    return buildResult(workspace, prepared, options, { ...held, calls: plan.calls.length, feedback: written });
+    return report({ ...held, calls: plan.calls.length, feedback: written });
   });
 }
 

@@ -6,8 +6,7 @@ import { type FindingView, findingView } from '../../core/public-views.js';
 import { viewLedger } from '../../ledger/view.js';
 import type { ReviewOptions } from '../../review/prepare/prepare-review.js';
 import type { ReviewResult } from '../../review/result.js';
-import { review } from '../../review/review.js';
-import { loadConfig } from '../../workspace/config.js';
+import { reviewIn } from '../../review/review.js';
 import { openWorkspace } from '../../workspace/workspace.js';
 import type { StepResult } from '../runner/proceed.js';
 import type { RunOptions } from '../runner/session.js';
@@ -24,18 +23,15 @@ export interface ReviewAndProveResult extends ReviewResult {
 
 /** Holds a round, and then has its findings reproduced. The round is recorded by then, so a failure to prove is only a warning. */
 export async function reviewAndProve(options: ReviewAndProveOptions): Promise<ReviewAndProveResult> {
-  const result = await review(options);
+  const workspace = openWorkspace(options);
+  const { result, config } = await reviewIn(workspace, options);
   if (result.subject.kind !== 'change' || result.findings.length + result.earlier.length === 0) return result;
-  // The round has already reported whatever is amiss with the configuration.
-  const workspace = openWorkspace({ ...options, onProgress: undefined });
-  if (!(options.prove ?? (await loadConfig(workspace)).prove)) return result;
+  if (!(options.prove ?? config.prove)) return result;
 
   const { proveNewFindings } = await import('./command.js');
   const proved = await proveNewFindings({ ...options, case: result.case }).catch((error) => {
     if (!(error instanceof GainsayError) || options.signal?.aborted) throw error;
-    const text = `The findings were not all reproduced. ${error.message}`;
-    result.warnings.push(text);
-    options.onProgress?.({ kind: 'warning', text });
+    workspace.warn(`The findings were not all reproduced. ${error.message}`);
     return null;
   });
   const kase = requireCase(viewLedger(workspace.store), result.case);
@@ -48,7 +44,7 @@ export async function reviewAndProve(options: ReviewAndProveOptions): Promise<Re
     ...result,
     findings: result.findings.map(refresh),
     earlier: result.earlier.map(refresh),
-    warnings: [...new Set([...result.warnings, ...(proved?.warnings ?? [])])],
+    warnings: [...new Set([...workspace.warnings, ...(proved?.warnings ?? [])])],
     ...(failing.length > 0 && {
       in_the_way: [...failing, ...others],
       next: proved?.next ?? null,

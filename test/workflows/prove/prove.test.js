@@ -1,5 +1,7 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { review } from '../../../src/review/review.ts';
+import { reviewAndProve } from '../../../src/workflows/prove/review-and-prove.ts';
 import { configure, connect } from '../../mcp/client.js';
 import {
   addStandInSandbox,
@@ -329,6 +331,35 @@ test('the author is shown no plan and no settings file as a test', async () => {
   const files = { 'specs/sub/plan.md': '# Plan\n', 'test/.eslintrc.yml': 'env: {}\n', 'test/add.js': '' };
   const { repo } = await reviewedDefect({ files });
   expect((await repo.json('prove')).step.text).toContain('the nearest tests>>>\ntest/add.js\n<<<END');
+});
+
+test.each(['cart/index.js', 'cart/__init__.py'])(
+  'the tests of %s are found by the name of its folder',
+  async (path) => {
+    const files = { [path]: '', 'test/basket.js': '', 'test/index.js': '', 'test/with_cart.js': '' };
+    const { repo } = await reviewedDefect({ files, findings: [finding('The cart is empty', { path })] });
+    expect((await repo.json('prove')).step.text).toContain('the nearest tests>>>\ntest/with_cart.js\ntest/basket.js\n');
+  },
+);
+
+test('a pass that no signer saw is not counted as proven', async () => {
+  const files = { 'gainsay.yaml': 'policy:\n  signers: signers\n', signers: '' };
+  const { repo, prove } = await reviewedDefect({ files });
+  await prove(reproduction());
+  repo.write('m.js', FIXED);
+  const printed = (await repo.gainsay('prove')).stdout;
+  const { text } = (await repo.json('prove')).step;
+  expect(printed).toContain('1 proof not signed  case feat');
+  expect(text).toMatch(/^\*\*Proof: 1 proof not signed\*\*\n\n\*\*F1\*\* \(major, proof not signed\)/);
+});
+
+test('a review that proves nothing starts no git process to learn that', async () => {
+  const { repo, critic } = await reviewedDefect();
+  const countGit = async (name, run) => {
+    await run({ cwd: repo.dir, env: { ...repo.env, GIT_TRACE: repo.path(`../${name}`) }, reviewers: [critic.spec] });
+    return repo.read(`../${name}`).match(/trace: built-in: git /g).length;
+  };
+  expect(await countGit('both', reviewAndProve)).toBe(await countGit('round', review));
 });
 
 test('a run that was left for a round, or started in another clone, is not the next step', async () => {

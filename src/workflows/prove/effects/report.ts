@@ -3,7 +3,7 @@ import { readHistory } from '../../../cases/related-cases.js';
 import type { Case, CaseName, Finding } from '../../../core/case.js';
 import { findingNamed, ranked } from '../../../core/finding.js';
 import { inline } from '../../../core/markdown.js';
-import { countProofs, proofMarkdown } from '../../../core/proof-view.js';
+import { countProofs, nameProof, proofMarkdown } from '../../../core/proof-view.js';
 import { type FindingView, findingView } from '../../../core/public-views.js';
 import { proofStatus } from '../../../core/reproduction.js';
 import type { Ending } from '../../../core/run.js';
@@ -63,7 +63,7 @@ function renderReport({ findings, kept }: ProofReport): string {
   return [
     `**Proof: ${countProofs(findings)}**`,
     ...findings.flatMap((finding) => [
-      `**${finding.id}** (${finding.severity}, ${finding.proof}) ${inline(finding.title)}`,
+      `**${finding.id}** (${finding.severity}, ${nameProof(finding)}) ${inline(finding.title)}`,
       ...proofMarkdown(finding),
     ]),
     ...(kept.length > 0 ? [`Kept in the checkout, unstaged: ${kept.map(inline).join(', ')}`] : []),
