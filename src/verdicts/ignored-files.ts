@@ -1,17 +1,11 @@
 import { type Case, findRoundBehind, type Verdict } from '../core/case.js';
-import { hasCode } from '../core/errors.js';
 import { type History, verdictsOn } from '../core/obstacles.js';
-import { readConfig } from '../workspace/config.js';
+import { readConfigIfValid } from '../workspace/config.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The `ignore` patterns in a commit. None, if there is no commit or its configuration is not valid. */
 export async function readIgnoreList(workspace: Workspace, commit: string | null): Promise<string[]> {
-  try {
-    return (commit && (await readConfig({ ...workspace, warn: () => {} }, commit)).ignore) || [];
-  } catch (error) {
-    if (hasCode(error, 'bad-config')) return [];
-    throw error;
-  }
+  return (commit && (await readConfigIfValid(workspace, commit))?.ignore) || [];
 }
 
 /**

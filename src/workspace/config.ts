@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { GainsayError } from '../core/errors.js';
+import { GainsayError, hasCode } from '../core/errors.js';
 import { keepStricter, type Policy } from '../core/policy.js';
 import type { Subject } from '../core/subject.js';
 import { normalized } from '../core/text.js';
@@ -81,6 +81,17 @@ export async function readConfig(workspace: Workspace, revision?: string): Promi
     policy,
     filePolicy: isDraft ? { ...config.policy, signers: policy.signers } : policy,
   };
+}
+
+/** The configuration as a commit has it, or null if it is not valid there: the change under review may be what mends it. */
+export async function readConfigIfValid(workspace: Workspace, commit: string): Promise<Config | null> {
+  try {
+    // Whatever is worth a warning was said when the work tree's settings were read.
+    return await readConfig({ ...workspace, warn: () => {} }, commit);
+  } catch (error) {
+    if (hasCode(error, 'bad-config')) return null;
+    throw error;
+  }
 }
 
 /** For code that needs `store.team`, and no other setting. */

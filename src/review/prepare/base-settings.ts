@@ -1,7 +1,6 @@
-import { hasCode } from '../../core/errors.js';
 import { findTeamBranch } from '../../git/branches.js';
 import { resolveCommit } from '../../git/repository.js';
-import { type Config, readConfig } from '../../workspace/config.js';
+import { type Config, readConfigIfValid } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** The settings that say what reviewers get. They come from the base, so that a change cannot loosen its own review. */
@@ -15,14 +14,7 @@ export async function readBaseSettings(workspace: Workspace, base: string | null
   const revision = repo && (base === undefined ? (findTeamBranch(repo) ?? 'HEAD') : base);
   const commit = repo && revision && resolveCommit(repo, revision);
   if (!commit) return { commit: null };
-  try {
-    // Whatever is worth a warning was said when the work tree's settings were read.
-    const { rules, ignore } = await readConfig({ ...workspace, warn: () => {} }, commit);
-    return { commit, rules, ignore };
-  } catch (error) {
-    // The change under review may be the one that mends it.
-    if (!hasCode(error, 'bad-config')) throw error;
-    workspace.warn(`The base's configuration is not valid, so its "rules" and "ignore" are not used.`);
-    return { commit };
-  }
+  const config = await readConfigIfValid(workspace, commit);
+  if (!config) workspace.warn(`The base's configuration is not valid, so its "rules" and "ignore" are not used.`);
+  return { commit, rules: config?.rules, ignore: config?.ignore };
 }
