@@ -37,7 +37,7 @@ export async function readSubject(
   lasting = false,
 ): Promise<CurrentSubject> {
   await ensureConfigLoaded(workspace);
-  return chooseKind(workspace, selector).read(workspace, view, selector, lasting);
+  return chooseKind(workspace, selector).read({ workspace, view, lasting }, selector, async (current) => current);
 }
 
 export function selectorFor(workspace: Workspace, subject: Subject): Selector {

@@ -81,12 +81,18 @@ export interface CurrentSubject {
   retain(): Promise<Subject>;
   /** Null if `earlier` is other work altogether. */
   compareWith(earlier: Subject): Promise<Edits | null>;
+  /** For a change: whether all of it would be kept from reviewers. It can be asked only until `read` ends. */
+  hasNothingToSend?(ignored: string[]): Promise<boolean>;
 }
 
 /** All that depends on what kind of thing is reviewed. `kinds.ts` lists the kinds. */
 export interface SubjectKind<Kind extends Subject = Subject> {
-  /** Nothing is written, unless `lasting` asks that a change's trees stay in the repository. */
-  read(workspace: Workspace, view: LedgerView, selector: Selector, lasting: boolean): Promise<CurrentSubject>;
+  /** Gives `use` the subject. Nothing is written, unless `lasting` asks that a change's trees stay in the repository. */
+  read<Result>(
+    from: Pick<Surroundings, 'workspace' | 'view' | 'lasting'>,
+    selector: Selector,
+    use: (current: CurrentSubject) => Promise<Result>,
+  ): Promise<Result>;
   /** The selector that chooses this subject again. */
   select(workspace: Workspace, subject: Kind): Selector;
   /** What the subject covers, in a line. */

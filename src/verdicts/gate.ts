@@ -2,26 +2,24 @@ import { caseFor, readCase } from '../cases/find-case.js';
 import { readHistory } from '../cases/related-cases.js';
 import { type Case, slugKey } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
-import { unreviewableStep } from '../core/next-step.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { type Standing, standingOf } from '../core/standing.js';
-import { type ChangeSubject, subjectPlace } from '../core/subject.js';
+import { subjectPlace } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
 import type { Store } from '../git/repository.js';
 import { findNewDamage } from '../ledger/audit-new.js';
 import { eventPath, LEDGER_REF } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
-import { describeSubject, kindFor, readSubject } from '../subjects/kinds.js';
+import { chooseKind, describeSubject } from '../subjects/kinds.js';
 import type { CurrentSubject } from '../subjects/material.js';
-import { hasBinaryName } from '../subjects/rules/file-kinds.js';
-import { isSelected, type Selector, selectorWords } from '../subjects/select.js';
+import { type Selector, selectorWords } from '../subjects/select.js';
 import { type Config, loadConfig, policyFor } from '../workspace/config.js';
-import { withScratch } from '../workspace/scratch.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
-import { readIgnoreList, withoutNarrowApprovals } from './ignored-files.js';
+import { withoutNarrowApprovals } from './ignored-files.js';
 import { type InTheWay, showInTheWay } from './in-the-way.js';
-import { type GatedSubject, gateStack, orNullIfEmpty } from './stack.js';
+import { type GatedSubject, gateStack } from './stack.js';
+import { adviseIfUnreviewable } from './unreviewable.js';
 
 export interface GateOptions extends Context, Selector {
   /** Read the repository's policy from this commit, in place of the work tree. */
@@ -49,8 +47,6 @@ export interface GateResult extends InTheWay, ApprovalLimits {
 }
 
 const CHANGES_SHOWN = 200;
-/** A change with more files than this is assumed to have one that a reviewer can read, unless their names say not. */
-const FILES_CHECKED = 20;
 
 /** Does an approval stand for the content as it is now? It only reads. */
 export async function gate(options: GateOptions = {}): Promise<GateResult> {
@@ -59,8 +55,12 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const { store } = workspace;
   const view = viewLedger(store);
   if (store.team?.signers) refuseIfTampered(store, view);
-  const gateOne = (selector: Selector): Promise<GatedSubject> =>
-    gateSubject(workspace, view, config, { ...options, ...selector });
+  const gateOne = async (selector: Selector): Promise<GatedSubject> => {
+    const chosen = { ...options, ...selector };
+    return chooseKind(workspace, chosen).read({ workspace, view, lasting: false }, chosen, (current) =>
+      gateSubject(workspace, view, config, chosen, current),
+    );
+  };
   return gateStack({ store, view, gateOne }, options, await gateOne(options));
 }
 
@@ -79,8 +79,8 @@ async function gateSubject(
   view: LedgerView,
   config: Config,
   options: GateOptions,
+  current: CurrentSubject,
 ): Promise<GatedSubject> {
-  const current = await readSubject(workspace, view, options);
   const { subject } = current;
   const base = options.policyFrom ?? (subject.kind === 'change' ? subject.base : null);
   const history = await withoutNarrowApprovals(workspace, readHistory(workspace, view, subject), base);
@@ -108,32 +108,8 @@ async function gateSubject(
     ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
   if (standing.state !== 'never-reviewed') return { subject, result };
-  if (usualCase && subject.kind === 'change' && (await isUnreviewable(workspace, view, subject, options))) {
-    // `verdict` takes no pull request, and with no flag it would not know which change is meant.
-    const words = selectorWords({
-      ...options,
-      pr: undefined,
-      base: options.base ?? (isSelected(options) ? undefined : subject.base_name),
-    });
-    result.next = unreviewableStep(usualCase, subject.base === null ? ['--staged'] : words);
-  }
-  return { subject, result: { ...result, ...(await editedSince(view, current)) } };
-}
-
-/** Whether `review` would refuse the change, as when it is only an image. */
-async function isUnreviewable(
-  workspace: Workspace,
-  view: LedgerView,
-  change: ChangeSubject,
-  selector: GateOptions,
-): Promise<boolean> {
-  if (change.paths.length > FILES_CHECKED && !change.paths.every(({ path }) => hasBinaryName(path))) return false;
-  const readIgnored = (): Promise<string[]> => readIgnoreList(workspace, selector.policyFrom ?? change.base);
-  const { readMaterial } = await kindFor(change).loadMaterialReader();
-  const reading = withScratch(workspace, (scratch) =>
-    readMaterial({ workspace, view, scratch, lasting: false, readIgnored }, selector),
-  );
-  return (await orNullIfEmpty(reading)) === null;
+  const advice = usualCase ? await adviseIfUnreviewable(workspace, current, options, usualCase) : null;
+  return { subject, result: { ...result, next: advice ?? result.next, ...(await editedSince(view, current)) } };
 }
 
 function explain(standing: Standing): string {

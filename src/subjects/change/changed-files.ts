@@ -11,7 +11,7 @@ import { readInBatches } from '../blobs.js';
 import { diffMasked } from '../masked-diff.js';
 import { hasBinaryName, isLfsPointer, looksGenerated, looksLikeText } from '../rules/file-kinds.js';
 import type { LeftOut, LeftOutReason } from '../rules/left-out.js';
-import { type ChangedFile, GENERATED_ROOM } from '../rules/what-to-send.js';
+import { type ChangedFile, chooseWhatToSend, GENERATED_ROOM } from '../rules/what-to-send.js';
 import { isLargeBinary } from '../secrets.js';
 
 type Content = { kind: 'text'; text: string; isUtf8: boolean } | { kind: 'binary' } | { kind: 'oversize' };
@@ -106,6 +106,10 @@ export function readChangedFiles(checkout: Checkout, subject: ChangeSubject): Ch
     generated: generatedSince(diff),
   }));
   return { diffs, files, unread, notUtf8: diffs.filter(isOtherEncoding).map(({ path }) => path), text, withoutUnread };
+}
+
+export function hasNothingToSend(checkout: Checkout, subject: ChangeSubject, ignored: string[]): boolean {
+  return chooseWhatToSend(readChangedFiles(checkout, subject).files, ignored).pieces.length === 0;
 }
 
 /** Both sides of each changed file, by blob. */

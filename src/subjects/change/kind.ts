@@ -11,17 +11,20 @@ import { readChange } from './read-change.js';
 
 /** A git change: the work tree, what is staged or a commit, against a base. */
 export const changeKind: SubjectKind<ChangeSubject> = {
-  read: (workspace, view, selector, lasting) =>
+  read: ({ workspace, view, lasting }, selector, use) =>
     withScratch(workspace, (scratch) => {
-      const { subject } = readChange(openCheckout(workspace, scratch, lasting), view, selector);
-      return {
+      const checkout = openCheckout(workspace, scratch, lasting);
+      const { subject } = readChange(checkout, view, selector);
+      return use({
         subject,
         async retain() {
           pinTrees(workspace.store, [subject.old_tree, subject.new_tree]);
           return subject;
         },
-        compareWith: async (earlier) => compareChanges(earlier, subject),
-      };
+        compareWith: async (earlier) => compareChanges(workspace, earlier, subject),
+        hasNothingToSend: async (ignored) =>
+          (await import('./changed-files.js')).hasNothingToSend(checkout, subject, ignored),
+      });
     }),
   select: (_, subject) => ({
     staged: subject.form === 'staged' || undefined,
@@ -47,10 +50,8 @@ function describeChange(workspace: Workspace, subject: ChangeSubject): string {
   return `${counted(paths.length, 'file')} in ${held.filter(Boolean).join(' and ')}, against base ${name}${base ? ` (${base.slice(0, 7)})` : ''}`;
 }
 
-function compareChanges(earlier: Subject, now: ChangeSubject): Edits | null {
-  if (earlier.kind !== 'change') return null;
-  const paths = new Set(earlier.paths.map(({ path }) => path));
-  if (!now.paths.some(({ path }) => paths.has(path))) return null;
+function compareChanges(workspace: Workspace, earlier: Subject, now: ChangeSubject): Edits | null {
+  if (earlier.kind !== 'change' || isOver(workspace, earlier, now)) return null;
   const changed = differingPaths(earlier, now);
   const moved = earlier.base === now.base ? '' : ', and the base has moved. If that is all, a review costs no call';
   return { changed, summary: `${counted(changed.length, 'file differs', 'files differ')}${moved}` };

@@ -10,13 +10,13 @@ import { readCurrentPlan, retainPlan } from './current-plan.js';
 
 /** Several documents that are judged together: a folder, or a list of files. */
 export const documentSetKind: SubjectKind<DocumentSetSubject> = {
-  async read(workspace, view, selector) {
+  read({ workspace, view }, selector, use) {
     const plan = readCurrentPlan(workspace, view, selector);
-    return {
+    return use({
       subject: plan.subject,
       retain: () => retainPlan(workspace, plan),
       compareWith: async (earlier) => compareSets(earlier, plan.subject),
-    };
+    });
   },
   select: (workspace, subject) =>
     subject.form === 'folder'

@@ -12,13 +12,13 @@ import { findOpenSpecChange, isCanonicalSpec } from '../rules/openspec.js';
 
 /** One text file. A task spec is such a file with a prompt and checks of its own. */
 export const documentKind: SubjectKind<DocumentSubject> = {
-  async read(workspace, view, selector) {
+  read({ workspace, view }, selector, use) {
     const plan = readCurrentPlan(workspace, view, selector);
-    return {
+    return use({
       subject: plan.subject,
       retain: () => retainPlan(workspace, plan),
       compareWith: (earlier) => compareTexts(workspace, earlier, plan.documents[0]?.text ?? ''),
-    };
+    });
   },
   select: (workspace, { path }) => ({ file: typedPath(workspace, path) }),
   describe: (workspace, { path }) => typedPath(workspace, path),

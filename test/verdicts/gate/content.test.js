@@ -105,6 +105,28 @@ test('a change that git cannot read is an error before any call, and opens no ga
   expect((await repo.json('gate')).code).not.toBe(0);
 });
 
+test('on a trunk, an edit is of the reviewed change only until that has landed', async () => {
+  const repo = repository({ 'a.js': 'one\n' });
+  repo.write('a.js', 'two\n');
+  await repo.gainsay('review', ...model(repo, 'a', approve()).flags);
+  repo.write('a.js', 'three\n');
+  expect(await repo.json('gate')).toMatchObject({ open: false, state: 'edited', case: 'main', changed: ['a.js'] });
+  repo.commit({ 'a.js': 'two\n' });
+  repo.write('a.js', 'three\n');
+  expect(await repo.json('gate')).toMatchObject({ open: false, state: 'never-reviewed', case: null, changed: [] });
+});
+
+test.each([
+  ['an image', { 'logo.png': '\0'.repeat(40) }, 'gainsay verdict work approve --base main'],
+  ['an ignored file', { 'vendor/lib.js': 'one\n' }, 'gainsay verdict work approve --base main'],
+  ['an image and code', { 'logo.png': '\0'.repeat(40), 'b.js': 'one\n' }, 'gainsay review'],
+])('the next step for %s is one that can be taken', async (_, files, command) => {
+  const repo = repository({ 'gainsay.yaml': 'ignore: vendor/\n' });
+  repo.git('switch', '-qc', 'work');
+  for (const [file, text] of Object.entries(files)) repo.write(file, text);
+  expect(await repo.json('gate')).toMatchObject({ open: false, next: { command } });
+});
+
 test('a document’s approval follows its content, whatever its name and line ends, and says what changed', async () => {
   const { first: repo } = team();
   await repo.gainsay('review', 'plan.md', ...model(repo, 'a', approve()).flags);
