@@ -12,12 +12,17 @@ test('a round that lacks a reviewer of the last one says so', async () => {
   expect(await warningsOf(...flags)).toEqual([]);
 });
 
-test('a plan that has grown by half is pointed out, and feedback is no growth', async () => {
-  const repo = repository({ 'plan.md': PLAN });
+test('a plan that has grown by half is pointed out, unless it is still short, and feedback is no growth', async () => {
+  const repo = repository({ 'plan.md': PLAN.repeat(15) });
   const { flags } = model(repo, 'a', changes(LOST_DATA));
   const review = () => repo.json('review', 'plan.md', '--fresh', ...flags);
   await review();
   expect((await review()).warnings).toEqual([]);
-  repo.write('plan.md', PLAN + PLAN);
-  expect((await review()).warnings).toEqual(['It has grown from 23 words to 46 since round 1.']);
+  repo.write('plan.md', PLAN.repeat(23));
+  expect((await review()).warnings).toEqual(['It has grown from 345 words to 529 since round 1.']);
+
+  const short = repository({ 'plan.md': PLAN });
+  await short.gainsay('review', 'plan.md', '--reviewer', 'lint');
+  short.write('plan.md', PLAN.repeat(21));
+  expect((await short.json('review', 'plan.md', '--reviewer', 'lint')).warnings).toEqual([]);
 });

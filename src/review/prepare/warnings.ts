@@ -7,6 +7,8 @@ import type { Workspace } from '../../workspace/workspace.js';
 import type { RoundRequest } from '../round/plan.js';
 
 const NOTABLE_GROWTH = 1.5;
+/** One good answer doubles a shorter document, and it is still quickly read. */
+const NOTABLE_WORDS = 500;
 
 /** What the user should know before a round is paid for. None of it stops the round. */
 export function listWarnings(workspace: Workspace, kase: Case, request: RoundRequest): string[] {
@@ -44,7 +46,7 @@ function warnOfGrowth({ store }: Workspace, { rounds: [first] }: Case, { materia
   if (earlier.length === 0 || earlier.includes(null)) return null;
   const before = countWords(earlier.join('\n'));
   const now = countWords(material.pieces.map(({ text }) => text).join('\n'));
-  return now >= before * NOTABLE_GROWTH
+  return now >= Math.max(before * NOTABLE_GROWTH, NOTABLE_WORDS)
     ? `It has grown from ${counted(before, 'word')} to ${now.toLocaleString('en')} since round ${first.label}.`
     : null;
 }
