@@ -12,8 +12,7 @@ import {
   subjectView,
 } from '../core/public-views.js';
 import { proofStatus } from '../core/reproduction.js';
-import { type RequirementView, summarizeRequirements } from '../core/requirement-status.js';
-import { isIncremental } from '../core/round.js';
+import type { RequirementView } from '../core/requirement-status.js';
 import { standingOf } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../subjects/rules/left-out.js';
@@ -72,6 +71,7 @@ export function buildResult(
   const { material, policy, against } = prepared.request;
   const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
   const round = 'round' in held ? held.round : null;
+  const shown = round && roundView(round);
   const findings = round ? kase.findings.filter((finding) => isHeldIn(finding, round.id)) : [];
   const own = new Set(findings);
   const earlier = kase.findings.filter((finding) => finding.state === 'open' && !own.has(finding));
@@ -82,10 +82,10 @@ export function buildResult(
     round: ('round' in held ? held.round : findRoundBehind(kase, held.carried))?.number ?? 0,
     outcome: round ? (round.outcome ?? 'inconclusive') : 'approved',
     reason: round?.reason ?? null,
-    reviews: round ? roundView(round).reviews : [],
+    reviews: shown?.reviews ?? [],
     findings: viewed(findings),
     against: against ? { paths: against.stored.paths, approved: against.stored.approved } : null,
-    requirements: round ? summarizeRequirements(round) : [],
+    requirements: shown?.requirements ?? [],
     earlier: viewed(earlier),
     proven: viewed(
       kase.findings.filter((finding) => finding.state === 'addressed' && proofStatus(finding) === 'proven'),
@@ -101,7 +101,7 @@ export function buildResult(
     new_case: prepared.kase.events.length === 0,
     calls: held.calls,
     carried: !round,
-    incremental: round !== null && isIncremental(round),
+    incremental: shown?.incremental ?? false,
     left_out: material.leftOut,
     untracked: material.untracked,
     rules: prepared.request.briefing?.rules.map(({ path }) => path) ?? [],

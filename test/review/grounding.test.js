@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { locatorFor } from '../../src/review/ground/grounding.ts';
+import { grounderFor } from '../../src/review/ground/grounding.ts';
 
 const handler = (name, guard = '  authorize();\n') => `function ${name}() {\n${guard}  ${name}Rows();\n}\n`;
 const locate = (before, after, cited) =>
-  locatorFor({
+  grounderFor({
     subjectPaths: Object.keys(after),
     paths: () => Object.keys(after),
     read: (path) => after[path] ?? null,

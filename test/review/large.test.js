@@ -2,11 +2,26 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { NO_BRIEFING } from '../../src/review/packet/briefing.js';
 import { splitIntoParts } from '../../src/review/packet/packet.js';
+import { relatedTogether } from '../../src/review/packet/split.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
 
 const NAMES = ['alpha', 'beta', 'gamma', 'delta'];
+
+test('a test stays beside its source, and entry files that share only their name are not grouped', () => {
+  const paths = [
+    'a/index.js',
+    'b/index.js',
+    'c/__init__.py',
+    'd/__init__.py',
+    'src/tax.js',
+    'src/z.js',
+    'test/tax.test.js',
+  ];
+  const families = relatedTogether(paths.map((path) => ({ path }))).map((files) => files.map(({ path }) => path));
+  expect(families.filter(({ length }) => length > 1)).toEqual([['src/tax.js', 'test/tax.test.js']]);
+});
 
 function largeChange(lines = 300) {
   const repo = repository({ 'README.md': 'x\n' });

@@ -1,5 +1,5 @@
 import type { Case, Finding, Round } from '../../core/case.js';
-import type { BodyOf, EventOf, Raised } from '../../core/events.js';
+import type { BodyOf, Raised } from '../../core/events.js';
 import {
   byRank,
   citedPaths,
@@ -20,14 +20,12 @@ import { stillFails } from '../../core/reproduction.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
 import { sha256 } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
-import { locatorFor } from '../ground/grounding.js';
+import { grounderFor } from '../ground/grounding.js';
 import { type Group, groupAndLink, type NewClaim } from '../group/link-to-earlier.js';
 import { findingsOfOtherCases } from '../packet/earlier-findings.js';
 import { decideOutcome } from './outcome.js';
 import { listMetRequirementFindings, listsUnconfirmedTicks, makeRequirementFindings } from './requirement-findings.js';
-import { type Closing, makeStandIns } from './stand-ins.js';
-
-type Received = EventOf<'review.received'>;
+import { type Closing, makeStandIns, type Received } from './stand-ins.js';
 
 /** The last stages of a round, for the reviews that it has not counted yet: ground, group, follow up and decide. */
 export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, history: History): BodyOf<'round.closed'> {
@@ -88,7 +86,7 @@ function holdsTo({ verdict }: Reading, { status }: FollowUp, finding: Finding | 
 }
 
 function groundClaims({ kase, round, findByLabel }: Closing, reviews: Received[], snapshot: Snapshot): NewClaim[] {
-  const byPathAndLine = locatorFor(snapshot);
+  const byPathAndLine = grounderFor(snapshot);
   const ground = snapshot.extendGrounder?.(byPathAndLine) ?? byPathAndLine;
   const positions = new Map<string, number>();
   for (const claim of kase.findings.flatMap(({ claims }) => claims)) {

@@ -6,7 +6,7 @@ import { isAtLeast, type Severity } from '../../core/review.js';
 import type { Group } from '../group/link-to-earlier.js';
 import { NOTHING_LISTED } from '../read/draft.js';
 
-type Received = EventOf<'review.received'>;
+export type Received = EventOf<'review.received'>;
 
 /** A round that is being closed, and the findings that its reviewers can name by label. */
 export interface Closing {

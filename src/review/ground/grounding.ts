@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { memoize } from '../../core/memoize.js';
 import { MAX_EDITS } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
-import type { Citation, Grounded, Snapshot } from '../../subjects/rules/snapshot.js';
+import type { Grounder, Snapshot } from '../../subjects/rules/snapshot.js';
 
 /** A text without its white space, and where each line starts in that. */
 interface Searchable {
@@ -14,20 +14,8 @@ interface Searchable {
 /** The first and last line of a match. */
 type Span = [number, number];
 
-/** Whether a line number counts in the file as it is now, or as it was before the change. */
-type Side = 'new' | 'old';
-
 /** Makes the function that checks citations against one snapshot. White space never decides a match. */
-export function grounderFor(snapshot: Snapshot): (cited: Citation) => Grounded {
-  const locate = locatorFor(snapshot);
-  return (cited) => {
-    const { side: _, ...grounded } = locate(cited);
-    return grounded;
-  };
-}
-
-/** The same, and the function also says which side of the change a quote is on. */
-export function locatorFor(snapshot: Snapshot): (cited: Citation) => Grounded & { side: Side } {
+export function grounderFor(snapshot: Snapshot): Grounder {
   const current = memoize((path: string) => makeSearchable(snapshot.read(path)));
   const old = memoize((path: string) => makeSearchable(snapshot.readOld?.(path) ?? null));
   const changed = memoize((path: string) => findChangedLines(old(path), current(path)));

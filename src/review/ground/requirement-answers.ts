@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../core/lists.js';
 import {
   type Against,
   isAccepted,
@@ -27,14 +28,11 @@ export function checkAnswers(
 ): Reading {
   if (reading.verdict === 'none' && !reading.requirements) return reading;
   const ground = makeAnswerGrounder(against, snapshot);
-  const given = new Map<string, RequirementAnswer[]>();
-  for (const answer of reading.requirements ?? []) {
-    const key = answer.id.toLowerCase();
-    // A reply that repeats one id without end must not cost time without end.
-    given.set(key, [...(given.get(key) ?? []), answer].slice(0, REQUIREMENT_STATUSES.length));
-  }
+  const given = groupBy(reading.requirements ?? [], ({ id }) => id.toLowerCase());
   const requirements = against.requirements.flatMap((requirement) => {
     const answers = (given.get(requirement.id.toLowerCase()) ?? [])
+      // A reply that repeats one id without end must not cost time without end.
+      .slice(0, REQUIREMENT_STATUSES.length)
       .map((answer) => ground(requirement, answer))
       .sort((a, b) => REQUIREMENT_STATUSES.indexOf(a.status) - REQUIREMENT_STATUSES.indexOf(b.status))
       .concat(earlier.filter(({ id }) => id === requirement.id));

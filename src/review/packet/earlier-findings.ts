@@ -4,14 +4,11 @@ import { citePlace, isDeclined, isLintOnly, otherClaimText, ranked, summarizeFin
 import type { History } from '../../core/obstacles.js';
 import type { Policy } from '../../core/policy.js';
 import { oneLine, shortened } from '../../core/text.js';
-import type { Snapshot } from '../../subjects/rules/snapshot.js';
+import type { Citation, Snapshot } from '../../subjects/rules/snapshot.js';
 import { grounderFor } from '../ground/grounding.js';
 
 /** What a later round is told about one earlier finding. */
-export interface EarlierFinding {
-  path: string | null;
-  line: number | null;
-  quote: string | null;
+export interface EarlierFinding extends Citation {
   text: string;
 }
 

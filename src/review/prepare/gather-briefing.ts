@@ -1,6 +1,6 @@
 import { GainsayError } from '../../core/errors.js';
 import type { History } from '../../core/obstacles.js';
-import { subjectView } from '../../core/public-views.js';
+import { listFiles } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import type { LedgerView } from '../../ledger/view.js';
 import type { Material } from '../../subjects/material.js';
@@ -30,7 +30,7 @@ export function gatherBriefing(workspace: Workspace, view: LedgerView, sources: 
       `The focus is longer than ${counted(BRIEFING_LIMITS.focus, 'character')}. Put it in a file, and give that with --ref.`,
     );
   }
-  const paths = subjectView(material.subject).files;
+  const paths = listFiles(material.subject);
   const sameWork = new Set(history.cases.map(({ id }) => id));
   const others = view.latestIndexed(
     paths.map((path) => `settled:${path}` as const),

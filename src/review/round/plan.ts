@@ -76,10 +76,9 @@ const INCREMENTAL_FROM_BYTES = 32 * 1024;
 const BYTES_PER_TOKEN = 3.5;
 
 export function planRound(workspace: Workspace, kase: Case, request: RoundRequest): RoundPlan {
-  const { material, panel, phase, blind, policy, briefing } = request;
-  const focus = briefing?.focus || undefined;
+  const { material, panel, blind, policy, briefing } = request;
+  const { phase, references, focus } = describeRequest(request);
   const models = panel.filter((reviewer): reviewer is Model => reviewer.agent !== null);
-  const references = request.references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
   const against = request.against?.stored;
   const quorum = policy.quorum ?? majority(models.length);
   const answers = kase.events.filter(({ type }) => type === 'finding.answered' || type === 'findings.imported');
@@ -112,7 +111,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const planFallback: RoundPlan['planFallback'] = (model, replaces) => {
     const known = resumes?.panel.find(({ name }) => name === model.name);
     if (!resumes || !known) {
-      const { member, calls } = planMember(trusted, request, model, references);
+      const { member, calls } = planMember(trusted, request, model);
       return { member: { ...member, replaces }, parts: calls.length, calls };
     }
     const calls = known.settings === model.settings ? outstandingCalls(workspace, resumes, [model], [known]) : null;
@@ -125,7 +124,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     const { name, settings } = reviewer;
     if (!reviewer.agent)
       return { name, backend: LINT, settings, since: null, parts: [{ packet: '', bytes: 0, covers: [] }] };
-    const planned = planMember(trusted, request, reviewer, references);
+    const planned = planMember(trusted, request, reviewer);
     calls.push(...planned.calls);
     return isOptional(reviewer) ? { ...planned.member, optional: true } : planned.member;
   });
@@ -152,13 +151,14 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   };
 }
 
-function planMember(
-  kase: Case,
-  request: RoundRequest,
-  model: Model,
-  references: Round['references'],
-): { member: PanelMember; calls: PlannedCall[] } {
-  const { content, since } = contentFor(kase, request, model, references);
+/** What reviewers are asked to judge the subject by, as a round stores it. */
+function describeRequest({ phase, references, briefing }: RoundRequest): Pick<Round, 'phase' | 'references' | 'focus'> {
+  const digests = references.map(({ path, text }) => ({ path, digest: documentDigest(text) }));
+  return { phase, references: digests, focus: briefing?.focus || undefined };
+}
+
+function planMember(kase: Case, request: RoundRequest, model: Model): { member: PanelMember; calls: PlannedCall[] } {
+  const { content, since } = contentFor(kase, request, model);
   const parts = fitToReviewer(request, model, content);
   const described = parts.map(({ packet, covers }) => ({
     packet: sha256(packet),
@@ -227,19 +227,12 @@ export function wholeContent(kase: Case, request: RoundRequest): PacketContent {
 }
 
 /** The whole subject, unless this reviewer has read most of a large one. */
-function contentFor(
-  kase: Case,
-  request: RoundRequest,
-  model: Model,
-  digests: Round['references'],
-): { content: PacketContent; since: string | null } {
-  const { material, blind, fresh, full, policy, phase } = request;
+function contentFor(kase: Case, request: RoundRequest, model: Model): { content: PacketContent; since: string | null } {
+  const { material, blind, fresh, full, policy } = request;
   const content = wholeContent(kase, request);
   const size = ({ pieces }: Pick<PacketContent, 'pieces'>): number => sumBy(pieces, ({ text }) => text.length);
   const maySendLess = !(blind || fresh || full || policy.full_rounds) && size(content) > INCREMENTAL_FROM_BYTES;
-  const coverage = maySendLess
-    ? findCoverage(kase, model, { phase, references: digests, focus: request.briefing?.focus || undefined })
-    : null;
+  const coverage = maySendLess ? findCoverage(kase, model, describeRequest(request)) : null;
   const less = coverage && material.since?.(coverage);
   if (!coverage || !less || size(less) > size(content) / 2) return { content, since: null };
   const earlier = content.earlier.map((earlierFinding) => addSurroundings(earlierFinding, material.snapshot));

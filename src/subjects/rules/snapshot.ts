@@ -1,5 +1,5 @@
 import type { Round } from '../../core/case.js';
-import type { Grounding } from '../../core/events.js';
+import type { Claim } from '../../core/events.js';
 import type { ChangeSubject } from '../../core/subject.js';
 import { maskCredentials } from '../../credentials/mask.js';
 
@@ -25,16 +25,10 @@ export interface Citation {
   quote: string | null;
 }
 
-/** Where the citation really is. */
-export interface Grounded {
-  grounding: Grounding;
-  path: string | null;
-  line: number | null;
-  /** In a task spec, the phase or task. */
-  location?: string;
-}
-
-export type Grounder = (cited: Citation) => Grounded;
+/** Says where a citation really is. */
+export type Grounder = (
+  cited: Citation,
+) => Pick<Claim, 'grounding' | 'path' | 'line' | 'location'> & Required<Pick<Claim, 'side'>>;
 
 /** The files that were reviewed. */
 export interface Snapshot {

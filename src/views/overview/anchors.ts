@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/case.js';
 import { summarizeClaims, summarizeFinding } from '../../core/finding.js';
-import { locatorFor } from '../../review/ground/grounding.js';
+import { grounderFor } from '../../review/ground/grounding.js';
 import type { Citation, Snapshot } from '../../subjects/rules/snapshot.js';
 import { type LineTracker, trackLines } from './line-tracking.js';
 import type { SideLine } from './listing.js';
@@ -66,7 +66,7 @@ function listClaimsOn({ rounds }: Revision, { claims }: Finding): Finding['claim
 }
 
 function makeLocator(snapshot: Snapshot): Locator {
-  const locate = locatorFor(snapshot);
+  const locate = grounderFor(snapshot);
   return (cited) => {
     const { grounding, path, line, side } = locate(cited);
     if (grounding === 'missing' || path === null || line === null) return null;

@@ -15,7 +15,8 @@ export const linkClaims: EffectHandlers<ReceiveEffects>['link-claims'] = ({ read
   };
   const said = new Map(reading.earlier.map(({ id, status }) => [findByLabel(id)?.id ?? '', status]));
   const claims = reading.findings.map(({ repeats, ...words }, index) => {
-    const claim = { ...words, ...ground(words), reviewer, position: index + 1 };
+    const { side: _, ...place } = ground(words);
+    const claim = { ...words, ...place, reviewer, position: index + 1 };
     return { claim, repeats: findByLabel(repeats), said, part: 0 };
   });
   const groups = groupAndLink(claims, shown, context.run.id);
