@@ -47,7 +47,7 @@ export async function loadConfig(workspace: Workspace, revision?: string): Promi
 }
 
 /** The user's file, then the repository's, then `--config`: the later wins. `revision` reads the repository's there. */
-export async function readConfig(workspace: Workspace, revision?: string): Promise<Config> {
+async function readConfig(workspace: Workspace, revision?: string): Promise<Config> {
   const { repo, cwd, configFile } = workspace;
   const user = await parseLayer(workspace, readFromDisk(userFiles(workspace)), true);
   const own = await parseLayer(workspace, readRepositoryFile(workspace, revision), false);

@@ -25,10 +25,12 @@ export interface Citation {
   quote: string | null;
 }
 
-/** Says where a citation really is. */
-export type Grounder = (
-  cited: Citation,
-) => Pick<Claim, 'grounding' | 'path' | 'line' | 'location'> & Required<Pick<Claim, 'side'>>;
+/** Where the citation really is. */
+export interface Grounded extends Pick<Claim, 'grounding' | 'path' | 'line' | 'location'> {
+  side: NonNullable<Claim['side']>;
+}
+
+export type Grounder = (cited: Citation) => Grounded;
 
 /** The files that were reviewed. */
 export interface Snapshot {

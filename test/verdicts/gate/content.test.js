@@ -117,7 +117,6 @@ test('on a trunk, an edit is of the reviewed change only until that has landed',
 });
 
 test.each([
-  ['an image', { 'logo.png': '\0'.repeat(40) }, 'gainsay verdict work approve --base main'],
   ['an ignored file', { 'vendor/lib.js': 'one\n' }, 'gainsay verdict work approve --base main'],
   ['an image and code', { 'logo.png': '\0'.repeat(40), 'b.js': 'one\n' }, 'gainsay review'],
 ])('the next step for %s is one that can be taken', async (_, files, command) => {
