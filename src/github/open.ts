@@ -1,6 +1,5 @@
 import { secretsIn, withoutSecrets } from '../agents/error-text.js';
 import { GainsayError } from '../core/errors.js';
-import { counted } from '../core/text.js';
 import { makeSanitizer, type Sanitize } from '../formats/pull/sanitize.js';
 import { tryGit } from '../git/git.js';
 import { QUIET_FETCH } from '../git/partial-clone.js';
@@ -39,12 +38,7 @@ export function connectPull(
   }
   const target = findTarget(requireRepository(workspace, 'a pull request'));
   const token = findToken(target.host, workspace.env);
-  const github = pullRequest({
-    ...{ target, token, number, env: workspace.env, signal: workspace.signal },
-    onWait: (seconds) =>
-      workspace.progress({ kind: 'note', text: `GitHub asks for a wait of ${counted(seconds, 'second')}.` }),
-  });
-  return { github, target, token };
+  return { github: pullRequest({ target, token, number, workspace }), target, token };
 }
 
 /** Fetches a pull request. HEAD, the index, the work tree and the user's own refs stay as they are. */

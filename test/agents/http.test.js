@@ -47,9 +47,27 @@ test('so is GitHub', async () => {
   vi.stubGlobal('GAINSAY_VERSION', '0');
   onTestFinished(() => vi.unstubAllGlobals());
   const { proxy, url, host, env } = await behindProxy();
-  const send = connect({ target: { api: url, owner: 'o', repo: 'r' }, token: { value: 't' }, number: 1, env });
+  const send = connect({
+    target: { api: url, owner: 'o', repo: 'r' },
+    token: { value: 't' },
+    number: 1,
+    workspace: { env },
+  });
   await expect(send('read', (client) => client.request('GET /', { request: { retries: 0 } }))).rejects.toThrow();
   expect(proxy.strays).toContain(host);
+});
+
+test('a request to GitHub ends after one silent minute', async () => {
+  vi.stubGlobal('GAINSAY_VERSION', '0');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers().unstubAllGlobals());
+  const server = createServer(() => vi.advanceTimersByTime(60_000));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const target = { api: `http://127.0.0.1:${server.address().port}` };
+  const send = connect({ target, token: { value: 'secret' }, number: 1, workspace: { env: {} } });
+  const sent = send('read', (client) => client.request('GET /', { request: { retries: 0 } }));
+  await expect(sent).rejects.toThrow('It gave no answer in 60 s');
 });
 
 test('ten silent minutes do not end a request, as they would by default', async () => {

@@ -94,7 +94,7 @@ describe('a token', () => {
         url === '/moved' ? [301, { location: other }] : [200, { link: `<${other}>; rel="next"` }];
       response.writeHead(status, { ...json, ...headers }).end('[]');
     });
-    const call = connect({ target: { api }, token: { value: 'secret' }, number: 7, env: {} });
+    const call = connect({ target: { api }, token: { value: 'secret' }, number: 7, workspace: { env: {} } });
     await expect(call('read', ({ paginate }) => paginate('GET /pages'))).rejects.toThrow('leads to another host');
     expect(seen).toEqual([]);
     await call('read', ({ request }) => request('GET /moved'));

@@ -3,8 +3,9 @@ import { paginateGraphQL } from '@octokit/plugin-paginate-graphql';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import type { Environment } from '../../agents/agent.js';
 import { createFetch } from '../../agents/http.js';
+import { counted } from '../../core/text.js';
+import { deadline, type Workspace } from '../../workspace/workspace.js';
 import { explainFailure } from './failure.js';
 import type { Target } from './target.js';
 import type { Token } from './token.js';
@@ -22,21 +23,19 @@ export interface Connection {
   target: Target;
   token: Token;
   number: number;
-  env: Environment;
-  signal: AbortSignal | undefined;
-  onWait(seconds: number): void;
+  workspace: Workspace;
 }
 
-const REQUEST_TIMEOUT_MS = 60_000;
+const REQUEST_TIMEOUT_SECONDS = 60;
 const LONGEST_WAIT_SECONDS = 60;
 
 export function connect(connection: Connection): Send {
-  const { target, token, number, signal, onWait } = connection;
-  const send = createFetch(connection.env);
+  const { target, token, number, workspace } = connection;
+  const send = createFetch(workspace.env);
   const { origin } = new URL(target.api);
   const waitOnce = (seconds: number, _options: unknown, _client: unknown, retries: number): boolean => {
     const waits = retries === 0 && seconds <= LONGEST_WAIT_SECONDS;
-    if (waits) onWait(seconds);
+    if (waits) workspace.progress({ kind: 'note', text: `GitHub asks for a wait of ${counted(seconds, 'second')}.` });
     return waits;
   };
   const client = new Client({
@@ -49,14 +48,13 @@ export function connect(connection: Connection): Send {
       fetch(url: string, request: RequestInit): Promise<Response> {
         // A reply names its own next page, and the token would follow it anywhere.
         if (new URL(url).origin !== origin) throw new Error(`its reply leads to another host, ${new URL(url).host}`);
-        const limits = [AbortSignal.timeout(REQUEST_TIMEOUT_MS), ...(signal ? [signal] : [])];
-        return send(url, { ...request, signal: AbortSignal.any(limits) });
+        return send(url, { ...request, signal: deadline(workspace, REQUEST_TIMEOUT_SECONDS) });
       },
     },
   });
   return (purpose, requests) =>
     requests(client, { owner: target.owner, repo: target.repo, pull_number: number }).catch((error) => {
-      signal?.throwIfAborted();
+      workspace.signal?.throwIfAborted();
       throw explainFailure(error, purpose, connection);
     });
 }
