@@ -1,4 +1,4 @@
-import type { ChildProcess } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { GainsayError } from '../core/errors.js';
@@ -6,9 +6,6 @@ import { oneLine, shortened } from '../core/text.js';
 import { errorReply, type Reply } from './reply.js';
 import type { JobCall } from './tools.js';
 import type { WorkerReport } from './worker.js';
-
-/** Starts a process that runs `runWorker`, with a channel to this one. */
-export type StartWorker = () => ChildProcess;
 
 /** One call's work. It has a process of its own, so git, which is synchronous, never holds the server up. */
 export interface Job {
@@ -31,7 +28,7 @@ const GRACE_MS = 5000;
 const STOPPED = new GainsayError('interrupted', 'The work was stopped. What had arrived is recorded.');
 
 /** The job begins once `earlierJobs` has settled. */
-export function startJob(call: JobCall, earlierJobs: Promise<unknown>, startWorker: StartWorker): Job {
+export function startJob(call: JobCall, earlierJobs: Promise<unknown>): Job {
   const calling = new Set<string>();
   let idle = 'waiting for an earlier call to end';
   const stop = new AbortController();
@@ -46,7 +43,7 @@ export function startJob(call: JobCall, earlierJobs: Promise<unknown>, startWork
       .then(() => {
         if (stop.signal.aborted) throw STOPPED;
         idle = 'working';
-        return supervise(startWorker(), call, stop.signal, onReport);
+        return runInWorker(call, stop.signal, onReport);
       })
       .catch((error) => errorReply(error, call.tool)),
   };
@@ -71,12 +68,14 @@ function callToResume({ tool, args }: JobCall): JobCall | null {
   return tool === 'next' || tool === 'submit' || tool === 'answer' ? { tool: 'next', args: { case: args.case } } : null;
 }
 
-async function supervise(
-  worker: ChildProcess,
+/** Runs the server's own command line again with `--worker`, which leads to `runWorker`. */
+async function runInWorker(
   call: JobCall,
   stop: AbortSignal,
   onReport: (report: Exclude<WorkerReport, { kind: 'reply' }>) => void,
 ): Promise<Reply> {
+  const [, program = '', ...args] = process.argv;
+  const worker = fork(program, [...args, '--worker'], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
   let reply: Reply | undefined;
   const stopWorker = (): void => {
     if (worker.connected) worker.disconnect();

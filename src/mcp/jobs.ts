@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GainsayError } from '../core/errors.js';
 import { listNamedPaths } from '../subjects/select.js';
-import { type Job, type StartWorker, startJob } from './job.js';
+import { type Job, startJob } from './job.js';
 import { type JobCall, parseCall } from './tools.js';
 
 export interface Jobs {
@@ -19,7 +19,7 @@ export interface Jobs {
 /** How many finished jobs can still be collected from memory. */
 const KEPT = 100;
 
-export function openJobs(startWorker: StartWorker): Jobs {
+export function openJobs(): Jobs {
   const running = new Set<Job>();
   let finished: Job[] = [];
   const findRunning = (call: JobCall): Job | undefined =>
@@ -31,7 +31,7 @@ export function openJobs(startWorker: StartWorker): Jobs {
       if (same) return same;
       const queue = queueName(call);
       const ahead = [...running].filter((job) => queue !== null && queueName(job.call) === queue);
-      const job = startJob(call, Promise.all(ahead.map(({ done }) => done)), startWorker);
+      const job = startJob(call, Promise.all(ahead.map(({ done }) => done)));
       running.add(job);
       void job.done.then(({ error }) => {
         running.delete(job);

@@ -14,19 +14,11 @@ import * as z from 'zod';
 import { GainsayError } from '../core/errors.js';
 import { oneLine, paragraphs } from '../core/text.js';
 import { openForms, supportsForms } from './forms.js';
-import type { StartWorker } from './job.js';
 import { type Jobs, openJobs, readTicket } from './jobs.js';
 import { openParts, type Parts } from './parts.js';
 import { errorReply, type Reply } from './reply.js';
 import { INSTRUCTIONS, parseCall, TOOLS, type ToolCall, type ToolName } from './tools.js';
 import { type ClientRequest, startRequest, waitForJob } from './wait-for-job.js';
-
-export interface ServeOptions {
-  startWorker: StartWorker;
-  /** How long a call may take before it says that it is still running. */
-  waitSeconds: number;
-  signal: AbortSignal;
-}
 
 /** A tool with no hint may rewrite files, as a workflow does. */
 const HINTS: Partial<Record<ToolName, ToolAnnotations>> = {
@@ -39,9 +31,12 @@ const HINTS: Partial<Record<ToolName, ToolAnnotations>> = {
 /** A person may be away for a long time after starting a long call. */
 const FORM_LIFE_MS = 24 * 60 * 60 * 1000;
 
-/** Serves the tools on standard input and output, until the input ends or `signal` aborts. */
-export async function serve({ startWorker, waitSeconds, signal }: ServeOptions): Promise<void> {
-  const jobs = openJobs(startWorker);
+/**
+ * Serves the tools on standard input and output, until the input ends or `signal` aborts. After `waitSeconds` a call
+ * says that it is still running.
+ */
+export async function serve(waitSeconds: number, signal: AbortSignal): Promise<void> {
+  const jobs = openJobs();
   const connection = serveStdio(() => buildServer(jobs, waitSeconds), {
     onerror: ({ message }) => process.stderr.write(`gainsay: ${oneLine(message)}\n`),
   });

@@ -1,4 +1,3 @@
-import { type ChildProcess, fork } from 'node:child_process';
 import { type Command, Option } from 'commander';
 import { commandContext, positive } from '../options.js';
 import { interruption } from '../output.js';
@@ -15,10 +14,7 @@ export function define(command: Command): void {
     .action(async ({ wait, worker }: { wait: number; worker?: boolean }) => {
       const context = commandContext(command);
       if (worker) return (await import('../../mcp/worker.js')).runWorker(context);
-      const [, program = '', ...args] = process.argv;
-      const startWorker = (): ChildProcess =>
-        fork(program, [...args, '--worker'], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
       const { serve } = await import('../../mcp/server.js');
-      await serve({ startWorker, waitSeconds: Math.min(wait, LONGEST_WAIT_SECONDS), signal: interruption.signal });
+      await serve(Math.min(wait, LONGEST_WAIT_SECONDS), interruption.signal);
     });
 }
