@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { oneLine, paragraphs, printable, shellWord } from '../core/text.js';
 import { hasProofReport } from '../workflows/prove/effects/report.js';
@@ -6,6 +5,7 @@ import type { StepResult } from '../workflows/runner/proceed.js';
 import type { Person, RunOptions } from '../workflows/runner/session.js';
 import { commandContext, withPanelFlags } from './options.js';
 import { EXIT, interruption, jsonText, paint } from './output.js';
+import { readAnswer } from './read-answer.js';
 import { proofReportText } from './text/prove.js';
 
 const HOW_TO_GO_ON = {
@@ -73,31 +73,9 @@ function personAtTerminal(): Person {
     async ask(markdown, problem) {
       if (problem) process.stdout.write(`${paint('yellow', oneLine(problem))}\n`);
       else show(markdown);
-      const words = await readAnswer();
+      const words = await readAnswer('> ');
       interruption.signal.throwIfAborted();
       return words;
     },
   };
-}
-
-/** A pause this long after a line ends the answer. Lines that are pasted together come faster, and stay together. */
-const PASTE_MS = 30;
-
-function readAnswer(): Promise<string | null> {
-  const reader = createInterface({
-    input: process.stdin,
-    output: process.stdout,
-    prompt: '> ',
-    signal: interruption.signal,
-  });
-  const lines: string[] = [];
-  let timer: NodeJS.Timeout | undefined;
-  reader.on('SIGINT', () => interruption.abort());
-  reader.on('line', (line) => {
-    lines.push(line);
-    clearTimeout(timer);
-    timer = setTimeout(() => reader.line === '' && reader.close(), PASTE_MS);
-  });
-  reader.prompt();
-  return new Promise((resolve) => reader.on('close', () => resolve(lines.length > 0 ? lines.join('\n') : null)));
 }

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAIN_CLI_NAMES } from '../../agents/clis/registry.js';
 import { oneLine, paragraphs, printable } from '../../core/text.js';
 import type { FileChange } from '../../setup/init/apply-edit.js';
 import { type InitOptions, type InitResult, init } from '../../setup/init/init.js';
 import { commandContext } from '../options.js';
-import { EXIT, finish, interruption, paint } from '../output.js';
+import { EXIT, finish, paint } from '../output.js';
+import { readAnswer } from '../read-answer.js';
 
 type Flags = Pick<InitOptions, 'prePush' | 'stopHook' | 'planHook' | 'prove' | 'undo'> & {
   agent?: InitOptions['agents'];
@@ -62,7 +62,8 @@ export function define(command: Command): void {
         return end(result, paragraphs(listing(result), advice), EXIT.waiting);
       }
       process.stdout.write(`${listing(result)}\n\n`);
-      if (!(await agrees())) return end(result, 'Nothing was written.', EXIT.no);
+      const words = (await readAnswer('Go ahead? [y/N] ')) ?? '';
+      if (!/^y(?:es)?$/i.test(words.trim())) return end(result, 'Nothing was written.', EXIT.no);
       // An agent that is running may have saved its settings meanwhile, so the files are read again.
       const done = await init({ ...options, write: true });
       end(done, paragraphs(listing({ ...done, files: done.files.filter(hasFailed), notes: [] }), closing(done, flags)));
@@ -96,13 +97,4 @@ function closing({ files, agents }: InitResult, { undo }: Flags): string {
   const done = files.some(hasFailed) ? 'Done, but for what failed, which is untouched.' : 'Done.';
   if (undo) return `${done} The ledger is untouched.`;
   return `${done} ${agents.length > 0 ? 'Restart any agent that is running. ' : ''}Next: gainsay doctor`;
-}
-
-async function agrees(): Promise<boolean> {
-  const reader = createInterface({ input: process.stdin, output: process.stdout, signal: interruption.signal });
-  const words = await new Promise<string>((resolve) => {
-    reader.on('close', () => resolve('')).question('Go ahead? [y/N] ', resolve);
-  });
-  reader.close();
-  return /^y(?:es)?$/i.test(words.trim());
 }
