@@ -53,19 +53,15 @@ export async function receivePull(options: PullReceiveOptions): Promise<PullStep
       ? await receiveReview(workspace, fromRemarks(fresh, pull), { ...options, case: kase ? name : options.case })
       : nothingNew(workspace, pull, name, linked);
 
-  const view = { ...result, pull: pullView(pull) };
-  if (!options.post) return { ...view, posted: [] };
+  const view = { ...result, pull: pullView(pull), posted: [] };
+  if (!options.post) return view;
   const command = `gainsay receive --pr ${pull.number} --post${options.case ? ` --case ${shellWord(name)}` : ''}`;
   if (result.step.kind === 'done') {
     // A run takes minutes, in which threads may have been resolved or answered.
     const now = fresh.length > 0 ? await pull.github.conversation() : conversation;
     return { ...view, posted: await postAnswers(workspace, pull, now, { name, command }) };
   }
-  return {
-    ...view,
-    posted: [],
-    notices: [...result.notices, `When the run has ended, post its replies with: ${command}`],
-  };
+  return { ...view, notices: [...result.notices, `When the run has ended, post its replies with: ${command}`] };
 }
 
 /** The case that has received this pull request before, or else that reviewed it, or else the branch's own. */

@@ -4,19 +4,7 @@ import { type Connection, connect } from './client.js';
 import { readConversation } from './conversation.js';
 import { readQueue } from './merge-queue.js';
 
-export interface PullFacts {
-  url: string;
-  /** Its title, and its description after a blank line. */
-  description: string;
-  isOpen: boolean;
-  /** Its head is in another repository, so anyone may have written it. */
-  isFork: boolean;
-  /** A bot opened it, as Dependabot does, so it may bring in a stranger's code. */
-  isByBot: boolean;
-  head: { branch: string; commit: string };
-  base: { branch: string; commit: string };
-}
-
+export type PullFacts = z.infer<typeof factsSchema>;
 export type PullRequest = ReturnType<typeof pullRequest>;
 
 const sideSchema = z.object({
@@ -24,15 +12,27 @@ const sideSchema = z.object({
   sha: z.string().regex(/^[0-9a-f]{40,64}$/),
   repo: z.object({ id: z.number() }).nullable(),
 });
-const pullSchema = z.object({
-  html_url: z.string(),
-  title: z.string().default(''),
-  body: z.string().nullish(),
-  state: z.string(),
-  user: z.object({ type: z.string() }).nullable(),
-  head: sideSchema,
-  base: sideSchema,
-});
+const factsSchema = z
+  .object({
+    html_url: z.string(),
+    title: z.string().default(''),
+    body: z.string().nullish(),
+    state: z.string(),
+    user: z.object({ type: z.string() }).nullable(),
+    head: sideSchema,
+    base: sideSchema,
+  })
+  .transform(({ html_url: url, title, body, state, user, head, base }) => ({
+    url,
+    description: `${title}\n\n${body ?? ''}`.trim(),
+    isOpen: state === 'open',
+    /** Its head is in another repository, so anyone may have written it. */
+    isFork: head.repo?.id !== base.repo?.id,
+    /** A bot opened it, as Dependabot does, so it may bring in a stranger's code. */
+    isByBot: user?.type === 'Bot',
+    head: { branch: head.ref, commit: head.sha },
+    base: { branch: base.ref, commit: base.sha },
+  }));
 const filesSchema = z.array(
   z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: z.string().default('') }),
 );
@@ -58,16 +58,7 @@ export function pullRequest(connection: Connection) {
     facts: (): Promise<PullFacts> =>
       send('read', async ({ request }, pull) => {
         const { data } = await request('GET /repos/{owner}/{repo}/pulls/{pull_number}', pull);
-        const { html_url: url, title, body, state, user, head, base } = pullSchema.parse(data);
-        return {
-          url,
-          description: `${title}\n\n${body ?? ''}`.trim(),
-          isOpen: state === 'open',
-          isFork: head.repo?.id !== base.repo?.id,
-          isByBot: user?.type === 'Bot',
-          head: { branch: head.ref, commit: head.sha },
-          base: { branch: base.ref, commit: base.sha },
-        };
+        return factsSchema.parse(data);
       }),
     conversation: () => readConversation(send),
     queue: () => readQueue(send),
