@@ -83,7 +83,7 @@ export interface Readiness extends Login {
 export interface Agent {
   /** The spec, safe to publish: a command's text may hold a secret, so it is just `cmd` or `acp`. */
   backend: string;
-  /** Whether it can use `read` or `write` access at all. */
+  /** Whether it may be given files. A review turns this off where it would not trust the agent with them. */
   usesFiles: boolean;
   /** Whether a model that is given a folder can read that folder only. */
   confined: boolean;

@@ -37,7 +37,7 @@ export interface Deadline {
 }
 
 /** What a CLI, an API or a command supplies. `callBackend` adds what they all share, which makes it an `Agent`. */
-export interface Backend extends Omit<Agent, 'call'> {
+export interface Backend extends Omit<Agent, 'call' | 'usesFiles'> {
   /** Values to hide in errors. */
   secrets: string[];
   /** It must settle soon after `deadline.stop` aborts, with its processes gone. */

@@ -29,7 +29,6 @@ export function commandBackend(command: string, settings: AgentSettings, env: En
 
   return {
     backend: 'cmd',
-    usesFiles: true,
     confined: false,
     maxBytes: 16 * MIB,
     secrets: secretsIn(env, settings.passVariables),

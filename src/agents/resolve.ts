@@ -15,8 +15,9 @@ const MODEL = /^\w[\w.:/@[\]-]*$/;
 /** The agent that a spec names. It starts no process and loads no SDK, and refuses now what could never be called. */
 export function resolveAgent(settings: AgentSettings, env: Environment): Agent {
   const chosen = chooseBackend(settings, env);
-  const { ask, secrets, maxBytes, ...facts } = chosen;
-  return { ...facts, maxBytes: settings.maxBytes ?? maxBytes, call: (request) => callBackend(chosen, request) };
+  const { backend, confined, examine } = chosen;
+  const maxBytes = settings.maxBytes ?? chosen.maxBytes;
+  return { backend, usesFiles: true, confined, maxBytes, examine, call: (request) => callBackend(chosen, request) };
 }
 
 function chooseBackend(settings: AgentSettings, env: Environment): Backend {

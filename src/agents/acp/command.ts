@@ -27,7 +27,6 @@ export function acpBackend(command: string, settings: AgentSettings, env: Enviro
 
   return {
     backend: 'acp',
-    usesFiles: true,
     confined: false,
     maxBytes: 600 * KIB,
     secrets: secretsIn(env, passVariables),

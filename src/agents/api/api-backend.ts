@@ -30,7 +30,6 @@ export function apiBackend(name: ProviderName, model: string, settings: AgentSet
 
   return {
     backend,
-    usesFiles: true,
     confined: true,
     maxBytes,
     secrets: secretsIn(env, [keyVariable ?? '']),

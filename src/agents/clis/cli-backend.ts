@@ -66,19 +66,16 @@ export function cliBackend(cli: Cli, model: string | undefined, settings: AgentS
     return { ...login, version: { found, tested, install: `${install}@${tested}` }, signIn };
   }
 
-  async function runOnce(request: AgentRequest, stop: AbortSignal): Promise<BackendResult> {
+  async function ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult> {
     const driver = await cli.loadDriver();
-    return readCliReply(await driver.ask(await prepareCall(request, stop)), cli, env);
-  }
-
-  function ask(request: AgentRequest, deadline: Deadline): Promise<BackendResult> {
-    const run = (): Promise<BackendResult> => runOnce(request, deadline.stop);
+    const run = async (): Promise<BackendResult> =>
+      readCliReply(await driver.ask(await prepareCall(request, deadline.stop)), cli, env);
     // After a partial run with write access, a second would start from files that the first has changed.
     return request.access.kind === 'write' ? run() : withRetries(deadline, run);
   }
 
   const backend = model ? `${name}:${model}` : name;
-  return { backend, usesFiles: true, confined: true, maxBytes, secrets, examine, ask };
+  return { backend, confined: true, maxBytes, secrets, examine, ask };
 }
 
 export function readCliReply(

@@ -34,7 +34,7 @@ export async function listAgentEdits(
   const request = { settingsFolder, env, tools, keyVariables, allVariables };
   const places = (await cli.loadSetup()).placeInSettings?.(request);
   if (!places) return [];
-  const { server, permission, stopHook, planHook } = places;
+  const { server, permission } = places;
   const what = permission ? SERVER : `${SERVER}, and ${PERMISSION}`;
   const edits = [
     'json' in server
@@ -45,10 +45,8 @@ export async function listAgentEdits(
     edits.push(jsonWords(permission.file, PERMISSION, permission.list, permission.words));
   } else if (permission) edits.push(wholeFile(permission.file, PERMISSION, permission.content));
   edits.push(...skillsIn(settingsFolder));
-  for (const [name, place] of [
-    ['stop', stopHook],
-    ['plan', planHook],
-  ] as const) {
+  for (const name of ['stop', 'plan'] as const) {
+    const place = places[`${name}Hook`];
     if (!place || !hooks[name]) continue;
     const writeLine = place.usesPowerShell && process.platform === 'win32' ? powerShellLine : commandLine;
     edits.push({ ...jsonHook(place, `the ${name} hook`, writeLine(launcher, 'hook', name)), note: place.note });
