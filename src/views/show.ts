@@ -20,8 +20,8 @@ import { type Context, openWorkspace } from '../workspace/workspace.js';
 export interface FindingDetail extends FindingView {
   /** Each reviewer's own words and severity. */
   claims: (Omit<Claim, 'position'> & { round: number | null })[];
-  /** Everything said about it since, oldest first. */
-  answers: (Disposition & { round: number | null; by: string; at: string })[];
+  /** Everything said about it since, oldest first. `unsigned` is set if it lacks a signature that policy asks for. */
+  answers: (Disposition & { round: number | null; by: string; at: string; unsigned?: true })[];
 }
 
 export interface Shown {
@@ -66,11 +66,12 @@ export function findingDetail(kase: Case, finding: Finding): FindingDetail {
   return {
     ...findingView(kase, finding),
     claims: finding.claims.map(({ position: _, round, ...claim }) => ({ ...claim, round: roundNumber(round) })),
-    answers: finding.answers.map(({ disposition, round, by, at }) => ({
+    answers: finding.answers.map(({ disposition, round, by, at, unsigned }) => ({
       ...disposition,
       round: roundNumber(round),
       by,
       at,
+      ...(unsigned && { unsigned }),
     })),
   };
 }

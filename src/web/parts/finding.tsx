@@ -96,7 +96,9 @@ export function FindingCard({ finding, revisionLink }: { finding: PlacedFinding;
               <When at={one.at} />
             </p>
             <PlainText text={one.text} />
-            {'proof' in one && one.proof && <ProofByTests id={`${id}-answer-${at}`} proof={one.proof} />}
+            {'proof' in one && one.proof && (
+              <ProofByTests id={`${id}-answer-${at}`} proof={one.proof} unsigned={one.unsigned} />
+            )}
           </li>
         ))}
         {revisionLink && (

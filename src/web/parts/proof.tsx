@@ -14,9 +14,10 @@ export function Reproduction({ finding }: { finding: PlacedFinding }): Html | nu
   // A proof by the project's own tests is shown with the answer that gave it.
   const words = (kept || proof === 'unproven') && describeProof(finding);
   if (!words) return null;
+  const tone = { proven: kept?.unsigned ? 'plain' : 'good', reproduced: 'bad', unproven: 'plain' }[proof];
   return (
     <li>
-      <div class={`proof ${{ proven: 'good', reproduced: 'bad', unproven: 'plain' }[proof]}`}>
+      <div class={`proof ${tone}`}>
         <p>{words}</p>
         {kept && <KeptRuns id={id} kept={kept} />}
         {!kept && noted && (
@@ -57,14 +58,16 @@ function KeptRuns({ id, kept }: { id: string; kept: KeptReproduction }): Html {
   );
 }
 
-/** How the project's own tests or checks bore a fix out. */
-export function ProofByTests({ id, proof }: { id: string; proof: Proof }): Html {
+/** How the project's own tests or checks bore a fix out. An unsigned run is only its writer's word. */
+export function ProofByTests({ id, proof, unsigned }: { id: string; proof: Proof; unsigned?: true }): Html {
   return (
-    <div class={`proof ${proof.kind === 'proven' ? 'good' : 'plain'}`}>
+    <div class={`proof ${proof.kind === 'proven' && !unsigned ? 'good' : 'plain'}`}>
       {proof.kind === 'proven' ? (
         <>
           <p>
-            <b>Proven.</b> Gainsay saw {proof.test_files.join(', ')} fail, and then pass unchanged.
+            <b>{unsigned ? 'Claimed, in a run that no signer made.' : 'Proven.'}</b>{' '}
+            {unsigned ? 'Its writer says that they saw' : 'Gainsay saw'} {proof.test_files.join(', ')} fail, and then
+            pass unchanged.
           </p>
           <Run id={`${id}-before`} run={proof.failed} when="Before" />
         </>
