@@ -186,3 +186,13 @@ test('the list asks for no answer to findings that a person has approved in spit
   expect(words).toContain('Approved');
   expect(words).not.toContain('needs an answer');
 });
+
+test('a document is held to an uncommitted policy, as it is by the gate', async () => {
+  const repo = repository({ 'plan.md': PLAN, 'gainsay.yaml': 'feedback: off\npolicy:\n  quorum: 2\n' });
+  repo.write('gainsay.yaml', 'feedback: off\npolicy:\n  quorum: 1\n');
+  await repo.gainsay('review', 'plan.md', ...model(repo, 'critic', approve()).flags);
+  expect((await repo.json('gate', 'plan.md')).open).toBe(true);
+  const { get } = await served(repo);
+  expect((await get('/')).words).toContain('plan Approved');
+  expect((await get('/cases/plan')).words).toContain('The gate is open');
+});

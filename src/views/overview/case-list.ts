@@ -27,7 +27,7 @@ const PAGE_SIZE = 30;
 
 /** One page of the cases that have every word of `query`, the latest first. */
 export async function caseList(ledger: CachedLedger, query: string, wantedPage: number): Promise<CaseList> {
-  const { policy } = await loadConfig(ledger.workspace);
+  const config = await loadConfig(ledger.workspace);
   const cases = ledger.cases();
   const words = foldCase(query).split(/\s+/).filter(Boolean);
   const matching = cases
@@ -45,7 +45,7 @@ export async function caseList(ledger: CachedLedger, query: string, wantedPage: 
       const waiting = findingWaitsFor(kase, finding);
       return waiting ? { id, severity, title, waiting } : [];
     });
-    const overview = await summarizeCase(ledger, kase, policy);
+    const overview = await summarizeCase(ledger, kase, config);
     // What an approval has let go waits for nobody.
     rows.push({ ...overview, open: overview.gate === 'approved' ? [] : open, findings: kase.findings.length });
   }

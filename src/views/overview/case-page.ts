@@ -62,7 +62,7 @@ export function listedCase({ view, cases }: CachedLedger, name: string): Case {
 }
 
 export async function readCasePage(ledger: OpenLedger, kase: Case, request: PageRequest): Promise<CasePageData> {
-  const { policy } = await loadConfig(ledger.workspace);
+  const config = await loadConfig(ledger.workspace);
   const revisions = listRevisions(kase);
   const shown = chooseRevision(kase, revisions, request.revision) ?? revisions.at(-1);
   const { content, anchors, placements, comparison } = await readRevision(ledger, kase, revisions, shown, request);
@@ -83,8 +83,8 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
   const [replacedBy] = revisions[shown?.number ?? 0]?.events ?? [];
   const overview =
     replacedBy || request.isPast
-      ? summarizePast(ledger, replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase, policy)
-      : await summarizeCase(ledger, kase, policy);
+      ? summarizePast(ledger, replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase, config)
+      : await summarizeCase(ledger, kase, config);
   return { ...overview, revisions, shown: shown ?? null, content, findings, comparison, timeline: buildTimeline(kase) };
 }
 

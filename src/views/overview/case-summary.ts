@@ -1,7 +1,6 @@
 import { currentSubject } from '../../cases/find-case.js';
 import { readHistory } from '../../cases/related-cases.js';
 import { type Case, lastActivity } from '../../core/case.js';
-import type { Policy } from '../../core/policy.js';
 import { verdictView } from '../../core/public-views.js';
 import { type Standing, standingOf } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
@@ -9,6 +8,7 @@ import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
 import { describeSubject } from '../../subjects/kinds.js';
 import { type InTheWay, type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
+import { type Config, policyFor } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from '../unfinished-round.js';
 import type { OpenLedger } from './cached-ledger.js';
@@ -31,9 +31,9 @@ export interface CaseOverview {
   problems: string[];
 }
 
-export async function summarizeCase(ledger: OpenLedger, kase: Case, policy: Policy): Promise<CaseOverview> {
+export async function summarizeCase(ledger: OpenLedger, kase: Case, config: Config): Promise<CaseOverview> {
   const { workspace } = ledger;
-  const standing = await currentStanding(ledger, kase, policy);
+  const standing = await currentStanding(ledger, kase, config);
   const run = kase.runs.at(-1);
   const overview = describeStanding(workspace, kase, standing);
   const { next } = overview;
@@ -44,8 +44,10 @@ export async function summarizeCase(ledger: OpenLedger, kase: Case, policy: Poli
 }
 
 /** For a case as it once stood. Only its own events count, and it waits for nothing. */
-export function summarizePast({ workspace }: OpenLedger, kase: Case, policy: Policy): CaseOverview {
-  const standing = kase.subject && standingOf({ digest: kase.subject.digest, cases: [kase], past: [] }, policy);
+export function summarizePast({ workspace }: OpenLedger, kase: Case, config: Config): CaseOverview {
+  const standing =
+    kase.subject &&
+    standingOf({ digest: kase.subject.digest, cases: [kase], past: [] }, policyFor(config, kase.subject));
   return { ...describeStanding(workspace, kase, standing), waiting: null };
 }
 
@@ -72,11 +74,14 @@ function describeStanding(
 }
 
 /** For the subject as it is in this checkout, or else as it was last reviewed. Null if the case has no content. */
-async function currentStanding(ledger: OpenLedger, kase: Case, policy: Policy): Promise<Standing | null> {
+async function currentStanding(ledger: OpenLedger, kase: Case, config: Config): Promise<Standing | null> {
   const { workspace, view } = ledger;
   if (!kase.subject) return null;
   const current = mayBeEdited(ledger, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
-  return standingOf(readHistory(workspace, view, current?.subject ?? kase.subject, kase), policy);
+  return standingOf(
+    readHistory(workspace, view, current?.subject ?? kase.subject, kase),
+    policyFor(config, kase.subject),
+  );
 }
 
 /** Reading a change is slow, and only the latest case of the branch that is checked out can have been edited. */
