@@ -31,9 +31,13 @@ export function validate(options: ValidateOptions): ValidateResult {
 }
 
 function checkText(text: string, options: ValidateOptions): Pick<ValidateResult, 'kind' | 'problems'> {
-  const { file, cwd = '.', sourceReport, parentReport, parentResolution } = options;
+  const { file, sourceReport, parentReport, parentResolution } = options;
   const kind = reportKind(text);
-  if (kind) return { kind: `${kind}-report`, problems: reportFileProblems(cwd, file, text, options) };
+  if (kind) {
+    const [given, flag] = kind === 'review' ? [sourceReport, '--source-report'] : [parentReport, '--parent-report'];
+    if (given !== undefined) throw new GainsayError('usage', `${file} is a ${kind} report, which takes no ${flag}.`);
+    return { kind: `${kind}-report`, problems: reportFileProblems(text, options) };
+  }
   if (!/\.json$/i.test(file) && !text.trimStart().startsWith('{')) {
     throw new GainsayError(
       'unknown-format',
@@ -54,8 +58,7 @@ export interface ChainFiles {
 }
 
 /** Validates the report `text`, read from `file`, with the files that the user names and the one that it links to. */
-function reportFileProblems(cwd: string, file: string, text: string, chain: ChainFiles): Problem[] {
-  refuseMisplacedFlag(file, text, chain);
+function reportFileProblems(text: string, { file, cwd = '.', ...chain }: ValidateOptions): Problem[] {
   const paths: Partial<Record<Role, string>> = { report: resolve(cwd, file) };
   const related: Related = {};
   for (const role of ['sourceReport', 'parentReport', 'parentResolution'] as const) {
@@ -77,11 +80,4 @@ function reportFileProblems(cwd: string, file: string, text: string, chain: Chai
     return wanted !== undefined && existsSync(found) && realPath(found) === realPath(wanted);
   };
   return validateReport(text, { ...related, leadsTo });
-}
-
-function refuseMisplacedFlag(file: string, text: string, chain: ChainFiles): void {
-  const kind = reportKind(text);
-  const [given, flag] =
-    kind === 'review' ? [chain.sourceReport, '--source-report'] : [chain.parentReport, '--parent-report'];
-  if (given !== undefined) throw new GainsayError('usage', `${file} is a ${kind} report, which takes no ${flag}.`);
 }

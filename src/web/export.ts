@@ -3,7 +3,7 @@ import { caseBefore } from '../core/replay.js';
 import type { Exporter } from '../views/export/export.js';
 import { readCasePage } from '../views/overview/case-page.js';
 import { MAX_WHOLE_LINES } from '../views/overview/listing.js';
-import { listRevisions } from '../views/overview/revisions.js';
+import { findGivingRound, listRevisions } from '../views/overview/revisions.js';
 import { plainReviewCommand } from '../views/unfinished-round.js';
 import { renderPage } from './page.js';
 import { CasePage } from './pages/case.js';
@@ -26,10 +26,6 @@ export const exporter: Exporter = async ({ kase: today, round, ...ledger }) => {
 };
 
 function caseAfterRound(kase: Case, round: Round): Case {
-  const last = kase.events.findLast((event) =>
-    event.type === 'verdict.recorded'
-      ? !event.carries && event.source.kind === 'round' && event.source.round === round.id
-      : 'round' in event && event.round === round.id,
-  );
+  const last = kase.events.findLast((event) => ('round' in event ? event.round : findGivingRound(event)) === round.id);
   return { ...caseBefore(kase, { clock: (last ?? round).clock + 1 }), problems: kase.problems };
 }

@@ -12,7 +12,7 @@ import { CasePage } from './pages/case.js';
 import { CasesPage } from './pages/cases.js';
 import { ReviewersPage } from './pages/reviewers.js';
 
-type Env = { Variables: { ledger?: CachedLedger } };
+type Env = { Variables: { ledger: CachedLedger } };
 type Tab = NonNullable<Frame['served']>['tab'];
 
 /** Stops DNS rebinding: another site can point its own name at this machine, but cannot send one of these as Host. */
@@ -40,11 +40,7 @@ const STATUSES: Record<string, 400 | 404> = {
 export function routesFor(workspace: Workspace): Hono<Env> {
   const read = ledgerReader(workspace);
   const project = workspace.repo ? basename(workspace.repo.root) : 'outside any repository';
-  const readLedger = (c: Context<Env>): CachedLedger => {
-    const ledger = read();
-    c.set('ledger', ledger);
-    return ledger;
-  };
+  // There is no ledger if reading it is what failed.
   const page = (c: Context<Env>, title: string, tab: Tab, content: Child): Response =>
     c.html(renderPage({ title, served: { project, tab, version: c.var.ledger?.version ?? '' } }, content));
   const failure = (c: Context<Env>, status: 400 | 404 | 409 | 500, message: string): Response => {
@@ -68,15 +64,16 @@ export function routesFor(workspace: Workspace): Hono<Env> {
       if (!OWN_HOST.test(c.req.header('host') ?? '')) return c.text('Gainsay answers only to localhost.\n', 403);
       if (!['GET', 'HEAD'].includes(c.req.method))
         return c.text('This page only reads.\n', 405, { Allow: 'GET, HEAD' });
+      c.set('ledger', read());
       return next();
     })
-    .get('/version', (c) => c.text(read().version))
+    .get('/version', (c) => c.text(c.var.ledger.version))
     .get('/', async (c) => {
-      const list = await caseList(readLedger(c), c.req.query('q') ?? '', Number(c.req.query('page')));
+      const list = await caseList(c.var.ledger, c.req.query('q') ?? '', Number(c.req.query('page')));
       return page(c, 'Cases', 'Cases', <CasesPage list={list} />);
     })
     .get('/cases/:name', async (c) => {
-      const ledger = readLedger(c);
+      const { ledger } = c.var;
       const { revision, from, to, whole } = c.req.query();
       const query = { revision, from, to, whole };
       const casePage = await readCasePage(ledger, listedCase(ledger, c.req.param('name')), {
@@ -87,13 +84,10 @@ export function routesFor(workspace: Workspace): Hono<Env> {
     })
     .get('/reviewers', (c) => {
       const since = c.req.query('since');
-      const stats = computeStats(readLedger(c).cases(), since);
+      const stats = computeStats(c.var.ledger.cases(), since);
       return page(c, 'Reviewers', 'Reviewers', <ReviewersPage stats={stats} since={since} />);
     })
-    .notFound((c) => {
-      readLedger(c);
-      return failure(c, 404, 'There is no page at this address.');
-    })
+    .notFound((c) => failure(c, 404, 'There is no page at this address.'))
     .onError((error, c) => {
       if (error instanceof GainsayError) return failure(c, STATUSES[error.code] ?? 409, error.message);
       workspace.progress({ kind: 'warning', text: error.stack ?? errorMessage(error) });

@@ -98,12 +98,11 @@ function parseFolds(text: string): Fold {
   return open[0] as Fold;
 }
 
-function splitAtOpenings({ pieces }: Fold): {
-  lead: Fold['pieces'];
-  sections: { opening: RegExpExecArray; pieces: Fold['pieces'] }[];
-} {
+type Section = Fold & { opening: RegExpExecArray };
+
+function splitAtOpenings({ pieces }: Fold): { lead: Fold['pieces']; sections: Section[] } {
   const lead: Fold['pieces'] = [];
-  const sections: { opening: RegExpExecArray; pieces: Fold['pieces'] }[] = [];
+  const sections: Section[] = [];
   for (const piece of pieces) {
     const opening = 'text' in piece && !piece.isCode && OPENING.exec(piece.text.trim());
     if (opening) sections.push({ opening, pieces: [] });

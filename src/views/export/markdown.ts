@@ -3,7 +3,7 @@ import { citePlace, otherClaimText } from '../../core/finding.js';
 import { fenced, inline, section, table } from '../../core/markdown.js';
 import { findingView, roundView, verdictView } from '../../core/public-views.js';
 import { findOwnPath, listFiles, type Subject, shortDigest } from '../../core/subject.js';
-import { counted } from '../../core/text.js';
+import { counted, paragraphs } from '../../core/text.js';
 import { type Exporter, findingsIn } from './export.js';
 
 export const exporter: Exporter = ({ kase, round }) => {
@@ -13,7 +13,7 @@ export const exporter: Exporter = ({ kase, round }) => {
   const verdicts = kase.verdicts.filter(
     ({ source }) => !round || (source.kind === 'round' && source.round === round.id),
   );
-  const findingTexts = findings.flatMap((finding) => findingBlocks(kase, finding));
+  const findingTexts = findings.map((finding) => findingText(kase, finding));
   const blocks = [
     `# Case ${inline(kase.label)}`,
     `${subject ? `${subjectLine(subject)} ` : ''}${counted(findings.length, 'finding')}, ${open} open.`,
@@ -40,7 +40,7 @@ function verdictLine(kase: Case, verdict: Verdict): string {
   return `- Cycle ${inline(label)}: **${verdict.verdict}** ${words}`.trimEnd();
 }
 
-function findingBlocks(kase: Case, finding: Finding): string[] {
+function findingText(kase: Case, finding: Finding): string {
   const view = findingView(kase, finding);
   const { id, title, severity, state, path, line, reviewers, grounding, quote, why, fix } = view;
   const facts = [
@@ -53,15 +53,15 @@ function findingBlocks(kase: Case, finding: Finding): string[] {
   ];
   const others = view.also.map((other) => `- ${inline(otherClaimText(other))}`);
   const answer = finding.disposition?.text;
-  return [
+  return paragraphs(
     `### ${inline(id)}: ${inline(title)}`,
     facts.filter(Boolean).join(' · '),
     quote && fenced(quote),
     inline(why),
     fix && `**Fix:** ${inline(fix)}`,
-    others.length > 0 && others.join('\n'),
+    others.join('\n'),
     answer && `**Answer:** ${inline(answer)}`,
-  ].filter((block): block is string => Boolean(block));
+  );
 }
 
 function roundBlocks(round: Round): string[] {

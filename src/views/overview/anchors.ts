@@ -20,7 +20,7 @@ export type Placement = Anchor | 'gone';
 type Locator = (cited: Citation) => Anchor | null;
 
 /**
- * The place in `shown` of each finding that has one, by its id. A finding is located in the latest revision that it was
+ * The place in `shown` of each finding that has one, by its label. A finding is located in the latest revision that it was
  * raised on, and followed from there through the edits. A search for its quote could find the same words elsewhere.
  */
 export function placeFindings(
@@ -33,7 +33,7 @@ export function placeFindings(
   const now = read(shown);
   if ('why' in now) return placements;
   const locateNow = makeLocator(now.snapshot);
-  const unplaced = (): Finding[] => findings.filter(({ id }) => !placements.has(id));
+  const unplaced = (): Finding[] => findings.filter(({ label }) => !placements.has(label));
 
   for (const revision of revisions.slice(0, shown.number).reverse()) {
     const raised = unplaced().filter((finding) => listClaimsOn(revision, finding).length > 0);
@@ -45,7 +45,7 @@ export function placeFindings(
       const cited = summarizeClaims(listClaimsOn(revision, finding));
       const origin = cited.grounding === 'missing' ? null : locateThen(cited);
       const placement = origin && (then === now ? origin : follow(origin));
-      if (placement) placements.set(finding.id, placement);
+      if (placement) placements.set(finding.label, placement);
     }
   }
   // The rest came from outside a round, from a later one, or from a revision that is not on this machine.
@@ -54,9 +54,9 @@ export function placeFindings(
     if (cited.grounding === 'missing' || !cited.quote?.trim()) continue;
     const found = locateNow(cited);
     const isInSubject = now.snapshot.subjectPaths.includes(cited.path ?? '');
-    if (found && found.path === (cited.path ?? found.path)) placements.set(finding.id, found);
+    if (found && found.path === (cited.path ?? found.path)) placements.set(finding.label, found);
     else if (shown === revisions.at(-1) && isInSubject && cited.grounding !== 'none')
-      placements.set(finding.id, 'gone');
+      placements.set(finding.label, 'gone');
   }
   return placements;
 }

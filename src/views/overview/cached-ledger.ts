@@ -1,4 +1,5 @@
 import type { Case } from '../../core/case.js';
+import { memoize } from '../../core/memoize.js';
 import { sha256 } from '../../core/text.js';
 import { listRunningRounds } from '../../ledger/running-rounds.js';
 import { type LedgerView, listTips, viewLedger } from '../../ledger/view.js';
@@ -24,8 +25,7 @@ export function ledgerReader(workspace: Workspace): () => CachedLedger {
     const version = sha256(JSON.stringify([tips, listRunningRounds(workspace.store)])).slice(0, 16);
     if (latest?.version === version) return latest;
     const view = viewLedger(workspace.store, tips);
-    let cases: Case[] | undefined;
-    latest = { workspace, view, version, cases: () => (cases ??= view.all()) };
+    latest = { workspace, view, version, cases: memoize(() => view.all()) };
     return latest;
   };
 }

@@ -2,6 +2,7 @@ import { findCase, requireCase } from '../../cases/find-case.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { ranked } from '../../core/finding.js';
+import { memoize } from '../../core/memoize.js';
 import type { KeptReproduction } from '../../core/proof.js';
 import { caseBefore } from '../../core/replay.js';
 import { loadConfig } from '../../workspace/config.js';
@@ -11,8 +12,8 @@ import { type Anchor, type Placement, placeFindings } from './anchors.js';
 import type { CachedLedger, OpenLedger } from './cached-ledger.js';
 import { type CaseOverview, summarizeCase, summarizePast } from './case-summary.js';
 import { type Comparison, compareRevisions } from './comparison.js';
-import { type Content, layOutContent } from './revision-content.js';
-import { listRevisions, makeRevisionReader, type Revision } from './revisions.js';
+import { type Content, type LineLimit, layOutContent } from './revision-content.js';
+import { type Absent, listRevisions, makeRevisionReader, type Revision } from './revisions.js';
 import { buildTimeline, type TimelineEntry } from './timeline.js';
 import { type AnswerCommand, findingWaitsFor, listAnswerCommands, type Waiting } from './waiting.js';
 
@@ -25,8 +26,6 @@ export interface PlacedFinding extends FindingDetail {
   anchor: Anchor | null;
   /** Whether the passage that it cited has been deleted. */
   isGone: boolean;
-  /** Where it is in the comparison, if that shows its line. */
-  anchorInComparison: Anchor | null;
   /** The revision that it was first raised on. */
   revision: number | null;
 }
@@ -36,22 +35,18 @@ export interface CasePageData extends CaseOverview {
   revisions: Revision[];
   /** The revision in `content`. Null if the case has none. */
   shown: Revision | null;
-  content: Content;
+  content: Content | Absent;
   findings: PlacedFinding[];
   timeline: TimelineEntry[];
   /** Null unless there are two revisions. */
   comparison: Comparison | null;
 }
 
-export interface PageRequest {
+export interface PageRequest extends LineLimit {
   /** By number. By default the latest is shown, and compared with the one before. */
   revision?: string | undefined;
   from?: string | undefined;
   to?: string | undefined;
-  /** The path of a file to show whole, however long it is. */
-  whole?: string | undefined;
-  /** The most numbered lines to show. */
-  lines: number;
   /** Whether `kase` is a case as it once stood, so that the checkout says nothing about it. */
   isPast?: boolean;
 }
@@ -65,7 +60,7 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
   const config = await loadConfig(ledger.workspace);
   const revisions = listRevisions(kase);
   const shown = chooseRevision(kase, revisions, request.revision) ?? revisions.at(-1);
-  const { content, anchors, placements, comparison } = await readRevision(ledger, kase, revisions, shown, request);
+  const { content, placements, comparison } = await readRevision(ledger, kase, revisions, shown, request);
   const findings = ranked(kase.findings).map((finding): PlacedFinding => {
     const waiting = findingWaitsFor(kase, finding);
     return {
@@ -73,9 +68,8 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
       waiting,
       kept: finding.reproduction,
       commands: waiting ? listAnswerCommands(kase, finding) : [],
-      anchor: anchors.get(finding.id) ?? null,
-      isGone: placements.get(finding.id) === 'gone',
-      anchorInComparison: comparison?.anchors.get(finding.id) ?? null,
+      anchor: 'why' in content ? null : (content.anchors.get(finding.label) ?? null),
+      isGone: placements.get(finding.label) === 'gone',
       revision:
         revisions.find(({ rounds }) => rounds.some(({ id }) => id === finding.claims[0]?.round))?.number ?? null,
     };
@@ -85,7 +79,15 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
     replacedBy || request.isPast
       ? summarizePast(ledger, replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase, config)
       : await summarizeCase(ledger, kase, config);
-  return { ...overview, revisions, shown: shown ?? null, content, findings, comparison, timeline: buildTimeline(kase) };
+  return {
+    ...overview,
+    revisions,
+    shown: shown ?? null,
+    content,
+    findings,
+    comparison,
+    timeline: buildTimeline(kase, overview.unfinished),
+  };
 }
 
 async function readRevision(
@@ -94,21 +96,19 @@ async function readRevision(
   revisions: Revision[],
   shown: Revision | undefined,
   request: PageRequest,
-): Promise<ReturnType<typeof layOutContent> & { placements: Map<string, Placement>; comparison: Comparison | null }> {
-  const unplaced = { anchors: new Map(), placements: new Map(), comparison: null };
-  if (!shown) return { ...unplaced, content: { kind: 'absent', why: 'This case is bound to no content.' } };
+): Promise<Pick<CasePageData, 'content' | 'comparison'> & { placements: Map<string, Placement> }> {
+  if (!shown) return { content: { why: 'This case is bound to no content.' }, placements: new Map(), comparison: null };
   const to = chooseRevision(kase, revisions, request.to) ?? (shown.number === 1 ? revisions[1] : shown);
   const from = chooseRevision(kase, revisions, request.from) ?? revisions[(to?.number ?? 0) - 2];
-  const limit = { lines: request.lines, wholeFile: request.whole };
   return withScratch(ledger.workspace, async (scratch) => {
     const read = await makeRevisionReader(ledger, scratch, revisions);
-    const placements = placeFindings(shown, revisions, read, kase.findings);
-    const place = (one: Revision): typeof placements =>
-      one === shown ? placements : placeFindings(one, revisions, read, kase.findings);
-    const comparison = from && to ? compareRevisions(read, [from, to], place, limit) : null;
-    const content = read(shown);
-    if ('why' in content) return { ...unplaced, content, comparison };
-    return { ...layOutContent(shown, content, placements, limit), placements, comparison };
+    const place = memoize((revision: Revision) => placeFindings(revision, revisions, read, kase.findings));
+    const [content, placements] = [read(shown), place(shown)];
+    return {
+      content: 'why' in content ? content : layOutContent(content, placements, request),
+      placements,
+      comparison: from && to ? compareRevisions(read, [from, to], place, request) : null,
+    };
   });
 }
 

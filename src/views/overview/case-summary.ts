@@ -12,7 +12,6 @@ import { type Config, policyFor } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from '../unfinished-round.js';
 import type { OpenLedger } from './cached-ledger.js';
-import { pendingSteps } from './runs.js';
 import { caseWaitsFor, type Waiting } from './waiting.js';
 
 /** Where a case stands. */
@@ -34,13 +33,12 @@ export interface CaseOverview {
 export async function summarizeCase(ledger: OpenLedger, kase: Case, config: Config): Promise<CaseOverview> {
   const { workspace } = ledger;
   const standing = await currentStanding(ledger, kase, config);
-  const run = kase.runs.at(-1);
   const overview = describeStanding(workspace, kase, standing);
   const { next } = overview;
   // A round that was interrupted cannot be resumed once its subject has been edited.
   const isOutdated = overview.gate === 'edited' && overview.unfinished?.state === 'interrupted';
   const step = isOutdated ? next : putRoundFirst(workspace, kase, next);
-  return { ...overview, waiting: caseWaitsFor(step, run ? await pendingSteps(run) : []) };
+  return { ...overview, waiting: await caseWaitsFor(kase, step) };
 }
 
 /** For a case as it once stood. Only its own events count, and it waits for nothing. */

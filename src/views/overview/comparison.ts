@@ -1,4 +1,4 @@
-import { type ChangeSubject, differingPaths, listFiles } from '../../core/subject.js';
+import { differingPaths, listFiles } from '../../core/subject.js';
 import type { Anchor, Placement } from './anchors.js';
 import { mergeEdits, trackLines } from './line-tracking.js';
 import { emptyListing, type Listing, listingBetween, withinLimit } from './listing.js';
@@ -12,7 +12,7 @@ export interface Comparison {
   difference: Listing[] | Absent;
   /** Whether the base moved in between. What upstream changed is then left out. */
   isRebased: boolean;
-  /** The findings on the edited lines, by id. */
+  /** The findings on the edited lines, by label. */
   anchors: Map<string, Anchor>;
 }
 
@@ -35,24 +35,19 @@ export function compareRevisions(
   const [before, after] = [read(from), read(to)];
   if ('why' in before) return { ...compared, difference: before };
   if ('why' in after) return { ...compared, difference: after };
-  if ((a.kind === 'change') !== (b.kind === 'change')) {
-    const why = 'One of these revisions is a document and the other is a change.';
-    return { ...compared, difference: { kind: 'absent', why } };
-  }
+  if ((a.kind === 'change') !== (b.kind === 'change'))
+    return { ...compared, difference: { why: 'One of these revisions is a document and the other is a change.' } };
   const files =
     a.kind === 'change' && b.kind === 'change'
-      ? compareChanges({ ...before, subject: a }, { ...after, subject: b })
-      : compareDocuments(before, after, [listFiles(a), listFiles(b)]);
+      ? compareChanges(before, after, differingPaths(a, b))
+      : compareDocuments(before, after);
   const listings = files.map(({ listing }) => listing);
-  const difference = withinLimit(listings, limit.lines, () => [], limit.wholeFile);
+  const difference = withinLimit(listings, limit.lines, () => [], limit.whole);
   return { ...compared, difference, anchors: anchorInEdits(files, difference, place(from), place(to)) };
 }
 
-function compareDocuments(
-  before: RevisionContent,
-  after: RevisionContent,
-  [earlier, later]: [string[], string[]],
-): FileEdits[] {
+function compareDocuments(before: RevisionContent, after: RevisionContent): FileEdits[] {
+  const [earlier, later] = [listFiles(before.subject), listFiles(after.subject)];
   const readText = ({ snapshot }: RevisionContent, paths: string[], path: string): string =>
     (paths.includes(path) && snapshot.read(path)) || '';
   // A document that is reviewed alone is the same document under any name.
@@ -64,28 +59,22 @@ function compareDocuments(
   });
 }
 
-type ChangeContent = RevisionContent & { subject: ChangeSubject };
-
-function compareChanges(before: ChangeContent, after: ChangeContent): FileEdits[] {
+function compareChanges(before: RevisionContent, after: RevisionContent, paths: string[]): FileEdits[] {
   const hidden = new Map([...before.leftOut, ...after.leftOut].map(({ path, reason }) => [path, reason]));
   const [readBefore, readAfter] = [makeSideReader(before), makeSideReader(after)];
-  return differingPaths(before.subject, after.subject).flatMap((path): FileEdits | [] => {
-    if (hidden.has(path)) return { listing: emptyListing(path, `not shown: ${hidden.get(path)}`), earlierPath: path };
+  return paths.flatMap((path): FileEdits | [] => {
+    const onlyNote = (note: string): FileEdits => ({ listing: emptyListing(path, note), earlierPath: path });
+    if (hidden.has(path)) return onlyNote(`not shown: ${hidden.get(path)}`);
     const [earlier, later] = [readBefore(path), readAfter(path)];
     if (earlier.base === later.base) {
       const listing = listingBetween(path, earlier.text, later.text);
-      const shown = listing.hunks.length > 0 ? listing : emptyListing(path, 'its mode or binary content differs');
-      return { listing: shown, earlierPath: path };
+      return listing.hunks.length > 0 ? { listing, earlierPath: path } : onlyNote('its mode or binary content differs');
     }
     // Upstream changed this file too. Its edits are put on both sides, so that only the author's show.
     const [closest] = mergeEdits(earlier.base, earlier.text, later.base)
       .map((rebased) => ({ rebased, listing: listingBetween(path, rebased, later.text) }))
       .sort((a, b) => a.listing.added + a.listing.removed - b.listing.added - b.listing.removed);
-    if (!closest)
-      return {
-        listing: emptyListing(path, "too far apart to tell the author's edits from upstream's"),
-        earlierPath: path,
-      };
+    if (!closest) return onlyNote("too far apart to tell the author's edits from upstream's");
     if (closest.listing.hunks.length === 0) return [];
     const tracker = trackLines(earlier.text, closest.rebased);
     return { listing: closest.listing, earlierPath: path, carry: (line) => tracker?.follow(line)?.line };
@@ -97,7 +86,7 @@ function makeSideReader({
   snapshot,
   subject,
   renames,
-}: ChangeContent): (path: string) => { base: string; text: string } {
+}: RevisionContent): (path: string) => { base: string; text: string } {
   const changed = new Set(listFiles(subject));
   const oldPaths = new Map([...renames].map(([old, now]) => [now, old]));
   return (path) => {

@@ -12,30 +12,32 @@ import {
   withExcerpts,
   withinLimit,
 } from './listing.js';
-import type { Absent, Revision, RevisionContent } from './revisions.js';
+import type { RevisionContent } from './revisions.js';
 
 export interface MarkdownFile {
   path: string;
   markdown: string;
 }
 
-export type Content = { kind: 'files'; documents: MarkdownFile[]; listings: Listing[] } | Absent;
+export interface Content {
+  documents: MarkdownFile[];
+  listings: Listing[];
+  /** The findings that are on a line which is shown, by label. */
+  anchors: Map<string, Anchor>;
+}
 
-/** How many numbered lines a page may have, and the one file that the reader has asked to see whole. */
 export interface LineLimit {
+  /** The most numbered lines to show. */
   lines: number;
-  wholeFile: string | undefined;
+  /** The path of a file to show whole, however long it is. */
+  whole?: string | undefined;
 }
 
 const MAX_MARKDOWN_LENGTH = 1024 * 1024;
 
-/** Lays a revision out for reading. The anchors that it returns are those on a line that is shown. */
-export function layOutContent(
-  { subject }: Revision,
-  content: RevisionContent,
-  placements: Map<string, Placement>,
-  limit: LineLimit,
-): { content: Content; anchors: Map<string, Anchor> } {
+/** Lays a revision out for reading. */
+export function layOutContent(content: RevisionContent, placements: Map<string, Placement>, limit: LineLimit): Content {
+  const { subject } = content;
   const anchors = [...placements].flatMap(([id, place]) =>
     place === 'gone' ? [] : { id, ...toListedFile(place, content) },
   );
@@ -52,14 +54,11 @@ export function layOutContent(
     subject.kind === 'change'
       ? listChange(content, byPath)
       : texts.filter((text) => !isRendered(text)).map(({ path, markdown }) => listingOfText(path, markdown));
-  const listings = withinLimit(whole, limit.lines, (path) => byPath.get(path) ?? [], limit.wholeFile);
+  const listings = withinLimit(whole, limit.lines, (path) => byPath.get(path) ?? [], limit.whole);
 
   const findLine = listShownLines(listings);
   const shown = anchors.filter((anchor) => findLine(anchor) || documents.some(({ path }) => path === anchor.path));
-  return {
-    content: { kind: 'files', documents, listings },
-    anchors: new Map(shown.map(({ id, ...anchor }) => [id, anchor])),
-  };
+  return { documents, listings, anchors: new Map(shown.map(({ id, ...anchor }) => [id, anchor])) };
 }
 
 /** A renamed file is listed under its new path. A line of its old side that the change keeps is shown on the new side. */

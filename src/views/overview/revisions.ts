@@ -1,5 +1,6 @@
-import type { Case } from '../../core/case.js';
+import type { Case, Round } from '../../core/case.js';
 import { GainsayError, nullIfRefused } from '../../core/errors.js';
+import type { Event } from '../../core/events.js';
 import { memoize } from '../../core/memoize.js';
 import type { Subject } from '../../core/subject.js';
 import { isRetained } from '../../ledger/kept.js';
@@ -8,36 +9,39 @@ import type { KeptMaterial, Material } from '../../subjects/material.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import type { OpenLedger } from './cached-ledger.js';
 
-type NotShown = { path: string; reason: string };
-
 /** One state of a case's subject. Content that comes back after an edit is a new revision. */
 export interface Revision {
   number: number;
   subject: Subject;
   /** The rounds that reviewed it. */
-  rounds: { id: string; label: string }[];
-  /** The files that those rounds did not send, such as those that the project tells Gainsay to ignore. */
-  leftOut: NotShown[];
+  rounds: Round[];
   /** The events that name it: its rounds and its verdicts. */
-  events: { id: string; clock: number }[];
+  events: Event[];
 }
 
 /** A revision's bytes, as its reviewers could read them. */
 export interface RevisionContent {
+  subject: Subject;
   snapshot: Snapshot;
   /** For a change: git's patch for each file, and the files that reviewers were not shown. */
   patches: { path: string; text: string }[];
-  leftOut: NotShown[];
+  leftOut: { path: string; reason: string }[];
   /** The new path of each renamed file, by its old one. */
   renames: Map<string, string>;
 }
 
 export interface Absent {
-  kind: 'absent';
   why: string;
 }
 
 export type RevisionReader = (revision: Revision) => RevisionContent | Absent;
+
+/** If the event is a round's own verdict, that round's id. An approval that was carried over is no round's own. */
+export function findGivingRound(event: Event): string | null {
+  return event.type === 'verdict.recorded' && !event.carries && event.source.kind === 'round'
+    ? event.source.round
+    : null;
+}
 
 export function listRevisions({ events, rounds }: Case): Revision[] {
   const revisions: Revision[] = [];
@@ -45,18 +49,15 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
     const subject = 'subject' in event && event.subject;
     if (!subject) continue;
     // A round that closes late gives its verdict on the revision that it reviewed.
-    const source = event.type === 'verdict.recorded' && !event.carries && event.source.kind === 'round' && event.source;
-    const reviewed = source && revisions.find((one) => one.rounds.some(({ id }) => id === source.round));
-    let revision = reviewed || revisions.at(-1);
+    const reviewed = revisions.find((one) => one.rounds.some(({ id }) => id === findGivingRound(event)));
+    let revision = reviewed ?? revisions.at(-1);
     if (revision?.subject.digest !== subject.digest) {
-      revision = { number: revisions.length + 1, subject, rounds: [], leftOut: [], events: [] };
+      revision = { number: revisions.length + 1, subject, rounds: [], events: [] };
       revisions.push(revision);
     }
     revision.subject = subject;
-    revision.events.push({ id: event.id, clock: event.clock });
-    const round = rounds.find(({ id }) => id === event.id);
-    if (round) revision.rounds.push({ id: round.id, label: round.label });
-    revision.leftOut = round?.left_out ?? revision.leftOut;
+    revision.events.push(event);
+    revision.rounds.push(...rounds.filter(({ id }) => id === event.id));
   }
   return revisions;
 }
@@ -89,17 +90,20 @@ async function readCheckout(ledger: OpenLedger, scratch: string, subject: Subjec
 /** What is kept from reviewers, such as a likely secret, is kept from the page too. */
 function openRevision(
   findMaterial: (subject: Subject) => KeptMaterial | null,
-  { number, subject, leftOut: notSent }: Revision,
+  { number, subject, rounds }: Revision,
 ): RevisionContent | Absent {
   try {
     const material = findMaterial(subject);
     if (!material) {
       const why = `The content of revision ${number} is not on this machine. The ledger holds only its digest: check out what was reviewed to see it here.`;
-      return { kind: 'absent', why };
+      return { why };
     }
     const { snapshot, pieces, renames = new Map() } = material;
+    // Only a round knows which files the project told Gainsay to ignore.
+    const notSent = rounds.findLast(({ left_out }) => left_out)?.left_out ?? [];
     const hidden = new Map([...material.leftOut, ...notSent].map((file) => [file.path, file]));
     return {
+      subject,
       snapshot,
       renames,
       leftOut: [...hidden.values()],
@@ -107,6 +111,6 @@ function openRevision(
     };
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
-    return { kind: 'absent', why: `Revision ${number} cannot be shown. ${error.message}` };
+    return { why: `Revision ${number} cannot be shown. ${error.message}` };
   }
 }

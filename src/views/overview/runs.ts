@@ -1,6 +1,6 @@
+import { tryOr } from '../../core/errors.js';
 import { decisionSchema, type Run } from '../../core/run.js';
 import { loadDriver, replayRun } from '../../workflows/runner/driver.js';
-import type { PendingStep } from '../../workflows/steps/advance.js';
 
 /** What a person was asked and which option they chose, both in Markdown, and their own words. */
 export interface DecisionText {
@@ -9,20 +9,12 @@ export interface DecisionText {
   words: string;
 }
 
-/** `restart` stands for whatever Gainsay itself must do first, where a run's next step is not known. */
-export type AwaitedStep = PendingStep | { kind: 'restart' };
-
-/** The steps that a run is waiting on. Only a run that has ended waits on none. */
-export async function pendingSteps(run: Run): Promise<AwaitedStep[]> {
-  if (run.ending) return [];
+/** The question that an unfinished run waits on, in Markdown, if its next step is one. */
+export async function findPendingQuestion(run: Run): Promise<string | null> {
   const driver = await loadDriver(run.workflow);
-  try {
-    const pending = run.version === driver.version ? replayRun(driver, run).pending : [];
-    if (pending.length > 0) return pending;
-  } catch {
-    // `gainsay next` reports the error, or starts the run afresh.
-  }
-  return [{ kind: 'restart' }];
+  // If the run cannot be replayed, `gainsay next` reports the error or starts it afresh.
+  const [step] = run.version === driver.version ? tryOr(() => replayRun(driver, run).pending, []) : [];
+  return step?.kind === 'question' ? step.question.title : null;
 }
 
 /** The decision that a step holds. Null for one that was kept from an earlier run, which shows it. */

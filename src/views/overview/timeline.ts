@@ -7,10 +7,13 @@ import { type RoundView, roundView, type VerdictView, verdictView } from '../../
 import { caseBefore } from '../../core/replay.js';
 import type { Severity } from '../../core/review.js';
 import type { WorkflowName } from '../../core/run.js';
+import type { UnfinishedRound } from '../unfinished-round.js';
+import { findGivingRound } from './revisions.js';
 import { type DecisionText, readDecision } from './runs.js';
 
 export interface RoundEntry extends RoundView {
   label: string;
+  isRunning: boolean;
   /** The severities of the findings that were open once it had closed. Null until it does. */
   open: Severity[] | null;
   /** The reviewers that have not answered at all. */
@@ -30,11 +33,10 @@ export type TimelineEntry = { id: string; at: string } & (
 );
 
 /** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
-export function buildTimeline(kase: Case): TimelineEntry[] {
-  const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
+export function buildTimeline(kase: Case, unfinished: UnfinishedRound | null = null): TimelineEntry[] {
   const entries: TimelineEntry[] = [];
   for (const event of kase.events) {
-    const entry = toEntry(kase, event, labels);
+    const entry = toEntry(kase, event, unfinished);
     const last = entries.at(-1);
     if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
       for (const [label, state] of entry.states) last.states.set(label, state);
@@ -43,22 +45,28 @@ export function buildTimeline(kase: Case): TimelineEntry[] {
   return entries;
 }
 
-function toEntry(kase: Case, event: Event, labels: Map<string, string>): TimelineEntry | null {
+function toEntry(kase: Case, event: Event, unfinished: UnfinishedRound | null): TimelineEntry | null {
   const { id, at, by } = event;
+  const finding = 'finding' in event && kase.findings.find((one) => one.id === event.finding)?.label;
   switch (event.type) {
     case 'round.started':
-      return { id, at, kind: 'round', round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round) };
+      return {
+        id,
+        at,
+        kind: 'round',
+        round: roundEntry(kase, kase.rounds.find((round) => round.id === id) as Round, unfinished),
+      };
     case 'finding.answered': {
-      const label = labels.get(event.finding);
       const { disposition } = event;
       const who = ['respond', 'decide'].includes(disposition.workflow) ? by : disposition.workflow;
-      return label ? { id, at, kind: 'answers', by: who, states: new Map([[label, stateAfter(disposition)]]) } : null;
+      return finding
+        ? { id, at, kind: 'answers', by: who, states: new Map([[finding, stateAfter(disposition)]]) }
+        : null;
     }
     case 'findings.imported':
       return { id, at, kind: 'imported', source: event.source, count: event.raised.length };
     case 'finding.reproduced':
     case 'reproduction.ran': {
-      const finding = labels.get(event.finding);
       const result = event.type === 'finding.reproduced' ? 'reproduced' : event.trial.result;
       return finding ? { id, at, kind: 'trial', finding, result } : null;
     }
@@ -72,7 +80,7 @@ function toEntry(kase: Case, event: Event, labels: Map<string, string>): Timelin
     case 'verdict.recorded': {
       const stored = kase.verdicts.find((one) => one.id === id);
       // A round's own verdict is part of that round's entry.
-      if (!stored || (event.source.kind === 'round' && !event.carries)) return null;
+      if (!stored || findGivingRound(event)) return null;
       const verdict = verdictView(kase, stored);
       return { id, at: verdict.at, kind: 'verdict', verdict };
     }
@@ -81,19 +89,18 @@ function toEntry(kase: Case, event: Event, labels: Map<string, string>): Timelin
   }
 }
 
-function roundEntry(kase: Case, round: Round): RoundEntry {
+function roundEntry(kase: Case, round: Round, unfinished: UnfinishedRound | null): RoundEntry {
   const closing = kase.events.findLast((event) => event.type === 'round.closed' && event.round === round.id);
   const findings = closing && caseBefore(kase, { clock: closing.clock + 1 }).findings;
   return {
     ...roundView(round),
     label: round.label,
+    isRunning: unfinished?.round === round.number && unfinished.state === 'running',
     open:
       findings?.filter(({ state }) => state === 'open').map((finding) => summarizeFinding(finding).severity) ?? null,
     awaited: round.panel
       .map(({ name }) => name)
       .filter((name) => !round.reviews.some(({ reviewer }) => reviewer === name)),
-    cycles: kase.verdicts
-      .filter(({ source, carries }) => source.kind === 'round' && source.round === round.id && !carries)
-      .map(({ label }) => label),
+    cycles: kase.verdicts.filter((verdict) => findGivingRound(verdict) === round.id).map(({ label }) => label),
   };
 }

@@ -4,7 +4,7 @@ import type { Case, Finding } from '../../core/case.js';
 import { answerCommand, type NextStep, proveCommand } from '../../core/next-step.js';
 import { stillFails } from '../../core/reproduction.js';
 import { isConfirmed } from '../stats/scorecard.js';
-import type { AwaitedStep } from './runs.js';
+import { findPendingQuestion } from './runs.js';
 
 /** Who has to act next, and on what. */
 export interface Waiting {
@@ -13,7 +13,7 @@ export interface Waiting {
   what: string;
   /** The question that is pending, in Markdown. */
   question?: string;
-  command?: string;
+  command?: string | null;
 }
 
 export function findingWaitsFor(kase: Case, finding: Finding): Waiting | null {
@@ -49,12 +49,13 @@ export function listAnswerCommands(kase: Case, finding: Finding): AnswerCommand[
   return answers.map((answer) => ({ answer, command: answerCommand(kase, finding, answer) }));
 }
 
-/** `pending` are the steps that the case's latest run waits on. */
-export function caseWaitsFor(next: NextStep | null, [step]: AwaitedStep[]): Waiting | null {
+export async function caseWaitsFor({ runs }: Case, next: NextStep | null): Promise<Waiting | null> {
   if (!next) return null;
-  if (next.action === 'wait') return { on: 'reviewers', what: next.text };
-  const command = next.command ? { command: next.command } : {};
-  return next.action === 'resume' && step?.kind === 'question'
-    ? { on: 'person', what: "Waiting for a person's decision", question: step.question.title, ...command }
-    : { on: next.who, what: `${next.who === 'person' ? 'For a person: ' : ''}${next.text}`, ...command };
+  const { action, who, text, command } = next;
+  if (action === 'wait') return { on: 'reviewers', what: text };
+  const run = action === 'resume' && runs.at(-1);
+  const question = run && (await findPendingQuestion(run));
+  return question
+    ? { on: 'person', what: "Waiting for a person's decision", question, command }
+    : { on: who, what: `${who === 'person' ? 'For a person: ' : ''}${text}`, command };
 }

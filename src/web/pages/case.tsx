@@ -5,10 +5,11 @@ import type { Comparison } from '../../views/overview/comparison.js';
 import type { Revision } from '../../views/overview/revisions.js';
 import { caseLink, queryLink } from '../links.js';
 import { FindingCard } from '../parts/finding.js';
+import type { WholeLink } from '../parts/listing.js';
 import { OpenChart, RatingChart } from '../parts/progress.js';
 import { Requirements } from '../parts/requirements.js';
 import { Standing } from '../parts/standing.js';
-import { Difference, Subject, type WholeLink } from '../parts/subject.js';
+import { Difference, Subject } from '../parts/subject.js';
 import { Timeline } from '../parts/timeline.js';
 import { GateBadge, type Html, Problems, When } from '../parts/words.js';
 
@@ -90,7 +91,7 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
         <section id="findings" aria-labelledby="findings-title">
           <div class="section">
             <h2 id="findings-title">{looseTitle}</h2>
-            {content.kind !== 'absent' && <span class="note">These are at no line of this revision.</span>}
+            {!('why' in content) && <span class="note">These are at no line of this revision.</span>}
           </div>
           <div class="loose">
             {loose.map((finding) => (
@@ -116,7 +117,7 @@ export function CasePage({ casePage, query, asOfRound }: Props): Html {
           <h2 id="timeline-title">Timeline</h2>
         </div>
         {timeline.length > 0 ? (
-          <Timeline timeline={timeline} revisions={revisions} unfinished={casePage.unfinished} />
+          <Timeline timeline={timeline} revisions={revisions} />
         ) : (
           <p class="notice">Nothing yet.</p>
         )}

@@ -2,17 +2,23 @@ import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { groupBy } from '../../core/lists.js';
 import type { Anchor } from '../../views/overview/anchors.js';
+import type { PlacedFinding } from '../../views/overview/case-page.js';
 import type { Line, Listing } from '../../views/overview/listing.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
+import { fileId } from '../links.js';
 import { markEditedWords, markQuote } from '../marks.js';
+import { FindingCard, FindingLink } from './finding.js';
 import type { Html } from './words.js';
 
-/** A finding's card, and where it goes. `tone` is the class that colours its line. */
+/** A finding, and where it goes. `tone` is the class that colours its line. */
 export interface MarginNote {
+  finding: PlacedFinding;
   anchor: Anchor;
   tone: string;
-  card: Html;
 }
+
+/** Gives the address at which a file is shown whole, or null if there is none. */
+export type WholeLink = (path: string, id: string) => string | null;
 
 interface Row {
   line: Line;
@@ -22,12 +28,10 @@ interface Row {
 
 interface Props {
   listing: Listing;
-  id: string;
-  notes: MarginNote[];
-  /** Where the file can be seen whole, if it is cut short here. */
-  wholeLink: string | null;
-  /** In a comparison, the edited words are marked, and a finding does not part a line from its replacement. */
-  isComparison: boolean;
+  /** Among `edits`, the edited words are marked, and a finding does not part a line from its replacement. */
+  section: 'file' | 'edits';
+  notes: MarginNote[] | undefined;
+  wholeLink: WholeLink;
 }
 
 /** The browser lays out only the stretches that are in view, so none may be long. */
@@ -36,7 +40,10 @@ const SHARED_MARGIN_LINES = 3;
 const SIGNS = { same: ' ', added: '+', removed: '−' };
 
 /** One file. Each stretch of lines starts at a finding, which keeps the margin level with the code. */
-export function FileListing({ listing, id, notes, wholeLink, isComparison }: Props): Html {
+export function FileListing({ listing, section, notes = [], wholeLink }: Props): Html {
+  const id = fileId(section, listing.path);
+  const isComparison = section === 'edits';
+  const whole = listing.isCut && wholeLink(listing.path, id);
   const cited = groupBy(notes, ({ anchor }) => `${anchor.side} ${anchor.line}`);
   const layOutHunk = (hunk: Line[]): Row[][] => {
     const rows = buildRows(hunk, detectLanguage(listing.path), cited);
@@ -51,16 +58,16 @@ export function FileListing({ listing, id, notes, wholeLink, isComparison }: Pro
   );
   return (
     <FileBox id={id} path={listing.path} header={header}>
-      {listing.isCut && wholeLink && (
+      {whole && (
         <div class="gap">
-          <a href={wholeLink}>Show the whole file</a>
+          <a href={whole}>Show the whole file</a>
         </div>
       )}
       {listing.hunks.map((hunk, at) => (
         <>
           {at > 0 && <div class="gap">⋯</div>}
           {layOutHunk(hunk).map((rows) => (
-            <Stretch rows={rows} fileId={id} />
+            <Stretch rows={rows} file={id} Card={isComparison ? FindingLink : FindingCard} />
           ))}
         </>
       ))}
@@ -89,13 +96,13 @@ export function Counts({ listing: { added, removed } }: { listing: Listing }): H
   );
 }
 
-function Stretch({ rows, fileId }: { rows: Row[]; fileId: string }): Html {
+function Stretch({ rows, file, Card }: { rows: Row[]; file: string; Card: typeof FindingLink }): Html {
   const { line } = rows[0] as Row;
-  const notes = rows.flatMap((row) => row.notes);
+  const cards = rows.flatMap(({ notes }) => notes).map(({ finding }) => <Card finding={finding} />);
   return (
-    <div class="stretch" id={`${fileId}-${line.new ?? `old-${line.old}`}`}>
+    <div class="stretch" id={`${file}-${line.new ?? `old-${line.old}`}`}>
       <div class="lines">{rows.map(renderRow)}</div>
-      {notes.length > 0 && <div class="notes">{notes.map(({ card }) => card)}</div>}
+      {cards.length > 0 && <div class="notes">{cards}</div>}
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { Badge, type Html, InlineText } from './words.js';
 export function Requirements({ round, content }: { round: RoundView } & Pick<CasePageData, 'content'>): Html | null {
   const { against, requirements } = round;
   if (!against) return null;
-  const findLine = listShownLines(content.kind === 'files' ? content.listings : []);
+  const findLine = listShownLines('why' in content ? [] : content.listings);
   const linkTo = ({ path, line, grounded }: Evidence): string | null =>
     grounded && path && line && findLine({ path, line, side: 'new' }) ? `#${lineFragment(path, line)}` : null;
   return (

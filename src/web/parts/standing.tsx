@@ -28,7 +28,7 @@ interface Props {
 }
 
 export function Standing({ casePage, round, isServed, asOfRound }: Props): Html {
-  const { waiting, gate, because, shown, revisions, unfinished } = casePage;
+  const { waiting, gate, because, shown, revisions } = casePage;
   const isOpen = gate === 'approved';
   const isEarlier = shown !== null && shown.number < revisions.length;
   const idle = isOpen ? 'An approval stands for this content.' : asOfRound ? '' : 'Nothing is waiting.';
@@ -59,7 +59,7 @@ export function Standing({ casePage, round, isServed, asOfRound }: Props): Html 
           <ul class="panel" aria-label={`Reviews in round ${round.label}`}>
             {round.reviews.map((review) => (
               <li>
-                {review.reviewer} <ReviewBadge review={review} round={round} unfinished={unfinished} />
+                {review.reviewer} <ReviewBadge review={review} round={round} />
               </li>
             ))}
           </ul>

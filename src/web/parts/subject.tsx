@@ -1,22 +1,20 @@
 import { raw } from 'hono/html';
 import { addToList } from '../../core/lists.js';
 import { counted } from '../../core/text.js';
+import type { Anchor } from '../../views/overview/anchors.js';
 import type { CasePageData, PlacedFinding } from '../../views/overview/case-page.js';
 import type { Comparison } from '../../views/overview/comparison.js';
 import type { Listing } from '../../views/overview/listing.js';
 import type { MarkdownFile } from '../../views/overview/revision-content.js';
 import { renderDocument } from '../document.js';
 import { fileId } from '../links.js';
-import { FindingCard, FindingLabel, FindingLink, findingTone } from './finding.js';
-import { Counts, FileBox, FileListing, type MarginNote } from './listing.js';
+import { FindingCard, FindingLabel, findingTone } from './finding.js';
+import { Counts, FileBox, FileListing, type MarginNote, type WholeLink } from './listing.js';
 import type { Html } from './words.js';
 
 const CONTENTS_FROM_FILES = 4;
 
-/** Gives the address at which a file is shown whole, or null if there is none. */
-export type WholeLink = (path: string, id: string) => string | null;
-
-type NotesByPath = Map<string, (MarginNote & { finding: PlacedFinding })[]>;
+type NotesByPath = Map<string, MarginNote[]>;
 
 /** The rendered documents or the highlighted diff, with findings in the margin. */
 export function Subject({
@@ -26,9 +24,9 @@ export function Subject({
   casePage: CasePageData;
   wholeLink: WholeLink;
 }): Html {
-  if (content.kind === 'absent') return <p class="notice">{content.why}</p>;
-  const { documents, listings } = content;
-  const notes = groupNotes(findings, 'anchor', (finding) => <FindingCard finding={finding} />);
+  if ('why' in content) return <p class="notice">{content.why}</p>;
+  const { documents, listings, anchors } = content;
+  const notes = groupNotes(findings, anchors);
   const files = [...documents, ...listings];
   return (
     <div class="margined">
@@ -46,14 +44,16 @@ export function Subject({
           </FileBox>
         ),
       )}
-      <Listings section="file" listings={listings} notes={notes} wholeLink={wholeLink} />
+      {listings.map((listing) => (
+        <FileListing section="file" listing={listing} notes={notes.get(listing.path)} wholeLink={wholeLink} />
+      ))}
     </div>
   );
 }
 
 /** The author's edits between two revisions, with the findings on those lines. */
 export function Difference(props: { comparison: Comparison; findings: PlacedFinding[]; wholeLink: WholeLink }): Html {
-  const { difference, isRebased } = props.comparison;
+  const { difference, isRebased, anchors } = props.comparison;
   if ('why' in difference) return <p class="notice">{difference.why}</p>;
   if (difference.length === 0)
     return (
@@ -61,58 +61,39 @@ export function Difference(props: { comparison: Comparison; findings: PlacedFind
         {isRebased ? 'The author changed nothing. Only the base moved.' : 'These have the same content.'}
       </p>
     );
-  const notes = groupNotes(props.findings, 'anchorInComparison', (finding) => <FindingLink finding={finding} />);
+  const notes = groupNotes(props.findings, anchors);
   return (
     <div class="margined">
-      <Listings section="edits" listings={difference} notes={notes} wholeLink={props.wholeLink} />
+      {difference.map((listing) => (
+        <FileListing section="edits" listing={listing} notes={notes.get(listing.path)} wholeLink={props.wholeLink} />
+      ))}
     </div>
   );
 }
 
-function groupNotes(
-  findings: PlacedFinding[],
-  place: 'anchor' | 'anchorInComparison',
-  render: (finding: PlacedFinding) => Html,
-): NotesByPath {
+function groupNotes(findings: PlacedFinding[], anchors: Map<string, Anchor>): NotesByPath {
   const notes: NotesByPath = new Map();
   for (const finding of findings) {
-    const anchor = finding[place];
-    if (anchor) addToList(notes, anchor.path, { finding, anchor, tone: findingTone(finding), card: render(finding) });
+    const anchor = anchors.get(finding.id);
+    if (anchor) addToList(notes, anchor.path, { finding, anchor, tone: findingTone(finding) });
   }
   return notes;
 }
 
 function Document({ file: { path, markdown }, notes }: { file: MarkdownFile; notes: NotesByPath }): Html {
-  const own = (notes.get(path) ?? []).map(({ finding, anchor, tone, card }) => {
-    return { ...anchor, tone, card: String(card), label: String(<FindingLabel finding={finding} />) };
+  const own = (notes.get(path) ?? []).map(({ finding, anchor, tone }) => {
+    return {
+      ...anchor,
+      tone,
+      card: String(<FindingCard finding={finding} />),
+      label: String(<FindingLabel finding={finding} />),
+    };
   });
   return (
     <div class="sheet">
       <article class="prose">{raw(renderDocument(markdown, own))}</article>
     </div>
   );
-}
-
-function Listings(props: {
-  section: 'file' | 'edits';
-  listings: Listing[];
-  notes: NotesByPath;
-  wholeLink: WholeLink;
-}): Html {
-  const boxes = props.listings.map((listing) => {
-    const { path } = listing;
-    const id = fileId(props.section, path);
-    return (
-      <FileListing
-        listing={listing}
-        id={id}
-        notes={props.notes.get(path) ?? []}
-        wholeLink={props.wholeLink(path, id)}
-        isComparison={props.section === 'edits'}
-      />
-    );
-  });
-  return <>{boxes}</>;
 }
 
 function Contents({ files, notes }: { files: (MarkdownFile | Listing)[]; notes: NotesByPath }): Html {

@@ -8,9 +8,7 @@ import { usageWords } from '../../views/words.js';
 import { unescaped } from '../markdown.js';
 import { Badge, type Html, PlainText, When, withoutAddress } from './words.js';
 
-type Props = Pick<CasePageData, 'timeline' | 'revisions' | 'unfinished'>;
-
-export function Timeline({ timeline, revisions, unfinished }: Props): Html {
+export function Timeline({ timeline, revisions }: Pick<CasePageData, 'timeline' | 'revisions'>): Html {
   const describeRevision = (event: string): string => {
     const revision = revisions.find(({ events }) => events.some(({ id }) => id === event));
     return revision ? `revision ${revision.number}` : 'no content';
@@ -18,7 +16,7 @@ export function Timeline({ timeline, revisions, unfinished }: Props): Html {
   return (
     <ol class="timeline">
       {timeline.map((entry) => {
-        const [heading, body] = describeEntry(entry, describeRevision(entry.id), unfinished);
+        const [heading, body] = describeEntry(entry, describeRevision(entry.id));
         return (
           <li class={entry.kind}>
             <p class="byline">
@@ -33,40 +31,26 @@ export function Timeline({ timeline, revisions, unfinished }: Props): Html {
   );
 }
 
-type RoundProps = { round: RoundEntry } & Pick<Props, 'unfinished'>;
-
-function isRunning({ round }: RoundEntry, unfinished: Props['unfinished']): boolean {
-  return unfinished?.round === round && unfinished.state === 'running';
-}
-
-export function ReviewBadge({ review, round, unfinished }: RoundProps & { review: ReviewView }): Html {
+export function ReviewBadge({ review, round }: { review: ReviewView; round: RoundEntry }): Html {
   const { reviewer, backend, verdict } = review;
   if (round.awaited.includes(reviewer))
-    return isRunning(round, unfinished) ? <Badge word="reviewing">no reply yet</Badge> : <Badge word="no reply" />;
+    return round.isRunning ? <Badge word="reviewing">no reply yet</Badge> : <Badge word="no reply" />;
   if (backend === 'lint' && verdict === 'comment') return <Badge word="passed" />;
   return <Badge word={verdict === 'none' ? 'failed' : verdict} />;
 }
 
-function describeEntry(
-  entry: TimelineEntry,
-  revision: string,
-  unfinished: Props['unfinished'],
-): [heading: Child, body?: Child] {
+function describeEntry(entry: TimelineEntry, revision: string): [heading: Child, body?: Child] {
   switch (entry.kind) {
     case 'round': {
-      const { label, outcome, phase, incremental, cycles } = entry.round;
+      const { label, outcome, phase, incremental, cycles, isRunning } = entry.round;
       const facts = [revision, phase, incremental && 'incremental', ...cycles.map((one) => `cycle ${one}`)];
       return [
         <>
           <b>Round {label}</b>
-          {isRunning(entry.round, unfinished) ? (
-            <Badge word="reviewing">in review</Badge>
-          ) : (
-            <Badge word={outcome ?? 'interrupted'} />
-          )}
+          {isRunning ? <Badge word="reviewing">in review</Badge> : <Badge word={outcome ?? 'interrupted'} />}
           {facts.filter(Boolean).join(' · ')}
         </>,
-        <Reviews round={entry.round} unfinished={unfinished} />,
+        <Reviews round={entry.round} />,
       ];
     }
     case 'answers':
@@ -123,7 +107,7 @@ function describeEntry(
   }
 }
 
-function Reviews({ round, unfinished }: RoundProps): Html {
+function Reviews({ round }: { round: RoundEntry }): Html {
   return (
     <ul class="reviews">
       {round.reason && <li>{`It is inconclusive: ${round.reason}.`}</li>}
@@ -135,7 +119,7 @@ function Reviews({ round, unfinished }: RoundProps): Html {
           <li>
             <p class="byline">
               <b>{reviewer}</b>
-              <ReviewBadge review={review} round={round} unfinished={unfinished} />
+              <ReviewBadge review={review} round={round} />
               <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
             </p>
             {words.map((text) => text && <PlainText text={text} />)}

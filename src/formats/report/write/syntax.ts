@@ -1,5 +1,5 @@
-import { fenced, inline } from '../../../core/markdown.js';
-import { oneLine } from '../../../core/text.js';
+import { fenced, inline, table as markdownTable } from '../../../core/markdown.js';
+import { oneLine, paragraphs } from '../../../core/text.js';
 import type { Item, Reopening } from '../model.js';
 import { isAuthoritative, isPlaceholder } from '../vocabulary.js';
 
@@ -53,9 +53,7 @@ export function bullets(label: string, lines: string[]): string {
 
 /** `columns` are the headings, joined by ` | `. */
 export function table(columns: string, rows: string[][]): string {
-  if (rows.length === 0) return 'None.';
-  const lines = [columns, columns.replace(/[^|]+/g, ' --- ').trim(), ...rows.map((cells) => cells.join(' | '))];
-  return lines.map((line) => `| ${line} |`).join('\n');
+  return rows.length > 0 ? markdownTable(columns.split(' | '), rows) : 'None.';
 }
 
 /** A program's output. The mark keeps a line of it from reading as a heading, a field or a row. */
@@ -64,7 +62,7 @@ export function output(printed: string): string {
 }
 
 export function blocks(...parts: string[]): string {
-  return parts.filter((part) => part !== '').join('\n\n') || 'None.';
+  return paragraphs(...parts) || 'None.';
 }
 
 export function report<Name extends string>(
