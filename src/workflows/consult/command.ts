@@ -10,11 +10,11 @@ import { maskCredentials } from '../../credentials/mask.js';
 import { projectRoot, readTextFile } from '../../workspace/files.js';
 import { openWorkspace, refuseIfNested, type Workspace } from '../../workspace/workspace.js';
 import { isOutdated } from '../runner/driver.js';
-import { CONSULTATION, consultationRoot, findConsultation, inConsultation } from '../runner/find-run.js';
+import { CONSULTATION, consultationPlace, consultationRoot, findConsultation } from '../runner/find-run.js';
 import { endedResult, type StepResult } from '../runner/proceed.js';
 import { HOST } from '../runner/roles.js';
 import { beginRun, resumeRun } from '../runner/run.js';
-import { type RunOptions, type RunPlace, resolveSettings } from '../runner/session.js';
+import { type ResolvedSettings, type RunOptions, type RunPlace, resolveSettings } from '../runner/session.js';
 import { loadSettings } from '../runner/settings.js';
 import { advance } from '../steps/advance.js';
 import { driver } from './effects/driver.js';
@@ -74,10 +74,11 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
       'The request is over the limit of 64 KB. Put the detail in a file, and name it.',
     );
   }
-  const place = makeRunPlace(here, join(findRoot(here, options), chooseSlug(request, options)));
+  const place = consultationPlace(here, join(findRoot(here, options), chooseSlug(request, options)));
   const folder = consultationFolder(place.workspace);
   const own = options.plan === undefined ? null : importPlan(here, options.plan);
-  if (chooseReviewers(await resolveSettings(here, options, null)).length === 0) here.warn(NO_REVIEWER);
+  const resolved = await resolveSettings(place.workspace, options, null);
+  if (chooseReviewers(resolved).length === 0) here.warn(NO_REVIEWER);
 
   const state = newConsultation({ folder, territory: projectRoot(here), request });
   applySettings(state, [...statedSettings(request ?? '').settings, ...readSettings(options)]);
@@ -88,17 +89,11 @@ async function start(here: Workspace, options: ConsultOptions): Promise<StepResu
   createFolder(place);
   rememberConsultation(here, folder);
   for (const { path, text } of own?.copies ?? []) writeIn(folder, path, text);
-  return beginAfter([], place, state, options);
+  return beginAfter([], place, { state, resolved }, options);
 }
 
 function findRoot(workspace: Workspace, { root }: ConsultOptions): string {
   return root === undefined ? consultationRoot(workspace) : resolve(workspace.cwd, root);
-}
-
-/** `next`, `submit` and `answer` look for a slug under the default root alone. */
-function makeRunPlace(workspace: Workspace, folder: string): RunPlace {
-  const label = dirname(folder) === consultationRoot(workspace) ? basename(folder) : folder;
-  return { workspace: inConsultation(workspace, folder), label };
 }
 
 function chooseSlug(request: string | null, { slug, plan = '' }: ConsultOptions): string {
@@ -142,7 +137,12 @@ function createFolder(place: RunPlace): void {
 }
 
 /** Starts a run from `state` after `runs`, unless another command has just started one. */
-function beginAfter(runs: Run[], place: RunPlace, state: Consultation, options: RunOptions): Promise<StepResult> {
+function beginAfter(
+  runs: Run[],
+  place: RunPlace,
+  { state, resolved }: { state: Consultation; resolved?: ResolvedSettings },
+  options: RunOptions,
+): Promise<StepResult> {
   const input = ({ kase }: { kase: Case }): Consultation => {
     if (kase.runs.length === runs.length) return state;
     throw new GainsayError(
@@ -150,7 +150,7 @@ function beginAfter(runs: Run[], place: RunPlace, state: Consultation, options: 
       `Another command has just started in ${state.folder}. Use --resume to join it.`,
     );
   };
-  return beginRun(place, { target: CONSULTATION, workflow: 'consult', input, settingsFrom: runs.at(-1) }, options);
+  return beginRun(place, { target: CONSULTATION, workflow: 'consult', input, resolved }, options);
 }
 
 async function resume(here: Workspace, name: string, options: ConsultOptions): Promise<StepResult> {
@@ -161,12 +161,12 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
     );
   }
   const folder = findFolder(here, name, options);
-  const place = makeRunPlace(here, folder);
+  const place = consultationPlace(here, folder);
   const kase = findConsultation(place.workspace);
   const run = kase?.runs.at(-1);
   if (options.save !== undefined) return save(place, run, resolve(here.cwd, options.save));
   rememberConsultation(here, folder);
-  if (!kase || !run) return beginAfter([], place, readForeignRecord(here, folder, options), options);
+  if (!kase || !run) return beginAfter([], place, { state: readForeignRecord(here, folder, options) }, options);
 
   const state = currentState(folder, run);
   const reopens =
@@ -177,7 +177,8 @@ async function resume(here: Workspace, name: string, options: ConsultOptions): P
   if (!reopens && describeSettings() === before) return resumeRun({ place, kase, run }, options);
 
   // A run's input never changes, so a change is a new run from where the last one stands.
-  return beginAfter(kase.runs, place, state, options);
+  const resolved = await resolveSettings(place.workspace, options, loadSettings(place.workspace.store, run.id));
+  return beginAfter(kase.runs, place, { state, resolved }, options);
 }
 
 /** Saves the finished plan in the project that it is about, and gives the handoff again for that file. */
@@ -225,7 +226,8 @@ function findFolder(workspace: Workspace, name: string, options: ConsultOptions)
   const isSlug = /^[^\\/.]+$/.test(name);
   const path = resolve(isSlug ? findRoot(workspace, options) : workspace.cwd, name);
   const folder = [RECORD, PLAN].includes(basename(path)) ? dirname(path) : path;
-  if (existsSync(join(folder, RECORD)) || findConsultation(inConsultation(workspace, folder))) return folder;
+  if (existsSync(join(folder, RECORD)) || findConsultation(consultationPlace(workspace, folder).workspace))
+    return folder;
   throw new GainsayError('unknown-consultation', `There is no consultation in ${folder}. Check the slug and --root.`);
 }
 

@@ -169,8 +169,9 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   }
   // No model is paid for a reproduction that could not be run.
   await proving.getRunner();
-  const { roles } = await resolveSettings(workspace, options, null);
-  const view = chooseAuthorView(proving, roles.author, options.untrusted);
+  const resolved = await resolveSettings(workspace, options, null);
+  const { author } = resolved.roles;
+  const view = chooseAuthorView(proving, author, options.untrusted);
   const limit = options.limit ?? DEFAULT_LIMIT;
   if (missing.length > limit)
     workspace.warn(
@@ -179,8 +180,8 @@ async function askAuthor(proving: Proving, missing: Finding[], options: ProveOpt
   const targets = inProvingOrder(missing)
     .slice(0, limit)
     .map((finding) => buildTarget(workspace, { kase, finding, current }, view));
-  const input: ProveInput = { ...request, targets, rounds: kase.rounds.length, singly: !roles.author };
-  return beginRun(place, { target: kase, workflow: 'prove', input }, options);
+  const input: ProveInput = { ...request, targets, rounds: kase.rounds.length, singly: !author };
+  return beginRun(place, { target: kase, workflow: 'prove', input, resolved }, options);
 }
 
 /** A stranger's code could have an agent that is not confined put the user's files into a reproduction, which is published. */

@@ -6,7 +6,6 @@ import { nextFindingNumber } from '../../core/finding.js';
 import { hasStep, type Run } from '../../core/run.js';
 import { oneLine, shortened } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
-import { currentBranch } from '../../git/repository.js';
 import type { Checkout } from '../../git/work-tree.js';
 import { viewLedger } from '../../ledger/view.js';
 import { openCheckout } from '../../subjects/select.js';
@@ -49,13 +48,12 @@ export async function receive(options: ReceiveOptions): Promise<StepResult> {
   const workspace = openWorkspace(options);
   refuseIfNested(workspace);
   await ensureConfigLoaded(workspace);
-  const repo = requireRepository(workspace, 'receiving a review');
-  const view = viewLedger(repo);
+  const view = viewLedger(requireRepository(workspace, 'receiving a review'));
   if (options.abandon) {
     const named = options.case ?? (options.source && findCase(view, options.source)?.label);
     return abandonRun(workspace, named ?? labelFor(await findBranchCase(workspace)), options);
   }
-  const received = findReview(workspace, view, { ...options, branch: currentBranch(repo) ?? 'detached' });
+  const received = findReview(workspace, view, options);
   if (options.parentResolution !== undefined && !received.report?.parent) {
     throw new GainsayError('usage', `${received.name} is not a generation 1 report. Drop --parent-resolution.`);
   }
@@ -76,8 +74,8 @@ export async function receiveReview(
     const checkout = openCheckout(workspace, scratch, true);
     const run = kase.runs.at(-1);
     const isOurs = run?.workflow === 'receive' && isOwnRun(store, kase, run);
-    const { config, roles } = await resolveSettings(workspace, options, null);
-    const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), config.checks ?? {});
+    const resolved = await resolveSettings(workspace, options, null);
+    const checks = resolveChecks(options.checks ?? (received.untrusted ? [] : undefined), resolved.config.checks ?? {});
     if (run && isOurs && !wasAbandoned(run) && !isOutdated(driver, run)) {
       const obstacle = obstacleTo(checkout, run, received, { ...options, checks: options.checks && checks });
       const isOver = run.ending !== null;
@@ -93,14 +91,14 @@ export async function receiveReview(
       fix: options.fix ?? true,
       checks,
       terminal: options.person?.via === 'terminal',
-      independent: roles.independent !== null,
+      independent: resolved.roles.independent !== null,
       references: listReferences(workspace, kase, received.references ?? []),
     });
     const needsCheck =
       input.notes !== null || input.incoming.some(({ reproduction, remedy }) => !reproduction && !remedy);
     if (input.fix && !input.terminal && checks.length === 0 && needsCheck)
       workspace.warn('No check is named, so no fix can be verified. To name one, start again now with --check.');
-    return beginRun(place, { target, workflow: 'receive', input }, options);
+    return beginRun(place, { target, workflow: 'receive', input, resolved }, options);
   });
 }
 

@@ -1,23 +1,16 @@
 import type { Case } from '../../core/case.js';
-import { GainsayError } from '../../core/errors.js';
+import { hasCode } from '../../core/errors.js';
 import type { Ending, Run, WorkflowName } from '../../core/run.js';
 import type { Draft, Transaction } from '../../ledger/append.js';
-import type { Config } from '../../workspace/config.js';
-import type { Workspace } from '../../workspace/workspace.js';
 import { advance, type Position } from '../steps/advance.js';
 import type { Flow } from '../steps/step.js';
-import type { Person } from './session.js';
-import type { RunSettings } from './settings.js';
+import type { Person, ResolvedSettings } from './session.js';
 
 /** What a driver has to work with. */
-export interface RunContext {
-  /** The folder where the run began. Its `store` is the run's own ledger. */
-  workspace: Workspace;
-  config: Config;
+export interface RunContext extends ResolvedSettings {
   /** As they stood before this step. */
   kase: Case;
   run: Run;
-  settings: RunSettings;
   /** A temporary folder that lasts as long as this call of the runner. */
   scratch: string;
   /** Who can be asked directly, for an answer that must not be recorded. */
@@ -42,14 +35,14 @@ export type EffectHandlers<Listed> = {
 export interface Driver {
   /** Raise it whenever the workflow's steps, options or input change. A run of another version starts afresh. */
   version: number;
-  flow(input: unknown): Flow<Ending>;
+  flow(input: never): Flow<Ending>;
   /** The input for a run that replaces `context.run`, which may be of any earlier version. */
   restart(context: RunContext): object;
   effects: Record<string, (input: never, context: EffectContext) => unknown>;
   /** Throws if the run cannot end well as things stand, so that no task is done in vain. */
   beforeTask?(context: RunContext): void;
   /** What a task's result is checked against. */
-  see(context: RunContext): unknown;
+  see?(context: RunContext): unknown;
 }
 
 const DRIVERS: Record<WorkflowName, () => Promise<{ driver: Driver }>> = {
@@ -64,7 +57,7 @@ export async function loadDriver(workflow: WorkflowName): Promise<Driver> {
 }
 
 export function replayRun(driver: Driver, run: Run): Position {
-  return advance(driver.flow(structuredClone(run.input)), run);
+  return advance(driver.flow(structuredClone(run.input) as never), run);
 }
 
 /** Whether a run is unfinished and cannot go on: it is of another version, or its results do not fit its steps. */
@@ -76,6 +69,6 @@ export function isOutdated(driver: Driver, run: Run): boolean {
     return false;
   } catch (error) {
     // Any other error is the workflow's own, and is reported when the run is carried on.
-    return error instanceof GainsayError && error.code === 'run-mismatch';
+    return hasCode(error, 'run-mismatch');
   }
 }

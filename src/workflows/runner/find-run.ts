@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { findCase } from '../../cases/find-case.js';
 import { type Case, newCaseName } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
@@ -19,9 +19,11 @@ export function consultationRoot({ env }: Workspace): string {
   return join(homeFolder(env), '.consultant');
 }
 
-/** The workspace whose ledger is the one inside a consultation's folder. */
-export function inConsultation(workspace: Workspace, folder: string): Workspace {
-  return { ...workspace, store: bareStore(join(folder, 'ledger.git'), workspace.env) };
+/** A consultation's ledger is inside its folder. Only one under the default root can be found again by its slug. */
+export function consultationPlace(workspace: Workspace, folder: string): RunPlace {
+  const store = bareStore(join(folder, 'ledger.git'), workspace.env);
+  const label = dirname(folder) === consultationRoot(workspace) ? basename(folder) : folder;
+  return { workspace: { ...workspace, store }, label };
 }
 
 /** The case that holds a consultation's runs, in its own ledger. */
@@ -42,7 +44,7 @@ export function locateRun(workspace: Workspace, { case: name, namesOnly }: RunOp
   add({ workspace, label: own?.label ?? name }, own);
   const isSlug = /^[^\\/.][^\\/]*$/.test(name);
   const folder = resolve(isSlug ? consultationRoot(workspace) : workspace.cwd, name);
-  const there = inConsultation(workspace, folder);
+  const there = consultationPlace(workspace, folder).workspace;
   if ((isSlug || !namesOnly) && existsSync(there.store.commonDir)) {
     add({ workspace: there, label: isSlug ? name : folder }, findConsultation(there));
   }

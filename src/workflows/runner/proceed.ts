@@ -1,4 +1,4 @@
-import { GainsayError, withAdvice } from '../../core/errors.js';
+import { errorMessage, hasCode, withAdvice } from '../../core/errors.js';
 import { inParallel } from '../../core/in-parallel.js';
 import type { Ending, WorkflowName } from '../../core/run.js';
 import { shellWord } from '../../core/text.js';
@@ -101,8 +101,8 @@ async function askPerson(session: Session, step: Pending<'question'>, text: stri
       await session.complete(step, decide(step.question, words, person.via), { kind: 'person' });
       return true;
     } catch (error) {
-      if (!(error instanceof GainsayError && error.code === 'bad-answer')) throw error;
-      problem = error.message;
+      if (!hasCode(error, 'bad-answer')) throw error;
+      problem = errorMessage(error);
     }
   }
   return false;
@@ -110,8 +110,8 @@ async function askPerson(session: Session, step: Pending<'question'>, text: stri
 
 /** Has models do every task that they can, and returns the first that is left for the host. */
 async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<Pending<'task'> | undefined> {
-  const { roles, driver, label } = session;
-  const { workspace, settings } = session.context;
+  const { driver, label } = session;
+  const { workspace, settings, roles } = session.context;
   const left = new Set(tasks);
   await inParallel(tasks, tasks.some(({ access }) => access === 'write') ? 1 : TASKS_AT_ONCE, async (task) => {
     const model = roles[task.role];
@@ -121,11 +121,11 @@ async function dispatchAll(session: Session, tasks: Pending<'task'>[]): Promise<
       await session.complete(task, result, actor);
       left.delete(task);
     } catch (error) {
-      if (!(error instanceof GainsayError && error.code === 'author-failed')) throw error;
+      if (!hasCode(error, 'author-failed')) throw error;
       if (roles.author) throw withAdvice(error, `Nothing is lost. Go on with: gainsay next ${shellWord(label)}`);
       workspace.warn(
         `A task falls to the host, and is recorded as not independent, unless you try a model again with ` +
-          `"gainsay next ${shellWord(label)} --reviewer SPEC". ${error.message}`,
+          `"gainsay next ${shellWord(label)} --reviewer SPEC". ${errorMessage(error)}`,
       );
       session.change({ leftToHost: [...(session.context.settings.leftToHost ?? []), task.id] });
     }

@@ -18,8 +18,15 @@ import { listChangedSince } from './host-writes.js';
 import { isOwnRun, noteOwnEvents } from './own-run.js';
 import { endedResult, proceed, type StepResult } from './proceed.js';
 import { withRunLock } from './run-lock.js';
-import { openSession, type RunOptions, type RunPlace, resolveSettings, type Session } from './session.js';
-import { loadSettings, saveSettings } from './settings.js';
+import {
+  openSession,
+  type ResolvedSettings,
+  type RunOptions,
+  type RunPlace,
+  resolveSettings,
+  type Session,
+} from './session.js';
+import { saveSettings } from './settings.js';
 import { checkResult } from './task.js';
 
 export interface NewRun {
@@ -27,19 +34,15 @@ export interface NewRun {
   workflow: WorkflowName;
   /** JSON. A function runs inside the transaction that starts the run, and may add events of its own. */
   input: object | ((draft: Draft, transaction: Transaction) => object);
-  /** An earlier run whose author, reviewers and other settings this one takes over. */
-  settingsFrom?: Run | undefined;
+  /** By default, from the call's options alone. */
+  resolved?: ResolvedSettings | undefined;
 }
 
 /** Records a new run and carries it as far as it can go. It keeps the decisions of an outdated run that it replaces. */
-export async function beginRun(
-  place: RunPlace,
-  { target, workflow, input, settingsFrom }: NewRun,
-  options: RunOptions,
-): Promise<StepResult> {
+export async function beginRun(place: RunPlace, start: NewRun, options: RunOptions): Promise<StepResult> {
   const { workspace } = place;
-  const saved = settingsFrom ? loadSettings(workspace.store, settingsFrom.id) : null;
-  const { settings } = await resolveSettings(workspace, options, saved);
+  const { target, workflow, input } = start;
+  const resolved = start.resolved ?? (await resolveSettings(workspace, options, null));
   const driver = await loadDriver(workflow);
   const { kase, replaced } = await record(workspace, (transaction) => {
     const draft = openCase(transaction, target);
@@ -53,7 +56,7 @@ export async function beginRun(
     const started = draft.add({ type: 'run.started', number, workflow, version: driver.version, input: given, kept });
     // Saved before the commit, so that no run is ever without its settings. Those of an attempt that loses a race are never read.
     for (const { id } of started) {
-      saveSettings(workspace.store, id, settings);
+      saveSettings(workspace.store, id, resolved.settings);
       // A consultation has a ledger of its own, which is never synced and may be copied to another machine.
       if (workflow !== 'consult') noteOwnEvents(workspace.store, id, started);
     }
@@ -61,7 +64,7 @@ export async function beginRun(
   });
   if (replaced)
     workspace.warn(`${describeOtherVersion(replaced)}, so it starts afresh. The person's decisions are kept.`);
-  return resumeRun({ place, kase, run: kase.runs.at(-1) as Run }, options);
+  return resumeRun({ place, kase, run: kase.runs.at(-1) as Run, resolved }, options);
 }
 
 function describeOtherVersion({ workflow }: Run): string {
@@ -71,12 +74,17 @@ function describeOtherVersion({ workflow }: Run): string {
 /** A result or an answer that a call brings, and the means to record it. */
 interface Submission {
   step: string;
-  record(session: Session): Promise<void>;
+  /** False if another process has recorded that step first. */
+  record(session: Session): Promise<boolean>;
 }
 
 /** Carries a run on from where it stands. A run that has ended is only read, and an outdated one starts afresh. */
-export async function resumeRun(located: Located, options: RunOptions, reply?: Submission): Promise<StepResult> {
-  const { place } = located;
+export async function resumeRun(
+  located: Located & Pick<NewRun, 'resolved'>,
+  options: RunOptions,
+  reply?: Submission,
+): Promise<StepResult> {
+  const { place, resolved } = located;
   const { id, ending } = located.run;
   refuseIfNested(place.workspace);
   if (ending && reply) throw staleStepError(place, reply.step);
@@ -87,12 +95,12 @@ export async function resumeRun(located: Located, options: RunOptions, reply?: S
     const kase = readCase(viewLedger(place.workspace.store), located.kase);
     const run = kase.runs.find((one) => one.id === id) as Run;
     if (run.ending) return resumeRun({ place, kase, run }, options, reply);
-    const session = await openSession(place, { kase, run, scratch }, options);
+    const session = await openSession(place, { kase, run, scratch, resolved }, options);
     if (isOutdated(session.driver, run)) return restartRun(place, session, options, reply);
-    await reply?.record(session);
+    if (reply && !(await reply.record(session))) throw staleStepError(place, reply.step);
     // Saves this call's settings, now that its result or answer has been accepted.
     // A call that brings no result or answer may come from a host that has lost its context.
-    session.change(reply && !session.roles.author ? {} : { shownToHost: undefined });
+    session.change(reply && !session.context.roles.author ? {} : { shownToHost: undefined });
     options.onRun?.(place.label);
     return proceed(session).catch((error) => {
       if (!place.workspace.signal?.aborted) throw error;
@@ -120,7 +128,7 @@ function restartRun(
   }
   if (latest.id !== run.id) return resumeRun({ place, kase, run: latest }, options);
   const input = driver.restart(context);
-  return beginRun(place, { target: kase, workflow: run.workflow, input, settingsFrom: run }, options);
+  return beginRun(place, { target: kase, workflow: run.workflow, input, resolved: context }, options);
 }
 
 type Named = RunOptions & { case: string };
@@ -135,14 +143,15 @@ export async function submit(
   options: Named & { step: string; result: unknown; file?: string | undefined },
 ): Promise<StepResult> {
   const here = openWorkspace(options);
-  const recordResult = async (session: Session): Promise<void> => {
+  const recordResult = async (session: Session): Promise<boolean> => {
     const task = findPendingStep(session, options.step, 'task');
-    const { context, driver, roles } = session;
+    const { context, driver } = session;
     const { hostTask } = context.settings;
-    if (roles[task.role] && hostTask?.step !== task.id) {
+    const model = context.roles[task.role];
+    if (model && hostTask?.step !== task.id) {
       throw new GainsayError(
         'not-yours',
-        `Step ${task.id} is for ${roles[task.role]?.name}. Run "gainsay next ${shellWord(session.label)}" to have it done.`,
+        `Step ${task.id} is for ${model.name}. Run "gainsay next ${shellWord(session.label)}" to have it done.`,
       );
     }
     const { result, violations } = await checkResult(task, options.result, { driver, context });
@@ -158,18 +167,16 @@ export async function submit(
     const changed = isWatched ? listChangedSince(hostTask.files, context).filter((path) => path !== own) : [];
     if (changed.length > 0)
       context.workspace.warn(`Files changed during "${task.title}", which may not write: ${changed.join(', ')}`);
-    if (!(await session.complete(task, result, { kind: 'host', ...(changed.length > 0 && { changed }) })))
-      throw staleStepError(session, task.id);
+    return session.complete(task, result, { kind: 'host', ...(changed.length > 0 && { changed }) });
   };
   return resumeRun(locateRun(here, options), options, { step: options.step, record: recordResult });
 }
 
 /** Takes a person's answer to a question. */
 export async function answer(options: Named & { step: string; text: string; via: Channel }): Promise<StepResult> {
-  const recordAnswer = async (session: Session): Promise<void> => {
+  const recordAnswer = (session: Session): Promise<boolean> => {
     const step = findPendingStep(session, options.step, 'question');
-    if (!(await session.complete(step, decide(step.question, options.text, options.via), { kind: 'person' })))
-      throw staleStepError(session, step.id);
+    return session.complete(step, decide(step.question, options.text, options.via), { kind: 'person' });
   };
   return resumeRun(locateRun(openWorkspace(options), options), options, { step: options.step, record: recordAnswer });
 }

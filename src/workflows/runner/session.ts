@@ -5,7 +5,7 @@ import { GainsayError } from '../../core/errors.js';
 import { type Actor, type Asked, askedSchema, type Channel, type Ending, type Run } from '../../core/run.js';
 import { findRepository } from '../../git/repository.js';
 import { leaveOutUnusableClis } from '../../review/prepare/default-panel.js';
-import { isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
+import { DEFAULT_TIMEOUT_SECONDS, isNameOnly, refuseUnconfigured } from '../../review/prepare/panel.js';
 import { type Config, loadConfig } from '../../workspace/config.js';
 import type { Context, Workspace } from '../../workspace/workspace.js';
 import type { Position } from '../steps/advance.js';
@@ -42,11 +42,21 @@ export interface RunPlace {
   label: string;
 }
 
+/** A run's settings, and all that follows from them. */
+export interface ResolvedSettings {
+  /** The folder where the run began. Its `store` is the run's own ledger. */
+  workspace: Workspace;
+  config: Config;
+  settings: RunSettings;
+  roles: Roles;
+  /** For each call to a model, and each check. */
+  timeoutSeconds: number;
+}
+
 /** One call of the runner on one run. */
 export interface Session {
   label: string;
   driver: Driver;
-  roles: Roles;
   /** Always up to date with what this session has recorded. */
   readonly context: RunContext;
   position(): Position;
@@ -56,12 +66,15 @@ export interface Session {
   change(settings: Partial<RunSettings>): void;
 }
 
-/** Merges this call's options into the run's saved settings, and refuses any that are wrong. */
+/**
+ * Merges this call's options into the run's saved settings, and refuses any that are wrong. It may ask every agent CLI
+ * for its login, so hand its result on.
+ */
 export async function resolveSettings(
   workspace: Workspace,
   options: RunOptions,
   saved: RunSettings | null,
-): Promise<Pick<RunContext, 'workspace' | 'config' | 'settings'> & { roles: Roles }> {
+): Promise<ResolvedSettings> {
   const cwd = saved && existsSync(saved.cwd) ? saved.cwd : workspace.cwd;
   if (saved && cwd !== saved.cwd) workspace.warn(`The run began in ${saved.cwd}, which is gone. It goes on in ${cwd}.`);
   const configFile = workspace.configFile ?? saved?.config;
@@ -84,7 +97,8 @@ export async function resolveSettings(
     refuseUnconfigured(config, options);
     refuseIfStartedWithCommands(workspace, config, settings);
   }
-  return { workspace: there, config, settings, roles: resolveRoles(there, config, settings) };
+  const timeoutSeconds = settings.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  return { workspace: there, config, settings, roles: resolveRoles(there, config, settings), timeoutSeconds };
 }
 
 /** An agent can start a run from its sandbox with any flags. They must not take effect outside it. */
@@ -102,7 +116,7 @@ function refuseIfStartedWithCommands({ configFile }: Workspace, config: Config, 
 
 export async function openSession(
   { workspace: here, label }: RunPlace,
-  start: { kase: Case; run: Run; scratch: string },
+  start: { kase: Case; run: Run; scratch: string; resolved: ResolvedSettings | undefined },
   options: RunOptions,
 ): Promise<Session> {
   const { scratch } = start;
@@ -123,10 +137,10 @@ export async function openSession(
     );
   };
   refuseIfAddedTo(start.kase);
-  const { roles, ...settled } = await resolveSettings(here, options, saved);
+  const resolved = start.resolved ?? (await resolveSettings(here, options, saved));
   const driver = await loadDriver(workflow);
-  const { workspace, config } = settled;
-  let { settings } = settled;
+  const { workspace, roles } = resolved;
+  let { settings } = resolved;
   let { kase } = start;
   const findRun = (one: Case): Run => one.runs.find((run) => run.id === id) as Run;
   let stored = JSON.stringify(saved);
@@ -136,9 +150,8 @@ export async function openSession(
   return {
     label,
     driver,
-    roles,
     get context() {
-      return { workspace, config, settings, kase, run: findRun(kase), scratch, person };
+      return { ...resolved, settings, kase, run: findRun(kase), scratch, person };
     },
     position: () => replayRun(driver, findRun(kase)),
     async complete({ id: step, question: shown }, result, actor, more = []) {

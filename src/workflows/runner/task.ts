@@ -7,7 +7,7 @@ import { errorMessage, GainsayError, hasCode, tryOr } from '../../core/errors.js
 import type { Actor } from '../../core/run.js';
 import { maskData } from '../../credentials/mask.js';
 import { renderBlocks } from '../../review/packet/blocks.js';
-import { DEFAULT_TIMEOUT_SECONDS, type Model } from '../../review/prepare/panel.js';
+import type { Model } from '../../review/prepare/panel.js';
 import { objectSpans } from '../../review/read/json-spans.js';
 import { isHiddenFromCopy } from '../../subjects/rules/left-out.js';
 import { safeCopy } from '../../subjects/safe-copy.js';
@@ -44,7 +44,7 @@ export async function checkResult(task: Task, given: unknown, { driver, context 
   const { data, error } = task.schema.safeParse(maskData(read ?? null));
   const misfits = error?.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
   if (misfits) return { result: null, violations: misfits };
-  return { result: data, violations: task.check?.(data, await driver.see(context)) ?? [] };
+  return { result: data, violations: task.check?.(data, await driver.see?.(context)) ?? [] };
 }
 
 /** The last JSON object in a reply, bare or among other words. Undefined if that is broken: an earlier one is a draft. */
@@ -69,7 +69,7 @@ export async function dispatch(task: Task, model: Model, run: Driven): Promise<F
 /** A result that breaks a rule goes back to it with the violations, a bounded number of times. */
 async function callForTask(task: Task, model: Model, run: Driven): Promise<Finished> {
   const { name, agent } = model;
-  const { workspace, settings, config, scratch } = run.context;
+  const { workspace, timeoutSeconds, scratch } = run.context;
   const failure = (cause: string): GainsayError =>
     new GainsayError('author-failed', `${name} could not finish "${task.title}": ${cause}`);
   const schema = resultSchema(task);
@@ -80,7 +80,6 @@ async function callForTask(task: Task, model: Model, run: Driven): Promise<Finis
     'Reply with one JSON object that fits this schema, and nothing else:',
     JSON.stringify(schema),
   ].join('\n\n');
-  const timeoutSeconds = settings.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
   const shown = `${name}, ${task.title[0]?.toLowerCase()}${task.title.slice(1)}`;
   const announce = (message: { prompt: string; packet: string }, attempt: number) => {
     if (!fits(agent, message)) throw failure('the task is larger than it can take.');

@@ -75,10 +75,9 @@ function restart({ workspace, run }: RunContext): ConsolidateInput {
 
 export const driver: Driver = {
   version: 5,
-  flow: (input) => consolidation(input as ConsolidateInput),
+  flow: consolidation,
   restart,
   effects,
-  see: () => null,
   beforeTask(context) {
     if (!hasStep(context.run, 'write')) refuseIfChanged(context);
   },

@@ -36,7 +36,7 @@ const effects: EffectHandlers<ConsultEffects> = {
 
 export const driver: Driver = {
   version: 4,
-  flow: (input) => consult(input as Consultation),
+  flow: consult,
   restart: ({ workspace, run }) => restoreConsultation(consultationFolder(workspace), run),
   effects,
   see: ({ workspace }): ConsultSeen => ({ referenceProblem: (name) => readReference(workspace, name).problem }),

@@ -1,14 +1,14 @@
-import { GainsayError } from '../../../core/errors.js';
+import { errorMessage, GainsayError, hasCode } from '../../../core/errors.js';
 import { sha256 } from '../../../core/text.js';
 import { keep, readKept } from '../../../ledger/kept.js';
 import { splitIntoParts } from '../../../review/packet/packet.js';
-import { DEFAULT_TIMEOUT_SECONDS, type Model, resolvePanel } from '../../../review/prepare/panel.js';
+import { type Model, resolvePanel } from '../../../review/prepare/panel.js';
 import { planRound, type RoundRequest, wholeContent } from '../../../review/round/plan.js';
 import { holdRound } from '../../../review/round/run-round.js';
 import { documentMaterial } from '../../../subjects/document/material.js';
 import { makeDocument } from '../../../subjects/document/read-document.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
-import { resolveRoles } from '../../runner/roles.js';
+import type { ResolvedSettings } from '../../runner/session.js';
 import type { ConsultEffects, SavedPacket } from '../flow/contract.js';
 import { readScoredReply, scoreRound } from '../flow/score.js';
 import restate from '../prompts/restate.md?raw';
@@ -22,10 +22,8 @@ type Handlers = EffectHandlers<ConsultEffects>;
 export const NO_REVIEWER = 'No model is there to review the plan. Install an agent CLI, or give --reviewer SPEC.';
 
 /** The models that were named, else one: another than the author's where there is a choice. */
-export function chooseReviewers(context: Pick<RunContext, 'workspace' | 'config' | 'settings'>): Model[] {
-  const { workspace, config, settings } = context;
-  const { independent } = resolveRoles(workspace, config, settings);
-  const panel = settings.reviewers?.length ? resolvePanel(workspace, config, settings.reviewers) : [independent];
+export function chooseReviewers({ workspace, config, settings, roles }: ResolvedSettings): Model[] {
+  const panel = settings.reviewers?.length ? resolvePanel(workspace, config, settings.reviewers) : [roles.independent];
   return panel.filter((one): one is Model => Boolean(one?.agent));
 }
 
@@ -52,7 +50,7 @@ function prepareRound(context: RunContext, plan: string, digests: SavedPacket['r
     whole: true,
     policy: {},
     history,
-    timeoutSeconds: context.settings.timeout ?? context.config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    timeoutSeconds: context.timeoutSeconds,
     prompt,
     reply: { schema: null, read: readScoredReply, restate },
   };
@@ -88,7 +86,7 @@ export const runPanel: Handlers['runPanel'] = async ({ plan, packet, iteration }
     const held = await holdRound(workspace, { target, request, plan: planned, scratch: context.scratch });
     return scoreRound(held.kase, held.round);
   } catch (error) {
-    if (error instanceof GainsayError && error.code === 'too-large') return { failures: [error.message], review: null };
+    if (hasCode(error, 'too-large')) return { failures: [errorMessage(error)], review: null };
     throw error;
   }
 };

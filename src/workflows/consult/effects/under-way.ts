@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { lastActivity } from '../../../core/case.js';
 import { sha256, shellWord } from '../../../core/text.js';
 import { localPath } from '../../../git/repository.js';
 import { projectRoot } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import { consultationRoot, findConsultation, inConsultation } from '../../runner/find-run.js';
+import { consultationPlace, consultationRoot, findConsultation } from '../../runner/find-run.js';
 import type { Consultation } from '../flow/state.js';
 
 export interface ConsultationSummary {
@@ -32,17 +32,17 @@ export function rememberConsultation(workspace: Workspace, folder: string): void
 
 /** The unfinished consultations about this project, the latest first. */
 export function listConsultations(workspace: Workspace): ConsultationSummary[] {
-  const root = consultationRoot(workspace);
   const elsewhere = listPaths(locatePointers(workspace)).map((pointer) => readFileSync(pointer, 'utf8'));
-  const summaries = [...listPaths(root), ...elsewhere].flatMap((folder) => {
+  const summaries = [...listPaths(consultationRoot(workspace)), ...elsewhere].flatMap((folder) => {
     const nextStep = readNextStep(folder);
-    const kase = nextStep === null ? null : findConsultation(inConsultation(workspace, folder));
+    if (nextStep === null) return [];
+    const { workspace: there, label } = consultationPlace(workspace, folder);
+    const kase = findConsultation(there);
     const run = kase?.runs.at(-1);
-    if (!kase || !run || run.ending || nextStep === null) return [];
+    if (!kase || !run || run.ending) return [];
     if ((run.input as Consultation).territory !== projectRoot(workspace)) return [];
-    const name = dirname(folder) === root ? basename(folder) : folder;
-    const command = `gainsay consult --resume ${shellWord(name)}`;
-    return { case: name, folder, next_step: nextStep, command, updated: lastActivity(kase) };
+    const command = `gainsay consult --resume ${shellWord(label)}`;
+    return { case: label, folder, next_step: nextStep, command, updated: lastActivity(kase) };
   });
   return summaries.sort((a, b) => b.updated.localeCompare(a.updated));
 }

@@ -81,8 +81,7 @@ function shortenMiddle(output: string): string {
 export const driver: Driver = {
   // Version 1 stands for the runs of the first release, which had no `prove`.
   version: 2,
-  flow: (input) => proving(input as ProveInput),
+  flow: proving,
   restart: ({ run }) => run.input as ProveInput,
   effects,
-  see: () => null,
 };

@@ -126,4 +126,4 @@ function restart(context: RunContext): Intake {
   );
 }
 
-export const driver: Driver = { version: 4, flow: (input) => flow(input as Intake), restart, effects, see };
+export const driver: Driver = { version: 4, flow, restart, effects, see };

@@ -3,17 +3,18 @@ import { maskCredentials } from '../../../credentials/mask.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { type FixRuns, runWithAndWithoutFix } from '../../../proof/prove-fix.js';
 import { rerunBeforeRound } from '../../../proof/rerun.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../../review/prepare/panel.js';
+import { openCheckout } from '../../../subjects/select.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { Baseline, FixClaim, FixResult, ReceiveEffects } from '../flow/contract.js';
 import { currentChange } from './branch-case.js';
 import { lookAtCheckout } from './checkout-state.js';
 import { judgeFixes, proven, toBaseline, unproven } from './judge-fixes.js';
+import { readIntake } from './stored-intake.js';
 
 /* `receive` proves a fix as `prove` does: by its reproduction if it has one, and otherwise by the user's own tests. */
 
 export async function runBaselines(commands: string[], context: RunContext): Promise<Baseline[]> {
-  const { tree } = lookAtCheckout(context).intake.start;
+  const { tree } = readIntake(context.run).start;
   const baselines: Baseline[] = [];
   for (const command of commands)
     baselines.push(toBaseline(await runCheck(command, { reviewedTree: tree, fixedTree: tree }, context)));
@@ -34,14 +35,13 @@ export const proveFixes: EffectHandlers<ReceiveEffects>['prove-fixes'] = async (
 async function runCheck(
   masked: string,
   trees: { reviewedTree: string; fixedTree: string; testFiles?: string[] },
-  context: RunContext,
+  { workspace, settings, config, scratch, timeoutSeconds: seconds }: RunContext,
 ): Promise<FixRuns> {
-  const { workspace, settings, config } = context;
   // The ledger has the commands masked. This machine has them as the user gave them.
   const given = [...(settings.checks ?? []), ...Object.values(config.checks ?? {})];
   const command = given.find((one) => maskCredentials(one) === masked) ?? masked;
-  const seconds = settings.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  const runs = await runWithAndWithoutFix(workspace, lookAtCheckout(context).checkout, { ...trees, command, seconds });
+  const checkout = openCheckout(workspace, scratch, true);
+  const runs = await runWithAndWithoutFix(workspace, checkout, { ...trees, command, seconds });
   return { ...runs, command: masked };
 }
 

@@ -1,12 +1,14 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findCase } from '../../../../cases/find-case.js';
+import type { Case } from '../../../../core/case.js';
 import { errorMessage, GainsayError } from '../../../../core/errors.js';
 import { normalized, sha256 } from '../../../../core/text.js';
 import { maskCredentials } from '../../../../credentials/mask.js';
 import { splitFoldedClaims } from '../../../../formats/pull/folded-claims.js';
 import { reportKind } from '../../../../formats/report/read/kind.js';
 import { readSarif } from '../../../../formats/sarif/read.js';
+import { currentBranch } from '../../../../git/repository.js';
 import type { LedgerView } from '../../../../ledger/view.js';
 import { readTextFile } from '../../../../workspace/files.js';
 import type { Workspace } from '../../../../workspace/workspace.js';
@@ -17,30 +19,34 @@ import { fromReport } from './report.js';
 const MAX_NOTES_LENGTH = 200_000;
 const MAX_BOT_PREAMBLE_LENGTH = 400;
 
-type ReviewRequest = { source?: string | undefined; parentResolution?: string | undefined; branch: string };
+type ReviewRequest = { source?: string | undefined; parentResolution?: string | undefined };
 
 /** The review in a file or a case, or with no name in the latest case of the branch that is checked out. */
 export function findReview(workspace: Workspace, view: LedgerView, request: ReviewRequest): Received {
-  const { source: name, parentResolution, branch } = request;
-  const isFile =
-    name !== undefined && statSync(resolve(workspace.cwd, name), { throwIfNoEntry: false })?.isDirectory() === false;
-  if (isFile) {
+  const { source: name, parentResolution } = request;
+  if (name === undefined) return fromCase(findLatestCase(workspace, view));
+  if (statSync(resolve(workspace.cwd, name), { throwIfNoEntry: false })?.isDirectory() === false) {
     const text = normalized(readTextFile(resolve(workspace.cwd, name), name));
     // Masked before it is cut into titles and excerpts, which could leave part of a credential.
     const masked = maskCredentials(text);
     const file = { workspace, view, name, text: masked, identity: `file:${sha256(text)}`, parentResolution };
     return fromReport(file) ?? fromSarif(file) ?? fromBotReview(file) ?? fromNotes(file);
   }
-  const kase = name === undefined ? view.latest(`place:branch:${branch}`) : findCase(view, name);
+  const kase = findCase(view, name);
   if (kase) return fromCase(kase);
-  if (name === undefined)
-    throw new GainsayError(
-      'unknown-case',
-      `Branch ${branch} has no review. Run "gainsay review", or name a report or a case.`,
-    );
   throw new GainsayError(
     'file-not-found',
     `"${name}" is neither a file nor a case. Run "gainsay status" to list the cases.`,
+  );
+}
+
+function findLatestCase({ store }: Workspace, view: LedgerView): Case {
+  const branch = currentBranch(store) ?? 'detached';
+  const kase = view.latest(`place:branch:${branch}`);
+  if (kase) return kase;
+  throw new GainsayError(
+    'unknown-case',
+    `Branch ${branch} has no review. Run "gainsay review", or name a report or a case.`,
   );
 }
 
