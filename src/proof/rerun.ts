@@ -1,6 +1,6 @@
 import { recordEvents } from '../cases/record.js';
 import type { Case, Finding } from '../core/case.js';
-import { GainsayError } from '../core/errors.js';
+import { errorMessage, hasCode } from '../core/errors.js';
 import { inParallel } from '../core/in-parallel.js';
 import type { KeptReproduction, Trial } from '../core/proof.js';
 import { stillFails } from '../core/reproduction.js';
@@ -88,8 +88,8 @@ export async function rerunBeforeRound(
     await rerunReproductions(workspace, runner, own, subject);
     return true;
   } catch (error) {
-    if (!(error instanceof GainsayError && error.code === 'no-sandbox')) throw error;
-    workspace.warn(`The reproductions were not rerun. ${error.message}`);
+    if (!hasCode(error, 'no-sandbox')) throw error;
+    workspace.warn(`The reproductions were not rerun. ${errorMessage(error)}`);
     return false;
   }
 }

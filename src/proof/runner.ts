@@ -3,6 +3,7 @@ import { delimiter, dirname, join, posix } from 'node:path';
 import type { Environment } from '../agents/agent.js';
 import { pickVariables } from '../agents/child-environment.js';
 import { GainsayError } from '../core/errors.js';
+import { memoize } from '../core/memoize.js';
 import type { Reproduction } from '../core/proof.js';
 import type { Checkout } from '../git/work-tree.js';
 import type { Config } from '../workspace/config.js';
@@ -46,15 +47,10 @@ export async function openRunner(
   }
   const seconds = config.prove_timeout ?? DEFAULT_RUN_SECONDS;
   const copies = openCopies(workspace, checkout, { withSecrets: false });
-  const approvals = new Map<Reproduction, boolean>();
   const builds = new Map<string, Promise<string | Observed>>();
-
-  async function isAllowed(reproduction: Reproduction): Promise<boolean> {
-    if (sandbox.confine) return true;
-    if (!approvals.has(reproduction))
-      approvals.set(reproduction, (await approve?.(reproduction, sandbox.problem)) ?? false);
-    return approvals.get(reproduction) === true;
-  }
+  const isAllowed = memoize(
+    (reproduction: Reproduction) => sandbox.confine !== null || approve?.(reproduction, sandbox.problem),
+  );
 
   async function runIn(copy: string, command: string, tree: string, limit = seconds): Promise<Run> {
     const launch = { line: command, cwd: copy, env: bareEnvironment(workspace.env, checkout.root, copy) };

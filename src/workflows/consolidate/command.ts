@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import { caseFor } from '../../cases/find-case.js';
-import type { CaseTarget } from '../../cases/record.js';
+import { caseFor, readCase } from '../../cases/find-case.js';
 import type { Case, Finding } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import { findDecisionToFollow, summarizeFinding } from '../../core/finding.js';
@@ -11,7 +10,7 @@ import { maskCredentials, maskData } from '../../credentials/mask.js';
 import { readFindingsFile } from '../../formats/flywheel/findings.js';
 import { isConclusive, translateFindings, translateOpenFindings } from '../../formats/flywheel/from-case.js';
 import { FINDINGS_FILE } from '../../formats/flywheel/session.js';
-import { type LedgerView, viewLedger } from '../../ledger/view.js';
+import { viewLedger } from '../../ledger/view.js';
 import { listNamedPaths } from '../../subjects/select.js';
 import { ensureConfigLoaded } from '../../workspace/config.js';
 import { absolutePath } from '../../workspace/files.js';
@@ -54,9 +53,11 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   const { format, subject, session, findings } = located;
   const files = located.files.map(({ path, text }) => ({ path, text }));
   const shown = located.named.join(', ');
-  const target = chooseCase(workspace, view, subject, options.case);
-  const kase = 'runs' in target ? target : null;
-  const place = { workspace, label: kase?.label ?? target.slug };
+  const target = caseFor(workspace, view, subject, { case: options.case });
+  const kase = readCase(view, target);
+  if (kase.subject && subjectPlace(kase.subject) !== subjectPlace(subject))
+    throw new GainsayError('usage', `Case ${kase.label} is not about ${subject.path}. Name another, or drop --case.`);
+  const place = { workspace, label: kase.label };
   const agenda = maskData(buildAgenda(located, kase));
   const request = {
     format,
@@ -67,9 +68,9 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     dry_run: options.dryRun ?? false,
   };
 
-  const runs = kase?.runs.filter((one) => one.workflow === 'consolidate' && isOwnRun(workspace.store, kase, one)) ?? [];
+  const runs = kase.runs.filter((one) => one.workflow === 'consolidate' && isOwnRun(workspace.store, kase, one));
   const run = runs.at(-1);
-  if (kase && run && run === kase.runs.at(-1) && !run.ending) {
+  if (run && run === kase.runs.at(-1) && !run.ending) {
     const goesOn = isOutdated(driver, run) ? agenda === null : isContinuedBy(run, request);
     if (goesOn) return resumeRun({ place, kase, run }, options);
     if (agenda && !isSameFiles(readInput(run), request)) {
@@ -80,7 +81,7 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
   if (!request.dry_run) for (const file of located.files) refuseIfReadOnly(workspace, file);
   // A plan that cannot be edited is refused here, before a run is recorded.
   FORMATS[format].open(files);
-  if (kase && findings) warnOfFindingsLeftOut(workspace, kase, agenda, findings);
+  if (findings) warnOfFindingsLeftOut(workspace, kase, agenda, findings);
   const input: ConsolidateInput = {
     ...request,
     agenda,
@@ -88,31 +89,18 @@ export async function consolidate(options: ConsolidateOptions): Promise<StepResu
     named: located.named,
     in_session: session !== null,
     findings_file: findings && { path: findings.path, text: maskCredentials(findings.text) },
-    earlier: kase && earlierRefinement(listCurrentRuns(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
+    earlier: earlierRefinement(listCurrentRuns(runs, kase, agenda), request, (one) => isOutdated(driver, one)),
   };
   return beginRun(place, { target, workflow: 'consolidate', input }, options);
 }
 
-function chooseCase(
-  workspace: Workspace,
-  view: LedgerView,
-  subject: PlanFiles['subject'],
-  name?: string,
-): Case | CaseTarget {
-  const target = caseFor(workspace, view, subject, { case: name }) as Case | CaseTarget;
-  if (!('runs' in target)) return target;
-  const own = target.subject;
-  if (own === null || subjectPlace(own) === subjectPlace(subject)) return target;
-  throw new GainsayError('usage', `Case ${target.label} is not about ${subject.path}. Name another, or drop --case.`);
-}
-
 /** Null if no review is waiting. A review that did not happen must not pass for one that found nothing. */
-function buildAgenda(plan: PlanFiles, kase: Case | null): Agenda | null {
+function buildAgenda(plan: PlanFiles, kase: Case): Agenda | null {
   const { findings, subject } = plan;
-  const open = kase ? translateOpenFindings(kase) : [];
-  const decided = kase ? translateFindings(kase, listUnrecordedDecisions(plan, kase)) : [];
+  const open = translateOpenFindings(kase);
+  const decided = translateFindings(kase, listUnrecordedDecisions(plan, kase));
   if (findings) return withDecided(buildFileAgenda(readFindingsFile(findings.text, findings.shown), open), decided);
-  const round = kase?.rounds.at(-1);
+  const round = kase.rounds.at(-1);
   const isClean = isConclusive(round) && round.subject.digest === subject.digest;
   return open.length + decided.length > 0 || isClean ? withDecided(buildCaseAgenda(open), decided) : null;
 }

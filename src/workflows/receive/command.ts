@@ -68,7 +68,7 @@ export async function receiveReview(
   const { store } = workspace;
   const target = await chooseCase(workspace, received, options.case);
   const kase = readCase(viewLedger(store), target);
-  const place = { workspace, label: labelFor(target) };
+  const place = { workspace, label: kase.label };
 
   return withScratch(workspace, async (scratch) => {
     const checkout = openCheckout(workspace, scratch, true);

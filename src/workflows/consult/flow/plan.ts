@@ -1,6 +1,6 @@
-import { structuredPatch } from 'diff';
 import { fenced, inline } from '../../../core/markdown.js';
-import { counted, normalized, oneLine, printable, shortened } from '../../../core/text.js';
+import { counted, MAX_EDITS, normalized, oneLine, paragraphs, printable, shortened } from '../../../core/text.js';
+import { listHunks } from '../../steps/hunks.js';
 import type { ConsultSeen } from './contract.js';
 import { namedReferences } from './references.js';
 import { makeSectionReader } from './sections.js';
@@ -25,11 +25,11 @@ export function requestQuote(request: string): string {
 
 /** What the client chose, or their own words with the options that those may refer to. */
 export function answerText({ options, sample, words, option }: ClientAnswer): string {
-  const shown = sample ? [`The client was shown:\n\n${fenced(sample)}`] : [];
+  const shown = sample && `The client was shown:\n\n${fenced(sample)}`;
   const chosen = options.find(({ id }) => id === option);
-  if (chosen) return [...shown, `The client chose: ${chosen.text}`].join('\n\n');
+  if (chosen) return paragraphs(shown, `The client chose: ${chosen.text}`);
   const offered = options.map(({ text }, index) => `(${index + 1}) ${text}`).join(' ');
-  return [...shown, `${offered && `Offered: ${offered}\n\n`}In the client's words:`, fenced(words)].join('\n\n');
+  return paragraphs(shown, offered && `Offered: ${offered}`, "In the client's words:", fenced(words));
 }
 
 export function decisionQuote(decision: ClientAnswer, index: number): string {
@@ -41,10 +41,10 @@ export function renderPlan(title: string, bodies: Record<(typeof PLAN_SECTIONS)[
   return [`# ${inline(title)}\n`, ...sections].join('\n');
 }
 
-/** Adds paragraphs at the end of a section, which is itself added if the plan lacks it. */
-export function appendTo(plan: string, title: string, paragraphs: string[]): string {
-  if (paragraphs.length === 0) return plan;
-  const added = paragraphs.join('\n\n');
+/** Adds blocks of text at the end of a section, which is itself added if the plan lacks it. */
+export function appendTo(plan: string, title: string, blocks: string[]): string {
+  if (blocks.length === 0) return plan;
+  const added = blocks.join('\n\n');
   const [section] = makeSectionReader(plan)(title);
   if (!section) return `${plan.trimEnd()}\n\n## ${title}\n\n${added}\n`;
   const lines = plan.split('\n');
@@ -108,13 +108,11 @@ export function showsEdit(plan: string, edit: { old: string; new: string }): boo
   return before !== after && whole.includes(after) && !isRestored;
 }
 
-/** A unified diff, and the lines that it adds. Past the bound, finding one would take quadratic time. */
+/** A unified diff, and the lines that it adds. */
 export function changeBetween(before: string, after: string): { diff: string; added: string[] } {
-  const patch = structuredPatch('', '', before, after, '', '', { context: 1, maxEditLength: 2000 });
-  const hunks = patch?.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart} @@`, ...lines]);
   const old = new Set(before.split('\n'));
   return {
-    diff: hunks?.join('\n') ?? 'Too many lines changed to show.',
+    diff: listHunks(before, after, MAX_EDITS)?.join('\n') ?? 'Too many lines changed to show.',
     added: after.split('\n').filter((line) => line.trim() !== '' && !old.has(line)),
   };
 }

@@ -1,4 +1,5 @@
 import { fenced, inline } from '../../../core/markdown.js';
+import { paragraphs } from '../../../core/text.js';
 import { answerText, decisionQuote, requestQuote } from './plan.js';
 import { describeTarget } from './policy.js';
 import {
@@ -40,8 +41,8 @@ function bullets(items: string[], none: string): string {
   return items.map((item) => `- ${inline(item)}`).join('\n') || none;
 }
 
-function section(title: string, ...paragraphs: string[]): string {
-  return [`## ${title}`, ...paragraphs].join('\n\n');
+function section(title: string, ...blocks: string[]): string {
+  return [`## ${title}`, ...blocks].join('\n\n');
 }
 
 function renderKnowns(notes: Notes): string[] {
@@ -72,19 +73,19 @@ export function reviewBody({ findings, notes }: ScoredReview): string[] {
 /** The text of `consultation.md`. */
 export function renderRecord(state: Consultation, nextStep: string): string {
   const ended = state.exited || state.stage === 'handoff';
-  const brief = [state.request && requestQuote(state.request), inline(state.notes.brief)].filter((part) => !!part);
+  const brief = paragraphs(state.request && requestQuote(state.request), inline(state.notes.brief));
   const answers = state.answers.filter(({ number }) => number !== null).map(renderAnswer);
-  return `${[
+  return `${paragraphs(
     '# Consultation',
-    section('Brief', brief.join('\n\n') || 'Review an existing plan.'),
+    section('Brief', brief || 'Review an existing plan.'),
     ...renderKnowns(state.notes),
     section('Decisions', listDecisions(state).map(decisionQuote).join('\n\n') || 'None yet.'),
     section('Next step', nextStep, ...(ended ? [] : [`Next question number: ${state.nextQuestion}`])),
     section('Review-loop state', renderLoopFields(state)),
-    ...(state.reviews.length > 0 ? [section('Reviews', ...state.reviews.map(renderReview))] : []),
-    ...(answers.length > 0 ? [section('Questions answered', ...answers)] : []),
-    ...(state.earlier === null ? [] : [section('Earlier record', fenced(state.earlier, 'markdown'))]),
-  ].join('\n\n')}\n`;
+    state.reviews.length > 0 && section('Reviews', ...state.reviews.map(renderReview)),
+    answers.length > 0 && section('Questions answered', ...answers),
+    state.earlier !== null && section('Earlier record', fenced(state.earlier, 'markdown')),
+  )}\n`;
 }
 
 function renderAnswer(answer: ClientAnswer): string {

@@ -9,7 +9,7 @@ const RETRY_NOTE = 'Your last try showed nothing. It and what came of it are in 
 
 interface Attempt {
   target: Target;
-  last: { proposal: Proposal; setback: Setback } | null;
+  last?: { proposal: Proposal; setback: Setback };
 }
 
 export function* proving({ targets, named, keep, singly }: ProveInput): Flow<Ending> {
@@ -19,20 +19,18 @@ export function* proving({ targets, named, keep, singly }: ProveInput): Flow<End
 
 /** Asks for a reproduction of every finding at once, runs them, and asks again for those that showed nothing. */
 function* reproduce(targets: Target[]): Flow<void> {
-  let attempts = targets.map((target): Attempt => ({ target, last: null }));
+  let attempts = targets.map((target): Attempt => ({ target }));
   for (let tries = 1; attempts.length > 0; tries++) {
     const failed = yield* tryOnce(attempts);
-    const isOver = ({ last }: Attempt): boolean => tries === MAX_TRIES || last?.setback.final === true;
-    const reasons = failed
-      .filter(isOver)
-      .map(({ target, last }) => ({ finding: target.id, reason: last?.setback.reason ?? '' }));
+    const over = failed.filter(({ last }) => tries === MAX_TRIES || last.setback.final);
+    const reasons = over.map(({ target, last }) => ({ finding: target.id, reason: last.setback.reason }));
     if (reasons.length > 0) yield* act('give-up', reasons);
-    attempts = failed.filter((attempt) => !isOver(attempt));
+    attempts = failed.filter((attempt) => !over.includes(attempt));
   }
 }
 
 /** Gives the attempts that came to nothing. */
-function* tryOnce(attempts: Attempt[]): Flow<Attempt[]> {
+function* tryOnce(attempts: Attempt[]): Flow<Required<Attempt>[]> {
   const results = yield* assignAll(attempts.map(buildTask));
   const proposed = attempts.map(({ target }, index) => {
     const proposal = results[index]?.result as Proposal;

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Disposition } from '../../../core/answer.js';
 import { checkRunSchema, proofSchema } from '../../../core/proof.js';
 import { type Reading, rawFindingSchema, type Severity } from '../../../core/review.js';
+import type { ReportFile, Review, Scope, Source } from '../../../formats/report/model.js';
 import { effectSteps } from '../../steps/step.js';
-import type { ReportPlan } from '../reports/items.js';
 import type { Citation } from './answers.js';
 import type { IncomingFinding, ReceivedFinding, Resolution, RuledFinding, Verification } from './model.js';
 
@@ -21,7 +21,7 @@ const gitStateSchema = z.object({
 export type GitState = z.infer<typeof gitStateSchema>;
 
 /** A run's input, fixed when it starts. */
-export interface Intake extends ReportPlan {
+export interface Intake {
   /** The case's label. */
   case: string;
   /** Tells one source from another, so that the same command resumes an unfinished run. */
@@ -33,6 +33,14 @@ export interface Intake extends ReportPlan {
   next_number: number;
   /** The parts of the review that make no claim, where code could tell. */
   unclaimed?: string[] | undefined;
+  source: Source;
+  /** The report to save at the source's path, unless the source is a usable report already. */
+  draft: Omit<Review, 'items'> | null;
+  resolution: ReportFile;
+  post_review: ReportFile;
+  scope: Scope;
+  /** Whether the code is still as it was reviewed. */
+  match: 'Exact' | 'Drifted' | 'Unknown';
   start: GitState;
   fix: boolean;
   /** The commands that the user named. */

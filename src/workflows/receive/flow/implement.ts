@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/lists.js';
 import { fenced, inline } from '../../../core/markdown.js';
 import type { CheckRun } from '../../../core/proof.js';
 import { counted } from '../../../core/text.js';
@@ -122,13 +123,11 @@ function* makeChanges(batch: RuledFinding[], actionable: RuledFinding[], work: W
 
 /** One failing check holds up every finding, and its lines are shown once. */
 function groupSetbacks(setbacks: Work['setbacks']): unknown[] {
-  const groups = new Map<string, { findings: string[]; reason: string; failing_lines: string | null }>();
-  for (const { finding, reason, failing_lines } of setbacks) {
-    const key = `${reason}\n${failing_lines}`;
-    const findings = [...(groups.get(key)?.findings ?? []), finding];
-    groups.set(key, { findings, reason, failing_lines: failing_lines || null });
-  }
-  return [...groups.values()];
+  return [...groupBy(setbacks, ({ reason, failing_lines }) => `${reason}\n${failing_lines}`).values()].map((group) => ({
+    findings: group.map(({ finding }) => finding),
+    reason: group[0]?.reason,
+    failing_lines: group[0]?.failing_lines || null,
+  }));
 }
 
 function toFixClaim({ id, action, isSmall, fix, change }: RuledFinding): FixClaim {

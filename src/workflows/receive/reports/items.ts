@@ -1,4 +1,4 @@
-import { type Item, issueKeys, type Review, type Source, treesFingerprint } from '../../../formats/report/model.js';
+import { type Item, issueKeys, type Review, treesFingerprint } from '../../../formats/report/model.js';
 import { code, ids } from '../../../formats/report/write/syntax.js';
 import type { Chain } from '../flow/answers.js';
 import type { Intake } from '../flow/contract.js';
@@ -13,17 +13,6 @@ import {
 } from '../flow/model.js';
 
 /* Reports have their own words and ids for findings. This folder translates ours into them. */
-
-/** The reports of one run. Their ids and paths are fixed when it starts. */
-export interface ReportPlan extends Pick<Review, 'scope'> {
-  source: Source;
-  /** The report to save at the source's path, unless the source is a usable report already. */
-  draft: Omit<Review, 'items'> | null;
-  resolution: Pick<Review, 'id' | 'path'>;
-  post_review: Pick<Review, 'id' | 'path'>;
-  /** Whether the code is still as it was reviewed. */
-  match: 'Exact' | 'Drifted' | 'Unknown';
-}
 
 const LETTERS = { defect: 'F', 'test-gap': 'T', unreviewed: 'A', 'review-fault': 'I' } as const;
 const ITEM_KINDS = { defect: 'finding', 'test-gap': 'test-gap', unreviewed: 'area' } as const;

@@ -14,12 +14,13 @@ import {
   text,
 } from '../../../formats/report/write/syntax.js';
 import type { Chain, Challenge, Citation } from '../flow/answers.js';
+import type { Intake } from '../flow/contract.js';
 import { listChains, type Resolution, type RuledFinding } from '../flow/model.js';
-import { chainNamer, listIds, type ReportPlan, toItems } from './items.js';
+import { chainNamer, listIds, toItems } from './items.js';
 
 /* The sections of a resolution report that say what was decided. */
 
-export function lineage({ findings }: Resolution, { source }: ReportPlan): string {
+export function lineage({ findings }: Resolution, { source }: Intake): string {
   return table(
     'Item ID | Issue key | Issue fingerprint | Parent resolution / item / verdict | Chain or evidence delta | Lineage state | Evidence',
     findings.flatMap(({ report_id: id, key, settled, reopen }) => {

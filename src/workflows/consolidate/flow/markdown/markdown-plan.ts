@@ -1,7 +1,7 @@
-import { structuredPatch } from 'diff';
 import { GainsayError } from '../../../../core/errors.js';
 import { normalized, oneLine } from '../../../../core/text.js';
 import { inlineText, isUnder, outline } from '../../../../subjects/lint/outline.js';
+import { listHunks } from '../../../steps/hunks.js';
 import editPrompt from '../../prompts/markdown-edits.md?raw';
 import type { AgendaFinding } from '../agenda.js';
 import type { SavedFile } from '../contract.js';
@@ -102,8 +102,6 @@ function findQuotedLines(files: PlanFile[], { quote, location }: AgendaFinding):
 }
 
 function diffFile({ path, shown }: PlanFile, text: string): string[] {
-  // Past the bound, finding a diff would take quadratic time.
-  const patch = structuredPatch('', '', shown, normalized(text), '', '', { context: 1, maxEditLength: 4000 });
-  const hunks = patch?.hunks.flatMap(({ newStart, lines }) => [`@@ ${oneLine(path)}:${newStart} @@`, ...lines]);
-  return hunks ?? [`@@ ${oneLine(path)}: too many lines changed to show @@`];
+  const place = `${oneLine(path)}:`;
+  return listHunks(shown, normalized(text), 4000, place) ?? [`@@ ${place} too many lines changed to show @@`];
 }
