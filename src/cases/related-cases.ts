@@ -1,5 +1,5 @@
 import { type Case, type Loss, listSubjectEvents, slugKey } from '../core/case.js';
-import { type CaseBrief, isUnsettled } from '../core/case-brief.js';
+import { type CaseBrief, isUnsettled, summarizeCase } from '../core/case-brief.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
@@ -7,48 +7,25 @@ import type { LedgerView } from '../ledger/view.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isSameWork } from './find-case.js';
 
-type Index = Pick<LedgerView, 'indexed'>;
+type Index = Pick<LedgerView, 'indexed' | 'prefetch'>;
 
 /**
  * The cases that bear on a subject: those that have seen its content, and those of every file or branch where that
  * content has been. A new case name, a copy of the file or a detached HEAD therefore escapes nothing. `own` takes the
  * place of its stored copy, as a case that is being written to.
  */
-export function readHistory(workspace: Workspace, view: LedgerView, subject: Subject, own?: Case): History {
-  view.prefetch([`digest:${subject.digest}`, ...listRelatedPlaces(subject).map((place) => `place:${place}` as const)]);
+export function readHistory(workspace: Workspace, index: Index, subject: Subject, own?: Case): History {
+  const { digest } = subject;
   const mayBear = ({ isLasting, openWork }: CaseBrief): boolean =>
     isLasting || (openWork !== null && isSameWork(workspace, openWork, subject));
-  const index: Index = { indexed: (key) => view.indexed(key, key.startsWith('place:') ? mayBear : undefined) };
-  return gatherHistory(index, subject, own, (kase) =>
-    listOpenWork(kase).some((earlier) => isSameWork(workspace, earlier, subject)),
-  );
-}
+  const isCurrentWork = (kase: Case): boolean =>
+    listOpenWork(kase).some((earlier) => isSameWork(workspace, earlier, subject));
 
-/** The histories of many cases' latest revisions, with no call to git. */
-export function makeHistoryReader(cases: Case[]): (subject: Subject, own: Case) => History {
-  const byKey = new Map<string, Set<Case>>();
-  for (const kase of cases) {
-    const matters = kase.subject === null || kase.losses.length > 0 || hasVerdictByPerson(kase);
-    for (const { digest, place } of revisionsSeen(kase)) {
-      for (const key of [`digest:${digest}`, ...(matters ? [`place:${place}`] : [])])
-        byKey.set(key, (byKey.get(key) ?? new Set<Case>()).add(kase));
-    }
-  }
-  const index: Index = { indexed: (key) => [...(byKey.get(key) ?? [])] };
-  return (subject, own) => gatherHistory(index, subject, own, (kase) => kase.subject === null);
-}
-
-function gatherHistory(
-  index: Index,
-  subject: Subject,
-  own: Case | undefined,
-  isCurrentWork: (kase: Case) => boolean,
-): History {
-  const { digest } = subject;
+  index.prefetch([`digest:${digest}`, ...listRelatedPlaces(subject).map((place) => `place:${place}` as const)]);
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
   const byPlace = [...new Set([...listRelatedPlaces(subject), ...places])].flatMap((place) =>
-    index.indexed(`place:${place}`),
+    index.indexed(`place:${place}`, mayBear),
   );
 
   const all = [...byContent, ...byPlace, ...(own ? [own] : [])];
@@ -66,6 +43,22 @@ function gatherHistory(
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;
+}
+
+/**
+ * An index of cases that are already read, so that many histories take no look-up in git. A case is found by any content
+ * that it has seen, and by its places only if it passes `isListed`.
+ */
+export function indexCases(cases: Case[], isListed: (brief: CaseBrief) => boolean): Index {
+  const byKey = new Map<string, Set<Case>>();
+  for (const kase of cases) {
+    const byPlace = isListed(summarizeCase(kase));
+    for (const { digest, place } of revisionsSeen(kase)) {
+      for (const key of [`digest:${digest}`, ...(byPlace ? [`place:${place}`] : [])])
+        byKey.set(key, (byKey.get(key) ?? new Set<Case>()).add(kase));
+    }
+  }
+  return { indexed: (key) => [...(byKey.get(key) ?? [])], prefetch: () => {} };
 }
 
 /** Anyone can give a case the id of one with another name. The last keeps the id, so that neither hides the other. */
@@ -102,8 +95,4 @@ function revisionsSeen({ events }: Case): { digest: string; place: string }[] {
 function mergeLosses(a: Loss[], b: Loss[]): Loss[] {
   const listed = new Set([...a, ...b].filter((loss) => loss.listed).map(({ id }) => id));
   return [...new Set([...a, ...b].map(({ id }) => id))].map((id) => ({ id, listed: listed.has(id) }));
-}
-
-function hasVerdictByPerson({ verdicts }: Case): boolean {
-  return verdicts.some(({ source }) => source.kind === 'person');
 }

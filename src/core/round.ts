@@ -80,6 +80,11 @@ export function unreviewedPaths(round: Round): string[] {
   return [...(missed[0] ?? [])].filter((path) => missed.every((paths) => paths.has(path)));
 }
 
+/** The paths that an `ignore` list kept from the round's reviewers. */
+export function listIgnoredPaths(round: Round | undefined): string[] {
+  return (round?.left_out ?? []).filter(({ reason }) => reason === 'ignored').map(({ path }) => path);
+}
+
 /** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */
 function countQuorum(round: Round): number {
   const models = listChosenModels(round);

@@ -1,4 +1,3 @@
-import { readHistory } from '../cases/related-cases.js';
 import { type Case, findRoundBehind, type Round, type Verdict } from '../core/case.js';
 import type { Outcome } from '../core/events.js';
 import { isHeldIn, ranked } from '../core/finding.js';
@@ -13,11 +12,10 @@ import {
 } from '../core/public-views.js';
 import { proofStatus } from '../core/reproduction.js';
 import type { RequirementView } from '../core/requirement-status.js';
-import { standingOf } from '../core/standing.js';
-import { viewLedger } from '../ledger/view.js';
 import type { LeftOut } from '../subjects/rules/left-out.js';
 import { selectorWords } from '../subjects/select.js';
 import { type InTheWay, showInTheWay } from '../verdicts/in-the-way.js';
+import { readStanding } from '../verdicts/read-standing.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Prepared, ReviewOptions } from './prepare/prepare-review.js';
 
@@ -61,15 +59,15 @@ export interface ReviewResult extends InTheWay {
 
 export type Held = { kase: Case; calls: number; feedback: string[] } & ({ round: Round } | { carried: Verdict });
 
-export function buildResult(
+export async function buildResult(
   workspace: Workspace,
   prepared: Prepared,
   options: ReviewOptions,
   held: Held,
-): ReviewResult {
+): Promise<ReviewResult> {
   const { kase } = held;
-  const { material, policy, against } = prepared.request;
-  const standing = standingOf(readHistory(workspace, viewLedger(workspace.store), material.subject), policy);
+  const { material, against } = prepared.request;
+  const standing = await readStanding(workspace, prepared.config, material.subject);
   const round = 'round' in held ? held.round : null;
   const shown = round && roundView(round);
   const findings = round ? kase.findings.filter((finding) => isHeldIn(finding, round.id)) : [];

@@ -27,17 +27,26 @@ export async function review(options: ReviewOptions = {}): Promise<ReviewResult>
   return (await reviewIn(openWorkspace(options), options)).result;
 }
 
-/** Also gives the configuration that it read. Each stage is one step below; docs/architecture.md describes them. */
-export async function reviewIn(
-  workspace: Workspace,
-  options: ReviewOptions,
-): Promise<{ result: ReviewResult; config: Config }> {
+interface Reviewed {
+  result: ReviewResult;
+  config: Config;
+  /** The result with what has been recorded since, such as reproductions. */
+  readAgain(): Promise<ReviewResult>;
+}
+
+/** Each stage is one step below; docs/architecture.md describes them. */
+export async function reviewIn(workspace: Workspace, options: ReviewOptions): Promise<Reviewed> {
   refuseIfNested(workspace);
   if (workspace.repo) assertWritable(workspace.store);
   return withScratch(workspace, async (scratch) => {
     const prepared = await rerunKept(workspace, await prepareReview(workspace, options, scratch, true), scratch);
     const { target, request, feedback, config } = prepared;
-    const report = (held: Held) => ({ result: buildResult(workspace, prepared, options, held), config });
+    const report = async (held: Held): Promise<Reviewed> => ({
+      result: await buildResult(workspace, prepared, options, held),
+      config,
+      readAgain: () =>
+        buildResult(workspace, prepared, options, { ...held, kase: readCase(viewLedger(workspace.store), held.kase) }),
+    });
 
     const carried = await carryApproval(workspace, prepared, scratch);
     if (carried) return report({ ...carried, calls: 0, feedback: [] });

@@ -55,7 +55,7 @@ export async function decide(options: DecideOptions): Promise<DecideResult> {
     undecided: kase.findings
       .filter(({ awaitsPerson, state }) => awaitsPerson && state !== 'addressed')
       .map(({ label }) => label),
-    ...readInTheWay(workspace, kase, config.policy),
+    ...(await readInTheWay(workspace, config, kase)),
     warnings: workspace.warnings,
   };
 }

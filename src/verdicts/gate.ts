@@ -3,7 +3,7 @@ import { readHistory } from '../cases/related-cases.js';
 import { type Case, slugKey } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
-import { type Standing, standingOf } from '../core/standing.js';
+import type { Standing } from '../core/standing.js';
 import { subjectPlace } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
 import type { Store } from '../git/repository.js';
@@ -13,11 +13,11 @@ import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { chooseKind, describeSubject } from '../subjects/kinds.js';
 import type { CurrentSubject } from '../subjects/material.js';
 import { type Selector, selectorWords } from '../subjects/select.js';
-import { type Config, loadConfig, policyFor } from '../workspace/config.js';
+import { type Config, loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { type ApprovalLimits, findApprovalLimits, NO_LIMITS } from './approval-limits.js';
-import { withoutNarrowApprovals } from './ignored-files.js';
 import { type InTheWay, showInTheWay } from './in-the-way.js';
+import { readStanding } from './read-standing.js';
 import { type GatedSubject, gateStack } from './stack.js';
 import { adviseIfUnreviewable } from './unreviewable.js';
 
@@ -82,9 +82,7 @@ async function gateSubject(
   current: CurrentSubject,
 ): Promise<GatedSubject> {
   const { subject } = current;
-  const base = options.policyFrom ?? (subject.kind === 'change' ? subject.base : null);
-  const history = await withoutNarrowApprovals(workspace, readHistory(workspace, view, subject), base);
-  const standing = standingOf(history, policyFor(config, subject));
+  const standing = await readStanding(workspace, config, subject, readHistory(workspace, view, subject));
   const open = standing.state === 'approved';
   const ownCase = 'kase' in standing ? standing.kase : standing.obstacles.find((one) => 'finding' in one)?.kase;
   const cited = 'verdict' in standing ? standing : null;
@@ -108,7 +106,7 @@ async function gateSubject(
     ...(cited && open ? findApprovalLimits(workspace, view, cited) : NO_LIMITS),
   };
   if (standing.state !== 'never-reviewed') return { subject, result };
-  const advice = usualCase ? await adviseIfUnreviewable(workspace, current, options, usualCase) : null;
+  const advice = usualCase ? await adviseIfUnreviewable(workspace, config, current, options, usualCase) : null;
   return { subject, result: { ...result, next: advice ?? result.next, ...(await editedSince(view, current)) } };
 }
 

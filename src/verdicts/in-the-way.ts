@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
-import { readHistory } from '../cases/related-cases.js';
 import type { Case } from '../core/case.js';
 import { inWorkingOrder, type NextStep, nextStep, resumeStep, type Situation } from '../core/next-step.js';
 import { describeObstacle } from '../core/obstacle-text.js';
-import { listObstacles, type Obstacle } from '../core/obstacles.js';
-import type { Policy } from '../core/policy.js';
+import { type History, listObstacles, type Obstacle } from '../core/obstacles.js';
 import { stillFails } from '../core/reproduction.js';
 import { hasStep, type Run } from '../core/run.js';
-import { type Standing, standingOf } from '../core/standing.js';
+import type { Standing } from '../core/standing.js';
 import type { Subject } from '../core/subject.js';
 import { runSettingsPath } from '../ledger/kept.js';
-import { viewLedger } from '../ledger/view.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { selectorWords } from '../subjects/select.js';
+import type { Config } from '../workspace/config.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { readStanding } from './read-standing.js';
 
 export interface ObstacleView {
   kind: Obstacle['kind'];
@@ -75,8 +74,18 @@ export function findUnfinishedRun({ runs, rounds }: Case): Run | null {
   return isOptional && rounds.some(({ at }) => at > run.at) ? null : run;
 }
 
-/** For the revision that a case last saw. A fix that has been proven since then needs a review, and no second fix. */
-export function withLaterProofs(standing: Standing): Standing {
+/**
+ * Where the revision that a case last saw stands, or null if it has seen none. A fix that has been proven since then
+ * needs a review, and no second fix.
+ */
+export async function readLastStanding(
+  workspace: Workspace,
+  config: Config,
+  { subject }: Case,
+  history?: History,
+): Promise<Standing | null> {
+  if (!subject) return null;
+  const standing = await readStanding(workspace, config, subject, history);
   const update = (obstacle: Obstacle): Obstacle =>
     obstacle.kind === 'reproduction-fails' && !stillFails(obstacle.finding)
       ? { kind: 'answered', kase: obstacle.kase, finding: obstacle.finding }
@@ -92,9 +101,8 @@ export function isReviewDue({ obstacles }: Standing): boolean {
 }
 
 /** What is in the way of the revision that a case last saw. */
-export function readInTheWay(workspace: Workspace, kase: Case, policy: Policy): InTheWay {
-  const history = kase.subject && readHistory(workspace, viewLedger(workspace.store), kase.subject);
-  return showForCase(workspace, kase, history && withLaterProofs(standingOf(history, policy)));
+export async function readInTheWay(workspace: Workspace, config: Config, kase: Case): Promise<InTheWay> {
+  return showForCase(workspace, kase, await readLastStanding(workspace, config, kase));
 }
 
 /** A case with no content has no gate, but its damage and its open findings still want attention. */

@@ -75,7 +75,7 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
     findings: answered.map((finding) => findingView(kase, finding)),
     open: ranked(kase.findings.filter(({ state }) => state === 'open')).map(({ label }) => label),
     problems: file?.problems ?? [],
-    ...readInTheWay(workspace, kase, config.policy),
+    ...(await readInTheWay(workspace, config, kase)),
     warnings: workspace.warnings,
   };
 }

@@ -20,7 +20,7 @@ import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { describeSubject, readSubject } from '../subjects/kinds.js';
 import type { CurrentSubject } from '../subjects/material.js';
 import { isSelected, type Selector } from '../subjects/select.js';
-import { loadConfig } from '../workspace/config.js';
+import { loadConfig, policyFor } from '../workspace/config.js';
 import { absolutePath, readTextFile, storedPath, typedPath } from '../workspace/files.js';
 import {
   type Context,
@@ -61,7 +61,7 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
   if (workspace.repo) assertWritable(workspace.store);
   const folder = cyclesFolder(workspace, options);
   const message = messageFrom(workspace, options);
-  const { policy } = await loadConfig(workspace);
+  const config = await loadConfig(workspace);
   const view = viewLedger(workspace.store);
   const known = findCase(view, options.case);
   const { subject, description } = await chooseSubject(workspace, view, known, options);
@@ -83,7 +83,7 @@ export async function verdict(options: VerdictOptions): Promise<VerdictResult> {
     }
     if (options.verdict === 'override' && subject) {
       const history = readHistory(workspace, transaction.view, subject, draft.kase);
-      overrideFindings(transaction, history, policy, message);
+      overrideFindings(transaction, history, policyFor(config, subject), message);
     }
     const added = addVerdict(workspace, transaction, draft, {
       verdict: options.verdict === 'reject' ? 'rejected' : 'approved',

@@ -1,6 +1,6 @@
 import { type CaseEnd, findEnded } from '../cases/ended-cases.js';
 import { requireCase } from '../cases/find-case.js';
-import { makeHistoryReader, readHistory } from '../cases/related-cases.js';
+import { indexCases, readHistory } from '../cases/related-cases.js';
 import { type Case, lastActivity } from '../core/case.js';
 import { byRank, ranked } from '../core/finding.js';
 import {
@@ -14,11 +14,17 @@ import {
   verdictView,
 } from '../core/public-views.js';
 import type { WorkflowName } from '../core/run.js';
-import { type Standing, standingOf } from '../core/standing.js';
+import type { Standing } from '../core/standing.js';
 import { viewLedger } from '../ledger/view.js';
-import { findUnfinishedRun, type InTheWay, isReviewDue, showForCase, withLaterProofs } from '../verdicts/in-the-way.js';
+import {
+  findUnfinishedRun,
+  type InTheWay,
+  isReviewDue,
+  readLastStanding,
+  showForCase,
+} from '../verdicts/in-the-way.js';
 import { type ConsultationSummary, listConsultations } from '../workflows/consult/effects/under-way.js';
-import { loadConfig, policyFor } from '../workspace/config.js';
+import { loadConfig } from '../workspace/config.js';
 import { type Context, openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from './unfinished-round.js';
 
@@ -76,13 +82,17 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
   const view = viewLedger(workspace.store);
   if (options.case === undefined) {
     const cases = view.all();
-    const history = makeHistoryReader(cases);
     const ended = findEnded(workspace.repo, cases);
     const listed = cases.filter((kase) => options.all || !ended.has(kase));
-    const summaries = listed.map((kase) => {
-      const standing = kase.subject && standingOf(history(kase.subject, kase), policyFor(config, kase.subject));
-      return summarize(workspace, kase, standing, ended.get(kase));
-    });
+    const forLive = indexCases(cases, ({ isLasting, openWork }) => isLasting || openWork !== null);
+    // Ended work has no gate, and comparing each piece with all others on its branch could take a call to git for every pair.
+    const forEnded = indexCases(cases, ({ isLasting }) => isLasting);
+    const summaries: CaseSummary[] = [];
+    for (const kase of listed) {
+      const history = kase.subject && readHistory(workspace, ended.has(kase) ? forEnded : forLive, kase.subject);
+      const standing = history && (await readLastStanding(workspace, config, kase, history));
+      summaries.push(summarize(workspace, kase, standing, ended.get(kase)));
+    }
     return {
       cases: summaries.sort((a, b) => (a.updated < b.updated ? 1 : -1)),
       hidden: cases.length - listed.length,
@@ -90,9 +100,9 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
     };
   }
   const kase = requireCase(view, options.case);
-  const standing =
-    kase.subject && standingOf(readHistory(workspace, view, kase.subject), policyFor(config, kase.subject));
-  const { in_the_way, next } = showForCase(workspace, kase, standing && withLaterProofs(standing));
+  const history = kase.subject && readHistory(workspace, view, kase.subject);
+  const standing = history && (await readLastStanding(workspace, config, kase, history));
+  const { in_the_way, next } = showForCase(workspace, kase, standing);
   return {
     ...summarize(workspace, kase, standing, findEnded(workspace.repo, [kase]).get(kase)),
     in_the_way,
@@ -134,7 +144,7 @@ function summarize(
     open_findings: kase.findings.filter(({ state }) => state === 'open').length,
     last_verdict: last ? verdictView(kase, last) : null,
     unfinished_run: findUnfinishedRun(kase)?.workflow ?? null,
-    review_due: standing !== null && isReviewDue(withLaterProofs(standing)),
+    review_due: standing !== null && isReviewDue(standing),
     unfinished_round: findUnfinishedRound(workspace, kase),
     updated: lastActivity(kase),
     ended,

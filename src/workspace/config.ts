@@ -27,6 +27,8 @@ export interface Config extends ConfigFile {
   /** For a subject that is no git change. An uncommitted edit of the policy is no part of it, and applies as written. */
   filePolicy: Policy;
   signers?: Signers | undefined;
+  /** The commit that the repository's settings were read from, if that was not the work tree. */
+  revision?: string | undefined;
   /** The file that chose the panel, and whether it may name more than configured reviewers and agent CLIs. */
   panelFrom: { file: string; trusted: boolean } | null;
   /** Whether a person chose the panel. One that `init` wrote is only a list of the CLIs that were installed. */
@@ -78,6 +80,7 @@ async function readConfig(workspace: Workspace, revision?: string): Promise<Conf
     ...config,
     base,
     signers,
+    revision,
     policy,
     filePolicy: isDraft ? { ...config.policy, signers: policy.signers } : policy,
   };

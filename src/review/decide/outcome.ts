@@ -1,13 +1,13 @@
 import { mayRoundSupersede } from '../../core/approval.js';
 import { canBlock, findingNeed, wasRaisedOn } from '../../core/blocking.js';
-import type { Case, Round } from '../../core/case.js';
+import { type Case, findRoundBehind, type Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
 import { isHeldIn } from '../../core/finding.js';
 import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
 import { type History, listObstacles, type Obstacle, unseenFiles, verdictsOn } from '../../core/obstacles.js';
 import { stillFails } from '../../core/reproduction.js';
-import { missingVotes } from '../../core/round.js';
+import { listIgnoredPaths, missingVotes } from '../../core/round.js';
 
 /**
  * The outcome follows from the findings, and not from the word that a reviewer chose. `kase` and `history` already
@@ -25,14 +25,22 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
 
   const listed = listObstacles(history, { block_on: round.block_on });
   // The round's own list is used, since anyone can add a later round that claims to have left nothing out.
-  const isApproved = verdictsOn(history, 'approved').some(({ verdict }) => !verdict.unsigned);
   const obstacles = [
     ...listed.filter(({ kind }) => kind !== 'unseen-files'),
-    ...(isApproved ? [] : unseenFiles(kase, round)),
+    ...(isAlreadyApproved(history, round) ? [] : unseenFiles(kase, round)),
   ];
   const [first] = inWorkingOrder(obstacles).filter((obstacle) => outlastsApproval(obstacle, kase, round));
   if (!first) return { outcome: 'approved', reason: null };
   return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
+}
+
+/** An approval that ignored a file which this round did not ignore vouches for less than this round has to. */
+function isAlreadyApproved(history: History, round: Round): boolean {
+  const ignored = new Set(listIgnoredPaths(round));
+  return verdictsOn(history, 'approved').some(
+    ({ kase, verdict }) =>
+      !verdict.unsigned && listIgnoredPaths(findRoundBehind(kase, verdict)).every((path) => ignored.has(path)),
+  );
 }
 
 /** Whether the obstacle is one that this round's reviewers have no power to remove. */

@@ -1,6 +1,6 @@
 import type { Case, Round } from '../../core/case.js';
 import type { PanelMember } from '../../core/events.js';
-import { collectReviews } from '../../core/round.js';
+import { collectReviews, listIgnoredPaths } from '../../core/round.js';
 import { differingPaths } from '../../core/subject.js';
 import type { Coverage } from '../../subjects/rules/snapshot.js';
 
@@ -37,10 +37,11 @@ export function findCoverage(
   return readCoverage(kase.rounds.findLast((round) => comparable(round) && findMember(round)));
 }
 
-/** Whether any of these paths was in no packet of the case's rounds. */
+/** Whether any of these paths was in no packet of the case's rounds, or was ignored in the last one. */
 export function hasUnsentPath({ rounds }: Case, paths: string[]): boolean {
   const sent = new Set(
     rounds.flatMap(({ panel }) => panel.flatMap(({ parts }) => parts.flatMap(({ covers }) => covers))),
   );
+  for (const path of listIgnoredPaths(rounds.at(-1))) sent.delete(path);
   return paths.some((path) => !sent.has(path));
 }

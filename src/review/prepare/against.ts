@@ -1,9 +1,6 @@
-import { readHistory } from '../../cases/related-cases.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
-import type { Policy } from '../../core/policy.js';
 import type { Requirement } from '../../core/requirements.js';
-import { standingOf } from '../../core/standing.js';
 import { counted, normalized } from '../../core/text.js';
 import { maskCredentials } from '../../credentials/mask.js';
 import type { LedgerView } from '../../ledger/view.js';
@@ -12,6 +9,8 @@ import { withoutProgress } from '../../subjects/document-set/progress.js';
 import { type Plan, readPlan } from '../../subjects/document-set/read-plan.js';
 import type { Material } from '../../subjects/material.js';
 import { listRequirements } from '../../subjects/rules/requirements.js';
+import { readStanding } from '../../verdicts/read-standing.js';
+import type { Config } from '../../workspace/config.js';
 import { storedPath, typedPath } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import againstPrompt from '../prompts/against.md?raw';
@@ -25,12 +24,13 @@ const MAX_REQUIREMENTS = 500;
 const RESTATE = `${restate}\nIf the review says how each requirement stands, add "requirements": [{ "id", "status", "path", "quote", "why" }], word for word. Invent no entry.\n`;
 
 /** The request with the plan of the case's last round, so that a later tick is checked without the flag. */
-export function holdToLastPlan(
+export async function holdToLastPlan(
   workspace: Workspace,
+  config: Config,
   view: LedgerView,
   request: RoundRequest,
   kase: Case,
-): RoundRequest {
+): Promise<RoundRequest> {
   const remembered = roundToRemember(workspace, kase)?.against;
   // A signer takes nothing over from an unsigned round, but is told of its plan.
   const paths = (!request.blind && (remembered ?? kase.rounds.findLast(({ blind }) => !blind)?.against)?.paths) || [];
@@ -40,7 +40,7 @@ export function holdToLastPlan(
   try {
     // A ledger can come from a stranger, and must not choose files to send.
     const isTrusted = remembered && paths.every((path) => wasTypedHere(workspace, kase, path));
-    if (isTrusted) return holdToPlan(workspace, view, request, named);
+    if (isTrusted) return await holdToPlan(workspace, config, view, request, named);
   } catch (error) {
     if (!(error instanceof GainsayError)) throw error;
     cause = error.message;
@@ -50,12 +50,13 @@ export function holdToLastPlan(
 }
 
 /** The request with a plan to hold the change to. `named` are the plan's files and folders, as the user typed them. */
-export function holdToPlan(
+export async function holdToPlan(
   workspace: Workspace,
+  config: Config,
   view: LedgerView,
   request: RoundRequest,
   named: string[],
-): RoundRequest {
+): Promise<RoundRequest> {
   if (named.length === 0) return request;
   if (request.material.subject.kind !== 'change') {
     throw new GainsayError(
@@ -80,10 +81,11 @@ export function holdToPlan(
       `${name} has ${counted(requirements.length, 'requirement')}, and the limit is ${MAX_REQUIREMENTS}. Name the files of one feature.`,
     );
   }
+  const standing = await readStanding(workspace, config, withoutProgress(view, plan).subject);
   const stored = {
     paths: named.map((path) => storedPath(workspace, path) || '.'),
     files: plan.documents.map(({ subject: { path, digest } }) => ({ path, digest })),
-    approved: isApproved(workspace, view, plan, request.policy),
+    approved: standing.state === 'approved',
     requirements,
   };
   if (!stored.approved)
@@ -111,9 +113,4 @@ function gatherRequirements({ documents }: Plan, { snapshot }: Material): Requir
   const known = new Set(listed.map(identify));
   const onlyInChange = [...ticked].flatMap(([key, one]) => (known.has(key) ? [] : { ...one, id: `${one.id}@change` }));
   return [...listed.map((one) => (ticked.has(identify(one)) ? { ...one, ticked: true } : one)), ...onlyInChange];
-}
-
-function isApproved(workspace: Workspace, view: LedgerView, plan: Plan, policy: Policy): boolean {
-  const { subject } = withoutProgress(view, plan);
-  return standingOf(readHistory(workspace, view, subject), policy).state === 'approved';
 }

@@ -2,13 +2,13 @@ import { addVerdict, record } from '../../cases/record.js';
 import { readHistory } from '../../cases/related-cases.js';
 import { type Case, findRoundBehind, type Verdict } from '../../core/case.js';
 import { listNamespaces } from '../../core/signing.js';
-import { standingOf } from '../../core/standing.js';
 import { type ChangeSubject, differingPaths } from '../../core/subject.js';
 import { isSameChange } from '../../git/replay-change.js';
 import { type Checkout, withheldPaths } from '../../git/work-tree.js';
 import { isRetained } from '../../ledger/kept.js';
 import { lacksKey } from '../../ledger/signatures.js';
 import { openCheckout } from '../../subjects/select.js';
+import { readStanding } from '../../verdicts/read-standing.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Reviewer } from './panel.js';
 import type { Prepared } from './prepare-review.js';
@@ -16,21 +16,23 @@ import type { Prepared } from './prepare-review.js';
 /** If the subject is an approved change on a new base, records the approval again, so that a rebase costs no call. */
 export async function carryApproval(
   workspace: Workspace,
-  { kase, view, request }: Prepared,
+  { config, kase, view, request }: Prepared,
   scratch: string,
 ): Promise<{ kase: Case; carried: Verdict } | null> {
   const { subject } = request.material;
   const last = kase.verdicts.at(-1);
   const approved = last?.verdict === 'approved' ? last.subject : null;
   if (request.fresh || request.full || !last || subject.kind !== 'change' || approved?.kind !== 'change') return null;
-  const gateState = (one: ChangeSubject): string => standingOf(readHistory(workspace, view, one), request.policy).state;
+  // Both revisions are judged on the new base, which may want a file seen that the old one ignored.
+  const gateState = async (one: ChangeSubject): Promise<string> =>
+    (await readStanding(workspace, config, subject, readHistory(workspace, view, one))).state;
   if (approved.digest === subject.digest) {
-    const stands = last.carries && standingOf(request.history, request.policy).state === 'approved';
+    const stands = last.carries && (await gateState(subject)) === 'approved';
     return stands ? { kase, carried: last } : null;
   }
   if (last.unsigned || listNamespaces(last).some((namespace) => lacksKey(workspace.store, namespace))) return null;
   if (approved.old_tree === subject.old_tree || hasNewReviewer(request.panel, kase, last)) return null;
-  if (gateState(approved) !== 'approved' || gateState(subject) !== 'never-reviewed') return null;
+  if ((await gateState(approved)) !== 'approved' || (await gateState(subject)) !== 'never-reviewed') return null;
   if (!isRebased(openCheckout(workspace, scratch, true), approved, subject)) return null;
 
   request.material.retain();

@@ -122,8 +122,8 @@ export async function prepareReview(
   };
   const request =
     options.against === undefined
-      ? holdToLastPlan(workspace, view, usual, kase)
-      : holdToPlan(workspace, view, usual, [options.against].flat());
+      ? await holdToLastPlan(workspace, config, view, usual, kase)
+      : await holdToPlan(workspace, config, view, usual, [options.against].flat());
   const referred = [...request.references, ...(request.against?.documents ?? [])].map(({ path }) => path);
   const feedback = feedbackTarget(workspace, config, options, { kase, subject, phase, references: referred });
 

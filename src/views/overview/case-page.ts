@@ -77,7 +77,11 @@ export async function readCasePage(ledger: OpenLedger, kase: Case, request: Page
   const [replacedBy] = revisions[shown?.number ?? 0]?.events ?? [];
   const overview =
     replacedBy || request.isPast
-      ? summarizePast(ledger, replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase, config)
+      ? await summarizePast(
+          ledger,
+          replacedBy ? { ...caseBefore(kase, replacedBy), problems: kase.problems } : kase,
+          config,
+        )
       : await summarizeCase(ledger, kase, config);
   return {
     ...overview,

@@ -2,13 +2,14 @@ import { currentSubject } from '../../cases/find-case.js';
 import { readHistory } from '../../cases/related-cases.js';
 import { type Case, lastActivity } from '../../core/case.js';
 import { verdictView } from '../../core/public-views.js';
-import { type Standing, standingOf } from '../../core/standing.js';
+import type { Standing } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
 import { currentBranch } from '../../git/repository.js';
 import { describeSubject } from '../../subjects/kinds.js';
-import { type InTheWay, type ObstacleView, showForCase } from '../../verdicts/in-the-way.js';
-import { type Config, policyFor } from '../../workspace/config.js';
+import { type InTheWay, type ObstacleView, readLastStanding, showForCase } from '../../verdicts/in-the-way.js';
+import { readStanding } from '../../verdicts/read-standing.js';
+import type { Config } from '../../workspace/config.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { findUnfinishedRound, putRoundFirst, type UnfinishedRound } from '../unfinished-round.js';
 import type { OpenLedger } from './cached-ledger.js';
@@ -42,10 +43,10 @@ export async function summarizeCase(ledger: OpenLedger, kase: Case, config: Conf
 }
 
 /** For a case as it once stood. Only its own events count, and it waits for nothing. */
-export function summarizePast({ workspace }: OpenLedger, kase: Case, config: Config): CaseOverview {
+export async function summarizePast({ workspace }: OpenLedger, kase: Case, config: Config): Promise<CaseOverview> {
+  const { subject } = kase;
   const standing =
-    kase.subject &&
-    standingOf({ digest: kase.subject.digest, cases: [kase], past: [] }, policyFor(config, kase.subject));
+    subject && (await readStanding(workspace, config, subject, { digest: subject.digest, cases: [kase], past: [] }));
   return { ...describeStanding(workspace, kase, standing), waiting: null };
 }
 
@@ -76,10 +77,10 @@ async function currentStanding(ledger: OpenLedger, kase: Case, config: Config): 
   const { workspace, view } = ledger;
   if (!kase.subject) return null;
   const current = mayBeEdited(ledger, kase, kase.subject) ? await currentSubject(workspace, view, kase) : null;
-  return standingOf(
-    readHistory(workspace, view, current?.subject ?? kase.subject, kase),
-    policyFor(config, kase.subject),
-  );
+  const history = readHistory(workspace, view, current?.subject ?? kase.subject);
+  return current
+    ? readStanding(workspace, config, current.subject, history)
+    : readLastStanding(workspace, config, kase, history);
 }
 
 /** Reading a change is slow, and only the latest case of the branch that is checked out can have been edited. */

@@ -1,9 +1,5 @@
-import { requireCase } from '../../cases/find-case.js';
 import { GainsayError } from '../../core/errors.js';
-import { findingNamed } from '../../core/finding.js';
 import { resumeStep } from '../../core/next-step.js';
-import { type FindingView, findingView } from '../../core/public-views.js';
-import { viewLedger } from '../../ledger/view.js';
 import type { ReviewOptions } from '../../review/prepare/prepare-review.js';
 import type { ReviewResult } from '../../review/result.js';
 import { reviewIn } from '../../review/review.js';
@@ -24,7 +20,7 @@ export interface ReviewAndProveResult extends ReviewResult {
 /** Holds a round, and then has its findings reproduced. The round is recorded by then, so a failure to prove is only a warning. */
 export async function reviewAndProve(options: ReviewAndProveOptions): Promise<ReviewAndProveResult> {
   const workspace = openWorkspace(options);
-  const { result, config } = await reviewIn(workspace, options);
+  const { result, config, readAgain } = await reviewIn(workspace, options);
   if (result.subject.kind !== 'change' || result.findings.length + result.earlier.length === 0) return result;
   if (!(options.prove ?? config.prove)) return result;
 
@@ -34,23 +30,9 @@ export async function reviewAndProve(options: ReviewAndProveOptions): Promise<Re
     workspace.warn(`The findings were not all reproduced. ${error.message}`);
     return null;
   });
-  const kase = requireCase(viewLedger(workspace.store), result.case);
-  const refresh = ({ id }: FindingView): FindingView => findingView(kase, findingNamed(kase, id));
-  const failing = proved?.in_the_way?.filter(({ kind }) => kind === 'reproduction-fails') ?? [];
-  const others = result.in_the_way.filter(
-    (one) => !failing.some(({ finding, case: name }) => one.finding === finding && one.case === name),
-  );
   return {
-    ...result,
-    findings: result.findings.map(refresh),
-    earlier: result.earlier.map(refresh),
+    ...(await readAgain()),
     warnings: [...new Set([...workspace.warnings, ...(proved?.warnings ?? [])])],
-    ...(failing.length > 0 && {
-      in_the_way: [...failing, ...others],
-      next: proved?.next ?? null,
-      gate_open: false,
-      dispute: false,
-    }),
     ...(proved && proved.step.kind !== 'done' && { proving: proved, next: resumeStep(result.case, 'prove') }),
   };
 }

@@ -73,6 +73,16 @@ function oracle() {
   };
 }
 
+/** Their words depend on which case is speaking. */
+const listObstacles = ({ in_the_way }) => in_the_way.map(({ text: _, ...obstacle }) => obstacle);
+
+/** For a case that has just seen the content that `gate` was asked about. */
+async function expectStatusToAgree(repo, name, gate, story) {
+  const [alone, { cases }] = [await repo.json('status', name), await repo.json('status')];
+  expect([alone.standing, listObstacles(alone)], story).toEqual([gate.state, listObstacles(gate)]);
+  expect(alone, story).toMatchObject(cases.find((listed) => listed.case === name));
+}
+
 async function play(steps, seen) {
   const repo = repository({ 'gainsay.yaml': 'feedback: off\npolicy:\n  max_rounds: 99\n' });
   repo.git('checkout', '-qb', 'feat');
@@ -115,6 +125,7 @@ async function play(steps, seen) {
       }
       if (isSerious) raise({ case: name, title, id: await label(name, title), person: raises === 'person' });
       else known.approve();
+      return result;
     },
     async respond({ answer }) {
       for (const one of serious) {
@@ -174,17 +185,21 @@ async function play(steps, seen) {
   };
 
   for (const [at, one] of steps.entries()) {
-    await actions[one.do](one);
+    const reviewed = await actions[one.do](one);
     const gate = await repo.json('gate');
     const story = JSON.stringify(steps.slice(0, at + 1));
     if (gate.open) expect(reasons(), story).toEqual([]);
     else expect([gate.in_the_way.length > 0, gate.next?.text], story).toEqual([true, expect.any(String)]);
     if (one.do === 'verdict' && one.given !== 'reject') expect(gate.open, story).toBe(known.failing().length === 0);
+    if (reviewed)
+      expect([reviewed.gate_open, listObstacles(reviewed)], story).toEqual([gate.open, listObstacles(gate)]);
+    // Asking after every step would make the test much slower.
+    if (at % 4 === 3 && (reviewed || one.do === 'verdict')) await expectStatusToAgree(repo, one.case, gate, story);
     seen.kinds.add(gate.open ? 'gate open' : gate.in_the_way[0].kind);
   }
 }
 
-test('the gate is never open with something in the way, and when closed it says what to do', async () => {
+test('the gate is never open with something in the way, when closed it says what to do, and review and status agree', async () => {
   const seen = { kinds: new Set(), verdicts: 0 };
   const histories = fc.sample(fc.array(step, { minLength: 12, maxLength: 12 }), { seed: SEED, numRuns: HISTORIES });
   for (const steps of histories) await play(steps, seen);

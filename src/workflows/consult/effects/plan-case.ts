@@ -6,13 +6,15 @@ import { canBlock } from '../../../core/blocking.js';
 import type { Finding } from '../../../core/case.js';
 import { findDecisionToFollow, isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
 import { describeObstacle } from '../../../core/obstacle-text.js';
-import { listObstacles, type Obstacle } from '../../../core/obstacles.js';
+import type { Obstacle } from '../../../core/obstacles.js';
 import { slugify } from '../../../core/text.js';
 import type { Draft } from '../../../ledger/append.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { makeDocument } from '../../../subjects/document/read-document.js';
 import { decideByAnswer } from '../../../verdicts/decide.js';
 import { writeFeedback } from '../../../verdicts/feedback.js';
+import { readStanding } from '../../../verdicts/read-standing.js';
+import { policyFor } from '../../../workspace/config.js';
 import { storedPath } from '../../../workspace/files.js';
 import type { EffectHandlers, RunContext } from '../../runner/driver.js';
 import type { ConsultEffects, FindingAnswer } from '../flow/contract.js';
@@ -44,10 +46,10 @@ export function findPlanCase({ workspace: own, run }: Pick<RunContext, 'workspac
 /** These only say that no review has approved the final text, which the handoff says in its own words. */
 const AWAITING_REVIEW: Obstacle['kind'][] = ['unreviewed', 'answered', 'rejected-by-round'];
 
-export const inspectCase: Handlers['inspectCase'] = ({ plan }, context) => {
-  const { workspace, kase, history } = findPlanCase(context, plan);
-  const { policy } = context.config;
-  const obstacles = listObstacles(history, policy);
+export const inspectCase: Handlers['inspectCase'] = async ({ plan }, context) => {
+  const { workspace, document, kase, history } = findPlanCase(context, plan);
+  const policy = policyFor(context.config, document.subject);
+  const { state, obstacles } = await readStanding(workspace, context.config, document.subject, history);
   const open = ranked(kase.findings.filter((one) => (one.state === 'open' || one.disputed) && !onlySumsUp(one)));
   return {
     label: workspace.repo && kase.events.length > 0 ? kase.label : null,
@@ -61,7 +63,7 @@ export const inspectCase: Handlers['inspectCase'] = ({ plan }, context) => {
       const decision = findDecisionToFollow(finding);
       return decision ? { title: summarizeFinding(finding).title, text: decision.text } : [];
     }),
-    gateOpen: obstacles.length === 0,
+    gateOpen: state === 'approved',
     obstacles: obstacles
       .filter(({ kind }) => !AWAITING_REVIEW.includes(kind))
       .map((obstacle) => describeObstacle(obstacle, kase.label)),

@@ -2,16 +2,15 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { addVerdict, openCase, record } from '../../../cases/record.js';
-import { readHistory } from '../../../cases/related-cases.js';
 import { GainsayError } from '../../../core/errors.js';
 import { isMarkdown } from '../../../core/markdown.js';
-import { listObstacles } from '../../../core/obstacles.js';
 import { subjectPlace } from '../../../core/subject.js';
 import { masksAsWords } from '../../../credentials/restore.js';
 import { keep } from '../../../ledger/kept.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { saveFile } from '../../../ledger/whole-file.js';
 import { makeDocument, readDocument } from '../../../subjects/document/read-document.js';
+import { readStanding } from '../../../verdicts/read-standing.js';
 import { isInside, projectRoot, readTextFile, realPath, storedPath, writeOrExplain } from '../../../workspace/files.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { RunContext } from '../../runner/driver.js';
@@ -38,7 +37,7 @@ export async function saveToProject(
   if (!isMarkdown(path) || !isInside(realPath(root), path) || /[\\/]\.git[\\/]/i.test(path)) {
     throw new GainsayError('usage', `--save takes a Markdown file inside ${root}, and ${typed} is not one.`);
   }
-  const { workspace, target, kase, history } = findPlanCase(context, plan);
+  const { workspace, document, target, kase, history } = findPlanCase(context, plan);
   const { text, copies } = relocate(context.workspace, plan, path);
   const { subject } = makeDocument(storedPath(workspace, path), text);
 
@@ -54,8 +53,7 @@ export async function saveToProject(
   if (present !== subject.digest) writeOrExplain(path, () => saveFile(path, text));
   if (!workspace.repo) return { path, case: null, gateOpen: false };
 
-  const { policy } = context.config;
-  const isApproved = listObstacles(history, policy).length === 0;
+  const isApproved = (await readStanding(workspace, context.config, document.subject, history)).state === 'approved';
   const approval =
     isApproved && kase.verdicts.findLast((one) => one.verdict === 'approved' && one.subject?.digest === history.digest);
   keep(workspace.store, 'revisions', text);
@@ -71,8 +69,8 @@ export async function saveToProject(
     }
     return draft.kase.label;
   });
-  const obstacles = listObstacles(readHistory(workspace, viewLedger(workspace.store), subject), policy);
-  return { path, case: label, gateOpen: obstacles.length === 0 };
+  const { state } = await readStanding(workspace, context.config, subject);
+  return { path, case: label, gateOpen: state === 'approved' };
 }
 
 /** The plan with references that work from `path`. One that is no file of the project is copied beside the plan. */

@@ -7,10 +7,10 @@ import { countProofs, nameProof, proofMarkdown } from '../../../core/proof-view.
 import { type FindingView, findingView } from '../../../core/public-views.js';
 import { proofStatus } from '../../../core/reproduction.js';
 import type { Ending } from '../../../core/run.js';
-import { standingOf } from '../../../core/standing.js';
 import { viewLedger } from '../../../ledger/view.js';
 import { writeFeedback } from '../../../verdicts/feedback.js';
 import { type InTheWay, showForSubject } from '../../../verdicts/in-the-way.js';
+import { readStanding } from '../../../verdicts/read-standing.js';
 import type { Config } from '../../../workspace/config.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { StepResult } from '../../runner/proceed.js';
@@ -40,7 +40,7 @@ export async function reportProofs(
   if (config.feedback !== 'off') await writeFeedback(workspace, kase);
 
   const subject = await readCurrentChange(workspace, kase);
-  const standing = standingOf(readHistory(workspace, view, subject, kase), config.policy);
+  const standing = await readStanding(workspace, config, subject, readHistory(workspace, view, subject, kase));
   const ok = !standing.obstacles.some((obstacle) => 'finding' in obstacle && obstacle.kind !== 'answered');
   const report: ProofReport = {
     findings: shown.map((finding) => findingView(kase, finding)),
