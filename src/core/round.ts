@@ -85,6 +85,12 @@ export function listIgnoredPaths(round: Round | undefined): string[] {
   return (round?.left_out ?? []).filter(({ reason }) => reason === 'ignored').map(({ path }) => path);
 }
 
+/** Why a round that gives no verdict here does not. Null if it has not finished. */
+export function explainNoVerdict(round: Round): string | null {
+  const isNarrow = round.outcome === 'approved' && listIgnoredPaths(round).length > 0;
+  return isNarrow ? 'its reviewers were kept from a file that the base does not ignore' : round.reason;
+}
+
 /** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */
 function countQuorum(round: Round): number {
   const models = listChosenModels(round);

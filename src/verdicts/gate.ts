@@ -3,6 +3,7 @@ import { readHistory } from '../cases/related-cases.js';
 import { type Case, slugKey } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
+import { explainNoVerdict } from '../core/round.js';
 import type { Standing } from '../core/standing.js';
 import { subjectPlace } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
@@ -117,7 +118,7 @@ function explain(standing: Standing): string {
     return `The record of case ${label} cannot be trusted. ${standing.kase.problems[0]?.message}`;
   if (standing.state === 'inconclusive') {
     const { round } = standing;
-    return `Round ${round.label} of case ${label} was inconclusive: ${round.reason ?? 'it did not finish'}.`;
+    return `Round ${round.label} of case ${label} was inconclusive: ${explainNoVerdict(round) ?? 'it did not finish'}.`;
   }
   const { origin, message, signed_by, label: cycle } = verdictView(standing.kase, standing.verdict);
   const source = `by ${origin}, in cycle ${cycle} of case ${label}`;

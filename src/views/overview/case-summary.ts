@@ -2,6 +2,7 @@ import { currentSubject } from '../../cases/find-case.js';
 import { readHistory } from '../../cases/related-cases.js';
 import { type Case, lastActivity } from '../../core/case.js';
 import { verdictView } from '../../core/public-views.js';
+import { explainNoVerdict } from '../../core/round.js';
 import type { Standing } from '../../core/standing.js';
 import { type Subject, subjectPlace } from '../../core/subject.js';
 import { counted } from '../../core/text.js';
@@ -106,7 +107,7 @@ function explainStanding(kase: Case, gate: Standing | null): string {
     case 'damaged':
       return `The record of case ${gate.kase.label} cannot be trusted.`;
     case 'inconclusive':
-      return `Round ${gate.round.label}: ${gate.round.reason ?? 'it has not finished'}.`;
+      return `Round ${gate.round.label}: ${explainNoVerdict(gate.round) ?? 'it has not finished'}.`;
     default: {
       const { origin, label } = verdictView(gate.kase, gate.verdict);
       const { source, verdict } = gate.verdict;

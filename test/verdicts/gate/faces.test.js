@@ -23,7 +23,7 @@ describe('an approval whose reviewers were kept from a file that the base does n
     const { repo, critic, review, reviewNarrowly } = withHiddenFile();
     expect((await reviewNarrowly()).gate_open).toBe(true);
     const gate = await repo.json('gate');
-    expect(gate.open).toBe(false);
+    expect(gate).toMatchObject({ open: false, message: expect.stringContaining('the base does not ignore') });
     expect.soft(await repo.json('status', 'feat')).toMatchObject({ standing: gate.state, ...shown(gate) });
     expect.soft((await repo.json('status')).cases).toMatchObject([{ standing: gate.state, review_due: true }]);
 
