@@ -1,5 +1,6 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { remembered } from './remembered.js';
 import { changes, finding, model } from './reviewers.js';
 import { programPath, repository } from './sandbox.js';
 
@@ -49,14 +50,16 @@ export function addRealSandbox({ bin }) {
 }
 
 /** Case `feat`, whose F1 is open. `prove(…)` runs the command with an author that gives those results in turn. */
-export async function reviewedDefect({ files = {}, findings = [SUB_ADDS], sandbox = addStandInSandbox } = {}) {
-  const repo = repository({ 'm.js': ADD, ...files });
-  sandbox?.(repo);
-  repo.git('checkout', '-qb', 'feat');
-  repo.commit({ 'm.js': BUGGY }, 'Add sub');
-  const critic = model(repo, 'critic', changes(...findings));
-  const author = model(repo, 'author', reproduction());
-  await repo.gainsay('review', ...critic.flags);
-  const prove = (...results) => repo.json('prove', '--author', author.will(...results).spec);
-  return { repo, critic, author, prove };
-}
+export const reviewedDefect = remembered(
+  async ({ files = {}, findings = [SUB_ADDS], sandbox = addStandInSandbox } = {}) => {
+    const repo = repository({ 'm.js': ADD, ...files });
+    sandbox?.(repo);
+    repo.git('checkout', '-qb', 'feat');
+    repo.commit({ 'm.js': BUGGY }, 'Add sub');
+    const critic = model(repo, 'critic', changes(...findings));
+    const author = model(repo, 'author', reproduction());
+    await repo.gainsay('review', ...critic.flags);
+    const prove = (...results) => repo.json('prove', '--author', author.will(...results).spec);
+    return { repo, critic, author, prove };
+  },
+);

@@ -17,10 +17,21 @@ import { runReused, startFresh } from './command.js';
 const WINDOWS = process.platform === 'win32';
 const TOOLS = ['git', 'sh', 'bash', 'cat', 'sleep', 'env', 'ls', 'rm', 'touch', 'chmod', 'sed', 'grep', 'uname'];
 
+/** The temporary folders of the test that is running. */
+export const foldersInUse = new Set();
+
+export function removeAfterTest(folder) {
+  foldersInUse.add(folder);
+  onTestFinished(() => {
+    foldersInUse.delete(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
+}
+
 /** A temporary folder that is removed when the test ends. */
 export function temporaryFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'gainsay-test-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  removeAfterTest(folder);
   return folder;
 }
 
@@ -114,7 +125,9 @@ export function plainFolder() {
 /** A repository on `main`, with `files` as its first commit, or with no commit. */
 export function repository(files) {
   const repo = plainFolder();
-  repo.git('init', '-q', '-b', 'main');
+  // Git's template is a dozen sample hooks, which would be written and removed for every test.
+  repo.git('init', '-q', '-b', 'main', '--template=');
+  mkdirSync(repo.path('.git/hooks'));
   if (files) repo.commit(files, 'Start');
   return repo;
 }
