@@ -9,6 +9,7 @@ import { ensureStore, readIdentity, type Store } from '../git/repository.js';
 import { commitToLedger, formatAuthor, type Identity } from './commit.js';
 import { eventFiles, eventId, type LedgerFile, readEventFile } from './layout.js';
 import { checkSignature, signLine } from './signatures.js';
+import { noteCommit } from './tip-files.js';
 import { type LedgerView, viewLedger } from './view.js';
 
 /** A case that events are being added to. `kase` is always up to date with them. Credentials in them are masked. */
@@ -87,7 +88,8 @@ export function append<Result>(store: Store, decide: (transaction: Transaction) 
     const parents = view.tips.slice(0, 1).map(({ commit }) => commit);
     const message = `${slugs.join(', ')}: ${[...new Set(added.map(({ type }) => type))].join(', ')}`;
     const adopted = slugs.flatMap((slug) => fetchedOnly(view, slug));
-    return { commit: { parents, files: [...adopted, ...files], message, author }, result };
+    const commit = { parents, files: [...adopted, ...files], message, author };
+    return { commit, result, onCommit: (id) => noteCommit(store, id, parents[0], commit.files) };
   });
 }
 

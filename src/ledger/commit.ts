@@ -39,13 +39,15 @@ const RACE_PATIENCE_MS = 120_000;
  */
 export async function commitToLedger<Result>(
   store: Store,
-  prepare: () => { commit: LedgerMove | null; result: Result },
+  prepare: () => { commit: LedgerMove | null; result: Result; onCommit?: (id: string) => void },
 ): Promise<Result> {
   const started = Date.now();
   for (let attempt = 1; ; attempt++) {
     const began = Date.now();
-    const { commit, result } = prepare();
-    if (!commit || tryCommit(store, commit)) return result;
+    const { commit, result, onCommit } = prepare();
+    const id = commit && tryCommit(store, commit);
+    if (id) onCommit?.(id);
+    if (id || !commit) return result;
     const waited = Date.now() - started;
     if (waited > RACE_PATIENCE_MS || Math.min(clearDeadLock(store), waited) > LOCK_PATIENCE_MS) {
       throw new GainsayError(
@@ -62,7 +64,7 @@ function buildImportStream({ parents, files, message, author }: LedgerCommit): C
   const data = (content: Chunk): Chunk[] => [`data ${Buffer.byteLength(content)}\n`, content, '\n'];
   const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
   return [
-    `commit ${LEDGER_REF}\ncommitter ${author.name} <${author.email}> now\n`,
+    `commit ${LEDGER_REF}\nmark :1\ncommitter ${author.name} <${author.email}> now\n`,
     ...data(message),
     ...parents.map((parent, at) => `${at === 0 ? 'from' : 'merge'} ${parent}\n`),
     ...files.flatMap((file) => {
@@ -71,18 +73,19 @@ function buildImportStream({ parents, files, message, author }: LedgerCommit): C
         ? [`M 100644 ${file.blob} ${path}\n`]
         : [`M 100644 inline ${path}\n`, ...data(file.content)];
     }),
+    '\nget-mark :1\n',
   ];
 }
 
-/** False if another writer got in first: `fast-import` refuses to move a ref anywhere but forwards. */
-function tryCommit(store: Store, move: LedgerMove): boolean {
+/** Gives the ledger's new tip. Null if another writer got in first: `fast-import` refuses to move a ref anywhere but forwards. */
+function tryCommit(store: Store, move: LedgerMove): string | null {
   const body = 'forwardTo' in move ? [`reset ${LEDGER_REF}\nfrom ${move.forwardTo}\n`] : buildImportStream(move);
   const input = Buffer.concat([...body, 'done\n'].map((chunk) => Buffer.from(chunk)));
   const durable = ['-c', 'core.fsync=committed,reference', '-c', 'core.fsyncMethod=batch'];
   const command = [...durable, 'fast-import', '--quiet', '--done', '--date-format=now'];
-  const { status, stderr } = asWriter(store, () => tryGit(store, command, input));
-  if (status === 0) return true;
-  if (/[Nn]ot updating|File exists|but expected|reference already exists/.test(stderr)) return false;
+  const { status, stdout, stderr } = asWriter(store, () => tryGit(store, command, input));
+  if (status === 0) return 'forwardTo' in move ? move.forwardTo : stdout.toString().trim();
+  if (/[Nn]ot updating|File exists|but expected|reference already exists/.test(stderr)) return null;
   const cause = stderr.split('\n')[0] || 'git was killed';
   throw new GainsayError('ledger-unwritable', `The ledger in ${store.commonDir} could not be written: ${cause}`);
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Case, type CaseName, slugKey } from '../core/case.js';
 import { type CaseBrief, summarizeCase } from '../core/case-brief.js';
 import { gitText } from '../git/git.js';
-import { readObjects, readTreeEntries } from '../git/objects.js';
+import { readObjects } from '../git/objects.js';
 import type { Store } from '../git/repository.js';
 import { listTree } from '../git/trees.js';
 import { type ListedEvents, recallBriefs } from './briefs.js';
@@ -19,6 +19,7 @@ import {
   parseIndexName,
   trackingRef,
 } from './layout.js';
+import { openTips } from './tip-files.js';
 
 export interface Tip {
   ref: string;
@@ -58,8 +59,6 @@ export function listTips(store: Store): Tip[] {
 /** With up to this many cases under a key, reading them all is as quick as recalling their briefs. */
 const FEW_CASES = 8;
 
-type Listing = { name: string; id: string; commit: string }[];
-
 const latestViews = new WeakMap<Store, LedgerView>();
 
 /** The ledger as it is now. Until a tip moves, this gives the same view, so no case is fetched from git twice. */
@@ -72,46 +71,15 @@ export function viewLedger(store: Store, tips: Tip[] = listTips(store)): LedgerV
 
 function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
-  const folders = new Map<string, FileCopy[]>();
-  const listings = new Map<string, Listing>();
+  const { list, read } = openTips(store, commits);
   const indexes = new Map<IndexKey, ListedEvents>();
   const recalled = new Map<IndexKey, { team: Store['team']; briefs: CaseBrief[][] }>();
 
-  /** The entries of each folder, across all tips. */
-  function list(paths: string[]): Listing[] {
-    const wanted = [...new Set(paths)].filter((path) => !listings.has(path));
-    const names = wanted.flatMap((path) => commits.map((commit) => `${commit}:${path}`));
-    const trees = readObjects(store, names);
-    wanted.forEach((path, row) => {
-      const entries = commits.flatMap((commit, column) =>
-        readTreeEntries(trees[row * commits.length + column] ?? null).map(({ name, id }) => ({ name, id, commit })),
-      );
-      listings.set(path, entries);
-    });
-    return paths.map((path) => listings.get(path) ?? []);
-  }
-
-  function load(keys: string[]): void {
-    const wanted = keys.filter((key) => !folders.has(key));
-    const listed = list(wanted.map(caseFolder));
-    const ids = [...new Set(listed.flat().map(({ id }) => id))];
-    const blobs = new Map(readObjects(store, ids).map((blob, at) => [ids[at], blob]));
-    wanted.forEach((key, at) => {
-      const files = (listed[at] ?? []).filter(({ id }) => blobs.get(id)?.type !== 'tree');
-      const copies = files.map(({ name, id, commit }) => ({
-        path: `${caseFolder(key)}/${name}`,
-        commit,
-        content: blobs.get(id)?.content ?? Buffer.alloc(0),
-      }));
-      folders.set(key, copies);
-    });
-  }
-
   function casesIn(keys: string[], expected: { id: string; key: string }[] = []): Case[] {
-    load(keys);
+    const copies = read(keys.map(caseFolder));
     const ids = new Map(keys.map((key) => [key, new Set<string>()]));
     for (const { key, id } of expected) ids.get(key)?.add(id);
-    return [...ids].flatMap(([key, some]) => casesInFolder(store, key, folders.get(key) ?? [], some));
+    return keys.flatMap((key, at) => casesInFolder(store, key, copies[at] ?? [], ids.get(key) ?? new Set()));
   }
 
   function readIndex(key: IndexKey): ListedEvents {
@@ -128,10 +96,10 @@ function openView(store: Store, tips: Tip[]): LedgerView {
 
   /** For each of these folders, its cases that have an event in the index, or may have had one. */
   function readListed(index: ListedEvents, keys: string[]): Case[][] {
-    load(keys);
-    return keys.map((key) => {
+    const copies = read(keys.map(caseFolder));
+    return keys.map((key, at) => {
       const ids = index.get(key) ?? new Set<string>();
-      return casesInFolder(store, key, folders.get(key) ?? [], ids).filter(
+      return casesInFolder(store, key, copies[at] ?? [], ids).filter(
         ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
       );
     });
@@ -204,10 +172,7 @@ function openView(store: Store, tips: Tip[]): LedgerView {
       );
       return new Set(listed.filter((digest) => signed.has(digest)));
     },
-    copies(slug) {
-      load([slugKey(slug)]);
-      return folders.get(slugKey(slug)) ?? [];
-    },
+    copies: (slug) => read([caseFolder(slugKey(slug))]).flat(),
   };
   return view;
 }
