@@ -1,18 +1,33 @@
 import { type Git, gitAnswer, gitText } from './git.js';
-import type { Store } from './repository.js';
+import { currentBranch, resolveCommit, type Store } from './repository.js';
 
 /**
  * Every local and remote branch by its full name. `target` is the branch that a remote's `HEAD` points to, and `upstream`
  * the one that a local branch tracks. Each is empty if there is none.
  */
-export type Branches = Map<string, { target: string; upstream: string }>;
+export type Branches = Map<string, { commit: string; isCheckedOut: boolean; target: string; upstream: string }>;
 
 const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
 
 export function listBranches(git: Git): Branches {
-  const format = '--format=%(refname) %(symref) %(upstream)';
-  const lines = gitText(git, ['for-each-ref', format, 'refs/remotes', 'refs/heads']).matchAll(/^(\S+) (\S*) (.*)$/gm);
-  return new Map([...lines].map(([, ref = '', target = '', upstream = '']) => [ref, { target, upstream }]));
+  const format = '--format=%(HEAD)%(refname) %(objectname) %(symref) %(upstream)';
+  const listed = gitText(git, ['for-each-ref', format, 'refs/remotes', 'refs/heads']);
+  return new Map(
+    [...listed.matchAll(/^(.)(\S+) (\S+) (\S*) (.*)$/gm)].map(
+      ([, mark, ref = '', commit = '', target = '', upstream = '']) => [
+        ref,
+        { commit, isCheckedOut: mark === '*', target, upstream },
+      ],
+    ),
+  );
+}
+
+/** `head` is null before the first commit, and `branch` on a detached HEAD. Only those two need more calls to git. */
+export function readHead(git: Git, branches = listBranches(git)): { head: string | null; branch: string | null } {
+  for (const [ref, { commit, isCheckedOut }] of branches) {
+    if (isCheckedOut) return { head: commit, branch: ref.replace(/^refs\/heads\//, '') };
+  }
+  return { head: resolveCommit(git, 'HEAD'), branch: currentBranch(git) };
 }
 
 /** `main`, for `refs/heads/main` or `refs/remotes/origin/main`. */

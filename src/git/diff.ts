@@ -1,4 +1,4 @@
-import { gitBytes, gitFields } from './git.js';
+import { gitBytes } from './git.js';
 import { editTree, NO_USER_ATTRIBUTES, type ScratchStore, withoutAttributes } from './trees.js';
 
 /** One file's part of a diff. */
@@ -8,6 +8,8 @@ export interface FileDiff {
   from: string | null;
   status: 'added' | 'deleted' | 'renamed' | 'modified';
   patch: string;
+  /** The object on each side, or zeros where there is none. */
+  ids: [string, string];
 }
 
 const STATUSES: Record<string, FileDiff['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -41,20 +43,29 @@ export function diffTrees(
 
 function patchesBetween(store: ScratchStore, oldTree: string, newTree: string, flags: string[]): FileDiff[] {
   const git = withoutAttributes(store);
-  const diff = [...NO_USER_ATTRIBUTES, 'diff-tree', '-r', '-M', '--ignore-submodules=none', oldTree, newTree];
-  const fields = gitFields(git, [...diff, '--name-status', '-z']);
+  const compare = ['diff-tree', '-r', '-M', '--ignore-submodules=none', '--raw', '-z'];
   const format = [...flags, `--unified=${CONTEXT_LINES}`, '--no-ext-diff', '--no-textconv', '--no-color'];
-  const output = gitBytes(git, [...diff, ...format]).toString();
-  const patches = output.split(/(?<=\n)(?=diff --git )/);
+  const output = gitBytes(git, [...NO_USER_ATTRIBUTES, ...compare, ...format, oldTree, newTree]).toString();
+  if (output === '') return [];
+  // Git lists the files, then an empty field, then their patches.
+  const listEnd = output.indexOf('\0\0');
+  const fields = output.slice(0, listEnd).split('\0');
+  const patches = output.slice(listEnd + 2).split(/(?<=\n)(?=diff --git )/);
   const files: FileDiff[] = [];
   for (let field = 0, patch = 0; field < fields.length; ) {
-    const letter = fields[field++]?.[0] ?? '';
+    const [, , oldId = '', newId = '', [letter = ''] = ''] = fields[field++]?.split(' ') ?? [];
     const from = letter === 'R' ? (fields[field++] ?? null) : null;
     // A file that becomes a link, or the reverse, has two patches.
     const count = letter === 'T' ? 2 : 1;
     const text = patches.slice(patch, patch + count).join('');
     patch += count;
-    files.push({ path: fields[field++] ?? '', from, status: STATUSES[letter] ?? 'modified', patch: text });
+    files.push({
+      path: fields[field++] ?? '',
+      from,
+      status: STATUSES[letter] ?? 'modified',
+      patch: text,
+      ids: [oldId, newId],
+    });
   }
   return files;
 }

@@ -30,8 +30,12 @@ export interface Work {
  */
 
 /** The base of a change for which none is named. */
-export function chooseBase(store: Store, view: LedgerView, work: Work): Base & { isLayer: boolean } {
-  const branches = listBranches(store);
+export function chooseBase(
+  store: Store,
+  view: LedgerView,
+  work: Work,
+  branches: Branches,
+): Base & { isLayer: boolean } {
   const trunk = findTrunk(store, view, work, branches);
   // A pull request is reviewed against its target, whatever its author's cases say.
   const layer = readPullTarget(store) ? null : findLowerLayer(store, view, work, trunk, branches);

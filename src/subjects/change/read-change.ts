@@ -2,10 +2,9 @@ import { GainsayError } from '../../core/errors.js';
 import { type ChangedPath, type ChangeSubject, changeDigest, type Version, versionKey } from '../../core/subject.js';
 import { counted, shellWord } from '../../core/text.js';
 import { type Base, mergeBase, parentBase, requireCommit } from '../../git/base.js';
-import { resolveRefName } from '../../git/branches.js';
+import { type Branches, listBranches, readHead, resolveRefName } from '../../git/branches.js';
 import { type ConcealedEdit, findConcealedEdits } from '../../git/concealed-edits.js';
 import { isUtf8Name } from '../../git/git.js';
-import { currentBranch, resolveCommit } from '../../git/repository.js';
 import { changedPaths, editTree, resolveTree } from '../../git/trees.js';
 import { type Checkout, stagedTree, type WorkTree } from '../../git/work-tree.js';
 import type { LedgerView } from '../../ledger/view.js';
@@ -37,9 +36,11 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
   const { commit, staged } = selector;
   if (commit !== undefined && staged) throw new GainsayError('usage', 'Give --staged or --commit, not both.');
   const form = commit !== undefined ? 'commit' : staged ? 'staged' : 'work';
-  const head = commit === undefined ? resolveCommit(checkout, 'HEAD') : requireCommit(checkout, commit);
-  const branch = nameBranch(checkout, commit);
-  const base = findBase(checkout, view, { form, head, branch }, selector.base);
+  const branches = listBranches(checkout);
+  const checkedOut = readHead(checkout, branches);
+  const head = commit === undefined ? checkedOut.head : requireCommit(checkout, commit);
+  const branch = nameBranch(checkout, commit) ?? checkedOut.branch ?? (checkout.env.GITHUB_HEAD_REF || 'detached');
+  const base = findBase(checkout, view, { form, head, branch }, selector.base, branches);
   const { tree, withheld, untracked, nested } = newSide(checkout, form, head);
 
   const baseTree = resolveTree(checkout, base.commit);
@@ -85,12 +86,13 @@ function findBase(
   view: LedgerView,
   { form, head, branch }: Pick<ChangeSubject, 'form' | 'head' | 'branch'>,
   named: string | undefined,
+  branches: Branches,
 ): Base & { isLayer?: boolean } {
   if (named !== undefined) return mergeBase(checkout, named, head);
   if (head === null) return { commit: null, name: 'the empty repository' };
   if (form === 'commit') return parentBase(checkout, head);
   if (form === 'staged') return { commit: head, name: 'HEAD' };
-  return chooseBase(checkout, view, { branch, head });
+  return chooseBase(checkout, view, { branch, head }, branches);
 }
 
 function newSide(checkout: Checkout, form: ChangeSubject['form'], head: string | null): WorkTree {
@@ -129,11 +131,12 @@ function withSecrets(paths: ChangedPath[], withheld: Map<string, Version>): Chan
   return [...entries.values()].filter((entry) => versionKey(entry.old) !== versionKey(entry.new));
 }
 
-function nameBranch(checkout: Checkout, commit: string | undefined): string {
+/** The branch or pull request that `commit` names, if it names one. */
+function nameBranch(checkout: Checkout, commit: string | undefined): string | null {
   const ref = commit && resolveRefName(checkout, commit);
   const named = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref ?? '')?.[1];
   const pull = /^refs\/gainsay\/pull\/(\d+)/.exec(ref ?? '')?.[1];
-  return named ?? (pull ? `pr-${pull}` : (currentBranch(checkout) ?? (checkout.env.GITHUB_HEAD_REF || 'detached')));
+  return named ?? (pull ? `pr-${pull}` : null);
 }
 
 function emptyChange(form: ChangeSubject['form'], base: Base): GainsayError {

@@ -1,6 +1,6 @@
+import { readHead } from '../../../git/branches.js';
 import { gitFields } from '../../../git/git.js';
 import { readObjects } from '../../../git/objects.js';
-import { currentBranch, resolveCommit } from '../../../git/repository.js';
 import { changedPaths, editTree, listTree, pinTrees, resolveTree, SUBMODULE_MODE } from '../../../git/trees.js';
 import { type Checkout, stagedTree } from '../../../git/work-tree.js';
 import { grounderFor } from '../../../review/ground/grounding.js';
@@ -15,12 +15,18 @@ import { readIntake, reportPaths } from './stored-intake.js';
 /** The checkout as it is now, less the files in `reports`. Its trees are pinned, so any state can be got back. */
 export function readGitState(checkout: Checkout, reports: string[]): GitState {
   const { tree: whole } = safeWorkTree(checkout);
-  const tree = editTree(checkout, whole, new Map(reports.map((path) => [path, null])));
+  // Git usually ignores the reports, and the tree then needs no edit.
+  const files = listTree(checkout, whole);
+  const tree = editTree(
+    checkout,
+    whole,
+    new Map(reports.filter((path) => files.has(path)).map((path) => [path, null])),
+  );
   const index = stagedTree(checkout);
   pinTrees(checkout, [tree, index]);
   const listIntended = ['diff-files', '--ita-invisible-in-index', '--diff-filter=A', '--name-only', '-z'];
   const intended = gitFields(checkout, listIntended);
-  return { tree, index, intended, head: resolveCommit(checkout, 'HEAD'), branch: currentBranch(checkout) };
+  return { tree, index, intended, ...readHead(checkout) };
 }
 
 /** A run's checkout as it is now. */
