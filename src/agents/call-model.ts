@@ -14,7 +14,7 @@ export type Next<Result> = { result: Result } | { again: Partial<AgentRequest> }
  * it is told. Each call gets a folder of its own inside `first.scratch`, and `usage` is that of them all.
  */
 export async function callModel<Result>(
-  { warn, warnings, signal }: Pick<AgentRequest, 'signal'> & { warn(text: string): void; warnings: string[] },
+  { warn, signal }: Pick<AgentRequest, 'signal'> & { warn(text: string): void },
   { agent, fallback }: { agent: Agent; fallback?: object | undefined },
   first: Omit<AgentRequest, 'signal' | 'patienceSeconds'>,
   read: (reply: AgentResult, calls: number) => Next<Result> | Promise<Next<Result>>,
@@ -25,7 +25,7 @@ export async function callModel<Result>(
     const scratch = mkdtempSync(join(first.scratch, 'call-'));
     const reply = await agent.call({ ...request, signal, patienceSeconds, scratch });
     usage = addUsage(usage, reply.usage);
-    if (reply.ok && reply.warning && !warnings.includes(reply.warning)) warn(reply.warning);
+    if (reply.ok && reply.warning) warn(reply.warning);
     // Some programs echo their input, and a verdict or a result in the material is not the model's.
     if (reply.ok) reply.text = reply.text.replace(request.prompt.trim(), '').replace(request.packet.trim(), '');
     const next = await read(reply, calls);

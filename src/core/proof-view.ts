@@ -74,9 +74,14 @@ function noteView(
   };
 }
 
-/** The status for a list. A pass that no signer saw is only its writer's word, so it is not called proven. */
-export function nameProof({ proof, reproduction }: ProofView): string {
-  return proof === 'proven' && reproduction?.unsigned ? UNSIGNED : proof;
+/** A pass that no signer saw is only its writer's word, so it is not called proven. */
+export function isProven({ proof, reproduction }: ProofView): boolean {
+  return proof === 'proven' && !reproduction?.unsigned;
+}
+
+/** The status for a list. */
+export function nameProof(view: ProofView): string {
+  return view.proof === 'proven' && !isProven(view) ? UNSIGNED : view.proof;
 }
 
 /** What Gainsay saw, in plain sentences. Null if nobody has tried to reproduce the finding. */

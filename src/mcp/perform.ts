@@ -107,7 +107,10 @@ async function readStatus(workspace: Workspace, args: ToolArguments<'status'>, c
     const { cases, consultations } = await status(context);
     return paragraphs(recentCasesText(cases), consultationsText(consultations));
   }
-  if (finding !== undefined) return lines(...show({ ...context, case: name, finding }).findings.map(findingDetailText));
+  if (finding !== undefined) {
+    const { findings } = await show({ ...context, case: name, finding });
+    return lines(...findings.map(findingDetailText));
+  }
   const result = await status({ ...context, case: name });
   return paragraphs(caseText(result, AGENT_LIMITS), nextCallText(result.next, reviewArguments(workspace, name)));
 }

@@ -1,6 +1,7 @@
 import { type Case, findRoundBehind, type Round, type Verdict } from '../core/case.js';
 import type { Outcome } from '../core/events.js';
 import { isHeldIn, ranked } from '../core/finding.js';
+import { isProven } from '../core/proof-view.js';
 import {
   type FindingView,
   findingView,
@@ -10,7 +11,6 @@ import {
   type SubjectView,
   subjectView,
 } from '../core/public-views.js';
-import { proofStatus } from '../core/reproduction.js';
 import type { RequirementView } from '../core/requirement-status.js';
 import type { LeftOut } from '../subjects/rules/left-out.js';
 import { selectorWords } from '../subjects/select.js';
@@ -85,9 +85,7 @@ export async function buildResult(
     against: against ? { paths: against.stored.paths, approved: against.stored.approved } : null,
     requirements: shown?.requirements ?? [],
     earlier: viewed(earlier),
-    proven: viewed(
-      kase.findings.filter((finding) => finding.state === 'addressed' && proofStatus(finding) === 'proven'),
-    ),
+    proven: viewed(kase.findings.filter(({ state }) => state === 'addressed')).filter(isProven),
     dispute: kinds.has('disputed') && !kinds.has('open'),
     gate_open: standing.state === 'approved',
     ...showInTheWay(standing, {

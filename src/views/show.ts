@@ -15,6 +15,7 @@ import {
 import { collectReviews } from '../core/round.js';
 import { keptPath } from '../ledger/kept.js';
 import { viewLedger } from '../ledger/view.js';
+import { ensureConfigLoaded } from '../workspace/config.js';
 import { type Context, openWorkspace } from '../workspace/workspace.js';
 
 export interface FindingDetail extends FindingView {
@@ -34,8 +35,10 @@ export interface Shown {
 }
 
 /** A case in every reviewer's own words, or one of its findings. */
-export function show(options: Context & { case: string; finding?: string | undefined }): Shown {
-  const { store } = openWorkspace(options);
+export async function show(options: Context & { case: string; finding?: string | undefined }): Promise<Shown> {
+  const workspace = openWorkspace(options);
+  await ensureConfigLoaded(workspace);
+  const { store } = workspace;
   const kase = requireCase(viewLedger(store), options.case);
   const one = options.finding === undefined ? null : findingNamed(kase, options.finding);
   const replies = kase.rounds.flatMap((round) =>

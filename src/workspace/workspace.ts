@@ -36,7 +36,7 @@ export interface Workspace {
   configFile: string | undefined;
   signal: AbortSignal | undefined;
   progress(progress: Progress): void;
-  /** Reports something that did not stop the command. */
+  /** Reports something that did not stop the command, once however often it is met. */
   warn(text: string): void;
   warnings: string[];
 }
@@ -57,6 +57,7 @@ export function openWorkspace(context: Context): Workspace {
     progress,
     warnings,
     warn(text) {
+      if (warnings.includes(text)) return;
       warnings.push(text);
       progress({ kind: 'warning', text });
     },

@@ -10,8 +10,8 @@ export function define(command: Command): void {
   command
     .argument('<case>')
     .argument('[finding]', 'a label, such as F3')
-    .action((name: string, finding: string | undefined) => {
-      finish(command, show({ ...commandContext(command), case: name, finding }), shownText);
+    .action(async (name: string, finding: string | undefined) => {
+      finish(command, await show({ ...commandContext(command), case: name, finding }), shownText);
     });
 }
 

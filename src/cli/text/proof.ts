@@ -1,4 +1,4 @@
-import { describeProof, type ProofView, runToShow } from '../../core/proof-view.js';
+import { describeProof, isProven, type ProofView, runToShow } from '../../core/proof-view.js';
 import { lines, oneLine, printable } from '../../core/text.js';
 import { paint, wrapped } from '../output.js';
 
@@ -12,7 +12,7 @@ export function proofText(view: ProofView, indent: string): string {
   const sentence = wrapped(oneLine(words), indent).replace(/\w+/, (status) => paint(PROOF_TONES[proof], status));
   const run = runToShow(view);
   if (!run) return sentence;
-  const passes = proof === 'proven' && view.proof_note === null;
+  const passes = isProven(view) && view.proof_note === null;
   const bar = `${indent}${paint(passes ? 'dim' : 'red', '│')}`;
   const failing = printable(run.lines).split('\n').filter(Boolean);
   return lines(
