@@ -7,7 +7,7 @@ import { finding, findingsFile, json, proposal, sampleSpec } from '../workflows/
 import { FINDINGS, project, SIDECAR, SPEC, submit } from '../workflows/consolidate/project.js';
 import { hosting } from '../workflows/consult/hosting.js';
 import { reply } from '../workflows/consult/script.js';
-import { ANSWERS, FIX_FILES, FIXED_CART, reviewedShop, shop, writing } from '../workflows/receive/shop.js';
+import { ANSWERS, FIX_FILES, FIXED_CART, reviewShop, shop, writing } from '../workflows/receive/shop.js';
 
 const [OWN, OTHER] = [token('own'), token('other')];
 const MASK = 'MASKED-CREDENTIAL';
@@ -64,7 +64,7 @@ test('receive runs the real check, records its output masked, and undoes a mask 
   const repo = shop();
   const line = `// Signed with ${OWN}\n`;
   repo.write('src/cart.js', repo.read('src/cart.js') + line);
-  await reviewedShop('major', repo);
+  await reviewShop(repo);
   const fromEnv = password('env');
   const check = `echo ${OTHER} > ${repo.base}/given; node check.js > /dev/null 2>&1 || { echo F1 is still broken; echo ${OTHER} $SHOP_PASSWORD at $HOME/app.js; exit 1; }`;
   const fix = writing({ ...FIX_FILES, 'src/cart.js': FIXED_CART + maskCredentials(line) }, ANSWERS.fix);

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { consolidate } from '../../../src/workflows/consolidate/command.js';
 import { model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
+import { rememberedRun } from '../remembered-run.js';
 import { deferral, finding, findingsFile, framed, json, proposal, REQUEST, rewrite, sampleSpec } from './fixtures.js';
 import { ACTIVE, addedLines, answer, FINDINGS, ORIGINAL, project, SESSION, SIDECAR, SPEC, submit } from './project.js';
 
@@ -100,22 +101,31 @@ describe('a dry run', () => {
     expect([addedLines(repo), author.calls().length, repo.read(SIDECAR)]).toEqual([[LINE], 2, ORIGINAL]);
   });
 
+  const previewed = rememberedRun(async () => {
+    const repo = project();
+    await inProcess(repo, { author: model(repo, 'author', proposal()).spec, dryRun: true });
+    return { repo };
+  });
+
   test.each([
     ['the spec has changed', (repo) => void repo.write(SPEC, ORIGINAL.replace('Ship', 'Release'))],
     ['the findings have changed', (repo) => void repo.write(FINDINGS, json(findingsFile([finding({ fix: 'No.' })])))],
     ['a recheck is now wanted', () => ({ recheck: true })],
   ])('is not written if %s', async (_, change) => {
-    const repo = project();
-    await inProcess(repo, { author: model(repo, 'author', proposal()).spec, dryRun: true });
+    const { repo } = await previewed();
     expect((await inProcess(repo, change(repo))).step.id).toBe('integrate-1.2');
   });
 });
 
 describe('files that change meanwhile', () => {
-  test('an edited spec stops the run, which starts again from the edit', async () => {
+  const started = rememberedRun(async () => {
     const repo = project();
+    return { repo, task: await inProcess(repo) };
+  });
+
+  test('an edited spec stops the run, which starts again from the edit', async () => {
+    const { repo, task } = await started();
     const edited = ORIGINAL.replace('Ship', 'Release');
-    const task = await inProcess(repo);
     repo.write(SPEC, edited);
     expect(await submit(repo, task, proposal())).toMatchObject({
       code: 2,
@@ -138,8 +148,7 @@ describe('files that change meanwhile', () => {
   });
 
   test('a newer review is not deleted', async () => {
-    const repo = project();
-    const task = await inProcess(repo);
+    const { repo, task } = await started();
     const newer = json(findingsFile([finding({ title: 'Newer' })]));
     repo.write(FINDINGS, newer);
     expect((await submit(repo, task, proposal())).warnings.join()).toContain('so it is kept');
@@ -148,12 +157,12 @@ describe('files that change meanwhile', () => {
 });
 
 describe('a refined spec', () => {
-  async function refined() {
+  const refined = rememberedRun(async () => {
     const repo = project();
     const author = model(repo, 'author', proposal(), deferral('new-what', 'charts'));
     await inProcess(repo, { author: author.spec });
     return { repo, author };
-  }
+  });
 
   test('does not take the same findings twice, even after an edit', async () => {
     const { repo, author } = await refined();

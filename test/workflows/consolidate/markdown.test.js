@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
+import { rememberedRun } from '../remembered-run.js';
 import { framed, judgement, proposal } from './fixtures.js';
 import { answer, submit } from './project.js';
 
@@ -18,7 +20,7 @@ const REFINED = PLAN.replace('Join the fields', 'Quote the fields, and join them
   '2. Test a note with a comma.\n\n## Notes from review\n\n- Prevent (P2): Commas shift columns.\n',
 );
 
-async function reviewed(files = { 'plan.md': PLAN }, findings = [COMMAS], ...args) {
+const reviewed = remembered(async (files = { 'plan.md': PLAN }, findings = [COMMAS], ...args) => {
   const repo = repository(files);
   await repo.gainsay(
     'review',
@@ -26,7 +28,14 @@ async function reviewed(files = { 'plan.md': PLAN }, findings = [COMMAS], ...arg
     ...model(repo, 'a', changes(...findings)).flags,
   );
   return repo;
-}
+});
+
+/** The plan has been refined, and the closing question waits. */
+const consolidated = rememberedRun(async () => {
+  const repo = await reviewed();
+  await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
+  return { repo };
+});
 
 const listStates = async (repo, name) => (await repo.json('status', name)).findings.map(({ state }) => state);
 
@@ -76,8 +85,7 @@ test('the feedback section is not shown, is kept, and may change during the run'
 });
 
 test('a backup is no part of a change under review, unless someone else wrote it', async () => {
-  const repo = await reviewed();
-  await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
+  const { repo } = await consolidated();
   repo.write('app.js.pre-consolidation', 'hidden();\n');
   const { subject } = await repo.json('review', ...model(repo, 'b', approve()).flags);
   expect(subject.files).toEqual(['app.js.pre-consolidation', 'plan.md']);
@@ -153,15 +161,18 @@ describe('a finding that needs a person', () => {
     expect((await repo.json('consolidate', 'plan.md')).error.code).toBe('no-findings');
   });
 
+  const asked = rememberedRun(async () => {
+    const repo = await reviewed(undefined, [WHO]);
+    const framing = await repo.json('consolidate', 'plan.md');
+    const { step } = await submit(repo, framing, { questions: [framed()], severities: [] });
+    return { repo, step };
+  });
+
   test.each([
     [{}, 0],
     [{ CLAUDECODE: '1' }, 1],
   ])('is asked first, and only their own answer settles it (%j)', async (env, undecided) => {
-    const repo = await reviewed(undefined, [WHO]);
-    const { step } = await submit(repo, await repo.json('consolidate', 'plan.md'), {
-      questions: [framed()],
-      severities: [],
-    });
+    const { repo, step } = await asked();
     expect((await answer(repo, { case: 'plan', step }, 'yes')).error.code).toBe('bad-answer');
     const { json } = await repo.run(['answer', 'plan', 'Admins', '--step', step.id, '--json'], { env });
     await submit(repo, json, deciding('Q1'));
@@ -210,8 +221,7 @@ describe('bad input', () => {
 });
 
 test('the closing question is not the next step once the plan has been reviewed again', async () => {
-  const repo = await reviewed();
-  await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
+  const { repo } = await consolidated();
   await repo.gainsay('review', 'plan.md', ...model(repo, 'b', approve()).flags);
   expect(await repo.json('status', 'plan')).toMatchObject({ unfinished_run: null, review_due: false, next: null });
 });

@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { plainFolder } from '../../support/sandbox.js';
-import { hosting } from './hosting.js';
+import { hosting, hostingAtStart, rememberedHost } from './hosting.js';
 import { question, reply } from './script.js';
 
 describe('a fresh request', () => {
@@ -85,8 +85,7 @@ describe('resuming', () => {
   });
 
   test('an edit to consultation.md is set aside, and a link out of the folder is not followed', async () => {
-    const it = hosting();
-    await it.consult('Add CSV export');
+    const it = await hostingAtStart();
     it.repo.write(it.file('consultation.md'), `Mine\n${it.repo.read(it.file('consultation.md'))}`);
     const [warning] = (await it.run(['next', 'add-csv-export'])).warnings;
     expect(it.repo.read(it.file(/consultation\.edited\S+md/.exec(warning)[0]))).toMatch(/^Mine/);
@@ -99,7 +98,7 @@ describe('resuming', () => {
 describe('--plan', () => {
   const PLAN = '# Export\n\nEnd of steps.\n\n## References\n\n- [rows](../src/report.js)\n- `api.md`\n';
 
-  async function revised(saved = PLAN) {
+  const revised = rememberedHost(async (saved = PLAN) => {
     const it = hosting(reply(4, 'REVISE', ['No header row']));
     it.repo.commit({ 'docs/export.md': saved, 'docs/api.md': 'THE API' });
     expect((await it.consult('--plan', 'docs/export.md', '--stop-at', '4')).step.text).toContain(
@@ -108,7 +107,7 @@ describe('--plan', () => {
     await it.answer('1');
     expect((await it.work()).step.text).toMatch(/Should the revised plan replace .*docs\/export\.md/);
     return it;
-  }
+  });
 
   test("reviews a copy with its references, and replaces the user's file with its own paths and line ends", async () => {
     const asSaved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { model, shell } from '../../support/reviewers.js';
-import { FILES, hosting } from './hosting.js';
+import { FILES, hosting, hostingAtGate, hostingAtStart } from './hosting.js';
 import { DRAFT, NO_QUESTION, question, reply } from './script.js';
 
 const APPROVED = reply(5, 'APPROVED', [], 'A tidy plan.');
@@ -40,8 +40,8 @@ test('a whole consultation, with the host as author', async () => {
 });
 
 test("a met target is no approval in the repository's ledger", async () => {
-  const it = hosting(reply(4, 'REVISE', ['No header row']));
-  await it.toGate('--stop-at', '4');
+  const it = await hostingAtGate('--stop-at', '4');
+  it.reviewer.will(reply(4, 'REVISE', ['No header row']));
   const reviewed = it.repo.write('reviewed.md', it.repo.read(it.file('plan.md')));
   await it.answer('1');
   expect(await it.work()).toMatchObject({ code: 0, stop_reason: 'target-met', final_plan_reviewed: false });
@@ -53,8 +53,7 @@ test("a met target is no approval in the repository's ledger", async () => {
 });
 
 test('a stale or malformed submission is refused, and changes nothing', async () => {
-  const it = hosting();
-  await it.consult('Add CSV export');
+  const it = await hostingAtStart();
   const first = it.last.step.id;
   await it.submit(question());
   await it.answer('1');
@@ -69,16 +68,15 @@ test('a stale or malformed submission is refused, and changes nothing', async ()
 });
 
 test('a file that the host changes during a task is named, since it may only read', async () => {
-  const it = hosting();
-  await it.consult('Add CSV export');
+  const it = await hostingAtStart();
   it.repo.write('src/report.js', 'IMPLEMENTED');
   expect((await it.submit(question())).warnings).toEqual([expect.stringMatching(/may not write: src\/report\.js$/)]);
 });
 
 describe('reviewers', () => {
   test('are told the shape of a reply and what each rating means, and have no file to read', async () => {
-    const it = hosting(shell(`ls -A > "$folder/files"; echo '${APPROVED}'`));
-    await it.toGate();
+    const it = await hostingAtGate();
+    it.reviewer.will(shell(`ls -A > "$folder/files"; echo '${APPROVED}'`));
     expect((await it.answer('1')).stop_reason).toBe('approved');
     const [request] = it.reviewer.calls();
     expect(request).toMatch(/^RATING: .*\nVERDICT: .*\nACTIONABLE COMMENTS: /m);
@@ -95,8 +93,8 @@ describe('reviewers', () => {
   });
 
   test('a reply that disagrees with itself is no review', async () => {
-    const it = hosting(reply(5, 'APPROVED', ['No header row']));
-    await it.toGate();
+    const it = await hostingAtGate();
+    it.reviewer.will(reply(5, 'APPROVED', ['No header row']));
     expect((await it.answer('1')).step.text).toContain('approves with a reservation');
   });
 
@@ -108,9 +106,11 @@ describe('reviewers', () => {
   });
 
   test('one approval is not enough when the other of two reviewers fails', async () => {
-    const it = hosting(APPROVED);
-    await it.toGate(...model(it.repo, 'b', shell('exit 3')).flags);
+    const it = await hostingAtGate();
+    const panel = [it.reviewer.will(APPROVED), model(it.repo, 'b', shell('exit 3'))];
+    await it.run(['next', 'add-csv-export', ...panel.flatMap(({ flags }) => flags)]);
     expect((await it.answer('1')).step.text).toContain('could not be reviewed');
+    expect(panel.map(({ wasCalled }) => wasCalled())).toEqual([true, true]);
   });
 
   test('with none named, one of the configured panel is used; with none at all, that is said at the start', async () => {
@@ -127,11 +127,10 @@ describe('reviewers', () => {
 
 describe('references', () => {
   test('cannot reach outside the project, or be secret, ignored, binary or missing', async () => {
-    const it = hosting();
+    const it = await hostingAtStart();
     const { repo } = it;
     symlinkSync(it.state.write('private.txt', 'PRIVATE'), repo.path('link.txt'));
     repo.commit({ '.env': 'KEY=1', '.gitignore': 'local.txt\n', 'local.txt': 'x', 'logo.png': '\0' });
-    await it.consult('Add CSV export');
     await it.submit(NO_QUESTION);
     const causes = {
       '../home/private.txt': 'must be named',
@@ -154,8 +153,8 @@ describe('references', () => {
   });
 
   test('an edit to a copy after the gate is shown needs a fresh gate; a deleted plan is restored', async () => {
-    const it = hosting(APPROVED);
-    await it.toGate();
+    const it = await hostingAtGate();
+    it.reviewer.will(APPROVED);
     it.repo.write(it.file('references/src/report.js'), 'EDITED');
     rmSync(it.file('plan.md'));
     expect((await it.answer('1')).step.text).toContain('Question 2: Ready to run');

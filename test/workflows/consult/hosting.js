@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
+import { rememberedRun } from '../remembered-run.js';
 import { commentsIn, DRAFT, NO_QUESTION, revision, screening } from './script.js';
 
 export const FILES = { 'src/report.js': 'export const rows = () => [];\n', 'src/other.js': 'UNLISTED\n' };
@@ -15,14 +16,17 @@ function resultFor(name, text) {
 /** A repository, a reviewer that gives `replies`, and the means to be the host through the real command. */
 export function hosting(...replies) {
   const repo = repository(FILES);
-  const reviewer = model(repo, 'a', ...replies);
+  return hostIn({ repo, reviewer: model(repo, 'a', ...replies), last: null });
+}
+
+function hostIn({ repo, reviewer, last }) {
   const it = {
     repo,
     reviewer,
     state: repo.at(repo.home),
     file: (name, slug = 'add-csv-export') => join(repo.home, '.consultant', slug, name),
     /** The latest output that had a step. */
-    last: null,
+    last,
     async run(args, input) {
       const { json, code } = await repo.run([...args, '--json'], { input });
       if (json.step) it.last = json;
@@ -47,3 +51,23 @@ export function hosting(...replies) {
   };
   return it;
 }
+
+/** `rememberedRun`, for a set-up that gives a host. A host keeps its `last` output, so each test needs a new one. */
+export function rememberedHost(setUp) {
+  const setUpOnce = rememberedRun(setUp);
+  return async (...args) => hostIn(await setUpOnce(...args));
+}
+
+/** A host that has been handed its first task. */
+export const hostingAtStart = rememberedHost(async (...flags) => {
+  const it = hosting();
+  await it.consult('Add CSV export', ...flags);
+  return it;
+});
+
+/** A host that has drafted the plan, and waits at the first review gate. `reviewer.will` gives the replies. */
+export const hostingAtGate = rememberedHost(async (...flags) => {
+  const it = await hostingAtStart(...flags);
+  await it.work();
+  return it;
+});

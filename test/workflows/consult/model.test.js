@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { DRAFT, NO_QUESTION, question, revision, screening } from './script.js';
 import { fresh, REQUEST, sitting } from './sitting.js';
 
+/** The long form is `CONSULT_RUNS=1000`. */
+const CONSULTATIONS = Number(process.env.CONSULT_RUNS ?? 30);
 const SHAPE = /^---\n\*\*Question (\d+): .+\*\*\n\n.+\n\n1\. .+ \(Recommended\)\n(?:\d\. .+\n)*\d\. Other — .+\n---$/;
 const SAVED = [
   ...['Brief', 'Known knowns', 'Unknown knowns', 'Known unknowns', 'Unknown unknowns', 'Decisions', 'Next step'].map(
@@ -186,7 +188,7 @@ test("the Consultant's quality checks hold under random answers, ratings, edits 
   const dice = fc.array(fc.noBias(fc.nat(839)), { minLength: 200, maxLength: 200 });
   fc.assert(
     fc.property(dice, (rolls) => play(rolls, reached)),
-    { seed: 4, numRuns: 100, endOnFailure: true },
+    { seed: 4, numRuns: CONSULTATIONS, endOnFailure: true },
   );
   expect([...reached].sort().join(' ')).toBe(
     'addition approved decision edit exited gate limit question retry risk-accepted setting target-met',

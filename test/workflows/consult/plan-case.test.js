@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { model } from '../../support/reviewers.js';
-import { hosting } from './hosting.js';
+import { hosting, hostingAtGate, hostingAtStart, rememberedHost } from './hosting.js';
 import { question, reply } from './script.js';
 
 const APPROVED = reply(5, 'APPROVED');
@@ -19,8 +19,8 @@ const listStates = async (it, name) =>
 describe("the plan's case", () => {
   test('a finding has one label in the handoff and the case, and is addressed there', async () => {
     const dates = reply(4, 'REVISE', ['Dates are ambiguous']).replace(/Evidence.*/s, 'Correction: Use ISO 8601.');
-    const it = hosting(reply(3, 'REVISE', ['No header row']), dates);
-    await it.toGate('--stop-at', '4');
+    const it = await hostingAtGate('--stop-at', '4');
+    it.reviewer.will(reply(3, 'REVISE', ['No header row']), dates);
     await it.answer('1');
     const done = await it.work();
     expect(done.applied_comments).toMatchObject([{ id: 'F2', title: 'Dates are ambiguous', edits: [{}] }]);
@@ -72,14 +72,20 @@ describe("the plan's case", () => {
     expect(handoff).not.toContain('APPROVED');
   });
 
+  const askedWhoMayExport = rememberedHost(async () => {
+    const it = await hostingAtGate();
+    it.reviewer.will(reply(3, 'BLOCKERS', ['Who may export?']));
+    await it.answer('1');
+    await it.work();
+    return it;
+  });
+
   test.each([
     [{}, 'decided'],
     [{ CLAUDECODE: '1' }, 'open'],
   ])("only the person's own answer settles a finding that needs one (%j)", async (env, state) => {
-    const it = hosting(reply(3, 'BLOCKERS', ['Who may export?']));
-    await it.toGate();
-    await it.answer('1');
-    const { case: name, step } = await it.work();
+    const it = await askedWhoMayExport();
+    const { case: name, step } = it.last;
     await it.repo.run(['answer', name, '2', '--step', step.id], { env });
     expect(await listStates(it, 'plan-add-csv-export')).toEqual([['F1', state]]);
   });
@@ -115,9 +121,9 @@ describe('--save', () => {
   const save = (it, file = 'docs/csv.md') => it.run(['consult', '--resume', 'add-csv-export', '--save', file]);
 
   test('puts an approved plan in the repository, with working references, its case and its approval', async () => {
-    const it = hosting(APPROVED);
+    const it = await hostingAtGate();
+    it.reviewer.will(APPROVED);
     const { repo } = it;
-    await it.toGate();
     expect((await save(it)).error.code).toBe('unfinished-plan');
     repo.write(it.file('references/notes.md'), 'NOTES');
     repo.write(
@@ -151,8 +157,8 @@ describe('--save', () => {
   });
 
   test('a plan that was not approved keeps its gate closed, and its next review continues its case', async () => {
-    const it = hosting(reply(4, 'REVISE', ['No header row']));
-    await it.toGate('--stop-at', '4');
+    const it = await hostingAtGate('--stop-at', '4');
+    it.reviewer.will(reply(4, 'REVISE', ['No header row']));
     await it.answer('1');
     await it.work();
     expect(await save(it)).toMatchObject({ code: 0, gate_open: false });
@@ -165,8 +171,7 @@ describe('--save', () => {
 });
 
 test("status lists this project's consultations that are under way, under any root", async () => {
-  const it = hosting();
-  await it.consult('Add CSV export');
+  const it = await hostingAtStart();
   await it.submit(question());
   await it.consult('Add PDF export', '--root', '../plans');
   await it.state.json('consult', 'Another project');
@@ -180,8 +185,8 @@ test("status lists this project's consultations that are under way, under any ro
 });
 
 test('a host reads instructions and material once, and `next` shows a step whole', async () => {
-  const it = hosting();
-  const first = (await it.consult('Add CSV export')).step;
+  const it = await hostingAtStart();
+  const first = it.last.step;
   for (const text of ['Which separator?', 'Which encoding?']) {
     await it.submit(question(text));
     await it.answer('1');

@@ -5,8 +5,8 @@ import { reproduction, reviewedDefect } from '../../support/proof.js';
 test('an API model reads the reviewed code, and writes the reproduction that Gainsay then runs', async () => {
   const { repo } = await reviewedDefect({ files: { 'helper.js': '// Only in this file\n' } });
   const server = await modelServer([{ tool: 'read_file', input: { path: 'helper.js' } }, { json: reproduction() }]);
-  Object.assign(repo.env, { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: 'made-up' });
-  const { findings } = await repo.json('prove', '--author', 'anthropic:claude-opus-4-8');
-  expect(findings).toMatchObject([{ id: 'F1', proof: 'reproduced' }]);
+  const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: 'made-up' };
+  const { json } = await repo.run(['prove', '--author', 'anthropic:claude-opus-4-8', '--json'], { env });
+  expect(json.findings).toMatchObject([{ id: 'F1', proof: 'reproduced' }]);
   expect(server.requests.map(({ body }) => body.includes('Only in this file'))).toEqual([false, true]);
 });

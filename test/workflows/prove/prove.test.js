@@ -13,21 +13,38 @@ import {
   SUB_ADDS,
 } from '../../support/proof.js';
 import { approve, changes, finding, shell } from '../../support/reviewers.js';
+import { rememberedRun } from '../remembered-run.js';
 
 const SAYS_FIXED = approve({ earlier: [{ id: 'F1', status: 'fixed', why: 'It says so.' }] });
 const BROKEN = reproduction(SCRIPT.replace('../m.js', '../absent.js'));
+const TWO_FINDINGS = [SUB_ADDS, finding('The exports have no names')];
 const onLinux = test.runIf(process.platform === 'linux');
+
+const reproducedDefect = rememberedRun(async () => {
+  const defect = await reviewedDefect();
+  return { ...defect, result: await defect.prove(reproduction()) };
+});
+
+/** A host has done the `first` task, and has been handed the `second`. */
+const oneOfTwoReproduced = rememberedRun(async () => {
+  const { repo } = await reviewedDefect({ findings: TWO_FINDINGS });
+  const first = await repo.json('prove');
+  const { json: second } = await repo.run(['submit', 'feat', '-', '--step', first.step.id, '--json'], {
+    input: JSON.stringify(reproduction()),
+  });
+  return { repo, first, second };
+});
 
 describe('a reproduction', () => {
   test('fails on the reviewed code, passes with the fix, and can be kept', async () => {
-    const { repo, author, prove } = await reviewedDefect();
+    const { repo, author, result } = await reproducedDefect();
     const seen = {
       command: 'node test/sub.js',
       files: ['test/sub.js'],
       failing_lines: 'wrong difference: 4',
       base: 'new-code',
     };
-    expect(await prove(reproduction())).toMatchObject({
+    expect(result).toMatchObject({
       code: 1,
       findings: [{ id: 'F1', state: 'open', proof: 'reproduced', reproduction: seen }],
       next: { action: 'prove', command: 'gainsay prove feat F1' },
@@ -145,8 +162,7 @@ ${SCRIPT.replace('{ console', "{ fs.writeFileSync('m.js', ''); fs.writeFileSync(
 
 describe('a later round', () => {
   test('reruns it: words close nothing, a fix does, and so does an override', async () => {
-    const { repo, critic, prove } = await reviewedDefect();
-    await prove(reproduction());
+    const { repo, critic } = await reproducedDefect();
     repo.write('m.js', `${BUGGY}// fixed\n`);
     await repo.gainsay('respond', 'feat', 'F1', '--rebutted', 'It is fine');
     const review = () => repo.json('review', '--another-round', ...critic.will(SAYS_FIXED).flags);
@@ -281,14 +297,10 @@ test('--check proves a fix only with a test that fails without it for a reason o
 });
 
 test('a host reads the instructions once, however many findings there are', async () => {
-  const { repo } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
-  const first = await repo.json('prove');
-  const { json } = await repo.run(['submit', 'feat', '-', '--step', first.step.id, '--json'], {
-    input: JSON.stringify(reproduction()),
-  });
+  const { first, second } = await oneOfTwoReproduced();
   expect(first.step.text).toContain('Write the smallest test');
-  expect(json.step).toMatchObject({ same_as: first.step.id, text: expect.stringContaining('no names') });
-  expect(json.step.text).not.toContain('Write the smallest test');
+  expect(second.step).toMatchObject({ same_as: first.step.id, text: expect.stringContaining('no names') });
+  expect(second.step.text).not.toContain('Write the smallest test');
 });
 
 test('over MCP the agent writes the reproduction, and can name no command of its own as a check', async () => {
@@ -304,9 +316,7 @@ test('over MCP the agent writes the reproduction, and can name no command of its
 });
 
 test('a host that leaves after one reproduction loses nothing', async () => {
-  const { repo } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
-  const { step } = await repo.json('prove');
-  await repo.run(['submit', 'feat', '-', '--step', step.id], { input: JSON.stringify(reproduction()) });
+  const { repo } = await oneOfTwoReproduced();
   repo.write('m.js', FIXED);
   expect(await repo.json('prove', 'F1', '--keep')).toMatchObject({
     findings: [{ proof: 'proven' }],
@@ -315,7 +325,7 @@ test('a host that leaves after one reproduction loses nothing', async () => {
 });
 
 test('proving a fix calls no model for a finding that was tried in vain, and answering then leads to a review', async () => {
-  const { repo, author, prove } = await reviewedDefect({ findings: [SUB_ADDS, finding('The exports have no names')] });
+  const { repo, author, prove } = await reviewedDefect({ findings: TWO_FINDINGS });
   await repo.json('prove', 'F2', '--author', author.will(reproduction('', { cannot: 'A matter of taste' })).spec);
   await repo.json('prove', 'F1', '--author', author.will(reproduction()).spec);
   const made = author.calls().length;

@@ -12,11 +12,12 @@ test('an API model, as the author, writes the test and the fix that Gainsay then
     write('src/cart.js', FIXED_CART),
     { json: ANSWERS.fix },
   ]);
-  Object.assign(repo.env, { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: 'made-up' });
+  const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: 'made-up' };
   const before = gitState(repo);
-  const result = await repo.json('receive', '--author', 'anthropic:claude-opus-4-8', ...CHECK);
+  const args = ['receive', '--author', 'anthropic:claude-opus-4-8', ...CHECK, '--json'];
+  const { code, json: result } = await repo.run(args, { env });
 
-  expect(result).toMatchObject({ code: 0 });
+  expect(code).toBe(0);
   expect(result.items.map(({ proof }) => proof?.kind)).toEqual(['proven', undefined, undefined]);
   expect([problems(repo, result), gitState(repo)]).toEqual([[], before]);
   // Only the task that edits files is offered the tools for it, and no schema has a pattern.

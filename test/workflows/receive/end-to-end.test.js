@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { changes, finding, model, shell } from '../../support/reviewers.js';
+import { rememberedRun } from '../remembered-run.js';
 import { assessed, CODE, chain, change, dismissed, FILES, fixed, judged } from './answers.js';
 import {
   ANSWERS,
@@ -24,10 +25,14 @@ const ONE_FIX_TWO_CHALLENGES = [
   ['Intentional', undefined],
 ];
 
-async function hostedUntilFixed(repo) {
-  const result = await submit(repo, await repo.json('receive', ...CHECK), ANSWERS.assess);
+const startedWithNoCheck = rememberedRun(async () => {
+  const repo = await reviewedShop();
+  return { repo, first: await repo.json('receive') };
+});
+
+async function assessAsHost(repo, first) {
+  const result = await submit(repo, first, ANSWERS.assess);
   expect(result).toMatchObject({ code: 4, step: { id: 'fix-1' } });
-  writeFix(repo);
   return result;
 }
 
@@ -65,14 +70,15 @@ test('the host can do the same, and is told every rule that it breaks', async ()
     chains: [chain(['F1'], { citations: [{ ...CODE, quote: 'invented()' }] })],
   });
   expect(refused.error.message).toMatch(/F2 is on no chain[\s\S]*does not contain "invented\(\)"/);
-  const result = await submit(repo, await hostedUntilFixed(repo), ANSWERS.fix);
+  const pending = await assessAsHost(repo, first);
+  writeFix(repo);
+  const result = await submit(repo, pending, ANSWERS.fix);
   expect([result.code, outcomes(result), problems(repo, result)]).toEqual([0, ONE_FIX_TWO_CHALLENGES, []]);
   expect(repo.read(result.resolution_report)).not.toContain('launched');
 });
 
 test('an edit before the dispositions stops the run, and a new run sees it as drift', async () => {
-  const repo = await reviewedShop();
-  const first = await repo.json('receive');
+  const { repo, first } = await startedWithNoCheck();
   repo.write('src/cart.js', FIXED_CART);
   expect(await submit(repo, first, ANSWERS.assess)).toMatchObject({ code: 2, error: { code: 'tree-changed' } });
   const again = await repo.json('receive');
@@ -80,9 +86,9 @@ test('an edit before the dispositions stops the run, and a new run sees it as dr
 });
 
 test('status names an unfinished run, and a command that cannot take it up says why it starts over', async () => {
-  const repo = await reviewedShop();
+  const { repo, first } = await startedWithNoCheck();
   const warningsOf = async (...flags) => (await repo.json('receive', ...flags)).warnings;
-  expect(await warningsOf()).toEqual([expect.stringContaining('No check is named')]);
+  expect(first.warnings).toEqual([expect.stringContaining('No check is named')]);
   expect((await repo.json('status')).cases).toMatchObject([{ unfinished_run: 'receive' }]);
   expect((await repo.gainsay('status', 'cart')).stdout).toContain('Next: gainsay next cart');
   expect(await warningsOf(...CHECK)).toEqual([expect.stringMatching(/starts over.*other checks/)]);
@@ -175,14 +181,19 @@ test('a run that is killed during a check, and again while tracing, repeats no a
 describe('an implementer that touches git', () => {
   const COMMIT = 'git -c user.name=Agent -c user.email=agent@example.com commit -q';
 
+  const readyToFix = rememberedRun(async () => {
+    const repo = await reviewedShop();
+    repo.write('draft.js', '// Not staged yet.\n');
+    repo.git('add', '-N', 'draft.js');
+    const before = gitState(repo);
+    return { repo, before, pending: await assessAsHost(repo, await repo.json('receive', ...CHECK)) };
+  });
+
   test.each(['git add src/cart.js', 'git add -N test/cart.js', 'git add -A', `${COMMIT} -am Fix`])(
     '"%s" is undone and disclosed, and all work is kept',
     async (command) => {
-      const repo = await reviewedShop();
-      repo.write('draft.js', '// Not staged yet.\n');
-      repo.git('add', '-N', 'draft.js');
-      const before = gitState(repo);
-      const result = await driven(repo, model(repo, 'author', ANSWERS.assess, fixStep(command)));
+      const { repo, before } = await readyToFix();
+      const result = await driven(repo, model(repo, 'author', fixStep(command)));
       expect(result).toMatchObject({
         code: 1,
         status: 'Blocked',
@@ -193,8 +204,8 @@ describe('an implementer that touches git', () => {
   );
 
   test('staging that may be the user’s is left, and disclosed', async () => {
-    const repo = await reviewedShop();
-    const pending = await hostedUntilFixed(repo);
+    const { repo, pending } = await readyToFix();
+    writeFix(repo);
     repo.write('src/name.js', "// The user's own edit.\n");
     repo.git('add', 'test/cart.js', 'src/name.js');
     const result = await submit(repo, pending, ANSWERS.fix);
@@ -206,8 +217,8 @@ describe('an implementer that touches git', () => {
   });
 
   test("a commit during the host's turn may be the user's, and is left", async () => {
-    const repo = await reviewedShop();
-    const pending = await hostedUntilFixed(repo);
+    const { repo, pending } = await readyToFix();
+    writeFix(repo);
     repo.commit();
     const after = gitState(repo);
     expect(await submit(repo, pending, ANSWERS.fix)).toMatchObject({ status: 'Blocked' });

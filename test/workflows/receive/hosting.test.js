@@ -3,7 +3,7 @@ import { FIXED, reviewedDefect } from '../../support/proof.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 import { assessed, CODE, chain, change, claim, confirmed, dismissed, FILES, fixed, judged, plan } from './answers.js';
-import { ANSWERS, CHECK, problems, reports, reviewedShop, shop, submit, writeFix } from './shop.js';
+import { ANSWERS, CHECK, problems, reports, reviewedShop, reviewShop, shop, submit, writeFix } from './shop.js';
 
 /* What a host sees and leaves behind, on real repositories. */
 
@@ -45,7 +45,7 @@ test('hosting five findings takes two tasks and under 12 KB of step text', async
 test('a check that already fails is shown first, and still proves a new test', async () => {
   const repo = shop();
   repo.write('test/old.js', "throw new Error('an unrelated old failure');\n");
-  await reviewedShop('major', repo);
+  await reviewShop(repo);
   const first = await repo.json('receive', ...CHECK);
   expect(first.notices).toEqual([expect.stringMatching(/already fails.*an unrelated old failure/s)]);
   const fixing = await submit(repo, first, ANSWERS.assess);

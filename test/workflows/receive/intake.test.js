@@ -7,6 +7,7 @@ import { unreviewedArea } from '../../../src/workflows/receive/effects/sources/r
 import { addReportIds, toItems } from '../../../src/workflows/receive/reports/items.ts';
 import { approve, model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
+import { rememberedRun } from '../remembered-run.js';
 import { assessed, chain, claim, dismissed, judged, open } from './answers.js';
 import { ANSWERS, problems, reports, reviewedShop, shop, submit } from './shop.js';
 
@@ -62,11 +63,13 @@ async function received(name, text, repo = shop()) {
 }
 
 describe('a code-review report', () => {
+  const receivedReport = rememberedRun((text) => received('review.md', text));
+
   test.each([
     ['as written', REPORT],
     ['with a byte order mark, CRLF and a title on top', `\uFEFF${`# Ours\n\n${REPORT}`.replaceAll('\n', '\r\n')}`],
   ])('%s gives its findings, test gaps and uncovered areas, with their keys', async (_, text) => {
-    const { ids, source_report, resolution, repo } = await received('review.md', text);
+    const { ids, source_report, resolution, repo } = await receivedReport(text);
     expect([ids, source_report]).toEqual([['F1', 'T1', 'A1'], 'review.md']);
     expect(resolution).toContain('Scope match: `Unknown`');
     expect((await repo.json('status', 'cart')).findings).toHaveLength(3);
@@ -96,7 +99,7 @@ describe('a code-review report', () => {
   });
 
   test('that is received twice makes its findings once, and a fresh resolution each time', async () => {
-    const first = await received('review.md', REPORT);
+    const first = await receivedReport(REPORT);
     const second = await received('review.md', REPORT, first.repo);
     expect(second.items.map(({ finding }) => finding)).toEqual(['F1', 'F2', 'F3']);
     expect(reports(first.repo)).toEqual(

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { validateReport } from '../../../src/formats/report/validate/validate.ts';
+import { remembered } from '../../support/remembered.js';
 import { changes, finding, model, shell } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 import { assessed, chain, challenge, change, confirmed, dismissed, FILES, fixed } from './answers.js';
@@ -27,15 +28,15 @@ export function shop() {
     'README.md': FILES['README.md'],
   });
   repo.git('checkout', '-qb', 'cart');
-  for (const path of ['src/cart.js', 'src/name.js']) {
-    repo.write(path, '// Staged.\n');
-    repo.git('add', path);
-    repo.write(path, FILES[path]);
-  }
+  const paths = ['src/cart.js', 'src/name.js'];
+  for (const path of paths) repo.write(path, '// Staged.\n');
+  repo.git('add', ...paths);
+  for (const path of paths) repo.write(path, FILES[path]);
   return repo;
 }
 
-export async function reviewedShop(severity = 'major', repo = shop()) {
+/** `severity` is that of the real bug. */
+export async function reviewShop(repo, severity = 'major') {
   const critic = model(
     repo,
     'critic',
@@ -48,6 +49,8 @@ export async function reviewedShop(severity = 'major', repo = shop()) {
   expect((await repo.json('review', ...critic.flags)).findings).toHaveLength(3);
   return repo;
 }
+
+export const reviewedShop = remembered((severity) => reviewShop(shop(), severity));
 
 export const CHAINS = [chain(['F1', 'F3']), chain(['F2'], { citations: [GUARD] })];
 

@@ -22,6 +22,8 @@ import {
 } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
+/** The long form is `RECEIVE_RUNS=1000`. */
+const RUNS = Number(process.env.RECEIVE_RUNS ?? 40);
 const [ACTIONS, VERDICTS] = [actionSchema.options, rulingVerdictSchema.options];
 const AWKWARD = [
   ...[
@@ -203,7 +205,7 @@ test('every run that the workflow accepts renders valid reports', () => {
       }
       for (const word of [run.ending.data.status, ...run.tasks]) reached.add(word);
     }),
-    { seed: 6, numRuns: 80, endOnFailure: true },
+    { seed: 6, numRuns: RUNS, endOnFailure: true },
   );
   expect([...reached]).toEqual(
     expect.arrayContaining([...VERDICTS, 'proven', 'checked', 'Resolved', 'Blocked', 'reconsider', 'post-review']),

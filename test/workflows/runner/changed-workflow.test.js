@@ -9,6 +9,7 @@ import { answer, beginRun, next, submit } from '../../../src/workflows/runner/ru
 import { ask, assign } from '../../../src/workflows/steps/step.js';
 import { openWorkspace } from '../../../src/workspace/workspace.js';
 import { repository } from '../../support/sandbox.js';
+import { rememberedRun } from '../remembered-run.js';
 
 const APPROVE = { id: 'approve', text: 'Approve' };
 const ADD = { id: 'add', text: 'Add something first' };
@@ -28,30 +29,35 @@ function workflow({ options = [APPROVE, ADD], title = 'Ready?', schema = z.objec
 }
 
 /** A real run in a real ledger, in which the person has chosen "Add something first" and the first task is done. */
+const playFirstSteps = rememberedRun(async () => {
+  const repo = repository({ 'README.md': 'Notes\n' });
+  const options = { cwd: repo.dir, env: repo.env, case: 'plan' };
+  const place = { workspace: openWorkspace(options), label: 'plan' };
+  const target = { ...newCaseName('plan', null), place: null };
+  await beginRun(place, { target, workflow: 'consolidate', input: {} }, options);
+  await answer({ ...options, step: 'gate-1', text: '2', via: 'command' });
+  await submit({ ...options, step: 'write-1', result: { note: 'Done' } });
+  return { repo, options };
+});
+
+/** That run, made by version 7 of the workflow, with the means to release another and to carry on. */
 async function storedRun() {
   const driver = await loadDriver('consolidate');
   const real = { ...driver };
   onTestFinished(() => void Object.assign(driver, real));
   Object.assign(driver, { version: 7, flow: workflow(), restart: ({ run }) => run.input, beforeTask: undefined });
-  const repo = repository({ 'README.md': 'Notes\n' });
-  const options = { cwd: repo.dir, env: repo.env, case: 'plan' };
-  const workspace = openWorkspace(options);
-  const target = { ...newCaseName('plan', null), place: null };
-  await beginRun({ workspace, label: 'plan' }, { target, workflow: 'consolidate', input: {} }, options);
-  const run = {
+  const { options } = await playFirstSteps();
+  return {
     release: (version, flow) => Object.assign(driver, { version, flow }),
     next: () => next(options),
     answer: (step, text) => answer({ ...options, step, text, via: 'command' }),
     submit: (step, result = null) => submit({ ...options, step, result }),
     isFinished: async () => (await status(options)).unfinished_run === null,
     decisions: () =>
-      buildTimeline(viewLedger(workspace.store).all()[0]).flatMap(({ kind, question, option }) =>
+      buildTimeline(viewLedger(openWorkspace(options).store).all()[0]).flatMap(({ kind, question, option }) =>
         kind === 'decision' ? `${question} ${option}` : [],
       ),
   };
-  await run.answer('gate-1', '2');
-  await run.submit('write-1', { note: 'Done' });
-  return run;
 }
 
 function broken() {
