@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { DRAFT, NO_QUESTION, question, revision, screening } from './script.js';
 import { fresh, REQUEST, sitting } from './sitting.js';
 
-/** The long form is `CONSULT_RUNS=1000`. */
+/** The long form is `CONSULT_RUNS=300`. */
 const CONSULTATIONS = Number(process.env.CONSULT_RUNS ?? 30);
 const SHAPE = /^---\n\*\*Question (\d+): .+\*\*\n\n.+\n\n1\. .+ \(Recommended\)\n(?:\d\. .+\n)*\d\. Other — .+\n---$/;
 const SAVED = [

@@ -22,7 +22,7 @@ import {
 } from './answers.js';
 import { AGENT, itemsOf, simulate } from './simulation.js';
 
-/** The long form is `RECEIVE_RUNS=1000`. */
+/** The long form is `RECEIVE_RUNS=300`. */
 const RUNS = Number(process.env.RECEIVE_RUNS ?? 40);
 const [ACTIONS, VERDICTS] = [actionSchema.options, rulingVerdictSchema.options];
 const AWKWARD = [
