@@ -1,12 +1,23 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { blocksOf } from './pages.js';
 import { withGainsay } from './settings.js';
 
-/** Runs one line in a shell, as a reader would. A server counts as done once it has printed its address. */
-async function typed(repo, line) {
+/** One command that ends by itself, with no pipe or redirection, and perhaps a comment. */
+const PLAIN_COMMAND = /^gainsay (?!ui\b)[^#<>|;&]*(?: #.*)?$/;
+
+/** A shell splits the line into words, and the command then needs no new process. */
+async function runPlainCommand(repo, line) {
+  const options = { cwd: repo.dir, env: repo.env, encoding: 'utf8' };
+  const words = execFileSync('bash', ['-c', `printf '%s\\0' ${line}`], options).split('\0');
+  const { code, stdout, stderr } = await repo.run(words.slice(1, -1));
+  return { code, output: stdout + stderr };
+}
+
+/** A server counts as done once it has printed its address. */
+async function runInShell(repo, line) {
   const child = spawn('bash', ['-c', `exec ${line}`], { cwd: repo.dir, env: repo.env, stdio: 'pipe' });
   onTestFinished(() => child.kill());
   child.stdin.end();
@@ -35,7 +46,7 @@ export async function runBlock(page, number, { setUp, codes, between, isQuoted }
   let printed = '';
   for (const [at, line] of lines.entries()) {
     between?.(repo, line);
-    const { code, output } = await typed(repo, line);
+    const { code, output } = await (PLAIN_COMMAND.test(line) ? runPlainCommand : runInShell)(repo, line);
     expect(code, `${line}\n${output}`).toBe(codes[at]);
     printed += output;
   }

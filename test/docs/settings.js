@@ -5,6 +5,7 @@ import { token } from '../support/credentials.js';
 import { modelServer } from '../support/model-server.js';
 import { SPEC_KIT, SPEC_KIT_FILES } from '../support/plan-folders.js';
 import { addStandInSandbox, FIXED, reproduction, reviewedDefect, SCRIPT, SUB_ADDS } from '../support/proof.js';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -35,7 +36,7 @@ export function withGainsay(repo) {
   return withProgram(repo, 'gainsay', `exec node '${inject('dist')}/cli.js' "$@"`);
 }
 
-function planned() {
+function plannedAfresh() {
   const bothFixed = approve({ earlier: ['F1', 'F2'].map((id) => ({ id, status: 'fixed', why: 'It is.' })) });
   const repo = withModels(team().first, { codex: [changes(LOST_DATA, SHARED_FILE), bothFixed] });
   repo.git('checkout', '-qb', 'export');
@@ -43,16 +44,23 @@ function planned() {
   return repo;
 }
 
-async function reviewed() {
-  const repo = planned();
+const planned = remembered(plannedAfresh);
+
+const reviewed = remembered(async () => {
+  const repo = await planned();
   await repo.gainsay('review', 'plan.md');
   return repo;
-}
+});
+
+const approved = remembered(async () => {
+  const repo = withModels(repository({ 'plan.md': PLAN }), { codex: [approve()] });
+  await repo.gainsay('review', 'plan.md');
+  return repo;
+});
 
 /** The plan is approved, and then this file is written. */
 const approvedThen = (path, text) => async () => {
-  const repo = withModels(repository({ 'plan.md': PLAN }), { codex: [approve()] });
-  await repo.gainsay('review', 'plan.md');
+  const repo = await approved();
   repo.write(path, text);
   return repo;
 };
@@ -63,15 +71,16 @@ async function synced() {
   return repo;
 }
 
+/** This sets a variable, which would stay set in a remembered repository. */
 async function threeBackends() {
   const result = JSON.stringify({ type: 'result', subtype: 'success', is_error: false, structured_output: approve() });
-  const repo = withProgram(withModels(planned(), { codex: [approve()] }), 'claude', `echo '${result}'`);
+  const repo = withProgram(withModels(plannedAfresh(), { codex: [approve()] }), 'claude', `echo '${result}'`);
   repo.env.OLLAMA_HOST = (await modelServer({ json: approve() })).url;
   return repo;
 }
 
-const signedIn = () =>
-  withProgram(planned(), 'claude', `[ "$1" = --version ] && echo 2.0.0 || echo '{"loggedIn":true}'`);
+const signedIn = async () =>
+  withProgram(await planned(), 'claude', `[ "$1" = --version ] && echo 2.0.0 || echo '{"loggedIn":true}'`);
 
 const consulted = () =>
   withModels(repository({ ...FILES, 'docs/export.md': PLAN }), {
@@ -169,8 +178,8 @@ function ruled() {
   return withModels(repo, { codex: [approve()] });
 }
 
-function leaking() {
-  const repo = planned();
+async function leaking() {
+  const repo = await planned();
   repo.write('client.js', `const client = new Client({ token: '${token('client')}' });\n`);
   return repo;
 }
