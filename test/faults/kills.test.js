@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { remembered } from '../support/remembered.js';
+import { foldersInUse } from '../support/sandbox.js';
 import { SCENARIOS } from './scenarios.js';
 
 /* The seed fixes the moments as shares of a command's time. `npm run test:faults` is the long form. */
@@ -39,16 +41,22 @@ async function trial(setUp, attempt) {
   expect(gitState()).toEqual(before);
   await vi.waitFor(() => expect(survivors(repo)).toEqual([]), { timeout: 20_000 });
   expect(readdirSync(repo.tmp)).toEqual([]);
+
+  // With the folder gone, the next trial gets a copy of the set-up in its place.
+  rmSync(repo.base, { recursive: true });
+  foldersInUse.delete(repo.base);
 }
 
 test.runIf(process.platform === 'linux').each(Object.entries(SCENARIOS))(
   `%s loses nothing to ${KILLS} kills at random moments`,
   { timeout: 120_000 + KILLS * 20_000 },
-  async (_, setUp) => {
+  async (_, scenario) => {
+    const setUp = remembered(scenario);
     const took = new Map();
     await trial(setUp, async ({ repo }, args, { command }) => {
       const started = performance.now();
-      const result = await repo.run(args);
+      // Timed as it will be killed, in a new process. A reused one is so quick that every kill would come as Node starts.
+      const result = await repo.start(args).done;
       took.set(command, performance.now() - started);
       return result;
     });

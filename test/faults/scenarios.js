@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { BUGGY, reproduction, reviewedDefect } from '../support/proof.js';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, model, shell } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -29,13 +30,15 @@ function stateless(repo, name, steps) {
 }
 
 const slow = (answer) => shell(`sleep 0.2\n${saying(answer).shellCode}`);
+/** Without this flag git may rewrite the index, which must stay as it was. */
+const statusOf = (repo) => repo.git('--no-optional-locks', 'status', '--porcelain');
 const keepsThePlan = (repo) => () => expect(repo.read('plan.md').slice(0, PLAN.length)).toBe(PLAN);
 
-async function reviewedPlan() {
+const reviewedPlan = remembered(async () => {
   const repo = repository({ 'plan.md': PLAN });
   await repo.gainsay('review', 'plan.md', ...model(repo, 'a', changes(LOST_DATA, SHARED_FILE)).flags);
   return repo;
-}
+});
 
 function review() {
   const repo = repository({ 'plan.md': PLAN });
@@ -156,7 +159,7 @@ function consult() {
   const resume = ['consult', '--resume', 'add-csv-export'];
   return {
     repo,
-    isWhole: () => expect(repo.git('status', '--porcelain')).toBe(''),
+    isWhole: () => expect(statusOf(repo)).toBe(''),
     async play(run) {
       let result = await run(() => start);
       if (result.json.error?.message.includes('--resume')) result = await run(() => resume);
@@ -212,7 +215,7 @@ async function prove() {
   const author = stateless(repo, 'writer', { BEGIN: reproduction() });
   return {
     repo,
-    isWhole: () => expect([repo.git('status', '--porcelain'), repo.read('m.js')]).toEqual(['', BUGGY]),
+    isWhole: () => expect([statusOf(repo), repo.read('m.js')]).toEqual(['', BUGGY]),
     async play(run) {
       const result = await run(() => ['prove', '--author', author.spec]);
       expect(result).toMatchObject({ code: 1, json: { findings: [{ id: 'F1', state: 'open', proof: 'reproduced' }] } });
