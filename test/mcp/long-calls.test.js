@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { expect, inject, test, vi } from 'vitest';
 import { approve, model, shell } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
-import { FILES } from '../workflows/consult/hosting.js';
-import { DRAFT, NO_QUESTION, reply } from '../workflows/consult/script.js';
-import { configure, connect, host } from './client.js';
+import { hosting } from '../workflows/consult/hosting.js';
+import { reply } from '../workflows/consult/script.js';
+import { configure, connect } from './client.js';
 
 const IMPATIENT = { flags: ['--wait', '0.2'] };
 const PLAN = { file: 'plan.md' };
@@ -158,16 +158,15 @@ test('while git works, the server answers and sends progress', async () => {
 });
 
 test("a workflow's review is collected once, by `wait` or `next`, and across a restart", async () => {
-  const repo = repository(FILES);
+  const it = hosting();
+  const { repo } = it;
   const slow = held(repo, reply(5, 'APPROVED'));
   configure(repo, { slow });
-  const agent = host(await connect(repo));
-  await agent.call('consult', { request: 'Add CSV export' });
-  await agent.submit(NO_QUESTION);
-  const { next: gate } = await agent.submit(DRAFT);
+  await it.run(['consult', 'Add CSV export']);
+  const gate = await it.work();
 
   const first = await connect(repo, IMPATIENT);
-  const answered = await first.call('answer', { ...gate.args, text: '1' });
+  const answered = await first.call('answer', { case: gate.case, step: gate.step.id, text: '1' });
   await slow.started();
   await first.client.close();
   await slow.ended();

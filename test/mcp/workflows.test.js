@@ -50,7 +50,7 @@ test('receive proves a fix with a configured check', async () => {
   const done = await agent.submit(ANSWERS.fix);
 
   expect(done.text).toMatch(/^\*\*Resolved:\*\*[\s\S]*Done: receive has ended, in case cart/);
-  expect((await agent.call('status', { case: 'cart' })).text).toMatch(/F1 +major +addressed/);
+  expect((await repo.gainsay('status', 'cart')).stdout).toMatch(/F1 +major +addressed/);
 });
 
 test('a command that the agent proposes is neither offered nor run', async () => {
@@ -70,28 +70,38 @@ test('a command that the agent proposes is neither offered nor run', async () =>
     next = result.next;
   }
   expect([forms, repo.exists('ran')]).toEqual([[], false]);
-  expect((await agent.call('status', { case: 'cart' })).text).toMatch(/F1 +major +open/);
+  expect((await repo.gainsay('status', 'cart')).stdout).toMatch(/F1 +major +open/);
 });
 
 describe('consolidate', () => {
   const decided = (ids) => ids.map((id) => ({ id, why: 'It fits', unaffected: 'No task names one' }));
 
-  async function asking(count, options) {
+  /** A spec whose review has `count` questions, with the results of the two tasks that they lead to. */
+  function questioned(count) {
     const titles = Array.from({ length: count }, (_, at) => `Which runner for part ${at + 1}?`);
     const ids = titles.map((_, at) => `Q${at + 1}`);
     const repo = repository({
       'spec.json': json(sampleSpec()),
       'review.findings.json': json(findingsFile([finding()], titles)),
     });
+    const framing = { questions: ids.map(framed), severities: [] };
+    return { repo, framing, edits: proposal({ decisions: decided(ids) }) };
+  }
+
+  /** `result` is that of the call that reaches the first question. */
+  async function asking(count, options) {
+    const { repo, framing, edits } = questioned(count);
+    const { step } = await repo.json('consolidate', 'spec.json', '--author', 'host');
     const agent = host(await connect(repo, options));
-    await agent.call('consolidate', { spec: 'spec.json' });
-    const result = await agent.submit({ questions: ids.map(framed), severities: [] });
-    return { repo, agent, result, edits: proposal({ decisions: decided(ids) }) };
+    const result = await agent.call('submit', { case: 'spec', step: step.id, result: framing });
+    return { repo, agent, result, edits };
   }
 
   test('the agent relays questions where the client has no forms', async () => {
-    const { repo, agent, result, edits } = await asking(1);
-    expect(result.text).toContain('**Question 1:');
+    const { repo, framing, edits } = questioned(1);
+    const agent = host(await connect(repo));
+    await agent.call('consolidate', { spec: 'spec.json' });
+    expect((await agent.submit(framing)).text).toContain('**Question 1:');
     expect((await agent.answer('9')).error).toBe('bad-answer');
     await agent.answer('2');
     expect((await agent.submit(edits)).text).toMatch(/```diff[\s\S]*What next\?/);
