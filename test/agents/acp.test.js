@@ -1,17 +1,25 @@
 // The agent here is a stand-in. test/real-agents has OpenCode and Copilot CLI themselves.
 import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { build } from 'esbuild';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { isAllowed } from '../../src/agents/acp/permission.ts';
 import { isHiddenFromCopy } from '../../src/subjects/rules/left-out.ts';
 import { approve } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
 import { call } from './request.js';
 
-const AGENT = fileURLToPath(new URL('./acp-agent.js', import.meta.url));
+const AGENT = join(inject('dist'), 'acp-agent.js');
 const PLAN = '# Plan\n\n1. Write the rows to a file, and check them with `npm test`.\n';
 const APPROVAL = { chunks: [JSON.stringify(approve())] };
 const tool = (kind, ...paths) => ({ kind, locations: paths.map((path) => ({ path })) });
+
+// Most tests start the stand-in, which loads far sooner as one file.
+beforeAll(async () => {
+  const source = fileURLToPath(new URL('./acp-agent.js', import.meta.url));
+  await build({ entryPoints: [source], outfile: AGENT, bundle: true, platform: 'node', format: 'esm' });
+});
 
 function setUp(turns, more = {}) {
   const repo = repository({ 'plan.md': PLAN, 'gainsay.yaml': 'feedback: off\n' });

@@ -1,18 +1,19 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../support/samples.js';
 import { plainFolder, repository } from '../support/sandbox.js';
 import { CODE, dismissed, FILES, judged } from '../workflows/receive/answers.js';
 import { damage, served, wordsOf } from './served.js';
 
-async function reviewedPlan(...flags) {
+const reviewedPlan = remembered(async (...flags) => {
   const repo = repository({ 'plan.md': PLAN, 'gainsay.yaml': 'feedback: off\n' });
   const critic = model(repo, 'critic', changes(LOST_DATA, SHARED_FILE));
   await repo.gainsay('review', 'plan.md', ...critic.flags, ...flags);
   return { repo, critic };
-}
+});
 
 test('it answers only to its own names, only reads, and serves no file', async () => {
   const { repo } = await reviewedPlan();

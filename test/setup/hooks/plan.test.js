@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { approve, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
-async function withHook() {
+const withHook = remembered(async () => {
   const repo = repository({ 'a.txt': 'one\n' });
   await repo.gainsay('init', '--yes', '--plan-hook', '--agent', 'claude');
   return repo;
-}
+});
 
 /** Saves a plan as plan mode does, and gives the tool's input. */
 const savePlan = (repo, plan) => ({ plan, planFilePath: repo.write(`${repo.home}/.claude/plans/my export.md`, plan) });

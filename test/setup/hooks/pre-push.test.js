@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
 const INIT = ['init', '--yes', '--pre-push', '--agent', 'none'];
 
 /** A repository whose `main` is published, on a branch with one new commit. */
-function published() {
+const published = remembered(() => {
   const repo = repository({ 'a.txt': 'one\n' });
   const remote = repo.at('../remote.git');
   remote.git('init', '-q', '--bare', '-b', 'main');
@@ -14,7 +15,7 @@ function published() {
   repo.git('switch', '-qc', 'work');
   repo.commit({ 'a.txt': 'two\n' });
   return { repo, remote, yes: model(repo, 'yes', approve()).flags };
-}
+});
 
 function push(repo, ...args) {
   try {
@@ -27,7 +28,7 @@ function push(repo, ...args) {
 const refused = (words) => ({ pushed: false, said: expect.stringMatching(words) });
 
 test('a push is refused until its commits are approved, whatever the work tree holds', async () => {
-  const { repo, remote, yes } = published();
+  const { repo, remote, yes } = await published();
   await repo.gainsay(...INIT);
   const { said } = push(repo, 'work');
   expect(said).toMatch(/closed {2}refs\/heads\/work: .*never reviewed/);
@@ -44,7 +45,7 @@ test('a push is refused until its commits are approved, whatever the work tree h
 });
 
 test('one unapproved ref stops the push, be it a tag or a branch that the remote has under another name', async () => {
-  const { repo } = published();
+  const { repo } = await published();
   push(repo, 'work');
   await repo.gainsay(...INIT);
   repo.git('tag', '-am', 'Old', 'old', 'main');
@@ -55,7 +56,7 @@ test('one unapproved ref stops the push, be it a tag or a branch that the remote
 });
 
 test("the ledger's own push, a deletion and a push of nothing go through", async () => {
-  const { repo, remote } = published();
+  const { repo, remote } = await published();
   push(repo, 'work');
   await repo.gainsay(...INIT);
   await repo.gainsay('review', ...model(repo, 'no', changes(finding('Wrong number'))).flags);
@@ -69,7 +70,7 @@ test("the ledger's own push, a deletion and a push of nothing go through", async
 });
 
 test('commits that were each approved go through, unless one was not or the whole was rejected', async () => {
-  const { repo, yes } = published();
+  const { repo, yes } = await published();
   await repo.gainsay(...INIT);
   repo.commit({ 'b.txt': 'more\n' });
   await repo.gainsay('review', '--commit', 'HEAD', ...yes);
@@ -81,7 +82,7 @@ test('commits that were each approved go through, unless one was not or the whol
 });
 
 test('with no default branch to go by, only the very first push is not gated', async () => {
-  const { repo } = published();
+  const { repo } = await published();
   repo.git(
     'push',
     '-q',
@@ -98,7 +99,7 @@ test('with no default branch to go by, only the very first push is not gated', a
 });
 
 test('a local main with no remote-tracking branch is measured from what the remote has', async () => {
-  const { repo } = published();
+  const { repo } = await published();
   repo.git('branch', '-M', 'work', 'main');
   repo.git('update-ref', '-d', 'refs/remotes/origin/main');
   await repo.gainsay(...INIT);
@@ -106,7 +107,7 @@ test('a local main with no remote-tracking branch is measured from what the remo
 });
 
 test('a hook that is there still gets its arguments and input, can still refuse, and is restored', async () => {
-  const { repo, yes } = published();
+  const { repo, yes } = await published();
   const theirs = '#!/usr/bin/env bash\nset -euo pipefail\n{ echo "$1"; cat; } > ../seen\n[ ! -e ../refuse ]\n';
   repo.write('.git/hooks/pre-push', theirs, { mode: 0o755 });
   await repo.gainsay(...INIT);
@@ -138,7 +139,7 @@ test.each([
 });
 
 test('a core.hooksPath that repositories share gates only those that asked', async () => {
-  const { repo } = published();
+  const { repo } = await published();
   repo.git('config', '--global', 'core.hooksPath', '~/hooks');
   await repo.gainsay(...INIT);
   expect(repo.exists('.git/hooks/pre-push')).toBe(false);
@@ -155,7 +156,7 @@ test('a core.hooksPath that repositories share gates only those that asked', asy
 });
 
 test("with husky's layout it edits the script that husky runs, and not the generated one", async () => {
-  const { repo } = published();
+  const { repo } = await published();
   const generated = '#!/bin/sh\nsh -e .husky/pre-push "$@"\n';
   repo.write('.husky/_/h', '');
   repo.write('.husky/_/pre-push', generated, { mode: 0o755 });
@@ -168,7 +169,7 @@ test("with husky's layout it edits the script that husky runs, and not the gener
 });
 
 test('set up in a linked worktree, it gates every worktree by one ledger', async () => {
-  const { repo, yes } = published();
+  const { repo, yes } = await published();
   repo.git('worktree', 'add', '-qb', 'side', '../side', 'main');
   const side = repo.at('../side');
   side.commit({ 'b.txt': 'side\n' });

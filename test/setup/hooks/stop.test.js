@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model, shell } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
-async function withHook() {
+const withHook = remembered(async () => {
   const repo = repository({ 'a.txt': 'one\n' });
   await repo.gainsay('init', '--yes', '--stop-hook');
   repo.write('a.txt', 'two\n');
   return repo;
-}
+});
 
 /** What the hook tells an agent that stops in `folder`. Exit code 2 would hold the agent back, so it is always 0. */
 async function stop(folder, event = {}, env = {}) {
