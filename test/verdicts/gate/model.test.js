@@ -20,6 +20,9 @@ const TITLES = [
   'Lost wakeup',
 ];
 
+/** What a step gives if it found nothing to do, so that it ran no command and changed no file. */
+const IDLE = Symbol('idle');
+
 const caseName = fc.constantFrom('feat', 'feat', 'feat', 'second', 'third');
 const review = fc.record({
   do: fc.constant('review'),
@@ -98,10 +101,11 @@ async function play(steps, seen) {
     one.runs.set(state.content, result).set('last', result);
     if (result === 'passes') Object.assign(one, { answered: 'addressed', letGo: true });
   };
-  const label = async (name, title) => (await repo.json('status', name)).findings.find((one) => one.title === title).id;
+  const label = ({ findings }, title) => findings.find((one) => one.title === title).id;
 
   const actions = {
     edit({ to }) {
+      if (to === state.content) return IDLE;
       state.content = to;
       write(to);
     },
@@ -123,11 +127,12 @@ async function play(steps, seen) {
         else if (one.person) one.letGo ||= isEdited && (status === 'fixed' || one.answered === 'addressed');
         else one.letGo ||= Boolean(one.answered) || (status !== 'silent' && (isEdited || one.outside || one.held));
       }
-      if (isSerious) raise({ case: name, title, id: await label(name, title), person: raises === 'person' });
+      if (isSerious) raise({ case: name, title, id: label(result, title), person: raises === 'person' });
       else known.approve();
       return result;
     },
     async respond({ answer }) {
+      if (serious.length === 0) return IDLE;
       for (const one of serious) {
         await repo.gainsay('respond', one.case, one.id, `--${answer}`, 'See the change');
         one.answered = answer;
@@ -138,7 +143,7 @@ async function play(steps, seen) {
       // A case's unfinished run of `receive` would have to end first.
       const isBusy = (name) => serious.some((other) => other.outside && other.case === name);
       const one = serious.findLast((other) => !isBusy(other.case));
-      if (!one) return;
+      if (!one) return IDLE;
       if (!one.runs)
         Object.assign(one, { fixedIn: fixedIn === one.on ? 3 : fixedIn, runs: new Map([[one.on, 'fails']]) });
       const script = `if (!process.argv[2] && require('../a.js').version !== ${one.fixedIn}) throw new Error('wrong difference');`;
@@ -153,21 +158,23 @@ async function play(steps, seen) {
       expect(findings[0].proof).toBe(one.fixedIn === state.content ? 'proven' : 'reproduced');
     },
     async decide() {
-      for (const one of serious.filter(({ person }) => person)) {
+      const choices = serious.filter(({ person }) => person);
+      if (choices.length === 0) return IDLE;
+      for (const one of choices) {
         await repo.gainsay('decide', one.case, one.id, 'Go ahead');
         one.decided = true;
       }
     },
     async receive({ case: name }) {
       const title = titles.shift();
-      if (!title) return;
+      if (!title) return IDLE;
       const results = [{ ruleId: title, level: 'error', message: { text: title } }];
       const log = repo.write(
         '../scan.sarif',
         JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'scan' } }, results }] }),
       );
       expect((await repo.json('receive', log, '--case', name, '--no-fix', '--author', 'host')).code).toBe(4);
-      raise({ case: name, title, id: await label(name, title), outside: true });
+      raise({ case: name, title, id: label(await repo.json('status', name), title), outside: true });
     },
     async verdict({ case: name, given }) {
       const message = ['--message', `Reason ${seen.verdicts++}`];
@@ -185,7 +192,10 @@ async function play(steps, seen) {
   };
 
   for (const [at, one] of steps.entries()) {
-    const reviewed = await actions[one.do](one);
+    const result = await actions[one.do](one);
+    // The gate has just been checked in this very state.
+    if (result === IDLE && at > 0) continue;
+    const reviewed = one.do === 'review' && result;
     const gate = await repo.json('gate');
     const story = JSON.stringify(steps.slice(0, at + 1));
     if (gate.open) expect(reasons(), story).toEqual([]);
