@@ -7,6 +7,7 @@ import { findRepository } from '../../src/git/repository.js';
 import { viewLedger } from '../../src/ledger/view.js';
 import { saveSettings } from '../../src/workflows/runner/settings.js';
 import { connect } from '../mcp/client.js';
+import { remembered } from '../support/remembered.js';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
 import { framed } from '../workflows/consolidate/fixtures.js';
@@ -24,8 +25,7 @@ const isFinished = ({ last }) => last.step.kind === 'done';
 const RUNS = printed('runs.jsonl');
 const AFRESH = [expect.stringMatching(/another version.*starts afresh.*decisions are kept/)];
 
-/** The repository, with the settings that its runs had beside the ledger. */
-function restored() {
+const fetched = remembered(() => {
   const repo = repository();
   repo.git('fetch', '-q', '--update-head-ok', stored('runs.bundle'), 'refs/*:refs/*');
   repo.git('checkout', '-qf', 'cart');
@@ -35,6 +35,12 @@ function restored() {
       .all()
       .map(({ slug, runs }) => [slug, runs[0]]),
   );
+  return { repo, store, runs };
+});
+
+/** The repository, with the settings that its runs had beside the ledger. They are not valid in a copy of the folder. */
+async function restored() {
+  const { repo, store, runs } = await fetched();
   for (const { id } of runs.values()) saveSettings(store, id, { cwd: repo.dir, author: 'host' });
   return { repo, runs };
 }
@@ -44,8 +50,8 @@ function results({ step, notices, continue_with, code, handoff, residual_risks, 
   return { ...data, ...(items && { items: items.map(({ next, ...item }) => item) }) };
 }
 
-test('every run has the questions that were asked, the options that were chosen, and its ending or none', () => {
-  const { runs } = restored();
+test('every run has the questions that were asked, the options that were chosen, and its ending or none', async () => {
+  const { runs } = await restored();
   for (const { name, asked, last } of RUNS) {
     const { steps, ending, workflow } = runs.get(name);
     const decided = [...steps.values()].filter(({ actor }) => actor.kind === 'person');
@@ -62,7 +68,7 @@ test('every run has the questions that were asked, the options that were chosen,
 });
 
 test('the commands and the page show them as before, and reading one records nothing', async () => {
-  const { repo } = restored();
+  const { repo } = await restored();
   const tip = repo.git('rev-parse', 'refs/gainsay/ledger');
   const { cases } = await repo.json('status');
   for (const { name, status } of RUNS)
@@ -78,14 +84,14 @@ test('the commands and the page show them as before, and reading one records not
 });
 
 test('over MCP, a finished run shows its result and an unfinished one says that it starts afresh', async () => {
-  const { call } = await connect(restored().repo);
+  const { call } = await connect((await restored()).repo);
   expect((await call('next', { case: 'ruled' })).text).toMatch(/Partially resolved.*Done: receive has ended/s);
   expect((await call('next', { case: 'half-refined' })).text).toContain('starts afresh');
 });
 
 describe('an unfinished run starts afresh', () => {
   test('consolidate takes no answer to its old question, and does not ask again what was decided', async () => {
-    const { repo } = restored();
+    const { repo } = await restored();
     const { last } = RUNS.find(({ name }) => name === 'half-refined');
     expect((await answer(repo, last, '1')).error.message).toMatch(/another version.*nothing was recorded/);
     const framing = await repo.json('next', last.case);
@@ -97,7 +103,7 @@ describe('an unfinished run starts afresh', () => {
   });
 
   test('consolidate integrates nothing twice', async () => {
-    const { repo } = restored();
+    const { repo } = await restored();
     const question = await repo.json('next', 'written');
     expect(question).toMatchObject({ step: { id: 'next-1.2' }, warnings: AFRESH });
     expect(await answer(repo, question, '2')).toMatchObject({ code: 0, outcome: 'refined' });
@@ -105,7 +111,7 @@ describe('an unfinished run starts afresh', () => {
   });
 
   test('nor does it when the findings of a finished run come back', async () => {
-    const { repo, runs } = restored();
+    const { repo, runs } = await restored();
     const { path, text } = runs.get('refined').input.findings_file;
     repo.write(path, text);
     const { step } = await repo.json('consolidate', 'specs/refined.json', '--findings', path, '--case', 'refined');
@@ -114,7 +120,7 @@ describe('an unfinished run starts afresh', () => {
   });
 
   test.each([[['next', 'half-ruled']], [['receive', 'half-ruled', '--no-fix']]])('receive, by %j', async (args) => {
-    const { repo } = restored();
+    const { repo } = await restored();
     let result = await repo.json(...args);
     expect(result.warnings).toEqual(AFRESH);
     result = await submit(repo, result, ANSWERS.assess);

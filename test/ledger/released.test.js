@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { remembered } from '../support/remembered.js';
 import { repository } from '../support/sandbox.js';
 import { served } from '../web/served.js';
 import { expectSameOutputs } from './released-outputs.js';
@@ -13,15 +14,15 @@ import { expectSameOutputs } from './released-outputs.js';
  */
 const stored = (name) => fileURLToPath(new URL(`released/1/${name}`, import.meta.url));
 
-function restored() {
+const restored = remembered(() => {
   const repo = repository();
   repo.git('fetch', '-q', '--update-head-ok', stored('repository.bundle'), 'refs/*:refs/*');
   repo.git('reset', '-q', '--hard');
   return repo;
-}
+});
 
 test('a ledger of format 1 opens whole', async () => {
-  const repo = restored();
+  const repo = await restored();
   expect(await repo.json('fsck')).toMatchObject({ code: 0, damage: [] });
   const lines = readFileSync(stored('cases.jsonl'), 'utf8').trim().split('\n');
   expect((await repo.json('status')).cases).toHaveLength(lines.length);
@@ -34,7 +35,7 @@ test('a ledger of format 1 opens whole', async () => {
 });
 
 test('its verdicts still bind to their content, and its cases go on', async () => {
-  const repo = restored();
+  const repo = await restored();
   const stateOf = async (...args) => (await repo.json('gate', ...args)).state;
   expect(await stateOf('docs/refunds.md')).toBe('approved');
   expect(await stateOf('docs/search.md')).toBe('edited');
@@ -51,7 +52,7 @@ test.each([
   ['add-tsv-export', { code: 4, step: { kind: 'task', text: expect.stringContaining('Which separator') } }],
   ['add-csv-export', { code: 0, step: { kind: 'done' }, stop_reason: 'approved' }],
 ])('the consultation %s of format 1 goes on, or stays finished', async (slug, expected) => {
-  const repo = restored();
+  const repo = await restored();
   execFileSync('tar', ['-xzf', stored('consultations.tar.gz'), '-C', repo.home]);
   expect(await repo.json('consult', '--resume', slug)).toMatchObject(expected);
 });

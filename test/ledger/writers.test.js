@@ -19,19 +19,13 @@ test('32 simultaneous verdicts from two worktrees are numbered 1 to 32', async (
   repo.git('worktree', 'add', '-q', '../lane');
   const trees = [repo, repo.at('../lane')];
   const numbers = Array.from({ length: 32 }, (_, at) => at + 1);
-  const results = await Promise.all(
-    numbers.map((n) =>
-      trees[n % 2].json(
-        'verdict',
-        'WP01',
-        n % 3 ? 'reject' : 'approve',
-        '--message',
-        `Note ${n}`,
-        '--cycles',
-        'cycles',
-      ),
-    ),
-  );
+  // With `run`, the 32 processes would be kept, and later tests would each have to warm one of them up.
+  const give = async (n) => {
+    const args = ['verdict', 'WP01', n % 3 ? 'reject' : 'approve', '--message', `Note ${n}`, '--cycles', 'cycles'];
+    const { code, json } = await trees[n % 2].start([...args, '--json']).done;
+    return { ...json, code };
+  };
+  const results = await Promise.all(numbers.map(give));
   const told = results.toSorted((a, b) => a.cycle - b.cycle);
   expect(told.map(({ code, cycle, cycle_file: file }) => [code, cycle, file])).toEqual(
     numbers.map((n) => [0, n, `cycles/review-cycle-${n}.md`]),

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fitBriefing } from '../../src/review/packet/briefing.js';
 import { team } from '../ledger/clones.js';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, finding, model } from '../support/reviewers.js';
 import { repository } from '../support/sandbox.js';
 
@@ -113,14 +114,19 @@ test('ignored paths are named and not sent, unless the change moved them there',
   expect((await repo.json('gate')).unseen).toEqual([{ path: 'vendor/x.js', reason: 'ignored' }]);
 });
 
+const withFinding = remembered(async () => {
+  const change = branch();
+  change.critic.will(changes(finding('sub adds', { path: 'src/math/m.js', quote: 'a + b' })));
+  await change.review();
+  return change;
+});
+
 test.each([
   ['a reviewer withdraws it', 'withdrawn', /sub adds.*answered: Callers negate it.*Withdrawn by critic: So they do/s],
   ['a person decides it', 'decided', /sub adds.*A person decided: Callers negate it/s],
   ['only its author has answered it', 'silent', null],
 ])('a later branch is told of a finding on its file if %s', async (_, ending, told) => {
-  const { repo, review, sent, critic } = branch();
-  critic.will(changes(finding('sub adds', { path: 'src/math/m.js', quote: 'a + b' })));
-  await review();
+  const { repo, review, sent, critic } = await withFinding();
   if (ending === 'decided') await repo.gainsay('decide', 'feat', 'F1', 'Callers negate it');
   else await repo.gainsay('respond', 'feat', 'F1', '--rebutted', 'Callers negate it');
   critic.will(approve({ earlier: ending === 'withdrawn' ? [{ id: 'F1', status: ending, why: 'So they do.' }] : [] }));

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { NO_BRIEFING } from '../../src/review/packet/briefing.js';
 import { splitIntoParts } from '../../src/review/packet/packet.js';
 import { relatedTogether } from '../../src/review/packet/split.js';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -126,13 +127,13 @@ describe('a subject beyond a reviewer’s budget', () => {
 describe('a later round on a large change', () => {
   const BUG = finding('beta5 is wrong', { path: 'src/beta.js', quote: "compute(5, 'value of beta')" });
 
-  async function afterSmallFix() {
+  const afterSmallFix = remembered(async () => {
     const repo = largeChange();
     const a = model(repo, 'a', changes(BUG), approve());
     await repo.gainsay('review', ...a.flags);
     repo.write('src/alpha.js', code('alpha', 300).replace('compute(150,', 'mended(150,'));
     return { repo, a };
-  }
+  });
 
   test('sends what changed, its surroundings and the open findings, and says so in the record', async () => {
     const { repo, a } = await afterSmallFix();

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
+import { remembered } from '../support/remembered.js';
 import { approve, changes, finding, model, shell } from '../support/reviewers.js';
 import { code, LOST_DATA, PLAN } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -7,17 +8,19 @@ import { repository } from '../support/sandbox.js';
 const KEY = `-----BEGIN RSA PRIVATE KEY-----\n${'CANARY'.repeat(10)}\n`;
 
 describe('a request for changes in an interrupted round', () => {
-  async function interrupted() {
+  const interrupted = remembered(async () => {
     const repo = repository({ 'plan.md': PLAN });
-    const flags = [...model(repo, 'a', changes(LOST_DATA)).flags, ...model(repo, 'b', shell('sleep 100')).flags];
-    const { child, done } = repo.start(['review', 'plan.md', ...flags]);
-    const arrived = async () =>
+    const [a, b] = [model(repo, 'a', changes(LOST_DATA)), model(repo, 'b', shell('sleep 100'))];
+    const { child, done } = repo.start(['review', 'plan.md', ...a.flags, ...b.flags]);
+    const arrived = async () => {
+      expect(b.wasCalled()).toBe(true);
       expect((await repo.json('status', 'plan')).rounds[0].reviews[0].verdict).toBe('changes');
+    };
     await vi.waitFor(arrived, { timeout: 60_000, interval: 100 });
     child.kill('SIGKILL');
     await done;
     return { repo, lenient: model(repo, 'c', approve()) };
-  }
+  });
 
   test.each([[[]], [['--case', 'other']]])('stands against another panel: %j', async (flags) => {
     const { repo, lenient } = await interrupted();

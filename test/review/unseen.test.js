@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { remembered } from '../support/remembered.js';
 import { approve, model } from '../support/reviewers.js';
 import { code } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -19,7 +20,7 @@ async function planned(repo, ...flags) {
   return { packet: packets?.[0].text, leftOut, error, stderr };
 }
 
-function withSubmodule() {
+const withSubmodule = remembered(() => {
   const repo = onBranch();
   const library = repo.at('../library');
   library.git('init', '-q');
@@ -30,7 +31,7 @@ function withSubmodule() {
   repo.git('branch', '-f', 'main');
   repo.write('other.js', 'three\n');
   return repo;
-}
+});
 
 function withFilter(clean) {
   const repo = onBranch({ '.gitattributes': 'a.js filter=odd\n' });
@@ -160,7 +161,7 @@ describe('a clean filter', () => {
 
 describe('a submodule', () => {
   test.each(['v.js', 'new.js'])('with uncommitted work in %s is refused, though set to be ignored', async (file) => {
-    const repo = withSubmodule();
+    const repo = await withSubmodule();
     expect((await planned(repo)).leftOut).toEqual([]);
     repo.write(`the engine/${file}`, MARK);
     for (const command of ['review', 'gate']) {
@@ -169,7 +170,7 @@ describe('a submodule', () => {
   });
 
   test('at another commit needs a review', async () => {
-    const repo = withSubmodule();
+    const repo = await withSubmodule();
     repo.git('checkout', '-q', 'other.js');
     repo.at('the engine').commit({ 'v.js': MARK });
     expect((await planned(repo)).leftOut).toEqual([{ path: 'the engine', reason: 'submodule', needs_review: true }]);

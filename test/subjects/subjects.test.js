@@ -39,10 +39,10 @@ describe('a change', () => {
     repo.write('staged.js', '3\n');
     repo.git('add', '.');
     repo.write('loose.js', '4\n');
-    const files = async (...args) => (await sent(repo, ...args)).subject.files;
+    const files = async (...args) => (await repo.json('review', '--dry-run', ...args)).subject.files;
     expect(await files('--staged')).toEqual(['staged.js']);
     expect(await files('--commit', 'HEAD~')).toEqual(['first.js']);
-    expect(await files('--commit', 'main')).toEqual(['a.js']);
+    expect((await sent(repo, '--commit', 'main')).subject.files).toEqual(['a.js']);
     expect(await files('--commit', 'HEAD', '--base', 'main')).toEqual(['first.js', 'second.js']);
     expect(await files('--base', 'HEAD~')).toEqual(['loose.js', 'second.js', 'staged.js']);
   });

@@ -52,7 +52,7 @@ describe('a cycle file', () => {
     expect(await refused(cycle(1))).toBe('own-cycle-file');
     await give('reject', '--message', 'Too slow');
     for (const number of [1, 2]) repo.write(`copy-${number}.md`, repo.read(cycle(number)));
-    expect(await Promise.all([refused(cycle(2), '--repeat'), refused('copy-1.md'), refused('copy-2.md')])).toEqual([
+    expect([await refused(cycle(2), '--repeat'), await refused('copy-1.md'), await refused('copy-2.md')]).toEqual([
       'own-cycle-file',
       'repeated-feedback',
       'repeated-feedback',
@@ -77,6 +77,13 @@ describe('a cycle file', () => {
 describe('--commit-cycle', () => {
   const REJECT = ['reject', '--message', 'Too slow', '--commit-cycle'];
 
+  /** Runs the command in a process of its own, whose id a hook can read in ../pid. */
+  function runKillable(repo, args) {
+    const { child, done } = repo.start(args);
+    repo.write('../pid', `${child.pid}\n`);
+    return done;
+  }
+
   test('commits that one file, and leaves what is staged exactly as it was', async () => {
     const { repo, give } = workPackage({ 'gone.js': 'x\n' });
     repo.write('a.js', 'staged\n');
@@ -99,9 +106,8 @@ describe('--commit-cycle', () => {
   ])('keeps the verdict if %s, and a retry finishes it without a second one', async (_, script, exit) => {
     const { repo, give, names } = workPackage();
     const hook = repo.write('.git/hooks/pre-commit', `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    const { child, done } = repo.start(['verdict', 'WP01', ...REJECT, '--cycles', FOLDER]);
-    repo.write('../pid', `${child.pid}\n`);
-    const { code, stderr } = await done;
+    const args = ['verdict', 'WP01', ...REJECT, '--cycles', FOLDER];
+    const { code, stderr } = await (exit === null ? runKillable(repo, args) : repo.run(args));
     expect([code, stderr.includes('was not committed')]).toEqual([exit, exit === 0]);
     expect((await repo.json('status', 'WP01')).verdicts).toMatchObject([{ verdict: 'rejected' }]);
 

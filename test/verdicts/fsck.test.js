@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { alter, eventFile, eventWith, LEDGER, without } from '../ledger/clones.js';
+import { remembered } from '../support/remembered.js';
 import { approve, model } from '../support/reviewers.js';
 import { PLAN } from '../support/samples.js';
 import { plainFolder, repository } from '../support/sandbox.js';
 
-async function approved() {
+const approved = remembered(async () => {
   const repo = repository({ 'plan.md': PLAN, 'other.md': '# Other\n' });
   await repo.gainsay('verdict', 'plan', 'approve', 'plan.md', '--message', 'Sound');
   return { repo, approval: eventWith(repo, 'Sound'), gate: () => repo.json('gate', 'plan.md') };
-}
+});
 
 describe('fsck', () => {
   test('finds nothing wrong where there is no ledger', async () => {
@@ -25,7 +26,7 @@ describe('fsck', () => {
     const { repo, approval, gate } = await approved();
     alter(repo, LEDGER, { [approval.path]: harm(approval.text) });
     const tip = repo.git('rev-parse', LEDGER);
-    expect(await Promise.all([gate(), repo.json('fsck')])).toMatchObject([
+    expect([await gate(), await repo.json('fsck')]).toMatchObject([
       { code: 1, state: 'damaged', message: expect.stringContaining('fsck --repair') },
       { code: 1, ok: false, damage: [{ path: approval.path, kind, commits: [tip], remedy: null }] },
     ]);
@@ -120,7 +121,7 @@ test('an event of an unknown type or version is kept, is no damage, and closes o
   const later = { ...eventFile(approval, { type: 'verdict.revoked', clock: 3 }), ...eventFile(approval, { v: 2 }) };
   alter(repo, LEDGER, later);
   await repo.gainsay('verdict', 'plan', 'approve');
-  expect(await Promise.all([gate(), repo.json('gate', 'other.md'), repo.json('fsck', '--repair')])).toMatchObject([
+  expect([await gate(), await repo.json('gate', 'other.md'), await repo.json('fsck', '--repair')]).toMatchObject([
     { code: 1, message: expect.stringContaining('Upgrade') },
     { code: 0 },
     { code: 0, damage: [], newer: Object.keys(later).sort() },

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { alter, BRANCH, eventWith, LEDGER, pathsOf, team, without } from '../ledger/clones.js';
+import { remembered } from '../support/remembered.js';
 import { changes, model } from '../support/reviewers.js';
 import { LOST_DATA, SHARED_FILE } from '../support/samples.js';
 import { repository } from '../support/sandbox.js';
@@ -32,16 +33,14 @@ describe('sync', () => {
   test('brings two clones that wrote offline to one state, with a suffix on each label that both took', async () => {
     const { first, origin, clone } = team();
     const second = clone('second');
-    await Promise.all([
-      first.gainsay('review', 'plan.md', '--feedback', 'off', ...model(first, 'a', changes(LOST_DATA)).flags),
-      second.gainsay('review', 'plan.md', '--feedback', 'off', ...model(second, 'b', changes(SHARED_FILE)).flags),
-    ]);
+    await first.gainsay('review', 'plan.md', '--feedback', 'off', ...model(first, 'a', changes(LOST_DATA)).flags);
+    await second.gainsay('review', 'plan.md', '--feedback', 'off', ...model(second, 'b', changes(SHARED_FILE)).flags);
     const written = [...pathsOf(first), ...pathsOf(second)].sort();
     for (const repo of [first, second, first]) expect((await repo.gainsay('sync')).code).toBe(0);
 
     expect(pathsOf(origin, BRANCH).sort()).toEqual(written);
     expect(first.git('rev-parse', LEDGER)).toBe(second.git('rev-parse', LEDGER));
-    const [status, other] = await Promise.all([first.json('status', 'plan'), second.json('status', 'plan')]);
+    const [status, other] = [await first.json('status', 'plan'), await second.json('status', 'plan')];
     expect(status).toEqual(other);
     expect(status.findings.map(({ id }) => id)).toEqual(Array(2).fill(expect.stringMatching(/^F1@[0-9a-f]{6}$/)));
     expect((await first.json('respond', 'plan', 'F1', '--deferred', 'Later')).error.code).toBe('ambiguous-label');
@@ -79,12 +78,12 @@ describe('sync', () => {
     const tip = first.git('rev-parse', LEDGER);
     first.git('remote', 'add', 'gone', first.path('../nowhere.git'));
     origin.write('hooks/pre-receive', '#!/bin/sh\necho "The branch is protected"; exit 1\n', { mode: 0o755 });
-    const results = await Promise.all([
-      first.json('sync', 'gone'),
-      first.json('sync', 'upstream'),
-      first.json('sync'),
-      repository().json('sync'),
-    ]);
+    const results = [
+      await first.json('sync', 'gone'),
+      await first.json('sync', 'upstream'),
+      await first.json('sync'),
+      await repository().json('sync'),
+    ];
     expect(results).toMatchObject([
       { code: 2, error: { code: 'fetch-failed' } },
       { code: 2, error: { code: 'unknown-remote', message: expect.stringContaining('gone, origin') } },
@@ -96,13 +95,13 @@ describe('sync', () => {
 });
 
 describe('a remote that was tampered with', () => {
-  async function rejectedAfterApproval() {
+  const rejectedAfterApproval = remembered(async () => {
     const { first, origin, clone } = team();
     await first.gainsay('verdict', 'plan', 'approve', 'plan.md');
     await first.gainsay('verdict', 'plan', 'reject', '--message', 'No backup');
     await first.gainsay('sync');
     return { first, origin, clone, rejection: eventWith(first, 'No backup') };
-  }
+  });
 
   test('is reported, is not pushed to, and is healed for every clone by one repair', async () => {
     const { first, origin, clone, rejection } = await rejectedAfterApproval();

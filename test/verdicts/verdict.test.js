@@ -47,9 +47,9 @@ describe('a verdict', () => {
       ['not-a-folder', 'approve', '--cycles', 'blank.md'],
       ['usage', 'approve', '--commit-cycle'],
     ];
-    expect(await Promise.all(refusals.map(([, ...args]) => repo.json('verdict', 'WP01', ...args)))).toMatchObject(
-      refusals.map(([code]) => ({ code: 2, error: { code } })),
-    );
+    for (const [code, ...args] of refusals) {
+      expect(await repo.json('verdict', 'WP01', ...args), args.join(' ')).toMatchObject({ code: 2, error: { code } });
+    }
     expect(repo.git('for-each-ref', 'refs/gainsay')).toBe('');
   });
 
@@ -103,7 +103,9 @@ describe('a verdict', () => {
       return repo.run(words.map((word) => word.replace(/^["']|["']$/g, '')));
     };
     const first = await review();
-    await Promise.all([review(), repo.gainsay('show', 'my-plan'), repo.gainsay('respond', 'my-plan', '--template')]);
+    await review();
+    await repo.gainsay('show', 'my-plan');
+    await repo.gainsay('respond', 'my-plan', '--template');
     expect((await repo.gainsay('gate', 'my plan.md')).stdout).toContain(/^Next.*/m.exec(first.stdout)[0]);
     expect(await story(repo, 'my-plan')).toEqual(['1 rejected']);
 

@@ -1,17 +1,18 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { eventWith } from '../../ledger/clones.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../../support/samples.js';
 import { programPath, repository } from '../../support/sandbox.js';
 
-async function rejected(...findings) {
+const rejected = remembered(async (...findings) => {
   const repo = repository({ 'plan.md': PLAN });
   const codex = model(repo, 'codex', changes(...findings));
   const review = (...flags) => repo.json('review', 'plan.md', ...codex.flags, ...flags);
   await review();
   return { repo, codex, review, respond: (...args) => repo.json('respond', 'plan', ...args) };
-}
+});
 
 describe('respond', () => {
   test('refuses an empty answer, an unknown finding and the plan itself, and records nothing', async () => {
@@ -27,9 +28,9 @@ describe('respond', () => {
       ['usage', 'F1', '--rebutted', 'No', '--addressed', 'Yes'],
       ['usage', '--file', 'plan.md'],
     ];
-    expect(await Promise.all(refusals.map(([, ...args]) => respond(...args)))).toMatchObject(
-      refusals.map(([code]) => ({ code: 2, error: { code } })),
-    );
+    for (const [code, ...args] of refusals) {
+      expect(await respond(...args), args.join(' ')).toMatchObject({ code: 2, error: { code } });
+    }
     expect(repo.git('rev-parse', 'refs/gainsay/ledger')).toBe(tip);
     expect(['empty.md', 'blank.md', 'plan.md'].every(repo.exists)).toBe(true);
   });

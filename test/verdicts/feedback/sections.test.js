@@ -57,26 +57,24 @@ describe('a round’s feedback', () => {
   test('covers comments, failures and replies with no list of issues', async () => {
     const repo = repository({ 'plan.md': PLAN, 'other.md': PLAN.replace('orders', 'invoices') });
     const flags = (replies) => Object.entries(replies).flatMap(([name, reply]) => model(repo, name, reply).flags);
-    await Promise.all([
-      repo.gainsay(
-        'review',
-        'plan.md',
-        ...flags({
-          a: approve(),
-          commenter: block('COMMENT', 'KEY_ISSUES:\n- The name is vague\n'),
-          musing: block('COMMENT', 'SUMMARY: The order of the steps is odd.\n---\nKEY_ISSUES: None\n'),
-          broken: shell('echo "Quota exceeded" >&2; exit 1'),
-        }),
-      ),
-      repo.gainsay(
-        'review',
-        'other.md',
-        ...flags({
-          brief: block('REQUEST_CHANGES', 'SUMMARY: Step one loses data.\n---\nKEY_ISSUES: None\n'),
-          mute: 'VERDICT: REQUEST_CHANGES',
-        }),
-      ),
-    ]);
+    await repo.gainsay(
+      'review',
+      'plan.md',
+      ...flags({
+        a: approve(),
+        commenter: block('COMMENT', 'KEY_ISSUES:\n- The name is vague\n'),
+        musing: block('COMMENT', 'SUMMARY: The order of the steps is odd.\n---\nKEY_ISSUES: None\n'),
+        broken: shell('echo "Quota exceeded" >&2; exit 1'),
+      }),
+    );
+    await repo.gainsay(
+      'review',
+      'other.md',
+      ...flags({
+        brief: block('REQUEST_CHANGES', 'SUMMARY: Step one loses data.\n---\nKEY_ISSUES: None\n'),
+        mute: 'VERDICT: REQUEST_CHANGES',
+      }),
+    );
     expect(repo.read('plan.md')).toMatch(
       /### commenter\n\n- \*\*Concern\*\*: The name is vague.*\n {2}- \*\*N\/A\*\* — approved/,
     );
@@ -174,9 +172,7 @@ describe('where feedback goes', () => {
     const [spec, plan, review] = ['specs', 'plans', 'reviews'].map((folder) => `codev/${folder}/7-export.md`);
     const repo = repository({ [spec]: '# Spec\n\nExport orders.\n', [plan]: PLAN, [review]: '# Review\n\nDone.\n' });
     const { flags } = model(repo, 'a', approve());
-    await Promise.all(
-      [[spec], [plan], [review, '--phase', 'review']].map((args) => repo.gainsay('review', ...args, ...flags)),
-    );
+    for (const args of [[spec], [plan], [review, '--phase', 'review']]) await repo.gainsay('review', ...args, ...flags);
     repo.git('switch', '-qc', 'builder/7-export');
     for (const phase of ['phase_1', 'phase_2', 'review']) {
       repo.write('export.js', `// ${phase}\n`);

@@ -1,6 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { team } from '../../ledger/clones.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, model } from '../../support/reviewers.js';
 import { code, PLAN } from '../../support/samples.js';
 import { repository } from '../../support/sandbox.js';
@@ -9,7 +10,7 @@ const SOURCE = code('a', 30);
 const CHANGED = SOURCE.replace('compute(2,', 'recompute(2,');
 
 /** A branch whose uncommitted change, a plan included, has been approved and has had its feedback written. */
-async function approvedChange() {
+const approvedChange = remembered(async () => {
   const { first: repo, clone } = team({ 'a.js': SOURCE });
   repo.git('switch', '-qc', 'export');
   for (const [file, text] of Object.entries({ 'a.js': CHANGED, 'b.js': 'new\n', 'plan.md': PLAN }))
@@ -25,7 +26,7 @@ async function approvedChange() {
     repo.git('rebase', '-q', 'main', 'export');
   };
   return { repo, clone, a, review, gate, moveMain };
-}
+});
 
 describe('a change’s approval', () => {
   test('survives its feedback, staging, commits, a rebase, a squash, and a fresh clone with a detached HEAD', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { team } from '../../ledger/clones.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { code, PLAN, SHARED_FILE } from '../../support/samples.js';
 import { repository } from '../../support/sandbox.js';
@@ -9,19 +10,20 @@ import { repository } from '../../support/sandbox.js';
 const shown = ({ in_the_way, next }) => ({ in_the_way, next });
 
 describe('an approval whose reviewers were kept from a file that the base does not ignore', () => {
-  function withHiddenFile(hidden = 'exports.hidden = 1;\n') {
+  const narrowlyApproved = remembered(async (hidden = 'exports.hidden = 1;\n') => {
     const repo = repository({ 'a.js': code('a', 20), 'gainsay.yaml': 'feedback: off\n' });
     repo.git('checkout', '-qb', 'feat');
     repo.commit({ 'a.js': `${code('a', 20)}// Last\n`, 'hidden.js': hidden });
     const critic = model(repo, 'critic', approve());
     const lax = repo.write('../lax.yaml', 'ignore: [hidden.js]\n');
     const review = (...flags) => repo.json('review', ...critic.flags, ...flags);
-    return { repo, critic, review, reviewNarrowly: (...flags) => review('--config', lax, ...flags) };
-  }
+    const reviewNarrowly = (...flags) => review('--config', lax, ...flags);
+    return { repo, critic, review, reviewNarrowly, first: await reviewNarrowly() };
+  });
 
   test('counts neither for status nor for review', async () => {
-    const { repo, critic, review, reviewNarrowly } = withHiddenFile();
-    expect((await reviewNarrowly()).gate_open).toBe(true);
+    const { repo, critic, review, first } = await narrowlyApproved();
+    expect(first.gate_open).toBe(true);
     const gate = await repo.json('gate');
     expect(gate).toMatchObject({ open: false, message: expect.stringContaining('the base does not ignore') });
     expect.soft(await repo.json('status', 'feat')).toMatchObject({ standing: gate.state, ...shown(gate) });
@@ -32,8 +34,7 @@ describe('an approval whose reviewers were kept from a file that the base does n
   });
 
   test('is not carried across a rebase, and is not shown again in place of a round', async () => {
-    const { repo, critic, review, reviewNarrowly } = withHiddenFile();
-    await reviewNarrowly();
+    const { repo, critic, review, reviewNarrowly } = await narrowlyApproved();
     repo.git('checkout', '-q', 'main');
     repo.commit({ 'a.js': `// First\n${code('a', 20)}` });
     repo.git('rebase', '-q', 'main', 'feat');
@@ -46,8 +47,7 @@ describe('an approval whose reviewers were kept from a file that the base does n
   });
 
   test('does not excuse that file when it cannot be sent', async () => {
-    const { repo, review, reviewNarrowly } = withHiddenFile(Buffer.from('caf\xe9();\n', 'latin1'));
-    await reviewNarrowly();
+    const { repo, review } = await narrowlyApproved(Buffer.from('caf\xe9();\n', 'latin1'));
     await review('--fresh');
     expect(await repo.json('gate')).toMatchObject({ open: false, in_the_way: [{ kind: 'unseen-files' }] });
   });

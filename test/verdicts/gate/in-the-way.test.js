@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { LOST_DATA, PLAN, SHARED_FILE } from '../../support/samples.js';
 import { repository } from '../../support/sandbox.js';
@@ -14,20 +15,25 @@ function planned(policy = '') {
     'gainsay.yaml': `feedback: off\npolicy:\n  max_rounds: 9\n  ${policy}\n`,
   });
   const critic = model(repo, 'critic', approve());
-  let edits = 0;
   return {
     repo,
     review: (reply, ...flags) => repo.json('review', 'plan.md', ...critic.will(reply).flags, ...flags),
     gate: (file = 'plan.md') => repo.json('gate', file),
-    edit: () => repo.write('plan.md', `${PLAN}\nEdit ${++edits}.\n`),
+    edit: () => repo.write('plan.md', `${repo.read('plan.md')}\nOne more step.\n`),
     lastPacket: () => critic.calls().at(-1),
   };
 }
 
+/** The plan after a first round that raised this finding. */
+const rejectedFor = remembered(async (raised) => {
+  const plan = planned();
+  await plan.review(changes(raised));
+  return plan;
+});
+
 describe('an open finding', () => {
   test('is in the way though the reviewer who holds to it approves, and every face says the same', async () => {
-    const { repo, review, gate, edit } = planned();
-    await review(changes(SHARED_FILE));
+    const { repo, review, gate, edit } = await rejectedFor(SHARED_FILE);
     edit();
     const result = await review(saying('F1', 'stands'));
     expect(result).toMatchObject({ outcome: 'changes', next: { who: 'author', action: 'respond', finding: 'F1' } });
@@ -39,8 +45,7 @@ describe('an open finding', () => {
   });
 
   test('follows the file to a new case, whose reviewers are told and can hold to it', async () => {
-    const { repo, review, gate, edit, lastPacket } = planned();
-    await review(changes(SHARED_FILE));
+    const { repo, review, gate, edit, lastPacket } = await rejectedFor(SHARED_FILE);
     edit();
     expect(await review(approve(), '--new')).toMatchObject({ case: 'plan-2', outcome: 'inconclusive' });
     expect(lastPacket()).toContain(`plan/F1 (major): ${SHARED_FILE.title}`);
@@ -53,8 +58,7 @@ describe('an open finding', () => {
   });
 
   test('is not escaped by having an edited copy approved, and copying it back', async () => {
-    const { repo, review, gate } = planned();
-    await review(changes(SHARED_FILE));
+    const { repo, review, gate } = await rejectedFor(SHARED_FILE);
     repo.write('copy.md', `${PLAN}\nAn edit.\n`);
     await repo.gainsay('review', 'copy.md', ...model(repo, 'yes', approve()).flags);
     repo.write('plan.md', repo.read('copy.md'));
@@ -118,8 +122,7 @@ test.each([
   ['--deferred', []],
   ['--rebutted', ['disputed']],
 ])('a reviewer approves, and says that a finding answered with %s stands', async (answer, inTheWay) => {
-  const { repo, review } = planned();
-  await review(changes(SHARED_FILE));
+  const { repo, review } = await rejectedFor(SHARED_FILE);
   await repo.gainsay('respond', 'plan', 'F1', answer, 'One export runs at a time');
   expect(kinds(await review(saying('F1', 'stands')))).toEqual(inTheWay);
 });
@@ -158,8 +161,7 @@ describe('a person’s rejection', () => {
 
 describe('a finding that needs a person', () => {
   test('waits for their decision at any severity, which the next round checks', async () => {
-    const { repo, review, gate, edit, lastPacket } = planned();
-    await review(changes(CHOICE));
+    const { repo, review, gate, edit, lastPacket } = await rejectedFor(CHOICE);
     await repo.gainsay('respond', 'plan', 'F1', '--rebutted', 'The risk is acceptable');
     edit();
     expect((await review(saying('F1', 'withdrawn'))).next).toMatchObject({
@@ -176,8 +178,7 @@ describe('a finding that needs a person', () => {
   });
 
   test('ends with an edit that removes the choice, and not with a claim of one', async () => {
-    const { repo, review, edit } = planned();
-    await review(changes(CHOICE));
+    const { repo, review, edit } = await rejectedFor(CHOICE);
     await repo.gainsay('respond', 'plan', 'F1', '--addressed', 'Cards are no longer exported');
     expect(kinds(await review(saying('F1', 'fixed')))).toEqual(['needs-person']);
     edit();
@@ -185,8 +186,7 @@ describe('a finding that needs a person', () => {
   });
 
   test('is decided by an override, for later revisions too', async () => {
-    const { repo, review, edit, lastPacket } = planned();
-    await review(changes(CHOICE));
+    const { repo, review, edit, lastPacket } = await rejectedFor(CHOICE);
     await repo.gainsay('verdict', 'plan', 'override', '--message', 'Legal has agreed');
     edit();
     expect((await review(approve())).gate_open).toBe(true);
@@ -195,8 +195,7 @@ describe('a finding that needs a person', () => {
 });
 
 test.each(['CLAUDECODE', 'CODEX_SANDBOX', 'GEMINI_CLI'])('with %s set, only a rejection is recorded', async (name) => {
-  const { repo, review } = planned();
-  await review(changes(CHOICE));
+  const { repo } = await rejectedFor(CHOICE);
   const asAgent = (...args) => repo.run([...args, '--json'], { env: { [name]: '1' } });
   for (const act of [
     ['verdict', 'plan', 'approve'],
@@ -214,8 +213,7 @@ test.each([
   [['plan', 'F9', 'Yes'], 'unknown-finding'],
   [['other', 'F1', 'Yes'], 'unknown-case'],
 ])('decide %j is refused', async (args, code) => {
-  const { repo, review } = planned();
-  await review(changes(CHOICE));
+  const { repo } = await rejectedFor(CHOICE);
   expect(await repo.json('decide', ...args)).toMatchObject({ code: 2, error: { code } });
 });
 

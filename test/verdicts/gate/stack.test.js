@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { team } from '../../ledger/clones.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 
 function published(files = {}) {
@@ -19,6 +20,15 @@ function published(files = {}) {
     },
   };
 }
+
+const twoApprovedLayers = remembered(async () => {
+  const stack = published();
+  stack.work('lower', 'a.js');
+  await stack.review(approve());
+  stack.work('upper', 'b.js');
+  await stack.review(approve(), '--base', 'lower');
+  return stack;
+});
 
 describe('a stack', () => {
   test('is approved when all its layers are, by gate, the hook and a fresh clone', async () => {
@@ -47,11 +57,7 @@ describe('a stack', () => {
   });
 
   test('has only its edited layer reviewed again, and forgets a layer that has landed', async () => {
-    const { repo, work, review, files, prePush } = published();
-    work('lower', 'a.js');
-    await review(approve());
-    work('upper', 'b.js');
-    await review(approve(), '--base', 'lower');
+    const { repo, review, prePush } = await twoApprovedLayers();
     repo.commit({ 'b.js': 'exports.b = 2;\n' });
     expect(await prePush('upper')).toMatchObject({
       changed: ['b.js'],
@@ -64,7 +70,7 @@ describe('a stack', () => {
     repo.git('push', '-q', 'origin', 'lower:main');
     repo.git('reset', '-q', '--hard', 'lower~');
     repo.git('rebase', '-q', 'origin/main', 'upper');
-    expect([await files(), (await repo.json('gate')).open]).toEqual([['b.js'], true]);
+    expect(await repo.json('gate')).toMatchObject({ open: true, subject: { files: ['b.js'] } });
   });
 
   test('is not made of one reviewed commit on top of others', async () => {
@@ -75,11 +81,7 @@ describe('a stack', () => {
   });
 
   test('does not outweigh a rejection of the whole, or cover a merge that drops the trunk’s work', async () => {
-    const { repo, work, review } = published();
-    work('lower', 'a.js');
-    await review(approve());
-    work('upper', 'b.js');
-    await review(approve(), '--base', 'lower');
+    const { repo, review } = await twoApprovedLayers();
     repo.git('checkout', '-q', 'main');
     repo.commit({ 'fix.js': 'exports.safe = true;\n' });
     repo.git('checkout', '-qb', 'dropping', 'upper');
@@ -99,15 +101,12 @@ describe('the base', () => {
       [{ 'gainsay.yaml': 'base: next\n' }, []],
       [{}, ['--base', 'release/2']],
     ]) {
-      const { repo, work, review, files, prePush } = published(settings);
+      const { repo, work, review, prePush } = published(settings);
       work(flags[1] ?? 'next', 'theirs.js');
       work('feat', 'mine.js');
       await review(approve(), ...flags);
-      expect([await files(), (await repo.json('gate')).open, (await prePush('feat')).open]).toEqual([
-        ['mine.js'],
-        true,
-        true,
-      ]);
+      expect(await repo.json('gate')).toMatchObject({ open: true, subject: { files: ['mine.js'] } });
+      expect((await prePush('feat')).open).toBe(true);
     }
   });
 
@@ -141,14 +140,14 @@ test.each([
   ['policy: { reviewers: [critic] }', 'policy: { reviewers: [claude] }'],
   ['policy: { block_on: blocker }', ''],
 ])('a change that sets %j over %j does not loosen its own review', async (proposed, accepted) => {
-  const { repo, work, review, files } = published({ 'gainsay.yaml': accepted });
+  const { repo, work, review } = published({ 'gainsay.yaml': accepted });
   work('lower', 'a.js');
   work('feat');
   repo.write('gainsay.yaml', proposed);
   const reply = accepted ? approve() : changes(finding('A wrong sum'));
   expect((await review(reply)).gate_open).toBe(false);
   repo.commit();
-  expect([await files(), (await repo.json('gate')).open]).toEqual([['a.js', 'gainsay.yaml'], false]);
+  expect(await repo.json('gate')).toMatchObject({ open: false, subject: { files: ['a.js', 'gainsay.yaml'] } });
 });
 
 test('an approval under another base’s ignore list does not cover the files that this base wants seen', async () => {

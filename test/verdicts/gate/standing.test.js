@@ -14,11 +14,9 @@ describe('which verdict stands', () => {
   test('is the same to gate and status: none, inconclusive, rejected, approved', async () => {
     const { repo, yes, no, review, gate } = planned();
     const both = async () => {
-      const [{ state, code }, { standing }, { cases }] = await Promise.all([
-        gate(),
-        repo.json('status', 'plan'),
-        repo.json('status'),
-      ]);
+      const { state, code } = await gate();
+      const { standing } = await repo.json('status', 'plan');
+      const { cases } = await repo.json('status');
       expect([standing, cases[0].standing]).toEqual([state, state]);
       return [state, code];
     };
