@@ -31,7 +31,8 @@ export function startFresh(args, { cwd, env, input = '', detached = false }) {
  * most commands do. Commands that run at the same time get a process each.
  */
 export async function runReused(args, { cwd, env, input = '' }) {
-  const [loop = startLoop()] = idle;
+  // The process that ran last has the most code loaded and compiled.
+  const loop = [...idle].at(-1) ?? startLoop();
   idle.delete(loop);
   const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
   return withJson(args, await loop.run({ args, cwd, env: defined, input }));
