@@ -38,7 +38,7 @@ const fetched = remembered(() => {
   return { repo, store, runs };
 });
 
-/** The repository, with the settings that its runs had beside the ledger. They are not valid in a copy of the folder. */
+/** The repository, with the settings that its runs had beside the ledger. */
 async function restored() {
   const { repo, store, runs } = await fetched();
   for (const { id } of runs.values()) saveSettings(store, id, { cwd: repo.dir, author: 'host' });

@@ -1,10 +1,12 @@
-import { cpSync, mkdtempSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { inject } from 'vitest';
+import { saveSettings } from '../../src/workflows/runner/settings.js';
 import { foldersInUse, removeAfterTest } from './sandbox.js';
 
 const EXACTLY = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+const RUN_SETTINGS = /^(.+)[\\/]gainsay[\\/]runs[\\/]([\w-]+)\.json$/;
 
 /**
  * Wraps a set-up that several tests share, so that it runs once for each list of arguments. A later test gets the same
@@ -32,11 +34,17 @@ export function remembered(setUp) {
 function putAside(folder) {
   const copy = mkdtempSync(join(inject('dist'), 'remembered-'));
   cpSync(folder, copy, EXACTLY);
-  return { folder, copy };
+  const runs = readdirSync(copy, { recursive: true })
+    .map((name) => RUN_SETTINGS.exec(join(folder, name)))
+    .filter(Boolean);
+  return { folder, copy, runs };
 }
 
 /** To the same path, since scripts and settings in the folder name it. */
-function putBack({ folder, copy }) {
+function putBack({ folder, copy, runs }) {
   cpSync(copy, folder, EXACTLY);
   removeAfterTest(folder);
+  // Gainsay ties a run to the inode of its git folder, so without this the copy would count as another clone.
+  for (const [path, commonDir, run] of runs)
+    saveSettings({ commonDir }, run, JSON.parse(readFileSync(path, 'utf8')).settings);
 }

@@ -1,9 +1,9 @@
 import { chmodSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { consolidate } from '../../../src/workflows/consolidate/command.js';
+import { remembered } from '../../support/remembered.js';
 import { model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
-import { rememberedRun } from '../remembered-run.js';
 import { deferral, finding, findingsFile, framed, json, proposal, REQUEST, rewrite, sampleSpec } from './fixtures.js';
 import { ACTIVE, addedLines, answer, FINDINGS, ORIGINAL, project, SESSION, SIDECAR, SPEC, submit } from './project.js';
 
@@ -101,7 +101,7 @@ describe('a dry run', () => {
     expect([addedLines(repo), author.calls().length, repo.read(SIDECAR)]).toEqual([[LINE], 2, ORIGINAL]);
   });
 
-  const previewed = rememberedRun(async () => {
+  const previewed = remembered(async () => {
     const repo = project();
     await inProcess(repo, { author: model(repo, 'author', proposal()).spec, dryRun: true });
     return { repo };
@@ -118,7 +118,7 @@ describe('a dry run', () => {
 });
 
 describe('files that change meanwhile', () => {
-  const started = rememberedRun(async () => {
+  const started = remembered(async () => {
     const repo = project();
     return { repo, task: await inProcess(repo) };
   });
@@ -157,7 +157,7 @@ describe('files that change meanwhile', () => {
 });
 
 describe('a refined spec', () => {
-  const refined = rememberedRun(async () => {
+  const refined = remembered(async () => {
     const repo = project();
     const author = model(repo, 'author', proposal(), deferral('new-what', 'charts'));
     await inProcess(repo, { author: author.spec });

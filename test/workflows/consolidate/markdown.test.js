@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
-import { rememberedRun } from '../remembered-run.js';
 import { framed, judgement, proposal } from './fixtures.js';
 import { answer, submit } from './project.js';
 
@@ -31,7 +30,7 @@ const reviewed = remembered(async (files = { 'plan.md': PLAN }, findings = [COMM
 });
 
 /** The plan has been refined, and the closing question waits. */
-const consolidated = rememberedRun(async () => {
+const consolidated = remembered(async () => {
   const repo = await reviewed();
   await submit(repo, await repo.json('consolidate', 'plan.md'), proposal({ edits: listEdits() }));
   return { repo };
@@ -161,7 +160,7 @@ describe('a finding that needs a person', () => {
     expect((await repo.json('consolidate', 'plan.md')).error.code).toBe('no-findings');
   });
 
-  const asked = rememberedRun(async () => {
+  const asked = remembered(async () => {
     const repo = await reviewed(undefined, [WHO]);
     const framing = await repo.json('consolidate', 'plan.md');
     const { step } = await submit(repo, framing, { questions: [framed()], severities: [] });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { remembered } from '../../support/remembered.js';
 import { model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
-import { rememberedRun } from '../remembered-run.js';
 import { commentsIn, DRAFT, NO_QUESTION, revision, screening } from './script.js';
 
 export const FILES = { 'src/report.js': 'export const rows = () => [];\n', 'src/other.js': 'UNLISTED\n' };
@@ -52,9 +52,9 @@ function hostIn({ repo, reviewer, last }) {
   return it;
 }
 
-/** `rememberedRun`, for a set-up that gives a host. A host keeps its `last` output, so each test needs a new one. */
+/** `remembered`, for a set-up that gives a host. A host keeps its `last` output, so each test needs a new one. */
 export function rememberedHost(setUp) {
-  const setUpOnce = rememberedRun(setUp);
+  const setUpOnce = remembered(setUp);
   return async (...args) => hostIn(await setUpOnce(...args));
 }
 

@@ -12,21 +12,21 @@ import {
   SCRIPT,
   SUB_ADDS,
 } from '../../support/proof.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, shell } from '../../support/reviewers.js';
-import { rememberedRun } from '../remembered-run.js';
 
 const SAYS_FIXED = approve({ earlier: [{ id: 'F1', status: 'fixed', why: 'It says so.' }] });
 const BROKEN = reproduction(SCRIPT.replace('../m.js', '../absent.js'));
 const TWO_FINDINGS = [SUB_ADDS, finding('The exports have no names')];
 const onLinux = test.runIf(process.platform === 'linux');
 
-const reproducedDefect = rememberedRun(async () => {
+const reproducedDefect = remembered(async () => {
   const defect = await reviewedDefect();
   return { ...defect, result: await defect.prove(reproduction()) };
 });
 
 /** A host has done the `first` task, and has been handed the `second`. */
-const oneOfTwoReproduced = rememberedRun(async () => {
+const oneOfTwoReproduced = remembered(async () => {
   const { repo } = await reviewedDefect({ findings: TWO_FINDINGS });
   const first = await repo.json('prove');
   const { json: second } = await repo.run(['submit', 'feat', '-', '--step', first.step.id, '--json'], {

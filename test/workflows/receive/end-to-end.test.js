@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
+import { remembered } from '../../support/remembered.js';
 import { changes, finding, model, shell } from '../../support/reviewers.js';
-import { rememberedRun } from '../remembered-run.js';
 import { assessed, CODE, chain, change, dismissed, FILES, fixed, judged } from './answers.js';
 import {
   ANSWERS,
@@ -25,7 +25,7 @@ const ONE_FIX_TWO_CHALLENGES = [
   ['Intentional', undefined],
 ];
 
-const startedWithNoCheck = rememberedRun(async () => {
+const startedWithNoCheck = remembered(async () => {
   const repo = await reviewedShop();
   return { repo, first: await repo.json('receive') };
 });
@@ -181,7 +181,7 @@ test('a run that is killed during a check, and again while tracing, repeats no a
 describe('an implementer that touches git', () => {
   const COMMIT = 'git -c user.name=Agent -c user.email=agent@example.com commit -q';
 
-  const readyToFix = rememberedRun(async () => {
+  const readyToFix = remembered(async () => {
     const repo = await reviewedShop();
     repo.write('draft.js', '// Not staged yet.\n');
     repo.git('add', '-N', 'draft.js');

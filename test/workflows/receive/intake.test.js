@@ -5,9 +5,9 @@ import { HANDOFFS } from '../../../src/formats/report/vocabulary.ts';
 import { writeReview } from '../../../src/formats/report/write/review.ts';
 import { unreviewedArea } from '../../../src/workflows/receive/effects/sources/received.ts';
 import { addReportIds, toItems } from '../../../src/workflows/receive/reports/items.ts';
+import { remembered } from '../../support/remembered.js';
 import { approve, model, shell } from '../../support/reviewers.js';
 import { plainFolder } from '../../support/sandbox.js';
-import { rememberedRun } from '../remembered-run.js';
 import { assessed, chain, claim, dismissed, judged, open } from './answers.js';
 import { ANSWERS, problems, reports, reviewedShop, shop, submit } from './shop.js';
 
@@ -63,7 +63,7 @@ async function received(name, text, repo = shop()) {
 }
 
 describe('a code-review report', () => {
-  const receivedReport = rememberedRun((text) => received('review.md', text));
+  const receivedReport = remembered((text) => received('review.md', text));
 
   test.each([
     ['as written', REPORT],

@@ -8,8 +8,8 @@ import { loadDriver } from '../../../src/workflows/runner/driver.ts';
 import { answer, beginRun, next, submit } from '../../../src/workflows/runner/run.js';
 import { ask, assign } from '../../../src/workflows/steps/step.js';
 import { openWorkspace } from '../../../src/workspace/workspace.js';
+import { remembered } from '../../support/remembered.js';
 import { repository } from '../../support/sandbox.js';
-import { rememberedRun } from '../remembered-run.js';
 
 const APPROVE = { id: 'approve', text: 'Approve' };
 const ADD = { id: 'add', text: 'Add something first' };
@@ -29,7 +29,7 @@ function workflow({ options = [APPROVE, ADD], title = 'Ready?', schema = z.objec
 }
 
 /** A real run in a real ledger, in which the person has chosen "Add something first" and the first task is done. */
-const playFirstSteps = rememberedRun(async () => {
+const playFirstSteps = remembered(async () => {
   const repo = repository({ 'README.md': 'Notes\n' });
   const options = { cwd: repo.dir, env: repo.env, case: 'plan' };
   const place = { workspace: openWorkspace(options), label: 'plan' };
