@@ -85,10 +85,22 @@ export function listIgnoredPaths(round: Round | undefined): string[] {
   return (round?.left_out ?? []).filter(({ reason }) => reason === 'ignored').map(({ path }) => path);
 }
 
+/** The paths that the round's reviewers were spared, because they were generated at the base. */
+export function listGeneratedPaths(round: Round | undefined): string[] {
+  const generated = (round?.left_out ?? []).filter(({ reason }) => reason === 'generated');
+  return generated.filter((file) => !file.needs_review).map(({ path }) => path);
+}
+
+/** The paths that needed no review on the round's base, and may need one on another. */
+export function listExcusedPaths(round: Round | undefined): string[] {
+  return [...listIgnoredPaths(round), ...listGeneratedPaths(round)];
+}
+
 /** Why a round that gives no verdict here does not. Null if it has not finished. */
 export function explainNoVerdict(round: Round): string | null {
-  const isNarrow = round.outcome === 'approved' && listIgnoredPaths(round).length > 0;
-  return isNarrow ? 'its reviewers were kept from a file that the base does not ignore' : round.reason;
+  if (round.outcome !== 'approved' || listExcusedPaths(round).length === 0) return round.reason;
+  const excuse = listGeneratedPaths(round).length > 0 ? 'ignore or mark as generated' : 'ignore';
+  return `its reviewers were kept from a file that the base does not ${excuse}`;
 }
 
 /** The votes that the round needs. A default panel's quorum is that of the members which turned out to be available. */

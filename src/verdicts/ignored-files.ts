@@ -1,7 +1,7 @@
-import { findRoundBehind } from '../core/case.js';
+import { findRoundBehind, type Round, type Verdict } from '../core/case.js';
 import { hasCode } from '../core/errors.js';
-import { type CaseVerdict, type History, verdictsOn } from '../core/obstacles.js';
-import { listIgnoredPaths } from '../core/round.js';
+import { type History, verdictsOn } from '../core/obstacles.js';
+import { listGeneratedPaths, listIgnoredPaths } from '../core/round.js';
 import type { ChangeSubject, Subject } from '../core/subject.js';
 import { type Config, readConfigIfValid } from '../workspace/config.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -19,8 +19,9 @@ export async function readIgnoreList(workspace: Workspace, config: Config, { bas
 }
 
 /**
- * Leaves out the approvals whose reviewers were kept from a file that the base does not ignore. The same change has the
- * same digest on any base, so it could otherwise be reviewed on a branch that ignores whatever its author likes.
+ * Leaves out the approvals whose reviewers were kept from a file that this base neither ignores nor has as generated.
+ * The same change has the same digest on any base, so it could otherwise be reviewed on a branch that leaves out whatever
+ * its author likes.
  */
 export async function withoutNarrowApprovals(
   workspace: Workspace,
@@ -28,12 +29,25 @@ export async function withoutNarrowApprovals(
   subject: Subject,
   history: History,
 ): Promise<History> {
-  const listIgnored = ({ kase, verdict }: CaseVerdict): string[] => listIgnoredPaths(findRoundBehind(kase, verdict));
-  const approvals = verdictsOn(history, 'approved').filter((one) => listIgnored(one).length > 0);
-  if (approvals.length === 0) return history;
-  const { matchesAny } = await import('../subjects/rules/path-patterns.js');
-  const isIgnored = matchesAny(subject.kind === 'change' ? await readIgnoreList(workspace, config, subject) : []);
-  const narrow = new Set(approvals.filter((one) => !listIgnored(one).every(isIgnored)).map(({ verdict }) => verdict));
+  if (subject.kind !== 'change') return history;
+  const narrow = new Set<Verdict>();
+  for (const { kase, verdict } of verdictsOn(history, 'approved')) {
+    const round = findRoundBehind(kase, verdict);
+    if (round && (await isNarrow(workspace, config, subject, round))) narrow.add(verdict);
+  }
+  if (narrow.size === 0) return history;
   const cases = history.cases.map((kase) => ({ ...kase, verdicts: kase.verdicts.filter((one) => !narrow.has(one)) }));
   return { ...history, cases };
+}
+
+async function isNarrow(workspace: Workspace, config: Config, subject: ChangeSubject, round: Round): Promise<boolean> {
+  const isSameBase = round.subject.kind === 'change' && round.subject.base === subject.base;
+  const generated = isSameBase ? [] : listGeneratedPaths(round);
+  if (listIgnoredPaths(round).length + generated.length === 0) return false;
+  const { matchesAny } = await import('../subjects/rules/path-patterns.js');
+  const isIgnored = matchesAny(await readIgnoreList(workspace, config, subject));
+  if (!listIgnoredPaths(round).every(isIgnored)) return true;
+  const { areGeneratedAtBase } = await import('../subjects/change/generated-at-base.js');
+  const notIgnored = generated.filter((path) => !isIgnored(path));
+  return !(await areGeneratedAtBase(workspace, subject, notIgnored));
 }

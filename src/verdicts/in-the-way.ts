@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
-import type { Case } from '../core/case.js';
+import { currentSubject } from '../cases/find-case.js';
+import { type Case, findRoundBehind } from '../core/case.js';
 import { inWorkingOrder, type NextStep, nextStep, resumeStep, type Situation } from '../core/next-step.js';
 import { describeObstacle } from '../core/obstacle-text.js';
 import { type History, listObstacles, type Obstacle } from '../core/obstacles.js';
 import { stillFails } from '../core/reproduction.js';
+import { listExcusedPaths } from '../core/round.js';
 import { hasStep, type Run } from '../core/run.js';
 import type { Standing } from '../core/standing.js';
 import type { Subject } from '../core/subject.js';
 import { runSettingsPath } from '../ledger/kept.js';
+import { viewLedger } from '../ledger/view.js';
 import { selectorFor } from '../subjects/kinds.js';
 import { selectorWords } from '../subjects/select.js';
 import type { Config } from '../workspace/config.js';
@@ -81,11 +84,17 @@ export function findUnfinishedRun({ runs, rounds }: Case): Run | null {
 export async function readLastStanding(
   workspace: Workspace,
   config: Config,
-  { subject }: Case,
+  kase: Case,
   history?: History,
 ): Promise<Standing | null> {
+  const { subject } = kase;
   if (!subject) return null;
-  const standing = await readStanding(workspace, config, subject, history);
+  let standing = await readStanding(workspace, config, subject, history);
+  if (standing.state === 'approved' && listExcusedPaths(findRoundBehind(standing.kase, standing.verdict)).length > 0) {
+    // After a rebase the same revision rests on another base, which may want those files seen.
+    const now = (await currentSubject(workspace, viewLedger(workspace.store), kase))?.subject;
+    if (now?.digest === subject.digest) standing = await readStanding(workspace, config, now, history);
+  }
   const update = (obstacle: Obstacle): Obstacle =>
     obstacle.kind === 'reproduction-fails' && !stillFails(obstacle.finding)
       ? { kind: 'answered', kase: obstacle.kase, finding: obstacle.finding }

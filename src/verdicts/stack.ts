@@ -1,5 +1,6 @@
+import { findCase } from '../cases/find-case.js';
 import { hasCode } from '../core/errors.js';
-import type { ChangeSubject, Subject } from '../core/subject.js';
+import { type ChangeSubject, type Subject, subjectPlace } from '../core/subject.js';
 import { counted } from '../core/text.js';
 import { shortenRef } from '../git/branches.js';
 import { gitAnswer, gitText } from '../git/git.js';
@@ -52,6 +53,7 @@ export async function gateStack(reader: StackReader, selector: Selector, first: 
     message: `${top.message} The ${layers.length > 2 ? counted(layers.length - 1, 'layer') : 'layer'} below it passed too.`,
     synced: layers.every(({ synced }) => synced),
     unseen: layers.flatMap(({ unseen }) => unseen),
+    changed_references: [...new Set(layers.flatMap((layer) => layer.changed_references))],
     layers: listed,
   };
 }
@@ -84,11 +86,23 @@ async function gateLayers(
       known.set(start, rest ? await gateLayers(reader, lower, rest, known) : []);
     }
     const layers = [top.result, ...(known.get(start) ?? [])];
-    const cases = layers.map((layer) => layer.case);
+    // A layer's approval answers for the findings of its own case, but not for those raised later against the whole.
+    const outdated = wasWholeRejectedSince(reader, top.result, subject) ? top.result.case : null;
+    const cases = layers.map((layer) => layer.case).filter((label) => label !== outdated);
     if (layers.every(({ open }) => open)) return lacksOnlyApproval(whole.result, cases) ? layers : [whole.result];
     if (base === remembered) advice = layers;
   }
   return advice ?? [whole.result];
+}
+
+/** Whether the top layer's case went on from its approval to reject a change that was measured from the trunk. */
+function wasWholeRejectedSince({ store, view }: StackReader, top: GateResult, { base }: ChangeSubject): boolean {
+  const verdicts = (top.case && findCase(view, top.case)?.verdicts) || [];
+  const later = verdicts.slice(verdicts.findIndex(({ label }) => label === top.verdict?.label) + 1);
+  return later.some(({ verdict, subject }) => {
+    const start = verdict === 'rejected' && subject?.kind === 'change' && subject.base;
+    return start && base && isAncestor(store, start, base);
+  });
 }
 
 /**
@@ -100,11 +114,12 @@ function findLayerStart(store: Store, { head, base }: ChangeSubject, lower: stri
   return start && base && start !== base && isAncestor(store, base, start) ? start : null;
 }
 
-/** Where the layer below may end: where the branch's case says, or at the tip of a branch that the change contains. */
+/** Where the layer below may end: where the branch's case says, at a branch that the change contains, or at a commit. */
 function listLowerBranches(
   { store, view }: StackReader,
-  { branch, head, base, base_name }: ChangeSubject,
+  subject: ChangeSubject,
 ): { remembered: string | null; others: string[] } {
+  const { branch, head, base, base_name } = subject;
   if (head === null || base === null || head === base) return { remembered: null, others: [] };
   const filters = [`--merged=${head}`, `--no-merged=${base}`, '--sort=-committerdate'];
   const listed = gitText(store, [
@@ -118,9 +133,14 @@ function listLowerBranches(
   for (const [, commit = '', ref = ''] of listed.matchAll(/^(\w+) (.+)$/gm)) {
     if (commit !== head && !tips.has(commit)) tips.set(commit, ref);
   }
+  const branches = [...tips.values()].slice(0, MAX_BRANCHES_TRIED).map((ref) => shortenRef(store, ref));
+  // A lower layer that no branch names is reviewed by its commit, which then counts as this branch's latest review.
+  const latest = view.latest(`place:${subjectPlace(subject)}`)?.subject;
+  const isLayer = latest?.kind === 'change' && latest.form === 'commit' && latest.base_named;
+  const reviewed = isLayer && latest.head !== head ? latest.head : null;
   return {
     remembered: findLowerLayer(store, view, { branch, head }, base_name),
-    others: [...tips.values()].slice(0, MAX_BRANCHES_TRIED).map((ref) => shortenRef(store, ref)),
+    others: reviewed ? [...branches, reviewed] : branches,
   };
 }
 

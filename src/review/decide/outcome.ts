@@ -7,7 +7,7 @@ import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
 import { type History, listObstacles, type Obstacle, unseenFiles, verdictsOn } from '../../core/obstacles.js';
 import { stillFails } from '../../core/reproduction.js';
-import { listIgnoredPaths, missingVotes } from '../../core/round.js';
+import { listExcusedPaths, missingVotes } from '../../core/round.js';
 
 /**
  * The outcome follows from the findings, and not from the word that a reviewer chose. `kase` and `history` already
@@ -34,12 +34,12 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
   return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
 }
 
-/** An approval that ignored a file which this round did not ignore vouches for less than this round has to. */
+/** An approval vouches for less than this round has to, if its base excused a file that this round's does not. */
 function isAlreadyApproved(history: History, round: Round): boolean {
-  const ignored = new Set(listIgnoredPaths(round));
+  const excused = new Set(listExcusedPaths(round));
   return verdictsOn(history, 'approved').some(
     ({ kase, verdict }) =>
-      !verdict.unsigned && listIgnoredPaths(findRoundBehind(kase, verdict)).every((path) => ignored.has(path)),
+      !verdict.unsigned && listExcusedPaths(findRoundBehind(kase, verdict)).every((path) => excused.has(path)),
   );
 }
 

@@ -1,7 +1,8 @@
 import type { Case, Round } from '../../core/case.js';
 import type { PanelMember } from '../../core/events.js';
-import { collectReviews, listIgnoredPaths } from '../../core/round.js';
+import { collectReviews } from '../../core/round.js';
 import { differingPaths } from '../../core/subject.js';
+import type { LeftOut } from '../../subjects/rules/left-out.js';
 import type { Coverage } from '../../subjects/rules/snapshot.js';
 
 /** The latest round that this same reviewer answered in full, in the same phase and with the same references and focus. */
@@ -37,11 +38,19 @@ export function findCoverage(
   return readCoverage(kase.rounds.findLast((round) => comparable(round) && findMember(round)));
 }
 
-/** Whether any of these paths was in no packet of the case's rounds, or was ignored in the last one. */
+/** Whether any of these paths was in no packet of the case's rounds. */
 export function hasUnsentPath({ rounds }: Case, paths: string[]): boolean {
   const sent = new Set(
     rounds.flatMap(({ panel }) => panel.flatMap(({ parts }) => parts.flatMap(({ covers }) => covers))),
   );
-  for (const path of listIgnoredPaths(rounds.at(-1))) sent.delete(path);
   return paths.some((path) => !sent.has(path));
+}
+
+/** Whether all that the round left out would be left out on the same terms now. Another base can change that. */
+export function leavesOutAsBefore({ left_out: before = [] }: Round, leftOut: LeftOut[]): boolean {
+  const byPath = new Map(leftOut.map((file) => [file.path, file]));
+  return before.every(({ path, reason, needs_review }) => {
+    const now = byPath.get(path);
+    return now?.needs_review === needs_review && (reason !== 'ignored' || now.reason === 'ignored');
+  });
 }

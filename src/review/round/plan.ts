@@ -16,7 +16,7 @@ import { readKept } from '../../ledger/kept.js';
 import { mayBuildOn, mayContinue } from '../../ledger/signatures.js';
 import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { findCoverage, hasUnsentPath } from '../packet/already-read.js';
+import { findCoverage, hasUnsentPath, leavesOutAsBefore } from '../packet/already-read.js';
 import { makePlanBlocks } from '../packet/blocks.js';
 import { type Briefing, NO_BRIEFING } from '../packet/briefing.js';
 import { addSurroundings, listEarlierFindings } from '../packet/earlier-findings.js';
@@ -102,6 +102,7 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
   const wantsMore =
     request.fresh ||
     hasUnsentPath(kase, paths) ||
+    (last && !leavesOutAsBefore(last, material.leftOut)) ||
     (last && isIncremental(last) && (request.full || policy.full_rounds));
   const chosen = last ? listChosenModels(last) : [];
   const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, chosen) : null;

@@ -1,7 +1,8 @@
 import { type ChangeSubject, differingPaths, type Subject, versionKey } from '../../core/subject.js';
 import { counted, slugify } from '../../core/text.js';
-import { gitText } from '../../git/git.js';
-import { isInHistory } from '../../git/repository.js';
+import { gitText, tryGit } from '../../git/git.js';
+import { readSizes } from '../../git/objects.js';
+import { isInHistory, type Store } from '../../git/repository.js';
 import { pinTrees } from '../../git/trees.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -57,13 +58,26 @@ function compareChanges(workspace: Workspace, earlier: Subject, now: ChangeSubje
   return { changed, summary: `${counted(changed.length, 'file differs', 'files differ')}${moved}` };
 }
 
-/** Whether the earlier change shares no path with this one, or has landed in its base. */
+/** Whether the earlier change shares no file with this one, or has landed in its base. */
 function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject): boolean {
   const starts = new Map(now.paths.map((entry) => [entry.path, versionKey(entry.old)]));
   const shared = earlier.paths.filter(({ path }) => starts.has(path));
+  if (shared.length === 0) return !hasMovedFile(store, earlier, now);
   if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.new))) return true;
   if (shared.every((entry) => starts.get(entry.path) === versionKey(entry.old))) return false;
   // The base has moved under these paths: by a rebase, unless it now holds the earlier work.
   const wasCommitted = earlier.head !== earlier.base || now.base === now.head;
   return wasCommitted && earlier.head !== null && now.base !== null && isInHistory(store, earlier.head, now.base);
+}
+
+/** Whether a file that the earlier change added has not landed, and is now added under another name. */
+function hasMovedFile(store: Store, earlier: ChangeSubject, now: ChangeSubject): boolean {
+  const added = new Set(now.paths.map((entry) => (entry.old ? null : entry.new?.id)));
+  const same = earlier.paths.flatMap(({ path, old, new: version }) =>
+    !old && version && added.has(version.id) ? { path, id: version.id } : [],
+  );
+  const isInBase = (path: string): boolean =>
+    now.base !== null && tryGit(store, ['cat-file', '-e', `${now.base}:${path}`]).status === 0;
+  // All empty files are alike.
+  return same.some(({ path, id }) => readSizes(store, [id]).get(id) !== 0 && !isInBase(path));
 }

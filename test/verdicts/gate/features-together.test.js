@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest';
+import { LEDGER_REF } from '../../../src/ledger/layout.js';
+import { approve, changes, finding, model } from '../../support/reviewers.js';
+import { repository } from '../../support/sandbox.js';
+
+const lines = (count) => Array.from({ length: count }, (_, at) => `exports.value${at} = ${at};\n`).join('');
+const BLOCKER = changes(finding('It drops the orders', { severity: 'blocker' }));
+
+/** A branch `feat` that commits `work` on a `main` that has `files`. */
+function branch(files, work) {
+  const repo = repository({ 'a.txt': 'one\n', ...files });
+  const critic = model(repo, 'critic', approve());
+  repo.git('checkout', '-qb', 'feat');
+  repo.commit(work);
+  return {
+    repo,
+    critic,
+    review: (reply, ...flags) => repo.json('review', ...critic.will(reply).flags, ...flags),
+    rebaseOver(editMain) {
+      repo.git('checkout', '-q', 'main');
+      editMain();
+      repo.commit();
+      repo.git('rebase', '-q', 'main', 'feat');
+    },
+  };
+}
+
+describe('after a rebase', () => {
+  test('an image that is no longer ignored closes gate and status alike, until the review that they advise', async () => {
+    const work = { 'b.js': 'b\n', 'assets/logo.png': Buffer.alloc(50) };
+    const { repo, review, rebaseOver } = branch({ 'gainsay.yml': 'ignore: [assets/]\n' }, work);
+    await review(approve());
+    rebaseOver(() => repo.write('gainsay.yml', 'ignore: []\n'));
+    expect(await repo.json('gate')).toMatchObject({ open: false, next: { command: 'gainsay review' } });
+    expect(await repo.json('status', 'feat')).toMatchObject({ standing: 'inconclusive', review_due: true });
+    await review(approve());
+    expect(await repo.json('gate')).toMatchObject({ open: true, unseen: [{ reason: 'binary' }] });
+  });
+
+  test('a file that was left out as generated needs a review once the base stops marking it', async () => {
+    const base = { '.gitattributes': 'x.js linguist-generated\n', 'x.js': 'x\n', 'y.js': '// @generated\n' };
+    const work = { 'b.js': 'b\n', 'x.js': lines(3000), 'y.js': `// @generated\n${lines(3000)}` };
+    const { repo, critic, review, rebaseOver } = branch(base, work);
+    await review(approve());
+    rebaseOver(() => repo.write('a.txt', 'two\n'));
+    expect(await repo.json('gate')).toMatchObject({ open: true, unseen: [{ path: 'x.js' }, { path: 'y.js' }] });
+    rebaseOver(() => repo.write('.gitattributes', ''));
+    expect(await repo.json('gate')).toMatchObject({ open: false, next: { command: 'gainsay review' } });
+    await review(approve());
+    expect(critic.calls()[1]).toContain('diff: x.js');
+    expect(await repo.json('gate')).toMatchObject({ open: true, unseen: [{ path: 'y.js' }] });
+  });
+
+  test('no approval is carried to an edit that the base has moved out of an ignored folder', async () => {
+    const base = { 'gainsay.yml': 'ignore: [vendor/]\n', 'vendor/x.js': lines(20) };
+    const { repo, critic, review, rebaseOver } = branch(base, {
+      'b.js': 'b\n',
+      'vendor/x.js': `${lines(20)}drop();\n`,
+    });
+    await review(approve());
+    rebaseOver(() => repo.git('mv', 'vendor', 'lib'));
+    expect((await review(BLOCKER)).code).toBe(1);
+    expect(critic.calls()[1]).toContain('+drop();');
+  });
+
+  test('a carried approval does not answer a request for another reviewer, reference, focus or phase', async () => {
+    const { repo, critic, review, rebaseOver } = branch({ 'x.js': lines(20) }, { 'x.js': lines(21) });
+    await review(approve());
+    const asked = [model(repo, 'other', approve()).flags, ['--ref', 'a.txt'], ['--focus', 'Locks'], ['--phase', 'pr']];
+    rebaseOver(() => repo.write('x.js', `top();\n${lines(20)}`));
+    await review(approve());
+    expect(critic.calls()).toHaveLength(1);
+    const carried = repo.git('rev-parse', LEDGER_REF);
+    for (const [at, flags] of asked.entries()) {
+      repo.git('update-ref', LEDGER_REF, carried);
+      await review(approve(), ...flags);
+      expect(critic.calls(), flags[0]).toHaveLength(at + 2);
+    }
+  });
+});
+
+test('open findings follow new files to another folder, but not to a copy of a file that has landed', async () => {
+  const { repo, review } = branch({}, { 'util/b.js': 'drop();\n' });
+  await review(BLOCKER);
+  repo.git('mv', 'util', 'lib');
+  expect(await review(approve())).toMatchObject({ case: 'feat', in_the_way: [{ kind: 'open', finding: 'F1' }] });
+
+  repo.commit();
+  repo.git('branch', '-f', 'main');
+  repo.write('other/b.js', 'drop();\n');
+  expect(await review(approve())).toMatchObject({ case: 'feat-2', code: 0 });
+});
+
+describe('a stack', () => {
+  async function stack() {
+    const made = branch({}, { 'a.js': 'a\n' });
+    const { repo, review } = made;
+    repo.git('checkout', '-qb', 'upper');
+    repo.commit({ 'b.js': 'b\n' });
+    await review(approve(), '--base', 'feat');
+    return made;
+  }
+
+  test('does not escape a finding against the whole by an edit to its lower layer', async () => {
+    const { repo, review } = await stack();
+    await review(BLOCKER, '--base', 'main');
+    repo.git('checkout', '-q', 'feat');
+    repo.commit({ 'a.js': 'a\n\n' });
+    await review(approve());
+    repo.git('rebase', '-q', 'feat', 'upper');
+    expect(await repo.json('gate')).toMatchObject({ open: false, in_the_way: [{ kind: 'open', finding: 'F1' }, {}] });
+
+    await repo.gainsay('respond', 'upper', 'F1', '--addressed', 'The lower layer keeps them now');
+    await review(approve(), '--base', 'feat');
+    expect(await repo.json('gate')).toMatchObject({ open: true, layers: { length: 2 } });
+  });
+
+  test('opens by its own advice when the lower branch has moved on', async () => {
+    const { repo, review } = await stack();
+    repo.git('checkout', '-q', 'feat');
+    repo.commit({ 'a.js': 'a\n\n' });
+    repo.git('checkout', '-q', 'upper');
+    const { next } = await repo.json('gate');
+    await review(approve(), ...next.command.split(' ').slice(2), '--ref', repo.write('../spec.md', 'Keep orders.\n'));
+    repo.write('../spec.md', 'Keep all orders.\n');
+    expect(await repo.json('gate')).toMatchObject({ open: true, changed_references: { length: 1 } });
+  });
+});
