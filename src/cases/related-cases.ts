@@ -1,5 +1,5 @@
 import { type Case, type Loss, listSubjectEvents, slugKey } from '../core/case.js';
-import { type CaseBrief, isUnsettled, summarizeCase } from '../core/case-brief.js';
+import { type CaseBrief, hasOpenObjection, isUnsettled, listLeftBehind, summarizeCase } from '../core/case-brief.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
@@ -19,7 +19,7 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   const mayBear = ({ isLasting, openWork }: CaseBrief): boolean =>
     isLasting || (openWork !== null && isSameWork(workspace, openWork, subject));
   const isCurrentWork = (kase: Case): boolean =>
-    listOpenWork(kase).some((earlier) => isSameWork(workspace, earlier, subject));
+    [...listOpenWork(kase), ...listLeftBehind(kase)].some((earlier) => isSameWork(workspace, earlier, subject));
 
   index.prefetch([`digest:${digest}`, ...listRelatedPlaces(subject).map((place) => `place:${place}` as const)]);
   const byContent = index.indexed(`digest:${digest}`);
@@ -39,7 +39,7 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   const history: History = { digest, cases: [], past: [] };
   for (const kase of withoutMisledApprovals([...found.values()])) {
     // Telling whether two changes are one piece of work can take a call to git, so ask only if a finding depends on it.
-    const isCurrent = certain.has(kase.id) || (kase.findings.some(isUnsettled) && isCurrentWork(kase));
+    const isCurrent = certain.has(kase.id) || (hasOpenObjection(kase) && isCurrentWork(kase));
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;

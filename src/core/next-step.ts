@@ -42,6 +42,7 @@ const ORDER: Obstacle['kind'][] = [
   'fix-undone',
   'needs-person',
   'disputed',
+  'interrupted',
   'too-few-votes',
   'unsigned',
   'answered',
@@ -130,6 +131,7 @@ function stepFor(obstacle: Obstacle, situation: Situation): NextStep {
       const command = `${verdictCommand(situation, kase, 'override')} --message "Why it may go ahead"`;
       return { ...forPerson('verdict', kase, text, command), finding: finding.label };
     }
+    case 'interrupted':
     case 'too-few-votes': {
       const step = stepForMissingVotes(obstacle, situation);
       // Anyone else's round would be unsigned, and so paid for in vain.
@@ -186,7 +188,7 @@ function prove(
 }
 
 function stepForMissingVotes(
-  { kase, round }: Extract<Obstacle, { kind: 'too-few-votes' }>,
+  { kase, round }: Extract<Obstacle, { kind: 'interrupted' | 'too-few-votes' }>,
   situation: Situation,
 ): NextStep {
   const reviews = collectReviews(round).filter(({ member }) => isModel(member));

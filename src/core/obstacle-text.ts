@@ -33,6 +33,8 @@ export function describeObstacle(obstacle: Obstacle, ownCase: string | null, lac
       return `A quarantined event of case ${obstacle.kase.label} may have been a rejection.`;
     case 'unseen-files':
       return `No reviewer saw ${joinNames(obstacle.paths, PATHS_SHOWN, 'other file')}.`;
+    case 'interrupted':
+      return `Round ${obstacle.round.label}${where} was cut short after a reviewer asked for changes.`;
     case 'too-few-votes':
       return `Round ${obstacle.round.label}${where} has too few votes: ${obstacle.reason}.`;
     case 'policy':

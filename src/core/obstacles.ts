@@ -4,6 +4,7 @@ import { lacksSignature, type Policy, policyShortfall } from './policy.js';
 import type { Trial } from './proof.js';
 import { stillFails } from './reproduction.js';
 import { listUncountedRequests, missingVotes } from './round.js';
+import { isPartOf } from './subject.js';
 
 /** All that the ledger knows which bears on one revision of a subject. */
 export interface History {
@@ -29,6 +30,8 @@ export type Obstacle =
   /** An event was given up for lost, and may have been a rejection. */
   | { kind: 'lost-event'; kase: Case }
   | { kind: 'unseen-files'; kase: Case; paths: string[] }
+  /** A reviewer objected, and the round was stopped before it recorded that. */
+  | { kind: 'interrupted'; kase: Case; round: Round }
   | { kind: 'too-few-votes'; kase: Case; round: Round; reason: string }
   | ({ kind: 'policy'; shortfall: string; needsPerson: boolean } & CaseVerdict)
   /** The latest approval has no signature that policy accepts. */
@@ -119,10 +122,16 @@ function blockingFindings({ digest, cases }: History, approvals: CaseVerdict[], 
 /** Whether the approval took account of every objection that could be about its content. */
 function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boolean {
   const { cleared, subject, source, at } = approval.verdict;
-  // What a later round says of another revision is about that revision.
   const isLive = kase.id === approval.kase.id || !finding.settled;
+  // What a later round says of another revision is about that revision. Two clones that had not synced counted their
+  // clocks apart, so it must be later by the time of day too.
+  const isEarlier = (objection: Objection): boolean => isAfter(approval, kase, objection) || objection.at < at;
+  const isAboutPart = ({ digest }: Objection): boolean =>
+    kase.rounds.some((round) => round.subject.digest === digest && isPartOf(round.subject, subject));
   const matters = (objection: Objection): boolean =>
-    objection.fromOutside || objection.digest === subject?.digest || (isLive && isAfter(approval, kase, objection));
+    objection.fromOutside ||
+    objection.digest === subject?.digest ||
+    (isLive && (isEarlier(objection) || isAboutPart(objection)));
   const objections = finding.objections.filter(matters);
   if (cleared) return objections.every((objection) => cleared.includes(objectionKey(finding, objection)));
   // An approval that was stored with no such list cleared what came before it, if a person or its reviewers let it go.
@@ -130,9 +139,10 @@ function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boole
   return objections.every((objection) => wasLetGo && objection.at <= at);
 }
 
-/** A reviewer objected, and the round was stopped before it recorded that. A person's later approval ends it. */
+/** A person's later approval ends such a request. */
 function interruptedRequests({ digest, cases }: History, approvals: CaseVerdict[]): Obstacle[] {
-  const reason = 'a reviewer asked for changes, and the round did not finish';
+  const isAboutThis = ({ subject }: Round): boolean =>
+    subject.digest === digest || approvals.some(({ verdict }) => isPartOf(subject, verdict.subject));
   const byPeople = approvals.filter(({ verdict }) => verdict.source.kind === 'person' && !verdict.carries);
   return cases.flatMap((kase) => {
     const isStanding = (round: Round): boolean => {
@@ -143,8 +153,8 @@ function interruptedRequests({ digest, cases }: History, approvals: CaseVerdict[
       return requests.some((review) => !overruling.some((approval) => isAfter(approval, kase, review)));
     };
     return kase.rounds
-      .filter((round) => round.subject.digest === digest && isStanding(round))
-      .map((round): Obstacle => ({ kind: 'too-few-votes', kase, round, reason }));
+      .filter((round) => isStanding(round) && isAboutThis(round))
+      .map((round): Obstacle => ({ kind: 'interrupted', kase, round }));
   });
 }
 

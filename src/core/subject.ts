@@ -110,6 +110,13 @@ export function listDocuments(subject: Subject): DocumentSubject[] {
   return subject.kind === 'documents' ? subject.files : [subject];
 }
 
+/** Whether `whole` leaves each file of `part` just as `part` does, as a branch does with its last commit. */
+export function isPartOf(part: Subject, whole: Subject | null): boolean {
+  if (part.kind !== 'change' || whole?.kind !== 'change') return false;
+  const versions = new Map(whole.paths.map((entry) => [entry.path, versionKey(entry.new)]));
+  return part.paths.every((entry) => versions.get(entry.path) === versionKey(entry.new));
+}
+
 /** The paths that two revisions of a change treat differently. */
 export function differingPaths(one: ChangeSubject, other: ChangeSubject): string[] {
   const [a, b] = [one, other].map(

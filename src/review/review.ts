@@ -1,4 +1,5 @@
 import { readCase } from '../cases/find-case.js';
+import { readHistory } from '../cases/related-cases.js';
 import type { Case } from '../core/case.js';
 import { GainsayError } from '../core/errors.js';
 import { countRoundsSinceApproval, DEFAULT_MAX_ROUNDS } from '../core/round.js';
@@ -70,7 +71,9 @@ async function planWithinLimits(
   let { kase, request } = prepared;
   let plan = planRound(workspace, kase, request);
   if (await closeInterrupted(workspace, prepared, { scratch, except: plan.resumes })) {
-    kase = readCase(viewLedger(workspace.store), prepared.target);
+    const view = viewLedger(workspace.store);
+    kase = readCase(view, prepared.target);
+    request = { ...request, history: readHistory(workspace, view, request.material.subject, kase) };
     plan = planRound(workspace, kase, request);
   }
   if (!plan.resumes && !options.anotherRound) refusePastRoundLimit(kase, request.policy.max_rounds);

@@ -86,8 +86,8 @@ async function gateLayers(
       known.set(start, rest ? await gateLayers(reader, lower, rest, known) : []);
     }
     const layers = [top.result, ...(known.get(start) ?? [])];
-    // A layer's approval answers for the findings of its own case, but not for those raised later against the whole.
-    const outdated = wasWholeRejectedSince(reader, top.result, subject) ? top.result.case : null;
+    // A layer's approval answers for the findings of its own case, but not for those raised later against more layers.
+    const outdated = wasWiderRejectedSince(reader, top.subject, top.result, subject) ? top.result.case : null;
     const cases = layers.map((layer) => layer.case).filter((label) => label !== outdated);
     if (layers.every(({ open }) => open)) return lacksOnlyApproval(whole.result, cases) ? layers : [whole.result];
     if (base === remembered) advice = layers;
@@ -95,13 +95,21 @@ async function gateLayers(
   return advice ?? [whole.result];
 }
 
-/** Whether the top layer's case went on from its approval to reject a change that was measured from the trunk. */
-function wasWholeRejectedSince({ store, view }: StackReader, top: GateResult, { base }: ChangeSubject): boolean {
+/** Whether the top layer's case went on from its approval to reject a change that begins below that layer. */
+function wasWiderRejectedSince(
+  { store, view }: StackReader,
+  layer: Subject,
+  top: GateResult,
+  whole: ChangeSubject,
+): boolean {
   const verdicts = (top.case && findCase(view, top.case)?.verdicts) || [];
   const later = verdicts.slice(verdicts.findIndex(({ label }) => label === top.verdict?.label) + 1);
   return later.some(({ verdict, subject }) => {
-    const start = verdict === 'rejected' && subject?.kind === 'change' && subject.base;
-    return start && base && isAncestor(store, start, base);
+    if (verdict !== 'rejected' || subject?.kind !== 'change' || layer.kind !== 'change') return false;
+    // The layer's own base may only have gained commits since then.
+    const isSameLayer = subject.base_name === layer.base_name || subject.base === layer.base;
+    const { base } = isSameLayer ? whole : layer;
+    return subject.base && base && isAncestor(store, subject.base, base);
   });
 }
 

@@ -34,6 +34,15 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
   return { outcome: 'inconclusive', reason: describeObstacle(first, kase.label).replace(/\.$/, '') };
 }
 
+/** Whether a finished round would approve if it ended now, and yet no approval covers what another clone has added. */
+export function isOvertaken(kase: Case, round: Round, history: History): boolean {
+  const needsRound = ({ kind }: Obstacle): boolean => ['answered', 'rejected-by-round', 'unreviewed'].includes(kind);
+  return (
+    listObstacles(history, { block_on: round.block_on }).some(needsRound) &&
+    decideOutcome(kase, round, history).outcome === 'approved'
+  );
+}
+
 /** An approval vouches for less than this round has to, if its base excused a file that this round's does not. */
 function isAlreadyApproved(history: History, round: Round): boolean {
   const excused = new Set(listExcusedPaths(round));
@@ -60,6 +69,7 @@ function outlastsApproval(obstacle: Obstacle, kase: Case, round: Round): boolean
     case 'lost-event':
     case 'policy':
     case 'unsigned':
+    case 'interrupted':
     case 'too-few-votes':
     case 'unreviewed':
       return false;

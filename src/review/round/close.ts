@@ -48,19 +48,19 @@ export function closeRound(
 }
 
 /**
- * Closes the interrupted rounds, of this case or of this content, in which a model had already asked for changes.
+ * Closes the interrupted rounds, of this case or of the same work, in which a model had already asked for changes.
  * Otherwise Ctrl-C and another panel would make a rejection vanish. Says whether there were any.
  */
 export async function closeInterrupted(
   workspace: Workspace,
-  { kase, view, request: { material } }: Prepared,
+  { kase, request: { material, history } }: Prepared,
   { scratch, except }: { scratch: string; except: Round | null },
 ): Promise<boolean> {
   const { digest } = material.subject;
-  const others = view.indexed(`digest:${digest}`).filter(({ id }) => id !== kase.id);
+  const others = history.cases.filter(({ id }) => id !== kase.id);
   const interrupted = [kase, ...others].flatMap((one): [Case, Round][] =>
     one.rounds
-      .filter((round) => round.id !== except?.id && (one === kase || round.subject.digest === digest))
+      .filter((round) => round.id !== except?.id)
       .filter((round) => listUncountedRequests(round).length > 0)
       .filter((round) => round.unsigned || mayContinue(workspace.store, round))
       .map((round) => [one, round]),

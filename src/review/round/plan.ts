@@ -16,6 +16,7 @@ import { readKept } from '../../ledger/kept.js';
 import { mayBuildOn, mayContinue } from '../../ledger/signatures.js';
 import type { Material } from '../../subjects/material.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { isOvertaken } from '../decide/outcome.js';
 import { findCoverage, hasUnsentPath, leavesOutAsBefore } from '../packet/already-read.js';
 import { makePlanBlocks } from '../packet/blocks.js';
 import { type Briefing, NO_BRIEFING } from '../packet/briefing.js';
@@ -105,7 +106,8 @@ export function planRound(workspace: Workspace, kase: Case, request: RoundReques
     (last && !leavesOutAsBefore(last, material.leftOut)) ||
     (last && isIncremental(last) && (request.full || policy.full_rounds));
   const chosen = last ? listChosenModels(last) : [];
-  const outstanding = last?.key === key && !wantsMore ? outstandingCalls(workspace, last, models, chosen) : null;
+  const isCurrent = last?.key === key && !wantsMore && !(last.outcome && isOvertaken(kase, last, request.history));
+  const outstanding = isCurrent ? outstandingCalls(workspace, last, models, chosen) : null;
   const isComplete = last?.outcome && !last.unsigned && outstanding?.length === 0;
   const resumes = last && outstanding && (isComplete || mayContinue(workspace.store, last)) ? last : null;
   const trusted = { ...kase, rounds: kase.rounds.filter((round) => mayBuildOn(workspace.store, round)) };

@@ -106,7 +106,11 @@ async function gateRef(context: Context, workspace: Workspace, update: Update): 
   const commits = gitText(git, ['rev-list', '--first-parent', tip, '--not', ...bases, '--'])
     .split('\n')
     .filter(Boolean);
-  for (const one of commits) if ((await gateChange({ commit: one }))?.open === false) return closed;
+  for (const one of commits) {
+    const result = await gateChange({ commit: one });
+    // A merge that changes no file undoes all that it merges, as `git merge -s ours` does.
+    if (result ? !result.open : resolveCommit(git, `${one}^2`)) return closed;
+  }
   return commits.length > 0 ? withoutGate(true, 'Each new commit was approved by itself.') : closed;
 }
 

@@ -81,6 +81,18 @@ test('commits that were each approved go through, unless one was not or the whol
   expect(push(repo, 'work:other')).toEqual(refused(/rejected/));
 });
 
+test("an approved commit does not take along a merge that drops the trunk's latest work", async () => {
+  const { repo, yes } = await published();
+  await repo.gainsay('review', ...yes);
+  repo.git('switch', '-q', 'main');
+  repo.commit({ 'fix.txt': 'fixed\n' });
+  push(repo, 'main');
+  repo.git('switch', '-q', 'work');
+  repo.git('merge', '-q', '-s', 'ours', 'main');
+  await repo.gainsay(...INIT);
+  expect(push(repo, 'work:main')).toEqual(refused(/fix\.txt/));
+});
+
 test('with no default branch to go by, only the very first push is not gated', async () => {
   const { repo } = await published();
   repo.git(

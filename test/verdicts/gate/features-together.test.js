@@ -16,6 +16,8 @@ function branch(files, work) {
     repo,
     critic,
     review: (reply, ...flags) => repo.json('review', ...critic.will(reply).flags, ...flags),
+    /** As if the round had been killed after its last review arrived. */
+    forgetClosing: () => repo.git('update-ref', LEDGER_REF, `${LEDGER_REF}~`),
     rebaseOver(editMain) {
       repo.git('checkout', '-q', 'main');
       editMain();
@@ -91,6 +93,29 @@ test('open findings follow new files to another folder, but not to a copy of a f
   expect(await review(approve())).toMatchObject({ case: 'feat-2', code: 0 });
 });
 
+describe('a review of only what is staged', () => {
+  test('does not end the findings against the other files', async () => {
+    const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
+    repo.write('b.js', 'b\n');
+    await review(BLOCKER);
+    repo.git('add', 'b.js');
+    await review(approve(), '--staged');
+    repo.git('rm', '-qf', 'b.js');
+    expect(await review(approve())).toMatchObject({ code: 3, in_the_way: [{ kind: 'open', case: 'feat' }] });
+  });
+
+  test("does not lose an interrupted round's request for changes to them", async () => {
+    const { repo, critic, review, forgetClosing } = branch({}, { 'a.js': 'drop();\n' });
+    await review(BLOCKER);
+    forgetClosing();
+    repo.write('b.js', 'b\n');
+    repo.git('add', 'b.js');
+    await review(approve(), '--staged');
+    expect(await review(approve())).toMatchObject({ case: 'feat-2', in_the_way: [{ kind: 'open', case: 'feat' }] });
+    expect(critic.calls()[2]).toContain('feat/F1');
+  });
+});
+
 describe('a stack', () => {
   async function stack() {
     const made = branch({}, { 'a.js': 'a\n' });
@@ -113,6 +138,22 @@ describe('a stack', () => {
     await repo.gainsay('respond', 'upper', 'F1', '--addressed', 'The lower layer keeps them now');
     await review(approve(), '--base', 'feat');
     expect(await repo.json('gate')).toMatchObject({ open: true, layers: { length: 2 } });
+  });
+
+  test('does not outweigh a request for changes to two of its layers, or an interrupted one to all', async () => {
+    const { repo, review, forgetClosing } = await stack();
+    await review(approve(), '--commit', 'feat');
+    repo.git('checkout', '-qb', 'top');
+    repo.commit({ 'c.js': 'c\n' });
+    await review(approve(), '--base', 'upper');
+    const approved = repo.git('rev-parse', LEDGER_REF);
+    await review(BLOCKER, '--base', 'feat');
+    expect(await repo.json('gate')).toMatchObject({ open: false, in_the_way: [{ kind: 'open' }, {}] });
+
+    repo.git('update-ref', LEDGER_REF, approved);
+    await review(BLOCKER, '--base', 'main');
+    forgetClosing();
+    expect(await repo.json('gate')).toMatchObject({ open: false, in_the_way: [{ kind: 'interrupted' }, {}] });
   });
 
   test('opens by its own advice when the lower branch has moved on', async () => {
