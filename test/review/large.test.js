@@ -74,6 +74,20 @@ describe('a subject beyond a reviewer’s budget', () => {
     expect(await repo.json('review', ...flags)).toMatchObject({ outcome: 'approved', round: 1, calls: 1 });
   });
 
+  test('keeps a finding that only another part of its file says is fixed', async () => {
+    const repo = repository({ 'README.md': 'x\n' });
+    repo.write('a.js', `${code('alpha', 600)}drop();\n`);
+    const a = model(repo, 'a', changes(finding('It drops the orders', { path: 'a.js' })));
+    await repo.json('review', ...a.flags);
+    repo.write('b.js', 'b\n');
+    const fixed = JSON.stringify(approve({ earlier: [{ id: 'F1', status: 'fixed', why: 'It is not here' }] }));
+    a.will(shell(`grep -q '^+drop' "$folder/call-$n" && exit 1; echo '${fixed}'`));
+    expect(await repo.json('review', ...limited(repo, a, 30_000))).toMatchObject({
+      reason: 'nobody reviewed all of a.js, b.js',
+      in_the_way: [{ kind: 'open', finding: 'F1' }, { kind: 'too-few-votes' }],
+    });
+  });
+
   test('gives each part of a document its headings, and makes one finding of what two parts raise', async () => {
     const chapters = NAMES.map((name) => `## About ${name}\n\n${code(name, 300)}`);
     const repo = repository({ 'plan.md': `# Plan\n\n${chapters.join('\n')}` });

@@ -18,6 +18,7 @@ import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
 import { stillFails } from '../../core/reproduction.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
+import { collectReviews } from '../../core/round.js';
 import { sha256 } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { grounderFor } from '../ground/grounding.js';
@@ -125,8 +126,10 @@ function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Receiv
   for (const { reviewer, reading } of reviews) {
     for (const one of reading.earlier) {
       const { id, status, why } = one;
-      if (status !== 'stands' || holdsTo(reading, one, findByLabel(id)))
-        say(findByLabel(id), { status, why: `${reviewer}: ${why || status}` });
+      const finding = findByLabel(id);
+      if (!finding) continue;
+      if (status === 'stands' ? holdsTo(reading, one, finding) : hasReadAllOf(round, reviewer, finding))
+        say(finding, { status, why: `${reviewer}: ${why || status}` });
     }
   }
   for (const { known, claims } of groups) {
@@ -146,6 +149,16 @@ function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Receiv
     if (isHeldIn(finding, round.id)) return [];
     return stands ?? (mayBeSettled(kase, round, finding) ? followUps.slice(0, 1) : []);
   });
+}
+
+/** A reviewer cannot let a finding go while the fault may lie in a part that it has not answered. */
+function hasReadAllOf(round: Round, reviewer: string, finding: Finding): boolean {
+  const review = collectReviews(round).find(({ member }) => member.name === reviewer);
+  const { path } = summarizeFinding(finding);
+  const holding = (review?.member.parts ?? []).flatMap(({ covers }, part) =>
+    path && covers.includes(path) ? part : [],
+  );
+  return !review?.missing.some((part) => holding.length === 0 || holding.includes(part));
 }
 
 /** Asking again, with nothing changed and nothing answered, must not make a finding go away. Nor can words outweigh a run. */
