@@ -47,7 +47,7 @@ export function listLeftBehind({ subject, rounds, findings }: Case): Subject[] {
   if (subject?.kind !== 'change') return [];
   const met = new Set(findings.filter(isUnsettled).flatMap(({ objections }) => objections.map(({ digest }) => digest)));
   const kept = new Set(subject.paths.map(({ path }) => path));
-  const moved = new Set(subject.paths.flatMap((entry) => (!entry.old && entry.new ? entry.new.id : [])));
+  const moved = new Set(subject.paths.flatMap((entry) => entry.new?.id ?? []));
   return rounds.flatMap(({ subject: seen }) => {
     if (seen.kind !== 'change' || !met.has(seen.digest)) return [];
     const paths = seen.paths.filter((entry) => !kept.has(entry.path) && !moved.has(entry.new?.id ?? ''));

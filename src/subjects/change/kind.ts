@@ -70,11 +70,11 @@ function isOver({ store }: Workspace, earlier: ChangeSubject, now: ChangeSubject
   return wasCommitted && earlier.head !== null && now.base !== null && isInHistory(store, earlier.head, now.base);
 }
 
-/** Whether a file that the earlier change added has not landed, and is now added under another name. */
+/** Whether a file that the earlier change wrote is now written under another name, and the base lacks the old one. */
 function hasMovedFile(store: Store, earlier: ChangeSubject, now: ChangeSubject): boolean {
-  const added = new Set(now.paths.map((entry) => (entry.old ? null : entry.new?.id)));
-  const same = earlier.paths.flatMap(({ path, old, new: version }) =>
-    !old && version && added.has(version.id) ? { path, id: version.id } : [],
+  const written = new Set(now.paths.map((entry) => entry.new?.id));
+  const same = earlier.paths.flatMap(({ path, new: version }) =>
+    version && written.has(version.id) ? { path, id: version.id } : [],
   );
   const isInBase = (path: string): boolean =>
     now.base !== null && tryGit(store, ['cat-file', '-e', `${now.base}:${path}`]).status === 0;

@@ -65,6 +65,13 @@ describe('after a rebase', () => {
     expect(critic.calls()[1]).toContain('+drop();');
   });
 
+  test('open findings follow an edit to where the base has moved its file', async () => {
+    const { repo, review, rebaseOver } = branch({ 'util/x.js': lines(20) }, { 'util/x.js': `${lines(20)}drop();\n` });
+    await review(BLOCKER);
+    rebaseOver(() => repo.git('mv', 'util', 'lib'));
+    expect(await review(approve())).toMatchObject({ case: 'feat', in_the_way: [{ kind: 'open', finding: 'F1' }] });
+  });
+
   test('a carried approval does not answer a request for another reviewer, reference, focus or phase', async () => {
     const { repo, critic, review, rebaseOver } = branch({ 'x.js': lines(20) }, { 'x.js': lines(21) });
     await review(approve());
