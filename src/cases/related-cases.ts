@@ -2,12 +2,10 @@ import { type Case, type Loss, listSubjectEvents, slugKey } from '../core/case.j
 import { type CaseBrief, hasOpenObjection, isUnsettled, listLeftBehind, summarizeCase } from '../core/case-brief.js';
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
-import { listIndexedPlaces, listRelatedPlaces, type Subject } from '../core/subject.js';
-import type { LedgerView } from '../ledger/view.js';
+import { listIndexedPlaces, type Subject, subjectPlace } from '../core/subject.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isSameWork } from './find-case.js';
-
-type Index = Pick<LedgerView, 'indexed' | 'prefetch'>;
+import { type Index, readSharingCases } from './shared-files.js';
 
 /**
  * The cases that bear on a subject: those that have seen its content, and those of every file or branch where that
@@ -21,14 +19,16 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   const isCurrentWork = (kase: Case): boolean =>
     [...listOpenWork(kase), ...listLeftBehind(kase)].some((earlier) => isSameWork(workspace, earlier, subject));
 
-  index.prefetch([`digest:${digest}`, ...listRelatedPlaces(subject).map((place) => `place:${place}` as const)]);
+  const sharing = readSharingCases(index, subject);
+  index.prefetch([`digest:${digest}`, `place:${subjectPlace(subject)}`]);
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
-  const byPlace = [...new Set([...listRelatedPlaces(subject), ...places])].flatMap((place) =>
-    index.indexed(`place:${place}`, mayBear),
-  );
+  const byPlace = [...new Set([subjectPlace(subject), ...places])]
+    .filter((place) => !place.startsWith('member:'))
+    .flatMap((place) => index.indexed(`place:${place}`, mayBear));
 
-  const all = [...byContent, ...byPlace, ...(own ? [own] : [])];
+  // A case that is found in both ways bears with all that it holds.
+  const all = [...sharing, ...byContent, ...byPlace, ...(own ? [own] : [])];
   const identify = makeIdentifier(all);
   const found = new Map<string, Case>();
   for (const kase of all) {
@@ -36,10 +36,14 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
     found.set(id, { ...kase, id, losses: mergeLosses(found.get(id)?.losses ?? [], kase.losses) });
   }
   const certain = new Set([...byContent, ...(own ? [own] : [])].map(identify));
-  const history: History = { digest, cases: [], past: [] };
+  const inSamePlace = new Set(byPlace.map(identify));
+  const overlapping: string[] = [];
+  const history: History = { digest, subject, cases: [], past: [], overlapping };
   for (const kase of withoutMisledApprovals([...found.values()])) {
+    const overlaps = !certain.has(kase.id) && !inSamePlace.has(kase.id);
+    if (overlaps) overlapping.push(kase.label);
     // Telling whether two changes are one piece of work can take a call to git, so ask only if a finding depends on it.
-    const isCurrent = certain.has(kase.id) || (hasOpenObjection(kase) && isCurrentWork(kase));
+    const isCurrent = certain.has(kase.id) || overlaps || (hasOpenObjection(kase) && isCurrentWork(kase));
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;
@@ -47,13 +51,14 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
 
 /**
  * An index of cases that are already read, so that many histories take no look-up in git. A case is found by any content
- * that it has seen, and by its places only if it passes `isListed`.
+ * that it has seen and by any of its documents' places, and by a branch only if it passes `isListed`.
  */
 export function indexCases(cases: Case[], isListed: (brief: CaseBrief) => boolean): Index {
   const byKey = new Map<string, Set<Case>>();
   for (const kase of cases) {
-    const byPlace = isListed(summarizeCase(kase));
+    const byBranch = isListed(summarizeCase(kase));
     for (const { digest, place } of revisionsSeen(kase)) {
+      const byPlace = byBranch || !place.startsWith('branch:');
       for (const key of [`digest:${digest}`, ...(byPlace ? [`place:${place}`] : [])])
         byKey.set(key, (byKey.get(key) ?? new Set<Case>()).add(kase));
     }

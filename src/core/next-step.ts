@@ -32,6 +32,8 @@ export interface Situation {
   isNew: boolean;
   /** The cases in which `review` would refuse to start another round. */
   atRoundLimit: string[];
+  /** The cases that only share files with the subject. A round or a verdict there would turn them into its cases. */
+  overlapping?: string[];
 }
 
 /** The author's work comes before a person's time, and a person's approval of the whole comes last. */
@@ -205,8 +207,8 @@ function stepForMissingVotes(
 }
 
 function review(situation: Situation, kase: Case | null, text: string): NextStep {
-  const { subject, ownCase, usualCase, atRoundLimit } = situation;
-  const wanted = kase?.label ?? ownCase;
+  const { subject, usualCase, atRoundLimit } = situation;
+  const wanted = chooseCase(situation, kase);
   const label = wanted === usualCase ? null : wanted;
   const command = ['gainsay review', ...subject, ...(label ? ['--case', shellWord(label)] : [])].join(' ');
   const step: NextStep = { who: 'author', action: 'review', text, command, case: label, finding: null };
@@ -215,18 +217,26 @@ function review(situation: Situation, kase: Case | null, text: string): NextStep
   return { ...step, who: 'person', text: choice, command: `${command} --another-round` };
 }
 
+/** The case for a round or a verdict: the obstacle's, unless that is about other documents. */
+function chooseCase({ ownCase, usualCase, overlapping = [] }: Situation, kase: Case | null): string | null {
+  return [kase?.label, ownCase].find((label) => label && !overlapping.includes(label)) ?? usualCase;
+}
+
 function respond(kase: Case, finding: Finding, text: string): NextStep {
   const command = answerCommand(kase, finding, 'addressed');
   return { who: 'author', action: 'respond', text, command, case: kase.label, finding: finding.label };
 }
 
 function approve(situation: Situation, kase: Case, text: string): NextStep {
-  return forPerson('verdict', kase, text, verdictCommand(situation, kase, 'approve'));
+  const step = forPerson('verdict', kase, text, verdictCommand(situation, kase, 'approve'));
+  return { ...step, case: chooseCase(situation, kase) };
 }
 
-function verdictCommand({ subject }: Situation, kase: Case, given: 'approve' | 'override'): string {
+function verdictCommand(situation: Situation, kase: Case, given: 'approve' | 'override'): string {
+  const { subject } = situation;
+  const label = chooseCase(situation, kase) ?? kase.label;
   // `verdict` takes no pull request, and without a subject it binds to the one that the case last saw.
-  return ['gainsay verdict', shellWord(kase.label), given, ...(subject.includes('--pr') ? [] : subject)].join(' ');
+  return ['gainsay verdict', shellWord(label), given, ...(subject.includes('--pr') ? [] : subject)].join(' ');
 }
 
 function forPerson(action: NextStep['action'], kase: Case, text: string, command: string | null): NextStep {

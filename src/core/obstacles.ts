@@ -4,7 +4,14 @@ import { lacksSignature, type Policy, policyShortfall } from './policy.js';
 import type { Trial } from './proof.js';
 import { stillFails } from './reproduction.js';
 import { listUncountedRequests, missingVotes } from './round.js';
-import { isPartOf } from './subject.js';
+import {
+  type DocumentSubject,
+  hasDocument,
+  listDocuments,
+  type Subject,
+  sharesContent,
+  subjectPlace,
+} from './subject.js';
 
 /** All that the ledger knows which bears on one revision of a subject. */
 export interface History {
@@ -13,6 +20,9 @@ export interface History {
   cases: Case[];
   /** The cases of earlier work in the same file or on the same branch. Their findings no longer count. */
   past: Case[];
+  subject?: Subject;
+  /** The labels of the cases that only share files with the subject. Its rounds and verdicts do not belong in them. */
+  overlapping?: string[];
 }
 
 export interface CaseVerdict {
@@ -89,9 +99,22 @@ export function rejectionsByPeople(history: History, approvals = verdictsOn(hist
     if (rejection.verdict !== 'rejected' || rejection.source.kind !== 'person') return false;
     if (rejection.subject?.digest === history.digest) return !isSuperseded(rejection, byPeople);
     const setsAside = ({ verdict }: CaseVerdict): boolean =>
-      verdict.cleared ? verdict.supersedes.includes(rejection.id) : rejection.at <= verdict.at;
+      (verdict.cleared ? verdict.supersedes.includes(rejection.id) : rejection.at <= verdict.at) &&
+      coversRejectedFiles(verdict.subject, rejection.subject, history.subject);
     return !anyRevision.some(setsAside);
   });
+}
+
+/** A person who approves some documents lifts a rejection for those alone, and not for the rest of a rejected set. */
+function coversRejectedFiles(approved: Subject | null, rejected: Subject | null, subject?: Subject): boolean {
+  if (!approved || !rejected || !subject || rejected.kind === 'change') return true;
+  const files = listDocuments(rejected);
+  if (files.every((file) => hasDocument(subject, file))) return files.every((file) => hasDocument(approved, file));
+  if (subjectPlace(approved) === subjectPlace(rejected)) return true;
+  const isIn = (some: Subject, file: DocumentSubject): boolean =>
+    hasDocument(some, file) || listDocuments(some).some(({ path }) => path === file.path);
+  const isSamePlace = subjectPlace(subject) === subjectPlace(rejected);
+  return listDocuments(subject).every((file) => isIn(approved, file) || !(isSamePlace || isIn(rejected, file)));
 }
 
 export function rejectionsByRounds(history: History, approvals = verdictsOn(history, 'approved')): CaseVerdict[] {
@@ -126,12 +149,12 @@ function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boole
   // What a later round says of another revision is about that revision. Two clones that had not synced counted their
   // clocks apart, so it must be later by the time of day too.
   const isEarlier = (objection: Objection): boolean => isAfter(approval, kase, objection) || objection.at < at;
-  const isAboutPart = ({ digest }: Objection): boolean =>
-    kase.rounds.some((round) => round.subject.digest === digest && isPartOf(round.subject, subject));
+  const isAboutSameFiles = ({ digest }: Objection): boolean =>
+    kase.rounds.some((round) => round.subject.digest === digest && sharesContent(round.subject, subject));
   const matters = (objection: Objection): boolean =>
     objection.fromOutside ||
     objection.digest === subject?.digest ||
-    (isLive && (isEarlier(objection) || isAboutPart(objection)));
+    (isLive && (isEarlier(objection) || isAboutSameFiles(objection)));
   const objections = finding.objections.filter(matters);
   if (cleared) return objections.every((objection) => cleared.includes(objectionKey(finding, objection)));
   // An approval that was stored with no such list cleared what came before it, if a person or its reviewers let it go.
@@ -142,7 +165,7 @@ function isClearedBy(approval: CaseVerdict, kase: Case, finding: Finding): boole
 /** A person's later approval ends such a request. */
 function interruptedRequests({ digest, cases }: History, approvals: CaseVerdict[]): Obstacle[] {
   const isAboutThis = ({ subject }: Round): boolean =>
-    subject.digest === digest || approvals.some(({ verdict }) => isPartOf(subject, verdict.subject));
+    subject.digest === digest || approvals.some(({ verdict }) => sharesContent(subject, verdict.subject));
   const byPeople = approvals.filter(({ verdict }) => verdict.source.kind === 'person' && !verdict.carries);
   return cases.flatMap((kase) => {
     const isStanding = (round: Round): boolean => {

@@ -24,6 +24,8 @@ export type Standing = StandingSummary & {
   obstacles: Obstacle[];
   /** The labels of the cases in which a new round needs a person's consent. */
   atRoundLimit: string[];
+  /** As in `History`. */
+  overlapping: string[];
 };
 
 /** Where a revision stands. It is `approved` exactly when nothing is in its way. */
@@ -36,7 +38,8 @@ export function standingOf(history: History, policy: Policy): Standing {
   const atRoundLimit = everyCase(history).flatMap((kase) =>
     countRoundsSinceApproval(kase) >= limit ? kase.label : [],
   );
-  return { ...summary, atRoundLimit, obstacles: obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained) };
+  const shown = obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained);
+  return { ...summary, atRoundLimit, overlapping: history.overlapping ?? [], obstacles: shown };
 }
 
 function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {

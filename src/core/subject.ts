@@ -89,11 +89,6 @@ export function listIndexedPlaces(subject: Subject): string[] {
   return [subjectPlace(subject), ...members];
 }
 
-/** The places whose cases bear on a subject. Putting a file into a set, or into another set, escapes none of its cases. */
-export function listRelatedPlaces(subject: Subject): string[] {
-  return [...listIndexedPlaces(subject), ...(subject.kind === 'documents' ? subject.files.map(subjectPlace) : [])];
-}
-
 /** The paths that a subject covers. */
 export function listFiles(subject: Subject): string[] {
   return (subject.kind === 'change' ? subject.paths : listDocuments(subject)).map(({ path }) => path);
@@ -110,11 +105,21 @@ export function listDocuments(subject: Subject): DocumentSubject[] {
   return subject.kind === 'documents' ? subject.files : [subject];
 }
 
-/** Whether `whole` leaves each file of `part` just as `part` does, as a branch does with its last commit. */
-export function isPartOf(part: Subject, whole: Subject | null): boolean {
-  if (part.kind !== 'change' || whole?.kind !== 'change') return false;
-  const versions = new Map(whole.paths.map((entry) => [entry.path, versionKey(entry.new)]));
-  return part.paths.every((entry) => versions.get(entry.path) === versionKey(entry.new));
+/** Whether the subject has this very text, under any name. */
+export function hasDocument(subject: Subject | null, { digest }: DocumentSubject): boolean {
+  return subject !== null && listDocuments(subject).some((file) => file.digest === digest);
+}
+
+/**
+ * Whether a round on `seen` judged files just as `subject` has them. A change must have them all, as a branch does those
+ * of its last commit. For documents one is enough, unless the two are revisions of the same set.
+ */
+export function sharesContent(seen: Subject, subject: Subject | null): boolean {
+  if (!subject) return false;
+  if (seen.kind !== 'change' || subject.kind !== 'change')
+    return subjectPlace(seen) !== subjectPlace(subject) && listDocuments(seen).some((one) => hasDocument(subject, one));
+  const versions = new Map(subject.paths.map((entry) => [entry.path, versionKey(entry.new)]));
+  return seen.paths.every((entry) => versions.get(entry.path) === versionKey(entry.new));
 }
 
 /** The paths that two revisions of a change treat differently. */
