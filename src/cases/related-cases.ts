@@ -3,6 +3,7 @@ import { type CaseBrief, hasOpenObjection, isUnsettled, listLeftBehind, summariz
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, type Subject, subjectPlace } from '../core/subject.js';
+import { listFormerNames } from '../git/branches.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isSameWork } from './find-case.js';
 import { type Index, readSharingCases } from './shared-files.js';
@@ -23,7 +24,7 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   index.prefetch([`digest:${digest}`, `place:${subjectPlace(subject)}`]);
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
-  const byPlace = [...new Set([subjectPlace(subject), ...places])]
+  const byPlace = [...new Set([subjectPlace(subject), ...listFormerPlaces(workspace, subject), ...places])]
     .filter((place) => !place.startsWith('member:'))
     .flatMap((place) => index.indexed(`place:${place}`, mayBear));
 
@@ -47,6 +48,12 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
     history[isCurrent ? 'cases' : 'past'].push(kase);
   }
   return history;
+}
+
+/** Where a change lived before its branch was renamed. */
+function listFormerPlaces({ store }: Workspace, subject: Subject): string[] {
+  if (subject.kind !== 'change') return [];
+  return listFormerNames(store, subject.branch).map((branch) => subjectPlace({ ...subject, branch }));
 }
 
 /**

@@ -34,6 +34,8 @@ export interface Situation {
   atRoundLimit: string[];
   /** The cases that only share files with the subject. A round or a verdict there would turn them into its cases. */
   overlapping?: string[];
+  /** For a change, the name of its base. */
+  base?: string | undefined;
 }
 
 /** The author's work comes before a person's time, and a person's approval of the whole comes last. */
@@ -233,10 +235,12 @@ function approve(situation: Situation, kase: Case, text: string): NextStep {
 }
 
 function verdictCommand(situation: Situation, kase: Case, given: 'approve' | 'override'): string {
-  const { subject } = situation;
+  const { subject, base } = situation;
   const label = chooseCase(situation, kase) ?? kase.label;
   // `verdict` takes no pull request, and without a subject it binds to the one that the case last saw.
-  return ['gainsay verdict', shellWord(label), given, ...(subject.includes('--pr') ? [] : subject)].join(' ');
+  const sawOnlyPart = kase.subject?.kind === 'change' && kase.subject.form !== 'work';
+  const words = subject.length === 0 && sawOnlyPart && base ? ['--base', shellWord(base)] : subject;
+  return ['gainsay verdict', shellWord(label), given, ...(subject.includes('--pr') ? [] : words)].join(' ');
 }
 
 function forPerson(action: NextStep['action'], kase: Case, text: string, command: string | null): NextStep {

@@ -26,6 +26,8 @@ export type Standing = StandingSummary & {
   atRoundLimit: string[];
   /** As in `History`. */
   overlapping: string[];
+  /** For a change, the name of its base. */
+  base: string | undefined;
 };
 
 /** Where a revision stands. It is `approved` exactly when nothing is in its way. */
@@ -39,7 +41,8 @@ export function standingOf(history: History, policy: Policy): Standing {
     countRoundsSinceApproval(kase) >= limit ? kase.label : [],
   );
   const shown = obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained);
-  return { ...summary, atRoundLimit, overlapping: history.overlapping ?? [], obstacles: shown };
+  const base = history.subject?.kind === 'change' ? history.subject.base_name : undefined;
+  return { ...summary, atRoundLimit, overlapping: history.overlapping ?? [], base, obstacles: shown };
 }
 
 function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {

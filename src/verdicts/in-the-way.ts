@@ -32,11 +32,11 @@ export interface InTheWay {
   next: NextStep | null;
 }
 
-type Blocked = Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit' | 'overlapping'>>;
+type Blocked = Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit' | 'overlapping' | 'base'>>;
 
 export function showInTheWay(
-  { obstacles, state, atRoundLimit = [], overlapping = [] }: Blocked,
-  where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit' | 'overlapping'>,
+  { obstacles, state, atRoundLimit = [], overlapping = [], base }: Blocked,
+  where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit' | 'overlapping' | 'base'>,
 ): InTheWay {
   const lacksSigner = obstacles.some(({ kind }) => kind === 'unsigned');
   return {
@@ -46,7 +46,7 @@ export function showInTheWay(
       case: 'kase' in obstacle ? obstacle.kase.label : null,
       finding: 'finding' in obstacle ? obstacle.finding.label : null,
     })),
-    next: nextStep({ ...where, obstacles, atRoundLimit, overlapping, isNew: state === 'never-reviewed' }),
+    next: nextStep({ ...where, obstacles, atRoundLimit, overlapping, base, isNew: state === 'never-reviewed' }),
   };
 }
 

@@ -100,7 +100,27 @@ test('open findings follow new files to another folder, but not to a copy of a f
   expect(await review(approve())).toMatchObject({ case: 'feat-2', code: 0 });
 });
 
+test('open findings and a rejection follow a branch that is renamed and edited', async () => {
+  const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
+  await review(BLOCKER);
+  await repo.gainsay('verdict', 'feat', 'reject', '--message', 'Keep the orders');
+  repo.git('branch', '-m', 'team/orders');
+  repo.write('a.js', 'drop();\n\n');
+  expect(await review(approve())).toMatchObject({ in_the_way: [{ kind: 'open' }, { kind: 'rejected-by-person' }] });
+});
+
 describe('a review of only what is staged', () => {
+  test("does not turn the gate's advice to approve the branch into an approval of that part", async () => {
+    const { repo, review } = branch({}, { '.env': 'MODE=test\n' });
+    repo.write('b.js', 'b\n');
+    repo.git('add', 'b.js');
+    await review(approve());
+    await review(approve(), '--staged');
+    const { next } = await repo.json('gate');
+    await repo.gainsay(...next.command.split(' ').slice(1));
+    expect(await repo.json('gate')).toMatchObject({ open: true, verdict: { origin: expect.stringMatching(/person/) } });
+  });
+
   test('does not end the findings against the other files', async () => {
     const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
     repo.write('b.js', 'b\n');
