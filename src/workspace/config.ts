@@ -41,6 +41,8 @@ type ConfigLayer = ParsedConfig & { trusted: boolean };
 
 /** Reads the configuration, and sets `store.team`, which decides the base of every change and which events are signed. */
 export async function loadConfig(workspace: Workspace, revision?: string): Promise<Config> {
+  // A misspelt revision must not pass for one that has no policy.
+  if (revision !== undefined) requireCommit(requireRepository(workspace, 'reading policy from a commit'), revision);
   const config = await readConfig(workspace, revision);
   const team = { base: config.base, signers: config.signers };
   // These differ in a consultation, which has a ledger of its own.
@@ -52,7 +54,9 @@ export async function loadConfig(workspace: Workspace, revision?: string): Promi
 async function readConfig(workspace: Workspace, revision?: string): Promise<Config> {
   const { repo, cwd, configFile } = workspace;
   const user = await parseLayer(workspace, readFromDisk(userFiles(workspace)), true);
-  const own = await parseLayer(workspace, readRepositoryFile(workspace, revision), false);
+  const source =
+    repo && revision ? readFromCommit(repo, revision, configFile) : readFromDisk(repositoryFiles(workspace));
+  const own = await parseLayer(workspace, source, false);
   const given = await parseLayer(workspace, readFromDisk(configFile ? [configFile] : []), true);
   for (const file of strayFiles(workspace)) {
     workspace.warn(`${file} is not read. A repository's settings go in ${join(repo?.root ?? cwd, 'gainsay.yaml')}.`);
@@ -104,13 +108,6 @@ export async function ensureConfigLoaded(workspace: Workspace): Promise<void> {
 
 export function policyFor({ policy, filePolicy }: Config, subject: Subject | null): Policy {
   return subject?.kind === 'change' ? policy : filePolicy;
-}
-
-function readRepositoryFile(workspace: Workspace, revision: string | undefined): ConfigText | null {
-  if (revision === undefined) return readFromDisk(repositoryFiles(workspace));
-  const repo = requireRepository(workspace, 'reading policy from a commit');
-  const found = readFromCommit(repo, requireCommit(repo, revision), workspace.configFile);
-  return found && { ...found, file: found.file.replace(/^\w+/, () => revision) };
 }
 
 async function parseLayer(

@@ -13,7 +13,7 @@ export function snapshotFiles({ workspace, scratch }: RunContext): Record<string
   const checkout = openCheckout(workspace, scratch, false);
   const head = resolveCommit(checkout, 'HEAD');
   const { tree, withheld } = safeWorkTree(checkout);
-  const files = changedPaths(checkout, resolveTree(checkout, head), tree).map(
+  const files = changedPaths(checkout, head ?? resolveTree(checkout, null), tree).map(
     (entry) => [entry.path, entry.new] as const,
   );
   return Object.fromEntries([
