@@ -10,6 +10,8 @@ const STREAMS = ['stdout', 'stderr'];
 /** Printed on both streams after each command, followed by its exit code. */
 const END_MARK = randomUUID();
 const idle = new Set();
+/** Git then keeps each ledger commit as one pack, in half the time. Commands that are started afresh go without. */
+const QUICK_COMMITS = { GIT_CONFIG_PARAMETERS: "'fastimport.unpackLimit=0'" };
 
 const script = () => join(inject('dist'), 'cli.js');
 
@@ -35,13 +37,14 @@ export async function runReused(args, { cwd, env, input = '' }) {
   const loop = [...idle].at(-1) ?? startLoop();
   idle.delete(loop);
   const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
-  return withJson(args, await loop.run({ args, cwd, env: defined, input }));
+  return withJson(args, await loop.run({ args, cwd, env: { ...QUICK_COMMITS, ...defined }, input }));
 }
 
 function startLoop() {
   const child = fork(new URL('./command-loop.js', import.meta.url), [script(), END_MARK], {
     env: {},
-    execArgv: [],
+    // The optimising compiler takes longer than it saves here, and its memory makes every git slower to start.
+    execArgv: ['--no-opt'],
     serialization: 'advanced',
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
