@@ -22,7 +22,11 @@ export function readSharingCases(index: Index, subject: Subject): Case[] {
   const { cases, followed } = followTraces(index, subject);
   const bears = (parts: Subject[], at: string): boolean =>
     parts.flatMap(listKeys).some((key) => Date.parse(at) < (followed.get(key) ?? 0));
+  // A case that went on with a file under a new name brought along all that it held against the old one.
+  const isOnSubjectNow = (kase: Case): boolean =>
+    kase.subject !== null && listParts(kase.subject).some((part) => followed.get(placeKey(part)) === Infinity);
   const isAboutSubject = (kase: Case, finding: Finding): boolean =>
+    (subject.kind === 'documents' && isOnSubjectNow(kase)) ||
     finding.objections.some(({ digest, at }) => {
       const raisedOn = listRevisions(kase, digest);
       // No round raised a finding that was received from outside.
@@ -34,7 +38,8 @@ export function readSharingCases(index: Index, subject: Subject): Case[] {
   return cases.map((kase) => ({
     ...kase,
     verdicts: kase.verdicts.filter(
-      (one) => one.verdict === 'approved' || !one.subject || bears(listParts(one.subject), one.at),
+      (one) =>
+        one.verdict === 'approved' || !one.subject || isOnSubjectNow(kase) || bears(listParts(one.subject), one.at),
     ),
     findings: kase.findings
       .filter((finding) => isAboutSubject(kase, finding))
@@ -94,8 +99,12 @@ function listParts(subject: Subject): Subject[] {
   return subject.kind === 'documents' ? [subject, ...subject.files] : [subject];
 }
 
+function placeKey(part: Subject): IndexKey {
+  return `place:${subjectPlace(part)}`;
+}
+
 function listKeys(part: Subject): IndexKey[] {
-  const keys: IndexKey[] = [`digest:${part.digest}`, `place:${subjectPlace(part)}`];
+  const keys: IndexKey[] = [`digest:${part.digest}`, placeKey(part)];
   return part.kind === 'change' || part.kind === 'documents' ? keys : [...keys, `place:member:${part.path}`];
 }
 

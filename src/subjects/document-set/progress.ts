@@ -1,9 +1,11 @@
 import {
   type DocumentSubject,
   documentDigest,
+  hasDocument,
   listDocuments,
   listIndexedPlaces,
   type Subject,
+  sharesContent,
 } from '../../core/subject.js';
 import type { LedgerView } from '../../ledger/view.js';
 import type { Document } from '../document/read-document.js';
@@ -12,7 +14,7 @@ import type { Plan } from './read-plan.js';
 
 /**
  * If the plan is an approved revision with more tasks ticked and no other edit, gives that revision, so that its approval
- * stands. Content that the ledger has seen exactly keeps its own record.
+ * stands. Content that the ledger has seen exactly keeps its own record, and so does a ticked file that was rejected.
  */
 export function withoutProgress(view: LedgerView, plan: Plan): Plan {
   const hasTick = plan.documents.some(({ text }) => /\[[xX-]\]/.test(text));
@@ -26,9 +28,21 @@ export function withoutProgress(view: LedgerView, plan: Plan): Plan {
     .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
   for (const { subject } of approvals) {
     const approved = subject && revertToApproved(plan, subject);
-    if (approved) return approved;
+    if (!approved) continue;
+    const ticked = listDocuments(plan.subject).filter((file) => !hasDocument(approved.subject, file));
+    return ticked.some((file) => wasRejectedElsewhere(view, plan, file)) ? plan : approved;
   }
   return plan;
+}
+
+/** Whether this very text was rejected, alone or in a set, other than in another revision of the plan. */
+function wasRejectedElsewhere(view: LedgerView, plan: Plan, file: DocumentSubject): boolean {
+  return [...view.indexed(`digest:${file.digest}`), ...view.indexed(`place:member:${file.path}`)]
+    .flatMap(({ verdicts }) => verdicts)
+    .some(
+      ({ verdict, subject }) =>
+        verdict === 'rejected' && subject && hasDocument(subject, file) && sharesContent(subject, plan.subject),
+    );
 }
 
 function revertToApproved(plan: Plan, approved: Subject): Plan | null {

@@ -59,6 +59,15 @@ describe("a person's rejection", () => {
     expect(await inTheWay('t/a.md')).toEqual(['rejected-by-person']);
     expect(await inTheWay('t/b.md')).toEqual([]);
   });
+
+  test('holds for the folder of a file that was renamed and edited within its case', async () => {
+    const { repo, reject, edit, inTheWay } = folder();
+    await reject('a', 's/a.md');
+    repo.git('mv', 's/a.md', 's/c.md');
+    edit('s/c.md');
+    await repo.gainsay('review', 's/c.md', '--case', 'a', '--reviewer', 'lint');
+    expect(await inTheWay('s')).toEqual(['rejected-by-person']);
+  });
 });
 
 describe('a finding', () => {
@@ -83,6 +92,15 @@ describe('a finding', () => {
     expect(await inTheWay('s')).toEqual([]);
     repo.write('s/a.md', '# A\n');
     expect(await inTheWay('s')).toEqual(['fix-undone']);
+  });
+
+  test('on a folder holds for a file that was approved before its tasks were ticked', async () => {
+    const { repo, review, inTheWay } = folder();
+    repo.write('s/a.md', '- [ ] Back up\n');
+    await repo.gainsay('verdict', 's-a', 'approve', 's/a.md');
+    repo.write('s/a.md', '- [x] Back up\n');
+    await review('s', blocker('s/a.md'));
+    expect(await inTheWay('s/a.md')).toEqual(['open']);
   });
 
   test('follows a folder that was moved, reviewed and then edited', async () => {
