@@ -73,6 +73,7 @@ function openView(store: Store, tips: Tip[]): LedgerView {
   const commits = [...new Set(tips.map(({ commit }) => commit))];
   const { list, read } = openTips(store, commits);
   const indexes = new Map<IndexKey, ListedEvents>();
+  const replayed = new Map<string, { team: Store['team']; cases: Case[] }>();
   const recalled = new Map<IndexKey, { team: Store['team']; briefs: CaseBrief[][] }>();
 
   function casesIn(keys: string[], expected: { id: string; key: string }[] = []): Case[] {
@@ -99,9 +100,15 @@ function openView(store: Store, tips: Tip[]): LedgerView {
     const copies = read(keys.map(caseFolder));
     return keys.map((key, at) => {
       const ids = index.get(key) ?? new Set<string>();
-      return casesInFolder(store, key, copies[at] ?? [], ids).filter(
+      // Each file of a reviewed folder lists the same events, and there can be hundreds.
+      const name = [key, ...ids].join(' ');
+      const earlier = replayed.get(name);
+      if (earlier && earlier.team === store.team) return earlier.cases;
+      const cases = casesInFolder(store, key, copies[at] ?? [], ids).filter(
         ({ events, problems, losses }) => problems.length > 0 || [...events, ...losses].some(({ id }) => ids.has(id)),
       );
+      replayed.set(name, { team: store.team, cases });
+      return cases;
     });
   }
 
