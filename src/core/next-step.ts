@@ -20,7 +20,7 @@ export interface NextStep {
   finding: string | null;
 }
 
-export interface Situation {
+export interface Situation extends Circumstances {
   obstacles: Obstacle[];
   /** The words that choose the subject on a command line, such as `plan.md` or `--staged`. */
   subject: string[];
@@ -30,13 +30,24 @@ export interface Situation {
   usualCase: string | null;
   /** Whether the content has been edited since its last review. */
   isNew: boolean;
+}
+
+/** What else the ledger says that decides the next step. */
+export interface Circumstances {
   /** The cases in which `review` would refuse to start another round. */
-  atRoundLimit: string[];
+  atRoundLimit?: string[];
   /** The cases that only share files with the subject. A round or a verdict there would turn them into its cases. */
-  overlapping?: string[];
+  overlapping?: string[] | undefined;
   /** For a change, the name of its base. */
   base?: string | undefined;
+  /** The last round on this content gave no verdict, and nothing has been answered since it began. */
+  areAnswersSeen?: boolean | undefined;
 }
+
+/** Only an approval ends these, which can be a round's or a person's. */
+const ENDED_BY_APPROVAL: Obstacle['kind'][] = ['answered', 'rejected-by-round'];
+/** No round can approve while one of these stands. */
+const ENDED_BY_PERSON: Obstacle['kind'][] = ['rejected-by-person', 'unseen-files'];
 
 /** The author's work comes before a person's time, and a person's approval of the whole comes last. */
 const ORDER: Obstacle['kind'][] = [
@@ -67,7 +78,10 @@ export function inWorkingOrder(obstacles: Obstacle[]): Obstacle[] {
 
 /** Null if nothing is in the way. */
 export function nextStep(situation: Situation): NextStep | null {
-  const [first] = inWorkingOrder(situation.obstacles);
+  const { obstacles, areAnswersSeen } = situation;
+  // Another round would end as the last one did.
+  const isPersonsTurn = areAnswersSeen && obstacles.some(({ kind }) => ENDED_BY_PERSON.includes(kind));
+  const first = inWorkingOrder(obstacles).find(({ kind }) => !(isPersonsTurn && ENDED_BY_APPROVAL.includes(kind)));
   if (!first) return null;
   // An edit may have fixed anything, and only reviewers can tell.
   if (situation.isNew && first.kind !== 'damaged' && first.kind !== 'reproduction-fails')
@@ -209,7 +223,7 @@ function stepForMissingVotes(
 }
 
 function review(situation: Situation, kase: Case | null, text: string): NextStep {
-  const { subject, usualCase, atRoundLimit } = situation;
+  const { subject, usualCase, atRoundLimit = [] } = situation;
   const wanted = chooseCase(situation, kase);
   const label = wanted === usualCase ? null : wanted;
   const command = ['gainsay review', ...subject, ...(label ? ['--case', shellWord(label)] : [])].join(' ');

@@ -1,4 +1,5 @@
 import type { Case, Round } from './case.js';
+import type { Circumstances } from './next-step.js';
 import {
   type CaseVerdict,
   everyCase,
@@ -20,15 +21,7 @@ type StandingSummary =
   | { state: 'damaged'; kase: Case }
   | { state: 'never-reviewed' };
 
-export type Standing = StandingSummary & {
-  obstacles: Obstacle[];
-  /** The labels of the cases in which a new round needs a person's consent. */
-  atRoundLimit: string[];
-  /** As in `History`. */
-  overlapping: string[];
-  /** For a change, the name of its base. */
-  base: string | undefined;
-};
+export type Standing = StandingSummary & { obstacles: Obstacle[]; circumstances: Circumstances };
 
 /** Where a revision stands. It is `approved` exactly when nothing is in its way. */
 export function standingOf(history: History, policy: Policy): Standing {
@@ -42,7 +35,21 @@ export function standingOf(history: History, policy: Policy): Standing {
   );
   const shown = obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained);
   const base = history.subject?.kind === 'change' ? history.subject.base_name : undefined;
-  return { ...summary, atRoundLimit, overlapping: history.overlapping ?? [], base, obstacles: shown };
+  const circumstances = {
+    atRoundLimit,
+    overlapping: history.overlapping,
+    base,
+    areAnswersSeen: areAnswersSeen(history),
+  };
+  return { ...summary, circumstances, obstacles: shown };
+}
+
+function areAnswersSeen(history: History): boolean {
+  const round = lastRoundOn(history)?.round;
+  if (round?.outcome !== 'inconclusive') return false;
+  return !history.cases.some(({ events }) =>
+    events.some(({ type, at }) => type === 'finding.answered' && at > round.at),
+  );
 }
 
 function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {

@@ -32,11 +32,11 @@ export interface InTheWay {
   next: NextStep | null;
 }
 
-type Blocked = Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'atRoundLimit' | 'overlapping' | 'base'>>;
+type Blocked = Pick<Standing, 'obstacles'> & Partial<Pick<Standing, 'state' | 'circumstances'>>;
 
 export function showInTheWay(
-  { obstacles, state, atRoundLimit = [], overlapping = [], base }: Blocked,
-  where: Omit<Situation, 'obstacles' | 'isNew' | 'atRoundLimit' | 'overlapping' | 'base'>,
+  { obstacles, state, circumstances }: Blocked,
+  where: Pick<Situation, 'subject' | 'ownCase' | 'usualCase'>,
 ): InTheWay {
   const lacksSigner = obstacles.some(({ kind }) => kind === 'unsigned');
   return {
@@ -46,7 +46,7 @@ export function showInTheWay(
       case: 'kase' in obstacle ? obstacle.kase.label : null,
       finding: 'finding' in obstacle ? obstacle.finding.label : null,
     })),
-    next: nextStep({ ...where, obstacles, atRoundLimit, overlapping, base, isNew: state === 'never-reviewed' }),
+    next: nextStep({ ...where, ...circumstances, obstacles, isNew: state === 'never-reviewed' }),
   };
 }
 
@@ -103,9 +103,9 @@ export async function readLastStanding(
 }
 
 /** Whether the author's next step is a review. */
-export function isReviewDue({ obstacles }: Standing): boolean {
-  const anywhere = { subject: [], ownCase: null, usualCase: null, isNew: false, atRoundLimit: [] };
-  const step = nextStep({ ...anywhere, obstacles });
+export function isReviewDue({ obstacles, circumstances }: Standing): boolean {
+  const anywhere = { subject: [], ownCase: null, usualCase: null, isNew: false };
+  const step = nextStep({ ...anywhere, areAnswersSeen: circumstances.areAnswersSeen, obstacles });
   return step?.action === 'review' && step.who === 'author';
 }
 

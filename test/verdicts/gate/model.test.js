@@ -86,6 +86,26 @@ async function expectStatusToAgree(repo, name, gate, story) {
   expect(alone, story).toMatchObject(cases.find((listed) => listed.case === name));
 }
 
+/** Does what the gate says, with a reviewer who lets everything go, until it opens. It must never send us in a circle. */
+async function followAdvice(repo, critic, story) {
+  const earlier = TITLES.map((_, at) => ({ id: `F${at + 1}`, status: 'withdrawn', why: '' }));
+  critic.will(approve({ earlier }));
+  const followed = [];
+  for (let gate = await repo.json('gate'); !gate.open; gate = await repo.json('gate')) {
+    const { action, command } = gate.next;
+    // Only a fix ends a failing reproduction.
+    if (action === 'prove') return;
+    const situation = JSON.stringify([
+      command,
+      gate.in_the_way.map(({ kind, case: name, finding }) => [kind, name, finding]),
+    ]);
+    expect(followed, story).not.toContain(situation);
+    followed.push(situation);
+    const [, ...words] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+    await repo.gainsay(...words, ...(action === 'review' ? critic.flags : []));
+  }
+}
+
 async function play(steps, seen) {
   const repo = repository({ 'gainsay.yaml': 'feedback: off\npolicy:\n  max_rounds: 99\n' });
   repo.git('checkout', '-qb', 'feat');
@@ -207,6 +227,7 @@ async function play(steps, seen) {
     if (at % 4 === 3 && (reviewed || one.do === 'verdict')) await expectStatusToAgree(repo, one.case, gate, story);
     seen.kinds.add(gate.open ? 'gate open' : gate.in_the_way[0].kind);
   }
+  await followAdvice(repo, critic, JSON.stringify(steps));
 }
 
 test('the gate is never open with something in the way, when closed it says what to do, and review and status agree', async () => {
