@@ -3,8 +3,10 @@ import { type CaseBrief, hasOpenObjection, isUnsettled, listLeftBehind, summariz
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, type Subject, subjectPlace } from '../core/subject.js';
-import { listFormerNames } from '../git/branches.js';
+import { listBranchSources, listFormerNames } from '../git/reflog.js';
+import type { IndexKey } from '../ledger/layout.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { readSourceCases } from './branched-work.js';
 import { isSameWork } from './find-case.js';
 import { type Index, readSharingCases } from './shared-files.js';
 
@@ -20,11 +22,10 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   const isCurrentWork = (kase: Case): boolean =>
     [...listOpenWork(kase), ...listLeftBehind(kase)].some((earlier) => isSameWork(workspace, earlier, subject));
 
-  const sharing = readSharingCases(index, subject);
-  index.prefetch([`digest:${digest}`, `place:${subjectPlace(subject)}`]);
+  const { ownPlaces, sharing } = lookAround(workspace, index, subject);
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
-  const byPlace = [...new Set([subjectPlace(subject), ...listFormerPlaces(workspace, subject), ...places])]
+  const byPlace = [...new Set([...ownPlaces, ...places])]
     .filter((place) => !place.startsWith('member:'))
     .flatMap((place) => index.indexed(`place:${place}`, mayBear));
 
@@ -50,10 +51,16 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   return history;
 }
 
-/** Where a change lived before its branch was renamed. */
-function listFormerPlaces({ store }: Workspace, subject: Subject): string[] {
-  if (subject.kind !== 'change') return [];
-  return listFormerNames(store, subject.branch).map((branch) => subjectPlace({ ...subject, branch }));
+/** The subject's place under each name that it has had, and the cases elsewhere that have judged some of its files. */
+function lookAround({ store }: Workspace, index: Index, subject: Subject): { ownPlaces: string[]; sharing: Case[] } {
+  if (subject.kind !== 'change')
+    return { ownPlaces: [subjectPlace(subject)], sharing: readSharingCases(index, subject) };
+  const onBranch = (branch: string): string => subjectPlace({ ...subject, branch });
+  const names = [subject.branch, ...listFormerNames(store, subject.branch)];
+  const sources = listBranchSources(store, names);
+  const places = [...names, ...sources.map(({ branch }) => branch)].map(onBranch);
+  index.prefetch([`digest:${subject.digest}`, ...places.map((place): IndexKey => `place:${place}`)]);
+  return { ownPlaces: names.map(onBranch), sharing: readSourceCases(store, index, subject, sources) };
 }
 
 /**

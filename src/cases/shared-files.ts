@@ -18,7 +18,6 @@ type Trace = { part: Subject; until: number };
 
 /** The cases that have judged any of the subject's documents, each with only what bears on the subject. */
 export function readSharingCases(index: Index, subject: Subject): Case[] {
-  if (subject.kind === 'change') return [];
   const { cases, followed } = followTraces(index, subject);
   const bears = (parts: Subject[], at: string): boolean =>
     parts.flatMap(listKeys).some((key) => Date.parse(at) < (followed.get(key) ?? 0));

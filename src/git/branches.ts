@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { tryOr } from '../core/errors.js';
 import { type Git, gitAnswer, gitText } from './git.js';
 import { currentBranch, resolveCommit, type Store } from './repository.js';
 
@@ -36,14 +33,6 @@ export function readHead(git: Git, branches = listBranches(git)): { head: string
 /** `main`, for `refs/heads/main` or `refs/remotes/origin/main`. */
 export function branchName(ref: string): string {
   return ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
-}
-
-/** The names that `git branch -m` has taken from a branch in this clone. Every gate asks, so it starts no process. */
-export function listFormerNames({ commonDir }: Store, branch: string): string[] {
-  // No branch has such a name, but one in a colleague's event can be anything.
-  if (branch.includes('..')) return [];
-  const log = tryOr(() => readFileSync(join(commonDir, 'logs/refs/heads', branch), 'utf8'), '');
-  return [...log.matchAll(/\tBranch: renamed refs\/heads\/(\S+) to /g)].map(([, name = '']) => name);
 }
 
 export function hasUsualName(name: string): boolean {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LEDGER_REF } from '../../../src/ledger/layout.js';
+import { remembered } from '../../support/remembered.js';
 import { approve, changes, finding, model } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
@@ -107,6 +108,52 @@ test('open findings and a rejection follow a branch that is renamed and edited',
   repo.git('branch', '-m', 'team/orders');
   repo.write('a.js', 'drop();\n\n');
   expect(await review(approve())).toMatchObject({ in_the_way: [{ kind: 'open' }, { kind: 'rejected-by-person' }] });
+});
+
+describe('work that was reviewed on the trunk', () => {
+  const reviewedOnTrunk = remembered(async () => {
+    const repo = repository({ 'a.js': 'keep();\n' });
+    const critic = model(repo, 'critic', BLOCKER);
+    repo.write('a.js', 'drop();\n');
+    await repo.gainsay('review', ...critic.flags);
+    await repo.gainsay('verdict', 'main', 'reject', '--message', 'Keep the orders');
+    return { repo, critic, review: () => repo.json('review', ...critic.will(approve()).flags) };
+  });
+
+  test('takes its findings and rejection to a new branch, where the advice ends them', async () => {
+    const { repo, critic, review } = await reviewedOnTrunk();
+    repo.git('checkout', '-qb', 'feat');
+    repo.commit({ 'a.js': 'drop();\n\n' });
+    expect(await review()).toMatchObject({ in_the_way: [{ kind: 'open' }, { kind: 'rejected-by-person' }] });
+    expect(critic.calls()[1]).toMatch(/It drops the orders/);
+    expect(critic.calls()[1]).toMatch(/Keep the orders/);
+    await repo.gainsay('respond', 'main', 'F1', '--rebutted', 'They are copies');
+    const { in_the_way, next } = await review();
+    expect(in_the_way).toMatchObject([{ kind: 'answered' }, { kind: 'rejected-by-person' }]);
+    await repo.gainsay(...next.command.split(' ').slice(1));
+    expect(await repo.json('gate')).toMatchObject({ open: true, case: 'feat' });
+  });
+
+  test.each([
+    ['edits another file', 'b.js', (repo) => repo.git('checkout', '.')],
+    ['starts after it has landed', 'a.js', (repo) => repo.commit()],
+    ['is a colleague’s', 'a.js', (repo) => repo.write('../home/.gitconfig', '[user]\nname=B\nemail=b@example.com\n')],
+  ])('does not hold up a branch that %s', async (_, file, prepare) => {
+    const { repo, review } = await reviewedOnTrunk();
+    prepare(repo);
+    repo.git('checkout', '-qb', 'feat');
+    repo.commit({ [file]: 'other();\n' });
+    expect(await review()).toMatchObject({ gate_open: true });
+  });
+});
+
+test('a finding against a lower branch holds up a review of the one above it as a whole', async () => {
+  const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
+  await review(BLOCKER);
+  repo.git('checkout', '-qb', 'upper');
+  repo.commit({ 'b.js': 'b\n' });
+  expect(await review(approve(), '--base', 'main')).toMatchObject({ in_the_way: [{ kind: 'open', case: 'feat' }] });
+  expect(await review(approve(), '--base', 'feat')).toMatchObject({ gate_open: true });
 });
 
 describe('a review of only what is staged', () => {

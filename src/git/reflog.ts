@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tryOr } from '../core/errors.js';
+import type { Store } from './repository.js';
+
+/* What this clone remembers of where a branch came from. Every gate asks, so the files are read with no call to git. */
+
+/** The branch that was checked out until `at`, when another began at the same commit and took over its work tree. */
+export interface BranchSource {
+  branch: string;
+  at: number;
+}
+
+const SWITCH_AT_SAME_COMMIT = /^(\w+) \1 .* (\d+) \S+\tcheckout: moving from (\S+) to (\S+)$/gm;
+
+/** The names that `git branch -m` has taken from a branch. */
+export function listFormerNames({ commonDir }: Store, branch: string): string[] {
+  // No branch has such a name, but one in a colleague's event can be anything.
+  if (branch.includes('..')) return [];
+  const log = readLog(commonDir, `refs/heads/${branch}`);
+  return [...log.matchAll(/\tBranch: renamed refs\/heads\/(\S+) to /g)].map(([, name = '']) => name);
+}
+
+/** Where `git checkout -b` or the like started a branch that has had these names. */
+export function listBranchSources({ env, commonDir }: Store, names: string[]): BranchSource[] {
+  const switches = [...readLog(env.GIT_DIR ?? commonDir, 'HEAD').matchAll(SWITCH_AT_SAME_COMMIT)];
+  return switches.flatMap(([, , seconds, from = '', to = '']) =>
+    // Git notes whole seconds, so the switch may have come at the end of that one.
+    names.includes(to) && !names.includes(from) ? { branch: from, at: (Number(seconds) + 1) * 1000 } : [],
+  );
+}
+
+function readLog(gitFolder: string, ref: string): string {
+  return tryOr(() => readFileSync(join(gitFolder, 'logs', ref), 'utf8'), '');
+}
