@@ -1,21 +1,18 @@
 import { findRoundBehind, type Round, type Verdict } from '../core/case.js';
-import { hasCode } from '../core/errors.js';
 import { type History, verdictsOn } from '../core/obstacles.js';
 import { listGeneratedPaths, listIgnoredPaths } from '../core/round.js';
 import type { ChangeSubject, Subject } from '../core/subject.js';
+import { resolveCommit } from '../git/repository.js';
 import { type Config, readConfigIfValid } from '../workspace/config.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The `ignore` patterns that apply to a change. None, if it has no base or the base's configuration is not valid. */
 export async function readIgnoreList(workspace: Workspace, config: Config, { base }: ChangeSubject): Promise<string[]> {
   if (config.revision !== undefined) return config.ignore ?? [];
-  try {
-    return (base && (await readConfigIfValid(workspace, base))?.ignore) || [];
-  } catch (error) {
-    // A colleague's case can rest on a commit that this clone lacks. No gate is asked about such a change here.
-    if (hasCode(error, 'unknown-ref')) return config.ignore ?? [];
-    throw error;
-  }
+  if (!base) return [];
+  // A colleague's case can rest on a commit that this clone lacks. No gate is asked about such a change here.
+  if (!resolveCommit(workspace.store, base)) return config.ignore ?? [];
+  return (await readConfigIfValid(workspace, base))?.ignore ?? [];
 }
 
 /**
