@@ -16,9 +16,11 @@ export default defineConfig({
           // Tests share no state, so a worker keeps its modules and its running command from one file to the next.
           isolate: false,
           include: ['test/**/*.test.js'],
-          exclude: ['test/{real-agents,browser,github,package,sandbox,signing}/**'],
+          exclude: ['test/{real-agents,browser,github,package,sandbox,signing,mcp,faults}/**'],
         },
       },
+      // These start Node afresh for every command or call, so a few of them take as long as hundreds of the others.
+      { test: { ...shared, name: 'processes', isolate: false, include: ['test/{mcp,faults}/*.test.js'] } },
       { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000, hookTimeout: 120_000 } },
       { test: { ...shared, name: 'sandbox', include: ['test/sandbox/*.test.js'] } },
       { test: { ...shared, name: 'signing', isolate: false, include: ['test/signing/*.test.js'] } },

@@ -32,6 +32,8 @@ jobs:
       - run: npm ci --ignore-scripts --no-audit --no-fund
       - run: npm run build
       - run: npm test
+      - run: npm run test:processes
+        if: ${{ !cancelled() }}
       - run: npm run test:signing
         if: ${{ !cancelled() }}
       - run: npm run test:package
