@@ -55,6 +55,7 @@ function followTraces(index: Index, subject: Subject): { cases: Case[]; followed
   const listCopies = memoize((digest: string): Subject[] =>
     index.indexed(`digest:${digest}`).flatMap((kase) => listRevisions(kase, digest)),
   );
+  index.prefetch(listParts(subject).flatMap(listKeys));
   let traces = [subject, ...listCopies(subject.digest)]
     .flatMap(listParts)
     .map((part): Trace => ({ part, until: Infinity }));
