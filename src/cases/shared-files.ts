@@ -22,23 +22,25 @@ export function readSharingCases(index: Index, subject: Subject): Case[] {
   const bears = (parts: Subject[], at: string): boolean =>
     parts.flatMap(listKeys).some((key) => Date.parse(at) < (followed.get(key) ?? 0));
   // A case that went on with a file under a new name brought along all that it held against the old one.
-  const isOnSubjectNow = (kase: Case): boolean =>
-    kase.subject !== null && listParts(kase.subject).some((part) => followed.get(placeKey(part)) === Infinity);
+  const isHere = (part: Subject): boolean => followed.get(placeKey(part)) === Infinity;
+  const sharesFileNow = ({ subject: last }: Case): boolean => last !== null && listParts(last).some(isHere);
+  const isWhollyHere = ({ subject: last }: Case): boolean =>
+    last !== null && last.kind !== 'change' && listDocuments(last).every(isHere);
   const isAboutSubject = (kase: Case, finding: Finding): boolean =>
-    (subject.kind === 'documents' && isOnSubjectNow(kase)) ||
+    isWhollyHere(kase) ||
     finding.objections.some(({ digest, at }) => {
       const raisedOn = listRevisions(kase, digest);
       // No round raised a finding that was received from outside.
       const revisions = raisedOn.length > 0 ? raisedOn : listSubjectEvents(kase).map((event) => event.subject);
-      const parts = revisions.flatMap(listParts);
-      // One file alone does not answer for a finding that cites only another.
-      return bears(subject.kind === 'documents' ? parts : keepCited(finding, revisions.flatMap(listDocuments)), at);
+      const sets = revisions.filter(({ kind }) => kind === 'documents');
+      // Some files of a set do not answer for a finding that cites only another.
+      return bears([...sets, ...keepCited(finding, revisions.flatMap(listDocuments))], at);
     });
   return cases.map((kase) => ({
     ...kase,
     verdicts: kase.verdicts.filter(
       (one) =>
-        one.verdict === 'approved' || !one.subject || isOnSubjectNow(kase) || bears(listParts(one.subject), one.at),
+        one.verdict === 'approved' || !one.subject || sharesFileNow(kase) || bears(listParts(one.subject), one.at),
     ),
     findings: kase.findings
       .filter((finding) => isAboutSubject(kase, finding))

@@ -81,6 +81,13 @@ describe('a finding', () => {
     expect((await review('s/a.md')).gate_open).toBe(true);
   });
 
+  test('on a folder holds for a folder within it only if that has the file that it cites', async () => {
+    const { repo, review, inTheWay } = folder();
+    for (const path of ['s/one/plan.md', 's/two/plan.md']) repo.write(path, `# ${path}\n`);
+    await review('s', blocker('s/one/plan.md'));
+    expect([await inTheWay('s/one'), await inTheWay('s/two')]).toEqual([['open'], []]);
+  });
+
   test('on a file closes the gate of an approved folder, and closes it again if the fix is undone', async () => {
     const { repo, review, edit, inTheWay } = folder();
     await review('s');
