@@ -3,10 +3,9 @@ import { type CaseBrief, hasOpenObjection, isUnsettled, listLeftBehind, summariz
 import type { History } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
 import { listIndexedPlaces, type Subject, subjectPlace } from '../core/subject.js';
-import { listBranchSources, listFormerNames } from '../git/reflog.js';
-import type { IndexKey } from '../ledger/layout.js';
+import { listBranchSwitches, listFormerNames } from '../git/reflog.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { readSourceCases } from './branched-work.js';
+import { branchKey, readLiftingCases, readSourceCases } from './branched-work.js';
 import { isSameWork } from './find-case.js';
 import { type Index, readSharingCases } from './shared-files.js';
 
@@ -22,7 +21,7 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   const isCurrentWork = (kase: Case): boolean =>
     [...listOpenWork(kase), ...listLeftBehind(kase)].some((earlier) => isSameWork(workspace, earlier, subject));
 
-  const { ownPlaces, sharing } = lookAround(workspace, index, subject);
+  const { ownPlaces, sharing, readLifting } = lookAround(workspace, index, subject);
   const byContent = index.indexed(`digest:${digest}`);
   const places = byContent.flatMap(revisionsSeen).flatMap((seen) => (seen.digest === digest ? seen.place : []));
   const byPlace = [...new Set([...ownPlaces, ...places])]
@@ -30,7 +29,8 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
     .flatMap((place) => index.indexed(`place:${place}`, mayBear));
 
   // A case that is found in both ways bears with all that it holds.
-  const all = [...sharing, ...byContent, ...byPlace, ...(own ? [own] : [])];
+  const bearing = [...sharing, ...byContent, ...byPlace, ...(own ? [own] : [])];
+  const all = [...(readLifting?.(bearing) ?? []), ...bearing];
   const identify = makeIdentifier(all);
   const found = new Map<string, Case>();
   for (const kase of all) {
@@ -51,16 +51,29 @@ export function readHistory(workspace: Workspace, index: Index, subject: Subject
   return history;
 }
 
-/** The subject's place under each name that it has had, and the cases elsewhere that have judged some of its files. */
-function lookAround({ store }: Workspace, index: Index, subject: Subject): { ownPlaces: string[]; sharing: Case[] } {
+interface Surroundings {
+  /** The subject's place, under each name that it has had. */
+  ownPlaces: string[];
+  /** The cases elsewhere that have judged some of its files. */
+  sharing: Case[];
+  /** The cases elsewhere that have lifted a rejection in `found`. */
+  readLifting?(found: Case[]): Case[];
+}
+
+function lookAround({ store }: Workspace, index: Index, subject: Subject): Surroundings {
   if (subject.kind !== 'change')
     return { ownPlaces: [subjectPlace(subject)], sharing: readSharingCases(index, subject) };
-  const onBranch = (branch: string): string => subjectPlace({ ...subject, branch });
   const names = [subject.branch, ...listFormerNames(store, subject.branch)];
-  const sources = listBranchSources(store, names);
-  const places = [...names, ...sources.map(({ branch }) => branch)].map(onBranch);
-  index.prefetch([`digest:${subject.digest}`, ...places.map((place): IndexKey => `place:${place}`)]);
-  return { ownPlaces: names.map(onBranch), sharing: readSourceCases(store, index, subject, sources) };
+  const switches = listBranchSwitches(store);
+  const arrivals = switches.filter(({ from, to }) => names.includes(to) && !names.includes(from));
+  const visited = [...new Set([...names, ...arrivals.map(({ from }) => from)])];
+  const departures = switches.filter(({ from, to }) => visited.includes(from) && !names.includes(to));
+  index.prefetch([`digest:${subject.digest}`, ...visited.map((branch) => branchKey(subject, branch))]);
+  return {
+    ownPlaces: names.map((branch) => subjectPlace({ ...subject, branch })),
+    sharing: readSourceCases(store, index, subject, arrivals),
+    readLifting: (found) => readLiftingCases(index, subject, departures, found),
+  };
 }
 
 /**

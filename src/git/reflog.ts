@@ -5,9 +5,10 @@ import type { Store } from './repository.js';
 
 /* What this clone remembers of where a branch came from. Every gate asks, so the files are read with no call to git. */
 
-/** The branch that was checked out until `at`, when another began at the same commit and took over its work tree. */
-export interface BranchSource {
-  branch: string;
+/** A move from one branch to another at the same commit, which takes the work tree along, as `git checkout -b` does. */
+export interface BranchSwitch {
+  from: string;
+  to: string;
   at: number;
 }
 
@@ -21,13 +22,10 @@ export function listFormerNames({ commonDir }: Store, branch: string): string[] 
   return [...log.matchAll(/\tBranch: renamed refs\/heads\/(\S+) to /g)].map(([, name = '']) => name);
 }
 
-/** Where `git checkout -b` or the like started a branch that has had these names. */
-export function listBranchSources({ env, commonDir }: Store, names: string[]): BranchSource[] {
+export function listBranchSwitches({ env, commonDir }: Store): BranchSwitch[] {
   const switches = [...readLog(env.GIT_DIR ?? commonDir, 'HEAD').matchAll(SWITCH_AT_SAME_COMMIT)];
-  return switches.flatMap(([, , seconds, from = '', to = '']) =>
-    // Git notes whole seconds, so the switch may have come at the end of that one.
-    names.includes(to) && !names.includes(from) ? { branch: from, at: (Number(seconds) + 1) * 1000 } : [],
-  );
+  // Git notes whole seconds, so the switch may have come at the end of that one.
+  return switches.map(([, , seconds, from = '', to = '']) => ({ from, to, at: (Number(seconds) + 1) * 1000 }));
 }
 
 function readLog(gitFolder: string, ref: string): string {
