@@ -83,10 +83,13 @@ export function nextStep(situation: Situation): NextStep | null {
   const isPersonsTurn = areAnswersSeen && obstacles.some(({ kind }) => ENDED_BY_PERSON.includes(kind));
   const first = inWorkingOrder(obstacles).find(({ kind }) => !(isPersonsTurn && ENDED_BY_APPROVAL.includes(kind)));
   if (!first) return null;
-  // An edit may have fixed anything, and only reviewers can tell.
-  if (situation.isNew && first.kind !== 'damaged' && first.kind !== 'reproduction-fails')
-    return review(situation, null, 'Have it reviewed as it is now.');
-  return stepFor(first, situation);
+  if (!situation.isNew || first.kind === 'damaged' || first.kind === 'reproduction-fails')
+    return stepFor(first, situation);
+  // An edit may have fixed anything, and only reviewers can tell. But they close only the findings of their own case.
+  const foreign = inWorkingOrder(obstacles).find(
+    (one) => one.kind === 'open' && one.kase.label !== chooseCase(situation, null),
+  );
+  return foreign ? stepFor(foreign, situation) : review(situation, null, 'Have it reviewed as it is now.');
 }
 
 /** For a case whose workflow has not ended. That comes before anything in the way. */

@@ -55,7 +55,14 @@ export type Obstacle =
 export function listObstacles(history: History, policy: Policy): Obstacle[] {
   const approvals = verdictsOn(history, 'approved');
   const counting = approvals.filter(({ verdict }) => policyShortfall(verdict, policy) === null);
-  const findings = blockingFindings(history, counting, policy);
+  // An approval that falls short of policy has still seen the answers, so another such round would not end them.
+  const isAnswerSeen = (one: Obstacle): boolean =>
+    counting.length === 0 &&
+    one.kind === 'answered' &&
+    approvals.some(
+      (approval) => !lacksSignature(approval.verdict, policy) && isClearedBy(approval, one.kase, one.finding),
+    );
+  const findings = blockingFindings(history, counting, policy).filter((one) => !isAnswerSeen(one));
   return [
     ...everyCase(history).flatMap((kase) =>
       kase.problems.slice(0, 1).map((problem): Obstacle => ({ kind: 'damaged', kase, problem })),

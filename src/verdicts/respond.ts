@@ -54,10 +54,7 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
   const { kase, answered } = await record(workspace, (transaction) => {
     const draft = transaction.draft(known);
     const named = answers.map(({ id, ...given }) => ({ finding: findingNamed(draft.kase, id), ...given }));
-    const changed = named.filter(
-      ({ finding, answer, text }) =>
-        finding.disputed || finding.state !== answer || finding.disposition?.text !== maskCredentials(text),
-    );
+    const changed = named.filter(({ finding, answer, text }) => !isRepeat(finding, answer, text));
     if (file) storeFile(draft, file);
     for (const { finding, answer, text } of changed) {
       draft.add({ type: 'finding.answered', finding: finding.id, disposition: { workflow: 'respond', answer, text } });
@@ -78,6 +75,12 @@ export async function respond(options: RespondOptions): Promise<RespondResult> {
     ...(await readInTheWay(workspace, config, kase)),
     warnings: workspace.warnings,
   };
+}
+
+/** The same words are a new answer once reviewers have held to the finding, or have accepted a fix that may be undone. */
+function isRepeat({ state, disposition, disputed, settled }: Finding, answer: AnswerKind, text: string): boolean {
+  if (disputed || (settled && state === 'addressed')) return false;
+  return state === answer && disposition?.text === maskCredentials(text);
 }
 
 /** A rebuttal file to fill in, with an entry for each open finding. */

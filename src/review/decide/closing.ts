@@ -34,7 +34,7 @@ export function buildClosing(kase: Case, round: Round, snapshot: Snapshot, histo
   const reviews = round.reviews
     .filter(({ id }) => !round.counted.has(id))
     .sort((a, b) => order(a) - order(b) || a.part - b.part);
-  const foreign = round.blind ? [] : findingsOfOtherCases(kase, history);
+  const foreign = round.blind ? [] : findingsOfOtherCases(kase, history, round.block_on);
   const read = reviews.map((review) => ({ ...review, reading: addFindingsHeldTo(review.reading, foreign) }));
   // A reply that is no vote still has its findings raised, but it closes none.
   const usable = read.filter(({ reading }) => reading.verdict !== 'none');

@@ -2,7 +2,7 @@ import { mayRoundSupersede } from '../../core/approval.js';
 import { canBlock, findingNeed, wasRaisedOn } from '../../core/blocking.js';
 import { type Case, findRoundBehind, type Round } from '../../core/case.js';
 import type { Outcome } from '../../core/events.js';
-import { isHeldIn } from '../../core/finding.js';
+import { isHeldIn, isLintOnly } from '../../core/finding.js';
 import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
 import { type History, listObstacles, type Obstacle, unseenFiles, verdictsOn } from '../../core/obstacles.js';
@@ -57,10 +57,12 @@ function outlastsApproval(obstacle: Obstacle, kase: Case, round: Round): boolean
   switch (obstacle.kind) {
     case 'answered': {
       const { finding } = obstacle;
-      // A fix that left the content as it was must be checked, and reviewers are shown only their own case's findings.
-      if (obstacle.kase.id !== kase.id)
-        return finding.state === 'addressed' && wasRaisedOn(finding, round.subject.digest);
-      return finding.answers.some((answer) => answer.round === null && answer.clock > round.clock);
+      const answers = finding.answers.filter((answer) => answer.round === null);
+      if (obstacle.kase.id === kase.id) return answers.some(({ clock }) => clock > round.clock);
+      // A fix that left the content as it was must be checked, by this round's reviewers or by those of its own case.
+      const wasShown = !round.blind && !isLintOnly(finding) && answers.every(({ at }) => at <= round.at);
+      const isChecked = wasShown || finding.settled;
+      return !isChecked && finding.state === 'addressed' && wasRaisedOn(finding, round.subject.digest);
     }
     case 'rejected-by-round':
       return !mayRoundSupersede(obstacle);

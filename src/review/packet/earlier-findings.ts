@@ -3,6 +3,7 @@ import type { Case, Finding } from '../../core/case.js';
 import { citePlace, isDeclined, isLintOnly, otherClaimText, ranked, summarizeFinding } from '../../core/finding.js';
 import type { History } from '../../core/obstacles.js';
 import type { Policy } from '../../core/policy.js';
+import type { Severity } from '../../core/review.js';
 import { oneLine, shortened } from '../../core/text.js';
 import type { Citation, Snapshot } from '../../subjects/rules/snapshot.js';
 import { grounderFor } from '../ground/grounding.js';
@@ -17,7 +18,7 @@ export function listEarlierFindings(kase: Case, history: History, policy: Policy
   const own = kase.findings.filter(
     (finding) => isUnresolved(finding, history.digest) || isLintAnswerToCheck(finding, policy),
   );
-  return ranked([...own, ...findingsOfOtherCases(kase, history)]).map((finding) => {
+  return ranked([...own, ...findingsOfOtherCases(kase, history, policy.block_on)]).map((finding) => {
     const { title, severity, path, line, location, quote, why, also } = summarizeFinding(finding);
     const details = [
       path && `Where: ${location ?? citePlace(path, line)}`,
@@ -32,12 +33,12 @@ export function listEarlierFindings(kase: Case, history: History, policy: Policy
 }
 
 /** The serious findings that other cases hold against the same work. Each is labelled with its case, as in `plan/F1`. */
-export function findingsOfOtherCases(kase: Case, { cases, digest }: History): Finding[] {
+export function findingsOfOtherCases(kase: Case, { cases, digest }: History, blockOn?: Severity): Finding[] {
   return cases
     .filter(({ id }) => id !== kase.id)
     .flatMap((other) =>
       other.findings
-        .filter((finding) => canBlock(finding) && isUnresolved(finding, digest))
+        .filter((finding) => (canBlock(finding) || canBlock(finding, blockOn)) && isUnresolved(finding, digest))
         .map((finding) => ({ ...finding, label: `${other.label}/${finding.label}` })),
     );
 }

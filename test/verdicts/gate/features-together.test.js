@@ -134,6 +134,28 @@ describe('work that was reviewed on the trunk', () => {
     expect(await repo.json('gate')).toMatchObject({ open: true, case: 'feat' });
   });
 
+  test('is answered for first, since a round on the new branch could not close its finding', async () => {
+    const { repo } = await reviewedOnTrunk();
+    repo.git('checkout', '-qb', 'feat');
+    repo.write('a.js', 'archive();\n');
+    expect((await repo.json('gate')).next).toMatchObject({ action: 'respond', case: 'main', finding: 'F1' });
+  });
+
+  test.each([
+    ['on a branch that took it', 'a.js', (repo) => repo.git('checkout', '-qb', 'feat')],
+    ['in a later case of the trunk', 'b.js', (repo) => repo.git('checkout', '.')],
+  ])('does not bring back a rejection that a person has lifted %s', async (_, file, prepare) => {
+    const { repo } = await reviewedOnTrunk();
+    prepare(repo);
+    repo.write(file, 'archive();\n');
+    await repo.gainsay('verdict', 'later', 'approve', '--base', 'main');
+    repo.write('a.js', 'other();\n');
+    for (const move of [['main'], ['-b', 'next']]) {
+      repo.git('checkout', '-q', ...move);
+      expect((await repo.json('gate')).in_the_way.map(({ kind }) => kind)).toEqual(['open', 'unreviewed']);
+    }
+  });
+
   test.each([
     ['edits another file', 'b.js', (repo) => repo.git('checkout', '.')],
     ['starts after it has landed', 'a.js', (repo) => repo.commit()],
@@ -144,6 +166,37 @@ describe('work that was reviewed on the trunk', () => {
     repo.git('checkout', '-qb', 'feat');
     repo.commit({ [file]: 'other();\n' });
     expect(await review()).toMatchObject({ gate_open: true });
+  });
+});
+
+describe("the gate's advice leads out", () => {
+  test('when two cases each have a fix that left the content as it was', async () => {
+    const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
+    for (const name of ['one', 'two']) {
+      await review(BLOCKER, '--case', name);
+      await repo.gainsay('respond', name, 'F1', '--addressed', 'The caller keeps a copy');
+    }
+    expect(await review(approve(), '--case', 'one', '--blind')).toMatchObject({ outcome: 'inconclusive' });
+    expect(await review(approve(), '--case', 'one')).toMatchObject({ gate_open: true });
+  });
+
+  test("when a round has accepted another case's answer, and policy wants a person", async () => {
+    const { repo, review } = branch({ 'gainsay.yml': 'policy:\n  require_person: true\n' }, { 'a.js': 'drop();\n' });
+    await review(BLOCKER, '--case', 'one');
+    await repo.gainsay('respond', 'one', 'F1', '--rebutted', 'They are copies');
+    expect(await review(approve())).toMatchObject({ in_the_way: [{ kind: 'policy' }], next: { action: 'verdict' } });
+  });
+
+  test('when a fix is undone, and the author answers again in the same words', async () => {
+    const { repo, review } = branch({}, { 'a.js': 'drop();\n' });
+    const answer = () => repo.json('respond', 'feat', 'F1', '--addressed', 'Fixed');
+    await review(BLOCKER);
+    repo.write('a.js', 'keep();\n');
+    await answer();
+    await review(approve());
+    repo.git('checkout', '.');
+    await answer();
+    expect((await repo.json('gate')).in_the_way).toMatchObject([{ kind: 'answered' }]);
   });
 });
 
