@@ -55,14 +55,13 @@ export type Obstacle =
 export function listObstacles(history: History, policy: Policy): Obstacle[] {
   const approvals = verdictsOn(history, 'approved');
   const counting = approvals.filter(({ verdict }) => policyShortfall(verdict, policy) === null);
-  // An approval that falls short of policy has still seen the answers, so another such round would not end them.
-  const isAnswerSeen = (one: Obstacle): boolean =>
-    counting.length === 0 &&
-    one.kind === 'answered' &&
-    approvals.some(
-      (approval) => !lacksSignature(approval.verdict, policy) && isClearedBy(approval, one.kase, one.finding),
-    );
-  const findings = blockingFindings(history, counting, policy).filter((one) => !isAnswerSeen(one));
+  const blocking = blockingFindings(history, counting, policy);
+  // An approval that falls short of policy has still seen the answers. They now wait for one that policy accepts.
+  const short = approvals.filter((one) => !counting.includes(one) && !lacksSignature(one.verdict, policy));
+  const findings = blocking.filter(
+    (one) => one.kind !== 'answered' || !short.some((approval) => isClearedBy(approval, one.kase, one.finding)),
+  );
+  const isApproved = counting.length > 0 && findings.length === blocking.length;
   return [
     ...everyCase(history).flatMap((kase) =>
       kase.problems.slice(0, 1).map((problem): Obstacle => ({ kind: 'damaged', kase, problem })),
@@ -70,11 +69,13 @@ export function listObstacles(history: History, policy: Policy): Obstacle[] {
     ...findings,
     ...rejectionsByPeople(history, counting).map((cited): Obstacle => ({ kind: 'rejected-by-person', ...cited })),
     // A round's rejection rests on its findings, so it is listed only when they do not already explain it.
-    ...(findings.length > 0 ? [] : rejectionsByRounds(history, counting.length > 0 ? counting : approvals))
+    ...(findings.length > 0 ? [] : rejectionsByRounds(history, isApproved ? counting : approvals))
       .slice(-1)
       .map((cited): Obstacle => ({ kind: 'rejected-by-round', ...cited })),
     ...(findings.length > 0 && counting.length > 0 ? [] : interruptedRequests(history, counting)),
-    ...(counting.length > 0 ? lostEvents(history, counting) : missingApproval(history, approvals, policy)),
+    ...(isApproved
+      ? lostEvents(history, counting)
+      : missingApproval(history, counting.length > 0 ? short : approvals, policy)),
   ];
 }
 

@@ -184,7 +184,13 @@ describe("the gate's advice leads out", () => {
     const { repo, review } = branch({ 'gainsay.yml': 'policy:\n  require_person: true\n' }, { 'a.js': 'drop();\n' });
     await review(BLOCKER, '--case', 'one');
     await repo.gainsay('respond', 'one', 'F1', '--rebutted', 'They are copies');
-    expect(await review(approve())).toMatchObject({ in_the_way: [{ kind: 'policy' }], next: { action: 'verdict' } });
+    const waitsForPerson = { gate_open: false, in_the_way: [{ kind: 'policy' }], next: { action: 'verdict' } };
+    expect(await review(approve())).toMatchObject(waitsForPerson);
+    // A person's approval does not cover a finding that comes after it.
+    await repo.gainsay('verdict', 'feat', 'approve');
+    await review(changes(finding('It leaks a handle')), '--fresh');
+    await repo.gainsay('respond', 'feat', 'F1', '--rebutted', 'The caller closes it');
+    expect(await review(approve())).toMatchObject(waitsForPerson);
   });
 
   test('when a fix is undone, and the author answers again in the same words', async () => {
