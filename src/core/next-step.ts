@@ -40,6 +40,8 @@ export interface Circumstances {
   overlapping?: string[] | undefined;
   /** For a change, the name of its base. */
   base?: string | undefined;
+  /** Something has been answered since the last round on this content began. */
+  hasNewAnswers?: boolean | undefined;
   /** The last round on this content gave no verdict, and nothing has been answered since it began. */
   areAnswersSeen?: boolean | undefined;
 }
@@ -217,6 +219,8 @@ function stepForMissingVotes(
     const text = 'Add a model: install an agent CLI, or name an API or a command with --reviewer.';
     return forPerson('set-up', kase, text, 'gainsay doctor');
   }
+  if (situation.hasNewAnswers || kase.rounds.at(-1)?.id !== round.id)
+    return review(situation, kase, 'Have it reviewed again, by enough reviewers.');
   // Going on with a round is not a new one, so no limit applies.
   const resuming = { ...situation, atRoundLimit: [] };
   if (round.outcome === null) return review(resuming, kase, 'Finish the round. What has arrived is kept.');

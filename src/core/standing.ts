@@ -35,21 +35,20 @@ export function standingOf(history: History, policy: Policy): Standing {
   );
   const shown = obstacles.filter(({ kind }) => kind !== 'unreviewed' || !isExplained);
   const base = history.subject?.kind === 'change' ? history.subject.base_name : undefined;
+  const lastRound = lastRoundOn(history)?.round;
+  const hasNewAnswers = lastRound && wasAnsweredSince(history, lastRound);
   const circumstances = {
     atRoundLimit,
     overlapping: history.overlapping,
     base,
-    areAnswersSeen: areAnswersSeen(history),
+    hasNewAnswers,
+    areAnswersSeen: lastRound?.outcome === 'inconclusive' && !hasNewAnswers,
   };
   return { ...summary, circumstances, obstacles: shown };
 }
 
-function areAnswersSeen(history: History): boolean {
-  const round = lastRoundOn(history)?.round;
-  if (round?.outcome !== 'inconclusive') return false;
-  return !history.cases.some(({ events }) =>
-    events.some(({ type, at }) => type === 'finding.answered' && at > round.at),
-  );
+function wasAnsweredSince({ cases }: History, round: Round): boolean {
+  return cases.some(({ events }) => events.some(({ type, at }) => type === 'finding.answered' && at > round.at));
 }
 
 function summarize(history: History, obstacles: Obstacle[], policy: Policy): StandingSummary {

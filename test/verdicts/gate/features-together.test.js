@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { LEDGER_REF } from '../../../src/ledger/layout.js';
 import { remembered } from '../../support/remembered.js';
-import { approve, changes, finding, model } from '../../support/reviewers.js';
+import { approve, changes, finding, model, shell } from '../../support/reviewers.js';
 import { repository } from '../../support/sandbox.js';
 
 const lines = (count) => Array.from({ length: count }, (_, at) => `exports.value${at} = ${at};\n`).join('');
@@ -191,6 +191,13 @@ describe("the gate's advice leads out", () => {
     await review(changes(finding('It leaks a handle')), '--fresh');
     await repo.gainsay('respond', 'feat', 'F1', '--rebutted', 'The caller closes it');
     expect(await review(approve())).toMatchObject(waitsForPerson);
+  });
+
+  test('at the round limit, when an answer means that a round with a failed reviewer cannot go on', async () => {
+    const { repo, review } = branch({ 'gainsay.yml': 'policy:\n  max_rounds: 1\n' }, { 'a.js': 'drop();\n' });
+    await review(BLOCKER, ...model(repo, 'broken', shell('exit 1')).flags);
+    const { next } = await repo.json('respond', 'feat', 'F1', '--rebutted', 'They are copies');
+    expect(next).toMatchObject({ who: 'person', command: 'gainsay review --another-round' });
   });
 
   test('when a fix is undone, and the author answers again in the same words', async () => {
