@@ -15,6 +15,7 @@ import {
   shortenRef,
 } from '../../git/branches.js';
 import { type Git, gitAnswer } from '../../git/git.js';
+import { listFormerNames } from '../../git/reflog.js';
 import { isAncestor, resolveCommit, type Store } from '../../git/repository.js';
 import type { LedgerView } from '../../ledger/view.js';
 
@@ -29,18 +30,20 @@ export interface Work {
  * below it instead, and the gate then asks for the lower layers too. So only the trunk decides what may go unreviewed.
  */
 
-/** The base of a change for which none is named. */
+/** The base of a change for which none is named. `isRemembered` says that its next review must start there too. */
 export function chooseBase(
   store: Store,
   view: LedgerView,
   work: Work,
   branches: Branches,
-): Base & { isLayer: boolean } {
+): Base & { isRemembered: boolean } {
   const trunk = findTrunk(store, view, work, branches);
   // A pull request is reviewed against its target, whatever its author's cases say.
-  const layer = readPullTarget(store) ? null : findLowerLayer(store, view, work, trunk, branches);
+  const mayRecall = !readPullTarget(store);
+  const layer = mayRecall ? findLowerLayer(store, view, work, trunk, branches) : null;
+  const isRemembered = mayRecall && (layer ?? findRememberedTrunk(store, view, branches, work.branch)) !== null;
   const name = layer ?? trunk ?? onlyBranch(store);
-  if (name) return { ...mergeBase(store, name, work.head), isLayer: layer !== null };
+  if (name) return { ...mergeBase(store, name, work.head), isRemembered };
   throw new GainsayError(
     'no-base',
     'No default branch was found, so there is no telling which commits belong to the change. Give --base BRANCH, or name ' +
@@ -116,12 +119,12 @@ function findRememberedTrunk(git: Git, view: LedgerView, branches: Branches, bra
 }
 
 /** A branch also comes to track its own pushed copy, which is no base. So it must have been cut from what it tracks. */
-function findTrackedTrunk(git: Git, branches: Branches, branch: string | null): string | null {
+function findTrackedTrunk(git: Store, branches: Branches, branch: string | null): string | null {
   const tracked = branch === null ? '' : findTracked(branches, branch);
   const name = branchName(tracked);
   if (!branches.has(tracked) || name === branch) return null;
   if (isLongLived(name)) return tracked.startsWith('refs/remotes/') ? tracked : findBranch(branches, name);
-  if (!tracked.startsWith('refs/remotes/')) return null;
+  if (!tracked.startsWith('refs/remotes/') || listFormerNames(git, branch ?? '').includes(name)) return null;
   const log = gitAnswer(git, ['reflog', 'show', '--format=%gs', `refs/heads/${branch}`, '--']) ?? '';
   const source = /^branch: Created from (.+)$/m.exec(log)?.[1];
   return source && resolveRefName(git, source) === tracked ? tracked : null;

@@ -71,7 +71,7 @@ export function readChange(checkout: Checkout, view: LedgerView, selector: Chang
     form,
     branch,
     base_name: base.name,
-    base_named: selector.base !== undefined || base.isLayer === true,
+    base_named: selector.base !== undefined || base.isRemembered === true,
     base: base.commit,
     head,
     old_tree: oldTree,
@@ -87,7 +87,7 @@ function findBase(
   { form, head, branch }: Pick<ChangeSubject, 'form' | 'head' | 'branch'>,
   named: string | undefined,
   branches: Branches,
-): Base & { isLayer?: boolean } {
+): Base & { isRemembered?: boolean } {
   if (named !== undefined) return mergeBase(checkout, named, head);
   if (head === null) return { commit: null, name: 'the empty repository' };
   if (form === 'commit') return parentBase(checkout, head);

@@ -110,6 +110,28 @@ describe('the base', () => {
     }
   });
 
+  test('is remembered through later reviews that do not name it', async () => {
+    const { repo, work, review, files } = published();
+    work('develop', 'theirs.js');
+    work('feat', 'mine.js');
+    await review(approve(), '--base', 'develop');
+    repo.commit({ 'mine.js': 'exports.a = 2;\n' });
+    await review(approve());
+    expect(await files()).toEqual(['mine.js']);
+  });
+
+  test('is not the pushed copy of a branch that has since been renamed', async () => {
+    const { repo, work, files } = published();
+    work('feat', 'theirs.js');
+    repo.git('push', '-q', 'origin', 'feat');
+    repo.git('checkout', '-q', 'main');
+    repo.git('branch', '-qD', 'feat');
+    repo.git('checkout', '-qb', 'feat', 'origin/feat');
+    repo.git('branch', '-m', 'better');
+    repo.commit({ 'mine.js': 'exports.a = 1;\n' });
+    expect(await files()).toEqual(['mine.js', 'theirs.js']);
+  });
+
   test('is the branch that this one was cut from and tracks, and never its own pushed copy', async () => {
     const { repo, work, files } = published();
     work('v2', 'theirs.js');
