@@ -3,11 +3,11 @@ import type { CaseBrief } from '../core/case-brief.js';
 import { memoize } from '../core/memoize.js';
 import { rejectionsByPeople } from '../core/obstacles.js';
 import { withoutMisledApprovals } from '../core/signing.js';
-import { type ChangeSubject, sharesContent, subjectPlace, versionKey } from '../core/subject.js';
+import { type ChangeSubject, sharesContent, versionKey } from '../core/subject.js';
 import type { BranchSwitch } from '../git/reflog.js';
 import { readIdentity, type Store } from '../git/repository.js';
 import { formatAuthor } from '../ledger/commit.js';
-import type { IndexKey } from '../ledger/layout.js';
+import { type IndexKey, placeKey } from '../ledger/layout.js';
 import type { Index } from './shared-files.js';
 
 /*
@@ -16,7 +16,7 @@ import type { Index } from './shared-files.js';
  */
 
 export function branchKey(change: ChangeSubject, branch: string): IndexKey {
-  return `place:${subjectPlace({ ...change, branch })}`;
+  return placeKey({ ...change, branch });
 }
 
 /** The cases of the branches that a change was taken from, each with only what still stands against that work. */
@@ -31,8 +31,7 @@ export function readSourceCases(store: Store, index: Index, now: ChangeSubject, 
 
   return arrivals.flatMap((arrival) => {
     const cases = index.indexed(branchKey(now, arrival.from), mayBear);
-    const rejections = rejectionsByPeople({ digest: now.digest, cases: [], past: withoutMisledApprovals(cases) });
-    const standing = new Set(rejections.map(({ verdict }) => verdict.id));
+    const standing = findStandingRejections(cases, now);
     return cases.flatMap((kase) => {
       const taken = listSubjectEvents(kase).filter(({ subject: seen, at, by }) => {
         if (seen.kind !== 'change' || !editsSameFile(seen)) return false;
@@ -57,16 +56,21 @@ export function readSourceCases(store: Store, index: Index, now: ChangeSubject, 
  */
 export function readLiftingCases(index: Index, now: ChangeSubject, departures: BranchSwitch[], found: Case[]): Case[] {
   if (departures.length === 0) return [];
-  const rejections = rejectionsByPeople({ digest: now.digest, cases: [], past: withoutMisledApprovals(found) });
-  if (rejections.length === 0) return [];
+  const standing = findStandingRejections(found, now);
+  if (standing.size === 0) return [];
   const keys = [...new Set(departures.map(({ to }) => branchKey(now, to)))];
   index.prefetch(keys);
-  const lifts = (one: Verdict): boolean =>
-    namesWhatItLifts(one) && rejections.some(({ verdict }) => one.supersedes.includes(verdict.id));
+  const lifts = (one: Verdict): boolean => namesWhatItLifts(one) && one.supersedes.some((id) => standing.has(id));
   return keys
     .flatMap((key) => index.indexed(key, ({ isLasting }) => isLasting))
     .map((kase) => ({ ...kase, verdicts: kase.verdicts.filter(lifts), findings: [] }))
     .filter(({ verdicts }) => verdicts.length > 0);
+}
+
+/** The ids of the rejections by people that nothing in these cases has lifted. */
+function findStandingRejections(cases: Case[], { digest }: ChangeSubject): Set<string> {
+  const rejections = rejectionsByPeople({ digest, cases: [], past: withoutMisledApprovals(cases) });
+  return new Set(rejections.map(({ verdict }) => verdict.id));
 }
 
 /** A person's approval with no `cleared` list ends every earlier rejection, so it must stay on its own branch. */

@@ -3,7 +3,7 @@ import { type Case, type Finding, listSubjectEvents } from '../core/case.js';
 import { citedPaths } from '../core/finding.js';
 import { memoize } from '../core/memoize.js';
 import { type DocumentSubject, listDocuments, type Subject, subjectPlace } from '../core/subject.js';
-import type { IndexKey } from '../ledger/layout.js';
+import { type IndexKey, placeKey } from '../ledger/layout.js';
 import type { LedgerView } from '../ledger/view.js';
 
 /*
@@ -99,10 +99,6 @@ function traceBack(kase: Case, { part, until }: Trace, listCopies: (digest: stri
 
 function listParts(subject: Subject): Subject[] {
   return subject.kind === 'documents' ? [subject, ...subject.files] : [subject];
-}
-
-function placeKey(part: Subject): IndexKey {
-  return `place:${subjectPlace(part)}`;
 }
 
 function listKeys(part: Subject): IndexKey[] {

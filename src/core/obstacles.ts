@@ -125,6 +125,11 @@ function coversRejectedFiles(approved: Subject | null, rejected: Subject | null,
   return listDocuments(subject).every((file) => isIn(approved, file) || !(isSamePlace || isIn(rejected, file)));
 }
 
+/** Whether the obstacle says only that no round has yet approved the content with its answers. */
+export function awaitsReview({ kind }: Obstacle): boolean {
+  return kind === 'unreviewed' || kind === 'answered' || kind === 'rejected-by-round';
+}
+
 export function rejectionsByRounds(history: History, approvals = verdictsOn(history, 'approved')): CaseVerdict[] {
   return verdictsOn(history, 'rejected').filter(
     ({ verdict }) => verdict.source.kind === 'round' && !isSuperseded(verdict, approvals),

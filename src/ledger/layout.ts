@@ -1,7 +1,7 @@
 import { slugKey } from '../core/case.js';
 import { tryOr } from '../core/errors.js';
 import { type Envelope, type Event, type EventBody, FORMAT_VERSION, parseEvent } from '../core/events.js';
-import { listIndexedPlaces } from '../core/subject.js';
+import { listIndexedPlaces, type Subject, subjectPlace } from '../core/subject.js';
 import { sha256 } from '../core/text.js';
 
 /* The paths and bytes of the ledger's files, as docs/ledger.md gives them. */
@@ -19,6 +19,11 @@ export const QUARANTINE_SUFFIX = '.quarantined';
 
 /** What events can be looked up by. */
 export type IndexKey = `digest:${string}` | `place:${string}` | `output:${string}` | `settled:${string}`;
+
+/** The key of the file, folder or branch where a subject is. */
+export function placeKey(subject: Subject): IndexKey {
+  return `place:${subjectPlace(subject)}`;
+}
 
 export interface LedgerFile {
   path: string;

@@ -5,11 +5,10 @@ import { GainsayError } from '../core/errors.js';
 import { type SubjectView, subjectView, type VerdictView, verdictView } from '../core/public-views.js';
 import { explainNoVerdict } from '../core/round.js';
 import type { Standing } from '../core/standing.js';
-import { subjectPlace } from '../core/subject.js';
 import { oneLine, shortened } from '../core/text.js';
 import type { Store } from '../git/repository.js';
 import { findNewDamage } from '../ledger/audit-new.js';
-import { eventPath, LEDGER_REF } from '../ledger/layout.js';
+import { eventPath, LEDGER_REF, placeKey } from '../ledger/layout.js';
 import { type LedgerView, viewLedger } from '../ledger/view.js';
 import { chooseKind, describeSubject } from '../subjects/kinds.js';
 import type { CurrentSubject } from '../subjects/material.js';
@@ -145,7 +144,7 @@ function isSynced(view: LedgerView, kase: Case, id: string): boolean {
 
 /** If something else was reviewed in this place, what has changed since. */
 async function editedSince(view: LedgerView, current: CurrentSubject): Promise<Partial<GateResult>> {
-  const kase = view.latest(`place:${subjectPlace(current.subject)}`);
+  const kase = view.latest(placeKey(current.subject));
   const edits = kase?.subject && (await current.compareWith(kase.subject));
   if (!kase || !edits) return {};
   const message = `It was edited since review in case ${kase.label}: ${edits.summary}.`;

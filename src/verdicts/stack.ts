@@ -1,10 +1,11 @@
 import { findCase } from '../cases/find-case.js';
 import { hasCode } from '../core/errors.js';
-import { type ChangeSubject, type Subject, subjectPlace } from '../core/subject.js';
+import type { ChangeSubject, Subject } from '../core/subject.js';
 import { counted } from '../core/text.js';
 import { shortenRef } from '../git/branches.js';
 import { gitAnswer, gitText } from '../git/git.js';
 import { isAncestor, resolveCommit, type Store } from '../git/repository.js';
+import { placeKey } from '../ledger/layout.js';
 import type { LedgerView } from '../ledger/view.js';
 import { findLowerLayer, findTrunk } from '../subjects/change/choose-base.js';
 import type { Selector } from '../subjects/select.js';
@@ -143,7 +144,7 @@ function listLowerBranches(
   }
   const branches = [...tips.values()].slice(0, MAX_BRANCHES_TRIED).map((ref) => shortenRef(store, ref));
   // A lower layer that no branch names is reviewed by its commit, which then counts as this branch's latest review.
-  const latest = view.latest(`place:${subjectPlace(subject)}`)?.subject;
+  const latest = view.latest(placeKey(subject))?.subject;
   const isLayer = latest?.kind === 'change' && latest.form === 'commit' && latest.base_named;
   const reviewed = isLayer && latest.head !== head ? latest.head : null;
   return {

@@ -5,7 +5,14 @@ import type { Outcome } from '../../core/events.js';
 import { isHeldIn, isLintOnly } from '../../core/finding.js';
 import { inWorkingOrder } from '../../core/next-step.js';
 import { describeObstacle } from '../../core/obstacle-text.js';
-import { type History, listObstacles, type Obstacle, unseenFiles, verdictsOn } from '../../core/obstacles.js';
+import {
+  awaitsReview,
+  type History,
+  listObstacles,
+  type Obstacle,
+  unseenFiles,
+  verdictsOn,
+} from '../../core/obstacles.js';
 import { stillFails } from '../../core/reproduction.js';
 import { listExcusedPaths, missingVotes } from '../../core/round.js';
 
@@ -36,9 +43,8 @@ export function decideOutcome(kase: Case, round: Round, history: History): { out
 
 /** Whether a finished round would approve if it ended now, and yet no approval covers what another clone has added. */
 export function isOvertaken(kase: Case, round: Round, history: History): boolean {
-  const needsRound = ({ kind }: Obstacle): boolean => ['answered', 'rejected-by-round', 'unreviewed'].includes(kind);
   return (
-    listObstacles(history, { block_on: round.block_on }).some(needsRound) &&
+    listObstacles(history, { block_on: round.block_on }).some(awaitsReview) &&
     decideOutcome(kase, round, history).outcome === 'approved'
   );
 }

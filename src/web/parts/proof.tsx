@@ -1,6 +1,6 @@
 import { raw } from 'hono/html';
 import type { CheckRun, KeptReproduction, Proof } from '../../core/proof.js';
-import { describeProof } from '../../core/proof-view.js';
+import { describeProof, isProven } from '../../core/proof-view.js';
 import { lines } from '../../core/text.js';
 import type { PlacedFinding } from '../../views/overview/case-page.js';
 import { detectLanguage, highlightedLines } from '../highlight.js';
@@ -14,7 +14,7 @@ export function Reproduction({ finding }: { finding: PlacedFinding }): Html | nu
   // A proof by the project's own tests is shown with the answer that gave it.
   const words = (kept || proof === 'unproven') && describeProof(finding);
   if (!words) return null;
-  const tone = { proven: kept?.unsigned ? 'plain' : 'good', reproduced: 'bad', unproven: 'plain' }[proof];
+  const tone = { proven: isProven(finding) ? 'good' : 'plain', reproduced: 'bad', unproven: 'plain' }[proof];
   return (
     <li>
       <div class={`proof ${tone}`}>

@@ -6,7 +6,7 @@ import { canBlock } from '../../../core/blocking.js';
 import type { Finding } from '../../../core/case.js';
 import { findDecisionToFollow, isStandIn, ranked, summarizeFinding } from '../../../core/finding.js';
 import { describeObstacle } from '../../../core/obstacle-text.js';
-import type { Obstacle } from '../../../core/obstacles.js';
+import { awaitsReview } from '../../../core/obstacles.js';
 import { slugify } from '../../../core/text.js';
 import type { Draft } from '../../../ledger/append.js';
 import { viewLedger } from '../../../ledger/view.js';
@@ -43,9 +43,6 @@ export function findPlanCase({ workspace: own, run }: Pick<RunContext, 'workspac
   return { workspace, document, target, kase, history: readHistory(workspace, view, document.subject, kase) };
 }
 
-/** These only say that no review has approved the final text, which the handoff says in its own words. */
-const AWAITING_REVIEW: Obstacle['kind'][] = ['unreviewed', 'answered', 'rejected-by-round'];
-
 export const inspectCase: Handlers['inspectCase'] = async ({ plan }, context) => {
   const { workspace, document, kase, history } = findPlanCase(context, plan);
   const policy = policyFor(context.config, document.subject);
@@ -64,8 +61,9 @@ export const inspectCase: Handlers['inspectCase'] = async ({ plan }, context) =>
       return decision ? { title: summarizeFinding(finding).title, text: decision.text } : [];
     }),
     gateOpen: state === 'approved',
+    // The handoff says in its own words that no review has approved the final text.
     obstacles: obstacles
-      .filter(({ kind }) => !AWAITING_REVIEW.includes(kind))
+      .filter((obstacle) => !awaitsReview(obstacle))
       .map((obstacle) => describeObstacle(obstacle, kase.label)),
   };
 };
