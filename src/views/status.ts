@@ -3,6 +3,7 @@ import { requireCase } from '../cases/find-case.js';
 import { indexCases, readHistory } from '../cases/related-cases.js';
 import { type Case, lastActivity } from '../core/case.js';
 import { byRank, ranked } from '../core/finding.js';
+import { memoize } from '../core/memoize.js';
 import {
   type FindingView,
   findingView,
@@ -86,10 +87,10 @@ export async function status(options: StatusOptions = {}): Promise<CaseStatus | 
     const listed = cases.filter((kase) => options.all || !ended.has(kase));
     const forLive = indexCases(cases, ({ isLasting, openWork }) => isLasting || openWork !== null);
     // Ended work has no gate, and comparing each piece with all others on its branch could take a call to git for every pair.
-    const forEnded = indexCases(cases, ({ isLasting }) => isLasting);
+    const forEnded = memoize(() => indexCases(cases, ({ isLasting }) => isLasting));
     const summaries: CaseSummary[] = [];
     for (const kase of listed) {
-      const history = kase.subject && readHistory(workspace, ended.has(kase) ? forEnded : forLive, kase.subject);
+      const history = kase.subject && readHistory(workspace, ended.has(kase) ? forEnded() : forLive, kase.subject);
       const standing = history && (await readLastStanding(workspace, config, kase, history));
       summaries.push(summarize(workspace, kase, standing, ended.get(kase)));
     }

@@ -18,7 +18,7 @@ import type { History } from '../../core/obstacles.js';
 import { replay } from '../../core/replay.js';
 import { stillFails } from '../../core/reproduction.js';
 import type { FollowUp, RawFinding, Reading } from '../../core/review.js';
-import { collectReviews } from '../../core/round.js';
+import { collectReviews, type Review } from '../../core/round.js';
 import { sha256 } from '../../core/text.js';
 import type { Snapshot } from '../../subjects/rules/snapshot.js';
 import { grounderFor } from '../ground/grounding.js';
@@ -123,12 +123,14 @@ function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Receiv
   const say = (finding: Finding | null, { status, why }: Omit<FollowUp, 'id'>): void => {
     if (finding) addToList(said, finding, { id: finding.id, status, why });
   };
+  const wholeReviews = collectReviews(round);
   for (const { reviewer, reading } of reviews) {
+    const whole = wholeReviews.find(({ member }) => member.name === reviewer);
     for (const one of reading.earlier) {
       const { id, status, why } = one;
       const finding = findByLabel(id);
       if (!finding) continue;
-      if (status === 'stands' ? holdsTo(reading, one, finding) : hasReadAllOf(round, reviewer, finding))
+      if (status === 'stands' ? holdsTo(reading, one, finding) : hasReadAllOf(whole, finding))
         say(finding, { status, why: `${reviewer}: ${why || status}` });
     }
   }
@@ -152,8 +154,7 @@ function collectFollowUps({ kase, round, findByLabel }: Closing, reviews: Receiv
 }
 
 /** A reviewer cannot let a finding go while the fault may lie in a part that it has not answered. */
-function hasReadAllOf(round: Round, reviewer: string, finding: Finding): boolean {
-  const review = collectReviews(round).find(({ member }) => member.name === reviewer);
+function hasReadAllOf(review: Review | undefined, finding: Finding): boolean {
   const { path } = summarizeFinding(finding);
   const holding = (review?.member.parts ?? []).flatMap(({ covers }, part) =>
     path && covers.includes(path) ? part : [],

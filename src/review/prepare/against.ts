@@ -1,3 +1,4 @@
+import { readHistory } from '../../cases/related-cases.js';
 import type { Case } from '../../core/case.js';
 import { GainsayError } from '../../core/errors.js';
 import type { Requirement } from '../../core/requirements.js';
@@ -81,7 +82,8 @@ export async function holdToPlan(
       `${name} has ${counted(requirements.length, 'requirement')}, and the limit is ${MAX_REQUIREMENTS}. Name the files of one feature.`,
     );
   }
-  const standing = await readStanding(workspace, config, withoutProgress(view, plan).subject);
+  const { subject } = withoutProgress(view, plan);
+  const standing = await readStanding(workspace, config, subject, readHistory(workspace, view, subject));
   const stored = {
     paths: named.map((path) => storedPath(workspace, path) || '.'),
     files: plan.documents.map(({ subject: { path, digest } }) => ({ path, digest })),

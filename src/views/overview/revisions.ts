@@ -49,7 +49,8 @@ export function listRevisions({ events, rounds }: Case): Revision[] {
     const subject = 'subject' in event && event.subject;
     if (!subject) continue;
     // A round that closes late gives its verdict on the revision that it reviewed.
-    const reviewed = revisions.find((one) => one.rounds.some(({ id }) => id === findGivingRound(event)));
+    const giving = findGivingRound(event);
+    const reviewed = revisions.find((one) => one.rounds.some(({ id }) => id === giving));
     let revision = reviewed ?? revisions.at(-1);
     if (revision?.subject.digest !== subject.digest) {
       revision = { number: revisions.length + 1, subject, rounds: [], events: [] };

@@ -34,9 +34,10 @@ export type TimelineEntry = { id: string; at: string } & (
 
 /** What happened in a case, oldest first. Answers that one person or workflow gave in a row are one entry. */
 export function buildTimeline(kase: Case, unfinished: UnfinishedRound | null = null): TimelineEntry[] {
+  const labels = new Map(kase.findings.map(({ id, label }) => [id, label]));
   const entries: TimelineEntry[] = [];
   for (const event of kase.events) {
-    const entry = toEntry(kase, event, unfinished);
+    const entry = toEntry(kase, event, labels, unfinished);
     const last = entries.at(-1);
     if (entry?.kind === 'answers' && last?.kind === 'answers' && last.by === entry.by) {
       for (const [label, state] of entry.states) last.states.set(label, state);
@@ -45,9 +46,14 @@ export function buildTimeline(kase: Case, unfinished: UnfinishedRound | null = n
   return entries;
 }
 
-function toEntry(kase: Case, event: Event, unfinished: UnfinishedRound | null): TimelineEntry | null {
+function toEntry(
+  kase: Case,
+  event: Event,
+  labels: Map<string, string>,
+  unfinished: UnfinishedRound | null,
+): TimelineEntry | null {
   const { id, at, by } = event;
-  const finding = 'finding' in event && kase.findings.find((one) => one.id === event.finding)?.label;
+  const finding = 'finding' in event && labels.get(event.finding);
   switch (event.type) {
     case 'round.started':
       return {
